@@ -1,0 +1,59 @@
+"""Loops and branches."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from . import build
+from .errors import formula_error
+from .graph import Node, close_loop, variable
+from .scope import run_body
+from .types import BOOL, INT
+from .value import Value
+
+
+def loop(
+    count: Any, body: Callable[..., Any], *initial: Any, until: Callable[..., Any] | None = None
+) -> Any:
+    """Run `state = body(i, *state)` for i from 0 up to `count`, and return the final state.
+
+    `until(*state)` is tested before each pass, and ends the loop early. With one initial value
+    the state is that value, and with several it is a tuple.
+    """
+    if not initial:
+        raise formula_error("a loop needs an initial state: sk.loop(count, body, 0.0)")
+    passes = build.coerce(build.convert(build.as_node(count, "int"), "int"), INT, "a loop's count")
+    first = [build.as_node(each) for each in initial]
+    names = [*inspect.signature(body).parameters, *[""] * (len(first) + 1)]
+    counter = variable(INT, names[0])
+    counter.attr = passes.attr[0] if passes.op == "constant" else None  # spares a table its clamp
+    state = [Value(variable(node.type, name)) for node, name in zip(first, names[1:], strict=False)]
+    stop = build.coerce(run_body(until, state, {}) if until else False, BOOL, "the result of until")
+    following = _state(run_body(body, [Value(counter), *state], {}), first)
+    variables = [counter, *(value.node for value in state)]
+    return _unpacked(close_loop(passes, first, variables, [stop, *following]))
+
+
+def branch(condition: Any, compute: Callable[[], Any], *otherwise: Any) -> Any:
+    """`compute()` where `condition` holds, else `otherwise`. Unlike `where`, it skips the work."""
+    if not otherwise:
+        raise formula_error("a branch needs a value for when the condition fails")
+    passes = build.convert(build.coerce(condition, BOOL, "a branch's condition"), "int")
+    first = [build.as_node(each) for each in otherwise]
+    variables = [variable(INT), *(variable(node.type) for node in first)]
+    results = [build.as_node(False), *_state(run_body(compute, [], {}), first)]
+    return _unpacked(close_loop(passes, first, variables, results, is_branch=True))
+
+
+def _state(returned: Any, first: Sequence[Node]) -> list[Node]:
+    parts = [returned] if len(first) == 1 else returned
+    if not isinstance(parts, tuple | list) or len(parts) != len(first):
+        raise formula_error(f"the body must return {len(first)} values, one for each initial value")
+    return [
+        build.coerce(part, node.type, "the new state, like the initial one,")
+        for part, node in zip(parts, first, strict=True)
+    ]
+
+
+def _unpacked(final: Sequence[Node]) -> Any:
+    return Value(final[0]) if len(final) == 1 else tuple(map(Value, final))

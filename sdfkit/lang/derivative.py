@@ -1,0 +1,164 @@
+"""Forward-mode derivatives, as a transform from one graph of scalars to another.
+
+At a kink it takes one side, so that a distance keeps a slope of 1 on its ridges. Where a slope
+would be infinite, as for `sqrt` at 0, it is 0.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from . import build
+from .errors import formula_error
+from .flatten import flatten
+from .function import Function
+from .graph import Graph, Node
+from .scalars import ScalarBuilder, is_number
+from .types import FLOAT
+from .value import Value, as_value
+
+
+class _Dual(NamedTuple):
+    value: Node
+    slopes: tuple[Node, ...]  # one for each direction
+
+
+def value_and_gradient(formula: Callable[[Any], Any], at: Any) -> tuple[Value, Value]:
+    """`formula(at)`, a float, and its derivative by each component of `at`. For use in formulas."""
+    point = as_value(at).node
+    routine = Function(lambda p: formula(p)).trace((point.type,))
+    graph = routine.graph
+    if (
+        point.type.kind != "float"
+        or point.type.is_matrix
+        or [r.type for r in graph.results] != [FLOAT]
+    ):
+        raise formula_error("a gradient needs a formula from a float or a vector to a float")
+    own = build.components(point)
+    inputs = [Node("input", each.type, attr=each) for each in graph.inputs]
+    fixed = [part for node in (*routine.captures, *inputs) for part in build.components(node)]
+    transform = _Differentiator(len(own))
+    seeded = [
+        _Dual(node, tuple(transform.emit.constant(float(node is other)) for other in own))
+        for node in own
+    ]
+    [result] = transform.run(flatten(graph), [*seeded, *map(transform.fixed, fixed)])
+    return Value(result.value), Value(build.construct(point.type, result.slopes))
+
+
+class _Differentiator:
+    def __init__(self, directions: int) -> None:
+        self.emit = ScalarBuilder()
+        self.flat = (self.emit.constant(0.0),) * directions
+
+    def fixed(self, node: Node) -> _Dual:
+        return _Dual(node, self.flat)
+
+    def run(self, graph: Graph, arguments: Sequence[_Dual]) -> list[_Dual]:
+        duals = dict(zip(graph.arguments, arguments, strict=True))
+        finals: dict[Node, list[_Dual]] = {}
+        for node in graph.nodes:
+            if node.op == "item":
+                duals[node] = finals[node.args[0]][node.attr]
+            elif node.op == "loop":
+                finals[node] = self.loop(node, [duals[arg] for arg in node.args])
+            else:
+                duals[node] = self.step(node, [duals[arg] for arg in node.args])
+        return [duals[result] for result in graph.results]
+
+    def step(self, node: Node, args: list[_Dual]) -> _Dual:
+        values = tuple(arg.value for arg in args)
+        if node.op in ("constant", "read"):
+            return self.fixed(self.emit.node(node.op, node.type, values, node.attr))
+        value = self.emit.apply(node.op, node.type, values)
+        if node.type != FLOAT or node.op in ("floor", "round", "convert"):
+            return self.fixed(value)
+        return _Dual(
+            value,
+            tuple(
+                slopes[0]
+                if all(is_number(slope, 0) for slope in slopes)
+                else self.slope(node.op, value, values, slopes)
+                for slopes in zip(*(arg.slopes for arg in args), strict=True)
+            ),
+        )
+
+    def slope(self, op: str, value: Node, args: Sequence[Node], slopes: Sequence[Node]) -> Node:
+        """The slope of `value = op(*args)`, given the slopes of its arguments."""
+        emit = self.emit
+        (a, b), (da, db) = (args[0], args[-1]), (slopes[0], slopes[-1])
+
+        def times(x: Node | float, y: Node | float) -> Node:
+            return emit("multiply", x, y)
+
+        def over(x: Node | float, positive: Node) -> Node:
+            return emit("select", emit("greater", positive, 0), emit("divide", x, positive), 0)
+
+        match op:
+            case "add" | "subtract" | "negate":
+                return emit(op, *slopes)
+            case "multiply" if a is b:
+                return times(emit("add", a, a), da)
+            case "multiply":
+                return emit("add", times(da, b), times(a, db))
+            case "divide":
+                return emit("divide", emit("subtract", da, times(value, db)), b)
+            case "abs":
+                return emit("select", emit("less", a, 0), emit("negate", da), da)
+            case "min":
+                return emit("select", emit("less_equal", a, b), da, db)
+            case "max":
+                return emit("select", emit("greater_equal", a, b), da, db)
+            case "select":
+                return emit("select", a, slopes[1], db)
+            case "sqrt":
+                return times(da, over(0.5, value))
+            case "sin":
+                return times(da, emit("cos", a))
+            case "cos":
+                return times(da, emit("negate", emit("sin", a)))
+            case "exp":
+                return times(da, value)
+            case "exp2":
+                return times(da, times(value, math.log(2)))
+            case "log":
+                return over(da, a)
+            case "log2":
+                return over(times(da, 1 / math.log(2)), a)
+            case "pow":
+                return emit(
+                    "add",
+                    times(da, over(times(b, value), a)),
+                    times(db, times(value, emit("log", a))),
+                )
+        assert op == "atan2", op
+        turn = emit("subtract", times(b, da), times(a, db))
+        return over(turn, emit("add", times(a, a), times(b, b)))
+
+    def loop(self, node: Node, args: list[_Dual]) -> list[_Dual]:
+        """The loop carries the slopes of its float state beside the values."""
+        count = len(node.attr.state)
+        initial, captures = args[1 : 1 + count], args[1 + count :]
+
+        def pack(duals: Sequence[_Dual]) -> list[Node]:
+            return [
+                part
+                for value, slopes in duals
+                for part in ((value, *slopes) if value.type == FLOAT else (value,))
+            ]
+
+        def unpack(nodes: Sequence[Node]) -> list[_Dual]:
+            rest = iter(nodes)
+            return [
+                _Dual(
+                    value,
+                    tuple(next(rest) for _ in self.flat) if value.type == FLOAT else self.flat,
+                )
+                for value in rest
+            ]
+
+        def one_pass(counter: Node, state: list[Node]) -> list[Node]:
+            return pack(self.run(node.attr.graph, [self.fixed(counter), *unpack(state), *captures]))
+
+        is_branch = node.attr.is_branch
+        return unpack(self.emit.loop(args[0].value, pack(initial), one_pass, is_branch=is_branch))

@@ -1,0 +1,211 @@
+"""Turns a Python function into graphs, one for each set of argument types."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, get_args, get_origin
+
+import numpy as np
+
+from . import build
+from .errors import formula_error
+from .graph import Graph, Node, Routine, Symbol, now, reachable, variable
+from .hints import UNANNOTATED, Hint, as_hint
+from .inputs import Table
+from .scope import run_body
+from .types import FLOAT, Type, vector
+from .value import Value, is_symbolic
+
+REQUIRED = inspect.Parameter.empty
+
+
+class Parameter(NamedTuple):
+    name: str
+    hint: Hint
+    default: Any
+    is_keyword: bool
+
+
+class Function:
+    """A formula. Its body runs once for each set of types, on symbolic values.
+
+    `dim` fixes the size of its `Vec` arguments. With `builtin`, GLSL has a function of the same
+    name and meaning. With `inline`, a caller runs the body itself, on its arguments as they are.
+    """
+
+    def __init__(
+        self,
+        body: Callable[..., Any],
+        *,
+        name: str = "",
+        dim: int = 0,
+        builtin: bool = False,
+        inline: bool = False,
+    ) -> None:
+        self.body, self.dim, self.builtin, self.inline = body, dim, builtin, inline
+        self.name = name or getattr(body, "__name__", "<lambda>").replace("<lambda>", "formula")
+        self._routines: dict[tuple[Type, ...], Routine] = {}
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.body, eval_str=True)
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        found = self.signature.parameters.values()
+        if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in found):
+            raise formula_error(f"{self.name} takes * or ** arguments; a formula names each one")
+        return [
+            Parameter(
+                each.name, self._hint(each.annotation), each.default, each.kind is each.KEYWORD_ONLY
+            )
+            for each in found
+        ]
+
+    def _hint(self, annotation: Any) -> Hint:
+        hint = as_hint(annotation)
+        return (
+            Hint(f"Vec{self.dim}", vector(self.dim))
+            if self.dim and hint.family == "vector"
+            else hint
+        )
+
+    def bind(self, args: Sequence[Any], keywords: dict[str, Any]) -> Sequence[Any]:
+        """One argument for each parameter, in order."""
+        parameters = self.parameters
+        if (
+            not keywords
+            and len(args) == len(parameters)
+            and not (args and parameters[-1].is_keyword)
+        ):
+            return args
+        try:
+            given = self.signature.bind(*args, **keywords).arguments
+        except TypeError as error:
+            raise TypeError(f"{self.name}(): {error}") from None
+        return [given.get(each.name, each.default) for each in parameters]
+
+    def resolve(self, given: Sequence[Type]) -> tuple[Type, ...]:
+        """The types to trace with, for arguments of the `given` types."""
+        pairs = list(zip(self.parameters, given, strict=True))
+
+        def widest(*families: str) -> Type:
+            types = [type for each, type in pairs if each.hint.family in families]
+            return Type("float", max(type.shape for type in types))
+
+        def resolved(parameter: Parameter, type: Type) -> Type:
+            match parameter.hint.family:
+                case "floats":
+                    return widest("floats", "factor")
+                case "factor":
+                    return widest("factor")
+                case "vector" if not widest("vector").is_vector:
+                    raise formula_error(
+                        f"{self.name}: {parameter.name} must be a vector, not a {type}"
+                    )
+                case "vector":
+                    return widest("vector")
+                case "matrix" if not type.is_matrix:
+                    raise formula_error(
+                        f"{self.name}: {parameter.name} must be a matrix, not a {type}"
+                    )
+                case "rows":
+                    return parameter.hint.type._replace(rows=type.rows)
+                case "any" | "matrix":
+                    return type
+            return parameter.hint.type
+
+        return tuple(resolved(*pair) for pair in pairs)
+
+    def trace(self, types: tuple[Type, ...]) -> Routine:
+        if types not in self._routines:
+            self._routines[types] = self._trace(types)
+        return self._routines[types]
+
+    def trace_exactly(self, types: tuple[Type, ...]) -> Routine:
+        """A routine that takes just these types, where a float may be given for a vector."""
+        if self.resolve(types) == types:
+            return self.trace(types)
+        variables = [variable(t, p.name) for p, t in zip(self.parameters, types, strict=True)]
+        record, results = self._results(self.call([Value(node) for node in variables]))
+        return Routine(self.name, "", Graph(variables, results), (), record, False)
+
+    def _trace(self, types: tuple[Type, ...]) -> Routine:
+        start = now()
+        variables = [variable(t, p.name) for p, t in zip(self.parameters, types, strict=True)]
+        returned = run_body(self.body, *self._split([Value(node) for node in variables]))
+        record, results = self._results(returned)
+
+        # A formula defined inside another may use that one's values: they become arguments.
+        def captured(node: Node) -> bool:
+            return node.serial < start and node.varies
+
+        captures = tuple(filter(captured, reachable(results, captured)))
+        graph = Graph([*variables, *captures], results)
+        doc = inspect.cleandoc(self.body.__doc__ or "")
+        return Routine(self.name, doc, graph, captures, record, self.builtin)
+
+    def _split(self, arguments: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
+        pairs = list(zip(self.parameters, arguments, strict=True))
+        keywords = {each.name: value for each, value in pairs if each.is_keyword}
+        return [value for each, value in pairs if not each.is_keyword], keywords
+
+    def _results(self, returned: Any) -> tuple[Any, list[Node]]:
+        """The record type of what the body returned, if any, and its parts as nodes."""
+        annotation = self.signature.return_annotation
+        record: Any = None
+        parts, annotations = [returned], [annotation]
+        if returned is None:
+            raise formula_error(f"{self.name} returns nothing")
+        if hasattr(type(returned), "_fields"):
+            record, parts = type(returned), returned
+            declared = inspect.get_annotations(record, eval_str=True)
+            annotations = [declared.get(field) for field in record._fields]
+        elif isinstance(returned, tuple) and as_hint(annotation) is UNANNOTATED:
+            record, parts = tuple, list(returned)
+            declares = get_origin(annotation) is tuple and len(get_args(annotation)) == len(parts)
+            annotations = list(get_args(annotation)) if declares else [None] * len(parts)
+        return record, [
+            build.coerce(part, hint.type, f"the result of {self.name}")
+            if hint.family == "fixed"
+            else build.as_node(part)
+            for part, hint in zip(parts, map(as_hint, annotations), strict=True)
+        ]
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        """Call it on symbolic values."""
+        return self.call(self.bind(args, keywords))
+
+    def call(self, arguments: Sequence[Any]) -> Any:
+        """The same, with one argument for each parameter."""
+        if self.inline:
+            positional, named = self._split(arguments)
+            return self.body(*positional, **named)
+        pairs = list(zip(self.parameters, arguments, strict=True))
+        operands = [_operand(parameter.hint, argument) for parameter, argument in pairs]
+        types = self.resolve(
+            [FLOAT._replace(rows=len(o)) if isinstance(o, list) else o.type for o in operands]
+        )
+        nodes = [
+            build.coerce(operand, type, f"{self.name}: {parameter.name}")
+            for parameter, operand, type in zip(self.parameters, operands, types, strict=True)
+        ]
+        return call(self.trace(types), nodes)
+
+
+def _operand(hint: Hint, argument: Any) -> Node | list[Any]:
+    """The node for an argument, or the rows of a table that holds symbolic values."""
+    if hint.family != "rows" or isinstance(argument, Symbol):
+        return build.as_node(argument, hint.type.kind)
+    if not isinstance(argument, np.ndarray) and any(map(is_symbolic, argument)):
+        return list(argument)
+    return Table(np.asarray(argument, float)).node
+
+
+def call(routine: Routine, nodes: Sequence[Node]) -> Any:
+    """The symbolic results of a call to a traced formula."""
+    results = routine.graph.results
+    node = Node("call", results[0].type, (*nodes, *routine.captures), routine)
+    if routine.record is None:
+        return Value(node)
+    return routine.pack([Value(Node("item", r.type, (node,), i)) for i, r in enumerate(results)])

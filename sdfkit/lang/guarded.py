@@ -1,0 +1,94 @@
+"""The operators `**`, `//`, `%`, `<<` and `>>`, defined for all operands.
+
+GLSL, LLVM and Python each leave these undefined somewhere, or disagree, so the edges are settled
+here, in the language itself.
+"""
+
+import math
+from functools import partial
+from typing import Any
+
+from . import build
+from .function import Function
+from .hints import Factor, Floats
+from .types import Kind
+from .value import Value, as_value, raw
+
+_LARGEST_MULTIPLIED_POWER = 16
+
+
+def _where(condition: Any, if_true: Any, if_false: Any) -> Value:
+    return Value(build.select(condition, if_true, if_false))
+
+
+def _as(kind: Kind, value: Value) -> Value:
+    return Value(build.convert(value.node, kind))
+
+
+@partial(Function, name="pow")
+def _real_power(x: Floats, y: Floats) -> Floats:
+    """x to the power y. A negative x counts as 0 unless y is a whole number."""
+    magnitude = raw("pow", abs(x), y)
+    is_odd = y - 2 * raw("floor", y / 2) == 1
+    is_real = (x > 0) | ((x < 0) & (raw("floor", y) == y))
+    at_zero = _where(y == 1, x, _where(y > 0, 0, _where(y == 0, 1, math.inf)))
+    return _where(is_real, _where((x < 0) & is_odd, -magnitude, magnitude), at_zero)
+
+
+def power(x: Any, y: Any) -> Any:
+    if not (isinstance(y, int | float) and abs(y) <= _LARGEST_MULTIPLIED_POWER and y == int(y)):
+        return _real_power(x, y)
+    base = as_value(x)
+    if y < 0:
+        return 1 / power(_as("float", base), -y)
+    if y < 2:
+        return base if y else Value(build.coerce(1, base.type, "a power"))
+    half = power(base, y // 2)
+    return half * half * base if y % 2 else half * half
+
+
+@partial(Function, name="floor_divide")
+def _whole_quotient(a: Any, b: Any) -> Any:
+    """a / b rounded down, as in Python. Division by 0 gives 0."""
+    size, step = _as("uint", abs(a)), _as("uint", abs(b))
+    quotient = raw("quotient", size, raw("max", step, 1))
+    if a.type.kind == "uint":
+        return _where(b == 0, 0, quotient)
+    rounded_up = quotient + _as("uint", quotient * step != size)
+    signed = _where((a < 0) ^ (b < 0), -_as("int", rounded_up), _as("int", quotient))
+    return _where(b == 0, 0, signed)
+
+
+@partial(Function, name="floor_divide")
+def _real_quotient(a: Floats, b: Factor) -> Floats:
+    """a / b rounded down, as in Python. Division by 0 gives 0."""
+    return _where(b == 0, 0, raw("floor", a / b))
+
+
+def floor_divide(a: Any, b: Any) -> Any:
+    left, right = map(Value, build.unify([a, b]))
+    is_whole = left.type.kind in ("int", "uint")
+    return (_whole_quotient if is_whole else _real_quotient)(left, right)
+
+
+@partial(Function, name="mod")
+def _remainder(x: Any, y: Any) -> Any:
+    """The remainder of x / y, with the sign of y. Where y is 0 it is x."""
+    return x - y * (x // y)
+
+
+def remainder(x: Any, y: Any) -> Any:
+    return _remainder(*build.unify([x, y]))
+
+
+def _shift(op: str, value: Any, count: Any) -> Value:
+    """Counts are taken modulo 32. The result has the kind of `value`."""
+    node = build.as_node(value, build.as_node(count, "int").type.kind)
+    masked = (
+        count & 31 if isinstance(count, int) else build.convert((count & 31).node, node.type.kind)
+    )
+    return raw(op, node, masked)
+
+
+shift_left = partial(_shift, "shift_left")
+shift_right = partial(_shift, "shift_right")

@@ -1,0 +1,126 @@
+"""Values that reach a formula from outside when it runs: Params, the time, and tables."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..colors import parse_color
+from .graph import Node
+from .types import DOUBLE, Kind, Type
+from .value import Value
+
+MAX_TABLE_ROWS = 2**24
+
+Params = Mapping[str, Any]
+Settings = Mapping[str, NDArray[Any]]  # Params that have been checked
+
+
+class Input:
+    """What an "input" node stands for: a Param, or a table if its type has rows."""
+
+    def __init__(self, name: str, type: Type, default: NDArray[Any]) -> None:
+        self.name, self.type, self.default = name, type, default
+        self.min: Any = None
+        self.max: Any = None
+        self.is_color = False
+        default.flags.writeable = False
+
+    def value(self, settings: Settings) -> NDArray[Any]:
+        return self.default if self.type.rows else settings.get(self.name, self.default)
+
+    def check(self, value: Any) -> NDArray[Any]:
+        """A new value for this Param, as an array."""
+        if isinstance(value, str) and self.type.shape == (3,):
+            return parse_color(value, f"Param {self.name!r}")
+        array = np.asarray(value)
+        fits = array.dtype.kind in "biuf" and array.shape in ((), self.type.shape)
+        if not fits or not np.isfinite(array).all():
+            raise ValueError(f"Param {self.name!r} takes a finite {self.type}, got {value!r}")
+        return np.full(self.type.shape, array, self.type.dtype(DOUBLE))
+
+
+class Param(Value):
+    """A named number, vector, colour or flag that can change without a recompile.
+
+    It is usable wherever a number or vector is. Whatever evaluates or draws takes
+    `params={name: value}`. `min` and `max` only set a slider's range.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, name: str, default: Any, *, min: Any = None, max: Any = None) -> None:
+        if not isinstance(name, str) or not name:
+            raise ValueError(f"a Param's name must be a string that is not empty, got {name!r}")
+        is_color = isinstance(default, str)
+        array = parse_color(default, f"Param {name!r}") if is_color else np.array(default)
+        if array.shape not in ((), (2,), (3,), (4,), (2, 2), (3, 3), (4, 4)):
+            raise ValueError(f"Param {name!r} must be a number, a vector of 2 to 4, or a colour")
+        if min is not None and max is not None and np.any(np.greater(min, max)):
+            raise ValueError(f"Param {name!r} has min {min} above max {max}")
+        type = Type("bool" if array.dtype == bool and not array.ndim else "float", array.shape)
+        spec = Input(name, type, Input(name, type, array).check(array.tolist()))
+        spec.min, spec.max, spec.is_color = min, max, is_color
+        super().__init__(Node("input", type, attr=spec))
+
+    @property
+    def name(self) -> str:
+        return str(self.node.attr.name)
+
+    @property
+    def default(self) -> Any:
+        return self.node.attr.default.tolist()
+
+    def __repr__(self) -> str:
+        return f"Param({self.name!r}, {self.default!r})"
+
+
+class Table(Value):
+    """Rows of numbers or vectors that a formula can index with a symbolic integer.
+
+    An index past either end gives the nearest row. int32 and uint32 arrays stay integers, and
+    all else becomes float. The rows are copied.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, rows: ArrayLike) -> None:
+        kinds: dict[str, Kind] = {"int32": "int", "uint32": "uint"}
+        array = np.asarray(rows)
+        if array.ndim == 0 or array.shape[1:] not in ((), (2,), (3,), (4,)):
+            raise ValueError(f"rows must have shape (n,) or (n, 2 to 4), got {array.shape}")
+        if not 0 < len(array) <= MAX_TABLE_ROWS:
+            raise ValueError(f"a table has 1 to {MAX_TABLE_ROWS:,} rows, got {len(array):,}")
+        type = Type(kinds.get(array.dtype.name, "float"), array.shape[1:], len(array))
+        data = np.array(array, type.dtype(DOUBLE), order="C")
+        super().__init__(Node("input", type, attr=Input("table", type, data)))
+
+
+time = Param("time", 0.0)
+"""Seconds since the start. Whatever evaluates or draws takes `time=`."""
+
+
+def params_by_name(inputs: Iterable[Input]) -> dict[str, Input]:
+    """The Params among `inputs`. Two of one name are one Param, so they must agree."""
+    found: dict[str, Input] = {}
+    for each in inputs:
+        first = each if each.type.rows else found.setdefault(each.name, each)
+        if first is not each and not np.array_equal(first.default, each.default):
+            raise ValueError(
+                f"two Params are named {each.name!r}, with the defaults {first.default} and "
+                f"{each.default}. Share one, or rename the other"
+            )
+    return found
+
+
+def check_settings(known: Mapping[str, Input], params: Params | None, seconds: Any) -> Settings:
+    """The values that a caller gave for Params and the time. An unknown name is an error."""
+    given = dict(params or {}) if seconds is None else {"time": seconds, **(params or {})}
+    for name, value in given.items():
+        spec = known.get(name, time.node.attr if name == "time" else None)
+        if spec is None:
+            names = ", ".join(map(repr, sorted(known))) or "none"
+            raise ValueError(f"params: there is no Param named {name!r}. There are: {names}")
+        given[name] = spec.check(value)
+    return given

@@ -1,0 +1,92 @@
+"""Builds graphs of scalars, folding constants and sharing equal nodes as it goes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .graph import Node, close_loop, variable
+from .operations import OPERATIONS
+from .types import BOOL, DOUBLE, INT, Kind, Type
+
+# op: (the operand that changes nothing, whether it may stand on the left too)
+_NEUTRAL = {
+    "add": (0, True),
+    "subtract": (0, False),
+    "multiply": (1, True),
+    "divide": (1, False),
+    "or": (0, True),
+    "xor": (0, True),
+}
+
+Pass = Callable[[Node, list[Node]], Sequence[Node]]
+
+
+def is_number(node: Node, number: Any) -> bool:
+    return node.op == "constant" and node.attr[0] == number
+
+
+class ScalarBuilder:
+    """The transforms make all their nodes through this."""
+
+    def __init__(self) -> None:
+        self._known: dict[Any, Node] = {}
+
+    def node(self, op: str, type: Type, args: tuple[Node, ...] = (), attr: Any = None) -> Node:
+        key = (op, type.kind, args, attr)
+        found = self._known.get(key)
+        if found is None:
+            found = self._known[key] = Node(op, type, args, attr)
+        return found
+
+    def constant(self, number: Any, kind: Kind = "float") -> Node:
+        return self.node("constant", Type(kind), attr=(number,))
+
+    def __call__(self, op: str, *operands: Node | float) -> Node:
+        """An elementwise operation. Plain numbers stand for float constants."""
+        args = tuple([a if isinstance(a, Node) else self.constant(float(a)) for a in operands])
+        return self.apply(op, BOOL if OPERATIONS[op].compares else args[-1].type, args)
+
+    def apply(self, op: str, type: Type, args: tuple[Node, ...]) -> Node:
+        constants = [arg.op for arg in args].count("constant")
+        if constants == len(args):
+            return self.constant(_fold(op, type, args), type.kind)
+        if op == "select" and (args[0].op == "constant" or args[1] is args[2]):
+            return args[2] if is_number(args[0], False) else args[1]
+        if constants and (simpler := self._simplify(op, type, args)):
+            return simpler
+        return self.node(op, type, args)
+
+    def _simplify(self, op: str, type: Type, args: tuple[Node, ...]) -> Node | None:
+        a, b = args[0], args[-1]
+        if op in _NEUTRAL:
+            neutral, commutes = _NEUTRAL[op]
+            if is_number(b, neutral):
+                return a
+            if commutes and is_number(a, neutral):
+                return b
+        fixed, other = (a, b) if a.op == "constant" else (b, a)
+        if op in ("multiply", "and") and is_number(fixed, 0):
+            return fixed
+        if op in ("and", "or") and type == BOOL:
+            return other if op == "and" else fixed
+        return None
+
+    def loop(
+        self, passes: Node, initial: Sequence[Node], one_pass: Pass, *, is_branch: bool = False
+    ) -> list[Node]:
+        """The final state. `one_pass(counter, state)` gives (stop, *next state)."""
+        outer = len(self._known)
+        variables = [variable(INT), *(variable(node.type) for node in initial)]
+        results = one_pass(variables[0], variables[1:])
+        while len(self._known) > outer:  # what a pass computes does not exist after the loop
+            self._known.popitem()
+        return close_loop(passes, initial, variables, results, is_branch=is_branch)
+
+
+def _fold(op: str, type: Type, args: tuple[Node, ...]) -> Any:
+    operands = [arg.type.dtype(DOUBLE).type(arg.attr[0]) for arg in args]
+    with np.errstate(all="ignore"):
+        if op == "convert":
+            return operands[0].astype(type.dtype(DOUBLE)).item()
+        return OPERATIONS[op].meaning(*operands).item()

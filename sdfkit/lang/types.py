@@ -1,0 +1,71 @@
+"""The types that values in a formula can have."""
+
+from math import prod
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+Kind = Literal["float", "int", "uint", "bool"]
+
+_FIXED_DTYPES = {"int": np.dtype(np.int32), "uint": np.dtype(np.uint32), "bool": np.dtype(bool)}
+_VECTOR_PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b"}
+
+
+class Type(NamedTuple):
+    """A scalar, a vector or a square matrix, or a table of `rows` of them."""
+
+    kind: Kind
+    shape: tuple[int, ...] = ()
+    rows: int = 0
+
+    @property
+    def size(self) -> int:
+        """The number of scalars in the value, or in one row of a table."""
+        return prod(self.shape)
+
+    @property
+    def is_vector(self) -> bool:
+        return len(self.shape) == 1 and not self.rows
+
+    @property
+    def is_matrix(self) -> bool:
+        return len(self.shape) == 2 and not self.rows
+
+    @property
+    def scalar(self) -> "Type":
+        return Type(self.kind)
+
+    @property
+    def row(self) -> "Type":
+        return Type(self.kind, self.shape)
+
+    def dtype(self, precision: np.dtype[Any]) -> np.dtype[Any]:
+        """How NumPy stores it, when floats have the given precision."""
+        return _FIXED_DTYPES.get(self.kind, precision)
+
+    def __str__(self) -> str:
+        """The name that GLSL has for it."""
+        if self.rows:
+            return f"{self.row}[{self.rows}]"
+        if self.is_matrix:
+            return f"mat{self.shape[0]}"
+        return f"{_VECTOR_PREFIXES[self.kind]}vec{self.size}" if self.shape else self.kind
+
+
+FLOAT, INT, UINT, BOOL = Type("float"), Type("int"), Type("uint"), Type("bool")
+SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
+
+
+def vector(size: int, kind: Kind = "float") -> Type:
+    """The vector with `size` components; one component is a scalar."""
+    return Type(kind, (size,) if size > 1 else ())
+
+
+def wrap(number: Any, kind: Kind) -> Any:
+    """A Python number as a value of `kind`; integers wrap around at 32 bits."""
+    if kind == "float":
+        return float(number)
+    if kind == "bool":
+        return bool(number)
+    bias = 2**31 if kind == "int" else 0
+    return (int(number) + bias) % 2**32 - bias
