@@ -1,0 +1,81 @@
+"""The GL back end: a vertex shader runs the formula, and transform feedback brings it back."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..gl import program as gl
+from ..gl.context import with_context
+from ..lang.types import BOOL, Type
+from .glsl.expressions import record_fields
+from .glsl.module import Module
+from .program import Array, Kernel, Program
+
+if TYPE_CHECKING:
+    import moderngl
+
+
+def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
+    module = Module(textures=True)
+    source = _vertex_shader(module, program, varying)
+    types = [*program.result_types, BOOL]
+    record = np.dtype([(f"sk_out{i}_", gl.gl_dtype(t), t.shape) for i, t in enumerate(types)])
+    shader = with_context(
+        lambda context: gl.Program(
+            context, module.uniforms, vertex_shader=source, varyings=record.names
+        )
+    )
+    arity = len(program.routine.graph.arguments)
+
+    def kernel(operands: Sequence[Array], outputs: Sequence[Array], count: int) -> None:
+        def run(context: "moderngl.Context") -> bytes:
+            attributes = []
+            for index, type in enumerate(program.operand_types[:arity]):
+                name = f"sk_in{index}_"
+                if not varying[index]:
+                    shader.set(name, type, operands[index])
+                elif shader.gl.get(name, None) is not None:
+                    values = gl.as_gl(operands[index], type)
+                    attributes.append(
+                        (context.buffer(values), f"{type.size}{values.dtype.kind}4", name)
+                    )
+            shader.bind(program.inputs, operands[arity:])
+            results = context.buffer(reserve=count * record.itemsize)
+            target = context.simple_framebuffer((1, 1))  # nothing is drawn, but GL wants one bound
+            target.use()
+            context.vertex_array(shader.gl, attributes).transform(results, context.POINTS, count)
+            return results.read()
+
+        rows = np.frombuffer(with_context(run), record)
+        if not rows[f"sk_out{len(outputs)}_"].all():
+            raise gl.LoopLimitError
+        for index, (output, type) in enumerate(zip(outputs, types, strict=False)):
+            output[...] = gl.as_gl(rows[f"sk_out{index}_"], type).reshape(output.shape)
+
+    return kernel
+
+
+def _crossing(type: Type) -> Type:
+    """A bool cannot enter or leave a shader, so it travels as an int."""
+    return type._replace(kind="int") if type.kind == "bool" else type
+
+
+def _vertex_shader(module: Module, program: Program, varying: Sequence[bool]) -> str:
+    routine = program.routine
+    name = module.function(routine, is_root=True)
+    declarations, arguments = [], []
+    for index, (node, varies) in enumerate(zip(routine.graph.arguments, varying, strict=False)):
+        storage = "in" if varies else "uniform"
+        declarations.append(f"{storage} {module.type_name(_crossing(node.type))} sk_in{index}_;")
+        arguments.append(
+            f"{node.type}(sk_in{index}_)" if node.type.kind == "bool" else f"sk_in{index}_"
+        )
+    results = [f"sk_result_.{field}" for field in record_fields(routine)] or ["sk_result_"]
+    statements = [f"{module.result_name(routine)} sk_result_ = {name}({', '.join(arguments)});"]
+    outputs = zip([*program.result_types, BOOL], [*results, "sk_loops_finished_()"], strict=True)
+    for index, (type, result) in enumerate(outputs):
+        declarations.append(f"flat out {_crossing(type)} sk_out{index}_;")
+        statements.append(f"sk_out{index}_ = {_crossing(type)}({result});")
+    parts = ["#version 330 core", module.source(), gl.LOOP_CHECK, *declarations]
+    return "\n".join([*parts, "void main() {", *statements, "}"])

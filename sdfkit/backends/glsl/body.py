@@ -1,0 +1,155 @@
+"""The statements of one GLSL function.
+
+A value gets a variable where the Python had one, where it is used twice, or where its line would
+grow too long. Everything else is written in place.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ...gl.program import TABLE_WIDTH
+from ...lang.graph import Graph, Node, Routine
+from ...lang.scalars import is_number
+from .expressions import ATOM, Code, call, expression, record_fields, repeats_operands
+from .names import local_name, unused
+
+if TYPE_CHECKING:
+    from .module import Module
+
+_LONGEST_EXPRESSION = 80
+_SIMPLE = re.compile(r"-?[\w.]+")
+_BUILTINS_IN_USE = frozenset(
+    """abs atan cos equal exp exp2 floor greaterThan greaterThanEqual lessThan lessThanEqual log
+    log2 max min mix not notEqual pow roundEven sin sqrt texelFetch transpose uintBitsToFloat""".split()
+)
+
+
+def _all_nodes(graph: Graph) -> Iterator[Node]:
+    for node in graph.nodes:
+        yield node
+        if node.op == "loop":
+            yield from _all_nodes(node.attr.graph)
+
+
+class Body:
+    def __init__(self, module: "Module", routine: Routine) -> None:
+        self.module = module
+        self.lines: list[str] = []
+        self.code: dict[Node, Code] = {}
+        self.finals: dict[Node, list[Code]] = {}
+        self.numbers: Counter[str] = Counter()
+        graph = routine.graph
+        # A variable must not hide anything global that this function uses.
+        self.taken = set(_BUILTINS_IN_USE) | {module.result_name(routine)}
+        for node in _all_nodes(graph):
+            if node.op == "call":
+                self.taken |= {module.function(node.attr), module.result_name(node.attr)}
+            elif node.op == "input":
+                self.taken.add(module.input(node.attr))
+        self.parameters = [self.declare(node.name) for node in graph.arguments]
+        self.code.update(zip(graph.arguments, map(Code, self.parameters), strict=True))
+        self.write(graph.nodes, _count_uses(graph), "    ")
+        results = [self.code[node] for node in graph.results]
+        result = call(module.result_name(routine), results) if routine.record else results[0]
+        self.lines.append(f"    return {result.text};")
+
+    def declare(self, name: str) -> str:
+        self.numbers[name] += 1
+        number = self.numbers[name]
+        unique = unused(local_name(name or f"t{number}"), self.taken, max(number, 2))
+        self.taken.add(unique)
+        return unique
+
+    def assign(self, type_name: object, name: str, value: Code, indent: str) -> Code:
+        variable = self.declare(name)
+        self.lines.append(f"{indent}{type_name} {variable} = {value.text};")
+        return Code(variable)
+
+    def write(self, nodes: Sequence[Node], uses: Counter[Node], indent: str) -> None:
+        for node in nodes:
+            if node.op == "loop":
+                self.finals[node] = self.loop(node, indent)
+            elif node.op == "item":
+                self.code[node] = self.finals[node.args[0]][node.attr]
+            elif node.op == "call" and node.attr.record:
+                type_name = self.module.result_name(node.attr)
+                record = self.assign(type_name, f"{node.attr.name}_of", self.value(node), indent)
+                self.finals[node] = [Code(f"{record.text}.{f}") for f in record_fields(node.attr)]
+            else:
+                code = self.value(node)
+                is_shared = (
+                    uses[node] > 1 and node.op != "constant" and not _SIMPLE.fullmatch(code.text)
+                )
+                is_long = len(code.text) > _LONGEST_EXPRESSION and uses[node] > 0
+                if node.op != "input" and (node.name or is_shared or is_long):
+                    code = self.assign(node.type, node.name, code, indent)
+                self.code[node] = code
+
+    def value(self, node: Node) -> Code:
+        args = [self.code[arg] for arg in node.args]
+        if node.op == "input":
+            return Code(self.module.input(node.attr))
+        if node.op == "call":
+            return call(self.module.function(node.attr), args)
+        if node.op != "read":
+            return expression(node, args)
+        table, index = node.args[0].type, args[1].at_least(ATOM)
+        letters = "xyzw"[: table.size] if node.attr is None else "xyzw"[node.attr]
+        if self.module.is_texture(table):
+            texel = f"ivec2({index} & {TABLE_WIDTH - 1}, {index} >> {TABLE_WIDTH.bit_length() - 1})"
+            return Code(f"texelFetch({args[0].text}, {texel}, 0).{letters}")
+        is_whole_row = len(letters) == table.size
+        return Code(f"{args[0].text}[{args[1].text}]" + ("" if is_whole_row else f".{letters}"))
+
+    def loop(self, node: Node, indent: str) -> list[Code]:
+        graph, state, inner = node.attr.graph, node.attr.state, indent + "    "
+        variables = [
+            self.assign(each.type, each.name, self.code[first], indent)
+            for each, first in zip(state, node.args[1:], strict=False)
+        ]
+        self.code.update(zip(state, variables, strict=True))
+        outer_names, passes = set(self.taken), self.code[node.args[0]]
+        if node.attr.is_branch:
+            is_condition = node.args[0].op == "convert" and passes.text.startswith("int(")
+            self.lines.append(
+                f"{indent}if ({passes.text[4:-1] if is_condition else passes.text + ' > 0'}) {{"
+            )
+        else:
+            i = self.declare(graph.arguments[0].name or "i")
+            self.code[graph.arguments[0]] = Code(i)
+            self.lines.append(f"{indent}for (int {i} = 0; {i} < {passes.at_least(11)}; {i}++) {{")
+        uses, (test, rest) = _count_uses(graph), node.attr.halves()
+        self.write(test, uses, inner)
+        if not is_number(graph.results[0], False):
+            self.lines.append(f"{inner}if ({self.code[graph.results[0]].text}) break;")
+        self.write(rest, uses, inner)
+        updates = [self.code[result] for result in graph.results[1:]]
+        for index, update in enumerate(updates):  # it may read state that is assigned before it
+            words = set(re.findall(r"\w+", update.text))
+            if any(earlier.text in words for earlier in variables[:index]):
+                updates[index] = self.assign(
+                    state[index].type, f"next_{variables[index].text}", update, inner
+                )
+        pairs = zip(variables, updates, strict=True)
+        self.lines += [
+            f"{inner}{name.text} = {update.text};" for name, update in pairs if name != update
+        ]
+        self.lines.append(f"{indent}}}")
+        self.taken = outer_names
+        return variables
+
+
+def _count_uses(graph: Graph) -> Counter[Node]:
+    """How often each node is written out. A result that nothing else uses counts as 0."""
+    uses: Counter[Node] = Counter()
+    for node in graph.nodes:
+        uses.update(node.args)
+        if node.op == "loop":
+            uses.update(node.args[len(node.attr.graph.results) :])
+        elif node.op == "read" or repeats_operands(node):
+            uses.update(node.args)
+    for node, count in Counter(graph.results).items():
+        uses[node] += count if uses[node] or count > 1 else 0
+    return uses

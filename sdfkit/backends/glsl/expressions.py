@@ -1,0 +1,156 @@
+"""GLSL expressions for single nodes, with no more parentheses than they need."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...lang.graph import Node, Routine
+from ...lang.types import Kind, Type
+from .names import local_name
+
+ATOM, UNARY, CONDITIONAL = 14, 13, 1
+
+_INFIX = {
+    "multiply": ("*", 12), "divide": ("/", 12), "quotient": ("/", 12), "matmul": ("*", 12),
+    "add": ("+", 11), "subtract": ("-", 11), "shift_left": ("<<", 10), "shift_right": (">>", 10),
+    "less": ("<", 9), "less_equal": ("<=", 9), "greater": (">", 9), "greater_equal": (">=", 9),
+    "equal": ("==", 8), "not_equal": ("!=", 8), "and": ("&", 7), "xor": ("^", 6), "or": ("|", 5),
+}  # fmt: skip
+_LOGICAL = {"and": ("&&", 4), "xor": ("^^", 3), "or": ("||", 2)}
+_VECTOR_COMPARISONS = {
+    "less": "lessThan", "less_equal": "lessThanEqual", "greater": "greaterThan",
+    "greater_equal": "greaterThanEqual", "equal": "equal", "not_equal": "notEqual",
+}  # fmt: skip
+_RENAMED = {"round": "roundEven", "atan2": "atan"}
+
+
+class Code(NamedTuple):
+    text: str
+    precedence: int = ATOM
+
+    def at_least(self, precedence: int) -> str:
+        return self.text if self.precedence >= precedence else f"({self.text})"
+
+
+def call(name: object, args: Sequence[Code]) -> Code:
+    return Code(f"{name}({', '.join(arg.text for arg in args)})")
+
+
+def record_fields(routine: Routine) -> list[str]:
+    """The fields of the struct that a routine with several results returns."""
+    if routine.record is tuple:
+        return [f"item{index}" for index in range(len(routine.graph.results))]
+    return [local_name(field) for field in routine.record._fields] if routine.record else []
+
+
+def literal(type: Type, components: Sequence[Any]) -> Code:
+    numbers = [_number(type.kind, each) for each in components]
+    if type.is_matrix:
+        size = type.shape[0]
+        return call(type, [number for column in range(size) for number in numbers[column::size]])
+    return (
+        call(type, numbers[:1] if len(set(numbers)) == 1 else numbers) if type.shape else numbers[0]
+    )
+
+
+def _number(kind: Kind, number: Any) -> Code:
+    if kind == "float":
+        with np.errstate(over="ignore"):
+            single = np.float32(number)
+        text = (
+            str(single)
+            if math.isfinite(single)
+            else f"uintBitsToFloat({single.view(np.uint32):#X}u)".replace("0X", "0x")
+        )
+    elif kind == "int" and number == -(2**31):
+        text = "int(0x80000000u)"  # the literal without its sign would overflow
+    else:
+        text = str(number).lower() + ("u" if kind == "uint" else "")
+    return Code(text, UNARY if text.startswith("-") else ATOM)
+
+
+def repeats_operands(node: Node) -> bool:
+    """Whether its GLSL names an operand more than once."""
+    if node.op == "pick":
+        return node.args[0].type.is_matrix and node.type.is_vector
+    return _by_component(node)
+
+
+def _by_component(node: Node) -> bool:
+    """GLSL 330 has no logic on vectors of bool, and can only `mix` floats."""
+    if node.op == "select":
+        return node.args[0].type.is_vector and node.type.kind != "float"
+    return node.op in _LOGICAL and node.type.is_vector and node.type.kind == "bool"
+
+
+def expression(node: Node, args: Sequence[Code]) -> Code:
+    """Any node but an input, a table read, a call, a loop or an item."""
+    op, type = node.op, node.type
+    if op == "constant":
+        return literal(type, node.attr)
+    if op in ("construct", "convert"):
+        return call(type, args)
+    if op == "pick":
+        return _pick(node, args[0])
+    if _by_component(node):
+        return call(type, [_component(node, args, letter) for letter in "xyzw"[: type.size]])
+    if op == "select" and node.args[0].type.shape:
+        return call("mix", args[::-1])
+    if op in _VECTOR_COMPARISONS and type.shape:
+        return call(_VECTOR_COMPARISONS[op], _widened(node, args))
+    if op == "not" and type.shape and type.kind == "bool":
+        return call("not", args)
+    if op in ("shift_left", "shift_right", "min", "max"):  # these take a scalar on the right only
+        args = [_widened(node, args)[0], args[1]]
+    elif op in ("pow", "atan2"):
+        args = _widened(node, args)
+    return _operator(op, type.kind, args)
+
+
+def _operator(op: str, kind: Kind, args: Sequence[Code]) -> Code:
+    if op == "select":
+        test, if_true, if_false = (arg.at_least(CONDITIONAL + 1) for arg in args)
+        return Code(f"{test} ? {if_true} : {if_false}", CONDITIONAL)
+    if op in ("negate", "not"):
+        sign = "-" if op == "negate" else "!" if kind == "bool" else "~"
+        return Code(sign + args[0].at_least(ATOM), UNARY)
+    if op not in _INFIX:
+        return call(_RENAMED.get(op, op), args)
+    symbol, precedence = _LOGICAL[op] if kind == "bool" and op in _LOGICAL else _INFIX[op]
+    # Few readers know how bit operators rank, so their operands always get parentheses.
+    least = UNARY if precedence in (5, 6, 7, 10) else precedence
+    return Code(
+        f"{args[0].at_least(least)} {symbol} {args[1].at_least(max(least, precedence + 1))}",
+        precedence,
+    )
+
+
+def _component(node: Node, args: Sequence[Code], letter: str) -> Code:
+    scalars = [
+        Code(f"{code.at_least(ATOM)}.{letter}") if arg.type.shape else code
+        for arg, code in zip(node.args, args, strict=True)
+    ]
+    return _operator(node.op, node.type.kind, scalars)
+
+
+def _widened(node: Node, args: Sequence[Code]) -> list[Code]:
+    return [
+        code
+        if arg.type.shape == node.type.shape
+        else call(Type(arg.type.kind, node.type.shape), [code])
+        for arg, code in zip(node.args, args, strict=True)
+    ]
+
+
+def _pick(node: Node, source: Code) -> Code:
+    text, type = source.at_least(ATOM), node.args[0].type
+    if type.is_vector:
+        return Code(f"{text}.{''.join('xyzw'[index] for index in node.attr)}")
+    if node.type.is_matrix:
+        return call("transpose", [source])
+    cells = [
+        Code("{0}[{2}][{1}]".format(text, *divmod(index, type.shape[0]))) for index in node.attr
+    ]
+    return call(node.type, cells) if node.type.shape else cells[0]

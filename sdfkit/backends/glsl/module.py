@@ -1,0 +1,114 @@
+"""A GLSL source: the functions that were asked for, after all that they use."""
+
+from itertools import chain, count
+
+from ...lang.graph import Graph, Routine
+from ...lang.inputs import Input, params_by_name
+from ...lang.types import Type
+from .body import Body
+from .expressions import literal, record_fields
+from .names import comment, global_name, unused
+
+_SAMPLER_PREFIXES = {"float": "", "int": "i", "uint": "u"}
+
+
+class Module:
+    """`prefix` goes before every global name.
+
+    With `textures`, tables are samplers, and the caller sets them and the Params, which
+    `uniforms` names. Without, the source stands alone.
+    """
+
+    def __init__(self, *, prefix: str = "", textures: bool = False) -> None:
+        self.prefix, self.textures = prefix, textures
+        self.uniforms: dict[Input, str] = {}
+        self.declarations: list[str] = []
+        self.functions: list[str] = []
+        self.called: set[int] = set()  # the places in `functions` of those that were asked for
+        self._taken: set[str] = set()
+        self._inputs: dict[Input, str] = {}
+        self._structs: dict[str, str] = {}
+        self._written: dict[Graph, tuple[str, int]] = {}
+        self._overloads: dict[str, dict[tuple[str, ...], tuple[str, int]]] = {}
+
+    def source(self) -> str:
+        declarations = ["\n".join(self.declarations)] if self.declarations else []
+        return "\n\n".join(declarations + self.functions) + "\n"
+
+    def is_texture(self, type: Type) -> bool:
+        return self.textures and type.rows > 0
+
+    def type_name(self, type: Type) -> str:
+        return f"{_SAMPLER_PREFIXES[type.kind]}sampler2D" if self.is_texture(type) else str(type)
+
+    def _claim(self, name: str) -> str:
+        unique = unused(global_name(self.prefix + name), self._taken)
+        self._taken.add(unique)
+        return unique
+
+    def input(self, spec: Input) -> str:
+        """The name of a Param or table, which is declared on first use."""
+        if spec in self._inputs:
+            return self._inputs[spec]
+        first = spec if spec.type.rows else params_by_name([*self._inputs, spec])[spec.name]
+        name = self._inputs[spec] = self._inputs.get(first) or self._claim(spec.name)
+        if first is spec:
+            self.declarations.append(self.declare_input(spec, name))
+        return name
+
+    def declare_input(self, spec: Input, name: str) -> str:
+        if self.textures:
+            self.uniforms[spec] = name
+            return f"uniform {self.type_name(spec.type)} {name};"
+        rows = spec.default.reshape(-1, spec.type.size).tolist()
+        values = ", ".join(literal(spec.type.row, row).text for row in rows)
+        if spec.type.rows:
+            return f"const {spec.type} {name} = {spec.type}({values});"
+        return f"uniform {spec.type} {name} = {values};"
+
+    def result_name(self, routine: Routine) -> str:
+        """The type that a routine returns. Several results make a struct."""
+        results = routine.graph.results
+        if not routine.record:
+            return str(results[0].type)
+        pairs = zip(results, record_fields(routine), strict=True)
+        fields = "".join(f"    {node.type} {field};\n" for node, field in pairs)
+        name = f"{routine.name}_result" if routine.record is tuple else routine.record.__name__
+        if name + fields not in self._structs:
+            unique = self._structs[name + fields] = self._claim(name)
+            self.functions.append(f"struct {unique} {{\n{fields}}};")
+        return self._structs[name + fields]
+
+    def function(self, routine: Routine, *, is_root: bool = False) -> str:
+        """The name to call a routine by. It is written on first use, unless GLSL has it."""
+        if routine.builtin and not is_root:
+            return routine.name
+        if routine.graph not in self._written:
+            self._written[routine.graph] = self._add(routine, Body(self, routine))
+        name, place = self._written[routine.graph]
+        self.called.add(place)
+        return name
+
+    def _add(self, routine: Routine, body: Body) -> tuple[str, int]:
+        """Write one overload.
+
+        Another function of the same name and types makes it take a number.
+        """
+        types = tuple(self.type_name(node.type) for node in routine.graph.arguments)
+        signature = ", ".join(map(" ".join, zip(types, body.parameters, strict=True)))
+        text = "\n".join([f"({signature}) {{", *body.lines, "}"])
+        base = global_name(self.prefix + routine.name)
+        for name in chain([base], (f"{base}{number}" for number in count(2))):
+            is_function = name in self._overloads
+            if name not in self._taken or (
+                is_function and self._overloads[name].get(types, [text])[0] == text
+            ):
+                break
+        overloads = self._overloads.setdefault(name, {})
+        if types not in overloads:
+            doc = [] if overloads else comment(routine.doc)
+            result = self.result_name(routine)
+            overloads[types] = text, len(self.functions)
+            self.functions.append("\n".join([*doc, f"{result} {name}{text}"]))
+            self._taken.add(name)
+        return name, overloads[types][1]

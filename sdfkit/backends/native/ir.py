@@ -1,0 +1,141 @@
+"""Writes LLVM IR as text, with operators on vector registers."""
+
+import struct
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+_INTRINSIC_SUFFIXES = {"float": "f32", "double": "f64"}
+
+
+class Writer:
+    """The text of one function, whose vectors all have `width` lanes."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.lines: list[str] = []
+        self.declarations: set[str] = set()
+        self.block = "entry"
+        self._names = 0
+
+    def fresh(self) -> str:
+        self._names += 1
+        return f"v{self._names}"
+
+    def emit(self, instruction: str) -> str:
+        name = "%" + self.fresh()
+        self.lines.append(f"{name} = {instruction}")
+        return name
+
+    def start(self, block: str) -> None:
+        self.lines.append(f"{block}:")
+        self.block = block
+
+    def lanes(self, element: str, instruction: str) -> "Lanes":
+        return Lanes(self, element, self.emit(instruction))
+
+    def constant(self, element: str, number: Any) -> "Lanes":
+        if element in _INTRINSIC_SUFFIXES:
+            with np.errstate(over="ignore"):
+                rounded = np.float32(number) if element == "float" else number
+            text = "0x" + struct.pack(">d", rounded).hex()
+        else:
+            text = str(int(number))
+        return Lanes(self, element, f"splat ({element} {text})")
+
+    def splat(self, element: str, scalar: str) -> "Lanes":
+        single = self.emit(f"insertelement <1 x {element}> poison, {element} {scalar}, i32 0")
+        return Lanes(self, element, self.shuffle(element, 1, single, "poison", [0] * self.width))
+
+    def shuffle(self, element: str, length: int, a: str, b: str, order: Sequence[int]) -> str:
+        mask = ", ".join(f"i32 {index}" for index in order)
+        type = f"<{length} x {element}>"
+        return self.emit(f"shufflevector {type} {a}, {type} {b}, <{len(order)} x i32> <{mask}>")
+
+
+class Lanes:
+    """A vector register. Its operators emit instructions; Python numbers become constants."""
+
+    __slots__ = ("element", "name", "out", "type")
+
+    def __init__(self, out: Writer, element: str, name: str) -> None:
+        self.out, self.element, self.name = out, element, name
+        self.type = f"<{out.width} x {element}>"
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.name}"
+
+    @property
+    def is_float(self) -> bool:
+        return self.element in _INTRINSIC_SUFFIXES
+
+    def like(self, other: "Lanes | float") -> "Lanes":
+        return other if isinstance(other, Lanes) else self.out.constant(self.element, other)
+
+    def binary(self, instruction: str, other: "Lanes | float") -> "Lanes":
+        return self.out.lanes(self.element, f"{instruction} {self}, {self.like(other).name}")
+
+    def compare(self, predicate: str, other: "Lanes | float") -> "Lanes":
+        instruction = "fcmp" if self.is_float else "icmp"
+        return self.out.lanes("i1", f"{instruction} {predicate} {self}, {self.like(other).name}")
+
+    def cast(self, instruction: str, element: str) -> "Lanes":
+        if element == self.element:
+            return self
+        return self.out.lanes(element, f"{instruction} {self} to <{self.out.width} x {element}>")
+
+    def intrinsic(self, name: str, *others: "Lanes | float") -> "Lanes":
+        suffix = _INTRINSIC_SUFFIXES.get(self.element, self.element)
+        function = f"{self.type} @llvm.{name}.v{self.out.width}{suffix}"
+        self.out.declarations.add(
+            f"declare {function}({', '.join([self.type] * (1 + len(others)))})"
+        )
+        operands = ", ".join(str(self.like(each)) for each in (self, *others))
+        return self.out.lanes(self.element, f"call {function}({operands})")
+
+    def select(self, if_true: "Lanes", if_false: "Lanes | float") -> "Lanes":
+        return self.out.lanes(
+            if_true.element, f"select {self}, {if_true}, {if_true.like(if_false)}"
+        )
+
+    def any(self) -> str:
+        bits = self.out.emit(f"bitcast {self} to i{self.out.width}")
+        return self.out.emit(f"icmp ne i{self.out.width} {bits}, 0")
+
+    def clamp(self, low: float, high: float) -> "Lanes":
+        """NaN stays NaN."""
+        raised = (self < low).select(self.like(low), self)
+        return (raised > high).select(self.like(high), raised)
+
+    def __add__(self, other: "Lanes | float") -> "Lanes":
+        return self.binary("fadd" if self.is_float else "add", other)
+
+    def __sub__(self, other: "Lanes | float") -> "Lanes":
+        return self.binary("fsub" if self.is_float else "sub", other)
+
+    def __mul__(self, other: "Lanes | float") -> "Lanes":
+        return self.binary("fmul" if self.is_float else "mul", other)
+
+    def __truediv__(self, other: "Lanes | float") -> "Lanes":
+        return self.binary("fdiv", other)
+
+    def __and__(self, other: "Lanes | float") -> "Lanes":
+        return self.binary("and", other)
+
+    def __lt__(self, other: "Lanes | float") -> "Lanes":
+        return self.compare("olt" if self.is_float else "slt", other)
+
+    def __gt__(self, other: "Lanes | float") -> "Lanes":
+        return self.compare("ogt" if self.is_float else "sgt", other)
+
+    def __neg__(self) -> "Lanes":
+        return (
+            self.out.lanes(self.element, f"fneg {self}") if self.is_float else self.like(0) - self
+        )
+
+    def __invert__(self) -> "Lanes":
+        return self.binary("xor", -1)
+
+    def __abs__(self) -> "Lanes":
+        return self.intrinsic("fabs") if self.is_float else self.intrinsic("smax", -self)

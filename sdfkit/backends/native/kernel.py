@@ -1,0 +1,169 @@
+"""The loop around a lowered graph: it moves elements between arrays and lanes."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...lang.graph import Node
+from ...lang.types import SINGLE, Type
+from ..program import Program
+from .ir import Lanes, Writer
+from .jit import Target
+from .lowering import Lowering
+
+_COPY = "@llvm.memcpy.p0.p0.i64"
+_REGISTERS = 2  # for each value: one alone leaves the processor waiting on long chains
+
+
+class _Stream(NamedTuple):
+    """An array that is read or written one vector of elements at a time."""
+
+    type: Type
+    nodes: Sequence[Node]
+    address: str
+    element: str  # as stored: a bool takes a byte
+    stride: int  # bytes from one element of the batch to the next
+    spare: str  # room on the stack, for the last elements when they do not fill a vector
+
+
+def write_kernel(
+    program: Program, precision: np.dtype[Any], varying: Sequence[bool], target: Target
+) -> str:
+    """IR for `void kernel(void **operands_then_outputs, int64 count)`, where count > 0."""
+    out = Writer(_REGISTERS * target.vector_bits // (8 * precision.itemsize))
+    _KernelWriter(out, program, precision).write(varying)
+    return "\n".join(
+        [
+            "define void @kernel(ptr %arrays, i64 %count) #0 {",
+            "entry:",
+            *out.lines,
+            "}",
+            *sorted(out.declarations),
+            f"declare void {_COPY}(ptr, ptr, i64, i1)",
+            # Without this, some x86 cores are given their vectors in halves.
+            f'attributes #0 = {{ nounwind "min-legal-vector-width"="{target.vector_bits}" }}',
+        ]
+    )
+
+
+class _KernelWriter:
+    def __init__(self, out: Writer, program: Program, precision: np.dtype[Any]) -> None:
+        self.out, self.program, self.precision = out, program, precision
+        self.lowering = Lowering(out, "float" if precision == SINGLE else "double")
+        self.arrays = 0
+
+    def write(self, varying: Sequence[bool]) -> None:
+        out, lowering, graph = self.out, self.lowering, self.program.flat
+        arguments, results = iter(graph.arguments), iter(graph.results)
+        sources = []
+        for type, varies in zip(self.program.operand_types, varying, strict=True):
+            stream = self.open(
+                type, [next(arguments) for _ in range(1 if type.rows else type.size)]
+            )
+            if varies:
+                sources.append(stream)
+            else:
+                self.load_uniform(stream)
+        sinks = [
+            self.open(t, [next(results) for _ in range(t.size)]) for t in self.program.result_types
+        ]
+
+        fixed, everywhere = set(lowering.uniform), out.constant("i1", 1)
+        for node in graph.nodes:
+            if fixed.issuperset(node.args):
+                fixed.add(node)
+        lowering.write([node for node in graph.nodes if node in fixed], everywhere)
+
+        before = out.block
+        out.lines.append("br label %next")
+        out.start("next")
+        out.lines += [
+            f"%done = phi i64 [0, %{before}], [%advanced, %store.end]",
+            "%left = sub i64 %count, %done",
+            f"%short = icmp ult i64 %left, {out.width}",
+        ]
+        places = [self.place(stream) for stream in sources]
+        self.copy_if_short(
+            "load", [(s, s.spare, at) for s, (at, _) in zip(sources, places, strict=True)]
+        )
+        for stream, (_, address) in zip(sources, places, strict=True):
+            self.load(stream, address)
+        lowering.write([node for node in graph.nodes if node not in fixed], everywhere)
+        places = [self.place(stream) for stream in sinks]
+        for stream, (_, address) in zip(sinks, places, strict=True):
+            self.store(stream, address)
+        self.copy_if_short(
+            "store", [(s, at, s.spare) for s, (at, _) in zip(sinks, places, strict=True)]
+        )
+        out.lines += [
+            f"%advanced = add i64 %done, {out.width}",
+            "%more = icmp ult i64 %advanced, %count",
+            "br i1 %more, label %next, label %exit",
+            "exit:",
+            "ret void",
+        ]
+
+    def open(self, type: Type, nodes: Sequence[Node]) -> _Stream:
+        out = self.out
+        element = "i8" if type.kind == "bool" else self.lowering.elements[type.kind]
+        slot = out.emit(f"getelementptr ptr, ptr %arrays, i32 {self.arrays}")
+        self.arrays += 1
+        spare = out.emit(f"alloca [{out.width * type.size} x {element}]")
+        stride = type.size * type.dtype(self.precision).itemsize
+        return _Stream(type, nodes, out.emit(f"load ptr, ptr {slot}"), element, stride, spare)
+
+    def place(self, stream: _Stream) -> tuple[str, str]:
+        """Where the current elements lie in the array, and where a whole vector of them fits."""
+        offset = self.out.emit(f"mul i64 %done, {stream.stride}")
+        address = self.out.emit(f"getelementptr i8, ptr {stream.address}, i64 {offset}")
+        return address, self.out.emit(f"select i1 %short, ptr {stream.spare}, ptr {address}")
+
+    def copy_if_short(self, label: str, copies: Sequence[tuple[_Stream, str, str]]) -> None:
+        out = self.out
+        rarely = '!prof !{!"branch_weights", i32 1, i32 999}'
+        out.lines.append(f"br i1 %short, label %{label}.short, label %{label}.end, {rarely}")
+        out.start(f"{label}.short")
+        for stream, target, source in copies:
+            if target == stream.spare:
+                whole = f"<{out.width * stream.type.size} x {stream.element}>"
+                out.lines.append(f"store {whole} zeroinitializer, ptr {target}, align 1")
+            size = out.emit(f"mul i64 %left, {stream.stride}")
+            out.lines.append(f"call void {_COPY}(ptr {target}, ptr {source}, i64 {size}, i1 false)")
+        out.lines.append(f"br label %{label}.end")
+        out.start(f"{label}.end")
+
+    def load_uniform(self, stream: _Stream) -> None:
+        out, element = self.out, stream.element
+        self.lowering.uniform.update(stream.nodes)
+        if stream.type.rows:
+            self.lowering.values[stream.nodes[0]] = stream.address
+            return
+        for index, node in enumerate(stream.nodes):
+            address = out.emit(f"getelementptr {element}, ptr {stream.address}, i32 {index}")
+            self.define(
+                node, out.splat(element, out.emit(f"load {element}, ptr {address}, align 1"))
+            )
+
+    def load(self, stream: _Stream, address: str) -> None:
+        out, size = self.out, stream.type.size
+        length = out.width * size
+        mixed = out.emit(f"load <{length} x {stream.element}>, ptr {address}, align 1")
+        for index, node in enumerate(stream.nodes):
+            name = out.shuffle(stream.element, length, mixed, "poison", range(index, length, size))
+            self.define(node, Lanes(out, stream.element, name))
+
+    def define(self, node: Node, stored: Lanes) -> None:
+        self.lowering.values[node] = stored.compare("ne", 0) if stored.element == "i8" else stored
+
+    def store(self, stream: _Stream, address: str) -> None:
+        out, size, element = self.out, stream.type.size, stream.element
+        parts = [self.lowering.values[node].cast("zext", element).name for node in stream.nodes]
+        length = out.width
+        while len(parts) > 1:  # a shuffle takes two vectors, so join them pair by pair
+            pairs = zip(parts[::2], [*parts[1::2], "poison"], strict=False)
+            parts = [out.shuffle(element, length, a, b, range(2 * length)) for a, b in pairs]
+            length *= 2
+        order = [part * out.width + lane for lane in range(out.width) for part in range(size)]
+        mixed = out.shuffle(element, length, parts[0], "poison", order)
+        out.lines.append(f"store <{len(order)} x {element}> {mixed}, ptr {address}, align 1")

@@ -1,0 +1,143 @@
+"""Lowers a graph of scalars to vector instructions: one element of the batch in each lane."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ...lang.graph import Node
+from ...lang.scalars import is_number
+from ...lang.types import Kind
+from .ir import Lanes, Writer
+from .transcendental import FUNCTIONS
+
+# No multiply is fused with an add, so arithmetic agrees with NumPy's to the last bit.
+_INSTRUCTIONS: dict[str, Callable[..., Lanes]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": operator.truediv,
+    "quotient": lambda a, b: a.binary("udiv", b),
+    "negate": operator.neg,
+    "abs": operator.abs,
+    "floor": lambda a: a.intrinsic("floor"),
+    "round": lambda a: a.intrinsic("rint"),
+    "sqrt": lambda a: a.intrinsic("sqrt"),
+    "and": operator.and_,
+    "or": lambda a, b: a.binary("or", b),
+    "xor": lambda a, b: a.binary("xor", b),
+    "not": operator.invert,
+    "shift_left": lambda a, b: a.binary("shl", b),
+    "select": Lanes.select,
+    **FUNCTIONS,
+}
+_ORDERS = {"less": "lt", "less_equal": "le", "greater": "gt", "greater_equal": "ge"}
+_ORDER_PREFIXES = {"float": "o", "int": "s", "uint": "u"}
+
+
+class Lowering:
+    """`values` holds the register of each node so far; a table's is its address."""
+
+    def __init__(self, out: Writer, real: str) -> None:
+        self.out = out
+        self.elements: dict[Kind, str] = {"float": real, "int": "i32", "uint": "i32", "bool": "i1"}
+        self.values: dict[Node, Any] = {}
+        self.uniform: set[Node] = set()  # the nodes whose lanes are all alike
+
+    def write(self, nodes: Sequence[Node], active: Lanes) -> None:
+        """Emit the nodes.
+
+        Lanes that are not `active` may compute anything, but keep no loop going.
+        """
+        for node in nodes:
+            args = [self.values[arg] for arg in node.args]
+            if node.op == "loop":
+                self.values[node] = self._loop(node, args, active)
+                continue
+            self.values[node] = self._value(node, args)
+            if self.uniform.issuperset(node.args):
+                self.uniform.add(node)
+
+    def _value(self, node: Node, args: list[Any]) -> Any:
+        if node.op in _INSTRUCTIONS:
+            return _INSTRUCTIONS[node.op](*args)
+        if node.op == "constant":
+            return self.out.constant(self.elements[node.type.kind], node.attr[0])
+        a, b, kind = args[0], args[-1], node.args[0].type.kind
+        match node.op:
+            case "item":
+                return a[node.attr]
+            case "read":
+                return self._read(node, a, b)
+            case "convert":
+                return self._convert(a, kind, node.type.kind)
+            case "min" | "max":
+                order = "lt" if node.op == "min" else "gt"
+                return a.compare(_ORDER_PREFIXES[kind] + order, b).select(a, b)
+            case "shift_right":
+                return a.binary("ashr" if kind == "int" else "lshr", b)
+            case "equal":
+                return a.compare("oeq" if kind == "float" else "eq", b)
+            case "not_equal":
+                return a.compare("une" if kind == "float" else "ne", b)
+        return a.compare(_ORDER_PREFIXES[kind] + _ORDERS[node.op], b)
+
+    def _convert(self, value: Lanes, source: Kind, target: Kind) -> Lanes:
+        element = self.elements[target]
+        if target == "bool":
+            return value.compare("une" if source == "float" else "ne", 0)
+        if target == "float":
+            return value.cast("sitofp" if source == "int" else "uitofp", element)
+        if source != "float":
+            return value.cast("zext", element)
+        # Out of range it is poison, which would defeat the clamp on a table's index.
+        whole = value.cast("fptosi" if target == "int" else "fptoui", element)
+        return self.out.lanes(element, f"freeze {whole}")
+
+    def _read(self, node: Node, table: str, index: Lanes) -> Lanes:
+        out, element = self.out, self.elements[node.type.kind]
+        offset = index * node.args[0].type.size + node.attr
+        if node.args[1] in self.uniform:
+            first = out.emit(f"extractelement {offset}, i32 0")
+            address = out.emit(f"getelementptr {element}, ptr {table}, i32 {first}")
+            return out.splat(element, out.emit(f"load {element}, ptr {address}, align 1"))
+        addresses = out.lanes("ptr", f"getelementptr {element}, ptr {table}, {offset}")
+        type, everywhere = f"<{out.width} x {element}>", out.constant("i1", 1)
+        suffix = {"float": "f32", "double": "f64"}.get(element, element)
+        function = f"{type} @llvm.masked.gather.v{out.width}{suffix}.v{out.width}p0"
+        out.declarations.add(
+            f"declare {function}({addresses.type}, i32, {everywhere.type}, {type})"
+        )
+        return out.lanes(
+            element, f"call {function}({addresses}, i32 4, {everywhere}, {type} poison)"
+        )
+
+    def _loop(self, node: Node, args: list[Any], active: Lanes) -> list[Lanes]:
+        """It runs while any lane goes on. Lanes that have stopped keep their state."""
+        out, graph = self.out, node.attr.graph
+        counter, state = graph.arguments[0], node.attr.state
+        before, head, body, after = out.block, out.fresh(), out.fresh(), out.fresh()
+        first = [out.constant("i32", 0), active, *args[1 : 1 + len(state)]]
+        carried = [Lanes(out, each.element, "%" + out.fresh()) for each in first]
+        out.lines.append(f"br label %{head}")
+        out.start(head)
+        phis = len(out.lines)
+        self.values.update(zip((counter, *state), (carried[0], *carried[2:]), strict=True))
+        self.uniform.add(counter)
+        test, rest = node.attr.halves()
+        self.write(test, carried[1])
+        going = carried[1] & (carried[0] < args[0]) & ~self.values[graph.results[0]]
+        out.lines.append(f"br i1 {going.any()}, label %{body}, label %{after}")
+        out.start(body)
+        self.write(rest, going)
+        following = [self.values[result] for result in graph.results[1:]]
+        in_step = node.args[0] in self.uniform and is_number(graph.results[0], False)
+        if not in_step:
+            following = [going.select(*pair) for pair in zip(following, carried[2:], strict=True)]
+        following = [carried[0] + 1, going, *following]
+        out.lines.append(f"br label %{head}")
+        out.lines[phis:phis] = [
+            f"{now.name} = phi {now.type} [{start.name}, %{before}], [{next.name}, %{out.block}]"
+            for now, start, next in zip(carried, first, following, strict=True)
+        ]
+        out.start(after)
+        return carried[2:]

@@ -1,0 +1,61 @@
+"""A traced formula in the form that the back ends take."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ..lang.errors import formula_error
+from ..lang.flatten import flatten
+from ..lang.graph import Graph, Routine
+
+Array = NDArray[Any]
+
+# Fills the outputs for a number of elements. All arrays are contiguous and of the right dtype.
+Kernel = Callable[[Sequence[Array], Sequence[Array], int], None]
+
+_TYPICAL_PASSES = 32
+_COSTLY = dict.fromkeys(("sin", "cos", "exp", "exp2", "log", "log2", "atan2", "pow"), 8)
+
+
+class Program:
+    """Its operands are the formula's arguments, then the Params and tables that it reads."""
+
+    def __init__(self, routine: Routine) -> None:
+        if routine.captures:
+            raise formula_error(
+                f"{routine.name} uses a symbolic value of another formula, so it can only be "
+                "called inside that formula"
+            )
+        self.routine = routine
+        self.inputs = routine.graph.inputs
+        self.operand_types = [each.type for each in (*routine.graph.arguments, *self.inputs)]
+        self.result_types = [node.type for node in routine.graph.results]
+
+    @cached_property
+    def flat(self) -> Graph:
+        return flatten(self.routine.graph)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of operations in its code."""
+        return _count(self.flat, 1)
+
+    @cached_property
+    def cost(self) -> int:
+        """A guess at the number of operations that one element takes."""
+        return _count(self.flat, _TYPICAL_PASSES)
+
+
+def _count(graph: Graph, passes: int) -> int:
+    total = 1
+    for node in graph.nodes:
+        if node.op == "loop":
+            count = node.args[0].attr[0] if node.args[0].op == "constant" else passes
+            total += _count(node.attr.graph, passes) * (
+                1 if node.attr.is_branch else min(max(count, 1), passes)
+            )
+        elif node.op != "constant":
+            total += _COSTLY.get(node.op, 1)
+    return total

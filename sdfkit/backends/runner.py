@@ -1,0 +1,96 @@
+"""Picks a back end for each call of a program, and keeps what the back ends have built."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib import import_module
+from time import perf_counter
+from typing import Any, Literal
+
+import numpy as np
+
+from ..lang.types import DOUBLE
+from ..threads import thread_count
+from . import scalar, vectorized
+from .batch import Batch
+from .program import Array, Kernel, Program
+
+Backend = Literal["numpy", "native", "gl"]
+
+_MODULES = {"numpy": ".vectorized", "native": ".native", "gl": ".feedback"}
+
+# Rough costs in seconds. They only decide when compiling starts to pay.
+_NUMPY_CALL, _NUMPY_ELEMENT = 7e-7, 6e-10
+_COMPILE_START, _COMPILE_OPERATION = 8e-3, 5e-5
+_EXPECTED_REUSE = 8  # work that has been done is likely to come this many times again
+
+_SMALLEST_BLOCK, _GL_BLOCK = 2**10, 2**17
+_WORK_SPACE = 2**25  # bytes, for all threads' copies of operands that are not contiguous
+_SHORTEST_TASK, _LONGEST_TASK = 2**22, 2**27  # operations: worth a thread; quick to interrupt
+
+
+class Runner:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._kernels: dict[tuple[Any, ...], Kernel] = {}
+        self._interpreted_seconds = 0.0
+
+    def run(
+        self, operands: Sequence[Array], precision: np.dtype[Any], backend: Backend | None
+    ) -> Any:
+        """The formula's result. One element in double precision comes back as Python numbers."""
+        if backend is not None and backend not in _MODULES:
+            raise ValueError(f"backend must be 'numpy', 'native', 'gl' or None, got {backend!r}")
+        batch = Batch(self.program, operands, precision)
+        is_plain = not batch.shape and precision == DOUBLE
+        start = perf_counter()
+        if backend is None and is_plain and not self._compiling_pays(0):
+            result = self._scalar(*[
+                operand.astype(type.dtype(DOUBLE), copy=False).tolist()
+                for operand, type in zip(operands, self.program.operand_types, strict=True)
+            ])  # fmt: skip
+            if not self.suits_scalars:
+                self._interpreted_seconds += perf_counter() - start
+            return result
+        backend = backend or self._choose(batch)
+        key = (backend, precision, batch.varying)
+        if key not in self._kernels:
+            module = import_module(_MODULES[backend], __package__)
+            self._kernels[key] = module.make_kernel(self.program, precision, batch.varying)
+        outputs = batch.run(
+            self._kernels[key], self._block(batch, backend), threaded=backend == "native"
+        )
+        if backend == "numpy":
+            self._interpreted_seconds += perf_counter() - start
+        if not batch.shape:
+            outputs = [each.item() if is_plain and not each.ndim else each[()] for each in outputs]
+        return self.program.routine.pack(outputs)
+
+    @property
+    def suits_scalars(self) -> bool:
+        """Whether plain Python does one element in about the time that a native call takes."""
+        return self.program.cost < 1000
+
+    @cached_property
+    def _scalar(self) -> Callable[..., Any]:
+        return scalar.compile_operands(self.program)
+
+    def _choose(self, batch: Batch) -> Backend:
+        if ("native", batch.precision, batch.varying) in self._kernels:
+            return "native"
+        seconds = self.program.cost * (_NUMPY_CALL + batch.count * _NUMPY_ELEMENT)
+        return "native" if self._compiling_pays(seconds) else "numpy"
+
+    def _compiling_pays(self, seconds: float) -> bool:
+        wait = _COMPILE_START + self.program.size * _COMPILE_OPERATION
+        return seconds + self._interpreted_seconds * _EXPECTED_REUSE > wait
+
+    def _block(self, batch: Batch, backend: Backend) -> int:
+        if backend != "native":
+            return vectorized.BLOCK if backend == "numpy" else _GL_BLOCK
+        if batch.count <= _SMALLEST_BLOCK:
+            return _SMALLEST_BLOCK
+        cost = self.program.cost + 30  # moving an element costs something too
+        task = min(max(batch.count * cost // (2 * thread_count()), _SHORTEST_TASK), _LONGEST_TASK)
+        row_bytes = 8 * sum(type.size for type in self.program.operand_types) + 1
+        elements = min(task // cost, _WORK_SPACE // (thread_count() * row_bytes))
+        return max(elements // _SMALLEST_BLOCK, 1) * _SMALLEST_BLOCK

@@ -1,0 +1,194 @@
+"""The scalar back end: straight-line Python on plain numbers, for one element at a time."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ..lang.function import Parameter
+from ..lang.graph import Graph, Node
+from ..lang.types import DOUBLE, Type
+from .program import Program
+
+# Python raises where IEEE arithmetic gives an infinity, and the unchosen side of a `where` runs
+# too.
+_TEMPLATES = {
+    "add": "{0} + {1}",
+    "subtract": "{0} - {1}",
+    "multiply": "{0} * {1}",
+    "divide": "{0} / {1} if {1} else {0} * _math.copysign(_inf, {1})",
+    "quotient": "{0} // {1}",
+    "negate": "-{0}",
+    "abs": "{0} if {0} > 0 else 0 - {0}",
+    "min": "{0} if {0} < {1} else {1}",
+    "max": "{0} if {0} > {1} else {1}",
+    "floor": "{0} // 1.0 if -_inf < {0} < _inf else {0}",
+    "round": "_round({0}, 0)",
+    "sqrt": "_math.sqrt({0})",
+    "sin": "_math.sin({0}) if -_inf < {0} < _inf else _nan",
+    "cos": "_math.cos({0}) if -_inf < {0} < _inf else _nan",
+    "exp": "_inf if {0} > 709.78 else _math.exp({0})",
+    "exp2": "_inf if {0} >= 1024.0 else 2.0 ** {0}",
+    "log": "_math.log({0}) if {0} > 0.0 else -_inf",
+    "log2": "_math.log2({0}) if {0} > 0.0 else -_inf",
+    "pow": "{0} ** {1} if {0} > 0.0 and {1} * _math.log2({0}) < 1023.99 else _inf",
+    "atan2": "_math.atan2({0}, {1})",
+    "less": "{0} < {1}",
+    "less_equal": "{0} <= {1}",
+    "greater": "{0} > {1}",
+    "greater_equal": "{0} >= {1}",
+    "equal": "{0} == {1}",
+    "not_equal": "{0} != {1}",
+    "and": "{0} & {1}",
+    "or": "{0} | {1}",
+    "xor": "{0} ^ {1}",
+    "not": "~{0}",
+    "shift_left": "{0} << {1}",
+    "shift_right": "{0} >> {1}",
+    "select": "{1} if {0} else {2}",
+}
+_WRAPS = {"uint": "({}) & 0xFFFFFFFF", "int": "((({}) + 0x80000000) & 0xFFFFFFFF) - 0x80000000"}
+_CAN_OVERFLOW = {"add", "subtract", "multiply", "negate", "abs", "not", "shift_left", "convert"}
+
+# Every name starts with an underscore, so that a formula's parameters cannot hide one.
+_GLOBALS = {
+    "_math": math, "_inf": math.inf, "_nan": math.nan, "_round": round, "_range": range,
+    "_type": type, "_len": len, "_float": float, "_int": int, "_bool": bool, "_tuple": tuple,
+    "_list": list, "_array": np.array, "_ndarray": np.ndarray, "_double": DOUBLE,
+    "_float64": np.float64,
+}  # fmt: skip
+
+
+def compile_operands(program: Program) -> Callable[..., Any]:
+    """A function from the operands, as numbers and nested lists, to the formula's result."""
+    source = _Source(program)
+    names = [f"_operand{index}" for index in range(len(program.operand_types))]
+    for name, type in zip(names, program.operand_types, strict=True):
+        source.lines.append(f" {source.unpacking(type)} = {name}")
+    return source.define(", ".join(names), {})
+
+
+def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[..., Any] | None:
+    """A function with the formula's own signature, if its arguments are only floats and vectors.
+
+    It checks its arguments itself, and returns None for anything but valid, plain numbers.
+    """
+    if program.inputs or any(
+        t.kind != "float" or t.rows or t.is_matrix for t in program.operand_types
+    ):
+        return None
+    source = _Source(program)
+    for parameter, type in zip(parameters, program.operand_types, strict=True):
+        name, numbers = parameter.name, [source.take() for _ in range(type.size)]
+        if type.shape:
+            source.lines += [
+                f" if _type({name}) is _ndarray:",
+                f"  if {name}.dtype is not _double or {name}.shape != {type.shape}: return",
+                f"  {name} = {name}.tolist()",
+                f" elif _type({name}) not in (_tuple, _list): return",
+                f" if _len({name}) != {type.size}: return",
+            ]
+        source.lines.append(f" {', '.join(numbers)} = {name}")
+        for number in numbers:
+            source.lines += [
+                f" if _type({number}) is not _float:",
+                f"  if _type({number}) not in (_int, _float64): return",
+                f"  {number} = _float({number})",
+                *([f" if {number} < 0.0: return"] if parameter.hint.is_size else []),
+            ]
+    # With a default for each, a call that lacks an argument gets its error from the general route.
+    defaults = {f"_default_{each.name}": each.default for each in parameters}
+    signature = [
+        *(f"{each.name}=_default_{each.name}" for each in parameters if not each.is_keyword),
+        "*_extra",
+        *(f"{each.name}=_default_{each.name}" for each in parameters if each.is_keyword),
+        "**_options",
+    ]
+    source.lines.insert(0, " if _extra or _options: return")
+    return source.define(", ".join(signature), defaults)
+
+
+class _Source:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.lines: list[str] = []
+        self.fresh = (f"_{number}" for number in count())
+        self.arguments: list[str] = []
+
+    def take(self) -> str:
+        """A name for the next scalar argument."""
+        self.arguments.append(next(self.fresh))
+        return self.arguments[-1]
+
+    def unpacking(self, type: Type) -> str:
+        return self.take() if type.rows else _nested(type.shape, self.take)
+
+    def define(self, signature: str, constants: dict[str, Any]) -> Callable[..., Any]:
+        graph, record = self.program.flat, self.program.routine.record
+        names = dict(zip(graph.arguments, self.arguments, strict=True))
+        self.write(graph.nodes, names, " ")
+        scalars = iter([names[node] for node in graph.results])
+        results = [
+            f"_array({_nested(t.shape, scalars.__next__)}, {t.dtype(DOUBLE).char!r})"
+            if t.shape
+            else next(scalars)
+            for t in self.program.result_types
+        ]
+        returned = results[0] if record is None else f"_pack(({', '.join(results)},))"
+        text = "\n".join([f"def run({signature}):", *self.lines, f" return {returned}"])
+        namespace = {**_GLOBALS, **constants, "_pack": self.program.routine.pack}
+        exec(compile(text, "<sdfkit scalar>", "exec"), namespace)
+        function: Callable[..., Any] = namespace.pop("run")
+        return function
+
+    def write(self, nodes: Sequence[Node], names: dict[Node, str], indent: str) -> None:
+        finals: dict[Node, list[str]] = {}
+        for node in nodes:
+            args = [names.get(arg, "") for arg in node.args]
+            if node.op == "constant":
+                names[node] = f"({node.attr[0]!r})".replace("inf", "_inf").replace("nan", "_nan")
+            elif node.op == "item":
+                names[node] = finals[node.args[0]][node.attr]
+            elif node.op == "loop":
+                finals[node] = self.loop(node, args, indent)
+            else:
+                names[node] = next(self.fresh)
+                self.lines.append(f"{indent}{names[node]} = {_expression(node, args)}")
+
+    def loop(self, node: Node, args: list[str], indent: str) -> list[str]:
+        graph: Graph = node.attr.graph
+        counter, *state = (next(self.fresh) for _ in graph.results)
+        initial, captures = args[1 : len(graph.results)], args[len(graph.results) :]
+        names = dict(zip(graph.arguments, [counter, *state, *captures], strict=True))
+        test, body = node.attr.halves()
+        self.lines.append(f"{indent}{', '.join(state)} = {', '.join(initial)}")
+        self.lines.append(f"{indent}for {counter} in _range({args[0]}):")
+        self.write(test, names, indent + " ")
+        self.lines.append(f"{indent} if {names[graph.results[0]]}: break")
+        self.write(body, names, indent + " ")
+        following = ", ".join(names[result] for result in graph.results[1:])
+        self.lines.append(f"{indent} {', '.join(state)} = {following}")
+        return state
+
+
+def _nested(shape: tuple[int, ...], scalar: Callable[[], str]) -> str:
+    return (
+        f"({', '.join(_nested(shape[1:], scalar) for _ in range(shape[0]))})" if shape else scalar()
+    )
+
+
+def _expression(node: Node, args: list[str]) -> str:
+    kind, source = node.type.kind, node.args[0].type
+    if node.op == "read":
+        return f"{args[0]}[{args[1]}]" + (f"[{node.attr}]" if source.shape else "")
+    if node.op == "convert":
+        truncates = kind in _WRAPS and source.kind == "float"
+        template = (
+            "_int({0}) if -_inf < {0} < _inf else 0" if truncates else f"_{kind.lstrip('u')}({{0}})"
+        )
+    else:
+        template = "not {0}" if (node.op, kind) == ("not", "bool") else _TEMPLATES[node.op]
+    text = template.format(*args)
+    return _WRAPS[kind].format(text) if kind in _WRAPS and node.op in _CAN_OVERFLOW else text

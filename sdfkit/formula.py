@@ -1,0 +1,163 @@
+"""`@function`: one callable that takes numbers, arrays or symbolic values."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, update_wrapper
+from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
+
+from .arguments import group_channels, read_argument, working_precision
+from .backends import scalar
+from .backends.program import Program
+from .backends.runner import Backend, Runner
+from .lang.function import Function
+from .lang.graph import Routine
+from .lang.inputs import Input, Params, check_settings, params_by_name
+from .lang.scope import is_tracing, scopes
+from .lang.types import Type
+from .lang.value import is_symbolic
+
+P = ParamSpec("P")
+R_co = TypeVar("R_co", covariant=True)
+R = TypeVar("R")
+
+
+class Formula(Protocol[P, R_co]):
+    """What `@function` returns."""
+
+    __name__: str
+    evaluator: "Evaluator"
+
+    @overload
+    def __call__(self, *args: P.args, **keywords: P.kwargs) -> R_co: ...
+
+    @overload
+    def __call__(
+        self,
+        *args: Any,
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+        **keywords: Any,
+    ) -> R_co: ...
+
+
+def function(body: Callable[P, R]) -> Formula[P, R]:
+    """Make a formula of a Python function that is written in shader style.
+
+    Called on numbers or arrays it computes its result, and it also takes `backend=`, `params=`
+    and `time=`. Called on symbolic values, it becomes part of the calling formula.
+    """
+    return define(body)
+
+
+def define(
+    body: Callable[P, R],
+    *,
+    name: str = "",
+    dim: int = 0,
+    builtin: bool = False,
+    inline: bool = False,
+    also_accepts: Callable[[], Iterable[Input]] = tuple,
+) -> Formula[P, R]:
+    """`function`, with the options of `Function`. `also_accepts` gives Params that it ignores."""
+    evaluator = Evaluator(
+        Function(body, name=name, dim=dim, builtin=builtin, inline=inline), also_accepts
+    )
+
+    # A plain function, since calling an object would cost more than the whole of a small formula.
+    def formula(*args: Any, **keywords: Any) -> Any:
+        shortcut = evaluator.shortcut
+        if shortcut and not scopes:
+            result = shortcut(*args, **keywords) if keywords else shortcut(*args)
+            if result is not None:
+                return result
+        return evaluator.call(args, keywords)
+
+    update_wrapper(formula, body, updated=())
+    vars(formula)["evaluator"] = evaluator
+    return cast("Formula[P, R]", formula)
+
+
+def as_formula(thing: Callable[..., Any]) -> Formula[..., Any]:
+    return cast("Formula[..., Any]", thing) if hasattr(thing, "evaluator") else function(thing)
+
+
+class _Variant:
+    """A formula for one set of argument types."""
+
+    def __init__(self, evaluator: "Evaluator", routine: Routine) -> None:
+        self.evaluator = evaluator
+        self.runner = Runner(Program(routine))
+
+    @cached_property
+    def params(self) -> Mapping[str, Input]:
+        return params_by_name([*self.runner.program.inputs, *self.evaluator.also_accepts()])
+
+    @cached_property
+    def shortcut(self) -> Callable[..., Any] | None:
+        if not self.runner.suits_scalars:
+            return None
+        return scalar.compile_call(self.runner.program, self.evaluator.function.parameters)
+
+
+class Evaluator:
+    """Everything behind a formula's call."""
+
+    def __init__(self, function: Function, also_accepts: Callable[[], Iterable[Input]]) -> None:
+        self.function, self.also_accepts = function, also_accepts
+        self.shortcut: Callable[..., Any] | None = None  # for numbers like the last ones given
+        self.kept: dict[Any, Any] = {}  # what higher layers keep for as long as it lives
+        self._variants: dict[tuple[Type, ...], _Variant] = {}
+
+    @cached_property
+    def _options(self) -> list[str]:
+        """The formula's own parameters keep their names."""
+        own = self.function.signature.parameters
+        return [name for name in ("backend", "params", "time") if name not in own]
+
+    def call(self, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        options = {name: keywords.pop(name) for name in self._options if name in keywords}
+        if is_tracing() or any(map(is_symbolic, (*args, *keywords.values()))):
+            return self.function(*args, **keywords)
+        return self.evaluate(self.function.bind(args, keywords), **options)
+
+    def evaluate(
+        self,
+        arguments: Sequence[Any],
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> Any:
+        parameters, owner = self.function.parameters, self.function.name
+        arrays, types = [], []
+        for parameter, argument in zip(parameters, arguments, strict=True):
+            array, type = read_argument(owner, parameter.name, parameter.hint, argument)
+            arrays.append(array)
+            types.append(type)
+        group_channels(parameters, arrays, types)
+        is_repeat = tuple(types) in self._variants
+        variant = self._variant(tuple(types))
+        inputs = variant.runner.program.inputs
+        if inputs or params:
+            settings = check_settings(variant.params, params, time)
+            arrays += [each.value(settings) for each in inputs]
+        precision = working_precision(parameters, arguments, arrays, types)
+        is_plain = all(a.ndim == len(t.shape) for a, t in zip(arrays, types, strict=False))
+        if is_plain and is_repeat:
+            self.shortcut = variant.shortcut
+        return variant.runner.run(arrays, precision, backend)
+
+    def _variant(self, types: tuple[Type, ...]) -> _Variant:
+        if types not in self._variants:
+            function = self.function
+            vectors = {
+                parameter.name: type.shape[0]
+                for parameter, type in zip(function.parameters, types, strict=True)
+                if parameter.hint.family in ("vector", "matrix")
+            }
+            if len(set(vectors.values())) > 1:
+                sizes = ", ".join(f"{name} has {size}" for name, size in vectors.items())
+                raise ValueError(
+                    f"{function.name}: its arguments need the same dimension, but {sizes}"
+                )
+            self._variants[types] = _Variant(self, function.trace_exactly(types))
+        return self._variants[types]

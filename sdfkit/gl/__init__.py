@@ -1,0 +1,1 @@
+"""OpenGL contexts and programs."""

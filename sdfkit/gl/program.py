@@ -1,0 +1,92 @@
+"""Compiled shaders, with the Params and tables that they read."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..lang.inputs import Input
+from ..lang.types import SINGLE, Type
+from .context import GLError
+
+if TYPE_CHECKING:
+    import moderngl
+
+TABLE_WIDTH = 4096  # a table's rows wrap around a texture this wide
+
+# llvmpipe ends all loops after 65,535 passes in one invocation, and says nothing. Every loop then
+# runs just once, so a last one that should run twice tells whether that happened.
+LOOP_CHECK = """\
+uniform int sk_two_;
+
+bool sk_loops_finished_() {
+    int passes = 0;
+    for (int i = 0; i < sk_two_; i++) passes += passes + 1;
+    return passes == 3;
+}
+"""
+
+
+class LoopLimitError(GLError):
+    def __init__(self) -> None:
+        super().__init__(
+            "this OpenGL driver cut a long loop short (llvmpipe allows 65,535 passes for each "
+            "element): use the 'native' back end"
+        )
+
+
+class Program:
+    """`uniforms` gives the name in the source of each Param or table."""
+
+    def __init__(
+        self, context: "moderngl.Context", uniforms: Mapping[Input, str], **sources: Any
+    ) -> None:
+        import moderngl
+
+        try:
+            self.gl: Any = context.program(**sources)
+        except moderngl.Error as error:
+            raise GLError(f"the OpenGL driver refused a shader: {error}") from None
+        self.context, self.uniforms = context, uniforms
+        self._textures: dict[str, tuple[NDArray[Any], moderngl.Texture]] = {}
+        self.set("sk_two_", Type("int"), np.array(2))
+
+    def bind(self, inputs: Sequence[Input], values: Sequence[NDArray[Any]]) -> None:
+        for each, value in zip(inputs, values, strict=True):
+            if each in self.uniforms:
+                self.set(self.uniforms[each], each.type, value)
+
+    def set(self, name: str, type: Type, value: NDArray[Any]) -> None:
+        uniform = self.gl.get(name, None)
+        if uniform is None:  # the driver drops what is not used
+            return
+        if not type.rows:
+            uniform.write(as_gl(value.reshape(type.shape), type).tobytes())
+            return
+        if name not in self._textures or self._textures[name][0] is not value:
+            self._textures[name] = value, self._upload(value, type)
+        uniform.value = unit = list(self._textures).index(name)
+        self._textures[name][1].use(unit)
+
+    def _upload(self, rows: NDArray[Any], type: Type) -> "moderngl.Texture":
+        height = -(-len(rows) // TABLE_WIDTH)
+        width = min(len(rows), TABLE_WIDTH)
+        texels = np.zeros((width * height, type.size), type.dtype(SINGLE))
+        texels[: len(rows)] = rows.reshape(len(rows), -1)
+        texture = self.context.texture(
+            (width, height), type.size, texels, dtype=texels.dtype.kind + "4"
+        )
+        texture.filter = (self.context.NEAREST, self.context.NEAREST)
+        return texture
+
+
+def gl_dtype(type: Type) -> np.dtype[Any]:
+    return np.dtype(np.int32) if type.kind == "bool" else type.dtype(SINGLE)
+
+
+def as_gl(values: NDArray[Any], type: Type) -> NDArray[Any]:
+    """Values as GL stores them: in 32 bits, and matrices by column."""
+    return np.asarray(
+        values.swapaxes(-1, -2) if type.is_matrix else values, gl_dtype(type), order="C"
+    )
