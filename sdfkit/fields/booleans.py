@@ -1,0 +1,148 @@
+"""Union, intersection and difference, each a fold from left to right."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..formula import function
+from ..lang.hints import Float, Vec, Vec3
+from ..math.elementary import maximum, minimum, safe_divide, saturate, where
+from ..math.interpolation import smooth_max, smooth_min
+from .box import Box
+from .node import Bounding, Node, Sample, Sampling
+from .values import is_fixed
+
+DEFAULT_COLOR = (0.93, 0.56, 0.3)
+DEFAULT_FINISH = (0.4, 0.0, 0.0)
+
+
+@function
+def blend_material(a: Vec3, b: Vec3, lead: Float, k: Float) -> Vec3:
+    """Eases from a to b across a join of width k, as b's surface takes the lead."""
+    t = saturate(0.5 + safe_divide(lead, 2 * k))
+    return where(k > 0, a + (b - a) * (t * t * (3 - 2 * t)), where(lead > 0, b, a))
+
+
+class Boolean(Node):
+    """Its one argument is k, the width of the blend."""
+
+    at_best = "bound"
+    symbol = ""
+
+    @property
+    def is_hard(self) -> bool:
+        return bool(is_fixed(self.arguments[0]) and self.arguments[0] == 0)
+
+    @cached_property
+    def operands(self) -> list[Node]:
+        """The children, with chains of the same operation laid flat.
+
+        A smooth fold depends on its order, so only its first child can be opened up.
+        """
+        flat: list[Node] = []
+        pending = list(reversed(self.children))
+        while pending:
+            node = pending.pop()
+            if self._continues(node) and (
+                not flat or (self.is_hard and not isinstance(self, Difference))
+            ):
+                pending += reversed(node.children)
+            else:
+                flat.append(node)
+        return flat
+
+    def _continues(self, node: Node) -> bool:
+        if type(node) is not type(self):
+            return False
+        ours, theirs = self.arguments[0], node.arguments[0]
+        if is_fixed(ours) and is_fixed(theirs):
+            return bool(ours == theirs)
+        return not is_fixed(ours) and not is_fixed(theirs) and ours.node is theirs.node
+
+    def distance(self, a: Float, b: Float, k: Float) -> Float:
+        raise NotImplementedError
+
+    def lead(self, a: Float, b: Float) -> Float:
+        """Positive where the surface is that of b."""
+        raise NotImplementedError
+
+    def join(self, a: Sample, b: Sample, k: Float) -> Sample:
+        def blend(ours: Any, theirs: Any, default: Any) -> Any:
+            if theirs is None and (ours is None or isinstance(self, Difference)):
+                return ours  # a cutter without a material of its own shows that of what it cuts
+            ours, theirs = (default if each is None else each for each in (ours, theirs))
+            lead = self.lead(a.distance, b.distance)
+            return (
+                where(lead > 0, theirs, ours)
+                if self.is_hard
+                else blend_material(ours, theirs, lead, k)
+            )
+
+        return Sample(
+            self.distance(a.distance, b.distance, k),
+            blend(a.color, b.color, DEFAULT_COLOR),
+            blend(a.finish, b.finish, DEFAULT_FINISH),
+        )
+
+    def sample(self, p: Vec, k: Float) -> Sampling:
+        total = yield self.operands[0], p
+        for operand in self.operands[1:]:
+            total = self.join(total, (yield operand, p), k)
+        return total
+
+    def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
+        if self.is_hard:
+            return f"({f' {self.symbol} '.join(children)})"
+        return f"{self.name}({', '.join(children)}, k={arguments[0]})"
+
+
+class Union(Boolean):
+    name, symbol = "union", "|"
+
+    def distance(self, a: Float, b: Float, k: Float) -> Float:
+        return minimum(a, b) if self.is_hard else smooth_min(a, b, k)
+
+    def lead(self, a: Float, b: Float) -> Float:
+        return a - b
+
+    def bounds(self, level: float, k: float, *, finite_parts: bool = False) -> Bounding:
+        # Each blend lowers the field by up to k / 4, and none acts once it is k below the rest.
+        swell = np.maximum(k, 0) * min((len(self.operands) - 1) / 4, 1)
+        boxes = []
+        for operand in self.operands:
+            boxes.append((yield operand, level + swell))
+        return Box.hull([box for box in boxes if box.is_finite or not finite_parts] or boxes)
+
+    def finite_bounds(self, level: float, *arguments: Any) -> Bounding:
+        return self.bounds(level, *arguments, finite_parts=True)
+
+
+class Intersection(Boolean):
+    name, symbol = "intersection", "&"
+
+    def distance(self, a: Float, b: Float, k: Float) -> Float:
+        return maximum(a, b) if self.is_hard else smooth_max(a, b, k)
+
+    def lead(self, a: Float, b: Float) -> Float:
+        return b - a
+
+    def bounds(self, level: float, k: float) -> Bounding:
+        box = Box.everything(self.dim)
+        for operand in self.operands:
+            box = Box.overlap([box, (yield operand, level)])
+        return box
+
+
+class Difference(Intersection):
+    name, symbol = "difference", "-"
+
+    def distance(self, a: Float, b: Float, k: Float) -> Float:
+        return super().distance(a, -b, k)
+
+    def lead(self, a: Float, b: Float) -> Float:
+        return super().lead(a, -b)
+
+    def bounds(self, level: float, k: float) -> Bounding:
+        return (yield self.operands[0], level)

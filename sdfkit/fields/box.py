@@ -1,0 +1,90 @@
+"""Bounding boxes that may be empty or infinite."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+
+
+class Box:
+    """The points from `lo` to `hi` that lie within `reach` of the middle.
+
+    The ball keeps a box from growing at every rotation. An empty box runs from inf to -inf.
+    """
+
+    __slots__ = ("hi", "lo", "reach")
+
+    def __init__(self, lo: Any, hi: Any, reach: float = np.inf) -> None:
+        self.lo: Vector = np.asarray(lo, float)
+        self.hi: Vector = np.asarray(hi, float)
+        self.reach = reach
+        if self.is_empty:
+            self.lo, self.hi = np.full_like(self.lo, np.inf), np.full_like(self.lo, -np.inf)
+
+    @classmethod
+    def centered(cls, half_size: Any, reach: float = np.inf) -> "Box":
+        half = np.asarray(half_size, float)
+        return cls(-half, half, reach)
+
+    @classmethod
+    def ball(cls, radius: float, dim: int) -> "Box":
+        return cls.centered([radius] * dim, radius)
+
+    @classmethod
+    def everything(cls, dim: int) -> "Box":
+        return cls.ball(np.inf, dim)
+
+    @classmethod
+    def nothing(cls, dim: int) -> "Box":
+        return cls.ball(-np.inf, dim)
+
+    @classmethod
+    def around(cls, *points: Any) -> "Box":
+        return cls(np.min(points, axis=0), np.max(points, axis=0))
+
+    @classmethod
+    def hull(cls, boxes: Sequence["Box"]) -> "Box":
+        return cls(np.min([b.lo for b in boxes], axis=0), np.max([b.hi for b in boxes], axis=0))
+
+    @classmethod
+    def overlap(cls, boxes: Sequence["Box"]) -> "Box":
+        return cls(np.max([b.lo for b in boxes], axis=0), np.min([b.hi for b in boxes], axis=0))
+
+    @property
+    def is_empty(self) -> bool:
+        return bool((self.lo > self.hi).any())
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.hi - self.lo).all())
+
+    @property
+    def center(self) -> Vector:
+        return (self.lo + self.hi) / 2
+
+    @property
+    def radius(self) -> float:
+        return min(self.reach, float(np.linalg.norm(self.hi - self.lo)) / 2)
+
+    def padded(self, margin: float) -> "Box":
+        return Box(self.lo - margin, self.hi + margin, self.reach + margin)
+
+    def shifted(self, offset: Any) -> "Box":
+        return Box(self.lo + offset, self.hi + offset, self.reach)
+
+    def transformed(self, matrix: Any, stretch: float = 1.0) -> "Box":
+        """A box around its image under a matrix that lengthens nothing by more than `stretch`."""
+        if self.is_empty:
+            return self
+        with np.errstate(invalid="ignore"):
+            ends = np.where(matrix == 0, 0, [matrix * self.lo, matrix * self.hi])
+        image = Box(ends.min(axis=0).sum(axis=1), ends.max(axis=0).sum(axis=1))
+        if not self.is_finite:
+            return image
+        reach, middle = self.radius * stretch, image.center
+        return Box(
+            np.maximum(image.lo, middle - reach), np.minimum(image.hi, middle + reach), reach
+        )

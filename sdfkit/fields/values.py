@@ -1,0 +1,86 @@
+"""The arguments of a tree's nodes, which are numbers or expressions in Params."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arguments import read_argument
+from ..backends.program import Program
+from ..backends.runner import Runner
+from ..lang import build
+from ..lang.graph import Graph, Routine, Symbol
+from ..lang.hints import Hint
+from ..lang.inputs import Input, Param, Settings, Table
+from ..lang.types import DOUBLE, Type
+from ..lang.value import Value, is_symbolic
+
+
+def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
+    """One argument of a shape: a symbolic value, or a finite array of its own."""
+    assert isinstance(hint, Hint)
+    type = hint.type
+    if hint.family == "rows" and isinstance(given, list | tuple | Value):
+        type = type._replace(rows=len(given))
+    if is_symbolic(given) or (type.rows and any(map(is_symbolic, given))):
+        node = build.coerce(given, type, f"{owner}: {name}")
+        if node.op != "constant":
+            return given if isinstance(given, Param) and given.node is node else Value(node)
+        given = np.reshape(node.attr, type.shape)
+    array, type = read_argument(owner, name, hint, given)
+    if array.shape != type.shape and not type.rows:
+        wanted = f"one vector of {type.size}" if type.shape else "one number"
+        raise ValueError(f"{owner}: {name} must be {wanted}, got shape {array.shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{owner}: {name} must be finite, got {array.tolist()}")
+    return np.array(array, type.dtype(DOUBLE))
+
+
+def is_fixed(argument: Any) -> bool:
+    return not isinstance(argument, Symbol)
+
+
+def symbolic(argument: Any, *, is_table: bool = False) -> Value:
+    if not is_fixed(argument):
+        return Value(argument.node)
+    if is_table:
+        return Table(argument)
+    type = Type("int" if argument.dtype.kind == "i" else "float", argument.shape)
+    return Value(build.constant(type, argument.ravel().tolist()))
+
+
+def describe(argument: Any) -> str:
+    if not is_fixed(argument):
+        return repr(argument)
+    if argument.size > 16:
+        return f"<{len(argument)} rows>"
+    return f"({', '.join(map(describe, argument))})" if argument.ndim else f"{argument:.6g}"
+
+
+class Expressions:
+    """The symbolic arguments of a tree, computed together."""
+
+    def __init__(self, arguments: Iterable[Any]) -> None:
+        self._nodes = list(dict.fromkeys(each.node for each in arguments if not is_fixed(each)))
+        results = [row for node in self._nodes for row in (node.args if node.type.rows else [node])]
+        self._graph = Graph([], results)
+        free = tuple(node for node in self._graph.nodes if node.op == "variable")
+        self._routine = Routine("this shape", "", self._graph, free, tuple, False)
+        self._runner: Runner | None = None
+
+    @property
+    def inputs(self) -> Sequence[Input]:
+        return self._graph.inputs
+
+    def compute(self, settings: Settings) -> dict[Any, Any]:
+        """The number or array for each symbolic argument, by its node."""
+        if not self._nodes:
+            return {}
+        self._runner = self._runner or Runner(Program(self._routine))
+        values = iter(
+            self._runner.run([each.value(settings) for each in self.inputs], DOUBLE, None)
+        )
+        return {
+            node: np.array([next(values) for _ in node.args] if node.type.rows else next(values))
+            for node in self._nodes
+        }

@@ -1,0 +1,79 @@
+"""Blends between values, and maps from one range to another."""
+
+import math
+
+from ..formula import function
+from ..lang.hints import Factor, Floats
+from .elementary import ceil, maximum, minimum, safe_divide, saturate, step, where
+
+
+@function
+def lerp(a: Floats, b: Floats, t: Factor) -> Floats:
+    """Blends from a, exactly at t = 0, to b, exactly at t = 1, and goes on beyond."""
+    return (1 - t) * a + t * b
+
+
+@function
+def lerp_clamped(a: Floats, b: Floats, t: Factor) -> Floats:
+    """`lerp`, stopping at a and at b."""
+    return lerp(a, b, saturate(t))
+
+
+@function
+def inverse_lerp(a: Factor, b: Factor, value: Floats) -> Floats:
+    """How far value lies from a (0) toward b (1). Where a == b it is 0."""
+    return safe_divide(value - a, b - a)
+
+
+@function
+def inverse_lerp_clamped(a: Factor, b: Factor, value: Floats) -> Floats:
+    """`inverse_lerp`, kept from 0 to 1."""
+    return saturate(inverse_lerp(a, b, value))
+
+
+@function
+def remap(
+    in_min: Factor, in_max: Factor, out_min: Floats, out_max: Floats, value: Factor
+) -> Floats:
+    """Carries value from one range to another. Where in_min == in_max it is out_min."""
+    return lerp(out_min, out_max, inverse_lerp(in_min, in_max, value))
+
+
+@function
+def remap_clamped(
+    in_min: Factor, in_max: Factor, out_min: Floats, out_max: Floats, value: Factor
+) -> Floats:
+    """`remap`, stopping at out_min and at out_max. Either range may run downward."""
+    return lerp(out_min, out_max, inverse_lerp_clamped(in_min, in_max, value))
+
+
+@function
+def smoothstep(edge0: Factor, edge1: Factor, x: Floats) -> Floats:
+    """Eases from 0 at edge0 to 1 at edge1, which may be the lower. Equal edges make a `step`."""
+    t = where(edge0 == edge1, step(edge0, x), inverse_lerp_clamped(edge0, edge1, x))
+    return t * t * (3 - 2 * t)
+
+
+@function
+def wrap_angle(angle: Floats) -> Floats:
+    """The same direction, above -pi and up to pi."""
+    return angle - math.tau * ceil(angle / math.tau - 0.5)
+
+
+@function
+def lerp_angle(a: Floats, b: Floats, t: Factor) -> Floats:
+    """Turns from a toward b the short way, not wrapped. A half turn goes counter-clockwise."""
+    return a + wrap_angle(b - a) * t
+
+
+@function
+def smooth_min(a: Floats, b: Floats, k: Factor) -> Floats:
+    """The smaller, rounded off where the two are within k of each other. With k = 0 it is min."""
+    overlap = maximum(k - abs(b - a), 0)
+    return minimum(a, b) - overlap * overlap * (0.25 / maximum(k, 1e-30))
+
+
+@function
+def smooth_max(a: Floats, b: Floats, k: Factor) -> Floats:
+    """The larger, rounded off where the two are within k of each other. With k = 0 it is max."""
+    return -smooth_min(-a, -b, k)

@@ -1,0 +1,97 @@
+"""`raycast`."""
+
+import math
+from typing import Any, NamedTuple
+
+from ..backends.runner import Backend
+from ..fields.box import Box
+from ..fields.field import Field
+from ..fields.normals import slope
+from ..formula import Formula
+from ..lang.control import branch
+from ..lang.hints import Bool, Float, Int, Size, Vec
+from ..lang.inputs import Params
+from ..lang.scope import is_tracing
+from ..lang.value import as_value
+from ..math.elementary import clamp, maximum, minimum, where
+from ..math.vectors import dot, normalize
+from ..shape import Shape, field_of
+from .march import box_span, corners, tracer
+
+_RELATIVE_TOLERANCE = 1e-6
+
+
+class RayHit(NamedTuple):
+    """For a miss, `distance` is infinite, `position` is the ray's origin and `normal` is zero."""
+
+    hit: Bool
+    distance: Float
+    position: Vec
+    normal: Vec
+    steps: Int
+
+
+def raycast(
+    shape: Shape,
+    origins: Any,
+    directions: Any,
+    *,
+    max_distance: Any = math.inf,
+    tolerance: Any = None,
+    max_steps: int = 10_000,
+    backend: Backend | None = None,
+    params: Params | None = None,
+    time: float | None = None,
+) -> RayHit:
+    """Where each ray first meets the shape.
+
+    Directions need not have length 1, and distances are true lengths. A ray that starts inside
+    hits at distance 0. A ray that passes within `tolerance` hits; left out, that is a millionth
+    of the shape's size.
+    """
+    field = field_of("raycast", shape)
+    if not isinstance(max_steps, int) or not 0 < max_steps < 2**31:
+        raise ValueError(f"raycast: max_steps must be a positive integer, got {max_steps!r}")
+    settings = field.settings(params, time)
+    # Inside a formula, the values that Params will have are not known.
+    box = Box.everything(field.dim) if is_tracing() and field.params else field.bounds(settings)
+    size = field.size(settings)
+    return field.derived(_formula)(
+        origins,
+        directions,
+        max_distance,
+        size * _RELATIVE_TOLERANCE if tolerance is None else tolerance,
+        max_steps,
+        *(corner.tolist() for corner in corners(box, size * 1e-3)),
+        backend=backend,
+        params=params,
+        time=time,
+    )
+
+
+def _formula(field: Field) -> Formula[..., RayHit]:
+    def raycast(
+        origins: Vec,
+        directions: Vec,
+        max_distance: Size,
+        tolerance: Size,
+        max_steps: Int,
+        lo: Vec,
+        hi: Vec,
+    ) -> RayHit:
+        direction = normalize(directions)
+        near, far = box_span(origins, direction, lo - tolerance, hi + tolerance)
+        limit = where(dot(direction, direction) > 0, minimum(far, max_distance), 0)
+        ray = field.derived(tracer)(origins, direction, near, limit, tolerance, 0, max_steps)
+
+        def polish() -> tuple[Float, Vec]:
+            """One Newton step closes the gap that the tolerance left."""
+            gap, normal, steepness = field.derived(slope)(origins + direction * ray.along)
+            approach = maximum(-dot(normal, direction) * steepness, 0.01)
+            return clamp(ray.along + gap / approach, 0, max_distance), normal
+
+        distance, normal = branch(ray.hit, polish, 0, as_value((0,) * field.dim))
+        position = origins + direction * distance
+        return RayHit(ray.hit, where(ray.hit, distance, math.inf), position, normal, ray.steps)
+
+    return field.formula(raycast)

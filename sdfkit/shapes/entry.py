@@ -1,0 +1,65 @@
+"""Makes a shape's constructor from its formula."""
+
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, cast
+
+from ..fields.box import Box
+from ..fields.node import Quality
+from ..fields.primitive import KINDS, Kind, Primitive
+from ..fields.values import checked
+from ..formula import as_formula
+from ..shape import Shape
+
+P = ParamSpec("P")
+
+
+def exact(
+    formula: Callable[Concatenate[Any, P], Any], box: Callable[..., Box], *, convex: bool = False
+) -> Callable[P, Shape]:
+    """The constructor for a true distance. `box(*arguments)` holds the shape."""
+    return entry(formula, lambda level, *arguments: box(*arguments).padded(level), "exact", convex)
+
+
+def entry(
+    formula: Callable[Concatenate[Any, P], Any],
+    bounds: Callable[..., Box],
+    quality: Quality,
+    convex: bool = False,
+) -> Callable[P, Shape]:
+    """The constructor for any field. `bounds(level, *arguments)` holds {field <= level}."""
+    kind = Kind(as_formula(formula), bounds, quality, convex)
+    KINDS[formula] = kind
+    return cast("Callable[P, Shape]", _Constructor(kind))
+
+
+class _Constructor:
+    """An object, so that the signature is only worked out when somebody asks for it."""
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.__name__ = self.__qualname__ = kind.name
+        self.__doc__, self.__module__ = kind.formula.__doc__, kind.formula.__module__
+
+    def __call__(self, *args: Any, **keywords: Any) -> Shape:
+        kind = self.kind
+        try:
+            _, *given = kind.formula.evaluator.function.bind((None, *args), keywords)
+        except TypeError as error:
+            raise TypeError(str(error).removeprefix("sd_")) from None
+        pairs = zip(kind.parameters, given, strict=True)
+        return Shape(
+            Primitive(kind, *(checked(kind.name, p.name, p.hint, value) for p, value in pairs))
+        )
+
+    @property
+    def __signature__(self) -> Any:
+        signature = self.kind.formula.evaluator.function.signature
+        return signature.replace(
+            parameters=list(signature.parameters.values())[1:], return_annotation=Shape
+        )
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    def __repr__(self) -> str:
+        return f"<function {self.__name__}{self.__signature__}>"
