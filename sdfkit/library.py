@@ -1,0 +1,81 @@
+"""Generates `shaders/`, the GLSL library.
+
+Run `python -m sdfkit.library` after changing a formula.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+import sdfkit as sk
+
+from .backends.glsl.module import Module
+from .export import overloads
+from .files import replacing, shipped
+from .lang.function import Function
+
+# Each file, and the modules whose formulas it holds. A file may use those before it.
+TOPICS = {
+    "elementary": ["math.elementary"],
+    "interpolation": ["math.interpolation"],
+    "vectors": ["math.vectors"],
+    "frames": ["math.rotations", "math.frame"],
+    "color": ["math.color"],
+    "shape_parts": ["shapes.parts"],
+    "shapes_2d": ["shapes.round_2d", "shapes.polygons"],
+    "shapes_3d": ["shapes.round_3d", "shapes.polyhedra"],
+}
+
+# GLSL's own mean the same, or it has an operator or a constructor for them.
+_ALREADY_IN_GLSL = frozenset(
+    """absolute clamp cos exp exp2 floor maximum minimum mod power rint sin to_float to_int to_uint
+    where""".split()
+)
+
+
+def _functions(module_name: str) -> Iterator[Function]:
+    module = import_module(f"{sk.__name__}.{module_name}")
+    for name, value in vars(module).items():
+        if hasattr(value, "evaluator") and value.__module__ == module.__name__:
+            function: Function = value.evaluator.function
+            if not (name.startswith("_") or name in _ALREADY_IN_GLSL or function.builtin):
+                yield function
+
+
+def _file(name: str, summary: str, includes: Any, body: str) -> str:
+    guard = f"SDFKIT_{name.upper()}"
+    parts = [
+        f"// {summary}\n// Generated from sdfkit's formulas. MIT licence.",
+        f"#ifndef {guard}\n#define {guard}",
+        "\n".join(f'#include "{each}.glsl"' for each in includes),
+        body,
+        "#endif\n",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def generate() -> dict[str, str]:
+    """The text of each file, by its name."""
+    module = Module()
+    files, defined = {}, {}
+    for topic, module_names in TOPICS.items():
+        start = len(module.functions)
+        module.called.clear()
+        for function in (each for name in module_names for each in _functions(name)):
+            for routine in overloads(function):
+                module.function(routine, is_root=True)
+        for index in range(start, len(module.functions)):
+            defined[index] = topic
+        includes = dict.fromkeys(defined[index] for index in sorted(module.called) if index < start)
+        summary = f"sdfkit: {topic.replace('_', ' ')}."
+        files[f"{topic}.glsl"] = _file(
+            topic, summary, includes, "\n\n".join(module.functions[start:])
+        )
+    files["sdfkit.glsl"] = _file("all", "The whole of sdfkit's GLSL library.", TOPICS, "")
+    return files
+
+
+if __name__ == "__main__":
+    for file_name, text in generate().items():
+        with replacing(shipped("shaders") / file_name) as draft:
+            draft.write_bytes(text.encode())

@@ -1,0 +1,95 @@
+"""What shading asks of a field: where a ray ends, and the normal, shadow and occlusion there."""
+
+from typing import Any
+
+from ..fields.field import Field
+from ..formula import Formula
+from ..lang.control import loop
+from ..lang.hints import Float, Int, Vec3
+from ..math.construct import vec3
+from ..math.elementary import clamp, exp2, maximum, minimum, saturate, to_float, where
+from ..math.interpolation import smoothstep
+from ..math.vectors import length, max_component, normalize_or
+from ..query.march import March, box_span, tracer
+from .uniforms import CENTER, FLOOR, HI, LO, RADIUS, pixel_width
+
+MARCH_STEPS = 400
+_SHADOW_STEPS = 80
+_OCCLUSION_STEPS = 5
+_TOLERANCE = 0.15  # of a pixel
+_HORIZON = 300  # radii beyond which an infinite shape is not followed
+
+
+def first_hit(field: Field) -> Formula[..., March]:
+    def scene_hit(origin: Vec3, direction: Vec3, travelled: Float) -> March:
+        """Where a ray that has come this far from the eye meets the shape, to within its pixel."""
+        tolerance = pixel_width(travelled) * _TOLERANCE
+        spread = pixel_width(travelled + RADIUS) * _TOLERANCE - tolerance
+        near, far = box_span(origin, direction, LO, HI)
+        limit = minimum(far, length(origin - CENTER) + _HORIZON * RADIUS)
+        ray = field.derived(tracer)(
+            origin, direction, near, limit, tolerance, spread / RADIUS, MARCH_STEPS
+        )
+        # A ray that creeps along a surface until its steps run out would otherwise leave a hole.
+        return ray._replace(hit=ray.hit | ray.gave_up)
+
+    return field.formula(scene_hit)
+
+
+def surface_normal(field: Field) -> Formula[..., tuple[Any, Any]]:
+    def scene_normal(p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
+        """The normal, averaged over a pixel, and the field's slope."""
+        reach = maximum(pixel * 0.2, max_component(abs(p)) * 2e-5)
+
+        def probe(i: Int, gradient: Vec3) -> Vec3:
+            corner = (
+                to_float(vec3((i == 0) | (i == 3), i >= 2, (i & 1) == 1)) * 2 - 1
+            )  # of a tetrahedron
+            return gradient + corner * field.distance(p + corner * reach)
+
+        gradient = loop(4, probe, vec3(0)) / (4 * reach)
+        return normalize_or(gradient, (0, 1, 0)), clamp(length(gradient), 0.05, 1)
+
+    return field.formula(scene_normal)
+
+
+def soft_shadow(field: Field) -> Formula[..., Any]:
+    def scene_shadow(
+        origin: Vec3, direction: Vec3, reach: Float, softness: Float, slope: Float
+    ) -> Float:
+        """How much of a light is seen, from how narrowly the ray toward it misses the shape."""
+        margin = 4 * RADIUS * softness
+        near, far = box_span(origin, direction, LO - margin, HI + margin)
+        limit = minimum(minimum(far, reach), 12 * RADIUS)
+
+        def advance(i: Int, along: Float, clearance: Float) -> tuple[Float, Float]:
+            gap = field.distance(origin + direction * along)
+            width = along * softness
+            stride = maximum(clamp(abs(gap), 0.2 * width, 0.25 * RADIUS + width), 2e-3 * RADIUS)
+            # Inside, a thin wall never gets deep, yet it blocks the light all the same.
+            seen = where(gap < 0, 8, 1) * gap / (slope * width)
+            return along + stride, minimum(clearance, seen)
+
+        start = maximum(near, 4e-3 * RADIUS)
+        _, clearance = loop(
+            _SHADOW_STEPS, advance, start, 1, until=lambda t, c: (t > limit) | (c < 0)
+        )
+        return smoothstep(0, 1, clearance)
+
+    return field.formula(scene_shadow)
+
+
+def ambient_occlusion(field: Field) -> Formula[..., Any]:
+    def scene_openness(p: Vec3, normal: Vec3, slope: Float) -> Float:
+        """How much of the sky is seen, from how soon the shape or the ground closes in."""
+
+        def probe(i: Int, blocked: Float) -> Float:
+            reach = 0.03 * RADIUS * exp2(to_float(i))
+            point = p + normal * reach
+            room = minimum(field.distance(point) / slope, abs(point.y - FLOOR))
+            return blocked + saturate(1 - room / reach)
+
+        openness = 1 - loop(_OCCLUSION_STEPS, probe, 0) / _OCCLUSION_STEPS
+        return openness * (0.35 + 0.65 * openness)
+
+    return field.formula(scene_openness)

@@ -1,0 +1,73 @@
+"""The views of a scene: each gives the premultiplied colour at one place in the picture."""
+
+from typing import Literal, get_args
+
+from ..fields.field import Field
+from ..lang.derivative import value_and_gradient
+from ..lang.hints import Vec2, Vec4
+from ..math.construct import rgb, vec3, vec4
+from ..math.elementary import minimum, saturate, sqrt, to_float
+from ..math.interpolation import inverse_lerp_clamped, lerp
+from ..math.vectors import dot, normalize
+from ..shape import union
+from . import optics, probes
+from .flat import coverage, distance_bands, draw_stack
+from .paint import ink, ink_at, over
+from .scene import Scene
+from .solid import SolidShading
+from .uniforms import BACK, CENTER, DISTANCE, RADIUS, SIZE, camera_ray, pixel_width, point_in_view
+
+View = Literal["shaded", "distance", "normals", "depth", "steps"]
+VIEWS: tuple[View, ...] = get_args(View)
+
+_BANDS_PER_RADIUS = 10
+
+
+def views_of(scene: Scene) -> tuple[View, ...]:
+    if scene.solid is not None:
+        return VIEWS
+    return VIEWS[:3] if scene.shapes else VIEWS[:1]
+
+
+def sample(scene: Scene, view: View, transparent: bool, screen: Vec2) -> Vec4:
+    """`screen` runs from -1 at the bottom of the picture to 1 at the top."""
+    to_square = SIZE.y / minimum(SIZE.x, SIZE.y)
+    background = (
+        None if scene.background is None else ink_at(scene.background, screen * to_square).rgb
+    )
+    if view != "shaded":
+        picture = _data(union(*scene.shapes).field, view, screen)
+        background = vec3(0)
+    elif scene.solid is not None:
+        picture = SolidShading(scene, transparent).shade(screen, background)
+    else:
+        picture = draw_stack(scene.subject, point_in_view(screen).xy, pixel_width(DISTANCE))
+    if scene.overlays:
+        picture = over(
+            draw_stack(scene.overlays, screen * to_square, 2 * to_square / SIZE.y), picture
+        )
+    if background is None:
+        background = optics.studio_backdrop(screen) if scene.shapes else vec3(0)
+    return picture if transparent else over(picture, vec4(background, 1))
+
+
+def _data(field: Field, view: View, screen: Vec2) -> Vec4:
+    point, pixel = point_in_view(screen)[: field.dim], pixel_width(DISTANCE)
+    if view == "distance":  # in 3D, on the plane through the camera's target
+        return ink(distance_bands(field.distance(point), RADIUS / _BANDS_PER_RADIUS, pixel), 1)
+    if field.dim == 2:
+        distance, gradient = value_and_gradient(field.distance, point)
+        outline = coverage(abs(distance) - pixel, pixel)
+        return ink(lerp(vec3(normalize(gradient), 0) * 0.5 + 0.5, 1, outline), 1)
+    origin, direction = camera_ray(screen)
+    ray = field.derived(probes.first_hit)(origin, direction, 0)
+    end = origin + direction * ray.along
+    if view == "normals":
+        normal, _ = field.derived(probes.surface_normal)(end, pixel_width(ray.along))
+        return ink(normal * 0.5 + 0.5, ray.hit)
+    if view == "depth":
+        nearness = inverse_lerp_clamped(-RADIUS, RADIUS, dot(end - CENTER, BACK))
+        return ink(lerp(0.1, 1, nearness), ray.hit)
+    heat = 3 * sqrt(to_float(ray.steps) / 128)
+    warm = lerp(rgb("#3b0f70") * saturate(heat), rgb("#de4968"), saturate(heat - 1))
+    return ink(lerp(warm, rgb("#fcfdbf"), saturate(heat - 2)), 1)

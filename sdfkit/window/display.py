@@ -1,0 +1,128 @@
+"""A glfw window with its moderngl context, and its input as a list of events."""
+
+import sys
+import warnings
+from typing import Any, NamedTuple
+
+import moderngl
+
+from ..gl.context import GL_ADVICE, GLError
+
+
+class DisplayError(GLError):
+    """There is nowhere to open a window."""
+
+
+class Event(NamedTuple):
+    kind: str  # "move", "press", "release", "scroll", "key", "key up", "text" or "expose"
+    value: Any = None  # a button, a key, a character or the wheel's turn
+    cursor: tuple[float, float] = (0, 0)  # in framebuffer pixels from the top left
+    modifiers: int = 0
+
+
+def _start_glfw() -> Any:
+    import glfw
+
+    with warnings.catch_warnings():  # it reports failure by a warning
+        warnings.simplefilter("ignore")
+        if glfw.init():
+            return glfw
+    advice = (
+        "set DISPLAY or run under `xvfb-run`" if sys.platform == "linux" else "run on a desktop"
+    )
+    raise DisplayError(f"no display for a window: {advice}, or write a file with `sdfkit render`")
+
+
+class _Loader:
+    """moderngl's own loader knows only GLX, and fails for a second window."""
+
+    def __init__(self, glfw: Any) -> None:
+        self.load_opengl_function = lambda name: glfw.get_proc_address(name) or 0
+
+    def release(self) -> None:
+        """glfw owns the context."""
+
+
+class Display:
+    def __init__(self, size: tuple[int, int], title: str) -> None:
+        self.glfw = glfw = _start_glfw()
+        glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
+        glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
+        glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
+        glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
+        glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self.handle = glfw.create_window(*size, title, None, None)
+        if not self.handle:
+            raise GLError(f"no OpenGL 3.3 for a window: {GL_ADVICE}")
+        glfw.make_context_current(self.handle)
+        glfw.swap_interval(1)
+        moderngl.init_context(_Loader(glfw))
+        self.context = moderngl.get_context()
+        self.context.gc_mode = "context_gc"
+        self._events: list[Event] = []
+        self._cursor = glfw.get_cursor_pos(self.handle)
+        self._listen()
+
+    def _listen(self) -> None:
+        glfw, handle = self.glfw, self.handle
+
+        def post(kind: str, value: Any = None, modifiers: int = 0) -> None:
+            # The cursor is in window units, which differ from pixels on a HiDPI screen.
+            scale = self.size[0] / max(glfw.get_window_size(handle)[0], 1)
+            x, y = self._cursor
+            self._events.append(Event(kind, value, (x * scale, y * scale), modifiers))
+
+        def moved(_: Any, x: float, y: float) -> None:
+            self._cursor = (x, y)
+            post("move")
+
+        glfw.set_cursor_pos_callback(handle, moved)
+        glfw.set_mouse_button_callback(
+            handle, lambda _, button, down, held: post("press" if down else "release", button, held)
+        )
+        glfw.set_scroll_callback(handle, lambda _, x, y: post("scroll", y))
+        glfw.set_key_callback(
+            handle, lambda _, key, code, down, held: post("key" if down else "key up", key, held)
+        )
+        glfw.set_char_callback(handle, lambda _, character: post("text", character))
+        glfw.set_window_refresh_callback(handle, lambda _: post("expose"))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Of the framebuffer, in pixels. It is zero while the window is minimized."""
+        width, height = self.glfw.get_framebuffer_size(self.handle)
+        return width, height
+
+    @property
+    def wants_to_close(self) -> bool:
+        return bool(self.glfw.window_should_close(self.handle))
+
+    def activate(self) -> None:
+        self.glfw.make_context_current(self.handle)
+        self.context.gc()
+
+    def events(self, wait: float) -> list[Event]:
+        """What has happened since the last call.
+
+        If nothing has, it waits up to this many seconds.
+        """
+        if wait > 0 and not self._events:
+            self.glfw.wait_events_timeout(wait)
+        self.glfw.poll_events()
+        events, self._events = self._events, []
+        return events
+
+    def use_screen(self) -> None:
+        self.context.screen.viewport = self.context.screen.scissor = (0, 0, *self.size)
+        self.context.screen.use()
+
+    def swap(self) -> None:
+        self.glfw.swap_buffers(self.handle)
+
+    def close(self) -> None:
+        self.activate()
+        self.context.release()
+        self.glfw.destroy_window(self.handle)
+        self.glfw.poll_events()  # some platforms take it off the screen only now
