@@ -1,0 +1,1 @@
+"""sdfkit beside its peers. Run `python -m benchmarks [NAME ...]` from the checkout."""

@@ -1,0 +1,15 @@
+import sys
+from importlib import import_module
+
+from sdfkit.info import facts
+
+from .timing import row
+
+NAMES = ["distances", "basics"]
+
+if __name__ == "__main__":
+    print(*(facts()[name] for name in ("python", "native", "gl")), "", sep="\n")
+    row("Work", "sdfkit", "Peer", "Ratio", "Goal")
+    row(*["---"] * 5)
+    for name in sys.argv[1:] or NAMES:
+        import_module(f"benchmarks.{name}").run()

@@ -1,0 +1,82 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+import sdfkit as sk
+from sdfkit.gl.context import renderer_name
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("SDFKIT_NO_SKIPS"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def gl():
+    try:
+        return renderer_name()
+    except sk.GLError as error:
+        pytest.skip(str(error))
+
+
+def _with_gl_if_named(request):
+    if request.param == "gl":
+        request.getfixturevalue("gl")
+    return request.param
+
+
+@pytest.fixture(params=[None, "numpy", "native", "gl"])
+def backend(request):
+    return _with_gl_if_named(request)
+
+
+@pytest.fixture(params=["scalar", "numpy", "numpy32", "native", "native32", "gl"])
+def route(request):
+    """Every way to run a formula; see `helpers.run`."""
+    return _with_gl_if_named(request)
+
+
+@pytest.fixture(params=["native", "gl"])
+def painter(request):
+    return _with_gl_if_named(request)
+
+
+def _program(name, package):
+    return shutil.which(name) or pytest.skip(f"needs {name}, from Debian's {package}")
+
+
+@pytest.fixture(scope="session")
+def validate_glsl(tmp_path_factory):
+    validator = _program("glslangValidator", "glslang-tools")
+    path = tmp_path_factory.mktemp("glsl") / "test.frag"
+
+    def validate(source, version="330 core"):
+        path.write_text(f"#version {version}\nprecision highp float;\n{source}\nvoid main() {{}}\n")
+        result = subprocess.run([validator, path], capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout
+
+    return validate
+
+
+@pytest.fixture(scope="session")
+def display(gl):
+    """The environment for programs that open a window on a private X server."""
+    _program("xdotool", "xdotool")
+    command = [
+        _program("Xvfb", "xvfb"),
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1280x800x24",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        environment = {k: v for k, v in os.environ.items() if k != "WAYLAND_DISPLAY"}
+        yield {**environment, "DISPLAY": f":{int(server.stdout.readline())}"}
+        server.terminate()
