@@ -34,15 +34,14 @@ def read_argument(owner: str, name: str, hint: Hint, argument: Any) -> tuple[NDA
             raise _wrong_shape(owner, name, "shape (..., n, n), n from 2 to 4", array)
         type = Type("float", array.shape[-2:])
     elif hint.family == "rows":
-        if array.shape[1:] != type.shape or not 0 < len(array) <= MAX_TABLE_ROWS:
-            raise _wrong_shape(
-                owner, name, f"shape (n, {type.size}), n from 1 to {MAX_TABLE_ROWS:,}", array
-            )
-        type = type._replace(rows=len(array))
+        if array.shape[1:] != type.shape or not (hint.least or 1) <= len(array) <= MAX_TABLE_ROWS:
+            needs = f"shape (n, {type.size}), n from {hint.least} to {MAX_TABLE_ROWS:,}"
+            raise _wrong_shape(owner, name, needs, array)
+        return array, type._replace(rows=len(array))
     elif type.shape and array.shape[-len(type.shape) :] != type.shape:
         if array.shape == (0,):
             array = array.reshape(0, *type.shape)
-        elif hint.is_size and not array.ndim:  # one size for all axes
+        elif hint.least == 0 and not array.ndim:  # one size for all axes
             array = np.full(type.shape, array)
         else:
             vector = f"{type.size} components on its last axis"
@@ -52,8 +51,8 @@ def read_argument(owner: str, name: str, hint: Hint, argument: Any) -> tuple[NDA
                 vector if type.is_vector else f"shape (..., {type.shape[0]}, {type.shape[0]})",
                 array,
             )
-    if hint.is_size and array.size and (smallest := array.min()) < 0:
-        raise ValueError(f"{owner}: {name} must be 0 or more, got {smallest}")
+    if hint.least is not None and array.size and (smallest := array.min()) < hint.least:
+        raise ValueError(f"{owner}: {name} must be {hint.least} or more, got {smallest}")
     return array, type
 
 

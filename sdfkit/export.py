@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .backends.glsl.module import Module
-from .fields.surface import Color
 from .formula import as_formula
 from .lang import build
 from .lang.errors import FormulaError
@@ -29,8 +28,7 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "") -> str:
     for thing in things:
         if isinstance(thing, Shape):
             field = thing.field
-            is_colored = any(isinstance(node, Color) for node in field.nodes)
-            formulas = [field.distance, field.color] if is_colored else [field.distance]
+            formulas = [field.distance, field.color] if field.root.has_color else [field.distance]
         elif callable(thing):
             formulas = [as_formula(thing)]
         else:

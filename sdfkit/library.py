@@ -18,18 +18,22 @@ from .lang.function import Function
 TOPICS = {
     "elementary": ["math.elementary"],
     "interpolation": ["math.interpolation"],
+    "easing": ["math.easing"],
     "vectors": ["math.vectors"],
-    "frames": ["math.rotations", "math.frame"],
+    "motion": ["math.motion", "math.curves"],
+    "frames": ["math.matrices", "math.rotations", "math.frame", "math.projection"],
     "color": ["math.color"],
+    "noise": ["math.noise"],
+    "curved": ["math.curved"],
     "shape_parts": ["shapes.parts"],
-    "shapes_2d": ["shapes.round_2d", "shapes.polygons"],
-    "shapes_3d": ["shapes.round_3d", "shapes.polyhedra"],
+    "shapes_2d": ["shapes.round_2d", "shapes.polygons", "shapes.stars", "shapes.strokes"],
+    "shapes_3d": ["shapes.round_3d", "shapes.polyhedra", "shapes.fractals"],
 }
 
 # GLSL's own mean the same, or it has an operator or a constructor for them.
 _ALREADY_IN_GLSL = frozenset(
     """absolute clamp cos exp exp2 floor maximum minimum mod power rint sin to_float to_int to_uint
-    where""".split()
+    transpose where""".split()
 )
 
 

@@ -1,15 +1,27 @@
 """`Shape`: an immutable signed distance field, in 2D or 3D."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .backends.runner import Backend
 from .colors import parse_color
-from .fields import booleans, grid, normals, placement, surface
+from .fields import (
+    booleans,
+    custom,
+    deform,
+    dimensions,
+    grid,
+    normals,
+    placement,
+    repetition,
+    surface,
+)
+from .fields.booleans import Join
+from .fields.box import Box
 from .fields.field import Field
 from .fields.node import Node, Quality, describe_tree
 from .fields.values import checked, is_fixed
@@ -127,6 +139,9 @@ class Shape:
     def __sub__(self, other: "Shape") -> "Shape":
         return difference(self, other) if isinstance(other, Shape) else NotImplemented
 
+    def __xor__(self, other: "Shape") -> "Shape":
+        return xor(self, other) if isinstance(other, Shape) else NotImplemented
+
     def translate(self, v: Any) -> "Shape":
         """Moved by the vector v."""
         return Shape(placement.Translate([self.node], self._vector("translate", "v", v)))
@@ -154,6 +169,100 @@ class Shape:
             raise ValueError(f"scale: factor must not be 0, got {factor}")
         return Shape(placement.Scale(self.node, factor))
 
+    def flip(self, normal: Any) -> "Shape":
+        """Its mirror image, in the plane or line through the origin that has this normal."""
+        return Shape(placement.Flip([self.node], self._vector("flip", "normal", normal)))
+
+    def mirror(self, normal: Any) -> "Shape":
+        """It and its mirror image together. See `flip`."""
+        return self | self.flip(self._vector("mirror", "normal", normal))
+
+    def elongate(self, half_size: Any) -> "Shape":
+        """Cut through the origin and drawn apart, by twice this much along each axis."""
+        return Shape(
+            placement.Elongate([self.node], self._sizes("elongate", "half_size", half_size))
+        )
+
+    def morph(self, other: "Shape", t: Any) -> "Shape":
+        """A share t of the way to another shape. t is kept from 0 to 1."""
+        return Shape(
+            booleans.Morph(_nodes("morph", (self, other)), checked("morph", "t", hints.Float, t))
+        )
+
+    def twist(self, rate: Any) -> "Shape":
+        """Turned about y, counter-clockwise by this many radians for each unit of height."""
+        return Shape(
+            deform.Twist(self._only(3, "twist"), checked("twist", "rate", hints.Float, rate))
+        )
+
+    def bend(self, rate: Any) -> "Shape":
+        """With the x axis curled toward +y: what ends up at x has been turned by rate * x."""
+        return Shape(deform.Bend(self.node, checked("bend", "rate", hints.Float, rate)))
+
+    def taper(self, rate: Any) -> "Shape":
+        """With the slice at each height y scaled by 1 + rate * y, but no less than a thousandth."""
+        return Shape(deform.Taper(self.node, checked("taper", "rate", hints.Float, rate)))
+
+    def displace(self, formula: Callable[..., Any], *, lipschitz: Any = None) -> "Shape":
+        """With formula(p) added to its field, so that a positive value dents it.
+
+        `lipschitz` is the formula's steepest slope. Left out, it is measured.
+        """
+        slope = (
+            None if lipschitz is None else checked("displace", "lipschitz", hints.Size, lipschitz)
+        )
+        return Shape(custom.Displace(self.node, formula, slope))
+
+    def repeat(self, period: Any, *, count: Any = None) -> "Shape":
+        """Copies on a grid: endless, or `count` along each axis, centred on the shape.
+
+        Both may be given for each axis. An axis with period 0 is left alone.
+        """
+        counts = np.asarray(0 if count is None else count)
+        if count is not None and (
+            counts.dtype.kind not in "iu"
+            or counts.shape not in ((), (self.dim,))
+            or counts.min() < 1
+        ):
+            raise ValueError(
+                f"repeat: count must be one or {self.dim} integers from 1 up, got {count!r}"
+            )
+        return Shape(
+            repetition.Repeat(
+                self.node, self._sizes("repeat", "period", period), counts * np.ones(self.dim)
+            )
+        )
+
+    def repeat_polar(self, count: int) -> "Shape":
+        """Copies spread evenly around the origin, or in 3D around the y axis."""
+        copies = checked("repeat_polar", "count", hints.Count, count)
+        return Shape(repetition.RepeatPolar(self.node, copies))
+
+    def extrude(self, half_height: Any) -> "Shape":
+        """A 2D shape, drawn out along z."""
+        half = checked("extrude", "half_height", hints.Size, half_height)
+        return Shape(dimensions.Extrude(self._only(2, "extrude"), half))
+
+    def revolve(self) -> "Shape":
+        """The part of a 2D shape where x is positive, turned about the y axis."""
+        return Shape(dimensions.Revolve(self._only(2, "revolve")))
+
+    def loft(self, other: "Shape", half_height: Any) -> "Shape":
+        """The solid that changes from this 2D shape at z = -half_height to the other at +z."""
+        self._only(2, "loft")
+        half = checked("loft", "half_height", hints.Size, half_height)
+        return Shape(dimensions.Loft(_nodes("loft", (self, other)), half))
+
+    def slice(self, offset: Any = 0, *, axis: str = "z") -> "Shape":
+        """The 2D section across an axis, in (x, y) for z, (x, z) for y, and (z, y) for x."""
+        if axis not in ("x", "y", "z"):
+            raise ValueError(f"slice: axis must be 'x', 'y' or 'z', got {axis!r}")
+        return Shape(
+            dimensions.Slice(
+                self._only(3, "slice"), checked("slice", "offset", hints.Float, offset), axis
+            )
+        )
+
     def offset(self, r: Any) -> "Shape":
         """Grown by r, which rounds its corners. A negative r shrinks it."""
         return Shape(surface.Offset(self.node, checked("offset", "r", hints.Float, r)))
@@ -165,7 +274,9 @@ class Shape:
         )
 
     def color(self, c: Any) -> "Shape":
-        """Painted all over in an sRGB colour: three floats, a hex string or a CSS name."""
+        """Painted all over in sRGB: three floats, a hex string, a CSS name, or a formula of p."""
+        if callable(c):
+            return Shape(surface.Pattern(self.node, c))
         color = c if is_symbolic(c) else parse_color(c)
         return Shape(surface.Color([self.node], checked("color", "c", hints.Vec3, color)))
 
@@ -190,6 +301,14 @@ class Shape:
             hints.Vec2 if self.dim == 2 else hints.Vec3,
             given,
         )
+
+    def _sizes(self, owner: str, name: str, given: Any) -> Any:
+        return checked(owner, name, hints.Size2 if self.dim == 2 else hints.Size3, given)
+
+    def _only(self, dim: int, owner: str) -> Node:
+        if self.dim != dim:
+            raise ValueError(f"{owner} needs a {dim}D shape, got a {self.dim}D one")
+        return self.node
 
     def __repr__(self) -> str:
         return describe_tree(self.node)
@@ -235,21 +354,54 @@ def _nodes(owner: str, shapes: Sequence[Any]) -> list[Node]:
     return [shape.node for shape in shapes]
 
 
-def _boolean(kind: type[booleans.Boolean], shapes: Sequence[Shape], k: Any) -> Shape:
+def _boolean(
+    kind: type[booleans.Boolean], shapes: Sequence[Shape], k: Any, join: Join, steps: int
+) -> Shape:
     nodes, width = _nodes(kind.name, shapes), checked(kind.name, "k", hints.Size, k)
-    return Shape(kind(nodes, width)) if len(nodes) > 1 else shapes[0]
+    if join not in get_args(Join):
+        raise ValueError(f"{kind.name}: join must be 'smooth', 'chamfer' or 'stairs', got {join!r}")
+    count = int(checked(kind.name, "steps", hints.Count, steps)) if join == "stairs" else 0
+    return Shape(kind(nodes, width, join, count)) if len(nodes) > 1 else shapes[0]
 
 
-def union(*shapes: Shape, k: Any = 0) -> Shape:
-    """What is in any of the shapes. With k, they blend over that width, from left to right."""
-    return _boolean(booleans.Union, shapes, k)
+def union(*shapes: Shape, k: Any = 0, join: Join = "smooth", steps: int = 3) -> Shape:
+    """What is in any of the shapes.
+
+    With k, they are joined over that width, from left to right, and their materials blend.
+    `steps` is for the join "stairs".
+    """
+    return _boolean(booleans.Union, shapes, k, join, steps)
 
 
-def intersection(*shapes: Shape, k: Any = 0) -> Shape:
-    """What is in all of the shapes. With k, the edges are rounded over that width."""
-    return _boolean(booleans.Intersection, shapes, k)
+def intersection(*shapes: Shape, k: Any = 0, join: Join = "smooth", steps: int = 3) -> Shape:
+    """What is in all of the shapes. Its edges are shaped as the joins of `union` are."""
+    return _boolean(booleans.Intersection, shapes, k, join, steps)
 
 
-def difference(a: Shape, *others: Shape, k: Any = 0) -> Shape:
-    """What is in a and in none of the others. With k, the edges are rounded over that width."""
-    return _boolean(booleans.Difference, (a, *others), k)
+def difference(
+    a: Shape, *others: Shape, k: Any = 0, join: Join = "smooth", steps: int = 3
+) -> Shape:
+    """What is in a and in none of the others. Its edges are shaped as the joins of `union` are."""
+    return _boolean(booleans.Difference, (a, *others), k, join, steps)
+
+
+def xor(a: Shape, b: Shape) -> Shape:
+    """What is in just one of the two."""
+    return _boolean(booleans.Xor, (a, b), 0, "smooth", 0)
+
+
+def field(
+    formula: Callable[..., Any], *, dim: int = 3, lipschitz: Any = None, bounds: Any = None
+) -> Shape:
+    """The shape where a formula of the point is negative. The formula need not be a distance.
+
+    `lipschitz` is its steepest slope; left out, that is measured, and rays step by intervals.
+    `bounds`, as (lo, hi), cuts the shape to that box; left out, intervals find them.
+    """
+    if dim not in (2, 3):
+        raise ValueError(f"field: dim must be 2 or 3, got {dim!r}")
+    slope = None if lipschitz is None else checked("field", "lipschitz", hints.Size, lipschitz)
+    if slope is not None and is_fixed(slope) and slope == 0:
+        raise ValueError("field: lipschitz must be above 0")
+    box = None if bounds is None else Box(*grid.corners("field", dim, bounds))
+    return Shape(custom.Implicit(formula, dim, slope, box))

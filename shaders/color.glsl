@@ -4,6 +4,8 @@
 #ifndef SDFKIT_COLOR
 #define SDFKIT_COLOR
 
+#include "interpolation.glsl"
+
 // The light that an sRGB colour stands for. Below 0 it goes on in a straight line.
 float srgb_to_linear(float color) {
     return color <= 0.04045 ? color / 12.92 : pow((color + 0.055) / 1.055, 2.4);
@@ -36,6 +38,169 @@ vec3 linear_to_srgb(vec3 color) {
 
 vec4 linear_to_srgb(vec4 color) {
     return mix(1.055 * pow(color, vec4(0.41666666)) - 0.055, color * 12.92, lessThanEqual(color, vec4(0.0031308)));
+}
+
+// How much light an sRGB colour gives, from 0 to 1.
+float luminance(vec3 color) {
+    return dot(srgb_to_linear(color), vec3(0.2126, 0.7152, 0.0722));
+}
+
+// Hue in turns, saturation and value. Grey has hue 0, and black saturation 0.
+vec3 rgb_to_hsv(vec3 color) {
+    float r = color.x;
+    float g = color.y;
+    float b = color.z;
+    float value = max(max(color.x, color.y), color.z);
+    float chroma = value - min(min(color.x, color.y), color.z);
+    float sixths = value == r ? g - b : (value == g ? b - r + 2.0 * chroma : r - g + 4.0 * chroma);
+    float t1 = 6.0 * chroma;
+    return vec3(fract(t1 == 0.0 ? 0.0 : sixths / t1), value == 0.0 ? 0.0 : chroma / value, value);
+}
+
+// The colour with this hue in turns, saturation and value. The hue wraps around.
+vec3 hsv_to_rgb(vec3 hsv) {
+    vec3 turns_away = abs(fract(hsv.x - vec3(0.0, 0.33333334, 0.6666667) + 0.5) - 0.5);
+    return hsv.z * (1.0 - hsv.y * clamp(6.0 * turns_away - 1.0, 0.0, 1.0));
+}
+
+// x to the power y. A negative x counts as 0 unless y is a whole number.
+vec3 sk_pow(vec3 x, vec3 y) {
+    vec3 magnitude = pow(abs(x), y);
+    bvec3 is_odd = equal(y - 2.0 * floor(y / 2.0), vec3(1.0));
+    bvec3 t1 = greaterThan(x, vec3(0.0));
+    bvec3 t2 = lessThan(x, vec3(0.0));
+    bvec3 t3 = equal(floor(y), y);
+    bvec3 t4 = bvec3(t2.x && t3.x, t2.y && t3.y, t2.z && t3.z);
+    bvec3 is_real = bvec3(t1.x || t4.x, t1.y || t4.y, t1.z || t4.z);
+    vec3 t5 = mix(mix(vec3(uintBitsToFloat(0x7F800000u)), vec3(1.0), equal(y, vec3(0.0))), vec3(0.0), greaterThan(y, vec3(0.0)));
+    vec3 at_zero = mix(t5, x, equal(y, vec3(1.0)));
+    bvec3 t6 = lessThan(x, vec3(0.0));
+    vec3 t7 = mix(magnitude, -magnitude, bvec3(t6.x && is_odd.x, t6.y && is_odd.y, t6.z && is_odd.z));
+    return mix(at_zero, t7, is_real);
+}
+
+// Lightness and the two colour axes of OKLab, in which equal steps look equal.
+vec3 rgb_to_oklab(vec3 color) {
+    mat3 t1 = mat3(0.41222146, 0.2119035, 0.08830246, 0.53633255, 0.6806995, 0.28171885, 0.051445995, 0.10739696, 0.6299787);
+    vec3 cones = t1 * srgb_to_linear(color);
+    mat3 t2 = mat3(0.21045426, 1.9779985, 0.025904037, 0.7936178, -2.4285922, 0.78277177, -0.004072047, 0.4505937, -0.80867577);
+    return t2 * (sign(cones) * sk_pow(abs(cones), vec3(0.33333334)));
+}
+
+// The sRGB colour, which lies outside 0 to 1 if a screen cannot show it.
+vec3 oklab_to_rgb(vec3 lab) {
+    mat3 t1 = mat3(1.0, 1.0, 1.0, 0.39633778, -0.105561346, -0.089484185, 0.21580376, -0.06385417, -1.2914855);
+    vec3 roots = t1 * lab;
+    mat3 t2 = mat3(4.0767417, -1.268438, -0.0041960864, -3.3077116, 2.6097574, -0.7034186, 0.23096994, -0.34131938, 1.7076147);
+    return linear_to_srgb(t2 * (roots * roots * roots));
+}
+
+// Blends two sRGB colours evenly to the eye. t and the result are kept from 0 to 1.
+vec3 lerp_oklab(vec3 a, vec3 b, float t) {
+    return clamp(oklab_to_rgb(lerp_clamped(rgb_to_oklab(a), rgb_to_oklab(b), t)), 0.0, 1.0);
+}
+
+// A wave in each channel, with frequency and phase in turns. The default is a rainbow.
+vec3 cosine_palette(float t, vec3 middle, vec3 swing, vec3 frequency, vec3 phase) {
+    return middle + swing * cos(6.2831855 * (frequency * t + phase));
+}
+
+vec3 cosine_palette(float t, vec3 middle, vec3 swing, vec3 frequency) {
+    return cosine_palette(t, middle, swing, frequency, vec3(0.0, 0.6666667, 0.33333334));
+}
+
+vec3 cosine_palette(float t, vec3 middle, vec3 swing) {
+    return cosine_palette(t, middle, swing, vec3(1.0), vec3(0.0, 0.6666667, 0.33333334));
+}
+
+vec3 cosine_palette(float t, vec3 middle) {
+    return cosine_palette(t, middle, vec3(0.5), vec3(1.0), vec3(0.0, 0.6666667, 0.33333334));
+}
+
+vec3 cosine_palette(float t) {
+    return cosine_palette(t, vec3(0.5), vec3(0.5), vec3(1.0), vec3(0.0, 0.6666667, 0.33333334));
+}
+
+// One colour over another, with straight alpha. Where both are clear it is zero.
+vec4 alpha_blend(vec4 top, vec4 bottom) {
+    float showing = bottom.w * (1.0 - top.w);
+    float alpha = top.w + showing;
+    return vec4(alpha == 0.0 ? vec3(0.0) : (top.xyz * top.w + bottom.xyz * showing) / alpha, alpha);
+}
+
+// The colour at t, from rising rows of (r, g, b, position). It holds beyond the ends.
+//
+// Two stops at one position make a hard edge.
+vec3 sample_gradient(vec4[3] stops, float t) {
+    int t1 = min(max(0, 0), 2);
+    vec3 color = stops[t1].xyz;
+    for (int i = 0; i < 2; i++) {
+        vec4 start = stops[i];
+        int t2 = min(max(i + 1, 0), 2);
+        vec4 end = stops[t2];
+        color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
+    }
+    return color;
+}
+
+vec3 sample_gradient(vec4[4] stops, float t) {
+    int t1 = min(max(0, 0), 3);
+    vec3 color = stops[t1].xyz;
+    for (int i = 0; i < 3; i++) {
+        vec4 start = stops[i];
+        int t2 = min(max(i + 1, 0), 3);
+        vec4 end = stops[t2];
+        color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
+    }
+    return color;
+}
+
+vec3 sample_gradient(vec4[5] stops, float t) {
+    int t1 = min(max(0, 0), 4);
+    vec3 color = stops[t1].xyz;
+    for (int i = 0; i < 4; i++) {
+        vec4 start = stops[i];
+        int t2 = min(max(i + 1, 0), 4);
+        vec4 end = stops[t2];
+        color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
+    }
+    return color;
+}
+
+vec3 sample_gradient(vec4[6] stops, float t) {
+    int t1 = min(max(0, 0), 5);
+    vec3 color = stops[t1].xyz;
+    for (int i = 0; i < 5; i++) {
+        vec4 start = stops[i];
+        int t2 = min(max(i + 1, 0), 5);
+        vec4 end = stops[t2];
+        color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
+    }
+    return color;
+}
+
+vec3 sample_gradient(vec4[7] stops, float t) {
+    int t1 = min(max(0, 0), 6);
+    vec3 color = stops[t1].xyz;
+    for (int i = 0; i < 6; i++) {
+        vec4 start = stops[i];
+        int t2 = min(max(i + 1, 0), 6);
+        vec4 end = stops[t2];
+        color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
+    }
+    return color;
+}
+
+vec3 sample_gradient(vec4[8] stops, float t) {
+    int t1 = min(max(0, 0), 7);
+    vec3 color = stops[t1].xyz;
+    for (int i = 0; i < 7; i++) {
+        vec4 start = stops[i];
+        int t2 = min(max(i + 1, 0), 7);
+        vec4 end = stops[t2];
+        color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
+    }
+    return color;
 }
 
 #endif

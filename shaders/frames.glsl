@@ -4,8 +4,133 @@
 #ifndef SDFKIT_FRAMES
 #define SDFKIT_FRAMES
 
+#include "elementary.glsl"
 #include "interpolation.glsl"
 #include "vectors.glsl"
+
+// The inverse times the determinant. Unlike the inverse, it always exists.
+mat2 adjugate(mat2 m) {
+    return mat2(vec2(m[1][1], -m[0][1]), vec2(-m[1][0], m[0][0]));
+}
+
+mat3 adjugate(mat3 m) {
+    float t1 = m[0][0];
+    float t2 = m[1][0];
+    float t3 = m[2][0];
+    float t4 = m[0][1];
+    float t5 = m[1][1];
+    float t6 = m[2][1];
+    float t7 = m[0][2];
+    float t8 = m[1][2];
+    float t9 = m[2][2];
+    return mat3(vec3(t5 * t9 + t6 * -t8, -(t4 * t9 + t6 * -t7), t4 * t8 + t5 * -t7), vec3(-(t2 * t9 + t3 * -t8), t1 * t9 + t3 * -t7, -(t1 * t8 + t2 * -t7)), vec3(t2 * t6 + t3 * -t5, -(t1 * t6 + t3 * -t4), t1 * t5 + t2 * -t4));
+}
+
+mat4 adjugate(mat4 m) {
+    float t1 = m[0][0];
+    float t2 = m[1][0];
+    float t3 = m[2][0];
+    float t4 = m[3][0];
+    float t5 = m[0][1];
+    float t6 = m[1][1];
+    float t7 = m[2][1];
+    float t8 = m[3][1];
+    float t9 = m[0][2];
+    float t10 = m[1][2];
+    float t11 = m[2][2];
+    float t12 = m[3][2];
+    float t13 = m[0][3];
+    float t14 = m[1][3];
+    float t15 = m[2][3];
+    float t16 = m[3][3];
+    float t17 = t6 * (t11 * t16 + t12 * -t15) + t7 * -(t10 * t16 + t12 * -t14) + t8 * (t10 * t15 + t11 * -t14);
+    float t18 = t5 * (t11 * t16 + t12 * -t15) + t7 * -(t9 * t16 + t12 * -t13) + t8 * (t9 * t15 + t11 * -t13);
+    float t19 = t5 * (t10 * t16 + t12 * -t14) + t6 * -(t9 * t16 + t12 * -t13) + t8 * (t9 * t14 + t10 * -t13);
+    float t20 = t5 * (t10 * t15 + t11 * -t14) + t6 * -(t9 * t15 + t11 * -t13) + t7 * (t9 * t14 + t10 * -t13);
+    float t21 = t2 * (t11 * t16 + t12 * -t15) + t3 * -(t10 * t16 + t12 * -t14) + t4 * (t10 * t15 + t11 * -t14);
+    float t22 = t1 * (t11 * t16 + t12 * -t15) + t3 * -(t9 * t16 + t12 * -t13) + t4 * (t9 * t15 + t11 * -t13);
+    float t23 = t1 * (t10 * t16 + t12 * -t14) + t2 * -(t9 * t16 + t12 * -t13) + t4 * (t9 * t14 + t10 * -t13);
+    float t24 = t1 * (t10 * t15 + t11 * -t14) + t2 * -(t9 * t15 + t11 * -t13) + t3 * (t9 * t14 + t10 * -t13);
+    float t25 = t2 * (t7 * t16 + t8 * -t15) + t3 * -(t6 * t16 + t8 * -t14) + t4 * (t6 * t15 + t7 * -t14);
+    float t26 = t1 * (t7 * t16 + t8 * -t15) + t3 * -(t5 * t16 + t8 * -t13) + t4 * (t5 * t15 + t7 * -t13);
+    float t27 = t1 * (t6 * t16 + t8 * -t14) + t2 * -(t5 * t16 + t8 * -t13) + t4 * (t5 * t14 + t6 * -t13);
+    float t28 = t1 * (t6 * t15 + t7 * -t14) + t2 * -(t5 * t15 + t7 * -t13) + t3 * (t5 * t14 + t6 * -t13);
+    float t29 = t2 * (t7 * t12 + t8 * -t11) + t3 * -(t6 * t12 + t8 * -t10) + t4 * (t6 * t11 + t7 * -t10);
+    float t30 = t1 * (t7 * t12 + t8 * -t11) + t3 * -(t5 * t12 + t8 * -t9) + t4 * (t5 * t11 + t7 * -t9);
+    float t31 = t1 * (t6 * t12 + t8 * -t10) + t2 * -(t5 * t12 + t8 * -t9) + t4 * (t5 * t10 + t6 * -t9);
+    float t32 = t1 * (t6 * t11 + t7 * -t10) + t2 * -(t5 * t11 + t7 * -t9) + t3 * (t5 * t10 + t6 * -t9);
+    return mat4(vec4(t17, -t18, t19, -t20), vec4(-t21, t22, -t23, t24), vec4(t25, -t26, t27, -t28), vec4(-t29, t30, -t31, t32));
+}
+
+// The matrix that undoes m. For a singular m it is zero.
+mat2 sk_inverse(mat2 m) {
+    float t1 = determinant(m);
+    return adjugate(m) * (t1 == 0.0 ? 0.0 : 1.0 / t1);
+}
+
+mat3 sk_inverse(mat3 m) {
+    float t1 = determinant(m);
+    return adjugate(m) * (t1 == 0.0 ? 0.0 : 1.0 / t1);
+}
+
+mat4 sk_inverse(mat4 m) {
+    float t1 = determinant(m);
+    return adjugate(m) * (t1 == 0.0 ? 0.0 : 1.0 / t1);
+}
+
+// How much of each column makes v. They may be skewed; if they span too little, it is zero.
+vec2 coordinates_in_basis(vec2 v, mat2 basis) {
+    float t1 = determinant(basis);
+    return t1 == 0.0 ? vec2(0.0) : adjugate(basis) * v / t1;
+}
+
+vec3 coordinates_in_basis(vec3 v, mat3 basis) {
+    float t1 = determinant(basis);
+    return t1 == 0.0 ? vec3(0.0) : adjugate(basis) * v / t1;
+}
+
+vec4 coordinates_in_basis(vec4 v, mat4 basis) {
+    float t1 = determinant(basis);
+    return t1 == 0.0 ? vec4(0.0) : adjugate(basis) * v / t1;
+}
+
+// A right-handed basis whose third column lies along direction. Zero gives the identity.
+mat3 orthonormal_basis(vec3 direction) {
+    vec3 z = normalize_or(direction, vec3(0.0, 0.0, 1.0));
+    vec3 x = sk_normalize(cross(abs(z.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(0.0, 0.0, -1.0), z));
+    return mat3(x, cross(z, x), z);
+}
+
+// The homogeneous matrix that applies linear, then moves by translation.
+mat4 affine_matrix(mat3 linear, vec3 translation) {
+    mat3 t1 = transpose(linear);
+    return mat4(vec4(vec3(t1[0][0], t1[1][0], t1[2][0]), 0.0), vec4(vec3(t1[0][1], t1[1][1], t1[2][1]), 0.0), vec4(vec3(t1[0][2], t1[1][2], t1[2][2]), 0.0), vec4(translation, 1.0));
+}
+
+// The matrix that scales each axis.
+mat3 scale_matrix(vec3 factors) {
+    return mat3(vec3(factors.x, 0.0, 0.0), vec3(0.0, factors.y, 0.0), vec3(0.0, 0.0, factors.z));
+}
+
+// A point through a homogeneous matrix, with the divide by w. Where w is 0 it is zero.
+vec3 matrix_transform_point(mat4 m, vec3 p) {
+    vec4 image = m * vec4(p, 1.0);
+    return image.w == 0.0 ? vec3(0.0) : image.xyz / image.w;
+}
+
+// A vector through a homogeneous matrix, without its translation.
+vec3 matrix_transform_direction(mat4 m, vec3 v) {
+    return (m * vec4(v, 0.0)).xyz;
+}
+
+// The unit normal of a surface after m, right under stretch and mirroring. Else it is zero.
+vec3 matrix_transform_normal(mat4 m, vec3 normal) {
+    vec3 x = vec3(m[0][0], m[0][1], m[0][2]);
+    vec3 y = vec3(m[1][0], m[1][1], m[1][2]);
+    vec3 z = vec3(m[2][0], m[2][1], m[2][2]);
+    vec3 turned = mat3(cross(y, z), cross(z, x), cross(x, y)) * sk_normalize(normal);
+    return sk_normalize(dot(x, cross(y, z)) < 0.0 ? -turned : turned);
+}
 
 // The matrix that turns counter-clockwise by angle.
 mat2 rotation_2d(float angle) {
@@ -69,6 +194,107 @@ vec4 slerp(vec4 q0, vec4 q1, float t) {
     return quat_normalize(arc < 1e-05 ? lerp(start, end, t) : along_arc);
 }
 
+struct AxisAngle {
+    vec3 axis;
+    float angle;
+};
+
+// The unit axis, and the angle from 0 to pi. With no turn the axis is +y.
+AxisAngle quat_to_axis_angle(vec4 q) {
+    vec4 sk_short = q.w < 0.0 ? -q : q;
+    return AxisAngle(normalize_or(sk_short.xyz, vec3(0.0, 1.0, 0.0)), 2.0 * atan2(length(sk_short.xyz), sk_short.w));
+}
+
+// The angle of the shortest turn from one rotation to the other.
+float quat_angle(vec4 a, vec4 b) {
+    AxisAngle quat_to_axis_angle_of = quat_to_axis_angle(quat_multiply(quat_normalize(b), quat_inverse(a)));
+    return quat_to_axis_angle_of.angle;
+}
+
+// The shortest turn from a to b: a half turn if they are opposite, and none if one is zero.
+vec4 quat_between(vec3 a, vec3 b) {
+    vec3 u = sk_normalize(a);
+    vec3 v = sk_normalize(b);
+    mat3 t1 = orthonormal_basis(u);
+    vec3 axis = normalize_or(cross(u, u + v), vec3(t1[0][0], t1[0][1], t1[0][2]));
+    return quat_from_axis_angle(axis, angle_between(u, v));
+}
+
+// The quaternion of a rotation matrix. The zero matrix gives no rotation.
+vec4 quat_from_matrix(mat3 m) {
+    float xx = m[0][0];
+    float yy = m[1][1];
+    float zz = m[2][2];
+    float xy = m[1][0] + m[0][1];
+    float yz = m[2][1] + m[1][2];
+    float zx = m[0][2] + m[2][0];
+    vec3 spin = vec3(m[1][2] - m[2][1], m[2][0] - m[0][2], m[0][1] - m[1][0]);
+    vec4 by_x = vec4(1.0 + xx - yy - zz, xy, zx, spin.x);
+    vec4 by_y = vec4(xy, 1.0 - xx + yy - zz, yz, spin.y);
+    vec4 by_z = vec4(zx, yz, 1.0 - xx - yy + zz, spin.z);
+    vec4 by_w = vec4(spin, 1.0 + xx + yy + zz);
+    return quat_normalize(zz < 0.0 ? (xx > yy ? by_x : by_y) : (xx < -yy ? by_z : by_w));
+}
+
+// Turns about the fixed x, then y, then z axis: SciPy's "xyz".
+vec4 quat_from_euler(vec3 angles) {
+    vec4 x = vec4(vec3(1.0, 0.0, 0.0) * sin(angles.x / 2.0), cos(angles.x / 2.0));
+    vec4 y = vec4(vec3(0.0, 1.0, 0.0) * sin(angles.y / 2.0), cos(angles.y / 2.0));
+    vec4 z = vec4(vec3(0.0, 0.0, 1.0) * sin(angles.z / 2.0), cos(angles.z / 2.0));
+    return quat_multiply(z, quat_multiply(y, x));
+}
+
+// The angles for `quat_from_euler`, with y within a quarter turn. In gimbal lock, z is 0.
+vec3 quat_to_euler(vec4 q) {
+    vec4 t1 = quat_normalize(q);
+    float x = t1.x;
+    float y = t1.y;
+    float z = t1.z;
+    float w = t1.w;
+    vec2 of_sum = vec2(w - y, x + z);
+    vec2 of_difference = vec2(w + y, x - z);
+    vec2 half_sum = to_polar(of_sum);
+    vec2 half_difference = to_polar(of_difference);
+    float a = half_sum.x < 1e-07 ? half_difference.y : half_sum.y;
+    float b = half_difference.x < 1e-07 ? half_sum.y : half_difference.y;
+    float pitch = 2.0 * atan2(half_difference.x, half_sum.x) - 1.5707964;
+    return vec3(wrap_angle(a + b), pitch, wrap_angle(a - b));
+}
+
+// Yaw about y, then pitch about the new x, then roll about the new z: SciPy's "YXZ".
+vec4 quat_from_yaw_pitch_roll(vec3 angles) {
+    return quat_from_euler(angles.zyx).yzxw;
+}
+
+// The angles for `quat_from_yaw_pitch_roll`. Looking straight up or down, yaw is 0.
+vec3 quat_to_yaw_pitch_roll(vec4 q) {
+    return quat_to_euler(q.zxyw).zyx;
+}
+
+// The rotation that points -z along forward, with +y toward up.
+//
+// A zero forward is -z. Where forward lies along up, +x stays as near to +x as it can.
+mat3 look_axes(vec3 forward, vec3 up) {
+    vec3 back = normalize_or(-forward, vec3(0.0, 0.0, 1.0));
+    vec3 spare = normalize_or(reject(vec3(1.0, 0.0, 0.0), back), vec3(0.0, 0.0, 1.0));
+    vec3 side = cross(sk_normalize(up), back);
+    vec3 right = sk_normalize(reject(length(side) < 1e-06 ? spare : side, back));
+    return mat3(right, cross(back, right), back);
+}
+
+mat3 look_axes(vec3 forward) {
+    return look_axes(forward, vec3(0.0, 1.0, 0.0));
+}
+
+// `look_axes`, as a quaternion.
+vec4 look_rotation(vec3 forward, vec3 up) {
+    return quat_from_matrix(look_axes(forward, up));
+}
+
+vec4 look_rotation(vec3 forward) {
+    return look_rotation(forward, vec3(0.0, 1.0, 0.0));
+}
+
 // A local point in the parent's space. The columns of axes are the frame's unit axes.
 vec2 transform_point(vec2 position, mat2 axes, float scale, vec2 p) {
     return position + axes * p * scale;
@@ -121,6 +347,19 @@ vec4 inverse_transform_direction(mat4 axes, vec4 v) {
     return v * axes;
 }
 
+// A local normal in the parent's space, at length 1. A zero normal stays zero.
+vec2 transform_normal(mat2 axes, float scale, vec2 normal) {
+    return sk_normalize(axes * normal) * (scale < 0.0 ? -1.0 : 1.0);
+}
+
+vec3 transform_normal(mat3 axes, float scale, vec3 normal) {
+    return sk_normalize(axes * normal) * (scale < 0.0 ? -1.0 : 1.0);
+}
+
+vec4 transform_normal(mat4 axes, float scale, vec4 normal) {
+    return sk_normalize(axes * normal) * (scale < 0.0 ? -1.0 : 1.0);
+}
+
 // The homogeneous matrix of a 2D or 3D frame.
 mat3 frame_matrix(vec2 position, mat2 axes, float scale) {
     mat2 t1 = transpose(axes);
@@ -130,6 +369,107 @@ mat3 frame_matrix(vec2 position, mat2 axes, float scale) {
 mat4 frame_matrix(vec3 position, mat3 axes, float scale) {
     mat3 t1 = transpose(axes);
     return mat4(vec4(vec3(t1[0][0], t1[1][0], t1[2][0]) * scale, 0.0), vec4(vec3(t1[0][1], t1[1][1], t1[2][1]) * scale, 0.0), vec4(vec3(t1[0][2], t1[1][2], t1[2][2]) * scale, 0.0), vec4(position, 1.0));
+}
+
+// The view matrix, from the world to a camera that looks along its -z. See `look_axes`.
+mat4 look_at(vec3 eye, vec3 target, vec3 up) {
+    mat3 axes = look_axes(target - eye, up);
+    return affine_matrix(transpose(axes), -eye * axes);
+}
+
+mat4 look_at(vec3 eye, vec3 target) {
+    return look_at(eye, target, vec3(0.0, 1.0, 0.0));
+}
+
+// The projection for a vertical field of view. An axis with no extent collapses to 0.
+mat4 perspective(float fov, float aspect, float near, float far) {
+    float t1 = sin(fov / 2.0);
+    float zoom = t1 == 0.0 ? 0.0 : cos(fov / 2.0) / t1;
+    float t2 = near - far;
+    float per_depth = t2 == 0.0 ? 0.0 : 1.0 / t2;
+    vec4 x = vec4(aspect == 0.0 ? 0.0 : zoom / aspect, 0.0, 0.0, 0.0);
+    vec4 y = vec4(0.0, zoom, 0.0, 0.0);
+    return mat4(x, y, vec4(0.0, 0.0, (near + far) * per_depth, -1.0), vec4(0.0, 0.0, 2.0 * near * far * per_depth, 0.0));
+}
+
+// The projection of a box in front of the camera. An axis with no extent collapses to 0.
+mat4 orthographic(float left, float right, float bottom, float top, float near, float far) {
+    vec3 lo = vec3(left, bottom, -near);
+    vec3 hi = vec3(right, top, -far);
+    vec3 t1 = hi - lo;
+    vec3 per_size = mix(1.0 / t1, vec3(0.0), equal(t1, vec3(0.0)));
+    return affine_matrix(scale_matrix(2.0 * per_size), -(lo + hi) * per_size);
+}
+
+struct ScreenPoint {
+    vec2 pixel;
+    float depth;
+    bool in_front;
+};
+
+// Where a point appears. Level with the eye it gives the screen's centre, and not in_front.
+ScreenPoint world_to_screen(vec3 p, mat4 view_projection, vec2 size) {
+    vec4 clip = view_projection * vec4(p, 1.0);
+    vec3 unit = (clip.w == 0.0 ? vec3(0.0) : clip.xyz / clip.w) * vec3(0.5, -0.5, 0.5) + 0.5;
+    return ScreenPoint(unit.xy * size, unit.z, clip.w > 0.0);
+}
+
+struct Ray {
+    vec3 origin;
+    vec3 direction;
+};
+
+// The ray through a pixel, from the near plane. For a singular matrix it is zero.
+Ray screen_to_ray(vec2 pixel, mat4 view_projection, vec2 size) {
+    vec2 clip = (2.0 * mix(pixel / size, vec2(0.0), equal(size, vec2(0.0))) - 1.0) * vec2(1.0, -1.0);
+    mat4 undo = sk_inverse(view_projection);
+    vec3 origin = matrix_transform_point(undo, vec3(clip, -1.0));
+    vec4 deeper = vec4(undo[2][0], undo[2][1], undo[2][2], undo[2][3]);
+    return Ray(origin, sk_normalize(deeper.xyz - origin * deeper.w));
+}
+
+struct PlaneHit {
+    bool hit;
+    vec2 point;
+};
+
+// Where a ray meets a plane. If it runs along it or away from it, the point is its origin.
+PlaneHit intersect_plane(vec2 origin, vec2 direction, vec2 point, vec2 normal) {
+    float approach = dot(direction, normal);
+    float along = approach == 0.0 ? 0.0 : dot(point - origin, normal) / approach;
+    bool hit = approach != 0.0 && along >= 0.0;
+    return PlaneHit(hit, origin + direction * (hit ? along : 0.0));
+}
+
+struct PlaneHit2 {
+    bool hit;
+    vec3 point;
+};
+
+PlaneHit2 intersect_plane(vec3 origin, vec3 direction, vec3 point, vec3 normal) {
+    float approach = dot(direction, normal);
+    float along = approach == 0.0 ? 0.0 : dot(point - origin, normal) / approach;
+    bool hit = approach != 0.0 && along >= 0.0;
+    return PlaneHit2(hit, origin + direction * (hit ? along : 0.0));
+}
+
+struct PlaneHit3 {
+    bool hit;
+    vec4 point;
+};
+
+PlaneHit3 intersect_plane(vec4 origin, vec4 direction, vec4 point, vec4 normal) {
+    float approach = dot(direction, normal);
+    float along = approach == 0.0 ? 0.0 : dot(point - origin, normal) / approach;
+    bool hit = approach != 0.0 && along >= 0.0;
+    return PlaneHit3(hit, origin + direction * (hit ? along : 0.0));
+}
+
+// The point of a plane that lies under a pixel. See `intersect_plane`.
+PlaneHit2 screen_to_plane(vec2 pixel, mat4 view_projection, vec2 size, vec3 point, vec3 normal) {
+    Ray screen_to_ray_of = screen_to_ray(pixel, view_projection, size);
+    PlaneHit2 intersect_plane_of = intersect_plane(screen_to_ray_of.origin, screen_to_ray_of.direction, point, normal);
+    return PlaneHit2(intersect_plane_of.hit, intersect_plane_of.point);
 }
 
 #endif

@@ -4,6 +4,8 @@
 #ifndef SDFKIT_INTERPOLATION
 #define SDFKIT_INTERPOLATION
 
+#include "elementary.glsl"
+
 // Blends from a, exactly at t = 0, to b, exactly at t = 1, and goes on beyond.
 float lerp(float a, float b, float t) {
     return (1.0 - t) * a + t * b;
@@ -238,33 +240,50 @@ vec4 wrap_angle(vec4 angle) {
     return angle - 6.2831855 * ceil(angle / 6.2831855 - 0.5);
 }
 
+// The shortest turn from a to b. A half turn is +pi.
+float delta_angle(float a, float b) {
+    return wrap_angle(b - a);
+}
+
+vec2 delta_angle(vec2 a, vec2 b) {
+    return wrap_angle(b - a);
+}
+
+vec3 delta_angle(vec3 a, vec3 b) {
+    return wrap_angle(b - a);
+}
+
+vec4 delta_angle(vec4 a, vec4 b) {
+    return wrap_angle(b - a);
+}
+
 // Turns from a toward b the short way, not wrapped. A half turn goes counter-clockwise.
 float lerp_angle(float a, float b, float t) {
-    return a + wrap_angle(b - a) * t;
+    return a + delta_angle(a, b) * t;
 }
 
 vec2 lerp_angle(vec2 a, vec2 b, float t) {
-    return a + wrap_angle(b - a) * t;
+    return a + delta_angle(a, b) * t;
 }
 
 vec2 lerp_angle(vec2 a, vec2 b, vec2 t) {
-    return a + wrap_angle(b - a) * t;
+    return a + delta_angle(a, b) * t;
 }
 
 vec3 lerp_angle(vec3 a, vec3 b, float t) {
-    return a + wrap_angle(b - a) * t;
+    return a + delta_angle(a, b) * t;
 }
 
 vec3 lerp_angle(vec3 a, vec3 b, vec3 t) {
-    return a + wrap_angle(b - a) * t;
+    return a + delta_angle(a, b) * t;
 }
 
 vec4 lerp_angle(vec4 a, vec4 b, float t) {
-    return a + wrap_angle(b - a) * t;
+    return a + delta_angle(a, b) * t;
 }
 
 vec4 lerp_angle(vec4 a, vec4 b, vec4 t) {
-    return a + wrap_angle(b - a) * t;
+    return a + delta_angle(a, b) * t;
 }
 
 // The smaller, rounded off where the two are within k of each other. With k = 0 it is min.
@@ -330,6 +349,340 @@ vec4 smooth_max(vec4 a, vec4 b, float k) {
 
 vec4 smooth_max(vec4 a, vec4 b, vec4 k) {
     return -smooth_min(-a, -b, k);
+}
+
+// The smaller, bevelled where the two are within k of each other. With k = 0 it is min.
+float chamfer_min(float a, float b, float k) {
+    return min(min(a, b), (a + b - k) / 2.0);
+}
+
+vec2 chamfer_min(vec2 a, vec2 b, float k) {
+    return min(min(a, b), (a + b - k) / 2.0);
+}
+
+vec2 chamfer_min(vec2 a, vec2 b, vec2 k) {
+    return min(min(a, b), (a + b - k) / 2.0);
+}
+
+vec3 chamfer_min(vec3 a, vec3 b, float k) {
+    return min(min(a, b), (a + b - k) / 2.0);
+}
+
+vec3 chamfer_min(vec3 a, vec3 b, vec3 k) {
+    return min(min(a, b), (a + b - k) / 2.0);
+}
+
+vec4 chamfer_min(vec4 a, vec4 b, float k) {
+    return min(min(a, b), (a + b - k) / 2.0);
+}
+
+vec4 chamfer_min(vec4 a, vec4 b, vec4 k) {
+    return min(min(a, b), (a + b - k) / 2.0);
+}
+
+// The smaller, with steps where the two are within k of each other. With k = 0 it is min.
+float stairs_min(float a, float b, float k, int steps) {
+    float rise = k / float(steps + 1);
+    float t1 = 2.0 * rise;
+    float height = rise * min(max(roundEven(t1 == 0.0 ? 0.0 : (a - b + k) / t1), 1.0), float(steps));
+    return min(min(a, b), max(a - height, b - (k - height)));
+}
+
+vec2 stairs_min(vec2 a, vec2 b, float k, int steps) {
+    float rise = k / float(steps + 1);
+    float t1 = 2.0 * rise;
+    vec2 height = rise * min(max(roundEven(t1 == 0.0 ? vec2(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    return min(min(a, b), max(a - height, b - (k - height)));
+}
+
+vec2 stairs_min(vec2 a, vec2 b, vec2 k, int steps) {
+    vec2 rise = k / float(steps + 1);
+    vec2 t1 = 2.0 * rise;
+    vec2 t2 = min(max(roundEven(mix((a - b + k) / t1, vec2(0.0), equal(t1, vec2(0.0)))), 1.0), float(steps));
+    vec2 height = rise * t2;
+    return min(min(a, b), max(a - height, b - (k - height)));
+}
+
+vec3 stairs_min(vec3 a, vec3 b, float k, int steps) {
+    float rise = k / float(steps + 1);
+    float t1 = 2.0 * rise;
+    vec3 height = rise * min(max(roundEven(t1 == 0.0 ? vec3(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    return min(min(a, b), max(a - height, b - (k - height)));
+}
+
+vec3 stairs_min(vec3 a, vec3 b, vec3 k, int steps) {
+    vec3 rise = k / float(steps + 1);
+    vec3 t1 = 2.0 * rise;
+    vec3 t2 = min(max(roundEven(mix((a - b + k) / t1, vec3(0.0), equal(t1, vec3(0.0)))), 1.0), float(steps));
+    vec3 height = rise * t2;
+    return min(min(a, b), max(a - height, b - (k - height)));
+}
+
+vec4 stairs_min(vec4 a, vec4 b, float k, int steps) {
+    float rise = k / float(steps + 1);
+    float t1 = 2.0 * rise;
+    vec4 height = rise * min(max(roundEven(t1 == 0.0 ? vec4(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    return min(min(a, b), max(a - height, b - (k - height)));
+}
+
+vec4 stairs_min(vec4 a, vec4 b, vec4 k, int steps) {
+    vec4 rise = k / float(steps + 1);
+    vec4 t1 = 2.0 * rise;
+    vec4 t2 = min(max(roundEven(mix((a - b + k) / t1, vec4(0.0), equal(t1, vec4(0.0)))), 1.0), float(steps));
+    vec4 height = rise * t2;
+    return min(min(a, b), max(a - height, b - (k - height)));
+}
+
+// Like `smoothstep`, and its second derivative is 0 at the edges too.
+float smootherstep(float edge0, float edge1, float x) {
+    float t = edge0 == edge1 ? step(edge0, x) : inverse_lerp_clamped(edge0, edge1, x);
+    return t * t * t * (10.0 + t * (6.0 * t - 15.0));
+}
+
+vec2 smootherstep(float edge0, float edge1, vec2 x) {
+    vec2 t = edge0 == edge1 ? step(edge0, x) : inverse_lerp_clamped(edge0, edge1, x);
+    return t * t * t * (10.0 + t * (6.0 * t - 15.0));
+}
+
+vec2 smootherstep(vec2 edge0, vec2 edge1, vec2 x) {
+    vec2 t = mix(inverse_lerp_clamped(edge0, edge1, x), step(edge0, x), equal(edge0, edge1));
+    return t * t * t * (10.0 + t * (6.0 * t - 15.0));
+}
+
+vec3 smootherstep(float edge0, float edge1, vec3 x) {
+    vec3 t = edge0 == edge1 ? step(edge0, x) : inverse_lerp_clamped(edge0, edge1, x);
+    return t * t * t * (10.0 + t * (6.0 * t - 15.0));
+}
+
+vec3 smootherstep(vec3 edge0, vec3 edge1, vec3 x) {
+    vec3 t = mix(inverse_lerp_clamped(edge0, edge1, x), step(edge0, x), equal(edge0, edge1));
+    return t * t * t * (10.0 + t * (6.0 * t - 15.0));
+}
+
+vec4 smootherstep(float edge0, float edge1, vec4 x) {
+    vec4 t = edge0 == edge1 ? step(edge0, x) : inverse_lerp_clamped(edge0, edge1, x);
+    return t * t * t * (10.0 + t * (6.0 * t - 15.0));
+}
+
+vec4 smootherstep(vec4 edge0, vec4 edge1, vec4 x) {
+    vec4 t = mix(inverse_lerp_clamped(edge0, edge1, x), step(edge0, x), equal(edge0, edge1));
+    return t * t * t * (10.0 + t * (6.0 * t - 15.0));
+}
+
+// Blends by equal ratios, as for zoom or pitch. Unless a and b have one sign it is `lerp`.
+//
+// It stops growing at a ratio of e**60.
+float exp_lerp(float a, float b, float t) {
+    float nearer = t < 0.5 ? a : b;
+    float growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
+    return sign(a) * sign(b) > 0.0 ? nearer * exp(growth) : lerp(a, b, t);
+}
+
+vec2 exp_lerp(vec2 a, vec2 b, float t) {
+    vec2 nearer = t < 0.5 ? a : b;
+    vec2 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
+    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec2(0.0)));
+}
+
+vec2 exp_lerp(vec2 a, vec2 b, vec2 t) {
+    vec2 nearer = mix(b, a, lessThan(t, vec2(0.5)));
+    vec2 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, lessThan(t, vec2(0.5))), -60.0, 60.0);
+    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec2(0.0)));
+}
+
+vec3 exp_lerp(vec3 a, vec3 b, float t) {
+    vec3 nearer = t < 0.5 ? a : b;
+    vec3 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
+    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec3(0.0)));
+}
+
+vec3 exp_lerp(vec3 a, vec3 b, vec3 t) {
+    vec3 nearer = mix(b, a, lessThan(t, vec3(0.5)));
+    vec3 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, lessThan(t, vec3(0.5))), -60.0, 60.0);
+    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec3(0.0)));
+}
+
+vec4 exp_lerp(vec4 a, vec4 b, float t) {
+    vec4 nearer = t < 0.5 ? a : b;
+    vec4 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
+    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec4(0.0)));
+}
+
+vec4 exp_lerp(vec4 a, vec4 b, vec4 t) {
+    vec4 nearer = mix(b, a, lessThan(t, vec4(0.5)));
+    vec4 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, lessThan(t, vec4(0.5))), -60.0, 60.0);
+    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec4(0.0)));
+}
+
+// The t at which `exp_lerp` gives value. Unless all have one sign it is `inverse_lerp`.
+float inverse_exp_lerp(float a, float b, float value) {
+    float by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
+    bool has_one_sign = sign(a) * sign(b) > 0.0 && sign(a) * sign(value) > 0.0;
+    return has_one_sign ? by_ratio : inverse_lerp(a, b, value);
+}
+
+vec2 inverse_exp_lerp(float a, float b, vec2 value) {
+    vec2 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
+    bool t1 = sign(a) * sign(b) > 0.0;
+    bvec2 t2 = greaterThan(sign(a) * sign(value), vec2(0.0));
+    bvec2 has_one_sign = bvec2(t1 && t2.x, t1 && t2.y);
+    return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
+}
+
+vec2 inverse_exp_lerp(vec2 a, vec2 b, vec2 value) {
+    vec2 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
+    bvec2 t1 = greaterThan(sign(a) * sign(b), vec2(0.0));
+    bvec2 t2 = greaterThan(sign(a) * sign(value), vec2(0.0));
+    bvec2 has_one_sign = bvec2(t1.x && t2.x, t1.y && t2.y);
+    return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
+}
+
+vec3 inverse_exp_lerp(float a, float b, vec3 value) {
+    vec3 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
+    bool t1 = sign(a) * sign(b) > 0.0;
+    bvec3 t2 = greaterThan(sign(a) * sign(value), vec3(0.0));
+    bvec3 has_one_sign = bvec3(t1 && t2.x, t1 && t2.y, t1 && t2.z);
+    return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
+}
+
+vec3 inverse_exp_lerp(vec3 a, vec3 b, vec3 value) {
+    vec3 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
+    bvec3 t1 = greaterThan(sign(a) * sign(b), vec3(0.0));
+    bvec3 t2 = greaterThan(sign(a) * sign(value), vec3(0.0));
+    bvec3 has_one_sign = bvec3(t1.x && t2.x, t1.y && t2.y, t1.z && t2.z);
+    return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
+}
+
+vec4 inverse_exp_lerp(float a, float b, vec4 value) {
+    vec4 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
+    bool t1 = sign(a) * sign(b) > 0.0;
+    bvec4 t2 = greaterThan(sign(a) * sign(value), vec4(0.0));
+    bvec4 has_one_sign = bvec4(t1 && t2.x, t1 && t2.y, t1 && t2.z, t1 && t2.w);
+    return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
+}
+
+vec4 inverse_exp_lerp(vec4 a, vec4 b, vec4 value) {
+    vec4 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
+    bvec4 t1 = greaterThan(sign(a) * sign(b), vec4(0.0));
+    bvec4 t2 = greaterThan(sign(a) * sign(value), vec4(0.0));
+    bvec4 has_one_sign = bvec4(t1.x && t2.x, t1.y && t2.y, t1.z && t2.z, t1.w && t2.w);
+    return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
+}
+
+// a / b rounded down, as in Python. Division by 0 gives 0.
+float floor_divide(float a, float b) {
+    return b == 0.0 ? 0.0 : floor(a / b);
+}
+
+// The remainder of x / y, with the sign of y. Where y is 0 it is x.
+float sk_mod(float x, float y) {
+    return x - y * floor_divide(x, y);
+}
+
+// x, repeated into the range from low up to high. Where low == high it is low.
+float wrap(float low, float high, float x) {
+    return low == high ? low : low + sk_mod(x - low, high - low);
+}
+
+vec2 floor_divide(vec2 a, float b) {
+    return b == 0.0 ? vec2(0.0) : floor(a / b);
+}
+
+vec2 sk_mod(vec2 x, float y) {
+    return x - y * floor_divide(x, y);
+}
+
+vec2 wrap(float low, float high, vec2 x) {
+    return low == high ? vec2(low) : low + sk_mod(x - low, high - low);
+}
+
+vec2 floor_divide(vec2 a, vec2 b) {
+    return mix(floor(a / b), vec2(0.0), equal(b, vec2(0.0)));
+}
+
+vec2 sk_mod(vec2 x, vec2 y) {
+    return x - y * floor_divide(x, y);
+}
+
+vec2 wrap(vec2 low, vec2 high, vec2 x) {
+    return mix(low + sk_mod(x - low, high - low), low, equal(low, high));
+}
+
+vec3 floor_divide(vec3 a, float b) {
+    return b == 0.0 ? vec3(0.0) : floor(a / b);
+}
+
+vec3 sk_mod(vec3 x, float y) {
+    return x - y * floor_divide(x, y);
+}
+
+vec3 wrap(float low, float high, vec3 x) {
+    return low == high ? vec3(low) : low + sk_mod(x - low, high - low);
+}
+
+vec3 floor_divide(vec3 a, vec3 b) {
+    return mix(floor(a / b), vec3(0.0), equal(b, vec3(0.0)));
+}
+
+vec3 sk_mod(vec3 x, vec3 y) {
+    return x - y * floor_divide(x, y);
+}
+
+vec3 wrap(vec3 low, vec3 high, vec3 x) {
+    return mix(low + sk_mod(x - low, high - low), low, equal(low, high));
+}
+
+vec4 floor_divide(vec4 a, float b) {
+    return b == 0.0 ? vec4(0.0) : floor(a / b);
+}
+
+vec4 sk_mod(vec4 x, float y) {
+    return x - y * floor_divide(x, y);
+}
+
+vec4 wrap(float low, float high, vec4 x) {
+    return low == high ? vec4(low) : low + sk_mod(x - low, high - low);
+}
+
+vec4 floor_divide(vec4 a, vec4 b) {
+    return mix(floor(a / b), vec4(0.0), equal(b, vec4(0.0)));
+}
+
+vec4 sk_mod(vec4 x, vec4 y) {
+    return x - y * floor_divide(x, y);
+}
+
+vec4 wrap(vec4 low, vec4 high, vec4 x) {
+    return mix(low + sk_mod(x - low, high - low), low, equal(low, high));
+}
+
+// Rises with x from 0 to length, falls back, and repeats. With length 0 it is 0.
+float ping_pong(float x, float length) {
+    return abs(wrap(-length, length, x));
+}
+
+vec2 ping_pong(vec2 x, float length) {
+    return abs(wrap(-length, length, x));
+}
+
+vec2 ping_pong(vec2 x, vec2 length) {
+    return abs(wrap(-length, length, x));
+}
+
+vec3 ping_pong(vec3 x, float length) {
+    return abs(wrap(-length, length, x));
+}
+
+vec3 ping_pong(vec3 x, vec3 length) {
+    return abs(wrap(-length, length, x));
+}
+
+vec4 ping_pong(vec4 x, float length) {
+    return abs(wrap(-length, length, x));
+}
+
+vec4 ping_pong(vec4 x, vec4 length) {
+    return abs(wrap(-length, length, x));
 }
 
 #endif

@@ -5,12 +5,137 @@
 #define SDFKIT_SHAPES_2D
 
 #include "vectors.glsl"
+#include "motion.glsl"
 #include "frames.glsl"
 #include "shape_parts.glsl"
 
 // A disc about the origin. With radius 0 it is a point.
 float sd_circle(vec2 p, float radius) {
     return length(p) - radius;
+}
+
+// An ellipse with these half axes. With one of them 0 it is a segment.
+float sd_ellipse(vec2 p, vec2 radii) {
+    return ellipse_distance(p, radii);
+}
+
+// A band of this full thickness along a circle. Too thick for a hole, it is a disc.
+float sd_ring(vec2 p, float radius, float thickness) {
+    float outward = length(p) - radius;
+    return (thickness < 2.0 * radius ? abs(outward) : outward) - thickness / 2.0;
+}
+
+// Two discs and the band between them. If one holds the other, it is that one.
+float sd_uneven_capsule(vec2 p, vec2 a, vec2 b, float radius_a, float radius_b) {
+    return tapered_distance(p, a, b, radius_a, radius_b);
+}
+
+// The part of a ring within half_angle of +y, with flat ends. From pi on it is all of it.
+float sd_ring_sector(vec2 p, float radius, float half_angle, float thickness) {
+    vec2 end = from_top(half_angle);
+    float inner = max(radius - thickness / 2.0, 0.0);
+    float outer = radius + thickness / 2.0;
+    float band = sd_ring(p, radius, thickness);
+    Edge edge_from_of = edge_from(vec2(abs(p.x), p.y), end * inner, end * outer);
+    bool is_within = (thickness > 0.0 ? edge_from_of.side : abs(p.x) * end.y - p.y * end.x) < 0.0;
+    float t1 = min(edge_from_of.gap, is_within ? abs(band) : edge_from_of.gap);
+    float sector = is_within && band < 0.0 ? -t1 : t1;
+    return half_angle < 3.1415927 ? sector : band;
+}
+
+// The part of a disc within half_angle of +y. At 0 it is a segment, and from pi on a disc.
+float sd_pie(vec2 p, float radius, float half_angle) {
+    return sd_ring_sector(p, radius / 2.0, half_angle, radius);
+}
+
+// The part of a circle within half_angle of +y, with round ends. From pi on it is all of it.
+float sd_arc(vec2 p, float radius, float half_angle, float thickness) {
+    vec2 end = from_top(half_angle);
+    bool is_within = normalize_or(p, vec2(0.0, 1.0)).y >= end.y;
+    float gap = is_within ? abs(length(p) - radius) : distance(vec2(abs(p.x), p.y), end * radius);
+    return gap - thickness / 2.0;
+}
+
+float sd_arc(vec2 p, float radius, float half_angle) {
+    return sd_arc(p, radius, half_angle, 0.0);
+}
+
+// The part of a disc above this height. From the radius on it is the topmost point.
+float sd_cut_disk(vec2 p, float radius, float height) {
+    float level = min(max(height, -radius), radius);
+    vec2 corner = vec2(sqrt(max(radius * radius - level * level, 0.0)), level);
+    float rim = length(p) - radius;
+    Edge edge_from_of = edge_from(vec2(abs(p.x), p.y), vec2(-corner.x, level), corner);
+    bool is_under_arc = normalize_or(p, vec2(0.0, 1.0)).y * radius >= level;
+    float t1 = min(edge_from_of.gap, is_under_arc ? abs(rim) : edge_from_of.gap);
+    return rim < 0.0 && p.y > level ? -t1 : t1;
+}
+
+// The lens where discs at x = -offset and offset overlap. The offset stops at the radius.
+float sd_vesica(vec2 p, float radius, float offset) {
+    vec2 q = abs(p);
+    float shift = min(offset, radius);
+    float tip = sqrt(max(radius * radius - shift * shift, 0.0));
+    bool is_past_tip = (q.y - tip) * shift > q.x * tip;
+    return is_past_tip ? distance(q, vec2(0.0, tip)) : distance(q, vec2(-shift, 0.0)) - radius;
+}
+
+// A disc less another at x = offset. If all would be cut, its leftmost point stays.
+float sd_moon(vec2 p, float radius, float cut_radius, float offset) {
+    vec2 q = vec2(p.x, abs(p.y));
+    float cut = min(cut_radius, radius + offset);
+    vec2 from_cut = q - vec2(offset, 0.0);
+    float t1 = max((radius * radius - cut * cut + offset * offset) / max(2.0 * offset, 1e-18), -radius);
+    float x = min(t1, radius);
+    float to_tip = distance(q, vec2(x, sqrt(max(radius * radius - x * x, 0.0))));
+    float outer = length(q) - radius;
+    float inner = cut - length(from_cut);
+    float to_outer = normalize_or(q, vec2(-1.0, 0.0)).x * radius <= x ? abs(outer) : to_tip;
+    float to_inner = normalize_or(from_cut, vec2(-1.0, 0.0)).x * cut <= x - offset ? abs(inner) : to_tip;
+    float t2 = min(to_outer, to_inner);
+    return outer < 0.0 && inner < 0.0 ? -t2 : t2;
+}
+
+// Half a disc under a pointed arch with a round tip. From tip_radius = radius on, a disc.
+float sd_egg(vec2 p, float radius, float tip_radius) {
+    float tip = min(tip_radius, radius);
+    float core = radius - tip;
+    return (p.y < 0.0 ? length(p) - core : sd_vesica(p, 2.0 * core, core)) - tip;
+}
+
+// A square on its corner, with its tip at y = -size, and two lobes. With size 0, a point.
+float sd_heart(vec2 p, float size) {
+    vec2 q = vec2(abs(p.x), p.y);
+    Edge edge_from_of = edge_from(q, vec2(0.0, -size), vec2(size, 0.0));
+    float lobe = distance(q, vec2(size / 2.0)) - size * 0.70710677;
+    float t1 = min(edge_from_of.gap, distance(q, vec2(0.0, size)));
+    return q.x + q.y > size ? lobe : (edge_from_of.side < 0.0 ? -t1 : t1);
+}
+
+// Half a disc on walls that reach down to y = -depth. With radius 0 it is a segment.
+float sd_tunnel(vec2 p, float radius, float depth) {
+    return corner_distance(vec2((p.y > 0.0 ? length(p) : abs(p.x)) - radius, -depth - p.y));
+}
+
+// Half a ring on legs that reach down to y = -depth. The thickness stops where they touch.
+float sd_horseshoe(vec2 p, float radius, float depth, float thickness) {
+    float across = abs((p.y > 0.0 ? length(p) : abs(p.x)) - radius) - min(thickness / 2.0, radius);
+    return corner_distance(vec2(across, -depth - p.y));
+}
+
+// Four points on the axes, joined by hollow quarter circles. With radius 0 it is a point.
+float sd_sparkle(vec2 p, float radius) {
+    vec2 q = abs(p);
+    vec2 from_tip = vec2(max(q.x, q.y) - radius, min(q.x, q.y));
+    return from_tip.x < 0.0 ? radius - length(q - radius) : length(from_tip);
+}
+
+// A regular polygon with half a disc on each side, reaching to radius. One petal points up.
+float sd_flower(vec2 p, float radius, int petals) {
+    vec2 q = fold_polar(p, petals);
+    vec2 corner = from_top(3.1415927 / float(petals));
+    vec2 notch = corner * radius / (corner.x + corner.y);
+    return q.y >= notch.y ? distance(q, vec2(0.0, notch.y)) - notch.x : -distance(q, notch);
 }
 
 // A rectangle, turned about its centre. The corner radius stops at the smaller half size.
@@ -38,6 +163,443 @@ float sd_oriented_rectangle(vec2 p, vec2 a, vec2 b, float thickness) {
     vec2 offset = p - (a + b) / 2.0;
     vec2 local = vec2(dot(axis, offset), cross_2d(axis, offset));
     return corner_distance(abs(local) - vec2(distance(a, b), thickness) / 2.0);
+}
+
+// A radius for each corner, counter-clockwise from the top right. Each stops at a half size.
+float sd_rounded_rectangle(vec2 p, vec2 half_size, vec4 corner_radii) {
+    vec2 pair = p.y < 0.0 ? corner_radii.wz : corner_radii.xy;
+    float radius = min(p.x < 0.0 ? pair.y : pair.x, min(half_size.x, half_size.y));
+    return corner_distance(abs(p) - (half_size - radius)) - radius;
+}
+
+// A rectangle with this much cut from each side at the corners. It stops at a half size.
+float sd_chamfered_rectangle(vec2 p, vec2 half_size, float chamfer) {
+    float cut = min(chamfer, min(half_size.x, half_size.y));
+    float w = half_size.x;
+    float h = half_size.y;
+    vec2 t1 = abs(p);
+    float t2 = h - cut;
+    float t3 = w - cut;
+    vec2 t4 = add_edge(add_edge(vec2(1e+18, 1.0), t1, vec2(w, -h), vec2(w, t2)), t1, vec2(w, t2), vec2(t3, h));
+    vec2 t5 = add_edge(t4, t1, vec2(t3, h), vec2(0.0, h));
+    return t5.x * t5.y;
+}
+
+// A diamond with its corners on the axes. With a size of 0 it is a segment.
+float sd_rhombus(vec2 p, vec2 half_size) {
+    vec2 t1 = add_edge(vec2(1e+18, 1.0), abs(p), vec2(half_size.x, 0.0), vec2(0.0, half_size.y));
+    return t1.x * t1.y;
+}
+
+// Symmetric about y, with level bottom and top. With a width of 0 it is a triangle.
+float sd_trapezoid(vec2 p, float bottom_half_width, float top_half_width, float half_height) {
+    vec2 bottom = vec2(bottom_half_width, -half_height);
+    vec2 top = vec2(top_half_width, half_height);
+    vec2 t1 = vec2(abs(p.x), p.y);
+    vec2 t2 = add_edge(add_edge(vec2(1e+18, 1.0), t1, vec2(0.0, -half_height), bottom), t1, bottom, top);
+    vec2 t3 = add_edge(t2, t1, top, vec2(0.0, half_height));
+    return t3.x * t3.y;
+}
+
+// With its base at y = -half_height and its tip above. With a size of 0 it is a segment.
+float sd_isosceles_triangle(vec2 p, float half_width, float half_height) {
+    vec2 base = vec2(half_width, -half_height);
+    vec2 t1 = vec2(abs(p.x), p.y);
+    vec2 t2 = add_edge(add_edge(vec2(1e+18, 1.0), t1, vec2(0.0, -half_height), base), t1, base, vec2(0.0, half_height));
+    return t2.x * t2.y;
+}
+
+// A rectangle whose top is moved right by skew, and its bottom left. It may be flat.
+float sd_parallelogram(vec2 p, vec2 half_size, float skew) {
+    vec2 right = half_size + vec2(skew, 0.0);
+    vec2 left = vec2(skew - half_size.x, half_size.y);
+    vec2 t1 = add_edge(add_edge(add_edge(vec2(1e+18, 1.0), p, right, left), p, left, -right), p, -right, -left);
+    vec2 t2 = add_edge(t1, p, -left, right);
+    return t2.x * t2.y;
+}
+
+// Any triangle, in either winding. With its corners in line it is a segment.
+float sd_triangle(vec2 p, vec2 a, vec2 b, vec2 c) {
+    vec2 t1 = add_edge(add_edge(add_edge(vec2(1e+18, 1.0), p, a, b), p, b, c), p, c, a);
+    return t1.x * t1.y;
+}
+
+// A cross of two bars of this full width. At its thickest it is a square.
+float sd_plus(vec2 p, float half_size, float thickness) {
+    vec2 q = abs(p);
+    float sk_half = min(thickness / 2.0, half_size);
+    vec2 folded = vec2(max(q.x, q.y), min(q.x, q.y));
+    float to_arm = corner_distance(folded - vec2(half_size, sk_half));
+    return folded.x < sk_half ? max(-distance(folded, vec2(sk_half)), folded.x - half_size) : to_arm;
+}
+
+// An arrow from a to b, with a head this long and wide. A short one is all head.
+float sd_arrow(vec2 p, vec2 a, vec2 b, float thickness, float head_size) {
+    vec2 axis = normalize_or(b - a, vec2(1.0, 0.0));
+    float size = distance(a, b);
+    vec2 local = vec2(abs(cross_2d(axis, p - a)), dot(axis, p - a));
+    float head = min(head_size, size);
+    float shaft = min(thickness, head) / 2.0;
+    float neck = size - head;
+    float t1 = head / 2.0;
+    vec2 t2 = add_edge(add_edge(vec2(1e+18, 1.0), local, vec2(0.0), vec2(shaft, 0.0)), local, vec2(shaft, 0.0), vec2(shaft, neck));
+    vec2 t3 = add_edge(add_edge(t2, local, vec2(shaft, neck), vec2(t1, neck)), local, vec2(t1, neck), vec2(0.0, size));
+    return t3.x * t3.y;
+}
+
+// A solid flight that climbs from the origin toward +x. With a size of 0 it is a segment.
+float sd_stairs(vec2 p, vec2 step_size, int steps) {
+    vec2 top = step_size * float(steps);
+    int last = steps - 1;
+    float nearer = floor(projection_factor(p, step_size) - 0.5);
+    vec2 t1 = step_size * (min(max(nearer, 0.0), float(last)) + vec2(0.0, 1.0));
+    vec2 t2 = step_size * (min(max(nearer + 1.0, 0.0), float(last)) + vec2(0.0, 1.0));
+    float t3 = min(corner_distance(max(vec2(t1.x, 0.0) - p, p - vec2(top.x, t1.y))), corner_distance(max(vec2(t2.x, 0.0) - p, p - vec2(top.x, t2.y))));
+    vec2 t4 = step_size * (min(max(0.0, 0.0), float(last)) + vec2(0.0, 1.0));
+    vec2 t5 = step_size * (float(min(max(last, 0), last)) + vec2(0.0, 1.0));
+    float t6 = min(corner_distance(max(vec2(t4.x, 0.0) - p, p - vec2(top.x, t4.y))), corner_distance(max(vec2(t5.x, 0.0) - p, p - vec2(top.x, t5.y))));
+    float outside = min(t3, t6);
+    float t7 = corner_distance((p - step_size * min(max(nearer, 0.0), float(steps))) * vec2(1.0, -1.0));
+    float t8 = corner_distance((p - step_size * min(max(nearer + 1.0, 0.0), float(steps))) * vec2(1.0, -1.0));
+    float t9 = corner_distance((p - step_size * min(max(nearer + 2.0, 0.0), float(steps))) * vec2(1.0, -1.0));
+    float air = min(min(t7, min(t8, t9)), min(p.x, top.y - p.y));
+    return outside > 0.0 ? outside : max(-air, max(p.x - top.x, -p.y));
+}
+
+// Any polygon, in either winding, filled by the even-odd rule. Vertices may repeat.
+float sd_polygon(vec2 p, vec2[3] vertices) {
+    int t1 = min(max(2, 0), 2);
+    vec2 outline = vec2(1e+18, 1.0);
+    vec2 previous = vertices[t1];
+    for (int i = 0; i < 3; i++) {
+        outline = add_edge(outline, p, previous, vertices[i]);
+        previous = vertices[i];
+    }
+    return outline.x * outline.y;
+}
+
+float sd_polygon(vec2 p, vec2[4] vertices) {
+    int t1 = min(max(3, 0), 3);
+    vec2 outline = vec2(1e+18, 1.0);
+    vec2 previous = vertices[t1];
+    for (int i = 0; i < 4; i++) {
+        outline = add_edge(outline, p, previous, vertices[i]);
+        previous = vertices[i];
+    }
+    return outline.x * outline.y;
+}
+
+float sd_polygon(vec2 p, vec2[5] vertices) {
+    int t1 = min(max(4, 0), 4);
+    vec2 outline = vec2(1e+18, 1.0);
+    vec2 previous = vertices[t1];
+    for (int i = 0; i < 5; i++) {
+        outline = add_edge(outline, p, previous, vertices[i]);
+        previous = vertices[i];
+    }
+    return outline.x * outline.y;
+}
+
+float sd_polygon(vec2 p, vec2[6] vertices) {
+    int t1 = min(max(5, 0), 5);
+    vec2 outline = vec2(1e+18, 1.0);
+    vec2 previous = vertices[t1];
+    for (int i = 0; i < 6; i++) {
+        outline = add_edge(outline, p, previous, vertices[i]);
+        previous = vertices[i];
+    }
+    return outline.x * outline.y;
+}
+
+float sd_polygon(vec2 p, vec2[7] vertices) {
+    int t1 = min(max(6, 0), 6);
+    vec2 outline = vec2(1e+18, 1.0);
+    vec2 previous = vertices[t1];
+    for (int i = 0; i < 7; i++) {
+        outline = add_edge(outline, p, previous, vertices[i]);
+        previous = vertices[i];
+    }
+    return outline.x * outline.y;
+}
+
+float sd_polygon(vec2 p, vec2[8] vertices) {
+    int t1 = min(max(7, 0), 7);
+    vec2 outline = vec2(1e+18, 1.0);
+    vec2 previous = vertices[t1];
+    for (int i = 0; i < 8; i++) {
+        outline = add_edge(outline, p, previous, vertices[i]);
+        previous = vertices[i];
+    }
+    return outline.x * outline.y;
+}
+
+// Closed loops, filled by the even-odd rule, from rows of (x0, y0, x1, y1) in any order.
+float sd_outline(vec2 p, vec4[3] edges) {
+    vec2 outline = vec2(1e+18, 1.0);
+    for (int i = 0; i < 3; i++) {
+        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+    }
+    return outline.x * outline.y;
+}
+
+float sd_outline(vec2 p, vec4[4] edges) {
+    vec2 outline = vec2(1e+18, 1.0);
+    for (int i = 0; i < 4; i++) {
+        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+    }
+    return outline.x * outline.y;
+}
+
+float sd_outline(vec2 p, vec4[5] edges) {
+    vec2 outline = vec2(1e+18, 1.0);
+    for (int i = 0; i < 5; i++) {
+        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+    }
+    return outline.x * outline.y;
+}
+
+float sd_outline(vec2 p, vec4[6] edges) {
+    vec2 outline = vec2(1e+18, 1.0);
+    for (int i = 0; i < 6; i++) {
+        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+    }
+    return outline.x * outline.y;
+}
+
+float sd_outline(vec2 p, vec4[7] edges) {
+    vec2 outline = vec2(1e+18, 1.0);
+    for (int i = 0; i < 7; i++) {
+        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+    }
+    return outline.x * outline.y;
+}
+
+float sd_outline(vec2 p, vec4[8] edges) {
+    vec2 outline = vec2(1e+18, 1.0);
+    for (int i = 0; i < 8; i++) {
+        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+    }
+    return outline.x * outline.y;
+}
+
+// All that lies behind a line, offset from the origin along normal. A zero normal is +y.
+float sd_half_plane(vec2 p, vec2 normal, float offset) {
+    return dot(p, normalize_or(normal, vec2(0.0, 1.0))) - offset;
+}
+
+float sd_half_plane(vec2 p, vec2 normal) {
+    return sd_half_plane(p, normal, 0.0);
+}
+
+float sd_half_plane(vec2 p) {
+    return sd_half_plane(p, vec2(0.0, 1.0), 0.0);
+}
+
+// A star with its notches at inner_radius. With that at 0 it is only spokes.
+float sd_star(vec2 p, float radius, float inner_radius, int points) {
+    vec2 notch = from_top(3.1415927 / float(points)) * inner_radius;
+    Edge edge_from_of = edge_from(fold_polar(p, points), notch, vec2(0.0, radius));
+    return edge_from_of.side < 0.0 ? -edge_from_of.gap : edge_from_of.gap;
+}
+
+// With its corners at this radius. With radius 0 it is a point.
+float sd_regular_polygon(vec2 p, float radius, int sides) {
+    return sd_star(p, radius, radius * cos(3.1415927 / float(sides)), sides);
+}
+
+// With its corners at this radius. With radius 0 it is a point.
+float sd_equilateral_triangle(vec2 p, float radius) {
+    return sd_regular_polygon(p, radius, 3);
+}
+
+// With its corners at this radius. With radius 0 it is a point.
+float sd_pentagon(vec2 p, float radius) {
+    return sd_regular_polygon(p, radius, 5);
+}
+
+// With its corners at this radius. With radius 0 it is a point.
+float sd_hexagon(vec2 p, float radius) {
+    return sd_regular_polygon(p, radius, 6);
+}
+
+// With its corners at this radius. With radius 0 it is a point.
+float sd_octagon(vec2 p, float radius) {
+    return sd_regular_polygon(p, radius, 8);
+}
+
+// The five-pointed star whose edges line up. With radius 0 it is a point.
+float sd_pentagram(vec2 p, float radius) {
+    return sd_star(p, radius, radius * 0.76393205 / 2.0, 5);
+}
+
+// The star that two triangles make. With radius 0 it is a point.
+float sd_hexagram(vec2 p, float radius) {
+    return sd_star(p, radius, radius / 1.7320508, 6);
+}
+
+// A cog with straight flanks. The depth of its teeth stops at the radius.
+float sd_gear(vec2 p, float radius, float tooth_depth, int teeth) {
+    vec2 q = fold_polar(p, teeth);
+    float half_pitch = 3.1415927 / float(teeth);
+    vec2 tip = from_top(0.3 * half_pitch) * radius;
+    vec2 foot = from_top(0.7 * half_pitch) * max(radius - tooth_depth, 0.0);
+    vec2 next_foot = from_top(1.3 * half_pitch) * max(radius - tooth_depth, 0.0);
+    Edge edge_from_of = edge_from(q, tip, vec2(-tip.x, tip.y));
+    Edge edge_from_of2 = edge_from(q, foot, tip);
+    Edge edge_from_of3 = edge_from(q, next_foot, foot);
+    float beside_tip = cross_2d(from_top(0.7 * half_pitch), q) > 0.0 ? edge_from_of2.side : edge_from_of3.side;
+    float side = cross_2d(tip, q) > 0.0 ? edge_from_of.side : beside_tip;
+    float t1 = min(min(edge_from_of.gap, edge_from_of2.gap), edge_from_of3.gap);
+    return side < 0.0 ? -t1 : t1;
+}
+
+// A line from a to b with round ends, of this full width. Where a == b it is a disc.
+float sd_segment(vec2 p, vec2 a, vec2 b, float thickness) {
+    Edge edge_from_of = edge_from(p, a, b);
+    return edge_from_of.gap - thickness / 2.0;
+}
+
+float sd_segment(vec2 p, vec2 a, vec2 b) {
+    return sd_segment(p, a, b, 0.0);
+}
+
+// An open chain of segments with round joints. Vertices may repeat.
+float sd_polyline(vec2 p, vec2[3] vertices, float thickness) {
+    float nearest = 1e+18;
+    for (int i = 0; i < 2; i++) {
+        int t1 = min(max(i + 1, 0), 2);
+        nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
+    }
+    return nearest - thickness / 2.0;
+}
+
+float sd_polyline(vec2 p, vec2[3] vertices) {
+    return sd_polyline(p, vertices, 0.0);
+}
+
+float sd_polyline(vec2 p, vec2[4] vertices, float thickness) {
+    float nearest = 1e+18;
+    for (int i = 0; i < 3; i++) {
+        int t1 = min(max(i + 1, 0), 3);
+        nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
+    }
+    return nearest - thickness / 2.0;
+}
+
+float sd_polyline(vec2 p, vec2[4] vertices) {
+    return sd_polyline(p, vertices, 0.0);
+}
+
+float sd_polyline(vec2 p, vec2[5] vertices, float thickness) {
+    float nearest = 1e+18;
+    for (int i = 0; i < 4; i++) {
+        int t1 = min(max(i + 1, 0), 4);
+        nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
+    }
+    return nearest - thickness / 2.0;
+}
+
+float sd_polyline(vec2 p, vec2[5] vertices) {
+    return sd_polyline(p, vertices, 0.0);
+}
+
+float sd_polyline(vec2 p, vec2[6] vertices, float thickness) {
+    float nearest = 1e+18;
+    for (int i = 0; i < 5; i++) {
+        int t1 = min(max(i + 1, 0), 5);
+        nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
+    }
+    return nearest - thickness / 2.0;
+}
+
+float sd_polyline(vec2 p, vec2[6] vertices) {
+    return sd_polyline(p, vertices, 0.0);
+}
+
+float sd_polyline(vec2 p, vec2[7] vertices, float thickness) {
+    float nearest = 1e+18;
+    for (int i = 0; i < 6; i++) {
+        int t1 = min(max(i + 1, 0), 6);
+        nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
+    }
+    return nearest - thickness / 2.0;
+}
+
+float sd_polyline(vec2 p, vec2[7] vertices) {
+    return sd_polyline(p, vertices, 0.0);
+}
+
+float sd_polyline(vec2 p, vec2[8] vertices, float thickness) {
+    float nearest = 1e+18;
+    for (int i = 0; i < 7; i++) {
+        int t1 = min(max(i + 1, 0), 7);
+        nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
+    }
+    return nearest - thickness / 2.0;
+}
+
+float sd_polyline(vec2 p, vec2[8] vertices) {
+    return sd_polyline(p, vertices, 0.0);
+}
+
+// An X: the diagonals of a square, with round ends. With half_size 0 it is a disc.
+float sd_saltire(vec2 p, float half_size, float thickness) {
+    return sd_segment(abs(p), vec2(0.0), vec2(half_size), thickness);
+}
+
+float sd_saltire(vec2 p, float half_size) {
+    return sd_saltire(p, half_size, 0.0);
+}
+
+// The t of the point on a quadratic Bezier curve that is nearest to p.
+float nearest_on_bezier(vec2 p, vec2 a, vec2 b, vec2 c) {
+    vec2 offset = a - p;
+    vec2 lead = b - a;
+    vec2 bend = a - 2.0 * b + c;
+    float k0 = dot(offset, lead);
+    float k1 = 2.0 * dot(lead, lead) + dot(offset, bend);
+    float k2 = 3.0 * dot(lead, bend);
+    float k3 = dot(bend, bend);
+    vec2 t = vec2(0.0, 1.0);
+    float change = 1.0;
+    for (int i = 0; i < 24; i++) {
+        if (change < 1e-07) break;
+        vec2 slope = k0 + t * (k1 + t * (k2 + t * k3));
+        vec2 following = clamp(t - slope / max(k1 + t * (2.0 * k2 + 3.0 * t * k3), 1e-30), 0.0, 1.0);
+        vec2 t1 = abs(following - t);
+        t = following;
+        change = max(t1.x, t1.y);
+    }
+    vec2 first = offset + t.x * (2.0 * lead + t.x * bend);
+    vec2 last = offset + t.y * (2.0 * lead + t.y * bend);
+    return dot(first, first) <= dot(last, last) ? t.x : t.y;
+}
+
+// The curve from a to c that b pulls on. The points may be in line, or coincide.
+float sd_quadratic_bezier(vec2 p, vec2 a, vec2 b, vec2 c, float thickness) {
+    return distance(p, bezier_quadratic(a, b, c, nearest_on_bezier(p, a, b, c))) - thickness / 2.0;
+}
+
+float sd_quadratic_bezier(vec2 p, vec2 a, vec2 b, vec2 c) {
+    return sd_quadratic_bezier(p, a, b, c, 0.0);
+}
+
+// The area under a parabola that stands on the x axis. With a size of 0 it is a segment.
+float sd_parabola(vec2 p, float half_width, float height) {
+    vec2 q = vec2(abs(p.x), p.y);
+    vec2 t1 = vec2(0.0, height);
+    vec2 t2 = vec2(half_width / 2.0, height);
+    vec2 t3 = vec2(half_width, 0.0);
+    float t = nearest_on_bezier(q, t1, t2, t3);
+    vec2 point = bezier_quadratic(t1, t2, t3, t);
+    vec2 heading = bezier_quadratic_tangent(t1, t2, t3, t);
+    float side = cross_2d(normalize_or(heading, vec2(1.0, 0.0)), q - point);
+    Edge edge_from_of = edge_from(q, vec2(-half_width, 0.0), t3);
+    float gap = distance(q, point);
+    bool is_on_curve = gap < 1e-04 * half_width && t > 0.0 && t < 1.0;
+    bool is_inside = side < 0.0 && p.y > 0.0 && q.x < half_width;
+    float t4 = min(edge_from_of.gap, is_on_curve ? abs(side) : gap);
+    return is_inside ? -t4 : t4;
 }
 
 #endif

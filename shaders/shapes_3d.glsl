@@ -4,8 +4,10 @@
 #ifndef SDFKIT_SHAPES_3D
 #define SDFKIT_SHAPES_3D
 
+#include "elementary.glsl"
 #include "vectors.glsl"
 #include "shape_parts.glsl"
+#include "shapes_2d.glsl"
 
 // A ball about the origin. With radius 0 it is a point.
 float sd_sphere(vec3 p, float radius) {
@@ -14,7 +16,7 @@ float sd_sphere(vec3 p, float radius) {
 
 // The segment from a to b, thickened by radius. Where a == b it is a sphere.
 float sd_capsule(vec3 p, vec3 a, vec3 b, float radius) {
-    return segment_distance(p, a, b) - radius;
+    return distance(p, project_on_segment(p, a, b)) - radius;
 }
 
 // A cylinder about the y axis. With a size of 0 it is a disc or a segment.
@@ -28,6 +30,91 @@ float sd_torus(vec3 p, float major_radius, float minor_radius) {
     float tip = sqrt(max(minor_radius * minor_radius - major_radius * major_radius, 0.0));
     bool is_under = minor_radius > major_radius && abs(q.y) * major_radius < -q.x * tip;
     return is_under ? -length(vec2(length(p.xz), abs(p.y) - tip)) : length(q) - minor_radius;
+}
+
+// An ellipsoid with these half axes. With one of them 0 it is flat.
+float sd_ellipsoid(vec3 p, vec3 radii) {
+    return ellipse_distance(p, radii);
+}
+
+// Two balls and the cone between them. If one holds the other, it is that one.
+float sd_round_cone(vec3 p, vec3 a, vec3 b, float radius_a, float radius_b) {
+    return tapered_distance(p, a, b, radius_a, radius_b);
+}
+
+// A cylinder with round rims. The corner radius stops at the smaller of its sizes.
+float sd_rounded_cylinder(vec3 p, float radius, float half_height, float corner_radius) {
+    float rim = min(corner_radius, min(radius, half_height));
+    return sd_cylinder(p, radius - rim, half_height - rim) - rim;
+}
+
+// A cylinder from a to b. Where a == b it is a disc that faces +y.
+float sd_oriented_cylinder(vec3 p, vec3 a, vec3 b, float radius) {
+    vec3 axis = normalize_or(b - a, vec3(0.0, 1.0, 0.0));
+    vec3 offset = p - (a + b) / 2.0;
+    float along = dot(offset, axis);
+    float aside = length(offset - axis * along);
+    return corner_distance(vec2(aside - radius, abs(along) - distance(a, b) / 2.0));
+}
+
+// An endless cylinder about the y axis. With radius 0 it is that axis.
+float sd_infinite_cylinder(vec3 p, float radius) {
+    return length(p.xz) - radius;
+}
+
+// A pipe whose wall is centred on radius. Too thick for a bore, it is a cylinder.
+float sd_tube(vec3 p, float radius, float half_height, float thickness) {
+    return corner_distance(vec2(sd_ring(p.xz, radius, thickness), abs(p.y) - half_height));
+}
+
+// With its base at y = -half_height and its tip above. It may be a disc or a segment.
+float sd_cone(vec3 p, float radius, float half_height) {
+    return sd_isosceles_triangle(vec2(length(p.xz), p.y), radius, half_height);
+}
+
+// A cone with its tip cut off. With equal radii it is a cylinder.
+float sd_capped_cone(vec3 p, float bottom_radius, float top_radius, float half_height) {
+    return sd_trapezoid(vec2(length(p.xz), p.y), bottom_radius, top_radius, half_height);
+}
+
+// The part of a torus within half_angle of +z, with round ends. From pi on it is all of it.
+float sd_capped_torus(vec3 p, float major_radius, float minor_radius, float half_angle) {
+    return length(vec2(sd_arc(p.xz, major_radius, half_angle, 0.0), p.y)) - minor_radius;
+}
+
+// A chain's link: an upright torus, drawn out along y. With half_length 0 it is round.
+float sd_link(vec3 p, float major_radius, float minor_radius, float half_length) {
+    return sd_torus(vec3(p.x, p.z, max(abs(p.y) - half_length, 0.0)), major_radius, minor_radius);
+}
+
+// The part of a ball within half_angle of +y. At 0 it is a segment, and from pi on a ball.
+float sd_spherical_sector(vec3 p, float radius, float half_angle) {
+    return sd_pie(vec2(length(p.xz), p.y), radius, half_angle);
+}
+
+// The part of a ball above this height. From the radius on it is the topmost point.
+float sd_cut_sphere(vec3 p, float radius, float height) {
+    return sd_cut_disk(vec2(length(p.xz), p.y), radius, height);
+}
+
+// The part of a hollow ball within half_angle of -y, with a round rim. From pi on, closed.
+float sd_bowl(vec3 p, float radius, float half_angle, float thickness) {
+    return sd_arc(vec2(length((-p).xz), (-p).y), radius, half_angle, thickness);
+}
+
+// A ball less another at y = offset. If all would be cut, its lowest point stays.
+float sd_cratered_sphere(vec3 p, float radius, float cut_radius, float offset) {
+    return sd_moon(vec2(length(p.xz), p.y).yx, radius, cut_radius, offset);
+}
+
+// A `vesica`, turned about its tips. With offset 0 it is a ball.
+float sd_spindle(vec3 p, float radius, float offset) {
+    return sd_vesica(vec2(length(p.xz), p.y), radius, offset);
+}
+
+// An `egg`, turned about y. From tip_radius = radius on it is a ball.
+float sd_ovoid(vec3 p, float radius, float tip_radius) {
+    return sd_egg(vec2(length(p.xz), p.y), radius, tip_radius);
 }
 
 // A box about the origin. The corner radius stops at the smallest half size.
@@ -51,6 +138,259 @@ float sd_plane(vec3 p, vec3 normal) {
 
 float sd_plane(vec3 p) {
     return sd_plane(p, vec3(0.0, 1.0, 0.0), 0.0);
+}
+
+// The twelve edges of a box, as square bars inside it. Thick enough, they fill it.
+float sd_box_frame(vec3 p, vec3 half_size, float thickness) {
+    vec3 solid = abs(p) - half_size;
+    vec3 t1 = mix(2.0 * half_size + 1.0, vec3(thickness), lessThan(vec3(thickness), half_size));
+    vec3 bar = max(solid, -solid - t1);
+    float along_x = corner_distance(vec3(solid.x, bar.yz));
+    float along_y = corner_distance(vec3(solid.y, bar.zx));
+    return min(min(along_x, along_y), corner_distance(vec3(solid.z, bar.xy)));
+}
+
+// A regular polygon drawn out along y, with a corner at +z. It may be flat, or a segment.
+float sd_prism(vec3 p, float radius, float half_height, int sides) {
+    return corner_distance(vec2(sd_regular_polygon(p.xz, radius, sides), abs(p.y) - half_height));
+}
+
+// A `prism` with three sides. It may be flat, or a segment.
+float sd_triangular_prism(vec3 p, float radius, float half_height) {
+    return sd_prism(p, radius, half_height, 3);
+}
+
+// A `prism` with six sides. It may be flat, or a segment.
+float sd_hexagonal_prism(vec3 p, float radius, float half_height) {
+    return sd_prism(p, radius, half_height, 6);
+}
+
+// Half of a box: a ramp that rises toward +x. With a size of 0 it is flat.
+float sd_wedge(vec3 p, vec3 half_size) {
+    vec2 corner = half_size.xy;
+    float profile = sd_triangle(p.xy, -corner, corner * vec2(1.0, -1.0), corner);
+    return corner_distance(vec2(profile, abs(p.z) - half_size.z));
+}
+
+// The distance to a triangle, and the side of it: positive where it is counter-clockwise.
+Edge face_from(vec3 p, vec3 a, vec3 b, vec3 c) {
+    vec3 normal = sk_normalize(cross(sk_normalize(b - a), sk_normalize(c - a)));
+    float side = dot(p - a, normal);
+    vec3 t1 = vec3(dot(cross(b - a, p - a), normal), dot(cross(c - b, p - b), normal), dot(cross(a - c, p - c), normal));
+    bool is_over = min(min(t1.x, t1.y), t1.z) > 0.0;
+    vec3 t2 = vec3(distance(p, project_on_segment(p, a, b)), distance(p, project_on_segment(p, b, c)), distance(p, project_on_segment(p, c, a)));
+    float rim = min(min(t2.x, t2.y), t2.z);
+    return Edge(is_over ? abs(side) : rim, side);
+}
+
+// A triangle in space, with a round rim. With its corners in line it is a capsule.
+float sd_facet(vec3 p, vec3 a, vec3 b, vec3 c, float thickness) {
+    Edge face_from_of = face_from(p, a, b, c);
+    return face_from_of.gap - thickness / 2.0;
+}
+
+float sd_facet(vec3 p, vec3 a, vec3 b, vec3 c) {
+    return sd_facet(p, a, b, c, 0.0);
+}
+
+// On a square base at y = -half_height. With a size of 0 it is a square or a segment.
+float sd_pyramid(vec3 p, float half_width, float half_height) {
+    vec2 t1 = abs(p.xz);
+    vec2 t2 = abs(p.xz);
+    vec3 q = vec3(max(t1.x, t1.y), p.y, min(t2.x, t2.y));
+    vec3 corner = vec3(half_width, -half_height, half_width);
+    Edge face_from_of = face_from(q, corner, corner * vec3(1.0, 1.0, -1.0), vec3(0.0, half_height, 0.0));
+    float below = -half_height - p.y;
+    float to_base = q.x <= half_width ? abs(below) : face_from_of.gap;
+    float t3 = min(face_from_of.gap, to_base);
+    return face_from_of.side < 0.0 && below < 0.0 ? -t3 : t3;
+}
+
+// With its corners at this radius, and one at +y. With radius 0 it is a point.
+float sd_tetrahedron(vec3 p, float radius) {
+    float t1 = dot(p, vec3(0.0, 0.8164966, -0.57735026));
+    vec3 t2 = t1 < 0.0 ? p - vec3(0.0, 1.6329932, -1.1547005) * t1 : p;
+    float t3 = dot(t2, vec3(1.0, 0.0, 0.0));
+    vec3 t4 = t3 < 0.0 ? t2 - vec3(2.0, 0.0, 0.0) * t3 : t2;
+    float t5 = dot(t4, vec3(-0.5, 0.0, 0.8660254));
+    vec3 t6 = t5 < 0.0 ? t4 - vec3(-1.0, 0.0, 1.7320508) * t5 : t4;
+    float t7 = dot(t6, vec3(0.0, 0.8164966, -0.57735026));
+    vec3 t8 = t7 < 0.0 ? t6 - vec3(0.0, 1.6329932, -1.1547005) * t7 : t6;
+    float t9 = dot(t8, vec3(1.0, 0.0, 0.0));
+    vec3 t10 = t9 < 0.0 ? t8 - vec3(2.0, 0.0, 0.0) * t9 : t8;
+    float t11 = dot(t10, vec3(-0.5, 0.0, 0.8660254));
+    vec3 t12 = (t11 < 0.0 ? t10 - vec3(-1.0, 0.0, 1.7320508) * t11 : t10) - vec3(0.0, 1.0, 0.0) * radius;
+    float t13 = dot(t12, vec3(0.8164966, 0.33333334, 0.47140452));
+    float t14 = dot(t12, vec3(-0.57735026, 0.47140452, 0.6666667));
+    return t14 > 0.0 ? length(vec3(t13, t14, max(dot(t12, vec3(0.0, 0.8164966, -0.57735026)), 0.0))) : t13;
+}
+
+// With its corners on the axes, at this radius. With radius 0 it is a point.
+float sd_octahedron(vec3 p, float radius) {
+    float t1 = dot(p, vec3(0.0, 0.70710677, -0.70710677));
+    vec3 t2 = t1 < 0.0 ? p - vec3(0.0, 1.4142135, -1.4142135) * t1 : p;
+    float t3 = dot(t2, vec3(1.0, 0.0, 0.0));
+    vec3 t4 = t3 < 0.0 ? t2 - vec3(2.0, 0.0, 0.0) * t3 : t2;
+    float t5 = dot(t4, vec3(-0.70710677, 0.0, 0.70710677));
+    vec3 t6 = t5 < 0.0 ? t4 - vec3(-1.4142135, 0.0, 1.4142135) * t5 : t4;
+    float t7 = dot(t6, vec3(0.0, 0.70710677, -0.70710677));
+    vec3 t8 = t7 < 0.0 ? t6 - vec3(0.0, 1.4142135, -1.4142135) * t7 : t6;
+    float t9 = dot(t8, vec3(1.0, 0.0, 0.0));
+    vec3 t10 = t9 < 0.0 ? t8 - vec3(2.0, 0.0, 0.0) * t9 : t8;
+    float t11 = dot(t10, vec3(-0.70710677, 0.0, 0.70710677));
+    vec3 t12 = t11 < 0.0 ? t10 - vec3(-1.4142135, 0.0, 1.4142135) * t11 : t10;
+    float t13 = dot(t12, vec3(0.0, 0.70710677, -0.70710677));
+    vec3 t14 = t13 < 0.0 ? t12 - vec3(0.0, 1.4142135, -1.4142135) * t13 : t12;
+    float t15 = dot(t14, vec3(1.0, 0.0, 0.0));
+    vec3 t16 = t15 < 0.0 ? t14 - vec3(2.0, 0.0, 0.0) * t15 : t14;
+    float t17 = dot(t16, vec3(-0.70710677, 0.0, 0.70710677));
+    vec3 t18 = (t17 < 0.0 ? t16 - vec3(-1.4142135, 0.0, 1.4142135) * t17 : t16) - vec3(0.0, 1.0, 0.0) * radius;
+    float t19 = dot(t18, vec3(0.57735026));
+    float t20 = dot(t18, vec3(-0.8164966, 0.4082483, 0.4082483));
+    return t20 > 0.0 ? length(vec3(t19, t20, max(dot(t18, vec3(0.0, 0.70710677, -0.70710677)), 0.0))) : t19;
+}
+
+// With its corners at this radius. With radius 0 it is a point.
+float sd_dodecahedron(vec3 p, float radius) {
+    float t1 = dot(p, vec3(0.809017, 0.309017, -0.5));
+    vec3 t2 = t1 < 0.0 ? p - vec3(1.618034, 0.618034, -1.0) * t1 : p;
+    float t3 = dot(t2, vec3(0.5, -0.809017, 0.309017));
+    vec3 t4 = t3 < 0.0 ? t2 - vec3(1.0, -1.618034, 0.618034) * t3 : t2;
+    float t5 = dot(t4, vec3(-0.809017, 0.309017, 0.5));
+    vec3 t6 = t5 < 0.0 ? t4 - vec3(-1.618034, 0.618034, 1.0) * t5 : t4;
+    float t7 = dot(t6, vec3(0.809017, 0.309017, -0.5));
+    vec3 t8 = t7 < 0.0 ? t6 - vec3(1.618034, 0.618034, -1.0) * t7 : t6;
+    float t9 = dot(t8, vec3(0.5, -0.809017, 0.309017));
+    vec3 t10 = t9 < 0.0 ? t8 - vec3(1.0, -1.618034, 0.618034) * t9 : t8;
+    float t11 = dot(t10, vec3(-0.809017, 0.309017, 0.5));
+    vec3 t12 = t11 < 0.0 ? t10 - vec3(-1.618034, 0.618034, 1.0) * t11 : t10;
+    float t13 = dot(t12, vec3(0.809017, 0.309017, -0.5));
+    vec3 t14 = t13 < 0.0 ? t12 - vec3(1.618034, 0.618034, -1.0) * t13 : t12;
+    float t15 = dot(t14, vec3(0.5, -0.809017, 0.309017));
+    vec3 t16 = t15 < 0.0 ? t14 - vec3(1.0, -1.618034, 0.618034) * t15 : t14;
+    float t17 = dot(t16, vec3(-0.809017, 0.309017, 0.5));
+    vec3 t18 = t17 < 0.0 ? t16 - vec3(-1.618034, 0.618034, 1.0) * t17 : t16;
+    float t19 = dot(t18, vec3(0.809017, 0.309017, -0.5));
+    vec3 t20 = t19 < 0.0 ? t18 - vec3(1.618034, 0.618034, -1.0) * t19 : t18;
+    float t21 = dot(t20, vec3(0.5, -0.809017, 0.309017));
+    vec3 t22 = t21 < 0.0 ? t20 - vec3(1.0, -1.618034, 0.618034) * t21 : t20;
+    float t23 = dot(t22, vec3(-0.809017, 0.309017, 0.5));
+    vec3 t24 = t23 < 0.0 ? t22 - vec3(-1.618034, 0.618034, 1.0) * t23 : t22;
+    float t25 = dot(t24, vec3(0.809017, 0.309017, -0.5));
+    vec3 t26 = t25 < 0.0 ? t24 - vec3(1.618034, 0.618034, -1.0) * t25 : t24;
+    float t27 = dot(t26, vec3(0.5, -0.809017, 0.309017));
+    vec3 t28 = t27 < 0.0 ? t26 - vec3(1.0, -1.618034, 0.618034) * t27 : t26;
+    float t29 = dot(t28, vec3(-0.809017, 0.309017, 0.5));
+    vec3 t30 = (t29 < 0.0 ? t28 - vec3(-1.618034, 0.618034, 1.0) * t29 : t28) - vec3(0.57735026) * radius;
+    float t31 = dot(t30, vec3(0.5257311, 0.0, 0.8506508));
+    float t32 = dot(t30, vec3(-0.26286554, 0.95105654, 0.16245985));
+    return t32 > 0.0 ? length(vec3(t31, t32, max(dot(t30, vec3(0.809017, 0.309017, -0.5)), 0.0))) : t31;
+}
+
+// With its corners at this radius. With radius 0 it is a point.
+float sd_icosahedron(vec3 p, float radius) {
+    float t1 = dot(p, vec3(0.0, 1.0, -0.0));
+    vec3 t2 = t1 < 0.0 ? p - vec3(0.0, 2.0, -0.0) * t1 : p;
+    float t3 = dot(t2, vec3(1.0, 0.0, 0.0));
+    vec3 t4 = t3 < 0.0 ? t2 - vec3(2.0, 0.0, 0.0) * t3 : t2;
+    float t5 = dot(t4, vec3(-0.809017, -0.5, 0.309017));
+    vec3 t6 = t5 < 0.0 ? t4 - vec3(-1.618034, -1.0, 0.618034) * t5 : t4;
+    float t7 = dot(t6, vec3(0.0, 1.0, -0.0));
+    vec3 t8 = t7 < 0.0 ? t6 - vec3(0.0, 2.0, -0.0) * t7 : t6;
+    float t9 = dot(t8, vec3(1.0, 0.0, 0.0));
+    vec3 t10 = t9 < 0.0 ? t8 - vec3(2.0, 0.0, 0.0) * t9 : t8;
+    float t11 = dot(t10, vec3(-0.809017, -0.5, 0.309017));
+    vec3 t12 = t11 < 0.0 ? t10 - vec3(-1.618034, -1.0, 0.618034) * t11 : t10;
+    float t13 = dot(t12, vec3(0.0, 1.0, -0.0));
+    vec3 t14 = t13 < 0.0 ? t12 - vec3(0.0, 2.0, -0.0) * t13 : t12;
+    float t15 = dot(t14, vec3(1.0, 0.0, 0.0));
+    vec3 t16 = t15 < 0.0 ? t14 - vec3(2.0, 0.0, 0.0) * t15 : t14;
+    float t17 = dot(t16, vec3(-0.809017, -0.5, 0.309017));
+    vec3 t18 = t17 < 0.0 ? t16 - vec3(-1.618034, -1.0, 0.618034) * t17 : t16;
+    float t19 = dot(t18, vec3(0.0, 1.0, -0.0));
+    vec3 t20 = t19 < 0.0 ? t18 - vec3(0.0, 2.0, -0.0) * t19 : t18;
+    float t21 = dot(t20, vec3(1.0, 0.0, 0.0));
+    vec3 t22 = t21 < 0.0 ? t20 - vec3(2.0, 0.0, 0.0) * t21 : t20;
+    float t23 = dot(t22, vec3(-0.809017, -0.5, 0.309017));
+    vec3 t24 = t23 < 0.0 ? t22 - vec3(-1.618034, -1.0, 0.618034) * t23 : t22;
+    float t25 = dot(t24, vec3(0.0, 1.0, -0.0));
+    vec3 t26 = t25 < 0.0 ? t24 - vec3(0.0, 2.0, -0.0) * t25 : t24;
+    float t27 = dot(t26, vec3(1.0, 0.0, 0.0));
+    vec3 t28 = t27 < 0.0 ? t26 - vec3(2.0, 0.0, 0.0) * t27 : t26;
+    float t29 = dot(t28, vec3(-0.809017, -0.5, 0.309017));
+    vec3 t30 = (t29 < 0.0 ? t28 - vec3(-1.618034, -1.0, 0.618034) * t29 : t28) - vec3(0.0, 0.5257311, 0.8506508) * radius;
+    float t31 = dot(t30, vec3(0.3568221, -0.0, 0.93417233));
+    float t32 = dot(t30, vec3(-0.93417233, 0.0, 0.3568221));
+    return t32 > 0.0 ? length(vec3(t31, t32, max(dot(t30, vec3(0.0, 1.0, 0.0)), 0.0))) : t31;
+}
+
+// An endless wall along the gyroid, at least this thick. With period 0 it fills all space.
+float sd_gyroid(vec3 p, float period, float thickness) {
+    float per_radian = max(period, 1e-09) / 6.2831855;
+    vec3 q = p / per_radian;
+    return abs(dot(sin(q), cos(q.yzx))) * per_radian / 1.7320508 - thickness / 2.0;
+}
+
+// A cube with square tunnels, for at most 12 levels. With half_size 0 it is a point.
+float sd_menger_sponge(vec3 p, float half_size, int levels) {
+    float cube = sd_box(p, vec3(half_size), 0.0);
+    float distance = cube;
+    float cell = max(2.0 * half_size, 1e-09);
+    for (int i = 0; i < min(levels, 12); i++) {
+        vec3 q = abs(p - cell * roundEven(p / cell));
+        vec3 t1 = max(q, q.yzx);
+        float tunnels = min(min(t1.x, t1.y), t1.z) - cell / 6.0;
+        distance = max(distance, -tunnels);
+        cell = cell / 3.0;
+    }
+    return distance;
+}
+
+float sd_menger_sponge(vec3 p, float half_size) {
+    return sd_menger_sponge(p, half_size, 3);
+}
+
+float sk_pow(float x, float y) {
+    float magnitude = pow(abs(x), y);
+    bool is_odd = y - 2.0 * floor(y / 2.0) == 1.0;
+    bool is_real = x > 0.0 || x < 0.0 && floor(y) == y;
+    float at_zero = y == 1.0 ? x : (y > 0.0 ? 0.0 : (y == 0.0 ? 1.0 : uintBitsToFloat(0x7F800000u)));
+    return is_real ? (x < 0.0 && is_odd ? -magnitude : magnitude) : at_zero;
+}
+
+// Beyond this radius every point escapes.
+float mandelbulb_radius(float exponent) {
+    return sk_pow(2.0, 1.0 / (clamp(exponent, 2.0, 16.0) - 1.0));
+}
+
+// White and Nylander's fractal. The exponent is kept from 2 to 16, the iterations to 20.
+float sd_mandelbulb(vec3 p, float exponent, int iterations) {
+    float n = clamp(exponent, 2.0, 16.0);
+    vec3 start = clamp_length(p, 2.0);
+    int passes = min(iterations, 20);
+    vec3 z = start;
+    float growth = 1.0;
+    for (int i = 0; i < passes; i++) {
+        if (length(z) > 2.01) break;
+        vec3 t1 = to_spherical(z);
+        float radius = t1.x;
+        float polar = t1.y;
+        float azimuth = t1.z;
+        float stretch = sk_pow(radius, n - 1.0);
+        vec3 following = from_spherical(vec3(stretch * radius, polar * n, azimuth * n)) + start;
+        z = following;
+        growth = min(n * stretch * growth + 1.0, 1e+09);
+    }
+    float size = max(length(z), 0.3);
+    return max(0.5 * size * sk_log(size) / growth, length(p) - mandelbulb_radius(n));
+}
+
+float sd_mandelbulb(vec3 p, float exponent) {
+    return sd_mandelbulb(p, exponent, 8);
+}
+
+float sd_mandelbulb(vec3 p) {
+    return sd_mandelbulb(p, 8.0, 8);
 }
 
 #endif

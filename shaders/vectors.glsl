@@ -151,4 +151,144 @@ vec4 reject(vec4 v, vec4 onto) {
     return v - project(v, onto);
 }
 
+// v, shortened to max_length if it is longer. A max_length of 0 or less gives zero.
+vec2 clamp_length(vec2 v, float max_length) {
+    float size = length(v);
+    float limit = max(max_length, 0.0);
+    return size > limit ? v * (limit / size) : v;
+}
+
+vec3 clamp_length(vec3 v, float max_length) {
+    float size = length(v);
+    float limit = max(max_length, 0.0);
+    return size > limit ? v * (limit / size) : v;
+}
+
+vec4 clamp_length(vec4 v, float max_length) {
+    float size = length(v);
+    float limit = max(max_length, 0.0);
+    return size > limit ? v * (limit / size) : v;
+}
+
+// v, bounced off a surface. The normal may have any length; a zero one leaves v as it is.
+vec2 sk_reflect(vec2 v, vec2 normal) {
+    return v - 2.0 * project(v, normal);
+}
+
+vec3 sk_reflect(vec3 v, vec3 normal) {
+    return v - 2.0 * project(v, normal);
+}
+
+vec4 sk_reflect(vec4 v, vec4 normal) {
+    return v - 2.0 * project(v, normal);
+}
+
+// The unit direction of v beyond a surface, which it may meet from either side.
+//
+// eta is the index of refraction before it over that after it. Under total reflection, and for a
+// zero v or normal, it is zero.
+vec2 sk_refract(vec2 v, vec2 normal, float eta) {
+    vec2 incoming = sk_normalize(v);
+    vec2 unit = sk_normalize(normal);
+    vec2 sideways = eta * reject(incoming, unit);
+    float forward = 1.0 - dot(sideways, sideways);
+    vec2 bent = sideways + unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
+    return forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0 ? vec2(0.0) : bent;
+}
+
+vec3 sk_refract(vec3 v, vec3 normal, float eta) {
+    vec3 incoming = sk_normalize(v);
+    vec3 unit = sk_normalize(normal);
+    vec3 sideways = eta * reject(incoming, unit);
+    float forward = 1.0 - dot(sideways, sideways);
+    vec3 bent = sideways + unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
+    return forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0 ? vec3(0.0) : bent;
+}
+
+vec4 sk_refract(vec4 v, vec4 normal, float eta) {
+    vec4 incoming = sk_normalize(v);
+    vec4 unit = sk_normalize(normal);
+    vec4 sideways = eta * reject(incoming, unit);
+    float forward = 1.0 - dot(sideways, sideways);
+    vec4 bent = sideways + unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
+    return forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0 ? vec4(0.0) : bent;
+}
+
+// The turn from a to b, counter-clockwise, above -pi and up to pi.
+//
+// With a zero vector it is 0.
+float signed_angle(vec2 a, vec2 b) {
+    return atan2(cross_2d(a, b), dot(a, b));
+}
+
+// The turn about axis from a to b, as seen from its tip. It is 0 if either lies along it.
+float signed_angle_about(vec3 a, vec3 b, vec3 axis) {
+    vec3 unit = sk_normalize(axis);
+    vec3 u = cross(unit, a);
+    vec3 v = cross(unit, b);
+    return atan2(dot(cross(u, v), unit), dot(u, v));
+}
+
+// The nearest point of the plane through point. With a zero normal it is p.
+vec2 project_on_plane(vec2 p, vec2 point, vec2 normal) {
+    return p - project(p - point, normal);
+}
+
+vec3 project_on_plane(vec3 p, vec3 point, vec3 normal) {
+    return p - project(p - point, normal);
+}
+
+vec4 project_on_plane(vec4 p, vec4 point, vec4 normal) {
+    return p - project(p - point, normal);
+}
+
+// The nearest point of the line through a and b. Where a == b it is a.
+vec2 project_on_line(vec2 p, vec2 a, vec2 b) {
+    return a + project(p - a, b - a);
+}
+
+vec3 project_on_line(vec3 p, vec3 a, vec3 b) {
+    return a + project(p - a, b - a);
+}
+
+vec4 project_on_line(vec4 p, vec4 a, vec4 b) {
+    return a + project(p - a, b - a);
+}
+
+// The nearest point of the segment from a to b. Where a == b it is a.
+vec2 project_on_segment(vec2 p, vec2 a, vec2 b) {
+    return a + (b - a) * clamp(projection_factor(p - a, b - a), 0.0, 1.0);
+}
+
+vec3 project_on_segment(vec3 p, vec3 a, vec3 b) {
+    return a + (b - a) * clamp(projection_factor(p - a, b - a), 0.0, 1.0);
+}
+
+vec4 project_on_segment(vec4 p, vec4 a, vec4 b) {
+    return a + (b - a) * clamp(projection_factor(p - a, b - a), 0.0, 1.0);
+}
+
+// (radius, angle from +x). The origin gives (0, 0).
+vec2 to_polar(vec2 p) {
+    return vec2(length(p), atan2(p.y, p.x));
+}
+
+// The point at (radius, angle from +x).
+vec2 from_polar(vec2 polar) {
+    return polar.x * vec2(cos(polar.y), sin(polar.y));
+}
+
+// (radius, angle down from +y, turn about y from +z toward +x). Undefined angles are 0.
+vec3 to_spherical(vec3 p) {
+    return vec3(length(p), atan2(length(p.xz), p.y), atan2(p.x, p.z));
+}
+
+// The point at (radius, angle down from +y, turn about y from +z toward +x).
+vec3 from_spherical(vec3 spherical) {
+    float radius = spherical.x;
+    float polar = spherical.y;
+    float azimuth = spherical.z;
+    return radius * vec3(sin(polar) * sin(azimuth), cos(polar), sin(polar) * cos(azimuth));
+}
+
 #endif

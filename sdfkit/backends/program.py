@@ -47,6 +47,11 @@ class Program:
         """A guess at the number of operations that one element takes."""
         return _count(self.flat, _TYPICAL_PASSES)
 
+    @cached_property
+    def is_arithmetic(self) -> bool:
+        """Without sin, exp and the like, the CPU back ends agree to the last bit."""
+        return not any(node.op in _COSTLY for node in self.flat.all_nodes())
+
 
 def _count(graph: Graph, passes: int) -> int:
     total = 1

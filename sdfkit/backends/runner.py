@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib import import_module
-from time import perf_counter
 from typing import Any, Literal
 
 import numpy as np
@@ -18,10 +17,11 @@ Backend = Literal["numpy", "native", "gl"]
 
 _MODULES = {"numpy": ".vectorized", "native": ".native", "gl": ".feedback"}
 
-# Rough costs in seconds. They only decide when compiling starts to pay.
-_NUMPY_CALL, _NUMPY_ELEMENT = 7e-7, 6e-10
+# Rough costs in seconds. They decide when compiling pays, in the same way on every run.
+_SCALAR_OPERATION, _NUMPY_CALL, _NUMPY_ELEMENT = 3e-8, 7e-7, 6e-10
 _COMPILE_START, _COMPILE_OPERATION = 8e-3, 5e-5
 _EXPECTED_REUSE = 8  # work that has been done is likely to come this many times again
+_PATIENCE = 10  # compiles' worth of waiting, before a switch that would change the last bits
 
 _SMALLEST_BLOCK, _GL_BLOCK = 2**10, 2**17
 _WORK_SPACE = 2**25  # bytes, for all threads' copies of operands that are not contiguous
@@ -42,16 +42,10 @@ class Runner:
             raise ValueError(f"backend must be 'numpy', 'native', 'gl' or None, got {backend!r}")
         batch = Batch(self.program, operands, precision)
         is_plain = not batch.shape and precision == DOUBLE
-        start = perf_counter()
-        if backend is None and is_plain and not self._compiling_pays(0):
-            result = self._scalar(*[
-                operand.astype(type.dtype(DOUBLE), copy=False).tolist()
-                for operand, type in zip(operands, self.program.operand_types, strict=True)
-            ])  # fmt: skip
-            if not self.suits_scalars:
-                self._interpreted_seconds += perf_counter() - start
-            return result
-        backend = backend or self._choose(batch)
+        if backend is None and is_plain and self._stays_scalar():
+            pairs = zip(operands, self.program.operand_types, strict=True)
+            return self._scalar(*[a.astype(t.dtype(DOUBLE), copy=False).tolist() for a, t in pairs])
+        backend = backend or ("native" if is_plain else self._choose(batch))
         key = (backend, precision, batch.varying)
         if key not in self._kernels:
             module = import_module(_MODULES[backend], __package__)
@@ -59,8 +53,6 @@ class Runner:
         outputs = batch.run(
             self._kernels[key], self._block(batch, backend), threaded=backend == "native"
         )
-        if backend == "numpy":
-            self._interpreted_seconds += perf_counter() - start
         if not batch.shape:
             outputs = [each.item() if is_plain and not each.ndim else each[()] for each in outputs]
         return self.program.routine.pack(outputs)
@@ -80,9 +72,17 @@ class Runner:
         seconds = self.program.cost * (_NUMPY_CALL + batch.count * _NUMPY_ELEMENT)
         return "native" if self._compiling_pays(seconds) else "numpy"
 
+    def _stays_scalar(self) -> bool:
+        return self.suits_scalars or not self._compiling_pays(self.program.cost * _SCALAR_OPERATION)
+
     def _compiling_pays(self, seconds: float) -> bool:
+        """For a call that would take this long without. The time counts toward later calls."""
         wait = _COMPILE_START + self.program.size * _COMPILE_OPERATION
-        return seconds + self._interpreted_seconds * _EXPECTED_REUSE > wait
+        spent = self._interpreted_seconds
+        self._interpreted_seconds += seconds
+        if self.program.is_arithmetic:
+            return seconds + spent * _EXPECTED_REUSE > wait
+        return seconds * _EXPECTED_REUSE > wait or spent > wait * _PATIENCE
 
     def _block(self, batch: Batch, backend: Backend) -> int:
         if backend != "native":

@@ -21,6 +21,7 @@ _TEMPLATES = {
     "divide": "{0} / {1} if {1} else {0} * _math.copysign(_inf, {1})",
     "quotient": "{0} // {1}",
     "negate": "-{0}",
+    "detach": "{0}",
     "abs": "{0} if {0} > 0 else 0 - {0}",
     "min": "{0} if {0} < {1} else {1}",
     "max": "{0} if {0} > {1} else {1}",
@@ -96,7 +97,7 @@ def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[
                 f" if _type({number}) is not _float:",
                 f"  if _type({number}) not in (_int, _float64): return",
                 f"  {number} = _float({number})",
-                *([f" if {number} < 0.0: return"] if parameter.hint.is_size else []),
+                *([f" if {number} < 0.0: return"] if parameter.hint.least == 0 else []),
             ]
     # With a default for each, a call that lacks an argument gets its error from the general route.
     defaults = {f"_default_{each.name}": each.default for each in parameters}

@@ -1,18 +1,20 @@
-"""Union, intersection and difference, each a fold from left to right."""
+"""Nodes that combine shapes. Union, intersection and difference fold from left to right."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from ..formula import function
 from ..lang.hints import Float, Vec, Vec3
 from ..math.elementary import maximum, minimum, safe_divide, saturate, where
-from ..math.interpolation import smooth_max, smooth_min
+from ..math.interpolation import chamfer_min, lerp, smooth_min, stairs_min
 from .box import Box
 from .node import Bounding, Node, Sample, Sampling
 from .values import is_fixed
+
+Join = Literal["smooth", "chamfer", "stairs"]
 
 DEFAULT_COLOR = (0.93, 0.56, 0.3)
 DEFAULT_FINISH = (0.4, 0.0, 0.0)
@@ -26,14 +28,17 @@ def blend_material(a: Vec3, b: Vec3, lead: Float, k: Float) -> Vec3:
 
 
 class Boolean(Node):
-    """Its one argument is k, the width of the blend."""
+    """Its one argument is k, the width of the join."""
 
     at_best = "bound"
     symbol = ""
 
-    @property
-    def is_hard(self) -> bool:
-        return bool(is_fixed(self.arguments[0]) and self.arguments[0] == 0)
+    def __init__(
+        self, children: Sequence[Node], k: Any, style: Join = "smooth", steps: int = 0
+    ) -> None:
+        super().__init__(children, k)
+        self.style, self.steps = style, steps
+        self.is_hard = bool(is_fixed(k) and k == 0)
 
     @cached_property
     def operands(self) -> list[Node]:
@@ -53,8 +58,20 @@ class Boolean(Node):
                 flat.append(node)
         return flat
 
+    @property
+    def recipe(self) -> tuple[Any, ...]:
+        return type(self), self.style, self.steps
+
+    def lower(self, a: Float, b: Float, k: Float) -> Float:
+        """The smaller. Every style is just that where the two are k or more apart."""
+        if self.is_hard:
+            return minimum(a, b)
+        if self.style == "stairs":
+            return stairs_min(a, b, k, self.steps)
+        return (smooth_min if self.style == "smooth" else chamfer_min)(a, b, k)
+
     def _continues(self, node: Node) -> bool:
-        if type(node) is not type(self):
+        if not isinstance(node, Boolean) or node.recipe != self.recipe:
             return False
         ours, theirs = self.arguments[0], node.arguments[0]
         if is_fixed(ours) and is_fixed(theirs):
@@ -95,21 +112,25 @@ class Boolean(Node):
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         if self.is_hard:
             return f"({f' {self.symbol} '.join(children)})"
-        return f"{self.name}({', '.join(children)}, k={arguments[0]})"
+        style = "" if self.style == "smooth" else f", join={self.style!r}"
+        steps = f", steps={self.steps}" if self.style == "stairs" else ""
+        return f"{self.name}({', '.join(children)}, k={arguments[0]}{style}{steps})"
 
 
 class Union(Boolean):
     name, symbol = "union", "|"
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:
-        return minimum(a, b) if self.is_hard else smooth_min(a, b, k)
+        return self.lower(a, b, k)
 
     def lead(self, a: Float, b: Float) -> Float:
         return a - b
 
     def bounds(self, level: float, k: float, *, finite_parts: bool = False) -> Bounding:
-        # Each blend lowers the field by up to k / 4, and none acts once it is k below the rest.
-        swell = np.maximum(k, 0) * min((len(self.operands) - 1) / 4, 1)
+        # Each join lowers the field by a part of k, and none acts once it is k below the rest.
+        swell = np.maximum(k, 0) * min(
+            (len(self.operands) - 1) / (4 if self.style == "smooth" else 2), 1
+        )
         boxes = []
         for operand in self.operands:
             boxes.append((yield operand, level + swell))
@@ -123,7 +144,7 @@ class Intersection(Boolean):
     name, symbol = "intersection", "&"
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:
-        return maximum(a, b) if self.is_hard else smooth_max(a, b, k)
+        return maximum(a, b) if self.is_hard else -self.lower(-a, -b, k)
 
     def lead(self, a: Float, b: Float) -> Float:
         return b - a
@@ -146,3 +167,35 @@ class Difference(Intersection):
 
     def bounds(self, level: float, k: float) -> Bounding:
         return (yield self.operands[0], level)
+
+
+class Xor(Union):
+    name, symbol = "xor", "^"
+
+    def _continues(self, node: Node) -> bool:
+        return False
+
+    def distance(self, a: Float, b: Float, k: Float) -> Float:
+        return maximum(minimum(a, b), -maximum(a, b))
+
+
+def mix_samples(a: Sample, b: Sample, t: Float) -> Sample:
+    """Distance and material, a share t of the way from a to b."""
+
+    def mix(ours: Any, theirs: Any, default: Any) -> Any:
+        if ours is None and theirs is None:
+            return None
+        return lerp(*(default if each is None else each for each in (ours, theirs)), t)
+
+    return Sample(*map(mix, a, b, (None, DEFAULT_COLOR, DEFAULT_FINISH)))
+
+
+class Morph(Node):
+    name = "morph"
+    at_best = "bound"
+
+    def sample(self, p: Vec, t: Float) -> Sampling:
+        return mix_samples((yield self.children[0], p), (yield self.children[1], p), saturate(t))
+
+    def bounds(self, level: float, t: float) -> Bounding:
+        return Box.hull([(yield self.children[0], level), (yield self.children[1], level)])

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
 
+FAR = 1e10  # stands for infinity in formulas, and its square still fits in float32
+
 
 class Box:
     """The points from `lo` to `hi` that lie within `reach` of the middle.

@@ -1,18 +1,20 @@
 """`Field`: the formulas and bounds of one tree, each made on first use."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from ..formula import Formula, define
 from ..lang.hints import Float, Vec, Vec3
-from ..lang.inputs import Input, Params, Settings, check_settings, params_by_name
+from ..lang.inputs import Input, Params, Settings, check_settings, fingerprint, params_by_name
 from ..lang.scope import untraced
 from .booleans import DEFAULT_COLOR, DEFAULT_FINISH
-from .box import Box
-from .node import Node, Sample, bottom_up, walk
-from .surface import Paint
-from .values import Expressions, is_fixed, symbolic
+from .box import FAR, Box, Vector
+from .node import Node, bottom_up, walk
+from .sampler import Sampler
+from .values import Expressions, is_fixed, measured
 
 T = TypeVar("T")
 
@@ -20,21 +22,6 @@ T = TypeVar("T")
 class Material(NamedTuple):
     color: Vec3
     finish: Vec3
-
-
-def sample_tree(root: Node, p: Vec, *, painted: bool = False) -> Sample:
-    """The field of a tree at a symbolic point; its material too, if `painted`."""
-
-    def visit(node: Node, at: Vec) -> Any:
-        while isinstance(node, Paint) and not painted:
-            node = node.child
-        arguments = [
-            symbolic(each, is_table=i in node.tables) for i, each in enumerate(node.arguments)
-        ]
-        return node.sample(at, *arguments)
-
-    sample: Sample = walk(visit, root, p)
-    return sample
 
 
 class Field:
@@ -59,15 +46,24 @@ class Field:
     def distance(self) -> Formula[..., Any]:
         def scene(p: Vec) -> Float:
             """The signed distance to the shape: negative inside."""
-            return sample_tree(self.root, p).distance
+            return Sampler()(self.root, p).distance
 
         return self.formula(scene)
+
+    @cached_property
+    def safe_step(self) -> Formula[..., Any] | None:
+        """How far a ray may go, where users' formulas make that differ from the distance."""
+
+        def scene_step(p: Vec) -> Float:
+            return Sampler(guarded=True)(self.root, p).distance
+
+        return self.formula(scene_step) if any(node.has_guard for node in self.nodes) else None
 
     @cached_property
     def material(self) -> Formula[..., Material]:
         def scene_material(p: Vec) -> Material:
             """The sRGB colour, and the roughness, metal and emission, of the surface near p."""
-            _, color, finish = sample_tree(self.root, p, painted=True)
+            _, color, finish = Sampler(painted=True)(self.root, p)
             return Material(
                 DEFAULT_COLOR if color is None else color,
                 DEFAULT_FINISH if finish is None else finish,
@@ -79,7 +75,7 @@ class Field:
     def color(self) -> Formula[..., Any]:
         def scene_color(p: Vec) -> Vec3:
             """The sRGB colour of the surface near p."""
-            color = sample_tree(self.root, p, painted=True).color
+            color = Sampler(painted=True)(self.root, p).color
             return DEFAULT_COLOR if color is None else color
 
         return self.formula(scene_color)
@@ -94,21 +90,27 @@ class Field:
 
     @cached_property
     def params(self) -> Mapping[str, Input]:
-        own = [each for node in self.nodes for each in node.inputs]
-        return params_by_name([*self._expressions.inputs, *own])
+        return params_by_name(self._expressions.inputs)
 
     def settings(self, params: Params | None, time: float | None) -> Settings:
         return check_settings(self.params, params, time)
 
     def bounds(self, settings: Settings, *, finite_parts: bool = False) -> Box:
         """A box around the shape. With `finite_parts`, without the likes of a floor."""
-        key = [each.value(settings).tolist() for each in self.params.values()]
+        key = fingerprint(self.params.values(), settings)
         known, box = self._boxes.get(finite_parts, (None, None))
         if box is None or known != key:
             with untraced():
                 box = self._find_bounds(settings, finite_parts)
             self._boxes[finite_parts] = key, box
         return box
+
+    def own(self, settings: Settings) -> Settings:
+        """Those of the settings that are for this field's Params."""
+        return {name: value for name, value in settings.items() if name in self.params}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Field, (self.root,)
 
     def size(self, settings: Settings) -> float:
         """The radius of its finite parts, or 1 if it has none: the scale for tolerances."""
@@ -125,3 +127,18 @@ class Field:
 
         box: Box = walk(visit, self.root, 0.0)
         return box
+
+
+def extent(node: Node) -> tuple[Any, Any]:
+    """The corners of a node's box, as arguments for the node above it. FAR stands for infinity."""
+    field = Field(node)
+    lo, hi = (
+        measured(name, partial(_corner, field, name), field.params.values())
+        for name in ("lo", "hi")
+    )
+    return lo, hi
+
+
+def _corner(field: Field, name: str, settings: Settings) -> Vector:
+    box = field.bounds(settings)
+    return np.zeros(field.dim) if box.is_empty else np.clip(getattr(box, name), -FAR, FAR)

@@ -13,18 +13,25 @@ from .field import Field
 MAX_SAMPLES = 2**32
 
 
+def corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """A user's (lo, hi) as two vectors."""
+    try:
+        lo, hi = (np.asarray(end, float) * np.ones(dim) for end in bounds)
+    except (TypeError, ValueError):
+        needs = f"(lo, hi), each a number or {dim} of them"
+        raise ValueError(f"{owner}: bounds must be {needs}, got {bounds!r}") from None
+    if lo.shape != (dim,) or hi.shape != (dim,) or not (lo <= hi).all():
+        raise ValueError(f"{owner}: bounds must be two corners with lo <= hi, got {lo} to {hi}")
+    return lo, hi
+
+
 def grid_axes(dim: int, bounds: Any, resolution: Any, dtype: DTypeLike) -> list[NDArray[Any]]:
     """The coordinates along each axis, shaped to broadcast against each other."""
     if np.dtype(dtype) not in (np.float32, np.float64):
         raise ValueError(f"grid: dtype must be float32 or float64, got {np.dtype(dtype)}")
-    try:
-        lo, hi = (np.broadcast_to(np.asarray(end, float), dim) for end in bounds)
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"grid: bounds must be (lo, hi), each a number or {dim} of them, got {bounds!r}"
-        ) from None
-    if not (np.isfinite([lo, hi]).all() and (lo <= hi).all()):
-        raise ValueError(f"grid: bounds must be finite with lo <= hi, got {lo} to {hi}")
+    lo, hi = corners("grid", dim, bounds)
+    if not np.isfinite([lo, hi]).all():
+        raise ValueError(f"grid: bounds must be finite, got {lo} to {hi}")
     counts = np.asarray(resolution)
     if counts.dtype.kind not in "iu" or counts.shape not in ((), (dim,)) or counts.min() < 1:
         raise ValueError(

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from types import GeneratorType
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ..lang.inputs import Input
-from ..lang.value import Value
+from ..lang.hints import Float, Vec
 from .box import Box
 from .values import describe
+
+if TYPE_CHECKING:
+    from .sampler import Sampler
 
 Quality = Literal["exact", "bound", "estimate"]
 QUALITIES: tuple[Quality, ...] = ("exact", "bound", "estimate")
@@ -19,7 +21,7 @@ _NODES_IN_A_REPR = 60
 class Sample(NamedTuple):
     """The field at a symbolic point. What is None has not been set by any node below."""
 
-    distance: Value
+    distance: Float
     color: Any = None
     finish: Any = None  # roughness, metal, emission
 
@@ -42,8 +44,11 @@ class Node:
     name = ""
     at_best: Quality = "exact"  # its quality, if its children are exact
     keeps_convex = False
+    shows: int | None = None  # how many of its arguments the user gave
     tables: Container[int] = ()  # which of its arguments are tables
-    inputs: Sequence[Input] = ()  # the Params that it reads other than through its arguments
+    has_color = has_finish = False  # whether it or a node below sets these
+    has_guard = False  # it gives a guarded sampler something other than its distance
+    is_lipschitz = True  # its slope is at most 1 everywhere, and it has no jumps
     sample: Callable[..., Sample | Sampling]
     bounds: Callable[..., Box | Bounding]
 
@@ -59,10 +64,19 @@ class Node:
             qualities = [self.at_best, *(child.quality for child in children)]
             self.quality: Quality = max(qualities, key=QUALITIES.index)
             self.is_convex: bool = self.keeps_convex and children[0].is_convex
+            self.has_color |= any(child.has_color for child in children)
+            self.has_finish |= any(child.has_finish for child in children)
+            self.is_lipschitz &= self.quality != "estimate" and all(
+                child.is_lipschitz for child in children
+            )
 
     @property
     def child(self) -> "Node":
         return self.children[0]
+
+    def sample_with(self, sampler: "Sampler", p: Vec, *arguments: Any) -> Sample | Sampling:
+        """`sample`, for a node that has to run the sampler itself, as inside a loop."""
+        return self.sample(p, *arguments)
 
     def finite_bounds(self, level: float, *arguments: Any) -> Box | Bounding:
         """Like `bounds`, but it may leave out infinite parts. This is what a camera frames."""
@@ -71,11 +85,11 @@ class Node:
     @property
     def shown(self) -> tuple[Any, ...]:
         """The arguments as the user gave them."""
-        return self.arguments
+        return self.arguments[: self.shows]
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         """The Python that makes it, given that of its parts."""
-        return f"{children[0]}.{self.name}({', '.join(arguments)})"
+        return f"{children[0]}.{self.name}({', '.join([*children[1:], *arguments])})"
 
 
 def walk(visit: Callable[[Node, Any], Any], root: Node, question: Any) -> Any:

@@ -1,14 +1,14 @@
-"""Nodes that move, turn and scale a shape."""
+"""Nodes that move, turn, mirror and stretch a shape."""
 
 from typing import Any
 
 import numpy as np
 
 from ..lang.hints import Float, Mat, Vec
-from ..math.elementary import maximum, where
+from ..math.elementary import clamp, maximum, where
 from ..math.rotations import rotation_2d, rotation_3d
-from ..math.vectors import min_component
-from .box import Vector
+from ..math.vectors import min_component, reflect
+from .box import Box, Vector
 from .node import Bounding, Node, Sampling
 from .values import is_fixed
 
@@ -46,6 +46,29 @@ class Rotate(Node):
 
     def bounds(self, level: float, matrix: Vector) -> Bounding:
         return (yield self.child, level).transformed(matrix)
+
+
+class Flip(Node):
+    name = "flip"
+    keeps_convex = True
+
+    def sample(self, p: Vec, normal: Vec) -> Sampling:
+        return (yield self.child, reflect(p, normal))
+
+    def bounds(self, level: float, normal: Vector) -> Bounding:
+        return (yield self.child, level).transformed(reflect(np.eye(self.dim), normal))
+
+
+class Elongate(Node):
+    name = "elongate"
+    at_best = "bound"  # its core is flat
+
+    def sample(self, p: Vec, half_size: Vec) -> Sampling:
+        return (yield self.child, p - clamp(p, -abs(half_size), abs(half_size)))
+
+    def bounds(self, level: float, half_size: Vector) -> Bounding:
+        inner = yield self.child, level
+        return Box(inner.lo - abs(half_size), inner.hi + abs(half_size))
 
 
 class Scale(Node):

@@ -10,6 +10,7 @@ from ..lang.function import Parameter
 from ..lang.hints import Vec
 from .box import Box
 from .node import Node, Quality, Sample
+from .values import is_fixed
 
 
 class Kind(NamedTuple):
@@ -19,6 +20,7 @@ class Kind(NamedTuple):
     bounds: Callable[..., Box]  # of {distance <= level}, from (level, *arguments)
     quality: Quality
     is_convex: bool
+    has_quality: Callable[..., bool] | None  # for these arguments; if not, it is a bound
 
     @property
     def name(self) -> str:
@@ -49,6 +51,11 @@ class Primitive(Node):
         super().__init__((), *arguments)
         self.kind, self.name = kind, kind.name
         self.dim, self.quality, self.is_convex = kind.dim, kind.quality, kind.is_convex
+        if kind.has_quality and not (
+            all(map(is_fixed, arguments)) and kind.has_quality(*arguments)
+        ):
+            self.quality = "bound"
+        self.is_lipschitz = self.quality != "estimate"
         self.tables = [i for i, each in enumerate(kind.parameters) if each.hint.family == "rows"]
 
     def sample(self, p: Vec, *arguments: Any) -> Sample:

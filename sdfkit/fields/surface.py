@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..lang.function import call
 from ..lang.hints import Float, Vec, Vec3
+from ..math.construct import vec3
 from .box import Box
 from .node import Bounding, Node, Sampling
-from .values import is_fixed
+from .values import is_fixed, traced
 
 
 class Offset(Node):
@@ -51,12 +53,32 @@ class Paint(Node):
 
 class Color(Paint):
     name = "color"
+    has_color = True
 
     def sample(self, p: Vec, color: Vec3) -> Sampling:
         return (yield self.child, p)._replace(color=color)
 
 
+class Pattern(Paint):
+    """A colour that a formula gives for each point, in the shape's own space."""
+
+    name = "color"
+    has_color = True
+    shown = (...,)
+
+    def __init__(self, child: Node, formula: Any) -> None:
+        self.routine, params = traced("color", formula, child.dim)
+        if self.routine.graph.results[0].type.shape not in ((), (3,)):
+            raise ValueError("color: the formula must give a Vec3 or a grey level")
+        super().__init__([child], *params)
+
+    def sample(self, p: Vec, *params: Any) -> Sampling:
+        return (yield self.child, p)._replace(color=vec3(call(self.routine, [p.node])))
+
+
 class Finish(Paint):
+    has_finish = True
+
     def sample(self, p: Vec, finish: Vec3) -> Sampling:
         return (yield self.child, p)._replace(finish=finish)
 

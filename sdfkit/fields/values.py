@@ -1,6 +1,6 @@
 """The arguments of a tree's nodes, which are numbers or expressions in Params."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,13 @@ from ..arguments import read_argument
 from ..backends.program import Program
 from ..backends.runner import Runner
 from ..lang import build
-from ..lang.graph import Graph, Routine, Symbol
+from ..lang.function import Function
+from ..lang.graph import Graph, Node, Routine, Symbol
 from ..lang.hints import Hint
-from ..lang.inputs import Input, Param, Settings, Table
-from ..lang.types import DOUBLE, Type
-from ..lang.value import Value, is_symbolic
+from ..lang.inputs import Derived, Input, Param, Settings, Table, params_by_name
+from ..lang.scope import untraced
+from ..lang.types import DOUBLE, Type, vector
+from ..lang.value import Value, as_value, is_symbolic
 
 
 def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
@@ -21,7 +23,7 @@ def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
     assert isinstance(hint, Hint)
     type = hint.type
     if hint.family == "rows" and isinstance(given, list | tuple | Value):
-        type = type._replace(rows=len(given))
+        type = type._replace(rows=len(given), is_computed=not isinstance(given, Table))
     if is_symbolic(given) or (type.rows and any(map(is_symbolic, given))):
         node = build.coerce(given, type, f"{owner}: {name}")
         if node.op != "constant":
@@ -34,6 +36,30 @@ def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
     if not np.isfinite(array).all():
         raise ValueError(f"{owner}: {name} must be finite, got {array.tolist()}")
     return np.array(array, type.dtype(DOUBLE))
+
+
+def measured(name: str, compute: Callable[[Settings], Any], params: Collection[Input]) -> Any:
+    """An argument that Python works out: once, or whenever one of these Params changes."""
+    with untraced():
+        if not params:
+            return compute({})
+        spec = Derived(name, compute, params)
+    return Value(Node("input", spec.type, attr=spec))
+
+
+def default_of(argument: Any) -> Any:
+    """An argument's number or array, with every Param at its default."""
+    return argument if is_fixed(argument) else Expressions([argument]).compute({})[argument.node]
+
+
+def traced(owner: str, formula: Any, dim: int) -> tuple[Routine, list[Value]]:
+    """A formula of a point as a graph, which can be pickled, and the Params that it reads."""
+    if not callable(formula):
+        raise TypeError(f"{owner} takes a function of a point, got {formula!r}")
+    function = Function(lambda p: as_value(formula(p)), name=f"{owner}_formula")
+    routine = function.trace((vector(dim),))
+    params = params_by_name(routine.graph.inputs).values()
+    return routine, [Value(Node("input", each.type, attr=each)) for each in params]
 
 
 def is_fixed(argument: Any) -> bool:
@@ -50,8 +76,9 @@ def symbolic(argument: Any, *, is_table: bool = False) -> Value:
 
 
 def describe(argument: Any) -> str:
-    if not is_fixed(argument):
-        return repr(argument)
+    if not isinstance(argument, np.ndarray | float):
+        return "..." if argument is ... else repr(argument)
+    argument = np.asarray(argument)
     if argument.size > 16:
         return f"<{len(argument)} rows>"
     return f"({', '.join(map(describe, argument))})" if argument.ndim else f"{argument:.6g}"

@@ -24,7 +24,7 @@ def loop(
         raise formula_error("a loop needs an initial state: sk.loop(count, body, 0.0)")
     passes = build.coerce(build.convert(build.as_node(count, "int"), "int"), INT, "a loop's count")
     first = [build.as_node(each) for each in initial]
-    names = [*inspect.signature(body).parameters, *[""] * (len(first) + 1)]
+    names = [*inspect.signature(body).parameters, *["state"] * (len(first) + 1)]
     counter = variable(INT, names[0])
     counter.attr = passes.attr[0] if passes.op == "constant" else None  # spares a table its clamp
     state = [Value(variable(node.type, name)) for node, name in zip(first, names[1:], strict=False)]

@@ -1,7 +1,7 @@
 """Forward-mode derivatives, as a transform from one graph of scalars to another.
 
 At a kink it takes one side, so that a distance keeps a slope of 1 on its ridges. Where a slope
-would be infinite, as for `sqrt` at 0, it is 0.
+would be infinite, as for `sqrt` at 0, it is 0. So is one that overflow has turned into NaN.
 """
 
 import math
@@ -9,9 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from . import build
-from .errors import formula_error
-from .flatten import flatten
-from .function import Function
+from .flatten import flatten_call
 from .graph import Graph, Node
 from .scalars import ScalarBuilder, is_number
 from .types import FLOAT
@@ -26,24 +24,17 @@ class _Dual(NamedTuple):
 def value_and_gradient(formula: Callable[[Any], Any], at: Any) -> tuple[Value, Value]:
     """`formula(at)`, a float, and its derivative by each component of `at`. For use in formulas."""
     point = as_value(at).node
-    routine = Function(lambda p: formula(p)).trace((point.type,))
-    graph = routine.graph
-    if (
-        point.type.kind != "float"
-        or point.type.is_matrix
-        or [r.type for r in graph.results] != [FLOAT]
-    ):
-        raise formula_error("a gradient needs a formula from a float or a vector to a float")
+    graph, fixed = flatten_call(formula, point.type)
     own = build.components(point)
-    inputs = [Node("input", each.type, attr=each) for each in graph.inputs]
-    fixed = [part for node in (*routine.captures, *inputs) for part in build.components(node)]
     transform = _Differentiator(len(own))
     seeded = [
         _Dual(node, tuple(transform.emit.constant(float(node is other)) for other in own))
         for node in own
     ]
-    [result] = transform.run(flatten(graph), [*seeded, *map(transform.fixed, fixed)])
-    return Value(result.value), Value(build.construct(point.type, result.slopes))
+    [result] = transform.run(graph, [*seeded, *map(transform.fixed, fixed)])
+    emit = transform.emit
+    slopes = [emit("select", emit("equal", each, each), each, 0) for each in result.slopes]
+    return Value(result.value), Value(build.construct(point.type, slopes))
 
 
 class _Differentiator:
@@ -71,7 +62,7 @@ class _Differentiator:
         if node.op in ("constant", "read"):
             return self.fixed(self.emit.node(node.op, node.type, values, node.attr))
         value = self.emit.apply(node.op, node.type, values)
-        if node.type != FLOAT or node.op in ("floor", "round", "convert"):
+        if node.type != FLOAT or node.op in ("floor", "round", "convert", "detach"):
             return self.fixed(value)
         return _Dual(
             value,
@@ -140,11 +131,16 @@ class _Differentiator:
         count = len(node.attr.state)
         initial, captures = args[1 : 1 + count], args[1 + count :]
 
+        moves = not all(is_number(slope, 0) for arg in args for slope in arg.slopes)
+
+        def carries(value: Node) -> bool:
+            return moves and value.type == FLOAT
+
         def pack(duals: Sequence[_Dual]) -> list[Node]:
             return [
                 part
                 for value, slopes in duals
-                for part in ((value, *slopes) if value.type == FLOAT else (value,))
+                for part in ((value, *slopes) if carries(value) else (value,))
             ]
 
         def unpack(nodes: Sequence[Node]) -> list[_Dual]:
@@ -152,7 +148,7 @@ class _Differentiator:
             return [
                 _Dual(
                     value,
-                    tuple(next(rest) for _ in self.flat) if value.type == FLOAT else self.flat,
+                    tuple(next(rest) for _ in self.flat) if carries(value) else self.flat,
                 )
                 for value in rest
             ]

@@ -1,13 +1,17 @@
 """Inlines calls and splits vectors, so that what follows only has to know scalars."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import chain
+from typing import Any
 
+from . import build
+from .errors import formula_error
+from .function import Function
 from .graph import Graph, Node, variable
 from .inputs import Input
 from .scalars import ScalarBuilder
-from .types import Type
+from .types import FLOAT, Type
 
 Parts = list[Node]  # the scalars of a value, row by row; or the one node of a table input
 
@@ -21,6 +25,19 @@ def flatten(graph: Graph) -> Graph:
     inputs = {each: _variables(each.type) for each in graph.inputs}
     results = _Flattener(inputs).run(graph, arguments)
     return Graph([*chain(*arguments, *inputs.values())], [*chain(*results)])
+
+
+def flatten_call(formula: Callable[[Any], Any], type: Type) -> tuple[Graph, list[Node]]:
+    """A formula from a float or a vector to a float, flattened for a transform inside a trace.
+
+    The graph's arguments are the components of the formula's, then the nodes that come with it.
+    """
+    routine = Function(lambda p: formula(p)).trace((type,))
+    graph = routine.graph
+    if type.kind != "float" or type.is_matrix or [each.type for each in graph.results] != [FLOAT]:
+        raise formula_error("this needs a formula from a float or a vector to a float")
+    inputs = [Node("input", each.type, attr=each) for each in graph.inputs]
+    return flatten(graph), [*chain(*map(build.components, (*routine.captures, *inputs)))]
 
 
 def _variables(type: Type) -> Parts:

@@ -13,7 +13,7 @@ from .graph import Graph, Node, Routine, Symbol, now, reachable, variable
 from .hints import UNANNOTATED, Hint, as_hint
 from .inputs import Table
 from .scope import run_body
-from .types import FLOAT, Type, vector
+from .types import Type, vector
 from .value import Value, is_symbolic
 
 REQUIRED = inspect.Parameter.empty
@@ -110,7 +110,9 @@ class Function:
                         f"{self.name}: {parameter.name} must be a matrix, not a {type}"
                     )
                 case "rows":
-                    return parameter.hint.type._replace(rows=type.rows)
+                    return parameter.hint.type._replace(
+                        rows=type.rows, is_computed=type.is_computed
+                    )
                 case "any" | "matrix":
                     return type
             return parameter.hint.type
@@ -184,7 +186,7 @@ class Function:
         pairs = list(zip(self.parameters, arguments, strict=True))
         operands = [_operand(parameter.hint, argument) for parameter, argument in pairs]
         types = self.resolve(
-            [FLOAT._replace(rows=len(o)) if isinstance(o, list) else o.type for o in operands]
+            [Type("float", (), len(o), True) if isinstance(o, list) else o.type for o in operands]
         )
         nodes = [
             build.coerce(operand, type, f"{self.name}: {parameter.name}")

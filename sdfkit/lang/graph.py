@@ -14,7 +14,7 @@ Beside the elementwise operations of `operations.py`, a node's `op` is one of:
     item        result number attr of a loop, or of a call with several results
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 from operator import attrgetter
@@ -82,6 +82,13 @@ class Graph:
         # flat.
         self.nodes = [node for node in reachable(results, given.__contains__) if node not in given]
         self.results = tuple(results)
+
+    def all_nodes(self) -> Iterator[Node]:
+        """Its nodes, and those within its loops."""
+        for node in self.nodes:
+            yield node
+            if node.op == "loop":
+                yield from node.attr.graph.all_nodes()
 
     @cached_property
     def inputs(self) -> tuple[Any, ...]:

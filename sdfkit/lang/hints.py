@@ -1,14 +1,13 @@
 """What a formula's arguments are annotated with.
 
-A type checker sees each name as "a symbolic value, or anything", since callers pass arrays and
-numbers where the body receives symbolic values.
+A type checker sees each name as `Any`, since callers pass and get arrays and numbers where the
+body works on symbolic values. Tracing checks the real types.
 """
 
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn, TypeAlias
 
 from .errors import formula_error
 from .types import BOOL, FLOAT, INT, UINT, Type, vector
-from .value import Value
 
 
 class Hint(NamedTuple):
@@ -25,7 +24,7 @@ class Hint(NamedTuple):
     name: str
     type: Type = FLOAT
     family: Literal["fixed", "floats", "factor", "vector", "matrix", "rows", "any"] = "fixed"
-    is_size: bool = False  # numbers below zero are refused
+    least: int | None = None  # smaller numbers are refused, and a table needs this many rows
 
     def __repr__(self) -> str:
         return self.name
@@ -42,7 +41,7 @@ class Hint(NamedTuple):
 UNANNOTATED = Hint("Any", family="any")
 
 if TYPE_CHECKING:
-    Float: TypeAlias = Value | Any
+    Float: TypeAlias = Any
     Int: TypeAlias = Float
     UInt: TypeAlias = Float
     Bool: TypeAlias = Float
@@ -67,6 +66,9 @@ if TYPE_CHECKING:
     Vec: TypeAlias = Float
     Mat: TypeAlias = Float
     Points2: TypeAlias = Float
+    Rows4: TypeAlias = Float
+    Count: TypeAlias = Float
+    Sides: TypeAlias = Float
 else:
     Float, Int = Hint("Float", FLOAT), Hint("Int", INT)
     UInt, Bool = Hint("UInt", UINT), Hint("Bool", BOOL)
@@ -74,11 +76,12 @@ else:
     IVec2, IVec3, IVec4 = (Hint(f"IVec{n}", vector(n, "int")) for n in (2, 3, 4))
     UVec2, UVec3, UVec4 = (Hint(f"UVec{n}", vector(n, "uint")) for n in (2, 3, 4))
     Mat2, Mat3, Mat4 = (Hint(f"Mat{n}", Type("float", (n, n))) for n in (2, 3, 4))
-    Size = Hint("Size", FLOAT, is_size=True)
-    Size2, Size3, Size4 = (Hint(f"Size{n}", vector(n), is_size=True) for n in (2, 3, 4))
+    Size = Hint("Size", FLOAT, least=0)
+    Size2, Size3, Size4 = (Hint(f"Size{n}", vector(n), least=0) for n in (2, 3, 4))
     Floats, Factor = Hint("Floats", family="floats"), Hint("Factor", family="factor")
     Vec, Mat = Hint("Vec", family="vector"), Hint("Mat", family="matrix")
-    Points2 = Hint("Points2", vector(2), "rows")
+    Points2, Rows4 = Hint("Points2", vector(2), "rows", 2), Hint("Rows4", vector(4), "rows", 1)
+    Count, Sides = Hint("Count", INT, least=1), Hint("Sides", INT, least=3)
 
 
 def as_hint(annotation: Any) -> Hint:

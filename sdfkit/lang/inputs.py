@@ -1,6 +1,6 @@
 """Values that reach a formula from outside when it runs: Params, the time, and tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..colors import parse_color
 from .graph import Node
+from .scope import untraced
 from .types import DOUBLE, Kind, Type
 from .value import Value
 
@@ -27,6 +28,11 @@ class Input:
         self.is_color = False
         default.flags.writeable = False
 
+    @property
+    def params(self) -> Iterable["Input"]:
+        """The Params that decide its value."""
+        return () if self.type.rows else (self,)
+
     def value(self, settings: Settings) -> NDArray[Any]:
         return self.default if self.type.rows else settings.get(self.name, self.default)
 
@@ -39,6 +45,38 @@ class Input:
         if not fits or not np.isfinite(array).all():
             raise ValueError(f"Param {self.name!r} takes a finite {self.type}, got {value!r}")
         return np.full(self.type.shape, array, self.type.dtype(DOUBLE))
+
+
+class Derived(Input):
+    """An input that Python computes from Params, again whenever one of them changes."""
+
+    def __init__(
+        self, name: str, compute: Callable[[Settings], NDArray[Any]], params: Iterable[Input]
+    ) -> None:
+        default = compute({})
+        super().__init__(name, Type("float", default.shape), default)
+        self._compute, self._params = compute, tuple(params)
+        self._latest = fingerprint(self._params, {}), default
+
+    @property
+    def params(self) -> Iterable[Input]:
+        return self._params
+
+    def value(self, settings: Settings) -> NDArray[Any]:
+        key, latest = fingerprint(self._params, settings), self._latest
+        if key != latest[0]:
+            latest = self._latest = key, self._computed(settings)
+        return latest[1]
+
+    def _computed(self, settings: Settings) -> NDArray[Any]:
+        own = {each.name: settings[each.name] for each in self._params if each.name in settings}
+        with untraced():
+            return self._compute(own)
+
+
+def fingerprint(params: Iterable[Input], settings: Settings) -> list[Any]:
+    """Equal for two settings just if they give these Params the same values."""
+    return [each.value(settings).tolist() for each in params]
 
 
 class Param(Value):
@@ -104,8 +142,8 @@ time = Param("time", 0.0)
 def params_by_name(inputs: Iterable[Input]) -> dict[str, Input]:
     """The Params among `inputs`. Two of one name are one Param, so they must agree."""
     found: dict[str, Input] = {}
-    for each in inputs:
-        first = each if each.type.rows else found.setdefault(each.name, each)
+    for each in (param for source in inputs for param in source.params):
+        first = found.setdefault(each.name, each)
         if first is not each and not np.array_equal(first.default, each.default):
             raise ValueError(
                 f"two Params are named {each.name!r}, with the defaults {first.default} and "

@@ -30,6 +30,7 @@ OPERATIONS = {
     "divide": Operation(np.divide, _REAL),
     "quotient": Operation(np.floor_divide, ("uint",)),
     "negate": Operation(np.negative, _NUMBERS),
+    "detach": Operation(np.positive, _REAL),  # the same value, with no derivative
     "abs": Operation(np.abs, ("float", "int")),
     "min": Operation(np.minimum, _NUMBERS),
     "max": Operation(np.maximum, _NUMBERS),

@@ -17,6 +17,7 @@ class Type(NamedTuple):
     kind: Kind
     shape: tuple[int, ...] = ()
     rows: int = 0
+    is_computed: bool = False  # a table whose rows are symbolic, and so are not in memory
 
     @property
     def size(self) -> int:

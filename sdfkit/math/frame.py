@@ -10,15 +10,18 @@ from ..formula import function
 from ..lang.hints import Float, Mat, Vec, Vec2, Vec3, Vec4
 from ..lang.value import as_value, is_symbolic
 from .construct import mat3, mat4, vec3, vec4
-from .elementary import safe_divide
+from .elementary import safe_divide, where
+from .matrices import transpose
 from .rotations import (
     IDENTITY,
+    look_rotation,
     quat_inverse,
     quat_multiply,
     quat_normalize,
     quat_to_matrix,
     rotation_2d,
 )
+from .vectors import normalize
 
 
 @function
@@ -43,6 +46,12 @@ def inverse_transform_point(position: Vec, axes: Mat, scale: Float, p: Vec) -> V
 def inverse_transform_direction(axes: Mat, v: Vec) -> Vec:
     """A direction of the parent's space in the local one."""
     return v @ axes
+
+
+@function
+def transform_normal(axes: Mat, scale: Float, normal: Vec) -> Vec:
+    """A local normal in the parent's space, at length 1. A zero normal stays zero."""
+    return normalize(axes @ normal) * where(scale < 0, -1, 1)
 
 
 @function
@@ -85,6 +94,15 @@ class Frame:
             )
             self._rotation = _part("rotation", Vec4, quat_normalize(turn))
 
+    @classmethod
+    def look_at(cls, eye: Any, target: Any, *, up: Any = (0, 1, 0)) -> "Frame":
+        """A 3D frame at eye whose -z points at target, as a camera's does."""
+        position = _part("eye", Vec3, eye)
+        return cls(
+            position=position,
+            rotation=look_rotation(_part("target", Vec3, target) - position, up=up),
+        )
+
     @property
     def dim(self) -> int:
         return self._dim
@@ -123,6 +141,13 @@ class Frame:
 
     def inverse_transform_direction(self, v: Any, **options: Any) -> Any:
         return inverse_transform_direction(self._axes, v, **options)
+
+    def transform_normal(self, normal: Any, **options: Any) -> Any:
+        """A surface's normal, at length 1. A negative scale turns it round with the surface."""
+        return transform_normal(self._axes, self.scale, normal, **options)
+
+    def inverse_transform_normal(self, normal: Any, **options: Any) -> Any:
+        return transform_normal(transpose(self._axes), self.scale, normal, **options)
 
     def inverse(self) -> "Frame":
         """The frame that undoes this one. Scale 0 stays 0."""

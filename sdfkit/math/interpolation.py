@@ -3,8 +3,22 @@
 import math
 
 from ..formula import function
-from ..lang.hints import Factor, Floats
-from .elementary import ceil, maximum, minimum, safe_divide, saturate, step, where
+from ..lang.hints import Count, Factor, Floats
+from .elementary import (
+    ceil,
+    clamp,
+    exp,
+    log,
+    maximum,
+    minimum,
+    mod,
+    rint,
+    safe_divide,
+    saturate,
+    sign,
+    step,
+    where,
+)
 
 
 @function
@@ -61,9 +75,15 @@ def wrap_angle(angle: Floats) -> Floats:
 
 
 @function
+def delta_angle(a: Floats, b: Floats) -> Floats:
+    """The shortest turn from a to b. A half turn is +pi."""
+    return wrap_angle(b - a)
+
+
+@function
 def lerp_angle(a: Floats, b: Floats, t: Factor) -> Floats:
     """Turns from a toward b the short way, not wrapped. A half turn goes counter-clockwise."""
-    return a + wrap_angle(b - a) * t
+    return a + delta_angle(a, b) * t
 
 
 @function
@@ -77,3 +97,55 @@ def smooth_min(a: Floats, b: Floats, k: Factor) -> Floats:
 def smooth_max(a: Floats, b: Floats, k: Factor) -> Floats:
     """The larger, rounded off where the two are within k of each other. With k = 0 it is max."""
     return -smooth_min(-a, -b, k)
+
+
+@function
+def chamfer_min(a: Floats, b: Floats, k: Factor) -> Floats:
+    """The smaller, bevelled where the two are within k of each other. With k = 0 it is min."""
+    return minimum(minimum(a, b), (a + b - k) / 2)
+
+
+@function
+def stairs_min(a: Floats, b: Floats, k: Factor, steps: Count) -> Floats:
+    """The smaller, with steps where the two are within k of each other. With k = 0 it is min."""
+    rise = k / (steps + 1)
+    height = rise * clamp(rint(safe_divide(a - b + k, 2 * rise)), 1, steps)
+    return minimum(minimum(a, b), maximum(a - height, b - (k - height)))
+
+
+@function
+def smootherstep(edge0: Factor, edge1: Factor, x: Floats) -> Floats:
+    """Like `smoothstep`, and its second derivative is 0 at the edges too."""
+    t = where(edge0 == edge1, step(edge0, x), inverse_lerp_clamped(edge0, edge1, x))
+    return t * t * t * (10 + t * (6 * t - 15))
+
+
+@function
+def exp_lerp(a: Floats, b: Floats, t: Factor) -> Floats:
+    """Blends by equal ratios, as for zoom or pitch. Unless a and b have one sign it is `lerp`.
+
+    It stops growing at a ratio of e**60.
+    """
+    nearer = where(t < 0.5, a, b)  # so that both ends are exact
+    growth = clamp((log(abs(b)) - log(abs(a))) * where(t < 0.5, t, t - 1), -60, 60)
+    return where(sign(a) * sign(b) > 0, nearer * exp(growth), lerp(a, b, t))
+
+
+@function
+def inverse_exp_lerp(a: Factor, b: Factor, value: Floats) -> Floats:
+    """The t at which `exp_lerp` gives value. Unless all have one sign it is `inverse_lerp`."""
+    by_ratio = inverse_lerp(log(abs(a)), log(abs(b)), log(abs(value)))
+    has_one_sign = (sign(a) * sign(b) > 0) & (sign(a) * sign(value) > 0)
+    return where(has_one_sign, by_ratio, inverse_lerp(a, b, value))
+
+
+@function
+def wrap(low: Factor, high: Factor, x: Floats) -> Floats:
+    """x, repeated into the range from low up to high. Where low == high it is low."""
+    return where(low == high, low, low + mod(x - low, high - low))
+
+
+@function
+def ping_pong(x: Floats, length: Factor) -> Floats:
+    """Rises with x from 0 to length, falls back, and repeats. With length 0 it is 0."""
+    return abs(wrap(-length, length, x))

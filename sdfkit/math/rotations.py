@@ -3,14 +3,23 @@
 Quaternions need not have length 1, and the zero quaternion stands for no rotation.
 """
 
+import math
+from typing import NamedTuple
+
 from ..formula import function
 from ..lang.hints import Float, Mat2, Mat3, Vec2, Vec3, Vec4
 from .construct import mat2, mat3, vec2, vec3, vec4
-from .elementary import cos, safe_divide, sin, where
-from .interpolation import lerp
-from .vectors import angle_between, cross, dot, normalize, normalize_or
+from .elementary import atan2, cos, safe_divide, sin, where
+from .interpolation import lerp, wrap_angle
+from .matrices import orthonormal_basis
+from .vectors import angle_between, cross, dot, length, normalize, normalize_or, reject, to_polar
 
 IDENTITY = (0.0, 0.0, 0.0, 1.0)
+
+
+class AxisAngle(NamedTuple):
+    axis: Vec3
+    angle: Float
 
 
 @function
@@ -80,3 +89,93 @@ def slerp(q0: Vec4, q1: Vec4, t: Float) -> Vec4:
     arc = angle_between(start, end)
     along_arc = start * sin((1 - t) * arc) + end * sin(t * arc)
     return quat_normalize(where(arc < 1e-5, lerp(start, end, t), along_arc))
+
+
+@function
+def quat_to_axis_angle(q: Vec4) -> AxisAngle:
+    """The unit axis, and the angle from 0 to pi. With no turn the axis is +y."""
+    short = where(q.w < 0, -q, q)
+    return AxisAngle(normalize_or(short.xyz, (0, 1, 0)), 2 * atan2(length(short.xyz), short.w))
+
+
+@function
+def quat_angle(a: Vec4, b: Vec4) -> Float:
+    """The angle of the shortest turn from one rotation to the other."""
+    return quat_to_axis_angle(quat_multiply(quat_normalize(b), quat_inverse(a))).angle
+
+
+@function
+def quat_between(a: Vec3, b: Vec3) -> Vec4:
+    """The shortest turn from a to b: a half turn if they are opposite, and none if one is zero."""
+    u, v = normalize(a), normalize(b)
+    # Near a half turn, u + v keeps the digits that the plain cross product loses.
+    axis = normalize_or(cross(u, u + v), orthonormal_basis(u)[:, 0])
+    return quat_from_axis_angle(axis, angle_between(u, v))
+
+
+@function
+def quat_from_matrix(m: Mat3) -> Vec4:
+    """The quaternion of a rotation matrix. The zero matrix gives no rotation."""
+    xx, yy, zz = m[0, 0], m[1, 1], m[2, 2]
+    xy, yz, zx = m[0, 1] + m[1, 0], m[1, 2] + m[2, 1], m[2, 0] + m[0, 2]
+    spin = vec3(m[2, 1] - m[1, 2], m[0, 2] - m[2, 0], m[1, 0] - m[0, 1])
+    # Each of these is the quaternion times one of its components. The largest is the most exact.
+    by_x = vec4(1 + xx - yy - zz, xy, zx, spin.x)
+    by_y = vec4(xy, 1 - xx + yy - zz, yz, spin.y)
+    by_z = vec4(zx, yz, 1 - xx - yy + zz, spin.z)
+    by_w = vec4(spin, 1 + xx + yy + zz)
+    return quat_normalize(where(zz < 0, where(xx > yy, by_x, by_y), where(xx < -yy, by_z, by_w)))
+
+
+def _about(axis: tuple[int, int, int], angle: Float) -> Vec4:
+    return vec4(vec3(axis) * sin(angle / 2), cos(angle / 2))
+
+
+@function
+def quat_from_euler(angles: Vec3) -> Vec4:
+    """Turns about the fixed x, then y, then z axis: SciPy's "xyz"."""
+    x, y, z = _about((1, 0, 0), angles.x), _about((0, 1, 0), angles.y), _about((0, 0, 1), angles.z)
+    return quat_multiply(z, quat_multiply(y, x))
+
+
+@function
+def quat_to_euler(q: Vec4) -> Vec3:
+    """The angles for `quat_from_euler`, with y within a quarter turn. In gimbal lock, z is 0."""
+    x, y, z, w = quat_normalize(q)
+    of_sum, of_difference = vec2(w - y, x + z), vec2(w + y, x - z)
+    half_sum, half_difference = to_polar(of_sum), to_polar(of_difference)
+    a = where(half_sum.x < 1e-7, half_difference.y, half_sum.y)
+    b = where(half_difference.x < 1e-7, half_sum.y, half_difference.y)
+    pitch = 2 * atan2(half_difference.x, half_sum.x) - math.pi / 2
+    return vec3(wrap_angle(a + b), pitch, wrap_angle(a - b))
+
+
+@function
+def quat_from_yaw_pitch_roll(angles: Vec3) -> Vec4:
+    """Yaw about y, then pitch about the new x, then roll about the new z: SciPy's "YXZ"."""
+    return quat_from_euler(angles.zyx).yzxw
+
+
+@function
+def quat_to_yaw_pitch_roll(q: Vec4) -> Vec3:
+    """The angles for `quat_from_yaw_pitch_roll`. Looking straight up or down, yaw is 0."""
+    return quat_to_euler(q.zxyw).zyx
+
+
+@function
+def look_axes(forward: Vec3, *, up: Vec3 = (0, 1, 0)) -> Mat3:
+    """The rotation that points -z along forward, with +y toward up.
+
+    A zero forward is -z. Where forward lies along up, +x stays as near to +x as it can.
+    """
+    back = normalize_or(-forward, (0, 0, 1))
+    spare = normalize_or(reject((1, 0, 0), back), (0, 0, 1))
+    side = cross(normalize(up), back)
+    right = normalize(reject(where(length(side) < 1e-6, spare, side), back))
+    return mat3(right, cross(back, right), back)
+
+
+@function
+def look_rotation(forward: Vec3, *, up: Vec3 = (0, 1, 0)) -> Vec4:
+    """`look_axes`, as a quaternion."""
+    return quat_from_matrix(look_axes(forward, up=up))

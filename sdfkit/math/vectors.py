@@ -7,7 +7,7 @@ from ..formula import define, function
 from ..lang.hints import Float, Vec, Vec2, Vec3
 from ..lang.value import raw
 from .construct import vec2, vec3
-from .elementary import atan2, maximum, minimum, safe_divide, where
+from .elementary import atan2, cos, maximum, minimum, safe_divide, saturate, sin, sqrt, where
 
 _inline = partial(define, inline=True)
 _builtin = partial(define, builtin=True)
@@ -104,3 +104,90 @@ def scalar_projection(v: Vec, onto: Vec) -> Float:
 def reject(v: Vec, onto: Vec) -> Vec:
     """The part of v across onto. With a zero vector it is all of v."""
     return v - project(v, onto)
+
+
+@function
+def clamp_length(v: Vec, max_length: Float) -> Vec:
+    """v, shortened to max_length if it is longer. A max_length of 0 or less gives zero."""
+    size, limit = length(v), maximum(max_length, 0)
+    return where(size > limit, v * (limit / size), v)
+
+
+@function
+def reflect(v: Vec, normal: Vec) -> Vec:
+    """v, bounced off a surface. The normal may have any length; a zero one leaves v as it is."""
+    return v - 2 * project(v, normal)
+
+
+@function
+def refract(v: Vec, normal: Vec, eta: Float) -> Vec:
+    """The unit direction of v beyond a surface, which it may meet from either side.
+
+    eta is the index of refraction before it over that after it. Under total reflection, and for a
+    zero v or normal, it is zero.
+    """
+    incoming, unit = normalize(v), normalize(normal)
+    sideways = eta * reject(incoming, unit)
+    forward = 1 - dot(sideways, sideways)
+    bent = sideways + unit * where(dot(incoming, unit) > 0, 1, -1) * sqrt(forward)
+    return where((forward < 0) | (dot(incoming, incoming) * dot(unit, unit) == 0), 0, bent)
+
+
+@function
+def signed_angle(a: Vec2, b: Vec2) -> Float:
+    """The turn from a to b, counter-clockwise, above -pi and up to pi.
+
+    With a zero vector it is 0.
+    """
+    return atan2(cross_2d(a, b), dot(a, b))
+
+
+@function
+def signed_angle_about(a: Vec3, b: Vec3, axis: Vec3) -> Float:
+    """The turn about axis from a to b, as seen from its tip. It is 0 if either lies along it."""
+    unit = normalize(axis)
+    u, v = cross(unit, a), cross(unit, b)
+    return atan2(dot(cross(u, v), unit), dot(u, v))
+
+
+@function
+def project_on_plane(p: Vec, point: Vec, normal: Vec) -> Vec:
+    """The nearest point of the plane through point. With a zero normal it is p."""
+    return p - project(p - point, normal)
+
+
+@function
+def project_on_line(p: Vec, a: Vec, b: Vec) -> Vec:
+    """The nearest point of the line through a and b. Where a == b it is a."""
+    return a + project(p - a, b - a)
+
+
+@function
+def project_on_segment(p: Vec, a: Vec, b: Vec) -> Vec:
+    """The nearest point of the segment from a to b. Where a == b it is a."""
+    return a + (b - a) * saturate(projection_factor(p - a, b - a))
+
+
+@function
+def to_polar(p: Vec2) -> Vec2:
+    """(radius, angle from +x). The origin gives (0, 0)."""
+    return vec2(length(p), atan2(p.y, p.x))
+
+
+@function
+def from_polar(polar: Vec2) -> Vec2:
+    """The point at (radius, angle from +x)."""
+    return polar.x * vec2(cos(polar.y), sin(polar.y))
+
+
+@function
+def to_spherical(p: Vec3) -> Vec3:
+    """(radius, angle down from +y, turn about y from +z toward +x). Undefined angles are 0."""
+    return vec3(length(p), atan2(length(p.xz), p.y), atan2(p.x, p.z))
+
+
+@function
+def from_spherical(spherical: Vec3) -> Vec3:
+    """The point at (radius, angle down from +y, turn about y from +z toward +x)."""
+    radius, polar, azimuth = spherical
+    return radius * vec3(sin(polar) * sin(azimuth), cos(polar), sin(polar) * cos(azimuth))

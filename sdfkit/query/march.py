@@ -4,15 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.box import Box, Vector
+from ..fields.box import FAR, Box, Vector
 from ..fields.field import Field
 from ..formula import Formula, function
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Vec
 from ..math.elementary import maximum, minimum, to_int, where
 from ..math.vectors import max_component, min_component
-
-FAR = 1e10  # stands for infinity, and its square still fits in float32
 
 
 class Span(NamedTuple):
@@ -56,7 +54,11 @@ def tracer(field: Field) -> Formula[..., March]:
 
         def advance(i: Any, along: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
             gap = field.distance(origin + direction * along)
-            following = along + gap
+            stride = gap
+            if field.safe_step:
+                stride = where(gap > 0, field.safe_step(origin + direction * along), gap)
+                gap, stride = maximum(gap, stride), maximum(stride, tolerance)
+            following = along + stride
             touches = (gap <= tolerance + spread * along) | (following <= along)
             return where(touches, along, following), touches, i + 1
 

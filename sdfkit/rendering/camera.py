@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..fields.box import Vector
-from ..math.rotations import rotation_3d
-from ..math.vectors import normalize, normalize_or
+from ..math.rotations import look_axes, rotation_3d
+from ..math.vectors import normalize
 
 _FILL = 0.84  # how much of the picture a framed scene takes up
 _STEEPEST = math.radians(89)
@@ -60,11 +60,10 @@ class Camera:
 
     @property
     def axes(self) -> Vector:
-        """Rows that point right, up and back. Looking along `up`, the top of the picture is -z."""
-        back = normalize(self.direction if self.eye is None else self.eye - self.target)
-        spare = normalize_or(np.cross((0, 0, -1), back) * (back[1] or 1), (1, 0, 0))
-        right = normalize_or(np.cross(self.up, back), spare)
-        return np.array([right, np.cross(back, right), back])
+        """Rows that point right, up and back."""
+        return look_axes(
+            -self.direction if self.eye is None else self.target - self.eye, up=self.up
+        ).T
 
     def framing(self, outline: Vector, aspect: float, fill: float = _FILL) -> "Camera":
         """With an eye and a target that show all of these 3D points, unless it has an eye."""

@@ -28,13 +28,14 @@ def distance_bands(distance: Float, spacing: Float, pixel: Float) -> Vec3:
     """Warm inside and cool outside, with a band for each spacing and a white line at 0."""
     near = where(distance > 0, rgb("#3fb8c9"), rgb("#ffc857"))
     far = where(distance > 0, rgb("#141a3c"), rgb("#d92b5a"))
-    rings = abs(distance) / spacing
+    band, width = maximum(spacing, 1e-18), maximum(pixel, 1e-18)
+    rings = abs(distance) / band
     tint = lerp(far, near, exp(-0.22 * rings))
-    sharpness = saturate(spacing / (3 * pixel) - 1)  # bands finer than the pixels fade out
+    sharpness = saturate(band / (3 * width) - 1)  # bands finer than the pixels fade out
     ramp = fract(rings)
-    shade = 1 - 0.2 * ramp * saturate((1 - ramp) * spacing / pixel)
+    shade = 1 - 0.2 * ramp * saturate((1 - ramp) * band / width)
     return lerp(
-        tint * lerp(0.9, shade, sharpness), 1, coverage(abs(distance) - 1.25 * pixel, pixel)
+        tint * lerp(0.9, shade, sharpness), 1, coverage(abs(distance) - 1.25 * width, width)
     )
 
 

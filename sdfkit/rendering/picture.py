@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.box import Box
+from ..fields.box import FAR, Box
 from ..formula import function
 from ..lang.control import loop
 from ..lang.graph import Routine
@@ -17,7 +17,7 @@ from ..lang.types import vector
 from ..math.color import linear_to_srgb
 from ..math.construct import vec2, vec4
 from ..math.elementary import fract, safe_divide, saturate, to_int
-from ..query.march import FAR, corners
+from ..query.march import corners
 from ..shape import Shape
 from . import uniforms
 from .camera import Camera
@@ -117,13 +117,13 @@ class Picture:
             shape for shape in scene.shapes if _bounds(shape, settings, finite_parts=True).is_finite
         ]
         points = np.vstack(
-            [outline(s.field, _own(s, settings)) for s in finite or scene.shapes[:1]]
+            [outline(s.field, s.field.own(settings)) for s in finite or scene.shapes[:1]]
         )
         points = np.pad(points, [(0, 0), (0, 3 - points.shape[1])])
         extent = Box(points.min(axis=0), points.max(axis=0))
         extent.reach = float(np.linalg.norm(points - extent.center, axis=1).max())
         if scene.solid is not None:
-            extent.lo[1] = lowest_point(scene.solid.field, points, _own(scene.solid, settings))
+            extent.lo[1] = lowest_point(scene.solid.field, points, scene.solid.field.own(settings))
         return Stage(camera.framing(points, aspect), extent)
 
     def values(self, stage: Stage, size: Size, samples: int, settings: Settings) -> Settings:
@@ -156,10 +156,6 @@ class Picture:
                     4 * extent.radius if box.is_finite else 0
                 )
         return {**settings, **{param.name: np.asarray(value) for param, value in values.items()}}
-
-
-def _own(shape: Shape, settings: Settings) -> Settings:
-    return {name: value for name, value in settings.items() if name in shape.field.params}
 
 
 def _bounds(shape: Shape, settings: Settings, *, finite_parts: bool = False) -> Box:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..fields.surface import Finish
+from ..fields.box import FAR
 from ..fields.values import symbolic
 from ..lang.control import branch, loop
 from ..lang.hints import Bool, Float, Int, Vec2, Vec3, Vec4
@@ -12,7 +12,6 @@ from ..math.construct import vec3, vec4
 from ..math.elementary import exp2, maximum, saturate, to_float, where
 from ..math.interpolation import lerp, smoothstep
 from ..math.vectors import cross, dot, length, max_component, normalize
-from ..query.march import FAR
 from . import optics, probes
 from .paint import ink_at
 from .scene import Light, Scene
@@ -56,7 +55,7 @@ class SolidShading:
         self.scene, self.field, self.transparent = scene, scene.solid.field, transparent
         self.lights: Sequence[Light] = _studio_lights() if scene.lights is None else scene.lights
         self.has_floor = not (scene.ground is None or isinstance(scene.ground, bool))
-        self.reflects = any(isinstance(node, Finish) for node in self.field.nodes)
+        self.reflects = self.field.root.has_finish
 
     def shade(self, screen: Vec2, background: Vec3 | None) -> Vec4:
         eye, gaze = camera_ray(screen)

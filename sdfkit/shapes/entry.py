@@ -14,10 +14,17 @@ P = ParamSpec("P")
 
 
 def exact(
-    formula: Callable[Concatenate[Any, P], Any], box: Callable[..., Box], *, convex: bool = False
+    formula: Callable[Concatenate[Any, P], Any],
+    box: Callable[..., Box],
+    *,
+    convex: bool = False,
+    when: Callable[..., bool] | None = None,
 ) -> Callable[P, Shape]:
-    """The constructor for a true distance. `box(*arguments)` holds the shape."""
-    return entry(formula, lambda level, *arguments: box(*arguments).padded(level), "exact", convex)
+    """The constructor for a true distance. `box(*arguments)` holds the shape.
+
+    Unless `when(*arguments)`, it is true only outside, and a bound inside.
+    """
+    return entry(formula, lambda level, *sizes: box(*sizes).padded(level), "exact", convex, when)
 
 
 def entry(
@@ -25,10 +32,10 @@ def entry(
     bounds: Callable[..., Box],
     quality: Quality,
     convex: bool = False,
+    when: Callable[..., bool] | None = None,
 ) -> Callable[P, Shape]:
     """The constructor for any field. `bounds(level, *arguments)` holds {field <= level}."""
-    kind = Kind(as_formula(formula), bounds, quality, convex)
-    KINDS[formula] = kind
+    kind = KINDS[formula] = Kind(as_formula(formula), bounds, quality, convex, when)
     return cast("Callable[P, Shape]", _Constructor(kind))
 
 

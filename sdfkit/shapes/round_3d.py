@@ -1,13 +1,28 @@
 """3D shapes with round sides. They stand on the y axis."""
 
+import math
+from typing import Any
+
+import numpy as np
+
 from ..fields.box import Box
 from ..formula import function
-from ..lang.hints import Float, Size, Vec3
-from ..math.construct import vec2
-from ..math.elementary import sqrt, where
-from ..math.vectors import length
+from ..lang.hints import Float, Size, Size3, Vec3
+from ..math.construct import vec2, vec3
+from ..math.elementary import maximum, minimum, sqrt, where
+from ..math.vectors import distance, dot, length, normalize_or, project_on_segment
+from . import round_2d
 from .entry import exact
-from .parts import corner_distance, segment_distance
+from .parts import corner_distance, ellipse_distance, revolved, tapered_distance
+from .polygons import sd_isosceles_triangle, sd_trapezoid
+
+
+def ball_box(radius: float, *_: Any) -> Box:
+    return Box.ball(radius, 3)
+
+
+def cylinder_box(radius: float, half_height: float, *_: Any) -> Box:
+    return Box.centered((radius, half_height, radius), math.hypot(radius, half_height))
 
 
 @function
@@ -16,13 +31,13 @@ def sd_sphere(p: Vec3, radius: Size) -> Float:
     return length(p) - radius
 
 
-sphere = exact(sd_sphere, lambda radius: Box.ball(radius, 3), convex=True)
+sphere = exact(sd_sphere, ball_box, convex=True)
 
 
 @function
 def sd_capsule(p: Vec3, a: Vec3, b: Vec3, radius: Size) -> Float:
     """The segment from a to b, thickened by radius. Where a == b it is a sphere."""
-    return segment_distance(p, a, b) - radius
+    return distance(p, project_on_segment(p, a, b)) - radius
 
 
 capsule = exact(sd_capsule, lambda a, b, radius: Box.around(a, b).padded(radius), convex=True)
@@ -34,7 +49,7 @@ def sd_cylinder(p: Vec3, radius: Size, half_height: Size) -> Float:
     return corner_distance(vec2(length(p.xz) - radius, abs(p.y) - half_height))
 
 
-cylinder = exact(sd_cylinder, lambda r, h: Box.centered((r, h, r)), convex=True)
+cylinder = exact(sd_cylinder, cylinder_box, convex=True)
 
 
 @function
@@ -51,3 +66,177 @@ torus = exact(
     sd_torus,
     lambda major, minor: Box.centered((major + minor, minor, major + minor), major + minor),
 )
+
+
+def _turned(box: Box) -> Box:
+    """The box of a profile that is turned about y."""
+    return Box((box.lo[0], box.lo[1], box.lo[0]), (box.hi[0], box.hi[1], box.hi[0]))
+
+
+@function
+def sd_ellipsoid(p: Vec3, radii: Size3) -> Float:
+    """An ellipsoid with these half axes. With one of them 0 it is flat."""
+    return ellipse_distance(p, radii)
+
+
+ellipsoid = exact(sd_ellipsoid, Box.centered, convex=True)
+
+
+@function
+def sd_round_cone(p: Vec3, a: Vec3, b: Vec3, radius_a: Size, radius_b: Size) -> Float:
+    """Two balls and the cone between them. If one holds the other, it is that one."""
+    return tapered_distance(p, a, b, radius_a, radius_b)
+
+
+round_cone = exact(sd_round_cone, round_2d.two_balls_box, convex=True)
+
+
+@function
+def sd_rounded_cylinder(p: Vec3, radius: Size, half_height: Size, corner_radius: Size) -> Float:
+    """A cylinder with round rims. The corner radius stops at the smaller of its sizes."""
+    rim = minimum(corner_radius, minimum(radius, half_height))
+    return sd_cylinder(p, radius - rim, half_height - rim) - rim
+
+
+rounded_cylinder = exact(sd_rounded_cylinder, cylinder_box, convex=True)
+
+
+@function
+def sd_oriented_cylinder(p: Vec3, a: Vec3, b: Vec3, radius: Size) -> Float:
+    """A cylinder from a to b. Where a == b it is a disc that faces +y."""
+    axis, offset = normalize_or(b - a, (0, 1, 0)), p - (a + b) / 2
+    along = dot(offset, axis)
+    aside = length(offset - axis * along)
+    return corner_distance(vec2(aside - radius, abs(along) - distance(a, b) / 2))
+
+
+def _oriented_cylinder_box(a: Any, b: Any, radius: float) -> Box:
+    reach = radius * sqrt(1 - normalize_or(b - a, (0, 1, 0)) ** 2)
+    return Box.around(a - reach, a + reach, b - reach, b + reach)
+
+
+oriented_cylinder = exact(sd_oriented_cylinder, _oriented_cylinder_box, convex=True)
+
+
+@function
+def sd_infinite_cylinder(p: Vec3, radius: Size) -> Float:
+    """An endless cylinder about the y axis. With radius 0 it is that axis."""
+    return length(p.xz) - radius
+
+
+infinite_cylinder = exact(sd_infinite_cylinder, lambda r: cylinder_box(r, math.inf), convex=True)
+
+
+@function
+def sd_tube(p: Vec3, radius: Size, half_height: Size, thickness: Size) -> Float:
+    """A pipe whose wall is centred on radius. Too thick for a bore, it is a cylinder."""
+    return corner_distance(vec2(round_2d.sd_ring(p.xz, radius, thickness), abs(p.y) - half_height))
+
+
+tube = exact(sd_tube, lambda radius, height, wall: cylinder_box(radius + wall / 2, height))
+
+
+@function
+def sd_cone(p: Vec3, radius: Size, half_height: Size) -> Float:
+    """With its base at y = -half_height and its tip above. It may be a disc or a segment."""
+    return sd_isosceles_triangle(revolved(p), radius, half_height)
+
+
+cone = exact(sd_cone, cylinder_box, convex=True)
+
+
+@function
+def sd_capped_cone(p: Vec3, bottom_radius: Size, top_radius: Size, half_height: Size) -> Float:
+    """A cone with its tip cut off. With equal radii it is a cylinder."""
+    return sd_trapezoid(revolved(p), bottom_radius, top_radius, half_height)
+
+
+capped_cone = exact(
+    sd_capped_cone, lambda a, b, height: cylinder_box(max(a, b), height), convex=True
+)
+
+
+@function
+def sd_capped_torus(p: Vec3, major_radius: Size, minor_radius: Size, half_angle: Size) -> Float:
+    """The part of a torus within half_angle of +z, with round ends. From pi on it is all of it."""
+    return length(vec2(round_2d.sd_arc(p.xz, major_radius, half_angle), p.y)) - minor_radius
+
+
+capped_torus = exact(
+    sd_capped_torus,
+    lambda major, minor, _: cylinder_box(major + minor, minor),
+    when=lambda major, minor, angle: round_2d.arc_is_clear(major, angle, 2 * minor),
+)
+
+
+@function
+def sd_link(p: Vec3, major_radius: Size, minor_radius: Size, half_length: Size) -> Float:
+    """A chain's link: an upright torus, drawn out along y. With half_length 0 it is round."""
+    return sd_torus(vec3(p.x, p.z, maximum(abs(p.y) - half_length, 0)), major_radius, minor_radius)
+
+
+link = exact(
+    sd_link, lambda major, minor, half: Box.centered((major, major + half, 0)).padded(minor)
+)
+
+
+@function
+def sd_spherical_sector(p: Vec3, radius: Size, half_angle: Size) -> Float:
+    """The part of a ball within half_angle of +y. At 0 it is a segment, and from pi on a ball."""
+    return round_2d.sd_pie(revolved(p), radius, half_angle)
+
+
+spherical_sector = exact(
+    sd_spherical_sector, lambda r, angle: _turned(round_2d.sector_box(r / 2, angle, r))
+)
+
+
+@function
+def sd_cut_sphere(p: Vec3, radius: Size, height: Float) -> Float:
+    """The part of a ball above this height. From the radius on it is the topmost point."""
+    return round_2d.sd_cut_disk(revolved(p), radius, height)
+
+
+cut_sphere = exact(
+    sd_cut_sphere, lambda *sizes: _turned(round_2d.cut_disk_box(*sizes)), convex=True
+)
+
+
+@function
+def sd_bowl(p: Vec3, radius: Size, half_angle: Size, thickness: Size) -> Float:
+    """The part of a hollow ball within half_angle of -y, with a round rim. From pi on, closed."""
+    return round_2d.sd_arc(revolved(-p), radius, half_angle, thickness=thickness)
+
+
+bowl = exact(
+    sd_bowl,
+    lambda *sizes: _turned(round_2d.arc_box(*sizes)).transformed(-np.eye(3)),
+    when=round_2d.arc_is_clear,
+)
+
+
+@function
+def sd_cratered_sphere(p: Vec3, radius: Size, cut_radius: Size, offset: Size) -> Float:
+    """A ball less another at y = offset. If all would be cut, its lowest point stays."""
+    return round_2d.sd_moon(revolved(p).yx, radius, cut_radius, offset)
+
+
+cratered_sphere = exact(sd_cratered_sphere, ball_box)
+
+
+@function
+def sd_spindle(p: Vec3, radius: Size, offset: Size) -> Float:
+    """A `vesica`, turned about its tips. With offset 0 it is a ball."""
+    return round_2d.sd_vesica(revolved(p), radius, offset)
+
+
+spindle = exact(sd_spindle, lambda *sizes: _turned(round_2d.vesica_box(*sizes)), convex=True)
+
+
+@function
+def sd_ovoid(p: Vec3, radius: Size, tip_radius: Size) -> Float:
+    """An `egg`, turned about y. From tip_radius = radius on it is a ball."""
+    return round_2d.sd_egg(revolved(p), radius, tip_radius)
+
+
+ovoid = exact(sd_ovoid, lambda *sizes: _turned(round_2d.egg_box(*sizes)), convex=True)

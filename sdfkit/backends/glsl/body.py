@@ -6,7 +6,7 @@ grow too long. Everything else is written in place.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...gl.program import TABLE_WIDTH
@@ -22,15 +22,9 @@ _LONGEST_EXPRESSION = 80
 _SIMPLE = re.compile(r"-?[\w.]+")
 _BUILTINS_IN_USE = frozenset(
     """abs atan cos equal exp exp2 floor greaterThan greaterThanEqual lessThan lessThanEqual log
-    log2 max min mix not notEqual pow roundEven sin sqrt texelFetch transpose uintBitsToFloat""".split()
+    log2 max min mix not notEqual pow roundEven sin sqrt texelFetch transpose
+    uintBitsToFloat""".split()
 )
-
-
-def _all_nodes(graph: Graph) -> Iterator[Node]:
-    for node in graph.nodes:
-        yield node
-        if node.op == "loop":
-            yield from _all_nodes(node.attr.graph)
 
 
 class Body:
@@ -43,7 +37,7 @@ class Body:
         graph = routine.graph
         # A variable must not hide anything global that this function uses.
         self.taken = set(_BUILTINS_IN_USE) | {module.result_name(routine)}
-        for node in _all_nodes(graph):
+        for node in graph.all_nodes():
             if node.op == "call":
                 self.taken |= {module.function(node.attr), module.result_name(node.attr)}
             elif node.op == "input":

@@ -92,6 +92,8 @@ def expression(node: Node, args: Sequence[Code]) -> Code:
         return literal(type, node.attr)
     if op in ("construct", "convert"):
         return call(type, args)
+    if op == "detach":
+        return args[0]
     if op == "pick":
         return _pick(node, args[0])
     if _by_component(node):

@@ -36,7 +36,7 @@ class Module:
         return "\n\n".join(declarations + self.functions) + "\n"
 
     def is_texture(self, type: Type) -> bool:
-        return self.textures and type.rows > 0
+        return self.textures and type.rows > 0 and not type.is_computed
 
     def type_name(self, type: Type) -> str:
         return f"{_SAMPLER_PREFIXES[type.kind]}sampler2D" if self.is_texture(type) else str(type)
@@ -50,7 +50,7 @@ class Module:
         """The name of a Param or table, which is declared on first use."""
         if spec in self._inputs:
             return self._inputs[spec]
-        first = spec if spec.type.rows else params_by_name([*self._inputs, spec])[spec.name]
+        first = params_by_name([*self._inputs, spec])[spec.name] if spec in spec.params else spec
         name = self._inputs[spec] = self._inputs.get(first) or self._claim(spec.name)
         if first is spec:
             self.declarations.append(self.declare_input(spec, name))
@@ -64,7 +64,8 @@ class Module:
         values = ", ".join(literal(spec.type.row, row).text for row in rows)
         if spec.type.rows:
             return f"const {spec.type} {name} = {spec.type}({values});"
-        return f"uniform {spec.type} {name} = {values};"
+        note = "" if spec in spec.params else "  // follows the other uniforms: keep it in step"
+        return f"uniform {spec.type} {name} = {values};{note}"
 
     def result_name(self, routine: Routine) -> str:
         """The type that a routine returns. Several results make a struct."""

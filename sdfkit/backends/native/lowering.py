@@ -18,6 +18,7 @@ _INSTRUCTIONS: dict[str, Callable[..., Lanes]] = {
     "divide": operator.truediv,
     "quotient": lambda a, b: a.binary("udiv", b),
     "negate": operator.neg,
+    "detach": lambda a: a,
     "abs": operator.abs,
     "floor": lambda a: a.intrinsic("floor"),
     "round": lambda a: a.intrinsic("rint"),

@@ -1,0 +1,53 @@
+"""Traces a tree at a symbolic point."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..lang.control import loop
+from ..lang.hints import Int, Vec
+from ..lang.value import Value
+from .node import Node, Sample, walk
+from .surface import Paint
+from .values import symbolic
+
+NOWHERE = 1e18  # the distance to nothing: finite, so that it can be blended and squared
+
+
+class Sampler:
+    """With `painted` it gives materials too. With `guarded`, users' formulas give safe steps."""
+
+    def __init__(self, *, painted: bool = False, guarded: bool = False) -> None:
+        self.painted, self.guarded = painted, guarded
+
+    def __call__(self, root: Node, p: Vec) -> Sample:
+        return walk(self._visit, root, p)
+
+    def _visit(self, node: Node, p: Vec) -> Any:
+        while isinstance(node, Paint) and not self.painted:
+            node = node.child
+        return node.sample_with(self, p, *self.arguments(node))
+
+    def arguments(self, node: Node) -> list[Value]:
+        return [symbolic(each, is_table=i in node.tables) for i, each in enumerate(node.arguments)]
+
+    def fold(
+        self, node: Node, count: Int, step: Callable[..., tuple[Any, ...]], *extra: Any
+    ) -> Sample:
+        """A loop of `total, *extra = step(i, total, *extra)` over the copies or parts of a node."""
+        present = (True, self.painted and node.has_color, self.painted and node.has_finish)
+
+        def packed(sample: Sample) -> list[Any]:
+            return [part for part, is_there in zip(sample, present, strict=True) if is_there]
+
+        def unpacked(state: tuple[Any, ...]) -> list[Any]:
+            rest = iter(state)
+            return [Sample(*(next(rest) if is_there else None for is_there in present)), *rest]
+
+        def one_pass(i: Int, *state: Any) -> Any:
+            total, *following = step(i, *unpacked(state))
+            parts = [*packed(total), *following]
+            return parts if len(parts) > 1 else parts[0]
+
+        first = packed(Sample(NOWHERE, (0, 0, 0), (0, 0, 0)))
+        final = loop(count, one_pass, *first, *extra)
+        return unpacked(final if isinstance(final, tuple) else (final,))[0]

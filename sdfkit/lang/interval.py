@@ -1,0 +1,216 @@
+"""Interval arithmetic, as a transform from one graph of scalars to another.
+
+The range it gives holds every value that the formula takes in a box, up to rounding. It can be
+wider than the truth, and less so in a smaller box.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+from . import build
+from .flatten import flatten_call
+from .graph import Graph, Node
+from .scalars import ScalarBuilder
+from .types import BOOL, FLOAT, INT, Kind
+from .value import Value
+
+_WHOLE_RANGES: dict[Kind, tuple[Any, Any]] = {
+    "float": (-math.inf, math.inf),
+    "int": (-(2**31), 2**31 - 1),
+    "uint": (0, 2**32 - 1),
+    "bool": (False, True),
+}
+_RISING = {"min", "max", "floor", "round", "sqrt", "exp", "exp2", "detach"}
+_TINY = 1e-37
+
+
+class _Range(NamedTuple):
+    """For a bool, `lo` says that it must hold, and `hi` that it may. A known value has lo is hi."""
+
+    lo: Node
+    hi: Node
+
+
+def value_range(formula: Callable[[Any], Any], lo: Any, hi: Any) -> tuple[Value, Value]:
+    """The least and the most that `formula` can give between two corners. For use in formulas."""
+    low = build.as_node(lo)
+    high = build.coerce(hi, low.type, "hi")
+    graph, fixed = flatten_call(formula, low.type)
+    ranges = map(_Range, build.components(low), build.components(high))
+    [result] = Ranges().run(graph, [*ranges, *(_Range(node, node) for node in fixed)])
+    return Value(result.lo), Value(result.hi)
+
+
+class Ranges:
+    def __init__(self) -> None:
+        self.emit = ScalarBuilder()
+
+    def run(self, graph: Graph, arguments: Sequence[_Range]) -> list[_Range]:
+        ranges = dict(zip(graph.arguments, arguments, strict=True))
+        finals: dict[Node, list[_Range]] = {}
+        for node in graph.nodes:
+            if node.op == "item":
+                ranges[node] = finals[node.args[0]][node.attr]
+            elif node.op == "loop":
+                finals[node] = self.loop(node, [ranges[arg] for arg in node.args])
+            else:
+                ranges[node] = self.step(node, [ranges[arg] for arg in node.args])
+        return [ranges[result] for result in graph.results]
+
+    def exactly(self, node: Node, args: Sequence[Node]) -> Node:
+        if node.op in ("constant", "read"):
+            return self.emit.node(node.op, node.type, tuple(args), node.attr)
+        return self.emit.apply(node.op, node.type, tuple(args))
+
+    def step(self, node: Node, args: list[_Range]) -> _Range:
+        op = node.op
+        lows, highs = [arg.lo for arg in args], [arg.hi for arg in args]
+        if lows == highs:
+            known = self.exactly(node, lows)
+            return _Range(known, known)
+        a, b, emit = args[0], args[-1], self.emit
+        on_bools = node.args[0].type == BOOL
+        rises = op in _RISING or (op == "add" and node.type == FLOAT)
+        if op == "convert":
+            rises = node.type == FLOAT or on_bools
+        if rises or (on_bools and op in ("and", "or")):
+            return _Range(self.exactly(node, lows), self.exactly(node, highs))
+        match op:
+            case "select":
+                return self.choose(a.lo, args[1], self.choose(a.hi, self.hull(args[1], b), b))
+            case "less" | "less_equal":
+                return _Range(emit(op, a.hi, b.lo), emit(op, a.lo, b.hi))
+            case "greater" | "greater_equal":
+                return _Range(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
+            case "equal" | "not_equal" if not on_bools:
+                must = emit("and", emit("equal", a.lo, b.hi), emit("equal", a.hi, b.lo))
+                may = emit("and", emit("less_equal", a.lo, b.hi), emit("less_equal", b.lo, a.hi))
+                return _Range(must, may) if op == "equal" else self.negated(_Range(must, may))
+            case "not" if on_bools:
+                return self.negated(a)
+            case "convert" if node.type == INT and a.lo.type == FLOAT:
+                fits = emit("and", emit("greater", a.lo, -(2**31)), emit("less", a.hi, 2**31))
+                ends = _Range(self.exactly(node, lows), self.exactly(node, highs))
+                return self.choose(fits, ends, self.constants(*_WHOLE_RANGES["int"], "int"))
+            case "shift_right" if b.lo is b.hi:
+                return _Range(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
+        if node.type == FLOAT and op != "read":
+            return self.real(op, a, b)
+        # Hashes, bit operations and table reads are known only where their operands are.
+        agree = [emit("equal", arg.lo, arg.hi) for arg in args if arg.lo is not arg.hi]
+        known = self.exactly(node, lows)
+        low, high = _WHOLE_RANGES[node.type.kind]
+        masks = [arg.attr[0] for arg in node.args if op == "and" and arg.op == "constant"]
+        low, high = (0, masks[0]) if masks and masks[0] >= 0 else (low, high)
+        anything = self.constants(low, high, node.type.kind)
+        return self.choose(reduce(partial(emit, "and"), agree), _Range(known, known), anything)
+
+    def real(self, op: str, a: _Range, b: _Range) -> _Range:
+        emit = self.emit
+        match op:
+            case "subtract":
+                return _Range(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
+            case "negate":
+                return _Range(emit(op, a.hi), emit(op, a.lo))
+            case "abs":
+                low = emit("max", emit("max", a.lo, emit("negate", a.hi)), 0)
+                return _Range(low, emit("max", emit("negate", a.lo), a.hi))
+            case "multiply" if a == b:
+                return _Range(*(emit(op, end, end) for end in self.real("abs", a, a)))
+            case "multiply":
+                return self.spanning(
+                    [self.product(x, y) for x in dict.fromkeys(a) for y in dict.fromkeys(b)]
+                )
+            case "divide":
+                inverse = self.spanning([emit(op, 1, end) for end in dict.fromkeys(b)])
+                through_zero = emit(
+                    "and", emit("less_equal", b.lo, 0), emit("greater_equal", b.hi, 0)
+                )
+                return self.choose(
+                    through_zero,
+                    self.constants(-math.inf, math.inf),
+                    self.real("multiply", a, inverse),
+                )
+            case "log" | "log2":
+                low = emit("select", emit("greater", a.lo, _TINY), emit(op, a.lo), -math.inf)
+                return _Range(low, emit(op, emit("max", a.hi, _TINY)))
+            case "pow":
+                exponent = self.real("multiply", self.real("log2", a, a), b)
+                return _Range(emit("exp2", exponent.lo), emit("exp2", exponent.hi))
+            case "sin" | "cos":
+                peak = math.pi / 2 if op == "sin" else 0
+                ends = self.spanning([emit(op, a.lo), emit(op, a.hi)])
+                low = emit("select", self.holds_angle(a, peak + math.pi), -1, ends.lo)
+                return _Range(low, emit("select", self.holds_angle(a, peak), 1, ends.hi))
+        assert op == "atan2", op
+        corners = self.spanning(
+            [emit(op, y, x) for y in dict.fromkeys(a) for x in dict.fromkeys(b)]
+        )
+        on_axis = emit("and", emit("less_equal", a.lo, 0), emit("greater_equal", a.hi, 0))
+        on_cut = emit("and", on_axis, emit("less_equal", b.lo, 0))
+        return self.choose(on_cut, self.constants(-math.pi, math.pi), corners)
+
+    def product(self, x: Node, y: Node) -> Node:
+        """An end at infinity times 0 is 0."""
+        emit = self.emit
+        if "constant" in (x.op, y.op):
+            return emit("multiply", x, y)
+        is_zero = emit("or", emit("equal", x, 0), emit("equal", y, 0))
+        return emit("select", is_zero, 0, emit("multiply", x, y))
+
+    def holds_angle(self, a: _Range, angle: float) -> Node:
+        emit = self.emit
+        low, high = (emit("multiply", emit("subtract", end, angle), 1 / math.tau) for end in a)
+        return emit("greater_equal", emit("floor", high), low)
+
+    def constants(self, low: float, high: float, kind: Kind = "float") -> _Range:
+        return _Range(self.emit.constant(low, kind), self.emit.constant(high, kind))
+
+    def spanning(self, ends: Sequence[Node]) -> _Range:
+        return reduce(self.hull, (_Range(end, end) for end in ends))
+
+    def hull(self, a: _Range, b: _Range) -> _Range:
+        lower, upper = ("and", "or") if a.lo.type == BOOL else ("min", "max")
+        return _Range(self.emit(lower, a.lo, b.lo), self.emit(upper, a.hi, b.hi))
+
+    def negated(self, a: _Range) -> _Range:
+        return _Range(self.emit("not", a.hi), self.emit("not", a.lo))
+
+    def choose(self, condition: Node, a: _Range, b: _Range) -> _Range:
+        return _Range(*(self.emit("select", condition, x, y) for x, y in zip(a, b, strict=True)))
+
+    def loop(self, node: Node, args: list[_Range]) -> list[_Range]:
+        """It runs until it must stop, and gathers every state at which it may have stopped."""
+        emit, count = self.emit, len(node.attr.state)
+        passes, initial, captures = args[0], args[1 : 1 + count], args[1 + count :]
+
+        def unpack(nodes: Sequence[Node]) -> tuple[Node, list[_Range], list[_Range]]:
+            ranges = list(map(_Range, nodes[1::2], nodes[2::2]))
+            state, gathered = ranges[:count], ranges[count:]
+            return (
+                nodes[0],
+                state,
+                [
+                    self.choose(nodes[0], self.hull(*pair), pair[0])
+                    for pair in zip(state, gathered, strict=True)
+                ],
+            )
+
+        def one_pass(counter: Node, nodes: list[Node]) -> list[Node]:
+            may_have_stopped, state, gathered = unpack(nodes)
+            stop, *following = self.run(
+                node.attr.graph, [_Range(counter, counter), *state, *captures]
+            )
+            may_stop = emit("or", stop.hi, emit("greater_equal", counter, passes.lo))
+            earlier = map(_Range, nodes[1 + 2 * count :: 2], nodes[2 + 2 * count :: 2])
+            kept = [self.choose(may_stop, *pair) for pair in zip(gathered, earlier, strict=True)]
+            return [
+                stop.lo,
+                emit("or", may_have_stopped, may_stop),
+                *(end for each in (*following, *kept) for end in each),
+            ]
+
+        first = [emit.constant(False, "bool"), *(end for each in initial * 2 for end in each)]
+        return unpack(emit.loop(passes.hi, first, one_pass))[2]

@@ -1,0 +1,161 @@
+// sdfkit: curved.
+// Generated from sdfkit's formulas. MIT licence.
+
+#ifndef SDFKIT_CURVED
+#define SDFKIT_CURVED
+
+#include "elementary.glsl"
+#include "vectors.glsl"
+#include "frames.glsl"
+
+// How far apart two rays are at this distance, for each radian between them. Flat: radius.
+float curved_sine(float radius, float curvature) {
+    float rate = sqrt(max(abs(curvature), 0.0));
+    float angle = rate * radius;
+    float bent = curvature > 0.0 ? sin(angle) : sk_sinh(min(max(angle, -40.0), 40.0));
+    return curvature == 0.0 ? radius : bent / rate;
+}
+
+// On a sphere (curvature > 0) or a hyperbolic plane. Past the far pole it starts over.
+float circle_circumference(float radius, float curvature) {
+    return 6.2831855 * abs(curved_sine(radius, curvature));
+}
+
+float circle_circumference(float radius) {
+    return circle_circumference(radius, 0.0);
+}
+
+// On a sphere (curvature > 0) or a hyperbolic plane. It keeps its digits for a small radius.
+float circle_area(float radius, float curvature) {
+    float t1 = curved_sine(radius / 2.0, curvature);
+    return 12.566371 * (t1 * t1);
+}
+
+float circle_area(float radius) {
+    return circle_area(radius, 0.0);
+}
+
+// The length of the shortest arc. With a zero vector it is 0.
+float spherical_distance(vec3 a, vec3 b) {
+    return angle_between(a, b);
+}
+
+// The point a share t along the shortest arc. Between opposite points it takes a fixed one.
+vec3 spherical_geodesic(vec3 a, vec3 b, float t) {
+    AxisAngle quat_to_axis_angle_of = quat_to_axis_angle(quat_between(a, b));
+    vec4 t1 = quat_from_axis_angle(quat_to_axis_angle_of.axis, quat_to_axis_angle_of.angle * t);
+    return quat_rotate(t1, sk_normalize(a));
+}
+
+// The area, by Van Oosterom and Strackee's formula. Where corners coincide it is 0.
+float spherical_triangle_area(vec3 a, vec3 b, vec3 c) {
+    vec3 u = sk_normalize(a);
+    vec3 v = sk_normalize(b);
+    vec3 w = sk_normalize(c);
+    return 2.0 * atan2(abs(dot(u, cross(v - u, w - u))), 1.0 + dot(u, v) + dot(v, w) + dot(w, u));
+}
+
+// Slides the plane so that the centre goes to offset, keeping all distances.
+//
+// -offset undoes it.
+vec2 poincare_translate(vec2 p, vec2 offset) {
+    vec2 z = clamp_length(p, 0.999999);
+    vec2 a = clamp_length(offset, 0.999999);
+    vec2 total = z + a;
+    float real = 1.0 + dot(a, z);
+    float imaginary = cross_2d(a, z);
+    vec2 quotient = total * real + vec2(total.y, -total.x) * imaginary;
+    float t1 = real * real + imaginary * imaginary;
+    return t1 == 0.0 ? vec2(0.0) : quotient / t1;
+}
+
+// The distance between two points of the disk.
+float hyperbolic_distance(vec2 a, vec2 b) {
+    vec2 u = clamp_length(a, 0.999999);
+    vec2 v = clamp_length(b, 0.999999);
+    return 2.0 * sk_asinh(distance(u, v) / sqrt(max((1.0 - dot(u, u)) * (1.0 - dot(v, v)), 0.0)));
+}
+
+// The point a share t along the shortest path. Where a == b it is a.
+vec2 hyperbolic_geodesic(vec2 a, vec2 b, float t) {
+    vec2 heading = sk_normalize(poincare_translate(b, -a));
+    return poincare_translate(heading * sk_tanh(t * hyperbolic_distance(a, b) / 2.0), a);
+}
+
+// The area, which is below pi. Where corners coincide it is 0.
+float hyperbolic_triangle_area(vec2 a, vec2 b, vec2 c) {
+    vec2 u = poincare_translate(b, -a);
+    vec2 v = poincare_translate(c, -a);
+    return 2.0 * atan2(abs(cross_2d(u, v)), 1.0 - dot(u, v));
+}
+
+// The same point in Klein's disk, where geodesics are straight.
+vec2 poincare_to_klein(vec2 p) {
+    vec2 z = clamp_length(p, 0.999999);
+    return 2.0 * z / (1.0 + dot(z, z));
+}
+
+// The same point in Poincare's disk. One beyond the rim counts as on it.
+vec2 klein_to_poincare(vec2 p) {
+    vec2 z = clamp_length(p, 1.0);
+    return z / (1.0 + sqrt(max(1.0 - dot(z, z), 0.0)));
+}
+
+// The same point on the sheet z * z - x * x - y * y = 1.
+vec3 poincare_to_hyperboloid(vec2 p) {
+    vec2 z = clamp_length(p, 0.999999);
+    return vec3(2.0 * z, 1.0 + dot(z, z)) / (1.0 - dot(z, z));
+}
+
+// The same point in the disk. The lower sheet counts as the upper one.
+vec2 hyperboloid_to_poincare(vec3 p) {
+    return p.xy / (1.0 + abs(p.z));
+}
+
+// The same point in the upper half plane. The centre goes to (0, 1).
+vec2 poincare_to_half_plane(vec2 p) {
+    vec2 z = clamp_length(p, 0.999999);
+    float t1 = 1.0 - z.y;
+    return vec2(2.0 * z.x, 1.0 - dot(z, z)) / (z.x * z.x + t1 * t1);
+}
+
+// The same point in the disk. The lower half counts as the upper one.
+vec2 half_plane_to_poincare(vec2 p) {
+    float t1 = 1.0 + abs(p.y);
+    return vec2(2.0 * p.x, dot(p, p) - 1.0) / (p.x * p.x + t1 * t1);
+}
+
+struct Tile {
+    vec2 point;
+    int crossings;
+    float edge_distance;
+};
+
+// Folds a point into the central tile of the {p, q} tiling: p-gons, q at each corner.
+//
+// Where (p - 2)(q - 2) is 4 or less there is no such tiling, and the whole disk is one tile.
+Tile hyperbolic_tiling(vec2 point, int p, int q) {
+    float half_side = 3.1415927 / float(max(p, 3));
+    float half_corner = 3.1415927 / float(max(q, 3));
+    float t1 = cos(half_corner);
+    float t2 = sin(half_side);
+    float excess = t1 * t1 - t2 * t2;
+    float center = excess > 1e-06 ? cos(half_corner) / sqrt(max(excess, 0.0)) : 1.0;
+    float radius_squared = center * center - 1.0;
+    vec2 t3 = clamp_length(point, 0.999999);
+    vec2 start = rotate_2d(t3, -2.0 * half_side * roundEven(atan2(t3.y, t3.x) / (2.0 * half_side)));
+    vec2 z = start;
+    int crossings = 0;
+    for (int i = 0; i < 40; i++) {
+        if (dot(z - vec2(center, 0.0), z - vec2(center, 0.0)) - radius_squared >= 0.0) break;
+        vec2 away = z - vec2(center, 0.0);
+        vec2 t4 = away * (radius_squared / dot(away, away)) + vec2(center, 0.0);
+        z = rotate_2d(t4, -2.0 * half_side * roundEven(atan2(t4.y, t4.x) / (2.0 * half_side)));
+        crossings = i + 1;
+    }
+    float t5 = sqrt(max(radius_squared, 0.0)) * (1.0 - dot(z, z));
+    float t6 = t5 == 0.0 ? 0.0 : (dot(z - vec2(center, 0.0), z - vec2(center, 0.0)) - radius_squared) / t5;
+    return Tile(z, crossings, sk_asinh(t6));
+}
+
+#endif
