@@ -1,7 +1,7 @@
 """How things are timed and reported."""
 
 import multiprocessing
-from time import perf_counter
+from time import perf_counter, sleep
 
 
 def seconds(work):
@@ -14,11 +14,13 @@ def side_by_side(*works, rounds=7, span=0.05):
     """The best time of each, in turns, so that a noisy moment does not favour one of them."""
     repeats = []
     for work in works:
-        work()
-        repeats.append(max(int(span / seconds(work)), 1))
+        once = min(seconds(work) for _ in range(4 if span else 1))  # any of them may compile
+        repeats.append(max(int(span / once), 1))
     best = [float("inf")] * len(works)
     for _ in range(rounds):
         for index, (work, count) in enumerate(zip(works, repeats, strict=True)):
+            sleep(0.01)  # lets the threads of the one before stop spinning
+            work()
             start = perf_counter()
             for _ in range(count):
                 work()

@@ -13,19 +13,22 @@ from .program import Array, Kernel, Program
 Index = tuple[int | slice, ...]
 
 
+_CACHE_LINE = 64
+
+
 class Batch:
     """One call's operands. Those with more than one element vary; the others are uniform."""
 
     def __init__(
         self, program: Program, operands: Sequence[Array], precision: np.dtype[Any]
     ) -> None:
-        self.program, self.operands, self.precision = program, operands, precision
+        self.program, self.precision = program, precision
         types = program.operand_types
-        leading = [leading_shape(*pair) for pair in zip(operands, types, strict=True)]
+        leading = list(map(leading_shape, operands, types))
         distinct = set(leading) - {()}
         try:
             self.shape = (
-                np.broadcast_shapes(*distinct) if len(distinct) > 1 else max(leading, default=())
+                np.broadcast_shapes(*distinct) if len(distinct) > 1 else max((*distinct, ()))
             )
         except ValueError:
             names = [node.name for node in program.routine.graph.arguments]
@@ -35,27 +38,28 @@ class Batch:
             ) from None
         self.count = prod(self.shape)
         self.varying = tuple([prod(shape) > 1 for shape in leading])
+        self.copied_bytes = 0  # for each element, of the operands that a kernel cannot take as is
+        self._sources = []
+        for operand, type, shape, varies in zip(
+            operands, types, leading, self.varying, strict=True
+        ):
+            dtype = type.dtype(precision)
+            if not varies:
+                operand = _packed(operand, dtype)
+            elif shape != self.shape or operand.dtype != dtype or not operand.flags.c_contiguous:
+                operand = np.broadcast_to(operand, self.shape + type.shape)
+                self.copied_bytes += type.size * dtype.itemsize
+            self._sources.append((operand, dtype, varies))
 
     def run(self, kernel: Kernel, block: int, *, threaded: bool = False) -> list[Array]:
         """The results, computed at most `block` elements at a time."""
-        outputs = [
-            np.empty(self.shape + type.shape, type.dtype(self.precision))
-            for type in self.program.result_types
-        ]
-        sources = []
-        for operand, type, varies in zip(
-            self.operands, self.program.operand_types, self.varying, strict=True
-        ):
-            dtype = type.dtype(self.precision)
-            if not varies:
-                operand = _packed(operand, dtype)
-            elif operand.shape != self.shape + type.shape:
-                operand = np.broadcast_to(operand, self.shape + type.shape)
-            sources.append((operand, dtype, varies))
+        outputs = self._outputs()
 
         def work(piece: tuple[Index, int]) -> None:
             index, count = piece
-            blocks = [_packed(a[index], dtype) if varies else a for a, dtype, varies in sources]
+            blocks = [
+                _packed(a[index], dtype) if varies else a for a, dtype, varies in self._sources
+            ]
             kernel(blocks, [output[index] for output in outputs] if index else outputs, count)
 
         pieces = _split(self.shape, block) if self.count else []
@@ -65,6 +69,29 @@ class Batch:
             for piece in pieces:
                 work(piece)
         return outputs
+
+    def _outputs(self) -> list[Array]:
+        """Large ones meet a cache line at the same element as the first operand that varies.
+
+        A vector that straddles two lines takes up to twice as long to move.
+        """
+        forms = [(self.shape + t.shape, t.dtype(self.precision)) for t in self.program.result_types]
+        if self.count < 2**16 or self.copied_bytes:
+            return [np.empty(*form) for form in forms]
+        lead = elements_to_cache_line(self._sources[self.varying.index(True)][0], self.count)
+        outputs: list[Array] = []
+        for shape, dtype in forms:
+            stride = prod(shape) // self.count * dtype.itemsize
+            memory = np.empty(self.count * stride + _CACHE_LINE, np.uint8)
+            offset = -(memory.ctypes.data + lead * stride) % _CACHE_LINE
+            outputs.append(np.ndarray(shape, dtype, memory, offset))
+        return outputs
+
+
+def elements_to_cache_line(array: Array, count: int) -> int:
+    """How many of its `count` elements lie before one that starts a cache line, if any does."""
+    address, stride = array.ctypes.data, array.nbytes // count
+    return next((k for k in range(16) if (address + k * stride) % _CACHE_LINE == 0), 0)
 
 
 def leading_shape(operand: Array, type: Type) -> tuple[int, ...]:

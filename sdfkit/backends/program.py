@@ -48,6 +48,12 @@ class Program:
         return _count(self.flat, _TYPICAL_PASSES)
 
     @cached_property
+    def cost_with_traffic(self) -> int:
+        """The same, counting the way to and from memory."""
+        arguments = [node.type for node in self.routine.graph.arguments]
+        return self.cost + 12 * sum(t.size for t in (*arguments, *self.result_types))
+
+    @cached_property
     def is_arithmetic(self) -> bool:
         """Without sin, exp and the like, the CPU back ends agree to the last bit."""
         return not any(node.op in _COSTLY for node in self.flat.all_nodes())

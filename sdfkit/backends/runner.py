@@ -24,8 +24,8 @@ _EXPECTED_REUSE = 8  # work that has been done is likely to come this many times
 _PATIENCE = 10  # compiles' worth of waiting, before a switch that would change the last bits
 
 _SMALLEST_BLOCK, _GL_BLOCK = 2**10, 2**17
-_WORK_SPACE = 2**25  # bytes, for all threads' copies of operands that are not contiguous
-_SHORTEST_TASK, _LONGEST_TASK = 2**22, 2**27  # operations: worth a thread; quick to interrupt
+_WORK_SPACE = 2**19  # bytes, for one thread's copies of operands that are not contiguous
+_LONGEST_TASK = 2**29  # operations, before Python looks for Ctrl-C
 
 
 class Runner:
@@ -50,8 +50,10 @@ class Runner:
         if key not in self._kernels:
             module = import_module(_MODULES[backend], __package__)
             self._kernels[key] = module.make_kernel(self.program, precision, batch.varying)
+        # A native kernel shares out its own work, but copying for it is done in Python.
+        shares_copying = backend == "native" and batch.copied_bytes > 0
         outputs = batch.run(
-            self._kernels[key], self._block(batch, backend), threaded=backend == "native"
+            self._kernels[key], self._block(batch, backend), threaded=shares_copying
         )
         if not batch.shape:
             outputs = [each.item() if is_plain and not each.ndim else each[()] for each in outputs]
@@ -87,10 +89,9 @@ class Runner:
     def _block(self, batch: Batch, backend: Backend) -> int:
         if backend != "native":
             return vectorized.BLOCK if backend == "numpy" else _GL_BLOCK
-        if batch.count <= _SMALLEST_BLOCK:
-            return _SMALLEST_BLOCK
-        cost = self.program.cost + 30  # moving an element costs something too
-        task = min(max(batch.count * cost // (2 * thread_count()), _SHORTEST_TASK), _LONGEST_TASK)
-        row_bytes = 8 * sum(type.size for type in self.program.operand_types) + 1
-        elements = min(task // cost, _WORK_SPACE // (thread_count() * row_bytes))
-        return max(elements // _SMALLEST_BLOCK, 1) * _SMALLEST_BLOCK
+        elements = _LONGEST_TASK // self.program.cost_with_traffic
+        if batch.copied_bytes:
+            elements = min(elements, _WORK_SPACE // batch.copied_bytes)
+        else:
+            elements *= thread_count()
+        return max(elements, _SMALLEST_BLOCK * thread_count())

@@ -1,25 +1,37 @@
 """The native back end: explicit vector code, compiled by LLVM for the host."""
 
 import ctypes
+import time
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from ...threads import ask_for_help
+from ..batch import elements_to_cache_line
 from ..program import Array, Kernel, Program
 from .jit import Library, host
 from .kernel import write_kernel
 
-_SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64)
+_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
+_CHUNK_OPERATIONS = 2**21  # what a thread takes at a time
+_SPINS = 2**18  # how long the caller waits for the others' last chunks before it yields
 
 
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
     library = Library(write_kernel(program, precision, varying, host()), host())
     entry = _SIGNATURE(library.address("kernel"))
-    pointers = ctypes.c_void_p * (len(program.operand_types) + len(program.result_types))
+    job_type = ctypes.c_int64 * (4 + len(program.operand_types) + len(program.result_types))
+    chunk = max(_CHUNK_OPERATIONS // program.cost_with_traffic // 64, 1) * 64
 
     def kernel(operands: Sequence[Array], outputs: Sequence[Array], count: int) -> None:
-        entry(pointers(*[array.ctypes.data for array in (*operands, *outputs)]), count)
+        arrays = (*operands, *outputs)
+        job = job_type(0, 0, count, chunk, *[array.ctypes.data for array in arrays])
+        if count > 2 * chunk:
+            job[0] = (elements_to_cache_line(operands[varying.index(True)], count) or chunk) - chunk
+            # The task holds on to the code and the arrays, whatever happens to this call.
+            ask_for_help(lambda: (entry(job, 0), library, arrays), count // chunk)
+        while entry(job, _SPINS) < count:
+            time.sleep(1e-5)
 
-    vars(kernel)["library"] = library  # the code lives as long as the kernel
     return kernel

@@ -13,7 +13,45 @@ from .jit import Target
 from .lowering import Lowering
 
 _COPY = "@llvm.memcpy.p0.p0.i64"
+_PREFETCH_BYTES = 4096  # the processor's own prefetcher stops at the end of a page
 _REGISTERS = 2  # for each value: one alone leaves the processor waiting on long chains
+
+# Takes chunks until none is left, waits a while for other threads, and says how much is finished.
+_SHARING = """
+declare i64 @llvm.smax.i64(i64, i64)
+declare i64 @llvm.smin.i64(i64, i64)
+define i64 @kernel(ptr %job, i64 %spins) nounwind {
+entry:
+  %finished.at = getelementptr i64, ptr %job, i32 1
+  %count.at = getelementptr i64, ptr %job, i32 2
+  %chunk.at = getelementptr i64, ptr %job, i32 3
+  %arrays = getelementptr i64, ptr %job, i32 4
+  %count = load i64, ptr %count.at
+  %chunk = load i64, ptr %chunk.at
+  br label %take
+take:
+  %taken = atomicrmw add ptr %job, i64 %chunk monotonic
+  %some = icmp slt i64 %taken, %count
+  br i1 %some, label %work, label %wait
+work:
+  %beyond = add i64 %taken, %chunk
+  %first = call i64 @llvm.smax.i64(i64 %taken, i64 0)
+  %end = call i64 @llvm.smin.i64(i64 %beyond, i64 %count)
+  %size = sub i64 %end, %first
+  call void @run(ptr %arrays, i64 %first, i64 %end)
+  atomicrmw add ptr %finished.at, i64 %size release
+  br label %take
+wait:
+  %spun = phi i64 [0, %take], [%spun.more, %wait]
+  %spun.more = add i64 %spun, 1
+  %finished = load atomic i64, ptr %finished.at acquire, align 8
+  %busy = icmp slt i64 %finished, %count
+  %patient = icmp slt i64 %spun, %spins
+  %again = and i1 %busy, %patient
+  br i1 %again, label %wait, label %exit
+exit:
+  ret i64 %finished
+}"""
 
 
 class _Stream(NamedTuple):
@@ -30,16 +68,22 @@ class _Stream(NamedTuple):
 def write_kernel(
     program: Program, precision: np.dtype[Any], varying: Sequence[bool], target: Target
 ) -> str:
-    """IR for `void kernel(void **operands_then_outputs, int64 count)`, where count > 0."""
+    """IR for `int64 kernel(int64 *job, int64 spins)`, which any number of threads may call.
+
+    The job is (taken, finished, count, chunk, *addresses of the operands and the outputs). If
+    `taken` starts below 0, the first chunk is that much shorter.
+    """
     out = Writer(_REGISTERS * target.vector_bits // (8 * precision.itemsize))
     _KernelWriter(out, program, precision).write(varying)
     return "\n".join(
         [
-            "define void @kernel(ptr %arrays, i64 %count) #0 {",
+            _SHARING,
+            "define private void @run(ptr %arrays, i64 %first, i64 %end) noinline #0 {",
             "entry:",
             *out.lines,
             "}",
             *sorted(out.declarations),
+            "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)",
             f"declare void {_COPY}(ptr, ptr, i64, i1)",
             # Without this, some x86 cores are given their vectors in halves.
             f'attributes #0 = {{ nounwind "min-legal-vector-width"="{target.vector_bits}" }}',
@@ -79,8 +123,8 @@ class _KernelWriter:
         out.lines.append("br label %next")
         out.start("next")
         out.lines += [
-            f"%done = phi i64 [0, %{before}], [%advanced, %store.end]",
-            "%left = sub i64 %count, %done",
+            f"%done = phi i64 [%first, %{before}], [%advanced, %store.end]",
+            "%left = sub i64 %end, %done",
             f"%short = icmp ult i64 %left, {out.width}",
         ]
         places = [self.place(stream) for stream in sources]
@@ -98,7 +142,7 @@ class _KernelWriter:
         )
         out.lines += [
             f"%advanced = add i64 %done, {out.width}",
-            "%more = icmp ult i64 %advanced, %count",
+            "%more = icmp ult i64 %advanced, %end",
             "br i1 %more, label %next, label %exit",
             "exit:",
             "ret void",
@@ -148,6 +192,9 @@ class _KernelWriter:
     def load(self, stream: _Stream, address: str) -> None:
         out, size = self.out, stream.type.size
         length = out.width * size
+        for line in range(0, out.width * stream.stride, 64):
+            ahead = out.emit(f"getelementptr i8, ptr {address}, i32 {_PREFETCH_BYTES + line}")
+            out.lines.append(f"call void @llvm.prefetch.p0(ptr {ahead}, i32 0, i32 3, i32 1)")
         mixed = out.emit(f"load <{length} x {stream.element}>, ptr {address}, align 1")
         for index, node in enumerate(stream.nodes):
             name = out.shuffle(stream.element, length, mixed, "poison", range(index, length, size))
