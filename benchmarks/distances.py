@@ -24,8 +24,9 @@ def steady(name, goals, seed=0):
 
 
 def first(name, peer, goal):
+    seeds = np.random.default_rng().integers(2**30, size=3)  # new, so that no cache on disk helps
     ours, theirs = (
-        min(in_new_process(first_call, each, name, seed) for seed in range(3))
+        min(in_new_process(first_call, each, name, seed) for seed in seeds)
         for each in ("sdfkit", peer)
     )
     compare(f"{name}, first call", ours, peer, theirs, goal)

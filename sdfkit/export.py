@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .backends.glsl.module import Module
+from .fields.field import Field
 from .formula import as_formula
 from .lang import build
 from .lang.errors import FormulaError
@@ -27,7 +28,7 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "") -> str:
     module = Module(prefix=prefix)
     for thing in things:
         if isinstance(thing, Shape):
-            field = thing.field
+            field = Field(thing.node, pruned=False)
             formulas = [field.distance, field.color] if field.root.has_color else [field.distance]
         elif callable(thing):
             formulas = [as_formula(thing)]

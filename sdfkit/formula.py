@@ -136,15 +136,13 @@ class Evaluator:
         group_channels(parameters, arrays, types)
         is_repeat = tuple(types) in self._variants
         variant = self._variant(tuple(types))
-        inputs = variant.runner.program.inputs
-        if inputs or params:
-            settings = check_settings(variant.params, params, time)
-            arrays += [each.value(settings) for each in inputs]
+        has_settings = variant.runner.program.inputs or params
+        settings = check_settings(variant.params, params, time) if has_settings else {}
         precision = working_precision(parameters, arguments, arrays, types)
         is_plain = all(a.ndim == len(t.shape) for a, t in zip(arrays, types, strict=False))
         if is_plain and is_repeat:
             self.shortcut = variant.shortcut
-        return variant.runner.run(arrays, precision, backend)
+        return variant.runner.run(arrays, precision, backend, settings)
 
     def _variant(self, types: tuple[Type, ...]) -> _Variant:
         if types not in self._variants:

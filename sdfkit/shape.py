@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -11,6 +11,7 @@ from .backends.runner import Backend
 from .colors import parse_color
 from .fields import (
     booleans,
+    copies,
     custom,
     deform,
     dimensions,
@@ -238,6 +239,23 @@ class Shape:
         copies = checked("repeat_polar", "count", hints.Count, count)
         return Shape(repetition.RepeatPolar(self.node, copies))
 
+    def copies(
+        self,
+        positions: Any,
+        *,
+        rotations: Any = None,
+        scales: Any = 1,
+        colors: Any = None,
+        k: Any = 0,
+    ) -> "Shape":
+        """The union of a copy at each position, blended over k in their order.
+
+        Rotations are angles in 2D and quaternions in 3D, and colours are sRGB. Each of these and
+        the scales may be given once, or for each copy.
+        """
+        placed = copies.checked_arrays(self.dim, positions, rotations, scales, colors)
+        return Shape(copies.Copies(self.node, *placed, checked("copies", "k", hints.Size, k)))
+
     def extrude(self, half_height: Any) -> "Shape":
         """A 2D shape, drawn out along z."""
         half = checked("extrude", "half_height", hints.Size, half_height)
@@ -358,7 +376,7 @@ def _boolean(
     kind: type[booleans.Boolean], shapes: Sequence[Shape], k: Any, join: Join, steps: int
 ) -> Shape:
     nodes, width = _nodes(kind.name, shapes), checked(kind.name, "k", hints.Size, k)
-    if join not in get_args(Join):
+    if join not in booleans.JOINS:
         raise ValueError(f"{kind.name}: join must be 'smooth', 'chamfer' or 'stairs', got {join!r}")
     count = int(checked(kind.name, "steps", hints.Count, steps)) if join == "stairs" else 0
     return Shape(kind(nodes, width, join, count)) if len(nodes) > 1 else shapes[0]

@@ -23,7 +23,7 @@ class Batch:
         self, program: Program, operands: Sequence[Array], precision: np.dtype[Any]
     ) -> None:
         self.program, self.precision = program, precision
-        types = program.operand_types
+        types = program.operand_types[: len(operands)]
         leading = list(map(leading_shape, operands, types))
         distinct = set(leading) - {()}
         try:
@@ -50,6 +50,11 @@ class Batch:
                 operand = np.broadcast_to(operand, self.shape + type.shape)
                 self.copied_bytes += type.size * dtype.itemsize
             self._sources.append((operand, dtype, varies))
+
+    def add_uniform(self, operand: Array) -> None:
+        """One more operand, which is ready for a kernel as it is."""
+        self.varying += (False,)
+        self._sources.append((operand, operand.dtype, False))
 
     def run(self, kernel: Kernel, block: int, *, threaded: bool = False) -> list[Array]:
         """The results, computed at most `block` elements at a time."""

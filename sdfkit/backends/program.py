@@ -31,6 +31,7 @@ class Program:
         self.routine = routine
         self.inputs = routine.graph.inputs
         self.operand_types = [each.type for each in (*routine.graph.arguments, *self.inputs)]
+        self.is_heavy = any(each.is_heavy for each in self.inputs)
         self.result_types = [node.type for node in routine.graph.results]
 
     @cached_property

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..lang.inputs import Settings
 from ..lang.types import DOUBLE
-from ..threads import thread_count
 from . import scalar, vectorized
 from .batch import Batch
 from .program import Array, Kernel, Program
@@ -25,25 +25,35 @@ _PATIENCE = 10  # compiles' worth of waiting, before a switch that would change 
 
 _SMALLEST_BLOCK, _GL_BLOCK = 2**10, 2**17
 _WORK_SPACE = 2**19  # bytes, for one thread's copies of operands that are not contiguous
-_LONGEST_TASK = 2**29  # operations, before Python looks for Ctrl-C
+_LONGEST_TASK = 2**29  # operations, so that the last thread does not finish long after the rest
 
 
 class Runner:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._kernels: dict[tuple[Any, ...], Kernel] = {}
+        self._casts: dict[tuple[Any, ...], tuple[Any, Array]] = {}
         self._interpreted_seconds = 0.0
 
     def run(
-        self, operands: Sequence[Array], precision: np.dtype[Any], backend: Backend | None
+        self,
+        arguments: Sequence[Array],
+        precision: np.dtype[Any],
+        backend: Backend | None,
+        settings: Settings,
     ) -> Any:
         """The formula's result. One element in double precision comes back as Python numbers."""
         if backend is not None and backend not in _MODULES:
             raise ValueError(f"backend must be 'numpy', 'native', 'gl' or None, got {backend!r}")
-        batch = Batch(self.program, operands, precision)
+        batch = Batch(self.program, arguments, precision)
+        inputs = [each.value(settings, batch.count) for each in self.program.inputs]
+        for index, value in enumerate(inputs):
+            batch.add_uniform(self._cast(index, value, precision))
+        if backend is None and self.program.is_heavy:
+            backend = "native"
         is_plain = not batch.shape and precision == DOUBLE
         if backend is None and is_plain and self._stays_scalar():
-            pairs = zip(operands, self.program.operand_types, strict=True)
+            pairs = zip((*arguments, *inputs), self.program.operand_types, strict=True)
             return self._scalar(*[a.astype(t.dtype(DOUBLE), copy=False).tolist() for a, t in pairs])
         backend = backend or ("native" if is_plain else self._choose(batch))
         key = (backend, precision, batch.varying)
@@ -58,6 +68,14 @@ class Runner:
         if not batch.shape:
             outputs = [each.item() if is_plain and not each.ndim else each[()] for each in outputs]
         return self.program.routine.pack(outputs)
+
+    def _cast(self, index: int, value: Array, precision: np.dtype[Any]) -> Array:
+        """Inputs never change in place, so a long table is converted only once."""
+        source, cast = self._casts.get((index, precision), (None, value))
+        if source is not value:
+            cast = np.asarray(value, self.program.inputs[index].type.dtype(precision), order="C")
+            self._casts[index, precision] = value, cast
+        return cast
 
     @property
     def suits_scalars(self) -> bool:
@@ -89,9 +107,9 @@ class Runner:
     def _block(self, batch: Batch, backend: Backend) -> int:
         if backend != "native":
             return vectorized.BLOCK if backend == "numpy" else _GL_BLOCK
-        elements = _LONGEST_TASK // self.program.cost_with_traffic
-        if batch.copied_bytes:
-            elements = min(elements, _WORK_SPACE // batch.copied_bytes)
-        else:
-            elements *= thread_count()
-        return max(elements, _SMALLEST_BLOCK * thread_count())
+        if not batch.copied_bytes:
+            return batch.count
+        return max(
+            min(_WORK_SPACE // batch.copied_bytes, _LONGEST_TASK // self.program.cost),
+            _SMALLEST_BLOCK,
+        )

@@ -1,8 +1,7 @@
 """Nodes that combine shapes. Union, intersection and difference fold from left to right."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from .node import Bounding, Node, Sample, Sampling
 from .values import is_fixed
 
 Join = Literal["smooth", "chamfer", "stairs"]
+JOINS: tuple[Join, ...] = get_args(Join)
 
 DEFAULT_COLOR = (0.93, 0.56, 0.3)
 DEFAULT_FINISH = (0.4, 0.0, 0.0)
@@ -27,10 +27,18 @@ def blend_material(a: Vec3, b: Vec3, lead: Float, k: Float) -> Vec3:
     return where(k > 0, a + (b - a) * (t * t * (3 - 2 * t)), where(lead > 0, b, a))
 
 
+def lower(style: Join, a: Any, b: Any, k: Float, steps: Any) -> Any:
+    """The smaller. Every style is just that where the two are k or more apart."""
+    if style == "stairs":
+        return stairs_min(a, b, k, steps)
+    return (smooth_min if style == "smooth" else chamfer_min)(a, b, k)
+
+
 class Boolean(Node):
     """Its one argument is k, the width of the join."""
 
     at_best = "bound"
+    passes_parts = True
     symbol = ""
 
     def __init__(
@@ -40,12 +48,17 @@ class Boolean(Node):
         self.style, self.steps = style, steps
         self.is_hard = bool(is_fixed(k) and k == 0)
 
-    @cached_property
+    @property
     def operands(self) -> list[Node]:
         """The children, with chains of the same operation laid flat.
 
         A smooth fold depends on its order, so only its first child can be opened up.
         """
+        if "operands" not in self.kept:
+            self.kept["operands"] = self._flattened()
+        return self.kept["operands"]
+
+    def _flattened(self) -> list[Node]:
         flat: list[Node] = []
         pending = list(reversed(self.children))
         while pending:
@@ -60,15 +73,7 @@ class Boolean(Node):
 
     @property
     def recipe(self) -> tuple[Any, ...]:
-        return type(self), self.style, self.steps
-
-    def lower(self, a: Float, b: Float, k: Float) -> Float:
-        """The smaller. Every style is just that where the two are k or more apart."""
-        if self.is_hard:
-            return minimum(a, b)
-        if self.style == "stairs":
-            return stairs_min(a, b, k, self.steps)
-        return (smooth_min if self.style == "smooth" else chamfer_min)(a, b, k)
+        return type(self), self.style, self.steps, self.is_hard
 
     def _continues(self, node: Node) -> bool:
         if not isinstance(node, Boolean) or node.recipe != self.recipe:
@@ -121,7 +126,7 @@ class Union(Boolean):
     name, symbol = "union", "|"
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:
-        return self.lower(a, b, k)
+        return minimum(a, b) if self.is_hard else lower(self.style, a, b, k, self.steps)
 
     def lead(self, a: Float, b: Float) -> Float:
         return a - b
@@ -144,7 +149,7 @@ class Intersection(Boolean):
     name, symbol = "intersection", "&"
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:
-        return maximum(a, b) if self.is_hard else -self.lower(-a, -b, k)
+        return maximum(a, b) if self.is_hard else -lower(self.style, -a, -b, k, self.steps)
 
     def lead(self, a: Float, b: Float) -> Float:
         return b - a
@@ -171,6 +176,7 @@ class Difference(Intersection):
 
 class Xor(Union):
     name, symbol = "xor", "^"
+    passes_parts = False
 
     def _continues(self, node: Node) -> bool:
         return False

@@ -26,13 +26,13 @@ _HALVINGS = 20
 _DEPTH_MARGIN = 1.5  # over the deepest value that was sampled
 
 
-def _survey(owner: str, formula: Any, dim: int) -> tuple[Survey, list[Any]]:
+def _survey(owner: str, formula: Any, dim: int, box: Box | None = None) -> tuple[Survey, list[Any]]:
     routine, params = traced(owner, formula, dim)
     if routine.graph.results[0].type != FLOAT:
         raise ValueError(
             f"{owner}: the formula must give a float, not a {routine.graph.results[0].type}"
         )
-    return Survey(routine), params
+    return Survey(routine, box), params
 
 
 class Implicit(Node):
@@ -43,7 +43,7 @@ class Implicit(Node):
     """
 
     def __init__(self, formula: Any, dim: int, lipschitz: Any, box: Box | None) -> None:
-        self.survey, params = _survey("field", formula, dim)
+        self.survey, params = _survey("field", formula, dim, box)
         self.dim, self.box, self.is_convex = dim, box, False
         self.quality = "estimate" if lipschitz is None else "bound"
         self.is_lipschitz = lipschitz is not None
@@ -52,23 +52,28 @@ class Implicit(Node):
         specs = [each.node.attr for each in params]
         region: list[Any] = []
         if lipschitz is None:
-            lipschitz = measured("slope", partial(_slope, self.survey, box), specs)
-            if measured("grows", partial(_grows, self.survey, box), ()):
+            lipschitz = measured("slope", partial(_slope, self.survey), specs)
+            if measured("grows", partial(_grows, self.survey), ()):
                 region = [
-                    measured(end, partial(_roomy_end, self.survey, box, end), specs)
+                    measured(end, partial(_roomy_end, self.survey, end), specs)
                     for end in ("lo", "hi")
                 ]
         self.is_confined = bool(region)
         super().__init__((), lipschitz, *region, *params)
 
+    @property
+    def recipe(self) -> Any:
+        return self
+
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
+        formula = self.survey.pruned if sampler.prune else self.survey
         if sampler.guarded and self.has_guard:
             value = self._clear_radius(p)
         elif self.is_confined:
             held = clamp(p, *arguments[1:3])
-            value = continued(self.survey(held) / arguments[0], distance(p, held))
+            value = continued(formula(held) / arguments[0], distance(p, held))
         else:
-            value = self.survey(p) / arguments[0]
+            value = formula(p) / arguments[0]
         if self.box is None:
             return Sample(value)
         lo, hi = np.clip([self.box.lo, self.box.hi], -FAR, FAR)
@@ -99,10 +104,6 @@ class Implicit(Node):
         return f"field(..., dim={self.dim})"
 
 
-def _region(survey: Survey, box: Box | None, settings: Settings) -> Box:
-    return finite_region(box or survey.enclosure(0, settings))
-
-
 def _steepest(survey: Survey, region: Box, settings: Settings) -> float:
     """Deep inside does not count: metaballs have poles there, and no ray goes there."""
     values, slopes = survey.samples(region, settings)
@@ -110,18 +111,18 @@ def _steepest(survey: Survey, region: Box, settings: Settings) -> float:
     return rounded_up(slopes[is_near].max(initial=0))
 
 
-def _slope(survey: Survey, box: Box | None, settings: Settings) -> Vector:
-    return np.array(_steepest(survey, _region(survey, box, settings), settings) or 1.0)
+def _slope(survey: Survey, settings: Settings) -> Vector:
+    return np.array(_steepest(survey, survey.region(settings), settings) or 1.0)
 
 
-def _grows(survey: Survey, box: Box | None, settings: Settings) -> bool:
-    near = _region(survey, box, settings)
+def _grows(survey: Survey, settings: Settings) -> bool:
+    near = survey.region(settings)
     far = near.padded(10 * near.radius)
     return _steepest(survey, far, settings) > 1.1 * _steepest(survey, near, settings)
 
 
-def _roomy_end(survey: Survey, box: Box | None, end: str, settings: Settings) -> Vector:
-    tight = box or survey.enclosure(0, settings)
+def _roomy_end(survey: Survey, end: str, settings: Settings) -> Vector:
+    tight = survey.box or survey.enclosure(0, settings)
     is_open = np.isinf(getattr(tight, end)) & (not tight.is_empty)
     return np.where(is_open, FAR if end == "hi" else -FAR, getattr(finite_region(tight), end))
 
@@ -142,6 +143,10 @@ class Displace(Node):
         if lipschitz is None:
             lipschitz = np.array(limits[1]) if is_fixed(limits) else limits.y
         super().__init__([child], lipschitz, limits)
+
+    @property
+    def recipe(self) -> Any:
+        return self
 
     def sample(self, p: Vec, slope: Float, limits: Vec) -> Sampling:
         inner = yield self.child, p

@@ -15,7 +15,7 @@ from ..math.elementary import clamp, maximum, minimum, sqrt
 from ..math.rotations import rotate_2d
 from ..math.vectors import clamp_length, distance, length
 from .box import FAR, Box, Vector
-from .field import extent
+from .extent import corners_of
 from .node import Bounding, Node, Sampling
 from .values import default_of
 
@@ -35,7 +35,7 @@ class _Deformation(Node):
     axis = 1  # of the cylinder
 
     def __init__(self, child: Node, rate: Any) -> None:
-        lo, hi = extent(child)
+        lo, hi = corners_of(child)
         self.across = [each for each in range(child.dim) if each != self.axis]
         if self.radius(default_of(lo), default_of(hi)) >= FAR:
             name = "xyz"[self.axis]

@@ -14,7 +14,8 @@ from ..math.vectors import distance, length
 from .booleans import Union, mix_samples
 from .box import FAR, Box, Vector
 from .deform import continued
-from .field import Field, extent
+from .extent import corners_of
+from .field import Field
 from .node import Bounding, Node, Sampling
 from .values import default_of, is_fixed, measured
 
@@ -52,7 +53,7 @@ class Revolve(Node):
     name = "revolve"
 
     def __init__(self, child: Node) -> None:
-        lo, _ = extent(child)
+        lo, _ = corners_of(child)
         self.at_best = "exact" if is_fixed(lo) and lo[0] > 0 else "bound"
         super().__init__([child])
         self.dim = 3
@@ -75,7 +76,7 @@ class Loft(Node):
 
     def __init__(self, ends: Sequence[Node], half_height: Any) -> None:
         both = Union(ends, np.array(0.0))
-        lo, hi = extent(both)
+        lo, hi = corners_of(both)
         if abs(np.array([default_of(lo), default_of(hi)])).max() >= FAR:
             raise ValueError(
                 "loft: both shapes must be bounded. Intersect them with a rectangle first"
@@ -117,16 +118,20 @@ class Slice(Node):
     def __init__(self, child: Node, offset: Any, axis: str) -> None:
         super().__init__([child], offset)
         self.dim, self.axis = 2, axis
-        self.kept = {"x": [2, 1], "y": [0, 2], "z": [0, 1]}[axis]
+        self.plane = {"x": [2, 1], "y": [0, 2], "z": [0, 1]}[axis]
+
+    @property
+    def recipe(self) -> Any:
+        return Slice, self.axis
 
     def sample(self, p: Vec2, offset: Float) -> Sampling:
-        parts = dict(zip(self.kept, p, strict=True))
+        parts = dict(zip(self.plane, p, strict=True))
         return (yield self.child, vec3(*(parts.get(each, offset) for each in range(3))))
 
     def bounds(self, level: float, offset: float) -> Bounding:
         solid, index = (yield self.child, level), "xyz".index(self.axis)
         is_cut = solid.lo[index] <= offset <= solid.hi[index]
-        return Box(solid.lo[self.kept], solid.hi[self.kept]) if is_cut else Box.nothing(2)
+        return Box(solid.lo[self.plane], solid.hi[self.plane]) if is_cut else Box.nothing(2)
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return f"{children[0]}.slice({arguments[0]}, axis={self.axis!r})"

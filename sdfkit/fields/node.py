@@ -4,9 +4,11 @@ from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ..lang.hints import Float, Vec
-from .box import Box
-from .values import describe
+from ..lang.hints import Float, Vec, Vec2
+from ..lang.types import Type
+from ..math.construct import vec2
+from .box import FAR, Box
+from .values import describe, is_fixed, type_of
 
 if TYPE_CHECKING:
     from .sampler import Sampler
@@ -47,6 +49,8 @@ class Node:
     shows: int | None = None  # how many of its arguments the user gave
     tables: Container[int] = ()  # which of its arguments are tables
     has_color = has_finish = False  # whether it or a node below sets these
+    passes_parts = False  # pruning looks through it, and counts the parts below
+    affine: Callable[[Any], tuple[Any, float]]  # to the child's space; and the scale of distances
     has_guard = False  # it gives a guarded sampler something other than its distance
     is_lipschitz = True  # its slope is at most 1 everywhere, and it has no jumps
     sample: Callable[..., Sample | Sampling]
@@ -59,6 +63,9 @@ class Node:
             raise ValueError(
                 f"a shape has at most {MAX_NODES:,} nodes, counting each use of a part"
             )
+        self.kept: dict[Any, Any] = {}  # what has been worked out about it, and is not pickled
+        self.is_live: bool = not all(map(is_fixed, arguments)) or any(c.is_live for c in children)
+        self.parts: int = sum(child.parts for child in children) if self.passes_parts else 1
         if children:
             self.dim: int = children[0].dim
             qualities = [self.at_best, *(child.quality for child in children)]
@@ -73,6 +80,29 @@ class Node:
     @property
     def child(self) -> "Node":
         return self.children[0]
+
+    @property
+    def recipe(self) -> Any:
+        """Nodes with equal recipes differ only in their arguments and children."""
+        return type(self)
+
+    @property
+    def types(self) -> list[Type]:
+        return [type_of(each, index in self.tables) for index, each in enumerate(self.arguments)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "kept": {}}
+
+    def span(self, sampler: "Sampler", center: Vec, half: Vec) -> Vec2:
+        """An interval for its field in a box.
+
+        If it is Lipschitz, the caller adds the box's radius.
+        """
+        return (
+            vec2(sampler(self, center).distance)
+            if self.is_lipschitz
+            else vec2(-FAR * FAR, FAR * FAR)
+        )
 
     def sample_with(self, sampler: "Sampler", p: Vec, *arguments: Any) -> Sample | Sampling:
         """`sample`, for a node that has to run the sampler itself, as inside a loop."""

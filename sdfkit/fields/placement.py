@@ -15,9 +15,15 @@ from .values import is_fixed
 _SMALLEST_SCALE = 1e-9  # for a Param that passes through 0
 
 
+def _homogeneous(linear: Vector, shift: Any = 0) -> Vector:
+    matrix = np.zeros((len(linear) + 1,) * 2)
+    matrix[:-1, :-1], matrix[:-1, -1], matrix[-1, -1] = linear, shift, 1
+    return matrix
+
+
 class Translate(Node):
     name = "translate"
-    keeps_convex = True
+    keeps_convex = passes_parts = True
 
     def sample(self, p: Vec, offset: Vec) -> Sampling:
         return (yield self.child, p - offset)
@@ -25,10 +31,13 @@ class Translate(Node):
     def bounds(self, level: float, offset: Vector) -> Bounding:
         return (yield self.child, level).shifted(offset)
 
+    def affine(self, offset: Vector) -> tuple[Vector, float]:
+        return _homogeneous(np.eye(self.dim), -offset), 1
+
 
 class Rotate(Node):
     name = "rotate"
-    keeps_convex = True
+    keeps_convex = passes_parts = True
 
     def __init__(self, child: Node, angle: Any, *axis: Any) -> None:
         matrix = rotation_3d(*axis, angle) if axis else rotation_2d(angle)
@@ -47,16 +56,22 @@ class Rotate(Node):
     def bounds(self, level: float, matrix: Vector) -> Bounding:
         return (yield self.child, level).transformed(matrix)
 
+    def affine(self, matrix: Vector) -> tuple[Vector, float]:
+        return _homogeneous(matrix.T), 1
+
 
 class Flip(Node):
     name = "flip"
-    keeps_convex = True
+    keeps_convex = passes_parts = True
 
     def sample(self, p: Vec, normal: Vec) -> Sampling:
         return (yield self.child, reflect(p, normal))
 
     def bounds(self, level: float, normal: Vector) -> Bounding:
         return (yield self.child, level).transformed(reflect(np.eye(self.dim), normal))
+
+    def affine(self, normal: Vector) -> tuple[Vector, float]:
+        return _homogeneous(reflect(np.eye(self.dim), normal)), 1
 
 
 class Elongate(Node):
@@ -75,7 +90,7 @@ class Scale(Node):
     """Distances shrink by the smallest factor, so a stretched field never overstates."""
 
     name = "scale"
-    keeps_convex = True
+    keeps_convex = passes_parts = True
 
     def __init__(self, child: Node, factor: Any) -> None:
         is_uniform = np.ptp(abs(factor)) == 0 if is_fixed(factor) else not factor.type.shape
@@ -90,9 +105,17 @@ class Scale(Node):
         inner = yield self.child, p / factor
         return inner.at(inner.distance * (min_component(size) if size.type.shape else size))
 
-    def bounds(self, level: float, factor: Vector) -> Bounding:
+    def _factors(self, factor: Vector) -> Vector:
         size = (
             abs(factor) if is_fixed(self.arguments[0]) else np.maximum(abs(factor), _SMALLEST_SCALE)
         )
-        inner = yield self.child, level / size.min()
-        return inner.transformed(np.eye(self.dim) * np.where(factor < 0, -size, size), size.max())
+        return np.where(factor < 0, -size, size) * np.ones(self.dim)
+
+    def bounds(self, level: float, factor: Vector) -> Bounding:
+        factors = self._factors(factor)
+        inner = yield self.child, level / abs(factors).min()
+        return inner.transformed(np.diag(factors), abs(factors).max())
+
+    def affine(self, factor: Vector) -> tuple[Vector, float]:
+        factors = self._factors(factor)
+        return _homogeneous(np.diag(1 / factors)), abs(factors).min()

@@ -58,6 +58,10 @@ class Primitive(Node):
         self.is_lipschitz = self.quality != "estimate"
         self.tables = [i for i, each in enumerate(kind.parameters) if each.hint.family == "rows"]
 
+    @property
+    def recipe(self) -> Any:
+        return self.name
+
     def sample(self, p: Vec, *arguments: Any) -> Sample:
         distance = self.kind.formula.evaluator.function.call([p, *arguments])
         distance.node.name = self.name

@@ -27,7 +27,7 @@ from ..math.rotations import rotate_2d
 from ..math.vectors import length, max_component, signed_angle
 from .booleans import Union
 from .box import FAR, Box, Vector
-from .field import extent
+from .extent import corners_of
 from .node import Bounding, Node, Sample
 from .sampler import Sampler
 from .values import default_of
@@ -44,7 +44,11 @@ class _Repetition(Node):
         self.is_lipschitz = child.quality == "exact"
         self.margin = 0.5 if self.is_lipschitz else 1.0
         self.nearer = Union([child], np.array(0.0))
-        super().__init__([child], *arguments, *extent(child))
+        super().__init__([child], *arguments, *corners_of(child))
+
+    @property
+    def recipe(self) -> Any:
+        return type(self), self.margin
 
 
 class Repeat(_Repetition):

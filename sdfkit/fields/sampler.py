@@ -6,18 +6,30 @@ from typing import Any
 from ..lang.control import loop
 from ..lang.hints import Int, Vec
 from ..lang.value import Value
+from .booleans import Boolean
+from .copies import Copies
 from .node import Node, Sample, walk
 from .surface import Paint
 from .values import symbolic
 
+MANY_PARTS = 64  # fewer run faster as straight code
 NOWHERE = 1e18  # the distance to nothing: finite, so that it can be blended and squared
 
 
 class Sampler:
-    """With `painted` it gives materials too. With `guarded`, users' formulas give safe steps."""
+    """With `painted` it gives materials too. With `guarded`, users' formulas give safe steps.
 
-    def __init__(self, *, painted: bool = False, guarded: bool = False) -> None:
-        self.painted, self.guarded = painted, guarded
+    `prune` takes over at a boolean of many parts. Without it, every part is written out.
+    """
+
+    def __init__(
+        self,
+        *,
+        painted: bool = False,
+        guarded: bool = False,
+        prune: Callable[["Sampler", Node, Vec], Sample] | None = None,
+    ) -> None:
+        self.painted, self.guarded, self.prune = painted, guarded, prune
 
     def __call__(self, root: Node, p: Vec) -> Sample:
         return walk(self._visit, root, p)
@@ -25,6 +37,8 @@ class Sampler:
     def _visit(self, node: Node, p: Vec) -> Any:
         while isinstance(node, Paint) and not self.painted:
             node = node.child
+        if self.prune and node.parts >= MANY_PARTS and isinstance(node, Boolean | Copies):
+            return self.prune(self, node, p)
         return node.sample_with(self, p, *self.arguments(node))
 
     def arguments(self, node: Node) -> list[Value]:

@@ -13,7 +13,7 @@ from .values import is_fixed, traced
 
 class Offset(Node):
     name = "offset"
-    keeps_convex = True
+    keeps_convex = passes_parts = True
 
     def __init__(self, child: Node, amount: Any) -> None:
         # Growing closes up notches and shrinking sharpens corners. Either moves the nearest point.
@@ -53,7 +53,7 @@ class Paint(Node):
 
 class Color(Paint):
     name = "color"
-    has_color = True
+    has_color = passes_parts = True
 
     def sample(self, p: Vec, color: Vec3) -> Sampling:
         return (yield self.child, p)._replace(color=color)
@@ -72,12 +72,16 @@ class Pattern(Paint):
             raise ValueError("color: the formula must give a Vec3 or a grey level")
         super().__init__([child], *params)
 
+    @property
+    def recipe(self) -> Any:
+        return self
+
     def sample(self, p: Vec, *params: Any) -> Sampling:
         return (yield self.child, p)._replace(color=vec3(call(self.routine, [p.node])))
 
 
 class Finish(Paint):
-    has_finish = True
+    has_finish = passes_parts = True
 
     def sample(self, p: Vec, finish: Vec3) -> Sampling:
         return (yield self.child, p)._replace(finish=finish)

@@ -1,6 +1,6 @@
 """Learns about a user's formula: where it can be low, by intervals, and how steep it is."""
 
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,11 @@ from ..lang.flatten import flatten
 from ..lang.function import call
 from ..lang.graph import Routine
 from ..lang.hints import Float, Vec
-from ..lang.inputs import Settings
+from ..lang.inputs import Settings, fingerprint, params_by_name
 from ..lang.interval import value_range
 from ..math.vectors import length
 from .box import Box, Vector
+from .pruning.nest import Nest
 
 _ENDLESS = 1e9  # what reaches this far counts as infinite
 _CELLS = {2: 64, 3: 28}  # along each axis, in one round
@@ -23,33 +24,51 @@ _SAMPLES = 2**14
 
 
 class Survey:
-    def __init__(self, routine: Routine) -> None:
-        self.routine = routine
+    """`box` is what the user has cut the shape to, if anything."""
+
+    def __init__(self, routine: Routine, box: Box | None = None) -> None:
+        self.routine, self.box = routine, box
         self.dim = routine.graph.arguments[0].type.size
+        self._latest: tuple[Any, Box] = None, Box.nothing(self.dim)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Survey, (self.routine, self.box)
+
+    @cached_property
+    def _nest(self) -> Nest | None:
+        return Nest.find(self.routine, cache(lambda: self.region({})))
 
     def __call__(self, p: Vec) -> Float:
         return call(self.routine, [p.node])
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Survey, (self.routine,)
+    def pruned(self, p: Vec) -> Float:
+        """The same value, at a cost that follows the terms that are near."""
+        return self._nest.value(p, everywhere=False) if self._nest else self(p)
 
     @cached_property
     def has_tight_ranges(self) -> bool:
-        """Hashes and loops give intervals that are too wide to step by."""
-        nodes = flatten(self.routine.graph).nodes
-        return not any(node.op == "loop" or node.type.kind in ("int", "uint") for node in nodes)
+        """Hashes and loops give intervals that are too wide to step by, and nests too slow."""
+        nodes = () if self._nest else flatten(self.routine.graph).nodes
+        is_rough = any(node.op == "loop" or node.type.kind in ("int", "uint") for node in nodes)
+        return not (is_rough or self._nest)
+
+    def region(self, settings: Settings) -> Box:
+        """A finite box around the shape."""
+        return finite_region(self.box or self.enclosure(0, settings))
 
     @cached_property
     def _least(self) -> Formula[..., Any]:
         def least(lo: Vec, hi: Vec) -> Float:
-            return value_range(self, lo, hi)[0]
+            return (self._nest.range(lo, hi) if self._nest else value_range(self, lo, hi))[0]
 
         return define(least, dim=self.dim)
 
     @cached_property
     def _measure(self) -> Formula[..., Any]:
         def measure(p: Vec) -> tuple[Float, Float]:
-            value, gradient = value_and_gradient(self, p)
+            value, gradient = value_and_gradient(
+                partial(self._nest.value, everywhere=True) if self._nest else self, p
+            )
             return value, length(gradient)
 
         return define(measure, dim=self.dim)
@@ -60,6 +79,13 @@ class Survey:
 
     def enclosure(self, level: float, settings: Settings) -> Box:
         """A box around {formula <= level}: cells that cannot hold any of it are cut away."""
+        key = level, fingerprint(params_by_name(self.routine.graph.inputs).values(), settings)
+        latest = self._latest
+        if latest[0] != key:
+            latest = self._latest = key, self._enclose(level, settings)
+        return latest[1]
+
+    def _enclose(self, level: float, settings: Settings) -> Box:
         lo, hi = np.full(self.dim, -_ENDLESS), np.full(self.dim, _ENDLESS)
         for _ in range(_ROUNDS):
             cuts = [_cuts(*ends, _CELLS[self.dim]) for ends in zip(lo, hi, strict=True)]

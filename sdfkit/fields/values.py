@@ -66,13 +66,21 @@ def is_fixed(argument: Any) -> bool:
     return not isinstance(argument, Symbol)
 
 
+def type_of(argument: Any, is_table: bool = False) -> Type:
+    if not is_fixed(argument):
+        return argument.type
+    shape = argument.shape[is_table:]
+    return Type(
+        "int" if argument.dtype.kind == "i" else "float", shape, len(argument) if is_table else 0
+    )
+
+
 def symbolic(argument: Any, *, is_table: bool = False) -> Value:
     if not is_fixed(argument):
         return Value(argument.node)
     if is_table:
         return Table(argument)
-    type = Type("int" if argument.dtype.kind == "i" else "float", argument.shape)
-    return Value(build.constant(type, argument.ravel().tolist()))
+    return Value(build.constant(type_of(argument), argument.ravel().tolist()))
 
 
 def describe(argument: Any) -> str:
@@ -104,9 +112,7 @@ class Expressions:
         if not self._nodes:
             return {}
         self._runner = self._runner or Runner(Program(self._routine))
-        values = iter(
-            self._runner.run([each.value(settings) for each in self.inputs], DOUBLE, None)
-        )
+        values = iter(self._runner.run([], DOUBLE, None, settings))
         return {
             node: np.array([next(values) for _ in node.args] if node.type.rows else next(values))
             for node in self._nodes

@@ -13,6 +13,7 @@ from .context import GLError
 if TYPE_CHECKING:
     import moderngl
 
+LONGEST_ARRAY = 32  # shorter tables are arrays, since a shader may have as few as 16 textures
 TABLE_WIDTH = 4096  # a table's rows wrap around a texture this wide
 
 # llvmpipe ends all loops after 65,535 passes in one invocation, and says nothing. Every loop then
@@ -64,19 +65,22 @@ class Program:
         if not type.rows:
             uniform.write(as_gl(value.reshape(type.shape), type).tobytes())
             return
+        if type.rows <= LONGEST_ARRAY:
+            uniform.write(as_gl(value[: uniform.array_length], type.row).tobytes())
+            return
         if name not in self._textures or self._textures[name][0] is not value:
             self._textures[name] = value, self._upload(value, type)
         uniform.value = unit = list(self._textures).index(name)
         self._textures[name][1].use(unit)
 
     def _upload(self, rows: NDArray[Any], type: Type) -> "moderngl.Texture":
-        height = -(-len(rows) // TABLE_WIDTH)
-        width = min(len(rows), TABLE_WIDTH)
-        texels = np.zeros((width * height, type.size), type.dtype(SINGLE))
-        texels[: len(rows)] = rows.reshape(len(rows), -1)
-        texture = self.context.texture(
-            (width, height), type.size, texels, dtype=texels.dtype.kind + "4"
-        )
+        channels = min(type.size, 4)
+        count = rows.size // channels
+        width, height = min(count, TABLE_WIDTH), -(-count // TABLE_WIDTH)
+        texels = np.zeros((width * height, channels), type.dtype(SINGLE))
+        texels[:count] = rows.reshape(count, channels)
+        format = texels.dtype.kind + "4"
+        texture = self.context.texture((width, height), channels, texels, dtype=format)
         texture.filter = (self.context.NEAREST, self.context.NEAREST)
         return texture
 

@@ -87,6 +87,8 @@ class _Flattener:
                 return joined * type.size if len(joined) == 1 else joined
             case "matmul":
                 return self.matmul(args[0], args[1], size=type.shape[0])
+            case "write" | "after":
+                return [self.emit.node(node.op, type, tuple(chain(*args)), node.attr)]
             case "read":
                 return self.read(node, args[0], args[1][0])
         scalar = type.scalar

@@ -9,6 +9,8 @@ Beside the elementwise operations of `operations.py`, a node's `op` is one of:
     pick        attr holds the flat indices of the components to take
     matmul      a matrix product
     read        a row of the table args[0]; once flattened, its component number attr
+    write       sets component attr of row args[1] of the table args[0], if args[2], to args[3]
+    after       args[0], once the other arguments have been computed
     call        attr is the `Routine`
     loop        attr is the `Loop`; args are the count, the first state, then the captures
     item        result number attr of a loop, or of a call with several results

@@ -21,11 +21,13 @@ Settings = Mapping[str, NDArray[Any]]  # Params that have been checked
 class Input:
     """What an "input" node stands for: a Param, or a table if its type has rows."""
 
+    min: Any = None
+    max: Any = None
+    is_color = False
+    is_heavy = False  # loops over it may be far too long for Python
+
     def __init__(self, name: str, type: Type, default: NDArray[Any]) -> None:
         self.name, self.type, self.default = name, type, default
-        self.min: Any = None
-        self.max: Any = None
-        self.is_color = False
         default.flags.writeable = False
 
     @property
@@ -33,7 +35,8 @@ class Input:
         """The Params that decide its value."""
         return () if self.type.rows else (self,)
 
-    def value(self, settings: Settings) -> NDArray[Any]:
+    def value(self, settings: Settings, elements: int = 0) -> NDArray[Any]:
+        """`elements` says how much work it is about to serve."""
         return self.default if self.type.rows else settings.get(self.name, self.default)
 
     def check(self, value: Any) -> NDArray[Any]:
@@ -62,7 +65,7 @@ class Derived(Input):
     def params(self) -> Iterable[Input]:
         return self._params
 
-    def value(self, settings: Settings) -> NDArray[Any]:
+    def value(self, settings: Settings, elements: int = 0) -> NDArray[Any]:
         key, latest = fingerprint(self._params, settings), self._latest
         if key != latest[0]:
             latest = self._latest = key, self._computed(settings)

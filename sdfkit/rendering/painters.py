@@ -18,7 +18,7 @@ from ..lang.inputs import Settings
 from ..lang.types import SINGLE, vector
 from ..math.elementary import to_int, to_uint
 from .picture import Picture, Size
-from .uniforms import CORNER
+from .uniforms import CORNER, SAMPLES
 
 if TYPE_CHECKING:
     import moderngl
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 Tile = tuple[int, int, int, int]  # left, top, width, height
 Pixels = NDArray[np.uint8]  # rows from the top, RGBA
 
+_RAYS_FOR_A_SAMPLE = 4
 TILE_SIDE = 512  # small enough that no draw trips a driver's watchdog
 
 COVER_SCREEN = """\
@@ -72,8 +73,9 @@ class PictureShader:
 
     def draw(self, values: Settings, pixels: int) -> None:
         """Fill the viewport, which has this many pixels."""
+        work = pixels * int(values[SAMPLES.name]) * _RAYS_FOR_A_SAMPLE
         inputs = list(self.program.uniforms)
-        self.program.bind(inputs, [each.value(values) for each in inputs])
+        self.program.bind(inputs, [each.value(values, work) for each in inputs])
         with self._drawn:
             self._triangle.render(vertices=3)
         if self._drawn.samples < pixels:
@@ -115,8 +117,8 @@ class NativePainter:
     def paint(self, tile: Tile, values: Settings) -> Pixels:
         width, height = tile[2:]
         rows, columns = -(-height // 4), -(-width // 4)
-        inputs = [each.value(_at(tile, values)) for each in self._runner.program.inputs]
-        blocks = self._runner.run([_block_centers()[:rows, :columns], *inputs], SINGLE, "native")
+        centers = _block_centers()[:rows, :columns]
+        blocks = self._runner.run([centers], SINGLE, "native", _at(tile, values))
         image = np.ascontiguousarray(blocks.transpose(0, 2, 1, 3), "<u4").view(np.uint8)
         return image.reshape(rows * 4, columns * 4, 4)[:height, :width]
 

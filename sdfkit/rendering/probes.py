@@ -4,7 +4,7 @@ from typing import Any
 
 from ..fields.field import Field
 from ..formula import Formula
-from ..lang.control import loop
+from ..lang.control import branch, loop
 from ..lang.hints import Float, Int, Vec3
 from ..math.construct import vec3
 from ..math.elementary import clamp, exp2, maximum, minimum, saturate, to_float, where
@@ -58,7 +58,7 @@ def soft_shadow(field: Field) -> Formula[..., Any]:
         origin: Vec3, direction: Vec3, reach: Float, softness: Float, slope: Float
     ) -> Float:
         """How much of a light is seen, from how narrowly the ray toward it misses the shape."""
-        margin = 4 * RADIUS * softness
+        margin = minimum(4 * softness, 0.55) * RADIUS
         near, far = box_span(origin, direction, LO - margin, HI + margin)
         limit = minimum(minimum(far, reach), 12 * RADIUS)
 
@@ -86,7 +86,9 @@ def ambient_occlusion(field: Field) -> Formula[..., Any]:
         def probe(i: Int, blocked: Float) -> Float:
             reach = 0.03 * RADIUS * exp2(to_float(i))
             point = p + normal * reach
-            room = minimum(field.distance(point) / slope, abs(point.y - FLOOR))
+            is_near = length(point - clamp(point, LO, HI)) < reach
+            gap = branch(is_near, lambda: field.distance(point) / slope, reach)
+            room = minimum(gap, abs(point.y - FLOOR))
             return blocked + saturate(1 - room / reach)
 
         openness = 1 - loop(_OCCLUSION_STEPS, probe, 0) / _OCCLUSION_STEPS

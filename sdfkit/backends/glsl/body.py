@@ -89,13 +89,16 @@ class Body:
             return call(self.module.function(node.attr), args)
         if node.op != "read":
             return expression(node, args)
-        table, index = node.args[0].type, args[1].at_least(ATOM)
-        letters = "xyzw"[: table.size] if node.attr is None else "xyzw"[node.attr]
+        table, index = node.args[0].type, args[1]
+        letters = "xyzw"[: table.size] if node.attr is None else "xyzw"[node.attr % 4]
+        if table.size > 4:  # a wide row is several of vec4
+            index = Code(f"{index.at_least(12)} * {table.size // 4} + {node.attr // 4}", 11)
         if self.module.is_texture(table):
-            texel = f"ivec2({index} & {TABLE_WIDTH - 1}, {index} >> {TABLE_WIDTH.bit_length() - 1})"
+            place, shift = index.at_least(ATOM), TABLE_WIDTH.bit_length() - 1
+            texel = f"ivec2({place} & {TABLE_WIDTH - 1}, {place} >> {shift})"
             return Code(f"texelFetch({args[0].text}, {texel}, 0).{letters}")
         is_whole_row = len(letters) == table.size
-        return Code(f"{args[0].text}[{args[1].text}]" + ("" if is_whole_row else f".{letters}"))
+        return Code(f"{args[0].text}[{index.text}]" + ("" if is_whole_row else f".{letters}"))
 
     def loop(self, node: Node, indent: str) -> list[Code]:
         graph, state, inner = node.attr.graph, node.attr.state, indent + "    "

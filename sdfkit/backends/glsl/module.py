@@ -2,9 +2,10 @@
 
 from itertools import chain, count
 
+from ...gl.program import LONGEST_ARRAY
 from ...lang.graph import Graph, Routine
 from ...lang.inputs import Input, params_by_name
-from ...lang.types import Type
+from ...lang.types import Type, vector
 from .body import Body
 from .expressions import literal, record_fields
 from .names import comment, global_name, unused
@@ -15,7 +16,7 @@ _SAMPLER_PREFIXES = {"float": "", "int": "i", "uint": "u"}
 class Module:
     """`prefix` goes before every global name.
 
-    With `textures`, tables are samplers, and the caller sets them and the Params, which
+    With `textures`, long tables are samplers, and the caller sets them and the Params, which
     `uniforms` names. Without, the source stands alone.
     """
 
@@ -36,7 +37,7 @@ class Module:
         return "\n\n".join(declarations + self.functions) + "\n"
 
     def is_texture(self, type: Type) -> bool:
-        return self.textures and type.rows > 0 and not type.is_computed
+        return self.textures and type.rows > LONGEST_ARRAY and not type.is_computed
 
     def type_name(self, type: Type) -> str:
         return f"{_SAMPLER_PREFIXES[type.kind]}sampler2D" if self.is_texture(type) else str(type)
@@ -57,13 +58,15 @@ class Module:
         return name
 
     def declare_input(self, spec: Input, name: str) -> str:
-        if self.textures:
+        if self.textures and (self.is_texture(spec.type) or not spec.type.rows):
             self.uniforms[spec] = name
             return f"uniform {self.type_name(spec.type)} {name};"
-        rows = spec.default.reshape(-1, spec.type.size).tolist()
-        values = ", ".join(literal(spec.type.row, row).text for row in rows)
+        row = vector(min(spec.type.size, 4), spec.type.kind) if spec.type.rows else spec.type
+        rows = spec.default.reshape(-1, row.size).tolist()
+        values = ", ".join(literal(row, each).text for each in rows)
         if spec.type.rows:
-            return f"const {spec.type} {name} = {spec.type}({values});"
+            array = row._replace(rows=len(rows))
+            return f"const {array} {name} = {array}({values});"
         note = "" if spec in spec.params else "  // follows the other uniforms: keep it in step"
         return f"uniform {spec.type} {name} = {values};{note}"
 

@@ -13,8 +13,9 @@ from ..program import Array, Kernel, Program
 from .jit import Library, host
 from .kernel import write_kernel
 
-_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
+_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 _CHUNK_OPERATIONS = 2**21  # what a thread takes at a time
+_PAUSE_SECONDS, _MOST_TURNS = 0.002, 64  # how often the caller comes back to look for Ctrl-C
 _SPINS = 2**18  # how long the caller waits for the others' last chunks before it yields
 
 
@@ -23,6 +24,7 @@ def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bo
     entry = _SIGNATURE(library.address("kernel"))
     job_type = ctypes.c_int64 * (4 + len(program.operand_types) + len(program.result_types))
     chunk = max(_CHUNK_OPERATIONS // program.cost_with_traffic // 64, 1) * 64
+    first_turns = 1 if program.cost > program.size else _MOST_TURNS  # a loop may take any time
 
     def kernel(operands: Sequence[Array], outputs: Sequence[Array], count: int) -> None:
         arrays = (*operands, *outputs)
@@ -30,8 +32,16 @@ def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bo
         if count > 2 * chunk:
             job[0] = (elements_to_cache_line(operands[varying.index(True)], count) or chunk) - chunk
             # The task holds on to the code and the arrays, whatever happens to this call.
-            ask_for_help(lambda: (entry(job, 0), library, arrays), count // chunk)
-        while entry(job, _SPINS) < count:
-            time.sleep(1e-5)
+            ask_for_help(lambda: (entry(job, 0, 0), library, arrays), count // chunk)
+        try:
+            turns, start = first_turns, time.perf_counter()
+            while (finished := entry(job, turns, _SPINS)) < count:
+                before, start = start, time.perf_counter()
+                if finished >= 0:
+                    time.sleep(1e-5)
+                elif start - before < _PAUSE_SECONDS:
+                    turns = min(4 * turns, _MOST_TURNS)
+        finally:
+            job[2] = 0  # after Ctrl-C, this stops the other threads
 
     return kernel

@@ -17,19 +17,21 @@ _PREFETCH_BYTES = 4096  # the processor's own prefetcher stops at the end of a p
 _REGISTERS = 2  # for each value: one alone leaves the processor waiting on long chains
 
 # Takes chunks until none is left, waits a while for other threads, and says how much is finished.
+# After `turns` chunks it gives -1 instead.
 _SHARING = """
 declare i64 @llvm.smax.i64(i64, i64)
 declare i64 @llvm.smin.i64(i64, i64)
-define i64 @kernel(ptr %job, i64 %spins) nounwind {
+define i64 @kernel(ptr %job, i64 %turns, i64 %spins) nounwind {
 entry:
   %finished.at = getelementptr i64, ptr %job, i32 1
   %count.at = getelementptr i64, ptr %job, i32 2
   %chunk.at = getelementptr i64, ptr %job, i32 3
   %arrays = getelementptr i64, ptr %job, i32 4
-  %count = load i64, ptr %count.at
   %chunk = load i64, ptr %chunk.at
   br label %take
 take:
+  %turn = phi i64 [1, %entry], [%turn.next, %work]
+  %count = load atomic i64, ptr %count.at monotonic, align 8
   %taken = atomicrmw add ptr %job, i64 %chunk monotonic
   %some = icmp slt i64 %taken, %count
   br i1 %some, label %work, label %wait
@@ -40,7 +42,11 @@ work:
   %size = sub i64 %end, %first
   call void @run(ptr %arrays, i64 %first, i64 %end)
   atomicrmw add ptr %finished.at, i64 %size release
-  br label %take
+  %turn.next = add i64 %turn, 1
+  %tired = icmp eq i64 %turn, %turns
+  br i1 %tired, label %pause, label %take
+pause:
+  ret i64 -1
 wait:
   %spun = phi i64 [0, %take], [%spun.more, %wait]
   %spun.more = add i64 %spun, 1
@@ -68,7 +74,7 @@ class _Stream(NamedTuple):
 def write_kernel(
     program: Program, precision: np.dtype[Any], varying: Sequence[bool], target: Target
 ) -> str:
-    """IR for `int64 kernel(int64 *job, int64 spins)`, which any number of threads may call.
+    """IR for `int64 kernel(int64 *job, int64 turns, int64 spins)`, for any number of threads.
 
     The job is (taken, finished, count, chunk, *addresses of the operands and the outputs). If
     `taken` starts below 0, the first chunk is that much shorter.

@@ -7,6 +7,7 @@ from typing import Any
 from ...lang.graph import Node
 from ...lang.scalars import is_number
 from ...lang.types import Kind
+from . import memory
 from .ir import Lanes, Writer
 from .transcendental import FUNCTIONS
 
@@ -31,6 +32,7 @@ _INSTRUCTIONS: dict[str, Callable[..., Lanes]] = {
     "select": Lanes.select,
     **FUNCTIONS,
 }
+_LONGEST_RUN = 16
 _ORDERS = {"less": "lt", "less_equal": "le", "greater": "gt", "greater_equal": "ge"}
 _ORDER_PREFIXES = {"float": "o", "int": "s", "uint": "u"}
 
@@ -43,6 +45,7 @@ class Lowering:
         self.elements: dict[Kind, str] = {"float": real, "int": "i32", "uint": "i32", "bool": "i1"}
         self.values: dict[Node, Any] = {}
         self.uniform: set[Node] = set()  # the nodes whose lanes are all alike
+        self._runs: dict[tuple[Any, ...], list[Lanes]] = {}
 
     def write(self, nodes: Sequence[Node], active: Lanes) -> None:
         """Emit the nodes.
@@ -52,7 +55,14 @@ class Lowering:
         for node in nodes:
             args = [self.values[arg] for arg in node.args]
             if node.op == "loop":
-                self.values[node] = self._loop(node, args, active)
+                self.values[node] = (self._branch if node.attr.is_branch else self._loop)(
+                    node, args, active
+                )
+                continue
+            if node.op == "write":
+                table, index, condition, self.values[node] = args
+                offset = index * node.args[0].type.size + node.attr
+                memory.scatter(table, offset, args[3], active & condition)
                 continue
             self.values[node] = self._value(node, args)
             if self.uniform.issuperset(node.args):
@@ -67,6 +77,8 @@ class Lowering:
         match node.op:
             case "item":
                 return a[node.attr]
+            case "after":
+                return a
             case "read":
                 return self._read(node, a, b)
             case "convert":
@@ -95,22 +107,34 @@ class Lowering:
         return self.out.lanes(element, f"freeze {whole}")
 
     def _read(self, node: Node, table: str, index: Lanes) -> Lanes:
-        out, element = self.out, self.elements[node.type.kind]
-        offset = index * node.args[0].type.size + node.attr
+        element, size = self.elements[node.type.kind], node.args[0].type.size
         if node.args[1] in self.uniform:
-            first = out.emit(f"extractelement {offset}, i32 0")
-            address = out.emit(f"getelementptr {element}, ptr {table}, i32 {first}")
-            return out.splat(element, out.emit(f"load {element}, ptr {address}, align 1"))
-        addresses = out.lanes("ptr", f"getelementptr {element}, ptr {table}, {offset}")
-        type, everywhere = f"<{out.width} x {element}>", out.constant("i1", 1)
-        suffix = {"float": "f32", "double": "f64"}.get(element, element)
-        function = f"{type} @llvm.masked.gather.v{out.width}{suffix}.v{out.width}p0"
-        out.declarations.add(
-            f"declare {function}({addresses.type}, i32, {everywhere.type}, {type})"
-        )
-        return out.lanes(
-            element, f"call {function}({addresses}, i32 4, {everywhere}, {type} poison)"
-        )
+            return memory.load_uniform(element, table, index * size + node.attr)
+        first, count = _run_of(node.attr, size, min(self.out.width, _LONGEST_RUN))
+        if count == 1:
+            return memory.gather(element, table, index * size + node.attr)
+        key = (table, index.name, first, self.out.block)
+        if key not in self._runs:
+            self._runs[key] = memory.load_columns(element, table, index * size + first, count)
+        return self._runs[key][node.attr - first]
+
+    def _branch(self, node: Node, args: list[Any], active: Lanes) -> list[Lanes]:
+        """It is skipped unless some lane takes it."""
+        out, graph, state = self.out, node.attr.graph, node.attr.state
+        before, body, after = out.block, out.fresh(), out.fresh()
+        otherwise, taken = args[1 : 1 + len(state)], active & (args[0] > 0)
+        out.lines.append(f"br i1 {taken.any()}, label %{body}, label %{after}")
+        out.start(body)
+        self.write(graph.nodes, taken)
+        results = [self.values[result] for result in graph.results[1:]]
+        chosen = [taken.select(*pair) for pair in zip(results, otherwise, strict=True)]
+        last = out.block
+        out.lines.append(f"br label %{after}")
+        out.start(after)
+        return [
+            out.lanes(new.element, f"phi {new.type} [{old.name}, %{before}], [{new.name}, %{last}]")
+            for old, new in zip(otherwise, chosen, strict=True)
+        ]
 
     def _loop(self, node: Node, args: list[Any], active: Lanes) -> list[Lanes]:
         """It runs while any lane goes on. Lanes that have stopped keep their state."""
@@ -142,3 +166,13 @@ class Lowering:
         ]
         out.start(after)
         return carried[2:]
+
+
+def _run_of(place: int, size: int, longest: int) -> tuple[int, int]:
+    """A row is read in runs whose lengths are powers of two: the start and length of this one."""
+    first = 0
+    while True:
+        count = min(1 << (size - first).bit_length() - 1, longest)
+        if place < first + count:
+            return first, count
+        first += count

@@ -1,0 +1,86 @@
+"""`Extent`: what can be known of a tree without tracing it, namely its Params and its bounds."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from ..lang.inputs import Input, Params, Settings, check_settings, fingerprint, params_by_name
+from ..lang.scope import untraced
+from .box import FAR, Box, Vector
+from .node import Node, bottom_up, walk
+from .values import Expressions, is_fixed, measured
+
+
+class Extent:
+    def __init__(self, root: Node) -> None:
+        self.root, self.dim = root, root.dim
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.root,)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list(bottom_up(self.root))
+
+    @cached_property
+    def _expressions(self) -> Expressions:
+        nodes = self.nodes if self.root.is_live else []
+        return Expressions(each for node in nodes for each in node.arguments)
+
+    @cached_property
+    def params(self) -> Mapping[str, Input]:
+        return params_by_name(self._expressions.inputs)
+
+    def settings(self, params: Params | None, time: float | None) -> Settings:
+        return check_settings(self.params, params, time)
+
+    def own(self, settings: Settings) -> Settings:
+        """Those of the settings that are for this tree's Params."""
+        return {name: value for name, value in settings.items() if name in self.params}
+
+    def numbers(self, settings: Settings) -> Callable[[Any], Any]:
+        """Gives the number or array that any argument in the tree has."""
+        computed = self._expressions.compute(settings)
+        return lambda argument: argument if is_fixed(argument) else computed[argument.node]
+
+    def bounds(self, settings: Settings, *, finite_parts: bool = False) -> Box:
+        """A box around the shape. With `finite_parts`, without the likes of a floor."""
+        if finite_parts and (whole := self.bounds(settings)).is_finite:
+            return whole
+        key = fingerprint(self.params.values(), settings)
+        known, box = self.root.kept.get((Box, finite_parts), (None, None))
+        if box is None or known != key:
+            with untraced():
+                box = self._find_bounds(settings, finite_parts)
+            self.root.kept[Box, finite_parts] = key, box
+        return box
+
+    def size(self, settings: Settings) -> float:
+        """The radius of its finite parts, or 1 if it has none: the scale for tolerances."""
+        box = self.bounds(settings, finite_parts=True)
+        return (box.is_finite and box.radius) or 1.0
+
+    def _find_bounds(self, settings: Settings, finite_parts: bool) -> Box:
+        number = self.numbers(settings)
+
+        def visit(node: Node, level: float) -> Any:
+            bounds = node.finite_bounds if finite_parts else node.bounds
+            return bounds(level, *map(number, node.arguments))
+
+        return walk(visit, self.root, 0.0)
+
+
+def corners_of(node: Node) -> tuple[Any, Any]:
+    """The corners of a node's box, as arguments for the node above it. FAR stands for infinity."""
+    extent = Extent(node)
+    lo, hi = (
+        measured(end, partial(_corner, extent, end), extent.params.values()) for end in ("lo", "hi")
+    )
+    return lo, hi
+
+
+def _corner(extent: Extent, end: str, settings: Settings) -> Vector:
+    box = extent.bounds(settings)
+    return np.zeros(extent.dim) if box.is_empty else np.clip(getattr(box, end), -FAR, FAR)

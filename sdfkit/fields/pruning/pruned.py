@@ -1,0 +1,189 @@
+"""`Pruned`: a large boolean's machine, and the tables that feed it for given Params."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from ...backends.program import Program
+from ...backends.runner import Runner
+from ...lang.graph import Node as Operation
+from ...lang.hints import Vec, Vec2
+from ...lang.inputs import Input, Settings, fingerprint
+from ...lang.scope import untraced
+from ...lang.tables import column, table_type
+from ...lang.types import SINGLE, Type, vector
+from ...lang.value import Value
+from ..extent import Extent
+from ..node import Node, Sample
+from ..sampler import Sampler
+from ..values import is_fixed, type_of
+from .cells import Array, Cells, find_list
+from .machine import Machine
+from .shorten import shortener
+from .tape import Tape
+
+_ROOM = {2: 8, 3: 2.25}  # the cube over the shape's longest side; outside it every entry is run
+_ELEMENTS_FOR_A_CELL = 4  # a cell costs about as much to make as it saves this many elements
+_MOST_CELLS, _MOST_ENTRIES = 2**20, 2**22
+_PAIRS_AT_ONCE = 2**19
+_ROUNDING = 1e-5  # cells are judged in float32, so they count as this much larger
+
+
+class _Tables:
+    """For one set of Params."""
+
+    def __init__(self, pruned: "Pruned", settings: Settings) -> None:
+        self.pruned, self.settings = pruned, settings
+        extent, machine = pruned.extent, pruned.machine
+        self.key = fingerprint(extent.params.values(), settings)
+        tape = Tape(extent.root, extent.numbers(settings)) if extent.root.is_live else pruned.tape
+        self.geometry, self.material = (
+            machine.geometry.pack(tape.geometry),
+            machine.material.pack(tape.material),
+        )
+        self._cells = Cells.whole(np.arange(len(tape.is_first)) * 2 + tape.is_first, extent.dim)
+        self._demand = self._served = 0
+
+    @cached_property
+    def cube(self) -> Array:
+        """Its centre, and the inverse of half its side."""
+        box = self.pruned.extent.bounds(self.settings, finite_parts=True)
+        center, side = (box.center, (box.hi - box.lo).max()) if box.is_finite else (0, 0)
+        return np.append(
+            center * np.ones(self.pruned.extent.dim),
+            2 / (_ROOM[self.pruned.extent.dim] * side or 8),
+        )
+
+    def cells(self, elements: int) -> Array:
+        """Refined in step with all the work so far, so that a few points never wait for a tree."""
+        self._demand += elements
+        wanted = min(self._demand // _ELEMENTS_FOR_A_CELL, _MOST_CELLS)
+        if wanted >= 64 and (wanted >= 2 * self._served or wanted == _MOST_CELLS > self._served):
+            self._served = wanted
+            most_entries = max(_MOST_ENTRIES, 200 * len(self.geometry))
+            self._cells = self._cells.refined(self._shorten, wanted, most_entries)
+        return self._cells.table
+
+    def _shorten(self, center: Array, half: Array, start: Array, count: Array, lists: Array) -> Any:
+        middle, radius = self.cube[:-1], 1 / self.cube[-1]
+        slack = _ROUNDING * (radius + abs(middle).max())
+        cells = (
+            (center * radius + middle).astype(SINGLE),
+            (half * radius + slack).astype(SINGLE),
+            start,
+            count,
+        )
+        rows, ends = self.geometry.astype(SINGLE), np.cumsum(count)
+        size = min(ends[-1], _PAIRS_AT_ONCE + count.max())
+        notes, scratch = np.empty((size, 4), SINGLE), np.empty(size, np.int32)
+        cuts = np.unique(
+            [
+                0,
+                *np.searchsorted(ends, range(_PAIRS_AT_ONCE, ends[-1], _PAIRS_AT_ONCE), "right"),
+                len(count),
+            ]
+        )
+        results = []
+        for part in map(slice, cuts, cuts[1:]):
+            after = np.cumsum(count[part], dtype=np.int32)
+            operands = [
+                *(each[part] for each in cells),
+                after - count[part],
+                lists,
+                rows,
+                notes,
+                scratch,
+            ]
+            kept, spans = self.pruned.shortener.run(operands, SINGLE, "native", self.settings)
+            places = np.arange(kept.sum()) + np.repeat(after - np.cumsum(kept), kept)
+            results.append((kept, scratch[places], spans / radius))
+        return tuple(map(np.concatenate, zip(*results, strict=True)))
+
+
+class _Supplied(Input):
+    is_heavy = True
+
+    def __init__(
+        self, pruned: "Pruned", name: str, type: Type, take: Callable[[_Tables, int], Array]
+    ) -> None:
+        self.name, self.type, self._pruned, self._take = name, type, pruned, take
+
+    @property
+    def default(self) -> Array:  # type: ignore[override]
+        return self.value({})
+
+    @property
+    def params(self) -> Iterable[Input]:
+        return self._pruned.extent.params.values()
+
+    def value(self, settings: Settings, elements: int = 0) -> Array:
+        with untraced():
+            return self._take(self._pruned.tables(settings), elements)
+
+
+class Pruned:
+    def __init__(self, root: Node) -> None:
+        self.extent = Extent(root)
+        with untraced():
+            self.tape = Tape(root, _unknown)
+        self.machine = machine = Machine(self.tape)
+        self._latest: _Tables | None = None
+
+        def supplied(name: str, type: Type, take: Callable[[_Tables, int], Array]) -> Value:
+            return Value(Operation("input", type, attr=_Supplied(self, name, type, take)))
+
+        self._geometry = supplied(
+            "parts", table_type(machine.geometry.width), lambda t, _: t.geometry
+        )
+        self._material = supplied(
+            "materials", table_type(machine.material.width), lambda t, _: t.material
+        )
+        self._cells = supplied("cells", table_type(1, "int"), _Tables.cells)
+        self._cube = supplied("cube", vector(root.dim + 1), lambda t, _: t.cube)
+
+    @classmethod
+    def of(cls, node: Node) -> "Pruned":
+        if cls not in node.kept:
+            node.kept[cls] = cls(node)
+        return node.kept[cls]
+
+    @cached_property
+    def shortener(self) -> Runner:
+        return Runner(Program(shortener(self.machine, Sampler(prune=sample_pruned))))
+
+    def tables(self, settings: Settings) -> _Tables:
+        latest = self._latest
+        if latest is None or latest.key != fingerprint(self.extent.params.values(), settings):
+            latest = self._latest = _Tables(self, settings)
+        return latest
+
+    def sample(self, sampler: Sampler, p: Vec, *, everywhere: bool = False) -> Sample:
+        """With `everywhere` it runs every entry, which needs no cells and no bounds."""
+        found = (
+            self._whole()
+            if everywhere
+            else find_list(self._cells, (p - self._cube[:-1]) * self._cube[-1])
+        )
+        entry_at = partial(self.machine.entry, self._cells, self._geometry, *found)
+        return self.machine.sample(sampler, self.extent.root, p, entry_at, found[1], self._material)
+
+    def span(self, sampler: Sampler, center: Vec, half: Vec) -> Vec2:
+        found = self._whole()
+        entry_at = partial(self.machine.entry, self._cells, self._geometry, *found)
+        return self.machine.span(sampler, center, half, entry_at, found[1])
+
+    def _whole(self) -> tuple[Any, int]:
+        return column(self._cells, 1, 0) + 1, len(self.tape.is_first)
+
+
+def _unknown(argument: Any) -> Any:
+    if is_fixed(argument):
+        return argument
+    type = type_of(argument)
+    return np.full((type.rows, *type.shape) if type.rows else type.shape, np.nan)
+
+
+def sample_pruned(sampler: Sampler, node: Node, p: Vec) -> Sample:
+    return Pruned.of(node).sample(sampler, p)
