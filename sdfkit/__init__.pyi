@@ -1,6 +1,7 @@
 from .export import to_glsl as to_glsl
 from .formula import function as function
 from .gl.context import GLError as GLError
+from .gl.source import ShaderError as ShaderError
 from .lang.control import branch as branch, loop as loop
 from .lang.errors import FormulaError as FormulaError
 from .lang.hints import (
@@ -282,10 +283,13 @@ from .math.vectors import (
 )
 from .query.contacts import Contact as Contact, collide as collide
 from .query.rays import RayHit as RayHit, raycast as raycast
+from .rendering.animation import animate as animate
 from .rendering.camera import Camera as Camera
 from .rendering.flat import distance_bands as distance_bands
 from .rendering.image import render as render
 from .rendering.scene import Layer as Layer, Light as Light, Scene as Scene
+from .rendering.shader import Shader as Shader
+from .rendering.shadertoy import to_shadertoy as to_shadertoy
 from .shape import (
     Shape as Shape,
     difference as difference,
@@ -471,4 +475,4 @@ from .shapes.strokes import (
     sd_segment as sd_segment,
     segment as segment,
 )
-from .window.window import show as show
+from .window.window import Window as Window, show as show

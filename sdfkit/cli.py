@@ -10,6 +10,7 @@ from cyclopts import App, Parameter
 import sdfkit as sk
 
 from . import scenes
+from .rendering.animation import is_film
 from .rendering.image import image_format, save_image
 from .rendering.scene import as_scene
 from .rendering.views import View
@@ -17,12 +18,13 @@ from .rendering.views import View
 app = App(
     name="sdfkit",
     help="Draw signed distance fields and shader-style formulas.",
-    help_epilogue="SCENE is a gallery piece's name, or a Python file that defines `scene`.",
+    help_epilogue="SCENE is a gallery piece's name, a .py file that defines `scene`, or GLSL.",
     default_parameter=Parameter(negative=()),
 )
 
 Output = Annotated[Path, Parameter(name=["--output", "-o"])]
 Assignments = Annotated[tuple[str, ...], Parameter(name="--set", help="NAME=VALUE for a Param.")]
+Textures = Annotated[tuple[str, ...], Parameter(name="--texture", help="SAMPLER=FILE for GLSL.")]
 SizeText = Annotated[str, Parameter(help="WIDTHxHEIGHT, in pixels.")]
 
 
@@ -33,11 +35,15 @@ def _size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _params(assignments: tuple[str, ...]) -> dict[str, Any]:
-    pairs = [text.rpartition("=") for text in assignments]
+def _pairs(option: str, assignments: tuple[str, ...]) -> dict[str, str]:
+    pairs = [text.partition("=") for text in assignments]
     if not all(name.strip() and value.strip() for name, _, value in pairs):
-        raise ValueError(f"--set takes NAME=VALUE, got {' '.join(assignments)!r}")
-    return {name.strip(): _value(value.strip()) for name, _, value in pairs}
+        raise ValueError(f"{option} takes NAME=VALUE, got {' '.join(assignments)!r}")
+    return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+def _params(assignments: tuple[str, ...]) -> dict[str, Any]:
+    return {name: _value(text) for name, text in _pairs("--set", assignments).items()}
 
 
 def _value(text: str) -> Any:
@@ -77,35 +83,61 @@ def render(
     samples: int | None = None,
     transparent: bool = False,
     backend: Literal["gl", "native"] | None = None,
+    seconds: Annotated[float | None, Parameter(help="The length of a film.")] = None,
+    fps: float = 30,
+    textures: Textures = (),
 ) -> None:
-    """Draw a scene into an image file."""
-    image_format(output)  # refuse a bad name before the work
-    image = sk.render(
-        scenes.load(scenes.locate(scene)),
-        size=_size(size),
-        time=time,
-        params=_params(assignments),
-        view=view,
-        samples=samples,
-        transparent=transparent,
-        backend=backend,
-    )
-    save_image(image, output)
+    """Draw a scene into an image, or into a film: .gif, .apng, .webp, .mp4 or frame_%04d.png."""
+    options: dict[str, Any] = {"size": _size(size), "time": time, "params": _params(assignments)}
+    options |= {"view": view, "samples": samples, "transparent": transparent, "backend": backend}
+    subject = scenes.load(scenes.locate(scene), _pairs("--texture", textures))
+    if seconds is not None or is_film(output):
+        sk.animate(subject, output, seconds=4 if seconds is None else seconds, fps=fps, **options)
+    else:
+        image_format(output)  # refuse a bad name before the work
+        save_image(sk.render(subject, **options), output)
 
 
 @app.command
-def view(scene: str, /, *, size: SizeText = "960x540", assignments: Assignments = ()) -> None:
-    """Open a scene in a live window."""
+def view(
+    scene: str,
+    /,
+    *,
+    size: SizeText = "960x540",
+    assignments: Assignments = (),
+    textures: Textures = (),
+    panel: Annotated[bool, Parameter(negative="--no-panel")] = True,
+) -> None:
+    """Open a scene in a live window, which follows its files as they are saved."""
     path = scenes.locate(scene)
+    subject = sk.Shader.load(path, textures=_pairs("--texture", textures)) if textures else path
     sk.show(
-        scenes.load(path), size=_size(size), params=_params(assignments), title=f"sdfkit: {scene}"
+        subject,
+        size=_size(size),
+        params=_params(assignments),
+        title=f"sdfkit: {scene}",
+        panel=panel,
     )
 
 
 @app.command
-def glsl(scene: str, /, *, prefix: str = "") -> None:
+def glsl(
+    scene: str,
+    /,
+    *,
+    prefix: str = "",
+    shadertoy: Annotated[bool, Parameter(help="A whole shader, with shading.")] = False,
+) -> None:
     """Print a scene's shapes and formulas as GLSL."""
-    print(sk.to_glsl(*as_scene(scenes.load(scenes.locate(scene))).parts, prefix=prefix), end="")
+    subject = scenes.load(scenes.locate(scene))
+    if isinstance(subject, sk.Shader):
+        raise ValueError(f"{scene} is GLSL already")
+    print(
+        sk.to_shadertoy(subject)
+        if shadertoy
+        else sk.to_glsl(*as_scene(subject).parts, prefix=prefix),
+        end="",
+    )
 
 
 @app.command

@@ -28,7 +28,7 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "") -> str:
     module = Module(prefix=prefix)
     for thing in things:
         if isinstance(thing, Shape):
-            field = Field(thing.node, pruned=False)
+            field = Field(thing.node, many_parts=None)
             formulas = [field.distance, field.color] if field.root.has_color else [field.distance]
         elif callable(thing):
             formulas = [as_formula(thing)]

@@ -1,9 +1,10 @@
-"""Where the shipped folders lie, and how files are written safely."""
+"""Where the shipped folders lie, how files are written safely, and which have been read."""
 
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 PathLike = str | os.PathLike[str]
@@ -31,3 +32,22 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+_used: ContextVar[set[Path] | None] = ContextVar("used", default=None)
+
+
+@contextmanager
+def files_used() -> Iterator[set[Path]]:
+    """Collects the files that a scene is made from while it loads, so that they can be watched."""
+    used: set[Path] = set()
+    token = _used.set(used)
+    try:
+        yield used
+    finally:
+        _used.reset(token)
+
+
+def note_use(path: Path) -> None:
+    if (used := _used.get()) is not None:
+        used.add(path)

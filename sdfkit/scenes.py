@@ -1,13 +1,21 @@
-"""Finds the scene that a command names: a gallery piece, or a Python file that defines `scene`."""
+"""Finds the scene that a command names: a gallery piece, a Python file or a GLSL file."""
 
+import importlib
+import linecache
 import runpy
 import sys
 import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from .files import shipped
+from .files import note_use, shipped
+from .rendering.shader import SUFFIXES, Shader
+
+loading: list[Path] = []  # the Python files that are being run just now
+_imported: dict[Path, list[str]] = {}
 
 
 class SceneError(ValueError):
@@ -31,19 +39,58 @@ def locate(name: str) -> Path:
     raise SceneError(f"there is no file or gallery piece named {name!r}. {advice}")
 
 
-def load(path: Path) -> Any:
-    """Run the file, with its folder on the import path as for a script, and take its `scene`."""
+def load(path: Path, textures: Mapping[str, str] | None = None) -> Any:
+    """A GLSL file's shader, or a Python file's `scene`."""
+    if path.suffix.lower() in SUFFIXES:
+        return Shader.load(path, textures=textures)
     if path.suffix.lower() != ".py":
-        raise SceneError(f"{path} is not a scene: its name must end in .py")
-    if str(path.parent) not in sys.path:
-        sys.path.insert(0, str(path.parent))
-    try:
-        names = runpy.run_path(str(path), run_name="__scene__")
-    except Exception as error:
-        raise SceneError(explain(error)) from error
+        raise SceneError(f"{path} is not a scene: its name must end in .py, {', '.join(SUFFIXES)}")
+    note_use(path)
+    with _as_a_script(path):
+        try:
+            names = runpy.run_path(str(path), run_name="__scene__")
+        except Exception as error:
+            for file in _files_in(error):
+                note_use(file)
+            raise SceneError(explain(error)) from error
     if "scene" not in names:
         raise SceneError(f"{path} must define `scene`, as in: scene = sk.sphere(1)")
     return names["scene"]
+
+
+@contextmanager
+def _as_a_script(path: Path) -> Iterator[None]:
+    """With its folder on the import path, and the modules that it imported last time forgotten."""
+    if str(path.parent) not in sys.path:
+        sys.path.insert(0, str(path.parent))
+    for name in _imported.pop(path, ()):
+        sys.modules.pop(name, None)
+    importlib.invalidate_caches()
+    linecache.checkcache()
+    before, writes_no_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.dont_write_bytecode = True  # it is dated to the second, too coarse for two quick saves
+    loading.append(path)
+    try:
+        yield
+    finally:
+        loading.pop()
+        sys.dont_write_bytecode = writes_no_bytecode
+        files = {
+            name: getattr(sys.modules[name], "__file__", None) or ""
+            for name in set(sys.modules) - before
+        }
+        _imported[path] = [name for name, file in files.items() if _is_users(file)]
+        for name in _imported[path]:
+            note_use(Path(files[name]))
+
+
+def _files_in(error: BaseException) -> list[Path]:
+    """The user's files that an error points at, or that would mend it by appearing."""
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    files.append(getattr(error, "filename", None) or "")
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        files.append(str(loading[-1].parent.joinpath(*error.name.split("."))) + ".py")
+    return [Path(file) for file in files if _is_users(str(file))]
 
 
 def explain(error: BaseException) -> str:

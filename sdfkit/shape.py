@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -330,6 +331,9 @@ class Shape:
 
     def __repr__(self) -> str:
         return describe_tree(self.node)
+
+    def _repr_png_(self) -> bytes:
+        return import_module("sdfkit.rendering.image").preview(self)  # a layer above this one
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Listed from the leaves up, so that pickle never has to go deep.

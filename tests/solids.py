@@ -852,3 +852,12 @@ def field(random):
 def field_with_limits(random):
     shape = sk.field(lambda p: p.y - 0.3 * sk.sin(4 * p.x), dim=2, lipschitz=1.57, bounds=(-1, 1))
     return shape, lambda p: (p[:, 1] < 0.3 * np.sin(4 * p[:, 0])) & (abs(p) < 1).all(axis=1)
+
+
+@_in_both_dimensions
+def copies(random, shape, inside):
+    places, scales = spots(random, 3, shape.dim), sizes(random, 3) * (1, -1, 1)
+    tests = (
+        lambda p, at=at, by=by: inside((p - at) / by) for at, by in zip(places, scales, strict=True)
+    )
+    return shape.copies(places, scales=scales), either(*tests)

@@ -3,7 +3,6 @@
 import gc
 import multiprocessing
 import tracemalloc
-import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -155,21 +154,16 @@ def test_worker_processes(method):
         assert pool.apply_async(_work, [sk.sphere(2)]).get(60) == (-2, (8, 8))
 
 
-def test_code_is_freed_with_its_shape():
+def test_compiled_code_does_not_pile_up():
     from sdfkit.backends.native.jit import Library
 
-    def libraries():
+    def libraries_after(radii):
+        for radius in radii:
+            sk.sphere(radius)(POINTS, backend="native")
         gc.collect()
-        return weakref.WeakSet(each for each in gc.get_objects() if type(each) is Library)
+        return sum(type(each) is Library for each in gc.get_objects())
 
-    before = libraries()
-    shape = sk.sphere(1)
-    shape(POINTS, backend="native")
-    new = libraries() - before
-    assert len(new) == 1
-    del shape
-    gc.collect()
-    assert not new
+    assert libraries_after(range(20)) == libraries_after(range(20, 50))
 
 
 def test_small_work_loads_numpy_only():

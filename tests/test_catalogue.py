@@ -15,6 +15,7 @@ from solids import CASES
 import sdfkit as sk
 from sdfkit.fields.node import Node
 from sdfkit.fields.primitive import KINDS
+from sdfkit.fields.pruning.nest import Term
 
 REACH = 2.6
 ESTIMATES = {"mandelbulb", "field"}
@@ -73,7 +74,7 @@ def test_every_shape_and_operator_has_a_case():
 
     nodes = [node for name in CASES for node in build(name, 0).shape.field.nodes]
     assert {kind.name for kind in KINDS.values()} <= {node.name for node in nodes}
-    assert leaves(Node) - {Node} <= {type(node) for node in nodes}
+    assert leaves(Node) - {Node, Term} <= {type(node) for node in nodes}
     dims = [kind.dim for kind in KINDS.values()]
     assert dims.count(2) >= 40
     assert dims.count(3) >= 30

@@ -85,7 +85,7 @@ def mean_list_length(shape, settings={}):  # noqa: B006
 def test_random_trees(seed):
     random, dim = np.random.default_rng(seed), 2 + seed % 2
     shape = tree(random, 90, dim, live=True)
-    plain = Field(shape.node, pruned=False)
+    plain = Field(shape.node, many_parts=None)
     points = np.r_[uniform(-1.6, 1.6, 30_000, dim), uniform(-9, 9, 100, dim)]
     for params in ({"drift": 0}, {"drift": 0.4}):
         shape.grid((-1, 1), 50 if dim == 3 else 350, params=params)  # enough work to refine for
@@ -109,7 +109,7 @@ def test_a_ladder_of_blends_where_far_parts_still_count(order):
     shape, points = sk.union(*planes, k=0.1), uniform(-2, 2, 400_000, 2)
     assert_close(
         shape(points)[:5000],
-        Field(shape.node, pruned=False).distance(points[:5000], backend="numpy"),
+        Field(shape.node, many_parts=None).distance(points[:5000], backend="numpy"),
     )
 
 
@@ -122,7 +122,7 @@ def blend():
 
 def test_every_back_end_and_query(blend, backend):
     shape, plain = blend
-    plain.field = Field(shape.node, pruned=False)
+    plain.field = Field(shape.node, many_parts=None)
     shape.grid((-1, 1), 64)
     points, tolerance = uniform(-1.3, 1.3, 60, 3), 1e-4 if backend == "gl" else 1e-9
     assert_close(shape(points, backend=backend), plain(points, backend="numpy"), tolerance)
@@ -142,7 +142,7 @@ def test_every_back_end_and_query(blend, backend):
 
 def test_pictures_match_the_unpruned_ones(blend, painter):
     shape, plain = blend
-    plain.field = Field(shape.node, pruned=False)
+    plain.field = Field(shape.node, many_parts=None)
     options = {"size": (96, 64), "camera": sk.Camera((0, 1, 6), (0, 0, 0)), "view": "normals"}
     ours, theirs = (
         np.asarray(sk.render(s, backend=b, **options), int)
@@ -171,7 +171,7 @@ def test_copies_are_a_union_of_placed_shapes(dim, count, backend):
         *(part.scale(s).rotate(a, *axis).translate(p).color(c) for s, a, axis, p, c in placed),
         k=0.05,
     )
-    plain, points = Field(truth.node, pruned=False), uniform(-1.5, 1.5, 300, dim)
+    plain, points = Field(truth.node, many_parts=None), uniform(-1.5, 1.5, 300, dim)
     shape.grid((-1, 1), 30)
     assert_close(shape(points, backend=backend), plain.distance(points, backend="numpy"), 1e-5)
     assert_close(

@@ -1,7 +1,13 @@
 """The live window, under Xvfb."""
 
+import os
+import time
+from pathlib import Path
+
 import numpy as np
+import pytest
 from desktop import eventually, viewing
+from helpers import python
 from PIL import Image
 
 import sdfkit as sk
@@ -14,7 +20,7 @@ def test_orbit_pan_zoom_and_save(display, tmp_path):
     (tmp_path / "s.py").write_text(
         HEADER + "scene = sk.Scene(sk.box(1), camera=sk.Camera((0, 0, 8), (0, 0, 0)))"
     )
-    with viewing(display, tmp_path, "s.py", "--size", "400x300") as desktop:
+    with viewing(display, tmp_path, "s.py", "--size", "400x300", "--no-panel") as desktop:
 
         def shows(eye, target):
             image = sk.render(sk.box(1), size=SIZE, camera=sk.Camera(eye, target))
@@ -36,6 +42,118 @@ def test_orbit_pan_zoom_and_save(display, tmp_path):
 
 def test_resize(display, tmp_path):
     (tmp_path / "s.py").write_text(HEADER + "scene = lambda p: sk.vec3(p / 4 + 0.5, 1)")
-    with viewing(display, tmp_path, "s.py", "--size", "400x300") as desktop:
+    with viewing(display, tmp_path, "s.py", "--size", "400x300", "--no-panel") as desktop:
         desktop.do("windowsize", desktop.window, 700, 350)
         desktop.shows(sk.render(lambda p: sk.vec3(p / 4 + 0.5, 1), size=(700, 350)))
+
+
+def centre_becomes(desktop, color):
+    eventually(lambda: abs(desktop.screen()[150, 300] - color).max() <= 1)
+
+
+def save_by_rename(path, text):
+    path.with_suffix(".tmp").write_text(text)
+    path.with_suffix(".tmp").replace(path)
+
+
+def save_slowly(path, text):
+    with path.open("w") as file:
+        time.sleep(0.2)
+        file.write(text)
+
+
+@pytest.mark.parametrize("language", ["python", "glsl"])
+def test_saving_reloads_and_an_error_keeps_the_picture(display, tmp_path, language):
+    if language == "python":
+        main, part, text = "s.py", tmp_path / "part.py", "color = ({}, 0, 0)"
+        (tmp_path / main).write_text("import part\nscene = lambda p: part.color")
+    else:
+        main, part, text = "s.glsl", tmp_path / "part.glsl", "#define COLOR vec4({}, 0, 0, 1)"
+        (tmp_path / main).write_text('#include "part.glsl"\nvoid main() { gl_FragColor = COLOR; }')
+    part.write_text(text.format(0.2))
+    with viewing(display, tmp_path, main, "--size", "400x300") as desktop:
+        centre_becomes(desktop, (51, 0, 0))
+        for red, save in ((0.4, save_by_rename), (0.6, Path.write_text), (0.8, save_slowly)):
+            save(part, text.format(red))
+            centre_becomes(desktop, (red * 255, 0, 0))
+        calm = desktop.screen()
+        part.write_text(text.format(1) + "\n\nwrong wrong ?")
+        eventually(lambda: f"{part.name}, line 3" in desktop.do("getwindowname", desktop.window))
+        eventually(lambda: abs(desktop.screen() - calm)[-30:].mean() > 5)  # the message
+        centre_becomes(desktop, (204, 0, 0))
+        part.write_text(text.format(1))
+        centre_becomes(desktop, (255, 0, 0))
+
+
+def test_dragging_the_wheel_and_the_panel_set_params_which_outlive_a_reload(display, tmp_path):
+    source = (
+        HEADER
+        + """
+on, point = sk.Param("on", False), sk.Param("point", (0.8, -0.6))
+gain = sk.Param("gain", 0.0, min=0, max=8, wheel=True)
+scene = lambda p: sk.vec3(point.x, gain, on * {})
+"""
+    )
+    (tmp_path / "s.py").write_text(source.format(1))
+    with viewing(display, tmp_path, "s.py", "--size", "400x300") as desktop:
+        centre_becomes(desktop, (204, 0, 0))
+        desktop.drag((320, 240), (260, 200))
+        centre_becomes(desktop, (102, 0, 0))
+        desktop.do("click", 4)
+        centre_becomes(desktop, (102, 51, 0))
+        desktop.drag((25, 90), (25, 90))  # the checkbox
+        centre_becomes(desktop, (102, 51, 255))
+        (tmp_path / "s.py").write_text(source.format(0.2))
+        centre_becomes(desktop, (102, 51, 51))
+
+
+def test_imouse(display, tmp_path):
+    body = """
+        float signs = 0.4 * float(iMouse.z > 0.0) + 0.2 * float(iMouse.w < 0.0);
+        c.rgb = p.x < 100.0 ? vec3(iMouse.xy / 255.0, 0) : vec3(abs(iMouse.zw) / 255.0, signs);
+    """
+    (tmp_path / "s.glsl").write_text(f"void mainImage(out vec4 c, vec2 p) {{ {body} }}")
+    with viewing(display, tmp_path, "s.glsl", "--size", "400x300", "--no-panel") as desktop:
+        desktop.move(50, 200)
+        centre_becomes(desktop, (0, 0, 0))
+        desktop.do("mousedown", 1)
+        desktop.move(80, 100)
+        centre_becomes(desktop, (50, 100, 153))
+        desktop.do("mouseup", 1)
+        desktop.move(9, 9)
+        centre_becomes(desktop, (50, 100, 51))
+        eventually(lambda: desktop.screen()[150, 50].tolist() == [80, 200, 0])
+
+
+def test_a_still_or_paused_scene_idles(display, tmp_path):
+    def busy_share(pid):
+        def ticks():
+            return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15]))
+
+        before = ticks()
+        time.sleep(1)
+        return (ticks() - before) / os.sysconf("SC_CLK_TCK")
+
+    with viewing(display, tmp_path, "rectangle-field", "--size", "400x300") as desktop:
+        first = eventually(lambda: (now := desktop.screen()).any() and [now])[0]
+        eventually(lambda: abs(desktop.screen() - first)[150:].mean() > 5)
+        desktop.do("key", "space")
+        eventually(lambda: busy_share(desktop.process.pid) < 0.05)
+
+
+def test_a_program_drives_one_window_after_another(display):
+    code = """
+import sdfkit as sk
+red = sk.Param("red", 0.0)
+for size in ((40, 30), (50, 20)):
+    with sk.Window(lambda p: sk.vec3(red, sk.time, 0), size=size) as window:
+        window.state.paused = True
+        window.set(red=0.2, time=0.4)
+        window.frame()
+        other = sk.render(lambda p: 1, size=(1, 1), backend="gl")
+        print(window.screenshot().getcolors(), window.params, other.getpixel((0, 0)))
+"""
+    result = python("-c", code, env=display)
+    assert result.stdout.splitlines() == [
+        f"[({count}, (51, 102, 0))] {{'red': 0.2}} (255, 255, 255)" for count in (1200, 1000)
+    ], result.stderr

@@ -55,6 +55,11 @@ class Program:
         return self.cost + 12 * sum(t.size for t in (*arguments, *self.result_types))
 
     @cached_property
+    def repetition(self) -> int:
+        """A cautious guess at how often one element runs its innermost loops, as a ray does."""
+        return min(self.cost // (self.size * _TYPICAL_PASSES) + 1, 8)
+
+    @cached_property
     def is_arithmetic(self) -> bool:
         """Without sin, exp and the like, the CPU back ends agree to the last bit."""
         return not any(node.op in _COSTLY for node in self.flat.all_nodes())

@@ -46,7 +46,10 @@ class Runner:
         if backend is not None and backend not in _MODULES:
             raise ValueError(f"backend must be 'numpy', 'native', 'gl' or None, got {backend!r}")
         batch = Batch(self.program, arguments, precision)
-        inputs = [each.value(settings, batch.count) for each in self.program.inputs]
+        inputs = [
+            each.value(settings, batch.count * self.program.repetition)
+            for each in self.program.inputs
+        ]
         for index, value in enumerate(inputs):
             batch.add_uniform(self._cast(index, value, precision))
         if backend is None and self.program.is_heavy:

@@ -9,7 +9,7 @@ from ..lang.hints import Float, Vec, Vec3
 from .booleans import DEFAULT_COLOR, DEFAULT_FINISH
 from .extent import Extent
 from .node import Node
-from .pruning.pruned import sample_pruned
+from .pruning.pruned import MANY_PARTS, sample_pruned
 from .sampler import Sampler
 
 T = TypeVar("T")
@@ -21,12 +21,15 @@ class Material(NamedTuple):
 
 
 class Field(Extent):
-    """Without `pruned` every part is written out, as for GLSL that people read."""
+    """A boolean of `many_parts` is pruned. With None all are written out, as for people to read."""
 
-    def __init__(self, root: Node, *, pruned: bool = True) -> None:
+    def __init__(self, root: Node, *, many_parts: int | None = MANY_PARTS) -> None:
         super().__init__(root)
         self.kept: dict[Any, Any] = {}  # what lives as long as the shape
-        self._sampler = partial(Sampler, prune=sample_pruned if pruned else None)
+        self._sampler = partial(
+            Sampler, prune=partial(sample_pruned, many_parts) if many_parts else None
+        )
+        self.many_parts = many_parts
 
     def derived(self, make: Callable[..., T], *options: Any) -> T:
         """`make(self, *options)`, kept for as long as the shape lives."""

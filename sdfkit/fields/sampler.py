@@ -6,20 +6,17 @@ from typing import Any
 from ..lang.control import loop
 from ..lang.hints import Int, Vec
 from ..lang.value import Value
-from .booleans import Boolean
-from .copies import Copies
 from .node import Node, Sample, walk
 from .surface import Paint
 from .values import symbolic
 
-MANY_PARTS = 64  # fewer run faster as straight code
 NOWHERE = 1e18  # the distance to nothing: finite, so that it can be blended and squared
 
 
 class Sampler:
     """With `painted` it gives materials too. With `guarded`, users' formulas give safe steps.
 
-    `prune` takes over at a boolean of many parts. Without it, every part is written out.
+    `prune` may take over at any node. Without it, every part is written out.
     """
 
     def __init__(
@@ -27,7 +24,7 @@ class Sampler:
         *,
         painted: bool = False,
         guarded: bool = False,
-        prune: Callable[["Sampler", Node, Vec], Sample] | None = None,
+        prune: Callable[["Sampler", Node, Vec], Sample | None] | None = None,
     ) -> None:
         self.painted, self.guarded, self.prune = painted, guarded, prune
 
@@ -37,8 +34,8 @@ class Sampler:
     def _visit(self, node: Node, p: Vec) -> Any:
         while isinstance(node, Paint) and not self.painted:
             node = node.child
-        if self.prune and node.parts >= MANY_PARTS and isinstance(node, Boolean | Copies):
-            return self.prune(self, node, p)
+        if self.prune and (sample := self.prune(self, node, p)):
+            return sample
         return node.sample_with(self, p, *self.arguments(node))
 
     def arguments(self, node: Node) -> list[Value]:

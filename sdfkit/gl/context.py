@@ -5,6 +5,7 @@ may use it, and a context that the caller has made current, such as a window's, 
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -38,7 +39,7 @@ class _Home:
                 self.context = _create()
             except Exception as error:  # moderngl raises nothing more specific
                 cause = " ".join(str(error).split())
-                self.problem = f"no OpenGL 3.3 ({cause}): {GL_ADVICE}, or use the 'native' back end"
+                self.problem = f"no OpenGL 3.3 ({cause}): {GL_ADVICE}"
         if self.context is None:
             raise GLError(self.problem)
         self.context.gc()
@@ -84,4 +85,12 @@ def with_context(job: Callable[["moderngl.Context"], T]) -> T:
 def renderer_name() -> str:
     return with_context(
         lambda context: f"{context.info['GL_RENDERER']}, OpenGL {context.info['GL_VERSION']}"
+    )
+
+
+def is_software(context: "moderngl.Context") -> bool:
+    return bool(
+        re.search(
+            "llvmpipe|softpipe|swiftshader|software", context.info["GL_RENDERER"], re.IGNORECASE
+        )
     )

@@ -23,7 +23,8 @@ class Input:
 
     min: Any = None
     max: Any = None
-    is_color = False
+    is_color = wheel = False
+    drag: bool | None = None
     is_heavy = False  # loops over it may be far too long for Python
 
     def __init__(self, name: str, type: Type, default: NDArray[Any]) -> None:
@@ -86,12 +87,23 @@ class Param(Value):
     """A named number, vector, colour or flag that can change without a recompile.
 
     It is usable wherever a number or vector is. Whatever evaluates or draws takes
-    `params={name: value}`. `min` and `max` only set a slider's range.
+    `params={name: value}`. `min` and `max` only set a slider's range. In the window, a
+    `wheel` number follows the mouse wheel, and a `drag` point has a handle; a 2D one has by
+    default.
     """
 
     __slots__ = ()
 
-    def __init__(self, name: str, default: Any, *, min: Any = None, max: Any = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        default: Any,
+        *,
+        min: Any = None,
+        max: Any = None,
+        drag: bool | None = None,
+        wheel: bool = False,
+    ) -> None:
         if not isinstance(name, str) or not name:
             raise ValueError(f"a Param's name must be a string that is not empty, got {name!r}")
         is_color = isinstance(default, str)
@@ -103,6 +115,11 @@ class Param(Value):
         type = Type("bool" if array.dtype == bool and not array.ndim else "float", array.shape)
         spec = Input(name, type, Input(name, type, array).check(array.tolist()))
         spec.min, spec.max, spec.is_color = min, max, is_color
+        if (wheel and type != Type("float")) or (drag and type.shape not in ((2,), (3,))):
+            raise ValueError(
+                f"Param {name!r}: wheel is for a number, and drag for a 2D or 3D point"
+            )
+        spec.drag, spec.wheel = drag, wheel
         super().__init__(Node("input", type, attr=spec))
 
     @property

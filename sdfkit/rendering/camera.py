@@ -90,6 +90,22 @@ class Camera:
         target = middle @ axes
         return replace(self, eye=target + axes[2] * (distance or 1), target=target, height=None)
 
+    def _half_height_at(self, point: Vector) -> float:
+        depth = self.distance if self.orthographic else (self.eye - point) @ self.axes[2]
+        return depth * math.tan(self.fov / 2)
+
+    def project(self, point: Any) -> Vector | None:
+        """Where a point lies in a picture whose height spans -1 to 1; None if behind the eye."""
+        point = _vector("point", point)
+        half = self._half_height_at(point)
+        return self.axes[:2] @ (point - self.eye) / half if half > 0 else None
+
+    def unproject(self, place: Any, like: Any) -> Vector:
+        """The point at this place in the picture that is as deep as the point `like`."""
+        point, (right, up, back) = _vector("point", like), self.axes
+        across = (right * place[0] + up * place[1]) * self._half_height_at(point)
+        return self.eye + across + back * ((point - self.eye) @ back)
+
     def orbited(self, right: float, up: float) -> "Camera":
         """Swung around the target by these angles. It stops short of the poles."""
         offset = self.eye - self.target

@@ -12,7 +12,7 @@ from ..math.elementary import clamp, exp, fract, maximum, saturate, where
 from ..math.interpolation import lerp, smoothstep
 from ..math.vectors import length
 from .paint import ink, ink_at, over
-from .scene import Flat, Layer
+from .scene import Flat, Layer, for_pictures
 
 _SHADOW_OPACITY = 0.55
 
@@ -57,7 +57,7 @@ def _edge(field: Field, p: Vec2, pixel: Float) -> tuple[Float, Float]:
 
 
 def _draw_layer(layer: Layer, p: Vec2, pixel: Float) -> Vec4:
-    field = layer.shape.field
+    field = for_pictures(layer.shape)
     distance, width = _edge(field, p, pixel)
     picture = vec4(0)
     if layer.shadow is not None:

@@ -1,21 +1,20 @@
 """`render`: a scene as a Pillow image."""
 
+import io
 from operator import index
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from PIL import Image
 
 from ..files import PathLike, replacing
-from ..gl.context import GLError
-from ..lang.inputs import Params, Settings
+from ..lang.inputs import Params
 from .camera import Camera
-from .painters import paint, tiles
-from .picture import Picture, Size
+from .drawing import Backend, Drawing, Size
+from .picture import Picture
 from .scene import as_scene
+from .shader import Shader
 from .views import View
-
-Backend = Literal["gl", "native"]
 
 DEFAULT_SIZE = (960, 540)
 MAX_SIDE, MAX_PIXELS, MAX_SAMPLES = 2**16, 2**30, 1024
@@ -33,38 +32,33 @@ def render(
     backend: Backend | None = None,
     params: Params | None = None,
 ) -> Image.Image:
-    """Draw a shape, a formula from a Vec2 to a colour, or a `Scene`.
+    """Draw a shape, a formula from a Vec2 to a colour, a `Scene` or a `Shader`.
 
     The image is RGB, or RGBA if `transparent`. `samples` is the number of rays for each pixel.
     It is drawn on GL where that can do it, and otherwise natively.
     """
     size = checked_size(size)
-    picture = Picture.of(as_scene(scene), view, transparent)
-    settings = picture.settings(params, time)
-    stage = picture.stage(camera, size, settings)
-    return draw(
-        picture,
-        picture.values(stage, size, checked_samples(samples, picture), settings),
-        size,
-        backend,
-    )
+    drawing = drawing_for(scene, view, transparent)
+    settings, samples = drawing.settings(params, time), checked_samples(samples, drawing)
+    stage = drawing.stage(camera, size, settings)
+    return drawing.image(drawing.values(stage, size, samples, settings), size, backend)
 
 
-def draw(picture: Picture, values: Settings, size: Size, backend: Backend | None) -> Image.Image:
-    if backend not in ("gl", "native", None):
-        raise ValueError(f"backend must be 'gl', 'native' or None, got {backend!r}")
-    image = Image.new("RGBA" if picture.transparent else "RGB", size, None)
-    chosen = backend or "gl"
-    for tile in tiles(size):
-        try:
-            pixels = paint(picture, chosen, tile, values)
-        except GLError:
-            if backend:
-                raise
-            chosen = "native"
-            pixels = paint(picture, chosen, tile, values)
-        image.paste(Image.fromarray(pixels), tile[:2])
-    return image
+def drawing_for(scene: Any, view: View, transparent: bool) -> Drawing:
+    if isinstance(scene, Drawing):
+        return scene
+    if not isinstance(scene, Shader):
+        return Picture.of(as_scene(scene), view, transparent)
+    if view != "shaded":
+        raise ValueError(f"view must be 'shaded' for a GLSL file, got {view!r}")
+    return scene.drawings[transparent]
+
+
+def preview(scene: Any) -> bytes:
+    """A PNG for a notebook."""
+    file = io.BytesIO()
+    render(scene, size=(640, 400)).save(file, "PNG")
+    return file.getvalue()
 
 
 def checked_size(size: Any) -> Size:
@@ -80,10 +74,10 @@ def checked_size(size: Any) -> Size:
     return width, height
 
 
-def checked_samples(samples: int | None, picture: Picture) -> int:
+def checked_samples(samples: int | None, drawing: Drawing) -> int:
     if samples is not None and samples not in range(1, MAX_SAMPLES + 1):
         raise ValueError(f"samples must be an integer from 1 to {MAX_SAMPLES}, got {samples!r}")
-    return samples or picture.default_samples
+    return samples or drawing.default_samples
 
 
 def image_format(path: PathLike) -> str:

@@ -6,11 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from ..colors import parse_color
+from ..fields.field import Field
 from ..fields.values import checked
 from ..lang import hints
 from ..lang.value import is_symbolic
 from ..shape import Shape
 from .camera import Camera
+
+_MANY_PARTS = 20
 
 
 def _check(record: Any, colors: Sequence[str], **numbers: Any) -> None:
@@ -99,7 +102,7 @@ class Scene:
     ground: Any = None
     fog: Any = None
     overlays: Any = ()
-    pictures: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    kept: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.camera is not None and not isinstance(self.camera, Camera):
@@ -125,13 +128,38 @@ class Scene:
         return [each.shape for each in self.subject if isinstance(each, Layer)]
 
     @property
+    def has_pixel_formula(self) -> bool:
+        return self.solid is None and not all(isinstance(each, Layer) for each in self.subject)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is a 3D shape and no more, so that no Param can be anywhere else."""
+        extras = (self.lights, self.background, self.sky, self.ground, self.fog)
+        return self.solid is not None and not self.overlays and all(each is None for each in extras)
+
+    def _repr_png_(self) -> bytes:
+        from .image import preview
+
+        return preview(self)
+
+    @property
     def parts(self) -> list[Any]:
         """Its shapes and pixel formulas."""
         items = [*([self.solid] if self.solid else self.subject), *self.overlays]
         return [each.shape if isinstance(each, Layer) else each for each in items]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "pictures": {}}
+        return {**vars(self), "kept": {}}
+
+
+def for_pictures(shape: Shape) -> Field:
+    """Shading holds many copies of a field, and its rays keep together, so pruning pays sooner."""
+    field = shape.field
+    return field.derived(_pruned_sooner) if field.many_parts else field
+
+
+def _pruned_sooner(field: Field) -> Field:
+    return Field(field.root, many_parts=_MANY_PARTS)
 
 
 def _stack(given: Any) -> tuple[Flat, ...]:

@@ -14,11 +14,11 @@ from ..math.interpolation import lerp, smoothstep
 from ..math.vectors import cross, dot, length, max_component, normalize
 from . import optics, probes
 from .paint import ink_at
-from .scene import Light, Scene
+from .scene import Light, Scene, for_pictures
 from .uniforms import CENTER, FLOOR, RADIUS, RIGHT, camera_ray, pixel_width
 
 _UP = (0, 1, 0)
-_AMBIENT = 0.8  # the sky's share of the light, where there are lights too
+_AMBIENT = 0.66  # the sky's share of the light, where there are lights too
 
 
 class _Surface(NamedTuple):
@@ -36,7 +36,7 @@ def _beside_camera(right: float, up: float, toward: float) -> Vec3:
 def _studio_lights() -> list[Light]:
     """A warm key and a cool rim. They follow the camera, so every side of a model is well lit."""
     return [
-        Light(_beside_camera(-0.6, 0.85, 0.45), color="#fff6ea", intensity=0.72, softness=0.16),
+        Light(_beside_camera(-0.6, 0.85, 0.45), color="#fff6ea", intensity=0.85, softness=0.16),
         Light(
             _beside_camera(0.9, 0.25, -0.45),
             color="#cfe0ff",
@@ -52,7 +52,7 @@ class SolidShading:
 
     def __init__(self, scene: Scene, transparent: bool) -> None:
         assert scene.solid is not None
-        self.scene, self.field, self.transparent = scene, scene.solid.field, transparent
+        self.scene, self.field, self.transparent = scene, for_pictures(scene.solid), transparent
         self.lights: Sequence[Light] = _studio_lights() if scene.lights is None else scene.lights
         self.has_floor = not (scene.ground is None or isinstance(scene.ground, bool))
         self.reflects = self.field.root.has_finish

@@ -17,7 +17,7 @@ def _uniform(name: str, default: Any) -> Param:
 
 
 SIZE = _uniform("size", (1, 1))  # of the whole image, in pixels
-CORNER = _uniform("corner", (0, 0))  # of the tile being drawn, in pixels from the top left
+OFFSET = _uniform("offset", (0, 0))  # of the tile being drawn, in pixels from the bottom left
 SAMPLES = _uniform("samples", 1)
 EYE, TARGET, RIGHT, UP, BACK = (
     _uniform(name, (0, 0, 0)) for name in ("eye", "target", "right", "up", "back")

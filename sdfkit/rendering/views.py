@@ -1,4 +1,7 @@
-"""The views of a scene: each gives the premultiplied colour at one place in the picture."""
+"""The views of a scene: each gives the premultiplied colour at one place in the picture.
+
+The shaded view gives linear light, and the others give sRGB.
+"""
 
 from typing import Literal, get_args
 
@@ -6,14 +9,14 @@ from ..fields.field import Field
 from ..lang.derivative import value_and_gradient
 from ..lang.hints import Vec2, Vec4
 from ..math.construct import rgb, vec3, vec4
-from ..math.elementary import minimum, saturate, sqrt, to_float
-from ..math.interpolation import inverse_lerp_clamped, lerp
+from ..math.elementary import minimum, saturate, sqrt, to_float, where
+from ..math.interpolation import lerp, remap_clamped
 from ..math.vectors import dot, normalize
 from ..shape import union
 from . import optics, probes
 from .flat import coverage, distance_bands, draw_stack
-from .paint import ink, ink_at, over
-from .scene import Scene
+from .paint import ink_at, over
+from .scene import Scene, for_pictures
 from .solid import SolidShading
 from .uniforms import BACK, CENTER, DISTANCE, RADIUS, SIZE, camera_ray, pixel_width, point_in_view
 
@@ -31,14 +34,14 @@ def views_of(scene: Scene) -> tuple[View, ...]:
 
 def sample(scene: Scene, view: View, transparent: bool, screen: Vec2) -> Vec4:
     """`screen` runs from -1 at the bottom of the picture to 1 at the top."""
+    if view != "shaded":
+        data = _data(for_pictures(union(*scene.shapes)), view, screen)
+        return data if transparent else vec4(data.rgb, 1)
     to_square = SIZE.y / minimum(SIZE.x, SIZE.y)
     background = (
         None if scene.background is None else ink_at(scene.background, screen * to_square).rgb
     )
-    if view != "shaded":
-        picture = _data(union(*scene.shapes).field, view, screen)
-        background = vec3(0)
-    elif scene.solid is not None:
+    if scene.solid is not None:
         picture = SolidShading(scene, transparent).shade(screen, background)
     else:
         picture = draw_stack(scene.subject, point_in_view(screen).xy, pixel_width(DISTANCE))
@@ -54,20 +57,20 @@ def sample(scene: Scene, view: View, transparent: bool, screen: Vec2) -> Vec4:
 def _data(field: Field, view: View, screen: Vec2) -> Vec4:
     point, pixel = point_in_view(screen)[: field.dim], pixel_width(DISTANCE)
     if view == "distance":  # in 3D, on the plane through the camera's target
-        return ink(distance_bands(field.distance(point), RADIUS / _BANDS_PER_RADIUS, pixel), 1)
+        return vec4(distance_bands(field.distance(point), RADIUS / _BANDS_PER_RADIUS, pixel), 1)
     if field.dim == 2:
         distance, gradient = value_and_gradient(field.distance, point)
         outline = coverage(abs(distance) - pixel, pixel)
-        return ink(lerp(vec3(normalize(gradient), 0) * 0.5 + 0.5, 1, outline), 1)
+        return vec4(lerp(vec3(normalize(gradient), 0) * 0.5 + 0.5, 1, outline), 1)
     origin, direction = camera_ray(screen)
     ray = field.derived(probes.first_hit)(origin, direction, 0)
     end = origin + direction * ray.along
     if view == "normals":
         normal, _ = field.derived(probes.surface_normal)(end, pixel_width(ray.along))
-        return ink(normal * 0.5 + 0.5, ray.hit)
+        return where(ray.hit, vec4(normal * 0.5 + 0.5, 1), 0)
     if view == "depth":
-        nearness = inverse_lerp_clamped(-RADIUS, RADIUS, dot(end - CENTER, BACK))
-        return ink(lerp(0.1, 1, nearness), ray.hit)
+        nearness = remap_clamped(-RADIUS, RADIUS, 0.1, 1, dot(end - CENTER, BACK))
+        return where(ray.hit, vec4(vec3(nearness), 1), 0)
     heat = 3 * sqrt(to_float(ray.steps) / 128)
     warm = lerp(rgb("#3b0f70") * saturate(heat), rgb("#de4968"), saturate(heat - 1))
-    return ink(lerp(warm, rgb("#fcfdbf"), saturate(heat - 2)), 1)
+    return vec4(lerp(warm, rgb("#fcfdbf"), saturate(heat - 2)), 1)

@@ -6,9 +6,10 @@ from time import perf_counter
 from typing import Any
 
 import moderngl
+from PIL import Image
 
-from ..rendering.painters import COVER_SCREEN, Tile
-from ..rendering.picture import Size
+from ..rendering.drawing import Size, Tile
+from ..rendering.painters import COVER_SCREEN
 
 # Draws one tile of a picture of some size into a target, with all samples or with one.
 Draw = Callable[[moderngl.Framebuffer, Size, Tile, bool], None]
@@ -23,9 +24,10 @@ uniform vec2 size, preview_size;
 uniform float fine_rows;
 out vec4 color;
 void main() {
-    vec2 pixel = vec2(gl_FragCoord.x, size.y - gl_FragCoord.y);
+    vec2 pixel = gl_FragCoord.xy;
     vec2 coarse = clamp(pixel * preview_size / size, vec2(0.5), preview_size - 0.5);
-    color = pixel.y < fine_rows ? texture(fine, pixel / size) : texture(preview, coarse / size);
+    bool is_fine = pixel.y > size.y - fine_rows;
+    color = vec4((is_fine ? texture(fine, pixel / size) : texture(preview, coarse / size)).rgb, 1);
 }
 """
 
@@ -68,7 +70,9 @@ class Canvas:
         rows = min(
             rows or max(int(self._rates[True] * _BUDGET / width), 4), height - self._fine_rows
         )
-        self._timed(draw, self.size, (0, self._fine_rows, width, rows), is_fine=True)
+        self._timed(
+            draw, self.size, (0, height - self._fine_rows - rows, width, rows), is_fine=True
+        )
         self._fine_rows += rows
 
     def _timed(self, draw: Draw, size: Size, tile: Tile, *, is_fine: bool) -> None:
@@ -81,6 +85,10 @@ class Canvas:
         self._rates[is_fine] = rate
         if not is_fine:
             self._rates[True] = rate / 5
+
+    def read(self) -> Image.Image:
+        pixels = self._targets[True].read((0, 0, *self.size), components=3)
+        return Image.frombytes("RGB", self.size, pixels, "raw", "RGB", 0, -1)
 
     def present(self) -> None:
         """Copy the picture to the framebuffer in use."""

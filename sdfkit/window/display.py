@@ -68,7 +68,10 @@ class Display:
     def _listen(self) -> None:
         glfw, handle = self.glfw, self.handle
 
-        def post(kind: str, value: Any = None, modifiers: int = 0) -> None:
+        def post(kind: str, value: Any = None, modifiers: int | None = None) -> None:
+            if modifiers is None or kind.startswith("key"):
+                keys = (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL)
+                modifiers = glfw.MOD_CONTROL * any(glfw.get_key(handle, key) for key in keys)
             # The cursor is in window units, which differ from pixels on a HiDPI screen.
             scale = self.size[0] / max(glfw.get_window_size(handle)[0], 1)
             x, y = self._cursor
@@ -94,6 +97,17 @@ class Display:
         """Of the framebuffer, in pixels. It is zero while the window is minimized."""
         width, height = self.glfw.get_framebuffer_size(self.handle)
         return width, height
+
+    @property
+    def scale(self) -> float:
+        """How much larger than usual things must be drawn on this screen."""
+        return float(self.glfw.get_window_content_scale(self.handle)[0])
+
+    def set_title(self, title: str) -> None:
+        self.glfw.set_window_title(self.handle, title)
+
+    def request_close(self) -> None:
+        self.glfw.set_window_should_close(self.handle, True)
 
     @property
     def wants_to_close(self) -> bool:

@@ -1,125 +1,306 @@
 """`Window` and `show`."""
 
+import os
+import sys
+from functools import partial
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Any, Self
 
 import moderngl
+import numpy as np
+from PIL import Image
 
+from .. import scenes
+from ..files import PathLike
+from ..gl.context import GLError
 from ..gl.program import LoopLimitError
 from ..lang.inputs import Params
-from ..rendering import painters
 from ..rendering.camera import Camera
-from ..rendering.image import DEFAULT_SIZE, checked_size, draw, save_image
-from ..rendering.picture import Picture, Size
-from ..rendering.scene import as_scene
+from ..rendering.drawing import Drawing, Painter, Size, Tile, tiles
+from ..rendering.image import DEFAULT_SIZE, checked_size, drawing_for, save_image
+from ..rendering.player import CURSOR, DELTA, FRAME, MOUSE
+from ..rendering.shader import Shader
+from ..rendering.views import View
 from .canvas import Canvas
 from .display import Display, Event
+from .pointer import Pointer
+from .reloading import Watched
+from .state import State
 
-_TURN_PER_HEIGHT = 4.0  # radians for a drag from the bottom of the window to its top
-_ZOOM_PER_NOTCH = 1.15
+_IDLE_SECONDS, _SETTLING_SECONDS = 0.04, 0.005  # between looks at the files
+_FRAMES_TO_SETTLE = 3  # that the panel needs after an event
 
 
 class Window:
-    """Drag to orbit, drag with another button to pan, and scroll to zoom. S saves a PNG."""
+    """A live window, which a program can drive frame by frame.
+
+    `scene` may also be the path of a Python or GLSL file, or a gallery piece's name. Those, and a
+    `Shader`, are loaded again whenever one of their files is saved.
+    """
+
+    _scene: Any
+    _drawing: Drawing
+    _view: View
+    _frames: int  # since time 0, for a shader's iFrame
 
     def __init__(
-        self, scene: Any, *, size: Size, camera: Camera | None, params: Params | None, title: str
+        self,
+        scene: Any,
+        *,
+        size: Size = DEFAULT_SIZE,
+        camera: Camera | None = None,
+        params: Params | None = None,
+        title: str = "sdfkit",
+        panel: bool = True,
     ) -> None:
-        self.picture = Picture.of(as_scene(scene), "shaded", False)
-        self.params, self.time, self.title = params, 0.0, title
-        self.stage = self.picture.stage(
-            camera, checked_size(size), self.picture.settings(params, 0)
-        )
-        self.display = Display(size, title)
-        self.canvas = Canvas(self.display.context)
-        self.shader: painters.PictureShader | None = painters.PictureShader(
-            self.display.context, self.picture
-        )
+        if isinstance(scene, str | os.PathLike):
+            self._source = Watched(partial(scenes.load, scenes.locate(os.fspath(scene))))
+        else:
+            self._source = Watched(
+                partial(Shader, scene.path, scene.textures)
+                if isinstance(scene, Shader)
+                else lambda: scene
+            )
+        first = self._source.load()
+        self.state, self._title, self._start_camera = State(shows_panel=panel), title, camera
+        self._display = Display(checked_size(size), title)
         self.is_open = True
-        self._shown: Any = None
-        self._held: Event | None = None
-        self._started = perf_counter()
+        self._overlay: Any = None
+        try:
+            if find_spec("slimgui"):  # there is no wheel for every platform
+                from .overlay import Overlay
 
-    def frame(self) -> None:
-        is_animated = "time" in self.picture.params
-        events = self.display.events(0.1 if self.canvas.is_refined and not is_animated else 0)
-        self.display.activate()
-        for event in events:
-            self._handle(event)
-        self.is_open &= not self.display.wants_to_close
-        size = self.display.size
-        if is_animated:
-            self.time = perf_counter() - self._started
-        if not all(size):
-            return
-        if (state := (size, self.time, self.stage.camera)) != self._shown:
-            self._shown = state
-            self.canvas.restart(size, self._draw)
-        elif not self.canvas.is_refined:
-            self.canvas.refine(self._draw)
-        elif not events:
-            return
-        self.display.use_screen()
-        self.canvas.present()
-        self.display.swap()
+                self._overlay = Overlay(self._display)
+            self._canvas, self._pointer = Canvas(self._display.context), Pointer(self.state)
+            self._clock, self._delta, self._unsettled = perf_counter(), 1 / 60, _FRAMES_TO_SETTLE
+            self.state.changed = dict(drawing_for(first, "shaded", False).settings(params, None))
+            self._adopt(first)
+        except BaseException:
+            self.close()
+            raise
 
-    def _values(self, size: Size, is_fine: bool) -> Any:
-        samples = self.picture.default_samples if is_fine else 1
-        return self.picture.values(
-            self.stage, size, samples, self.picture.settings(self.params, self.time)
-        )
+    def set(self, params: Params | None = None, /, **values: Any) -> None:
+        """Give Params, or `time`, new values. The next frame shows them."""
+        checked = dict(self._drawing.settings({**(params or {}), **values}, None))
+        self.state.time = float(checked.pop("time", self.state.time))
+        self.state.changed.update(checked)
 
-    def _draw(
-        self, target: moderngl.Framebuffer, size: Size, tile: painters.Tile, is_fine: bool
-    ) -> None:
-        values = self._values(size, is_fine)
-        if self.shader:
-            target.viewport = tile
-            target.use()
-            try:
-                return self.shader.draw(values, tile[2] * tile[3])
-            except LoopLimitError:
-                self.shader = None
-        texture: Any = target.color_attachments[0]
-        for left, top, *extent in painters.tiles(tile[2:]):
-            part = (left + tile[0], top + tile[1], extent[0], extent[1])
-            texture.write(painters.paint(self.picture, "native", part, values).tobytes(), part)
+    @property
+    def params(self) -> dict[str, Any]:
+        """The value of every Param."""
+        return {
+            name: self.state.value(spec)
+            for name, spec in self._drawing.params.items()
+            if name != "time"
+        }
+
+    def frame(self, *, idle: bool = False) -> None:
+        """Take input, reload if need be, and draw.
+
+        With `idle` it waits a moment if all is still.
+        """
+        if not self.is_open:
+            return None
+        state, display = self.state, self._display
+        display.activate()
+        is_playing = self._drawing.is_animated and not state.paused
+        is_still = not (is_playing or self._unsettled) and self._canvas.is_refined
+        wait = _SETTLING_SECONDS if self._source.is_settling else _IDLE_SECONDS
+        events = display.events(wait if idle and (is_still or not all(display.size)) else 0)
+        self._delta, self._clock = perf_counter() - self._clock, perf_counter()
+        if display.wants_to_close:
+            return self.close()
+        if not all(display.size):
+            return None
+        self._take(events)
+        if self._source.has_changed():
+            self._try(lambda: self._adopt(self._source.load()))
+        if state.view != self._view:
+            self._try(partial(self._adopt, self._scene))
+        if is_playing and self._shown is not None:
+            state.time, self._frames = state.time + self._delta, self._frames + 1
+        if self._update_canvas() or self._unsettled:
+            self._present()
+        if state.wants_screenshot:
+            state.wants_screenshot = False
+            self._try(self._save, clears_error=False)
         return None
 
-    def _handle(self, event: Event) -> None:
-        glfw, camera = self.display.glfw, self.stage.camera
-        width, height = self.display.size
-        is_solid = self.picture.scene.solid is not None
-        if event.kind in ("press", "release"):
-            self._held = event if event.kind == "press" else None
-        elif event.kind == "move" and self._held:
-            x, y = (
-                (now - before) / height
-                for now, before in zip(event.cursor, self._held.cursor, strict=True)
-            )
-            orbits = (
-                is_solid and self._held.value == 0 and not self._held.modifiers & glfw.MOD_SHIFT
-            )
-            camera = (
-                camera.orbited(-x * _TURN_PER_HEIGHT, y * _TURN_PER_HEIGHT)
-                if orbits
-                else camera.panned(-2 * x, 2 * y)
-            )
-            self._held = self._held._replace(cursor=event.cursor)
-        elif event.kind == "scroll":
-            toward = ((2 * event.cursor[0] - width) / height, 1 - 2 * event.cursor[1] / height)
-            camera = camera.zoomed(_ZOOM_PER_NOTCH**event.value, (0, 0) if is_solid else toward)
-        elif event.kind == "key" and event.value == glfw.KEY_ESCAPE:
+    def screenshot(self, path: PathLike | None = None) -> Image.Image:
+        """The picture at full quality, without the panel. With a path it is saved too."""
+        self._display.activate()
+        self._update_canvas()
+        while not self._canvas.is_refined:
+            self._canvas.refine(self._draw)
+        self._unsettled = 1
+        image = self._canvas.read()
+        if path is not None:
+            save_image(image, path)
+        return image
+
+    def close(self) -> None:
+        if self.is_open:
             self.is_open = False
-        elif event.kind == "key" and event.value == glfw.KEY_S:
-            path = next(p for n in count(1) if not (p := Path(f"sdfkit-{n:03}.png")).exists())
-            save_image(
-                draw(self.picture, self._values((width, height), True), (width, height), None), path
+            if self._overlay:
+                self._overlay.close()
+            self._display.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self.close()
+
+    def _adopt(self, scene: Any) -> None:
+        """Switch to a scene or a view. If that fails, all stays as it was."""
+        state = self.state
+        view: View = (
+            state.view if state.view in drawing_for(scene, "shaded", False).views else "shaded"
+        )
+        drawing = drawing_for(scene, view, False)
+        painter = self._painter_for(drawing)
+        kept = State(changed=state.changed)
+        kept.keep_only(drawing.params)
+        is_like = state.camera and drawing.is_solid == self._drawing.is_solid
+        settings = drawing.settings(kept.changed, state.time)
+        stage = drawing.stage(
+            state.camera if is_like else self._start_camera, self._display.size, settings
+        )
+        self._scene, self._drawing, self._painter, self._stage = scene, drawing, painter, stage
+        state.changed, state.camera, state.view = kept.changed, stage.camera, view
+        self._view, self._frames = view, 0
+        self._shown: Any = None
+
+    def _painter_for(self, drawing: Drawing) -> Painter | None:
+        """None if it is to be drawn natively."""
+        try:
+            return (
+                drawing.painter(self._display.context)
+                if drawing.suits(self._display.context)
+                else None
             )
-            print(f"saved {path}", flush=True)
-        self.stage = self.stage._replace(camera=camera)
+        except GLError:
+            if not drawing.runs_natively:
+                raise
+            return None
+
+    def _try(self, action: Any, *, clears_error: bool = True) -> None:
+        """The user's scene may raise anything. The window stays, and shows the message."""
+        state = self.state
+        try:
+            action()
+            state.error = "" if clears_error else state.error
+        except (Exception, SystemExit) as error:
+            state.error, state.view = scenes.explain(error), self._view
+            print(f"sdfkit: {state.error}", file=sys.stderr, flush=True)
+        self._display.set_title(
+            f"{self._title}: {state.error.splitlines()[0]}" if state.error else self._title
+        )
+        self._unsettled, self._clock = _FRAMES_TO_SETTLE, perf_counter()
+
+    def _take(self, events: list[Event]) -> None:
+        for event in events:
+            self._unsettled = _FRAMES_TO_SETTLE
+            is_for_panel = self._overlay and self._overlay.feed(event)
+            if event.kind == "key" and not is_for_panel:
+                self._key(event.value)
+            elif not is_for_panel or self._pointer.is_held:
+                self._pointer.handle(event, self._drawing, self._display.size, self._display.scale)
+        self._pointer.next_frame()
+
+    def _key(self, key: int) -> None:
+        state, glfw, views = self.state, self._display.glfw, self._drawing.views
+        match key:
+            case glfw.KEY_ESCAPE:
+                self._display.request_close()
+            case glfw.KEY_SPACE:
+                state.paused = not state.paused
+            case glfw.KEY_BACKSPACE:
+                state.time, self._frames, self._shown = 0, 0, None
+            case glfw.KEY_TAB:
+                state.shows_panel = not state.shows_panel
+            case glfw.KEY_H | glfw.KEY_F1:
+                state.shows_panel, state.shows_help = True, not state.shows_help
+            case glfw.KEY_V:
+                state.view = views[(views.index(state.view) + 1) % len(views)]
+            case glfw.KEY_R:
+                state.camera = None
+                self._try(partial(self._adopt, self._scene), clears_error=False)
+            case glfw.KEY_S:
+                state.wants_screenshot = True
+
+    def _update_canvas(self) -> bool:
+        """Whether it drew anything."""
+        state, drawing, size = self.state, self._drawing, self._display.size
+        mouse = (
+            (tuple(self._pointer.shadertoy), self._pointer.cursor) if state.camera is None else ()
+        )
+        wanted = (size, state.time, state.camera, self.params, mouse)
+        if wanted != self._shown:
+            if drawing.has_buffers and size != self._canvas.size:
+                self._frames = 0
+            self._shown = wanted
+            self._settings = {
+                **drawing.settings(state.changed, state.time),
+                FRAME: np.array(self._frames),
+                DELTA: np.array(self._delta),
+            }
+            self._canvas.restart(size, self._draw, may_coarsen=not drawing.has_buffers)
+            state.frame_rate += (1 / self._delta - state.frame_rate) * (
+                0.1 if state.frame_rate else 1
+            )
+        elif not self._canvas.is_refined:
+            self._canvas.refine(self._draw)
+        else:
+            self._unsettled, state.frame_rate = max(self._unsettled, state.frame_rate > 0), 0
+            return False
+        return True
+
+    def _draw(self, target: moderngl.Framebuffer, size: Size, region: Tile, is_fine: bool) -> None:
+        drawing, shrink = self._drawing, size[1] / self._display.size[1]
+        mouse = {
+            MOUSE: np.multiply(self._pointer.shadertoy, shrink),
+            CURSOR: np.multiply(self._pointer.cursor, shrink),
+        }
+        stage = self._stage._replace(camera=self.state.camera)
+        values = drawing.values(
+            stage, size, drawing.default_samples if is_fine else 1, self._settings | mouse
+        )
+        if self._painter:
+            try:
+                return self._painter.draw(target, region, (0, 0), values)
+            except LoopLimitError:
+                self._painter = None
+        texture: Any = target.color_attachments[0]
+        for tile in tiles(region):
+            texture.write(drawing.paint_natively(tile, values), tile)
+        return None
+
+    def _present(self) -> None:
+        display = self._display
+        self._unsettled = max(self._unsettled - 1, 0)
+        display.use_screen()
+        self._canvas.present()
+        if self._overlay:
+            from .panel import lay_out
+
+            handles = self._pointer.handles(self._drawing, display.size)
+            with self._overlay.frame(self._delta):
+                lay_out(
+                    self.state,
+                    self._drawing,
+                    [(x / display.scale, y / display.scale) for _, (x, y) in handles],
+                )
+            self._overlay.draw()
+        display.swap()
+
+    def _save(self) -> None:
+        path = next(p for n in count(1) if not (p := Path(f"sdfkit-{n:03}.png")).exists())
+        self.screenshot(path)
+        self.state.notice = f"saved {path}"
 
 
 def show(
@@ -129,11 +310,15 @@ def show(
     camera: Camera | None = None,
     params: Params | None = None,
     title: str = "sdfkit",
+    panel: bool = True,
 ) -> None:
-    """Open a live window on a scene, and return when it is closed."""
-    window = Window(scene, size=size, camera=camera, params=params, title=title)
-    try:
-        while window.is_open:
-            window.frame()
-    finally:
-        window.display.close()
+    """Open a live `Window` on a scene, and return when it is closed.
+
+    It does nothing in a file that is being loaded as a scene.
+    """
+    if not scenes.loading:
+        with Window(
+            scene, size=size, camera=camera, params=params, title=title, panel=panel
+        ) as window:
+            while window.is_open:
+                window.frame(idle=True)

@@ -3,6 +3,7 @@
 import ctypes
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,12 @@ _CHUNK_OPERATIONS = 2**21  # what a thread takes at a time
 _PAUSE_SECONDS, _MOST_TURNS = 0.002, 64  # how often the caller comes back to look for Ctrl-C
 _SPINS = 2**18  # how long the caller waits for the others' last chunks before it yields
 
+# Scenes that differ only in their tables have the same code, as after an edit to one number.
+_compiled = lru_cache(maxsize=16)(Library)
+
 
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
-    library = Library(write_kernel(program, precision, varying, host()), host())
+    library = _compiled(write_kernel(program, precision, varying, host()), host())
     entry = _SIGNATURE(library.address("kernel"))
     job_type = ctypes.c_int64 * (4 + len(program.operand_types) + len(program.result_types))
     chunk = max(_CHUNK_OPERATIONS // program.cost_with_traffic // 64, 1) * 64

@@ -32,6 +32,7 @@ Shorten = Callable[[Array, Array, Array, Array, Array], tuple[Array, Array, Arra
 
 LEVELS = 16  # so that a point's place among the finest cells is a whole number in float32
 _SHORT_ENOUGH = 2
+_NEAR = 0.01
 _GRID_BITS = 21
 
 
@@ -39,12 +40,32 @@ class _Leaves(NamedTuple):
     node: Array
     center: Array  # within the unit cube about the origin
     half: Array
-    start: Array
-    length: Array
-    clearance: Array  # how far the field stays from 0, in the cube's units
+    gain: Array
 
     def take(self, chosen: Array) -> "_Leaves":
         return _Leaves(*(each[chosen] for each in self))
+
+
+def _gain(half: Array, length: Array, ends: Array) -> Array:
+    """What a split is worth for its cost. Rays, contacts and meshes all crowd near the surface."""
+    clearance = np.maximum(np.maximum(ends[:, 0], -ends[:, 1]), 0)
+    return half**1.5 * np.sqrt(np.minimum(length - _SHORT_ENOUGH, 16)) / (1 + clearance / _NEAR)
+
+
+def runs(starts: Array, lengths: Array) -> Array:
+    """The indices of all these ranges, one after the other."""
+    ends = np.cumsum(lengths, dtype=np.int32)
+    return np.arange(ends[-1], dtype=np.int32) + np.repeat(starts + lengths - ends, lengths)
+
+
+def _compacted(words: Array, lists: Array) -> tuple[Array, Array]:
+    """Without the lists of cells that have been split. The whole list stays first."""
+    is_leaf = words >= 0
+    places = np.insert(words[is_leaf], 0, 0)
+    sizes = lists[places] + 1
+    moved = words.copy()
+    moved[is_leaf] = np.cumsum(sizes)[:-1]
+    return moved, lists[runs(places, sizes)]
 
 
 class Cells(NamedTuple):
@@ -59,54 +80,51 @@ class Cells(NamedTuple):
     def whole(cls, entries: Array, dim: int) -> "Cells":
         """One cell with every entry. Its list also serves all points outside the cube."""
         lists = np.concatenate([[len(entries)], entries]).astype(np.int32)
-        one = np.ones(1, np.int32)
-        leaves = _Leaves(
-            one - 1,
-            np.zeros((1, dim), np.float32),
-            one * np.float32(1),
-            one,
-            one * len(entries),
-            one * 0.0,
-        )
-        return cls._assembled(one - 1, lists, leaves)
+        root, one = np.zeros(1, np.int32), np.ones(1, np.float32)
+        return cls._assembled(root, lists, _Leaves(root, np.zeros((1, dim), np.float32), one, one))
 
     def refined(self, shorten: Shorten, most_cells: int, most_entries: int) -> "Cells":
-        """Splits the cells that gain most first: large ones near the surface, with long lists."""
+        """Splits the cells that gain most first, until a limit is reached."""
         words, lists, leaves, _ = self
         corners = np.array(list(product((-0.5, 0.5), repeat=leaves.center.shape[1])), np.float32)
-        while len(leaves.node):
-            gain = (leaves.length - _SHORT_ENOUGH) ** 0.5 * leaves.half * _weight(leaves)
-            best = np.flatnonzero(gain >= gain.max() / 2)
-            best = best[
-                np.argsort(-leaves.length[best], kind="stable")
-            ]  # so that lanes end together
-            room = (most_entries - len(lists)) // len(corners) * 3  # about a third of a list stays
-            best = best[
-                : min(
-                    (most_cells - len(words)) // len(corners),
-                    np.searchsorted(np.cumsum(leaves.length[best]), room),
-                )
-            ]
-            if most_cells <= len(words) or not len(best):
-                break
+        in_use = len(lists)
+        while len(leaves.node) and len(words) < most_cells and in_use < 0.9 * most_entries:
+            best = np.flatnonzero(leaves.gain >= leaves.gain.max() / 2)
+            lengths = lists[words[leaves.node[best]]]
+            order = np.argsort(
+                -lengths, kind="stable"
+            )  # so that the lanes of a vector end together
+            fitting = np.searchsorted(
+                np.cumsum(lengths[order]), 2 * (most_entries - in_use) // len(corners)
+            )
+            best = best[order[: max(min(fitting, (most_cells - len(words)) // len(corners)), 1)]]
             parents = leaves.take(np.repeat(best, len(corners)))
-            half = parents.half / 2
+            places, half = words[parents.node], parents.half / 2
             center = parents.center + np.tile(corners, (len(best), 1)) * parents.half[:, None]
-            count, entries, ends = shorten(center, half, parents.start, parents.length, lists)
-            offsets = np.cumsum(count) - count
-            start = (len(lists) + offsets + np.arange(len(count)) + 1).astype(np.int32)
-            node = len(words) + np.arange(len(count), dtype=np.int32)
-            words = np.concatenate([words, start - 1])
+            count, entries, ends = shorten(center, half, places + 1, lists[places], lists)
+            in_use += len(entries) + len(count) - lists[places].sum() // len(corners)
+
+            offsets = np.cumsum(count, dtype=np.int32) - count
+            children = np.arange(len(count), dtype=np.int32)
+            node, words = (
+                len(words) + children,
+                np.concatenate([words, len(lists) + offsets + children]),
+            )
             words[leaves.node[best]] = -node[:: len(corners)]
             lists = np.concatenate([lists, np.insert(entries, offsets, count)])
-            children = _Leaves(
-                node, center, half, start, count, np.maximum(ends[:, 0], -ends[:, 1])
+            if len(lists) > 1.5 * most_entries:
+                words, lists = _compacted(words, lists)
+
+            is_open = (count > _SHORT_ENOUGH) & (half > 2.0**-LEVELS)
+            gain = _gain(half[is_open], count[is_open], ends[is_open])
+            added = node[is_open], center[is_open], half[is_open], gain
+            leaves = _Leaves(
+                *(
+                    np.concatenate([np.delete(old, best, 0), new])
+                    for old, new in zip(leaves, added, strict=True)
+                )
             )
-            rest = np.ones(len(leaves.node), bool)
-            rest[best] = False
-            open = children.take((count > _SHORT_ENOUGH) & (half > 2.0**-LEVELS))
-            leaves = _Leaves(*map(np.concatenate, zip(leaves.take(rest), open, strict=True)))
-        return self if words is self.words else self._assembled(words, lists, leaves)
+        return self if words is self.words else self._assembled(*_compacted(words, lists), leaves)
 
     @classmethod
     def _assembled(cls, words: Array, lists: Array, leaves: _Leaves) -> "Cells":
@@ -125,12 +143,7 @@ class Cells(NamedTuple):
         first_word, first_list = 2 + grid.size, 2 + len(every)
         placed = np.where(every < 0, every - first_word, every + first_list)
         table = np.concatenate([[levels, first_list], placed, lists], dtype=np.int32)
-        return cls(words, lists, leaves, table)
-
-
-def _weight(leaves: _Leaves) -> Array:
-    """Rays, contacts and meshes all crowd near the surface."""
-    return np.where(leaves.clearance > 0, 0.5, 1) / (1 + (4 * np.maximum(leaves.clearance, 0)) ** 2)
+        return cls(words, table[first_list:], leaves, table)
 
 
 def find_list(table: Value, p: Vec) -> tuple[Int, Int]:

@@ -13,7 +13,7 @@ from ...lang.tables import column
 from ...lang.types import Type
 from ...lang.value import Value, as_value
 from ...math.construct import vec2, vec3
-from ...math.elementary import minimum, to_int, where
+from ...math.elementary import maximum, minimum, to_int, where
 from ...math.vectors import dot, length
 from ..booleans import JOINS, blend_material, lower
 from ..box import Vector
@@ -137,8 +137,8 @@ class Machine:
         self.geometry, self.material = Layout(tape.geometry), Layout(tape.material)
 
     def entry(self, words: Value, table: Value, start: Int, count: Int, i: Int) -> Entry:
-        # An element that has reached the end of its list still reads, while others go on.
-        return Entry(self, column(words, start + minimum(i, count - 1), 0), table)
+        # A lane still reads once its list has ended, and so does a spare lane, whose list is empty.
+        return Entry(self, column(words, start + maximum(minimum(i, count - 1), 0), 0), table)
 
     def run(self, count: Int, first: State, step: Callable[[Int, State, State], Step]) -> State:
         """A loop with a stack. `step` gets the counter, the top value and the one under it."""

@@ -21,8 +21,8 @@ from ...math.construct import vec2
 from ..booleans import Intersection, Union
 from ..box import Box
 from ..node import Node, Sample, walk
-from ..sampler import MANY_PARTS, Sampler
-from .pruned import Pruned
+from ..sampler import Sampler
+from .pruned import MANY_PARTS, Pruned
 
 _MOST_FORMS = 64  # different terms; with more, little code would be shared
 _LARGEST_TERM = 200

@@ -15,18 +15,23 @@ from ...lang.scope import untraced
 from ...lang.tables import column, table_type
 from ...lang.types import SINGLE, Type, vector
 from ...lang.value import Value
+from ..booleans import Boolean
+from ..copies import Copies
 from ..extent import Extent
 from ..node import Node, Sample
 from ..sampler import Sampler
 from ..values import is_fixed, type_of
-from .cells import Array, Cells, find_list
+from .cells import Array, Cells, find_list, runs
 from .machine import Machine
 from .shorten import shortener
 from .tape import Tape
 
+MANY_PARTS = 64  # at scattered points, fewer run faster as straight code
+
 _ROOM = {2: 8, 3: 2.25}  # the cube over the shape's longest side; outside it every entry is run
 _ELEMENTS_FOR_A_CELL = 4  # a cell costs about as much to make as it saves this many elements
-_MOST_CELLS, _MOST_ENTRIES = 2**20, 2**22
+_MOST_CELLS = (2**19, 2**22)  # for few parts, and for many
+_CELLS_FOR_A_PART, _ENTRIES_FOR_A_CELL = 200, 8
 _PAIRS_AT_ONCE = 2**19
 _ROUNDING = 1e-5  # cells are judged in float32, so they count as this much larger
 
@@ -59,11 +64,11 @@ class _Tables:
     def cells(self, elements: int) -> Array:
         """Refined in step with all the work so far, so that a few points never wait for a tree."""
         self._demand += elements
-        wanted = min(self._demand // _ELEMENTS_FOR_A_CELL, _MOST_CELLS)
-        if wanted >= 64 and (wanted >= 2 * self._served or wanted == _MOST_CELLS > self._served):
+        limit = int(np.clip(_CELLS_FOR_A_PART * len(self.geometry), *_MOST_CELLS))
+        wanted = min(self._demand // _ELEMENTS_FOR_A_CELL, limit)
+        if wanted >= 64 and (wanted >= 2 * self._served or wanted == limit > self._served):
             self._served = wanted
-            most_entries = max(_MOST_ENTRIES, 200 * len(self.geometry))
-            self._cells = self._cells.refined(self._shorten, wanted, most_entries)
+            self._cells = self._cells.refined(self._shorten, wanted, _ENTRIES_FOR_A_CELL * limit)
         return self._cells.table
 
     def _shorten(self, center: Array, half: Array, start: Array, count: Array, lists: Array) -> Any:
@@ -97,8 +102,7 @@ class _Tables:
                 scratch,
             ]
             kept, spans = self.pruned.shortener.run(operands, SINGLE, "native", self.settings)
-            places = np.arange(kept.sum()) + np.repeat(after - np.cumsum(kept), kept)
-            results.append((kept, scratch[places], spans / radius))
+            results.append((kept, scratch[runs(after - kept, kept)], spans / radius))
         return tuple(map(np.concatenate, zip(*results, strict=True)))
 
 
@@ -151,7 +155,9 @@ class Pruned:
 
     @cached_property
     def shortener(self) -> Runner:
-        return Runner(Program(shortener(self.machine, Sampler(prune=sample_pruned))))
+        return Runner(
+            Program(shortener(self.machine, Sampler(prune=partial(sample_pruned, MANY_PARTS))))
+        )
 
     def tables(self, settings: Settings) -> _Tables:
         latest = self._latest
@@ -185,5 +191,6 @@ def _unknown(argument: Any) -> Any:
     return np.full((type.rows, *type.shape) if type.rows else type.shape, np.nan)
 
 
-def sample_pruned(sampler: Sampler, node: Node, p: Vec) -> Sample:
-    return Pruned.of(node).sample(sampler, p)
+def sample_pruned(many_parts: int, sampler: Sampler, node: Node, p: Vec) -> Sample | None:
+    is_large = node.parts >= many_parts and isinstance(node, Boolean | Copies)
+    return Pruned.of(node).sample(sampler, p) if is_large else None

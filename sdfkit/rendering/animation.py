@@ -1,0 +1,221 @@
+"""`animate`: a scene as a film."""
+
+import math
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ..files import PathLike, replacing
+from ..lang.inputs import Params, Settings
+from .camera import Camera
+from .drawing import Backend, Size, Stage
+from .image import DEFAULT_SIZE, checked_samples, checked_size, drawing_for
+from .player import DELTA, FRAME
+from .views import View
+
+MAX_FRAMES = 1_000_000
+MAX_PIXELS_IN_MEMORY = 2**30  # Pillow holds a whole GIF, APNG or WebP before it writes
+
+_PILLOW_FORMATS = {".gif": "GIF", ".png": "PNG", ".apng": "PNG", ".webp": "WEBP"}
+_NUMBER = re.compile(r"%(\d*)d|\{:?(\d*)d?\}|(#+)")
+_FASTEST_GIF = 50  # players slow down any frame that is shorter than 20 ms
+_FRAMES_AHEAD = 32
+
+Frames = Iterable[Image.Image]
+
+
+def is_film(path: PathLike) -> bool:
+    """Whether a path can only mean a film."""
+    return Path(path).suffix.lower() in (".gif", ".apng", ".mp4") or bool(
+        _NUMBER.search(Path(path).name)
+    )
+
+
+def animate(
+    scene: Any,
+    path: PathLike,
+    *,
+    seconds: float = 4,
+    fps: float = 30,
+    executor: Executor | None = None,
+    size: Size = DEFAULT_SIZE,
+    camera: Camera | None = None,
+    time: float = 0,
+    samples: int | None = None,
+    view: View = "shaded",
+    transparent: bool = False,
+    backend: Backend | None = None,
+    params: Params | None = None,
+) -> None:
+    """Write a .gif, an animated .png or .webp, an .mp4, or PNGs numbered as in `frame_%04d.png`.
+
+    It starts at `time`, and the camera frames the scene then. The other options are those of
+    `render`. With an `executor`, the frames are drawn there.
+    """
+    from rich.console import Console
+    from rich.progress import track
+
+    path, size = Path(path), checked_size(size)
+    if not (seconds > 0 and 0 < fps <= 1000 and seconds * fps <= MAX_FRAMES):
+        raise ValueError(
+            f"seconds and fps must be above 0, with at most 1000 fps and {MAX_FRAMES:,} frames"
+        )
+    fps = min(fps, _FASTEST_GIF) if path.suffix.lower() == ".gif" else fps
+    count = max(round(seconds * fps), 1)
+    write = _writer(path, count, size, fps, transparent)
+    drawing = drawing_for(scene, view, transparent)
+    settings = drawing.settings(params, time)
+    stage, samples = drawing.stage(camera, size, settings), checked_samples(samples, drawing)
+    subject = (scene if executor else drawing, view, transparent)
+    frame = partial(_frame, subject, stage, size, samples, backend, settings, fps)
+    frames = _in_order(executor, frame, count) if executor else map(frame, range(count))
+    console = Console(stderr=True)
+    is_watched = console.is_terminal or console.is_jupyter
+    write(
+        track(
+            frames,
+            path.name.replace("[", r"\["),
+            count,
+            console=console,
+            transient=True,
+            disable=not is_watched,
+        )
+    )
+
+
+def _frame(
+    subject: tuple[Any, View, bool],
+    stage: Stage,
+    size: Size,
+    samples: int,
+    backend: Backend | None,
+    settings: Settings,
+    fps: float,
+    index: int,
+) -> Image.Image:
+    drawing, time = drawing_for(*subject), float(settings["time"]) + index / fps
+    clock = {"time": np.array(time), FRAME: np.rint(max(time, 0) * fps), DELTA: np.array(1 / fps)}
+    return drawing.image(drawing.values(stage, size, samples, {**settings, **clock}), size, backend)
+
+
+def _in_order(
+    executor: Executor, frame: Callable[[int], Image.Image], count: int
+) -> Iterator[Image.Image]:
+    """`Executor.map` would submit every frame at once, and hold them all."""
+    ahead: deque[Future[Image.Image]] = deque()
+    try:
+        for index in range(count + _FRAMES_AHEAD):
+            if index < count:
+                ahead.append(executor.submit(frame, index))
+            if index >= _FRAMES_AHEAD:
+                yield ahead.popleft().result()
+    finally:
+        for future in ahead:
+            future.cancel()
+
+
+def _writer(
+    path: Path, count: int, size: Size, fps: float, transparent: bool
+) -> Callable[[Frames], None]:
+    """Whatever can be refused is refused here, before any frame is drawn."""
+    suffix = path.suffix.lower()
+    if suffix == ".png" and _NUMBER.search(path.name):
+        return partial(_write_numbered, path)
+    if suffix == ".mp4":
+        if transparent:
+            raise ValueError("an .mp4 cannot be transparent: write .webp, .apng or numbered PNGs")
+        if not shutil.which("ffmpeg"):
+            raise FileNotFoundError(
+                "an .mp4 needs ffmpeg on PATH: install it, or write a .gif or .webp"
+            )
+        return partial(_write_mp4, path, size, fps)
+    if suffix not in _PILLOW_FORMATS:
+        raise ValueError(
+            f"cannot write {path}: a film is a .gif, .png, .apng, .webp or .mp4, "
+            "or is named like frame_%04d.png"
+        )
+    if count * math.prod(size) > MAX_PIXELS_IN_MEMORY:
+        raise ValueError(
+            f"a {suffix} film has at most {MAX_PIXELS_IN_MEMORY:,} pixels: "
+            "write an .mp4 or numbered PNGs"
+        )
+    return partial(_write_with_pillow, path, count, fps)
+
+
+def _write_with_pillow(path: Path, count: int, fps: float, frames: Frames) -> None:
+    format = _PILLOW_FORMATS[path.suffix.lower()]
+    # Each frame ends at the nearest tick to its true time, so that rounding never adds up.
+    tick = 10 if format == "GIF" else 1
+    durations = np.diff(
+        np.rint(np.arange(count + 1) * 1000 / fps / tick).astype(int) * tick
+    ).tolist()
+    with replacing(path) as draft:
+        first, *rest = map(_for_gif, frames) if format == "GIF" else frames
+        options: dict[str, Any] = {"GIF": {"disposal": 2}, "WEBP": {"quality": 92}}.get(format, {})
+        first.save(
+            draft,
+            format,
+            save_all=True,
+            append_images=rest,
+            duration=durations if rest else durations[0],
+            loop=0,
+            **options,
+        )
+
+
+def _for_gif(frame: Image.Image) -> Image.Image:
+    """Dithered to its own palette, which hides bands in smooth shading."""
+    if frame.mode == "RGBA":
+        return frame
+    return frame.quantize(palette=frame.quantize(method=Image.Quantize.MAXCOVERAGE))
+
+
+def _write_numbered(pattern: Path, frames: Frames) -> None:
+    """They take their places only when all have been drawn."""
+
+    def name(index: int) -> str:
+        return _NUMBER.sub(
+            lambda m: str(index).zfill(len(m[3]) if m[3] else int(m[1] or m[2] or 0)),
+            pattern.name,
+            count=1,
+        )
+
+    pattern.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=pattern.parent) as folder:
+        for index, frame in enumerate(frames):
+            frame.save(Path(folder, name(index)), "PNG")
+        for draft in sorted(Path(folder).iterdir()):
+            draft.replace(pattern.with_name(draft.name))
+
+
+def _write_mp4(path: Path, size: Size, fps: float, frames: Frames) -> None:
+    width, height = (side + side % 2 for side in size)  # H.264 needs even sides
+    reading = f"-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {fps} -i -"
+    color = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709"
+    writing = f"{color} -color_trc iec61966-2-1 -pix_fmt yuv420p -crf 17 -movflags +faststart"
+    with replacing(path) as draft, tempfile.TemporaryFile() as log:
+        command = ["ffmpeg", *reading.split(), *writing.split(), str(draft)]
+        with (
+            suppress(BrokenPipeError),
+            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as ffmpeg,
+        ):
+            assert ffmpeg.stdin
+            for frame in frames:
+                edges = [(0, height - size[1]), (0, width - size[0]), (0, 0)]
+                ffmpeg.stdin.write(np.pad(np.asarray(frame), edges, "edge").tobytes())
+        if ffmpeg.wait():
+            log.seek(0)
+            raise RuntimeError(
+                f"ffmpeg could not write {path}: {log.read().decode(errors='replace').strip()}"
+            )

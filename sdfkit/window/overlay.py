@@ -1,0 +1,128 @@
+"""Connects Dear ImGui to a display: events go in, and triangles come out through moderngl."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+from slimgui import imgui
+
+from .display import Display, Event
+
+_VERTICES = """#version 330 core
+uniform vec2 size;
+in vec2 position, place;
+in vec4 tint;
+out vec2 uv;
+out vec4 shade;
+void main() {
+    uv = place;
+    shade = tint;
+    gl_Position = vec4((position / size * 2.0 - 1.0) * vec2(1, -1), 0, 1);
+}
+"""
+_FRAGMENTS = """#version 330 core
+uniform sampler2D atlas;
+in vec2 uv;
+in vec4 shade;
+out vec4 color;
+void main() { color = shade * texture(atlas, uv); }
+"""
+_EDITING_KEYS = {
+    "BACKSPACE": "BACKSPACE", "DELETE": "DELETE", "ENTER": "ENTER", "KP_ENTER": "KEYPAD_ENTER",
+    "ESCAPE": "ESCAPE", "LEFT": "LEFT_ARROW", "RIGHT": "RIGHT_ARROW", "HOME": "HOME", "END": "END",
+}  # fmt: skip
+
+
+class Overlay:
+    def __init__(self, display: Display) -> None:
+        self.display, self._imgui = display, imgui.create_context()
+        imgui.set_current_context(self._imgui)
+        self.io = imgui.get_io()
+        self.io.ini_filename = None
+        self.io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
+        style = imgui.get_style()
+        style.window_rounding, style.frame_rounding, style.grab_rounding = 6, 3, 3
+        gl = display.context
+        self._program: Any = gl.program(vertex_shader=_VERTICES, fragment_shader=_FRAGMENTS)
+        self._textures: dict[int, Any] = {}
+        self._ids = count(1)
+        self._keys = {
+            getattr(display.glfw, f"KEY_{ours}"): getattr(imgui.Key, f"KEY_{theirs}")
+            for ours, theirs in _EDITING_KEYS.items()
+        }
+
+    def feed(self, event: Event) -> bool:
+        """Pass an event on, and say whether it was meant for the panel."""
+        io, scale = self.io, self.display.scale
+        io.add_key_event(imgui.Key.MOD_CTRL, bool(event.modifiers & self.display.glfw.MOD_CONTROL))
+        if event.kind in ("move", "press", "release"):
+            io.add_mouse_pos_event(event.cursor[0] / scale, event.cursor[1] / scale)
+        if event.kind in ("press", "release") and event.value < 3:
+            io.add_mouse_button_event(event.value, event.kind == "press")
+        elif event.kind == "scroll":
+            io.add_mouse_wheel_event(0, event.value)
+        elif event.kind == "text":
+            io.add_input_character(event.value)
+        elif event.kind in ("key", "key up") and event.value in self._keys:
+            io.add_key_event(self._keys[event.value], event.kind == "key")
+        return io.want_text_input if event.kind.startswith("key") else io.want_capture_mouse
+
+    @contextmanager
+    def frame(self, seconds: float) -> Iterator[None]:
+        imgui.set_current_context(self._imgui)
+        scale = self.display.scale
+        self.io.display_size = (self.display.size[0] / scale, self.display.size[1] / scale)
+        self.io.display_framebuffer_scale = (scale, scale)
+        self.io.delta_time = max(seconds, 1e-4)
+        imgui.new_frame()  # type: ignore[no-untyped-call]
+        try:
+            yield
+        finally:
+            imgui.render()
+            for texture in imgui.get_draw_data().textures or ():
+                self._update(texture)
+
+    def draw(self) -> None:
+        """Onto the screen, which must be in use."""
+        gl, scale, height = self.display.context, self.display.scale, self.display.size[1]
+        self._program["size"] = self.io.display_size
+        gl.enable(gl.BLEND)
+        for batch in imgui.get_draw_data().commands_lists:
+            vertices = gl.buffer(
+                ctypes.string_at(batch.vtx_buffer_data, batch.vtx_buffer_size * imgui.VERTEX_SIZE)
+            )
+            indices = gl.buffer(
+                ctypes.string_at(batch.idx_buffer_data, batch.idx_buffer_size * imgui.INDEX_SIZE)
+            )
+            layout = [(vertices, "2f 2f 4f1", "position", "place", "tint")]
+            triangles = gl.vertex_array(self._program, layout, indices, imgui.INDEX_SIZE)
+            for command in batch.commands:
+                left, top, right, bottom = (int(edge * scale) for edge in command.clip_rect)
+                gl.screen.scissor = (
+                    left,
+                    height - bottom,
+                    max(right - left, 0),
+                    max(bottom - top, 0),
+                )
+                self._textures[command.tex_ref.get_tex_id()].use(0)
+                triangles.render(vertices=command.elem_count, first=command.idx_offset)
+        gl.disable(gl.BLEND)
+
+    def _update(self, texture: Any) -> None:
+        status = imgui.TextureStatus
+        if texture.status in (status.WANT_CREATE, status.WANT_UPDATES):
+            texture.set_tex_id(texture.get_tex_id() or next(self._ids))
+            size = texture.width, texture.height
+            self._textures[texture.get_tex_id()] = self.display.context.texture(
+                size, 4, texture.get_pixels()
+            )
+            texture.set_status(status.OK)
+        elif texture.status == status.WANT_DESTROY and texture.unused_frames:
+            del self._textures[texture.get_tex_id()]
+            texture.set_tex_id(0)
+            texture.set_status(status.DESTROYED)
+
+    def close(self) -> None:
+        imgui.destroy_context(self._imgui)

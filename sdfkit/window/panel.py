@@ -1,0 +1,95 @@
+"""The controls, the handles of points, and the error message."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from slimgui import imgui
+
+from ..lang.inputs import Input
+from ..rendering.drawing import Drawing
+from .state import State, slider_range
+
+HELP = """\
+drag        orbit, or pan in 2D
+right-drag  pan
+wheel       zoom (Ctrl if it is bound)
+Space       pause
+Backspace   back to time 0
+V           next view
+R           reset the camera
+S           save a PNG
+Tab         hide this panel
+Esc         close"""
+
+_MARGIN, _ITEM_WIDTH = 8, 150
+_FIXED = imgui.WindowFlags.ALWAYS_AUTO_RESIZE | imgui.WindowFlags.NO_FOCUS_ON_APPEARING
+_WHITE, _BLACK = 0xFFFFFFFF, 0xA0000000
+
+
+def lay_out(state: State, drawing: Drawing, handles: Sequence[tuple[float, float]]) -> None:
+    if state.shows_panel:
+        for place in handles:
+            imgui.get_background_draw_list().add_circle(place, 8, _BLACK, thickness=4)
+            imgui.get_background_draw_list().add_circle(place, 8, _WHITE, thickness=2)
+        _controls(state, drawing)
+    if state.error:
+        _error(state.error)
+
+
+def _controls(state: State, drawing: Drawing) -> None:
+    imgui.set_next_window_pos((_MARGIN, _MARGIN), imgui.Cond.ONCE)
+    imgui.set_next_window_bg_alpha(0.82)
+    rate = f"{state.frame_rate:.0f} fps" if state.frame_rate else "at rest"
+    if imgui.begin(f"{rate}###panel", flags=_FIXED)[0]:
+        imgui.push_item_width(_ITEM_WIDTH)
+        for index, spec in enumerate(drawing.params.values()):
+            if spec.name != "time" and not spec.type.is_matrix:
+                imgui.push_id(index)
+                has_changed, value = _control(spec, state.value(spec))
+                if has_changed:
+                    state.changed[spec.name] = value
+                imgui.pop_id()
+        if drawing.is_animated:
+            is_scrubbed, time = imgui.drag_float("##time", state.time, 0.02, format="%.2f s")
+            if is_scrubbed:
+                state.time, state.paused = time, True
+            imgui.same_line()
+            state.paused = imgui.checkbox("pause", state.paused)[1]
+        if len(drawing.views) > 1:
+            state.view = drawing.views[
+                imgui.combo("view", drawing.views.index(state.view), drawing.views)[1]
+            ]
+        state.wants_screenshot |= imgui.button("save PNG")
+        imgui.same_line()
+        state.shows_help = imgui.checkbox("keys", state.shows_help)[1]
+        for text in (HELP * state.shows_help, state.notice):
+            if text:
+                imgui.text(text)
+        imgui.pop_item_width()
+    imgui.end()
+
+
+def _control(spec: Input, value: Any) -> tuple[bool, Any]:
+    label = spec.name.replace("##", "# #")  # two together would hide the rest
+    if spec.type.kind == "bool":
+        return imgui.checkbox(label, value)
+    if spec.is_color:
+        return imgui.color_edit3(label, value)
+    sliders: list[Any] = [
+        imgui.slider_float,
+        imgui.slider_float2,
+        imgui.slider_float3,
+        imgui.slider_float4,
+    ]
+    return sliders[spec.type.size - 1](label, value, *slider_range(spec), "%.3g")
+
+
+def _error(message: str) -> None:
+    width, height = imgui.get_io().display_size
+    imgui.set_next_window_pos((_MARGIN, height - _MARGIN), pivot=(0, 1))
+    imgui.set_next_window_size((width - 2 * _MARGIN, 0))
+    imgui.push_style_color(imgui.Col.WINDOW_BG, (0.45, 0.05, 0.08, 0.94))
+    imgui.begin("error", flags=imgui.WindowFlags.NO_DECORATION | imgui.WindowFlags.NO_INPUTS)
+    imgui.text_wrapped(message)
+    imgui.end()
+    imgui.pop_style_color()
