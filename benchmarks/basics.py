@@ -1,9 +1,10 @@
 """Elementwise math, calls on plain numbers, the import, and memory."""
 
 import os
-import resource
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -37,7 +38,8 @@ def hundred(function, *args):
 
 
 def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024e-6
+    """Not ru_maxrss, which a new process inherits from the one that started it."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024e-6
 
 
 def work_space(count):

@@ -77,7 +77,7 @@ def tree(random, count, dim, live=False):
 
 def mean_list_length(shape, settings={}):  # noqa: B006
     [pruned] = [node.kept[Pruned] for node in shape.field.nodes if Pruned in node.kept]
-    cells = pruned.tables(settings)._cells
+    cells = pruned.tables.computed(settings)._cells
     return cells.lists[cells.words[cells.words >= 0]].mean()
 
 
@@ -276,7 +276,7 @@ def test_a_large_nest_of_min_and_max_is_pruned_by_intervals(backend):
     assert_close(
         shape(points, params=params, backend=backend), truth, 1e-4 if backend == "gl" else 1e-12
     )
-    cells = shape.node.survey._nest.pruned.tables({"drift": np.array(0.25)})._cells
+    cells = shape.node.survey._nest.pruned.tables.computed({"drift": np.array(0.25)})._cells
     assert cells.lists[cells.words[cells.words >= 0]].mean() < 10
     lo, hi = shape.bounds_at(params=params)
     assert (lo <= points[truth < 0].min(axis=0)).all()

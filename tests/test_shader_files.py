@@ -37,7 +37,7 @@ VIEWER = "uniform vec2 u_resolution;\nuniform float u_time;\n"
     "source",
     [
         toy("c = vec4(p / iResolution.xy, iTime, 0.0);"),
-        toy("c += vec4(gl_FragCoord.xy / iResolution.xy, iGlobalTime * float(HW_PERFORMANCE), 0);"),
+        toy("c = vec4(gl_FragCoord.xy / iResolution.xy, iGlobalTime * float(HW_PERFORMANCE), 0);"),
         "uniform vec3 iResolution;\n// void main() {}\n"
         + toy("c = vec4(p / iResolution.xy, iTime, 1);"),
         ("\ufeff// é\n" + toy("c = vec4(p / iResolution.xy, iTime, 0.0);")).replace("\n", "\r\n"),

@@ -1,6 +1,7 @@
 """What materials, lights, layers and the rest do to a picture."""
 
 import io
+import sys
 
 import numpy as np
 import pytest
@@ -141,12 +142,14 @@ def test_notebooks_get_a_picture():
         assert Image.open(io.BytesIO(thing._repr_png_())).size == (640, 400)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_huge_picture_needs_little_beyond_its_own_memory():
     code = """
-import resource, sdfkit as sk
+import sdfkit as sk
 image = sk.render(sk.circle(1), size=(20_000, 2_000), backend="native")
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, *image.getpixel((10_000, 1_000)))
+peak = [line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")]
+print(*peak, *image.getpixel((10_000, 1_000)))
 """
     peak, red, _, blue = map(int, python("-c", code).stdout.split())
-    assert peak * (1 if peak > 10**8 else 1024) < 20_000 * 2_000 * 4 + 256e6  # bytes on macOS
+    assert peak * 1024 < 20_000 * 2_000 * 4 + 256e6
     assert red > blue

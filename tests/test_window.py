@@ -101,7 +101,7 @@ scene = lambda p: sk.vec3(point.x, gain, on * {})
         centre_becomes(desktop, (102, 0, 0))
         desktop.do("click", 4)
         centre_becomes(desktop, (102, 51, 0))
-        desktop.drag((25, 90), (25, 90))  # the checkbox
+        desktop.drag((25, 44), (25, 44))  # the checkbox
         centre_becomes(desktop, (102, 51, 255))
         (tmp_path / "s.py").write_text(source.format(0.2))
         centre_becomes(desktop, (102, 51, 51))

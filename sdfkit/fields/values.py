@@ -41,9 +41,10 @@ def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
 def measured(name: str, compute: Callable[[Settings], Any], params: Collection[Input]) -> Any:
     """An argument that Python works out: once, or whenever one of these Params changes."""
     with untraced():
-        if not params:
-            return compute({})
-        spec = Derived(name, compute, params)
+        first = compute({})
+    if not params:
+        return first
+    spec = Derived(name, Type("float", first.shape), compute, params)
     return Value(Node("input", spec.type, attr=spec))
 
 

@@ -52,30 +52,32 @@ class Input:
 
 
 class Derived(Input):
-    """An input that Python computes from Params, again whenever one of them changes."""
+    """An input that Python computes from Params when it is needed, and again when they change."""
 
     def __init__(
-        self, name: str, compute: Callable[[Settings], NDArray[Any]], params: Iterable[Input]
+        self, name: str, type: Type, compute: Callable[[Settings], Any], params: Iterable[Input]
     ) -> None:
-        default = compute({})
-        super().__init__(name, Type("float", default.shape), default)
-        self._compute, self._params = compute, tuple(params)
-        self._latest = fingerprint(self._params, {}), default
+        self.name, self.type, self._compute, self._params = name, type, compute, tuple(params)
+        self._latest: tuple[Any, Any] = None, None
+
+    @property
+    def default(self) -> NDArray[Any]:  # type: ignore[override]
+        return self.value({})
 
     @property
     def params(self) -> Iterable[Input]:
         return self._params
 
     def value(self, settings: Settings, elements: int = 0) -> NDArray[Any]:
+        return self.computed(settings)
+
+    def computed(self, settings: Settings) -> Any:
         key, latest = fingerprint(self._params, settings), self._latest
         if key != latest[0]:
-            latest = self._latest = key, self._computed(settings)
+            own = {each.name: settings[each.name] for each in self._params if each.name in settings}
+            with untraced():
+                latest = self._latest = key, self._compute(own)
         return latest[1]
-
-    def _computed(self, settings: Settings) -> NDArray[Any]:
-        own = {each.name: settings[each.name] for each in self._params if each.name in settings}
-        with untraced():
-            return self._compute(own)
 
 
 def fingerprint(params: Iterable[Input], settings: Settings) -> list[Any]:

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..fields.box import FAR, Box, Vector
+from ..fields.coarse import Coarse
 from ..fields.field import Field
 from ..formula import Formula, function
-from ..lang.control import loop
+from ..lang.control import branch, loop
 from ..lang.hints import Bool, Float, Int, Vec
 from ..math.elementary import maximum, minimum, to_int, where
 from ..math.vectors import max_component, min_component
@@ -40,7 +41,9 @@ def box_span(origin: Vec, direction: Vec, lo: Vec, hi: Vec) -> Span:
     return Span(maximum(max_component(enters), 0), minimum(min_component(leaves), FAR))
 
 
-def tracer(field: Field) -> Formula[..., March]:
+def tracer(field: Field, skips: bool) -> Formula[..., March]:
+    """With `skips`, a coarse grid takes the rays through empty space, and those are no steps."""
+
     def march(
         origin: Vec,
         direction: Vec,
@@ -53,7 +56,12 @@ def tracer(field: Field) -> Formula[..., March]:
         """Steps along a unit direction until the shape is within tolerance + spread * along."""
 
         def advance(i: Any, along: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
-            gap = field.distance(origin + direction * along)
+            if skips:
+                coarse = field.derived(Coarse)
+                along = coarse.skip(origin, direction, along, far)
+                gap = branch(along <= far, lambda: coarse.gap(origin + direction * along), FAR)
+            else:
+                gap = field.distance(origin + direction * along)
             stride = gap
             if field.safe_step:
                 stride = where(gap > 0, field.safe_step(origin + direction * along), gap)

@@ -3,8 +3,11 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..backends.runner import Backend
 from ..fields.box import Box
+from ..fields.coarse import is_worthwhile
 from ..fields.field import Field
 from ..fields.normals import slope
 from ..formula import Formula
@@ -19,6 +22,7 @@ from ..shape import Shape, field_of
 from .march import box_span, corners, tracer
 
 _RELATIVE_TOLERANCE = 1e-6
+_MANY_RAYS = 2**16  # enough to repay a coarse grid
 
 
 class RayHit(NamedTuple):
@@ -56,7 +60,12 @@ def raycast(
     # Inside a formula, the values that Params will have are not known.
     box = Box.everything(field.dim) if is_tracing() and field.params else field.bounds(settings)
     size = field.size(settings)
-    return field.derived(_formula)(
+    is_many = not is_tracing() and any(
+        np.size(each) >= _MANY_RAYS * field.dim
+        for each in (origins, directions)
+        if isinstance(each, np.ndarray)
+    )
+    return field.derived(_formula, is_many and field.derived(is_worthwhile))(
         origins,
         directions,
         max_distance,
@@ -69,7 +78,7 @@ def raycast(
     )
 
 
-def _formula(field: Field) -> Formula[..., RayHit]:
+def _formula(field: Field, skips: bool) -> Formula[..., RayHit]:
     def raycast(
         origins: Vec,
         directions: Vec,
@@ -82,7 +91,7 @@ def _formula(field: Field) -> Formula[..., RayHit]:
         direction = normalize(directions)
         near, far = box_span(origins, direction, lo - tolerance, hi + tolerance)
         limit = where(dot(direction, direction) > 0, minimum(far, max_distance), 0)
-        ray = field.derived(tracer)(origins, direction, near, limit, tolerance, 0, max_steps)
+        ray = field.derived(tracer, skips)(origins, direction, near, limit, tolerance, 0, max_steps)
 
         def polish() -> tuple[Float, Vec]:
             """One Newton step closes the gap that the tolerance left."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..fields.coarse import Coarse, is_worthwhile
 from ..fields.field import Field
 from ..formula import Formula
 from ..lang.control import branch, loop
@@ -16,8 +17,12 @@ from .uniforms import CENTER, FLOOR, HI, LO, RADIUS, pixel_width
 MARCH_STEPS = 400
 _SHADOW_STEPS = 80
 _OCCLUSION_STEPS = 5
-_TOLERANCE = 0.15  # of a pixel
+_TOLERANCE = 0.2  # of a pixel: four samples then leave no gap for a wire to slip through
 _HORIZON = 300  # radii beyond which an infinite shape is not followed
+
+
+def _roughly(field: Field, p: Vec3) -> Float:
+    return field.derived(Coarse).estimate(p) if field.derived(is_worthwhile) else field.distance(p)
 
 
 def first_hit(field: Field) -> Formula[..., March]:
@@ -27,7 +32,7 @@ def first_hit(field: Field) -> Formula[..., March]:
         spread = pixel_width(travelled + RADIUS) * _TOLERANCE - tolerance
         near, far = box_span(origin, direction, LO, HI)
         limit = minimum(far, length(origin - CENTER) + _HORIZON * RADIUS)
-        ray = field.derived(tracer)(
+        ray = field.derived(tracer, field.derived(is_worthwhile))(
             origin, direction, near, limit, tolerance, spread / RADIUS, MARCH_STEPS
         )
         # A ray that creeps along a surface until its steps run out would otherwise leave a hole.
@@ -63,7 +68,7 @@ def soft_shadow(field: Field) -> Formula[..., Any]:
         limit = minimum(minimum(far, reach), 12 * RADIUS)
 
         def advance(i: Int, along: Float, clearance: Float) -> tuple[Float, Float]:
-            gap = field.distance(origin + direction * along)
+            gap = _roughly(field, origin + direction * along)
             width = along * softness
             stride = maximum(clamp(abs(gap), 0.2 * width, 0.25 * RADIUS + width), 2e-3 * RADIUS)
             # Inside, a thin wall never gets deep, yet it blocks the light all the same.
@@ -87,7 +92,7 @@ def ambient_occlusion(field: Field) -> Formula[..., Any]:
             reach = 0.03 * RADIUS * exp2(to_float(i))
             point = p + normal * reach
             is_near = length(point - clamp(point, LO, HI)) < reach
-            gap = branch(is_near, lambda: field.distance(point) / slope, reach)
+            gap = branch(is_near, lambda: _roughly(field, point) / slope, reach)
             room = minimum(gap, abs(point.y - FLOOR))
             return blocked + saturate(1 - room / reach)
 

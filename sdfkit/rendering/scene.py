@@ -6,14 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from ..colors import parse_color
+from ..fields.coarse import MANY_PARTS
 from ..fields.field import Field
 from ..fields.values import checked
 from ..lang import hints
 from ..lang.value import is_symbolic
 from ..shape import Shape
 from .camera import Camera
-
-_MANY_PARTS = 20
 
 
 def _check(record: Any, colors: Sequence[str], **numbers: Any) -> None:
@@ -159,7 +158,7 @@ def for_pictures(shape: Shape) -> Field:
 
 
 def _pruned_sooner(field: Field) -> Field:
-    return Field(field.root, many_parts=_MANY_PARTS)
+    return Field(field.root, many_parts=MANY_PARTS)
 
 
 def _stack(given: Any) -> tuple[Flat, ...]:

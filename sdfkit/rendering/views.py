@@ -16,7 +16,7 @@ from ..shape import union
 from . import optics, probes
 from .flat import coverage, distance_bands, draw_stack
 from .paint import ink_at, over
-from .scene import Scene, for_pictures
+from .scene import Scene
 from .solid import SolidShading
 from .uniforms import BACK, CENTER, DISTANCE, RADIUS, SIZE, camera_ray, pixel_width, point_in_view
 
@@ -35,7 +35,7 @@ def views_of(scene: Scene) -> tuple[View, ...]:
 def sample(scene: Scene, view: View, transparent: bool, screen: Vec2) -> Vec4:
     """`screen` runs from -1 at the bottom of the picture to 1 at the top."""
     if view != "shaded":
-        data = _data(for_pictures(union(*scene.shapes)), view, screen)
+        data = _data(union(*scene.shapes).field, view, screen)
         return data if transparent else vec4(data.rgb, 1)
     to_square = SIZE.y / minimum(SIZE.x, SIZE.y)
     background = (

@@ -41,7 +41,7 @@ class Window:
     `Shader`, are loaded again whenever one of their files is saved.
     """
 
-    _scene: Any
+    scene: Any  # the last one that loaded
     _drawing: Drawing
     _view: View
     _frames: int  # since time 0, for a shader's iFrame
@@ -119,7 +119,7 @@ class Window:
         if self._source.has_changed():
             self._try(lambda: self._adopt(self._source.load()))
         if state.view != self._view:
-            self._try(partial(self._adopt, self._scene))
+            self._try(partial(self._adopt, self.scene))
         if is_playing and self._shown is not None:
             state.time, self._frames = state.time + self._delta, self._frames + 1
         if self._update_canvas() or self._unsettled:
@@ -169,7 +169,7 @@ class Window:
         stage = drawing.stage(
             state.camera if is_like else self._start_camera, self._display.size, settings
         )
-        self._scene, self._drawing, self._painter, self._stage = scene, drawing, painter, stage
+        self.scene, self._drawing, self._painter, self._stage = scene, drawing, painter, stage
         state.changed, state.camera, state.view = kept.changed, stage.camera, view
         self._view, self._frames = view, 0
         self._shown: Any = None
@@ -228,7 +228,7 @@ class Window:
                 state.view = views[(views.index(state.view) + 1) % len(views)]
             case glfw.KEY_R:
                 state.camera = None
-                self._try(partial(self._adopt, self._scene), clears_error=False)
+                self._try(partial(self._adopt, self.scene), clears_error=False)
             case glfw.KEY_S:
                 state.wants_screenshot = True
 

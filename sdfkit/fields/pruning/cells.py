@@ -30,9 +30,9 @@ Array = NDArray[Any]
 # intervals.
 Shorten = Callable[[Array, Array, Array, Array, Array], tuple[Array, Array, Array]]
 
-LEVELS = 16  # so that a point's place among the finest cells is a whole number in float32
-_SHORT_ENOUGH = 2
-_NEAR = 0.01
+LEVELS = 20  # so that a point's place among the finest cells is a whole number in float32
+_SHORT_ENOUGH, _LONG = 2, 24
+_NEAR = 0.0225  # of half the shape's longest side, which is the unit of intervals here
 _GRID_BITS = 21
 
 
@@ -47,9 +47,13 @@ class _Leaves(NamedTuple):
 
 
 def _gain(half: Array, length: Array, ends: Array) -> Array:
-    """What a split is worth for its cost. Rays, contacts and meshes all crowd near the surface."""
+    """What a split is worth for its cost. Rays, contacts and meshes all crowd near the surface.
+
+    Far from it, many parts are about equally far, so long lists stay long and only take up room.
+    """
     clearance = np.maximum(np.maximum(ends[:, 0], -ends[:, 1]), 0)
-    return half**1.5 * np.sqrt(np.minimum(length - _SHORT_ENOUGH, 16)) / (1 + clearance / _NEAR)
+    remoteness = clearance / _NEAR * np.maximum(length / _LONG, 1)
+    return half**1.5 * np.sqrt(np.minimum(length - _SHORT_ENOUGH, 16)) / (1 + remoteness)
 
 
 def runs(starts: Array, lengths: Array) -> Array:
@@ -61,10 +65,12 @@ def runs(starts: Array, lengths: Array) -> Array:
 def _compacted(words: Array, lists: Array) -> tuple[Array, Array]:
     """Without the lists of cells that have been split. The whole list stays first."""
     is_leaf = words >= 0
-    places = np.insert(words[is_leaf], 0, 0)
+    is_used = np.zeros(len(lists), bool)
+    is_used[0] = is_used[words[is_leaf]] = True
+    places = np.flatnonzero(is_used).astype(np.int32)
     sizes = lists[places] + 1
     moved = words.copy()
-    moved[is_leaf] = np.cumsum(sizes)[:-1]
+    moved[is_leaf] = (np.cumsum(sizes) - sizes)[np.searchsorted(places, words[is_leaf])]
     return moved, lists[runs(places, sizes)]
 
 
@@ -87,33 +93,33 @@ class Cells(NamedTuple):
         """Splits the cells that gain most first, until a limit is reached."""
         words, lists, leaves, _ = self
         corners = np.array(list(product((-0.5, 0.5), repeat=leaves.center.shape[1])), np.float32)
-        in_use = len(lists)
-        while len(leaves.node) and len(words) < most_cells and in_use < 0.9 * most_entries:
+        while len(leaves.node) and len(words) < most_cells:
+            if len(lists) > 1.25 * most_entries:
+                words, lists = _compacted(words, lists)
+                if len(lists) > most_entries:
+                    break
             best = np.flatnonzero(leaves.gain >= leaves.gain.max() / 2)
             lengths = lists[words[leaves.node[best]]]
             order = np.argsort(
                 -lengths, kind="stable"
             )  # so that the lanes of a vector end together
-            fitting = np.searchsorted(
-                np.cumsum(lengths[order]), 2 * (most_entries - in_use) // len(corners)
-            )
+            fitting = np.searchsorted(np.cumsum(lengths[order]), most_entries // 2 // len(corners))
             best = best[order[: max(min(fitting, (most_cells - len(words)) // len(corners)), 1)]]
             parents = leaves.take(np.repeat(best, len(corners)))
             places, half = words[parents.node], parents.half / 2
             center = parents.center + np.tile(corners, (len(best), 1)) * parents.half[:, None]
             count, entries, ends = shorten(center, half, places + 1, lists[places], lists)
-            in_use += len(entries) + len(count) - lists[places].sum() // len(corners)
 
-            offsets = np.cumsum(count, dtype=np.int32) - count
-            children = np.arange(len(count), dtype=np.int32)
-            node, words = (
-                len(words) + children,
-                np.concatenate([words, len(lists) + offsets + children]),
+            is_new = (count < _LONG) | (count < 0.8 * lists[places])  # else the parent's will do
+            entries, sizes = entries[np.repeat(is_new, count)], count[is_new]
+            offsets = np.cumsum(sizes, dtype=np.int32) - sizes
+            places[is_new] = len(lists) + offsets + np.arange(len(sizes), dtype=np.int32)
+            node = len(words) + np.arange(len(count), dtype=np.int32)
+            words, lists = (
+                np.concatenate([words, places]),
+                np.concatenate([lists, np.insert(entries, offsets, sizes)]),
             )
             words[leaves.node[best]] = -node[:: len(corners)]
-            lists = np.concatenate([lists, np.insert(entries, offsets, count)])
-            if len(lists) > 1.5 * most_entries:
-                words, lists = _compacted(words, lists)
 
             is_open = (count > _SHORT_ENOUGH) & (half > 2.0**-LEVELS)
             gain = _gain(half[is_open], count[is_open], ends[is_open])
@@ -124,7 +130,7 @@ class Cells(NamedTuple):
                     for old, new in zip(leaves, added, strict=True)
                 )
             )
-        return self if words is self.words else self._assembled(*_compacted(words, lists), leaves)
+        return self if leaves is self.leaves else self._assembled(*_compacted(words, lists), leaves)
 
     @classmethod
     def _assembled(cls, words: Array, lists: Array, leaves: _Leaves) -> "Cells":

@@ -99,9 +99,7 @@ class Entry:
     def join(self, a: Any, b: Any) -> Any:
         """It rises with both, so it serves the two ends of intervals too."""
         joined = None
-        for style in self.machine.geometry.choices[GEOMETRY.index("style")].astype(
-            int
-        ).tolist() or [0]:
+        for style in self.machine.styles:
             value = lower(
                 JOINS[style], self.polarity * a, self.polarity * b, self.k, to_int(self.steps)
             )
@@ -135,6 +133,8 @@ class Machine:
     def __init__(self, tape: Tape) -> None:
         self.dim, self.templates, self.depth = tape.dim, tape.templates, tape.depth
         self.geometry, self.material = Layout(tape.geometry), Layout(tape.material)
+        self.styles = self.geometry.choices[GEOMETRY.index("style")].astype(int).tolist() or [0]
+        self.is_all_smooth = self.styles == [JOINS.index("smooth")]
 
     def entry(self, words: Value, table: Value, start: Int, count: Int, i: Int) -> Entry:
         # A lane still reads once its list has ended, and so does a spare lane, whose list is empty.

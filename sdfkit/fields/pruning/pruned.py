@@ -1,6 +1,6 @@
 """`Pruned`: a large boolean's machine, and the tables that feed it for given Params."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,10 +10,10 @@ from ...backends.program import Program
 from ...backends.runner import Runner
 from ...lang.graph import Node as Operation
 from ...lang.hints import Vec, Vec2
-from ...lang.inputs import Input, Settings, fingerprint
+from ...lang.inputs import Derived, Settings
 from ...lang.scope import untraced
 from ...lang.tables import column, table_type
-from ...lang.types import SINGLE, Type, vector
+from ...lang.types import FLOAT, SINGLE, Type, vector
 from ...lang.value import Value
 from ..booleans import Boolean
 from ..copies import Copies
@@ -24,11 +24,12 @@ from ..values import is_fixed, type_of
 from .cells import Array, Cells, find_list, runs
 from .machine import Machine
 from .shorten import shortener
-from .tape import Tape
+from .tape import GEOMETRY, UNUSED, Tape
 
 MANY_PARTS = 64  # at scattered points, fewer run faster as straight code
 
 _ROOM = {2: 8, 3: 2.25}  # the cube over the shape's longest side; outside it every entry is run
+_ROOM_FOR_A_FLOOR = 1024  # rays follow an infinite part to the horizon
 _ELEMENTS_FOR_A_CELL = 4  # a cell costs about as much to make as it saves this many elements
 _MOST_CELLS = (2**19, 2**22)  # for few parts, and for many
 _CELLS_FOR_A_PART, _ENTRIES_FOR_A_CELL = 200, 8
@@ -42,14 +43,20 @@ class _Tables:
     def __init__(self, pruned: "Pruned", settings: Settings) -> None:
         self.pruned, self.settings = pruned, settings
         extent, machine = pruned.extent, pruned.machine
-        self.key = fingerprint(extent.params.values(), settings)
         tape = Tape(extent.root, extent.numbers(settings)) if extent.root.is_live else pruned.tape
         self.geometry, self.material = (
             machine.geometry.pack(tape.geometry),
             machine.material.pack(tape.material),
         )
         self._cells = Cells.whole(np.arange(len(tape.is_first)) * 2 + tape.is_first, extent.dim)
+        widths = tape.geometry[:, GEOMETRY.index("k")]
+        self._widest_k = np.array(widths[widths != UNUSED].max(initial=0))
         self._demand = self._served = 0
+
+    @cached_property
+    def _room(self) -> float:
+        extent = self.pruned.extent
+        return _ROOM[extent.dim] if extent.bounds(self.settings).is_finite else _ROOM_FOR_A_FLOOR
 
     @cached_property
     def cube(self) -> Array:
@@ -58,7 +65,7 @@ class _Tables:
         center, side = (box.center, (box.hi - box.lo).max()) if box.is_finite else (0, 0)
         return np.append(
             center * np.ones(self.pruned.extent.dim),
-            2 / (_ROOM[self.pruned.extent.dim] * side or 8),
+            2 / (self._room * (side or 4)),
         )
 
     def cells(self, elements: int) -> Array:
@@ -73,7 +80,7 @@ class _Tables:
 
     def _shorten(self, center: Array, half: Array, start: Array, count: Array, lists: Array) -> Any:
         middle, radius = self.cube[:-1], 1 / self.cube[-1]
-        slack = _ROUNDING * (radius + abs(middle).max())
+        slack = _ROUNDING * (abs(center).max(axis=1) * radius + abs(middle).max() + radius * 0.05)
         cells = (
             (center * radius + middle).astype(SINGLE),
             (half * radius + slack).astype(SINGLE),
@@ -96,35 +103,31 @@ class _Tables:
             operands = [
                 *(each[part] for each in cells),
                 after - count[part],
+                self._widest_k,
                 lists,
                 rows,
                 notes,
                 scratch,
             ]
             kept, spans = self.pruned.shortener.run(operands, SINGLE, "native", self.settings)
-            results.append((kept, scratch[runs(after - kept, kept)], spans / radius))
+            results.append((kept, scratch[runs(after - kept, kept)], spans * (self._room / radius)))
         return tuple(map(np.concatenate, zip(*results, strict=True)))
 
 
-class _Supplied(Input):
+class _Supplied(Derived):
+    """One of the tables. They are made together, by another input that no formula reads."""
+
     is_heavy = True
 
     def __init__(
-        self, pruned: "Pruned", name: str, type: Type, take: Callable[[_Tables, int], Array]
+        self, name: str, type: Type, tables: Derived, take: Callable[[_Tables, int], Array]
     ) -> None:
-        self.name, self.type, self._pruned, self._take = name, type, pruned, take
-
-    @property
-    def default(self) -> Array:  # type: ignore[override]
-        return self.value({})
-
-    @property
-    def params(self) -> Iterable[Input]:
-        return self._pruned.extent.params.values()
+        super().__init__(name, type, tables.computed, tables.params)
+        self._take = take
 
     def value(self, settings: Settings, elements: int = 0) -> Array:
         with untraced():
-            return self._take(self._pruned.tables(settings), elements)
+            return self._take(self.computed(settings), elements)
 
 
 class Pruned:
@@ -133,10 +136,10 @@ class Pruned:
         with untraced():
             self.tape = Tape(root, _unknown)
         self.machine = machine = Machine(self.tape)
-        self._latest: _Tables | None = None
+        self.tables = Derived("tables", FLOAT, partial(_Tables, self), self.extent.params.values())
 
         def supplied(name: str, type: Type, take: Callable[[_Tables, int], Array]) -> Value:
-            return Value(Operation("input", type, attr=_Supplied(self, name, type, take)))
+            return Value(Operation("input", type, attr=_Supplied(name, type, self.tables, take)))
 
         self._geometry = supplied(
             "parts", table_type(machine.geometry.width), lambda t, _: t.geometry
@@ -158,12 +161,6 @@ class Pruned:
         return Runner(
             Program(shortener(self.machine, Sampler(prune=partial(sample_pruned, MANY_PARTS))))
         )
-
-    def tables(self, settings: Settings) -> _Tables:
-        latest = self._latest
-        if latest is None or latest.key != fingerprint(self.extent.params.values(), settings):
-            latest = self._latest = _Tables(self, settings)
-        return latest
 
     def sample(self, sampler: Sampler, p: Vec, *, everywhere: bool = False) -> Sample:
         """With `everywhere` it runs every entry, which needs no cells and no bounds."""

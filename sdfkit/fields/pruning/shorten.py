@@ -4,6 +4,10 @@ A pass forward notes the interval of each join's two operands. A pass backward c
 only where the running value lies within it can the result tell. An operand that is k or more
 beyond the running value, or beyond the window, changes nothing, and is dropped. Once the running
 value itself lies beyond the window, all that came before it is dropped. The order is kept.
+
+Parts that come ever nearer, as beads along a string do, widen the window without end. But a smooth
+join forgets: while the running value falls by k, an error in it shrinks at least elevenfold. So
+the window stops ten k above any operand, beyond which less than k * 1e-10 would get through.
 """
 
 from collections.abc import Sequence
@@ -21,6 +25,7 @@ from ..booleans import JOINS
 from ..sampler import NOWHERE
 from .machine import Entry, Machine, Step
 
+_MEMORY = 10
 _OPEN, _DEAD = (-NOWHERE, NOWHERE), (1, -1)
 
 
@@ -47,6 +52,7 @@ def shortener(machine: Machine, sampler: Any) -> Routine:
         start: Int,
         count: Int,
         place: Int,
+        widest_k: Float,
         words: Any,
         rows: Any,
         notes: Any,
@@ -65,7 +71,7 @@ def shortener(machine: Machine, sampler: Any) -> Routine:
 
         def step(back: Int, top: Sequence[Any], under: Sequence[Any]) -> Step:
             i = maximum(count - 1 - back, 0)
-            entry, (window, total) = entry_at(i), top
+            entry, (window, total, limits) = entry_at(i), top
             noted = [column(notes, place + i, at) for at in range(4)]
             running, operand, seen = (
                 _toward_min(entry, vec2(each)) for each in (noted[:2], noted[2:], window)
@@ -76,6 +82,11 @@ def shortener(machine: Machine, sampler: Any) -> Routine:
             # What a plain cutter cuts shows its colour, however far off it is in value.
             shows_through = entry.keeps[0] | entry.keeps[1]
             ceiling = _ceiling(entry, seen, operand)
+            floor, limit = _toward_min(entry, limits)
+            if machine.is_all_smooth:
+                ceiling = minimum(ceiling, limit)
+                limit = minimum(limit, operand.y + (_MEMORY + 1) * widest_k)
+            limits = where(shows_through, _OPEN, _toward_min(entry, vec2(floor, limit)))
             cuts = matters & ~shows_through & (running.x >= ceiling)
             narrowed = where(
                 shows_through, _OPEN, _toward_min(entry, vec2(minimum(seen.x, ceiling), ceiling))
@@ -88,11 +99,17 @@ def shortener(machine: Machine, sampler: Any) -> Routine:
                 total, store(kept, place + count - 1 - total, 0, word, when=stays)
             ) + to_int(stays)
             window = where(entry.is_first, under[0], where(entry.is_close, inner, earlier))
-            return Step([window, following], entry.is_close, [earlier, total], entry.is_first)
+            kept_limits = where(entry.is_first, under[2], where(entry.is_close, _OPEN, limits))
+            return Step(
+                [window, following, kept_limits],
+                entry.is_close,
+                [earlier, total, limits],
+                entry.is_first,
+            )
 
-        _, total = machine.run(after(count, ends.x, ends.y), [_OPEN, to_int(0)], step)
+        _, total, _ = machine.run(after(count, ends.x, ends.y), [_OPEN, to_int(0), _OPEN], step)
         return total, ends
 
     floats, ints = table_type(machine.geometry.width), table_type(1, "int")
-    types = (vector(machine.dim), FLOAT, INT, INT, INT, ints, floats, table_type(4), ints)
+    types = (vector(machine.dim), FLOAT, INT, INT, INT, FLOAT, ints, floats, table_type(4), ints)
     return Function(shorten).trace(types)
