@@ -38,6 +38,15 @@ def is_worthwhile(field: Field) -> bool:
     return bool(field.many_parts) and field.root.quality != "estimate" and has_many
 
 
+def for_rays(field: Field) -> Field:
+    """Neighbouring rays keep together, so for many of them pruning pays sooner."""
+    return field.derived(_pruned_sooner) if field.many_parts else field
+
+
+def _pruned_sooner(field: Field) -> Field:
+    return Field(field.root, many_parts=MANY_PARTS)
+
+
 class Coarse:
     def __init__(self, field: Field) -> None:
         self.field, dim = field, field.dim

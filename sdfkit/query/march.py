@@ -1,6 +1,6 @@
 """The sphere tracer, which `raycast` and the renderer share."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ..fields.box import FAR, Box, Vector
 from ..fields.coarse import Coarse
 from ..fields.field import Field
 from ..formula import Formula, function
-from ..lang.control import branch, loop
+from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Vec
 from ..math.elementary import maximum, minimum, to_int, where
 from ..math.vectors import max_component, min_component
@@ -55,23 +55,23 @@ def tracer(field: Field, skips: bool) -> Formula[..., March]:
     ) -> March:
         """Steps along a unit direction until the shape is within tolerance + spread * along."""
 
-        def advance(i: Any, along: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
-            if skips:
-                coarse = field.derived(Coarse)
-                along = coarse.skip(origin, direction, along, far)
-                gap = branch(along <= far, lambda: coarse.gap(origin + direction * along), FAR)
-            else:
-                gap = field.distance(origin + direction * along)
-            stride = gap
+        coarse = field.derived(Coarse) if skips else None
+
+        def advance(i: Int, along: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
+            point = origin + direction * along
+            gap = stride = coarse.gap(point) if coarse else field.distance(point)
             if field.safe_step:
-                stride = where(gap > 0, field.safe_step(origin + direction * along), gap)
+                stride = where(gap > 0, field.safe_step(point), gap)
                 gap, stride = maximum(gap, stride), maximum(stride, tolerance)
             following = along + stride
             touches = (gap <= tolerance + spread * along) | (following <= along)
+            if coarse:
+                following = coarse.skip(origin, direction, following, where(touches, -1, far))
             return where(touches, along, following), touches, i + 1
 
+        start = coarse.skip(origin, direction, near, far) if coarse else near
         along, hit, steps = loop(
-            max_steps, advance, near, False, to_int(0), until=lambda t, hit, _: hit | (t > far)
+            max_steps, advance, start, False, to_int(0), until=lambda t, hit, _: hit | (t > far)
         )
         return March(hit, along, steps, ~hit & (along <= far))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..backends.runner import Backend
 from ..fields.box import Box
-from ..fields.coarse import is_worthwhile
+from ..fields.coarse import for_rays, is_worthwhile
 from ..fields.field import Field
 from ..fields.normals import slope
 from ..formula import Formula
@@ -65,7 +65,8 @@ def raycast(
         for each in (origins, directions)
         if isinstance(each, np.ndarray)
     )
-    return field.derived(_formula, is_many and field.derived(is_worthwhile))(
+    skips = is_many and field.derived(is_worthwhile)
+    return (for_rays(field) if skips else field).derived(_formula, skips)(
         origins,
         directions,
         max_distance,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..fields.coarse import for_rays
 from ..fields.field import Field
 from ..fields.values import symbolic
 from ..formula import function
@@ -12,7 +13,7 @@ from ..math.elementary import clamp, exp, fract, maximum, saturate, where
 from ..math.interpolation import lerp, smoothstep
 from ..math.vectors import length
 from .paint import ink, ink_at, over
-from .scene import Flat, Layer, for_pictures
+from .scene import Flat, Layer
 
 _SHADOW_OPACITY = 0.55
 
@@ -57,7 +58,7 @@ def _edge(field: Field, p: Vec2, pixel: Float) -> tuple[Float, Float]:
 
 
 def _draw_layer(layer: Layer, p: Vec2, pixel: Float) -> Vec4:
-    field = for_pictures(layer.shape)
+    field = for_rays(layer.shape.field)
     distance, width = _edge(field, p, pixel)
     picture = vec4(0)
     if layer.shadow is not None:

@@ -6,8 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from ..colors import parse_color
-from ..fields.coarse import MANY_PARTS
-from ..fields.field import Field
 from ..fields.values import checked
 from ..lang import hints
 from ..lang.value import is_symbolic
@@ -149,16 +147,6 @@ class Scene:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "kept": {}}
-
-
-def for_pictures(shape: Shape) -> Field:
-    """Shading holds many copies of a field, and its rays keep together, so pruning pays sooner."""
-    field = shape.field
-    return field.derived(_pruned_sooner) if field.many_parts else field
-
-
-def _pruned_sooner(field: Field) -> Field:
-    return Field(field.root, many_parts=MANY_PARTS)
 
 
 def _stack(given: Any) -> tuple[Flat, ...]:

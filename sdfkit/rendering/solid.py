@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..fields.box import FAR
+from ..fields.coarse import for_rays
 from ..fields.values import symbolic
 from ..lang.control import branch, loop
 from ..lang.hints import Bool, Float, Int, Vec2, Vec3, Vec4
@@ -14,7 +15,7 @@ from ..math.interpolation import lerp, smoothstep
 from ..math.vectors import cross, dot, length, max_component, normalize
 from . import optics, probes
 from .paint import ink_at
-from .scene import Light, Scene, for_pictures
+from .scene import Light, Scene
 from .uniforms import CENTER, FLOOR, RADIUS, RIGHT, camera_ray, pixel_width
 
 _UP = (0, 1, 0)
@@ -52,7 +53,7 @@ class SolidShading:
 
     def __init__(self, scene: Scene, transparent: bool) -> None:
         assert scene.solid is not None
-        self.scene, self.field, self.transparent = scene, for_pictures(scene.solid), transparent
+        self.scene, self.field, self.transparent = scene, for_rays(scene.solid.field), transparent
         self.lights: Sequence[Light] = _studio_lights() if scene.lights is None else scene.lights
         self.has_floor = not (scene.ground is None or isinstance(scene.ground, bool))
         self.reflects = self.field.root.has_finish

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..fields.box import Box, Vector
+from ..fields.coarse import for_rays
 from ..lang.inputs import Settings, fingerprint
 from .camera import Camera
 from .drawing import Size, Stage
 from .outline import lowest_point, outline
-from .scene import Scene, for_pictures
+from .scene import Scene
 
 _SQUARE = np.array([(-1, -1, 0), (1, 1, 0)])
 
@@ -38,7 +39,7 @@ def _from_above(camera: Camera) -> Camera:
 
 
 def _measure(scene: Scene, settings: Settings) -> tuple[Vector, Box]:
-    fields = [for_pictures(shape) for shape in scene.shapes]
+    fields = [for_rays(shape.field) for shape in scene.shapes]
     finite = [field for field in fields if field.bounds(settings, finite_parts=True).is_finite]
     points = np.vstack([outline(field, field.own(settings)) for field in finite or fields[:1]])
     points = np.pad(points, [(0, 0), (0, 3 - points.shape[1])])

@@ -108,34 +108,48 @@ class Body:
         ]
         self.code.update(zip(state, variables, strict=True))
         outer_names, passes = set(self.taken), self.code[node.args[0]]
+        uses, (test, rest) = _count_uses(graph), node.attr.halves()
+        i = self.declare(graph.arguments[0].name or "i")
+        self.code[graph.arguments[0]] = Code(i)
+
+        def stop(indent: str) -> Code:
+            self.write(test, uses, indent)
+            return self.code[graph.results[0]]
+
+        # A software driver runs a whole pass after a break at its top, so it gets one at the
+        # bottom.
+        tests_last = self.module.textures and not node.attr.is_branch
         if node.attr.is_branch:
             is_condition = node.args[0].op == "convert" and passes.text.startswith("int(")
-            self.lines.append(
-                f"{indent}if ({passes.text[4:-1] if is_condition else passes.text + ' > 0'}) {{"
-            )
+            head = f"if ({passes.text[4:-1] if is_condition else passes.text + ' > 0'})"
+        elif tests_last:
+            head = f"if ({passes.at_least(11)} > 0 && !({stop(indent).text})) for (int {i} = 0; ; )"
         else:
-            i = self.declare(graph.arguments[0].name or "i")
-            self.code[graph.arguments[0]] = Code(i)
-            self.lines.append(f"{indent}for (int {i} = 0; {i} < {passes.at_least(11)}; {i}++) {{")
-        uses, (test, rest) = _count_uses(graph), node.attr.halves()
-        self.write(test, uses, inner)
-        if not is_number(graph.results[0], False):
-            self.lines.append(f"{inner}if ({self.code[graph.results[0]].text}) break;")
+            head = f"for (int {i} = 0; {i} < {passes.at_least(11)}; {i}++)"
+        self.lines.append(f"{indent}{head} {{")
+        first = stop(inner)
+        if not (tests_last or is_number(graph.results[0], False)):
+            self.lines.append(f"{inner}if ({first.text}) break;")
         self.write(rest, uses, inner)
-        updates = [self.code[result] for result in graph.results[1:]]
-        for index, update in enumerate(updates):  # it may read state that is assigned before it
-            words = set(re.findall(r"\w+", update.text))
-            if any(earlier.text in words for earlier in variables[:index]):
-                updates[index] = self.assign(
-                    state[index].type, f"next_{variables[index].text}", update, inner
-                )
-        pairs = zip(variables, updates, strict=True)
-        self.lines += [
-            f"{inner}{name.text} = {update.text};" for name, update in pairs if name != update
-        ]
+        self.update(state, [self.code[result] for result in graph.results[1:]], inner)
+        if tests_last:
+            self.lines.append(
+                f"{inner}if (++{i} >= {passes.at_least(11)} || ({stop(inner).text})) break;"
+            )
         self.lines.append(f"{indent}}}")
         self.taken = outer_names
         return variables
+
+    def update(self, state: Sequence[Node], updates: list[Code], indent: str) -> None:
+        """Assigns a loop's state. An update that reads state assigned before it goes first."""
+        variables = [self.code[each] for each in state]
+        for index, update in enumerate(updates):
+            words = set(re.findall(r"\w+", update.text))
+            if any(earlier.text in words for earlier in variables[:index]):
+                name = f"next_{variables[index].text}"
+                updates[index] = self.assign(state[index].type, name, update, indent)
+        pairs = zip(variables, updates, strict=True)
+        self.lines += [f"{indent}{old.text} = {new.text};" for old, new in pairs if old != new]
 
 
 def _count_uses(graph: Graph) -> Counter[Node]:

@@ -32,7 +32,7 @@ Shorten = Callable[[Array, Array, Array, Array, Array], tuple[Array, Array, Arra
 
 LEVELS = 20  # so that a point's place among the finest cells is a whole number in float32
 _SHORT_ENOUGH, _LONG = 2, 24
-_NEAR = 0.0225  # of half the shape's longest side, which is the unit of intervals here
+_NEAR = 0.1  # of half the shape's longest side, which is the unit of intervals here
 _GRID_BITS = 21
 
 
@@ -52,7 +52,7 @@ def _gain(half: Array, length: Array, ends: Array) -> Array:
     Far from it, many parts are about equally far, so long lists stay long and only take up room.
     """
     clearance = np.maximum(np.maximum(ends[:, 0], -ends[:, 1]), 0)
-    remoteness = clearance / _NEAR * np.maximum(length / _LONG, 1)
+    remoteness = clearance / _NEAR * np.maximum(length / _LONG, 1) ** 0.3
     return half**1.5 * np.sqrt(np.minimum(length - _SHORT_ENOUGH, 16)) / (1 + remoteness)
 
 

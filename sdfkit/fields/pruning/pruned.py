@@ -28,10 +28,10 @@ from .tape import GEOMETRY, UNUSED, Tape
 
 MANY_PARTS = 64  # at scattered points, fewer run faster as straight code
 
-_ROOM = {2: 8, 3: 2.25}  # the cube over the shape's longest side; outside it every entry is run
+_ROOM = {2: 8, 3: 2}  # the cube over the shape's longest side; outside it every entry is run
 _ROOM_FOR_A_FLOOR = 1024  # rays follow an infinite part to the horizon
 _ELEMENTS_FOR_A_CELL = 4  # a cell costs about as much to make as it saves this many elements
-_MOST_CELLS = (2**19, 2**22)  # for few parts, and for many
+_MOST_CELLS = (2**21, 2**22)  # for few parts, and for many
 _CELLS_FOR_A_PART, _ENTRIES_FOR_A_CELL = 200, 8
 _PAIRS_AT_ONCE = 2**19
 _ROUNDING = 1e-5  # cells are judged in float32, so they count as this much larger
