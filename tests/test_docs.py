@@ -17,7 +17,7 @@ def examples(name):
     return re.findall(r"```python\n(.*?)```", PAGES[name].read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", filter(examples, PAGES))
+@pytest.mark.parametrize("name", [name for name in PAGES if examples(name)])
 def test_examples(name, tmp_path, request):
     needs = {"window.md": "display", "shader-files.md": "gl"}.get(name)
     provided = needs and request.getfixturevalue(needs)

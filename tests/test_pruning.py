@@ -143,7 +143,7 @@ def test_every_back_end_and_query(blend, backend):
 def test_pictures_match_the_unpruned_ones(blend, painter):
     shape, plain = blend
     plain.field = Field(shape.node, many_parts=None)
-    options = {"size": (96, 64), "camera": sk.Camera((0, 1, 6), (0, 0, 0)), "view": "normals"}
+    options = {"size": (300, 200), "camera": sk.Camera((0, 1, 6), (0, 0, 0)), "view": "normals"}
     ours, theirs = (
         np.asarray(sk.render(s, backend=b, **options), int)
         for s, b in ((shape, painter), (plain, "native"))

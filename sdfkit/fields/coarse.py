@@ -101,13 +101,13 @@ class Coarse:
         index = clamp(to_int(dot(node, strides)), 0, to_int(dot(self._last[:-1], strides)))
         return column(self._values, index, 0)
 
-    def skip(self, origin: Vec, direction: Vec, along: Float, far: Float) -> Float:
-        """Goes on along a ray for as long as the grid proves that the way is clear."""
+    def skip(self, origin: Vec, direction: Vec, along: Float, far: Float, berth: Float) -> Float:
+        """Goes on along a ray for as long as the grid proves that it clears all by `berth`."""
         spacing = self._origin[-1]
 
         def advance(i: Int, along: Float, is_near: Bool) -> tuple[Float, Bool]:
             place, held = self._locate(origin + direction * along)
-            clear = self._at(rint(held)) - distance(place, rint(held)) * spacing
+            clear = self._at(rint(held)) - distance(place, rint(held)) * spacing - berth
             return along + maximum(clear - 0.05 * spacing, 0), clear < 0.4 * spacing
 
         return loop(

@@ -56,6 +56,7 @@ def tracer(field: Field, skips: bool) -> Formula[..., March]:
         """Steps along a unit direction until the shape is within tolerance + spread * along."""
 
         coarse = field.derived(Coarse) if skips else None
+        berth = tolerance + spread * near
 
         def advance(i: Int, along: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
             point = origin + direction * along
@@ -66,10 +67,12 @@ def tracer(field: Field, skips: bool) -> Formula[..., March]:
             following = along + stride
             touches = (gap <= tolerance + spread * along) | (following <= along)
             if coarse:
-                following = coarse.skip(origin, direction, following, where(touches, -1, far))
+                following = coarse.skip(
+                    origin, direction, following, where(touches, -1, far), berth
+                )
             return where(touches, along, following), touches, i + 1
 
-        start = coarse.skip(origin, direction, near, far) if coarse else near
+        start = coarse.skip(origin, direction, near, far, berth) if coarse else near
         along, hit, steps = loop(
             max_steps, advance, start, False, to_int(0), until=lambda t, hit, _: hit | (t > far)
         )

@@ -55,8 +55,8 @@ class _Tables:
 
     @cached_property
     def _room(self) -> float:
-        extent = self.pruned.extent
-        return _ROOM[extent.dim] if extent.bounds(self.settings).is_finite else _ROOM_FOR_A_FLOOR
+        box = self.pruned.extent.bounds(self.settings)
+        return _ROOM[len(box.lo)] if box.is_finite or box.is_empty else _ROOM_FOR_A_FLOOR
 
     @cached_property
     def cube(self) -> Array:
