@@ -8,6 +8,7 @@ from .arguments import group_channels, read_argument, working_precision
 from .backends import scalar
 from .backends.program import Program
 from .backends.runner import Backend, Runner
+from .lang.errors import formula_error
 from .lang.function import Function
 from .lang.graph import Routine
 from .lang.inputs import Input, Params, check_settings, params_by_name
@@ -117,6 +118,10 @@ class Evaluator:
     def call(self, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
         options = {name: keywords.pop(name) for name in self._options if name in keywords}
         if is_tracing() or any(map(is_symbolic, (*args, *keywords.values()))):
+            if options.get("params") or options.get("time") is not None:
+                raise formula_error(
+                    "inside a formula, give params= and time= to the outermost call"
+                )
             return self.function(*args, **keywords)
         return self.evaluate(self.function.bind(args, keywords), **options)
 

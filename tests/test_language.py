@@ -205,6 +205,7 @@ def test_slopes_at_the_edges(route, formula, x, slope):
         (lambda p: sk.where(p.x, 1, 2), "must be a bool"),
         (lambda p: sk.sd_circle(p, 1), "p must be of type vec2, not vec3"),
         (lambda p: sk.Vec3(p), "sk.vec3"),
+        (lambda p: sk.sphere(sk.time)(p, time=3), "outermost call"),
         (lambda p: sk.loop(3, lambda i, x: p, 0), "must be of type float"),
     ],
 )

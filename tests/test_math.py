@@ -102,7 +102,7 @@ def test_frame_known_answers(backend):
     flat = sk.Frame(position=(1, 1), rotation=QUARTER, scale=2)
     assert_close(flat.transform_point((1, 0), backend=backend), (1, 3), 1e-6)
     assert_close(flat.transform_direction((1, 0), backend=backend), (0, 1), 1e-6)
-    assert (turned.dim, flat.dim, sk.Frame(dim=2).dim) == (3, 2, 2)
+    assert (turned.dim, flat.dim, sk.Frame(dim=2).dim, sk.Frame(rotation=1).dim) == (3, 2, 2, 2)
 
 
 @pytest.mark.parametrize("dim", [2, 3])

@@ -140,6 +140,13 @@ def test_deep_and_wide_trees_evaluate_and_pickle():
     assert repr(deep) == "<3D offset of 6,001 nodes>"
 
 
+def test_a_long_chain_of_placements(backend):
+    shape = BALL.translate((1, 0, 0))
+    for _ in range(1001):
+        shape = shape.rotate(QUARTER, (0, 0, 1)).scale(2).flip((0, 0, 1)).scale(0.5)
+    assert_close(shape.scale(3)((0, 9, 0), backend=backend), 3, 1e-6)
+
+
 def test_a_tree_that_doubles_meets_a_limit():
     shape = BALL
     with pytest.raises(ValueError, match="at most 2,000,000 nodes"):

@@ -3,13 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from ..lang.control import loop
 from ..lang.hints import Int, Vec
+from ..lang.scope import untraced
 from ..lang.value import Value
-from .node import Node, Sample, walk
+from .box import Vector
+from .node import Node, Sample, Sampling, walk
 from .surface import Paint
-from .values import symbolic
+from .values import is_fixed, symbolic
 
+_LONGEST_CHAIN = 8  # of placements that are written out one by one
 NOWHERE = 1e18  # the distance to nothing: finite, so that it can be blended and squared
 
 
@@ -34,9 +39,15 @@ class Sampler:
     def _visit(self, node: Node, p: Vec) -> Any:
         while isinstance(node, Paint) and not self.painted:
             node = node.child
+        if fused := _fused_placements(node):
+            return self._place(p, *fused)
         if self.prune and (sample := self.prune(self, node, p)):
             return sample
         return node.sample_with(self, p, *self.arguments(node))
+
+    def _place(self, p: Vec, below: Node, matrix: Vector, scale: float) -> Sampling:
+        inner = yield below, matrix[:-1, :-1] @ p + matrix[:-1, -1]
+        return inner.at(inner.distance * scale)
 
     def arguments(self, node: Node) -> list[Value]:
         return [symbolic(each, is_table=i in node.tables) for i, each in enumerate(node.arguments)]
@@ -62,3 +73,19 @@ class Sampler:
         first = packed(Sample(NOWHERE, (0, 0, 0), (0, 0, 0)))
         final = loop(count, one_pass, *first, *extra)
         return unpacked(final if isinstance(final, tuple) else (final,))[0]
+
+
+def _fused_placements(node: Node) -> tuple[Node, Vector, float] | None:
+    """What lies below a long chain of fixed placements, and the one affine map that they make."""
+    chain = []
+    while hasattr(node, "affine") and is_fixed(node.arguments[0]):
+        chain.append(node)
+        node = node.child
+    if len(chain) <= _LONGEST_CHAIN:
+        return None
+    matrix, scale = np.eye(node.dim + 1), 1.0
+    with untraced():
+        for each in chain:
+            step, factor = each.affine(each.arguments[0])
+            matrix, scale = step @ matrix, scale * factor
+    return node, matrix, scale

@@ -65,7 +65,8 @@ class Frame:
     """An immutable placement, or a batch of them. The parts may be symbolic.
 
     `rotation` is an angle in 2D and a quaternion in 3D. The dimension comes from `position`, else
-    from `dim`, and is otherwise 3. Directions are only turned: scale does not touch them.
+    from `dim`, else from `rotation`, and is otherwise 3. Directions are only turned: scale does not
+    touch them.
     """
 
     def __init__(
@@ -79,7 +80,7 @@ class Frame:
         if position is not None:
             position = _part("position", {2: Vec2, 3: Vec3}.get(dim or 0, Vec), position)
             dim = len(position) if is_symbolic(position) else position.shape[-1]
-        self._dim = 3 if dim is None else dim
+        self._dim = (2 if isinstance(rotation, int | float) else 3) if dim is None else dim
         if self._dim not in (2, 3):
             raise ValueError(f"Frame: position and dim must have 2 or 3 dimensions, got {dim}")
         self._position = (

@@ -74,7 +74,7 @@ def tracer(field: Field, skips: bool) -> Formula[..., March]:
 
         start = coarse.skip(origin, direction, near, far, berth) if coarse else near
         along, hit, steps = loop(
-            max_steps, advance, start, False, to_int(0), until=lambda t, hit, _: hit | (t > far)
+            max_steps, advance, start, False, to_int(0), until=lambda t, hit, _: hit | ~(t <= far)
         )
         return March(hit, along, steps, ~hit & (along <= far))
 
