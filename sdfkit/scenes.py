@@ -95,7 +95,7 @@ def _files_in(error: BaseException) -> list[Path]:
 
 def explain(error: BaseException) -> str:
     """One message for an error, which starts with the user's file and line if there is one."""
-    if isinstance(error, SyntaxError):
+    if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}, line {error.lineno}: {error.msg}"
     frames = [
         (frame.f_code.co_filename, line)

@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 
 from . import build
 from .flatten import flatten_call
-from .graph import Graph, Node
-from .scalars import ScalarBuilder, is_number
+from .graph import Node
+from .scalars import Transform, is_number
 from .types import FLOAT
 from .value import Value, as_value
+
+_FLAT = ("constant", "read", "floor", "round", "convert", "detach")
 
 
 class _Dual(NamedTuple):
@@ -37,32 +39,18 @@ def value_and_gradient(formula: Callable[[Any], Any], at: Any) -> tuple[Value, V
     return Value(result.value), Value(build.construct(point.type, slopes))
 
 
-class _Differentiator:
+class _Differentiator(Transform[_Dual]):
     def __init__(self, directions: int) -> None:
-        self.emit = ScalarBuilder()
+        super().__init__()
         self.flat = (self.emit.constant(0.0),) * directions
 
     def fixed(self, node: Node) -> _Dual:
         return _Dual(node, self.flat)
 
-    def run(self, graph: Graph, arguments: Sequence[_Dual]) -> list[_Dual]:
-        duals = dict(zip(graph.arguments, arguments, strict=True))
-        finals: dict[Node, list[_Dual]] = {}
-        for node in graph.nodes:
-            if node.op == "item":
-                duals[node] = finals[node.args[0]][node.attr]
-            elif node.op == "loop":
-                finals[node] = self.loop(node, [duals[arg] for arg in node.args])
-            else:
-                duals[node] = self.step(node, [duals[arg] for arg in node.args])
-        return [duals[result] for result in graph.results]
-
     def step(self, node: Node, args: list[_Dual]) -> _Dual:
         values = tuple(arg.value for arg in args)
-        if node.op in ("constant", "read"):
-            return self.fixed(self.emit.node(node.op, node.type, values, node.attr))
-        value = self.emit.apply(node.op, node.type, values)
-        if node.type != FLOAT or node.op in ("floor", "round", "convert", "detach"):
+        value = self.repeated(node, values)
+        if node.type != FLOAT or node.op in _FLAT:
             return self.fixed(value)
         return _Dual(
             value,

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from . import build
 from .flatten import flatten_call
-from .graph import Graph, Node
-from .scalars import ScalarBuilder
+from .graph import Node
+from .scalars import Transform
 from .types import BOOL, FLOAT, INT, Kind
 from .value import Value
 
@@ -39,36 +39,16 @@ def value_range(formula: Callable[[Any], Any], lo: Any, hi: Any) -> tuple[Value,
     high = build.coerce(hi, low.type, "hi")
     graph, fixed = flatten_call(formula, low.type)
     ranges = map(_Range, build.components(low), build.components(high))
-    [result] = Ranges().run(graph, [*ranges, *(_Range(node, node) for node in fixed)])
+    [result] = _Ranges().run(graph, [*ranges, *(_Range(node, node) for node in fixed)])
     return Value(result.lo), Value(result.hi)
 
 
-class Ranges:
-    def __init__(self) -> None:
-        self.emit = ScalarBuilder()
-
-    def run(self, graph: Graph, arguments: Sequence[_Range]) -> list[_Range]:
-        ranges = dict(zip(graph.arguments, arguments, strict=True))
-        finals: dict[Node, list[_Range]] = {}
-        for node in graph.nodes:
-            if node.op == "item":
-                ranges[node] = finals[node.args[0]][node.attr]
-            elif node.op == "loop":
-                finals[node] = self.loop(node, [ranges[arg] for arg in node.args])
-            else:
-                ranges[node] = self.step(node, [ranges[arg] for arg in node.args])
-        return [ranges[result] for result in graph.results]
-
-    def exactly(self, node: Node, args: Sequence[Node]) -> Node:
-        if node.op in ("constant", "read"):
-            return self.emit.node(node.op, node.type, tuple(args), node.attr)
-        return self.emit.apply(node.op, node.type, tuple(args))
-
+class _Ranges(Transform[_Range]):
     def step(self, node: Node, args: list[_Range]) -> _Range:
         op = node.op
         lows, highs = [arg.lo for arg in args], [arg.hi for arg in args]
         if lows == highs:
-            known = self.exactly(node, lows)
+            known = self.repeated(node, lows)
             return _Range(known, known)
         a, b, emit = args[0], args[-1], self.emit
         on_bools = node.args[0].type == BOOL
@@ -76,7 +56,7 @@ class Ranges:
         if op == "convert":
             rises = node.type == FLOAT or on_bools
         if rises or (on_bools and op in ("and", "or")):
-            return _Range(self.exactly(node, lows), self.exactly(node, highs))
+            return _Range(self.repeated(node, lows), self.repeated(node, highs))
         match op:
             case "select":
                 return self.choose(a.lo, args[1], self.choose(a.hi, self.hull(args[1], b), b))
@@ -92,7 +72,7 @@ class Ranges:
                 return self.negated(a)
             case "convert" if node.type == INT and a.lo.type == FLOAT:
                 fits = emit("and", emit("greater", a.lo, -(2**31)), emit("less", a.hi, 2**31))
-                ends = _Range(self.exactly(node, lows), self.exactly(node, highs))
+                ends = _Range(self.repeated(node, lows), self.repeated(node, highs))
                 return self.choose(fits, ends, self.constants(*_WHOLE_RANGES["int"], "int"))
             case "shift_right" if b.lo is b.hi:
                 return _Range(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
@@ -100,7 +80,7 @@ class Ranges:
             return self.real(op, a, b)
         # Hashes, bit operations and table reads are known only where their operands are.
         agree = [emit("equal", arg.lo, arg.hi) for arg in args if arg.lo is not arg.hi]
-        known = self.exactly(node, lows)
+        known = self.repeated(node, lows)
         low, high = _WHOLE_RANGES[node.type.kind]
         masks = [arg.attr[0] for arg in node.args if op == "and" and arg.op == "constant"]
         low, high = (0, masks[0]) if masks and masks[0] >= 0 else (low, high)

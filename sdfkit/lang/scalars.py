@@ -1,11 +1,12 @@
 """Builds graphs of scalars, folding constants and sharing equal nodes as it goes."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from .graph import Node, close_loop, variable
+from .graph import Graph, Node, close_loop, variable
 from .operations import OPERATIONS
 from .types import BOOL, DOUBLE, INT, Kind, Type
 
@@ -19,6 +20,7 @@ _NEUTRAL = {
     "xor": (0, True),
 }
 
+T = TypeVar("T")
 Pass = Callable[[Node, list[Node]], Sequence[Node]]
 
 
@@ -90,3 +92,34 @@ def _fold(op: str, type: Type, args: tuple[Node, ...]) -> Any:
         if op == "convert":
             return operands[0].astype(type.dtype(DOUBLE)).item()
         return OPERATIONS[op].meaning(*operands).item()
+
+
+class Transform(ABC, Generic[T]):
+    """Goes through a graph of scalars, and makes a T, out of new nodes, for each of its values."""
+
+    def __init__(self) -> None:
+        self.emit = ScalarBuilder()
+
+    def run(self, graph: Graph, arguments: Sequence[T]) -> list[T]:
+        made = dict(zip(graph.arguments, arguments, strict=True))
+        finals: dict[Node, list[T]] = {}
+        for node in graph.nodes:
+            if node.op == "item":
+                made[node] = finals[node.args[0]][node.attr]
+            elif node.op == "loop":
+                finals[node] = self.loop(node, [made[arg] for arg in node.args])
+            else:
+                made[node] = self.step(node, [made[arg] for arg in node.args])
+        return [made[result] for result in graph.results]
+
+    def repeated(self, node: Node, args: Sequence[Node]) -> Node:
+        """The same operation, on other arguments."""
+        if node.op in ("constant", "read"):
+            return self.emit.node(node.op, node.type, tuple(args), node.attr)
+        return self.emit.apply(node.op, node.type, tuple(args))
+
+    @abstractmethod
+    def step(self, node: Node, args: list[T]) -> T: ...
+
+    @abstractmethod
+    def loop(self, node: Node, args: list[T]) -> list[T]: ...
