@@ -12,7 +12,11 @@ import sdfkit as sk
 from . import workloads
 from .timing import compare, duration, row, seconds, side_by_side
 
-SCENE = "from benchmarks import workloads\nscene = workloads.shape('blend30', {})"
+SCENE = """
+import sdfkit as sk
+from benchmarks import workloads
+scene = sk.union(*workloads.placed("blend30", {seed}), k={k})
+"""
 
 
 def resident_megabytes():
@@ -29,17 +33,22 @@ def save_and_wait(window, path, text):
 
 
 def live(path):
-    path.write_text(SCENE.format(0))
+    path.write_text(SCENE.format(seed=0, k=0.1))
     with sk.Window(path) as window:
         window.frame()
-        waits = [save_and_wait(window, path, SCENE.format(seed)) for seed in range(1, 12)]
-    row(
-        "window: a saved edit to blend30, median; worst",
-        f"{duration(median(waits))}; {duration(max(waits))}",
-        "",
-        "",
-        "0.3 s",
-    )
+        for edit, versions in (
+            ("a number", [SCENE.format(seed=0, k=0.1 + step / 100) for step in range(1, 10)]),
+            ("every part", [SCENE.format(seed=seed, k=0.1) for seed in range(1, 10)]),
+        ):
+            waits = [save_and_wait(window, path, text) for text in versions]
+            measured = f"{duration(median(waits))}; {duration(max(waits))}"
+            row(
+                f"window: a saved edit to {edit} of blend30, median; worst",
+                measured,
+                "",
+                "",
+                "0.3 s",
+            )
 
     small = "import sdfkit as sk\nscene = sk.circle({}) | sk.rectangle((1, 0.2))"
     path.write_text(small.format(1))

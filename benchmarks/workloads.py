@@ -1,5 +1,6 @@
 """The scenes, as plain data, as sdfkit shapes, and written by hand for any array library."""
 
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,10 @@ def shape(name, seed=0):
             - bore.rotate(np.pi / 2, (1, 0, 0))
             - bore.rotate(np.pi / 2, (0, 0, 1))
         )
-    total = None
+    return reduce(partial(sk.union, k=BLENDS[name][2]), placed(name, seed))
+
+
+def placed(name, seed=0):
     for kind, (a, b, c), position, axis, angle, _ in parts(name, seed):
         part = (
             sk.sphere(a)
@@ -58,9 +62,7 @@ def shape(name, seed=0):
             if kind == "box"
             else sk.torus(a, b / 3)
         )
-        part = part.rotate(angle, axis).translate(position)
-        total = part if total is None else sk.union(total, part, k=BLENDS[name][2])
-    return total
+        yield part.rotate(angle, axis).translate(position)
 
 
 def by_hand(name, xp, seed=0):

@@ -33,30 +33,41 @@ class Step(NamedTuple):
 
 
 class Layout:
-    """Which columns of a table are stored. The others are the same in every entry that uses them.
+    """How a tape's columns are stored. It is made from rows in which what follows a Param is NaN.
 
-    It is made from rows in which whatever depends on a Param is NaN.
+    Row 0 of the table holds the numbers that all entries share, so an edit to one of them leaves
+    the code as it is. A shared 0, 1 or -1 is written into the code, where it folds away.
     """
 
     def __init__(self, rows: Vector) -> None:
         self.choices = [np.unique(each[each != UNUSED])[:8] for each in rows.T]
-        self.stored = [
+        self.varying = [
             i for i, seen in enumerate(self.choices) if len(seen) > 1 or np.isnan(seen).any()
         ]
-        self.width = -(-max(len(self.stored), 1) // 4) * 4
+        self.shared = [
+            i
+            for i, seen in enumerate(self.choices)
+            if i not in self.varying and set(seen) - {0, 1, -1}
+        ]
+        self.width = -(-max(len(self.varying), len(self.shared), 1) // 4) * 4
 
     def pack(self, rows: Vector) -> Vector:
-        table = np.zeros((len(rows), self.width))
-        table[:, : len(self.stored)] = np.nan_to_num(rows[:, self.stored], posinf=0)
+        table = np.zeros((len(rows) + 1, self.width))
+        table[0, : len(self.shared)] = [self.choices[i][0] for i in self.shared]
+        table[1:, : len(self.varying)] = np.nan_to_num(rows[:, self.varying], posinf=0)
         return table
 
     def read(self, table: Value, index: Int) -> list[Float]:
-        return [
-            column(table, index, self.stored.index(i))
-            if i in self.stored
-            else as_value(seen[0] if len(seen) else 0)
-            for i, seen in enumerate(self.choices)
-        ]
+        def number(i: int) -> Float:
+            if i in self.varying:
+                return column(table, index + 1, self.varying.index(i))
+            return (
+                column(table, 0, self.shared.index(i))
+                if i in self.shared
+                else as_value(self.choices[i].sum())
+            )
+
+        return list(map(number, range(len(self.choices))))
 
 
 class Entry:

@@ -251,6 +251,10 @@ class Tape:
                 head[block, 1] *= abs(node.scales)
                 if paints:
                     material[block, :3], material[block, 3] = node.colors, False
+        # In a fixed order, so that the code does not depend on which part happens to come first.
+        order = sorted(range(len(self.templates)), key=lambda kind: self.templates[kind].node.name)
+        self.templates = [self.templates[kind] for kind in order]
+        head[:, 0] = np.append(np.argsort(order), CLOSE)[head[:, 0].astype(int)]
         geometry = np.hstack([head, affine.reshape(len(head), -1), arguments])
         geometry[is_first, GEOMETRY.index("polarity") : len(GEOMETRY)] = UNUSED
         closes = head[:, 0] == CLOSE
