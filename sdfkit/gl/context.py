@@ -49,7 +49,7 @@ class _Home:
         """The driver's threads are gone, so its state is never touched again."""
         self.thread = ThreadPoolExecutor(1, "sdfkit-gl")
         if self.context is not None:
-            self.inherited, self.context = self.context, None
+            self.inherited, self.context = self.context, None  # held, so that it is never freed
             self.problem = (
                 "OpenGL does not survive a fork: spawn workers, or use the 'native' back end"
             )

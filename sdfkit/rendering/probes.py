@@ -9,13 +9,13 @@ from ..lang.control import branch, loop
 from ..lang.hints import Float, Int, Vec3
 from ..math.construct import vec3
 from ..math.elementary import clamp, exp2, maximum, minimum, saturate, to_float, where
-from ..math.interpolation import smoothstep
+from ..math.interpolation import lerp, smoothstep
 from ..math.vectors import length, max_component, normalize_or
 from ..query.march import March, box_span, tracer
 from .uniforms import CENTER, FLOOR, HI, LO, RADIUS, pixel_width
 
 MARCH_STEPS = 400
-_SHADOW_STEPS = 80
+_SHADOW_STEPS = 128
 _OCCLUSION_STEPS = 5
 _TOLERANCE = 0.2  # of a pixel: four samples then leave no gap for a wire to slip through
 _HORIZON = 300  # radii beyond which an infinite shape is not followed
@@ -70,7 +70,9 @@ def soft_shadow(field: Field) -> Formula[..., Any]:
         def advance(i: Int, along: Float, clearance: Float) -> tuple[Float, Float]:
             gap = _roughly(field, origin + direction * along)
             width = along * softness
-            stride = maximum(clamp(abs(gap), 0.2 * width, 0.25 * RADIUS + width), 2e-3 * RADIUS)
+            # Within the penumbra, long strides would pass over the narrowest place and leave bands.
+            room = abs(gap) * lerp(0.3, 1, smoothstep(width, 3 * width, gap))
+            stride = maximum(clamp(room, 0.15 * width, 0.25 * RADIUS + width), 2e-3 * RADIUS)
             # Inside, a thin wall never gets deep, yet it blocks the light all the same.
             seen = where(gap < 0, 8, 1) * gap / (slope * width)
             return along + stride, minimum(clearance, seen)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from ...math.vectors import dot, length
 from ..booleans import JOINS, blend_material, lower
 from ..box import Vector
 from ..node import Node, Sample
-from .tape import CLOSE, GEOMETRY, MATERIAL, UNUSED, Tape
+from .tape import CLOSE, GEOMETRY, UNUSED, Tape
 
 State = Sequence[Any]  # a value on the stack, in one or more parts
 
@@ -178,6 +179,8 @@ class Machine:
         leaf: Callable[[Entry], State],
         join: Callable[[Int, Entry, State, State], State],
     ) -> State:
+        """A list's value. `join` gets the counter, the entry, the running value and its own."""
+
         def step(i: Int, top: State, under: State) -> Step:
             entry = entry_at(i)
             value = leaf(entry)
@@ -197,6 +200,7 @@ class Machine:
         count: Int,
         materials: Value,
     ) -> Sample:
+        """What the list gives at a point."""
         painted = [sampler.painted and root.has_color, sampler.painted and root.has_finish]
         blank = [vec3(0)] * sum(painted)
 
@@ -205,35 +209,26 @@ class Machine:
                 distance, *paints = sampler(node, entry.local(p))
                 return [
                     distance,
-                    *(
-                        vec3(0) if each is None else each
-                        for each, is_wanted in zip(paints, painted, strict=True)
-                        if is_wanted
-                    ),
+                    *(vec3(0) if each is None else each for each in compress(paints, painted)),
                 ]
 
             distance, *own = entry.leaf(compute, 0, *blank)
-            row = self.material.read(materials, entry.index) if own else []
-            given = [
-                row[at : at + len(MATERIAL) // 2]
-                for at, is_wanted in zip((0, 4), painted, strict=True)
-                if is_wanted
-            ]
-            paints = [
-                where(parts[3] > 0, inner, parts[:3])
-                for inner, parts in zip(own, given, strict=True)
-            ]
+            row = self.material.read(materials, entry.index)
+            given = compress((row[:4], row[4:]), painted)
+            paints = (
+                where(uses_own > 0, inner, outer)
+                for inner, (*outer, uses_own) in zip(own, given, strict=True)
+            )
             return [distance * entry.scale - entry.offset, *paints]
 
         def join(i: Int, entry: Entry, a: State, b: State) -> State:
             lead = entry.polarity * (a[0] - b[0])
-            keeps = [
-                each for each, is_wanted in zip(entry.keeps, painted, strict=True) if is_wanted
-            ]
-            paints = [
-                where(is_kept, ours, blend_material(ours, theirs, lead, entry.k))
-                for is_kept, ours, theirs in zip(keeps, a[1:], b[1:], strict=True)
-            ]
+            paints = (
+                where(keeps, ours, blend_material(ours, theirs, lead, entry.k))
+                for keeps, ours, theirs in zip(
+                    compress(entry.keeps, painted), a[1:], b[1:], strict=True
+                )
+            )
             return [entry.join(a[0], b[0]), *paints]
 
         distance, *rest = self.evaluate(entry_at, count, [0, *blank], leaf, join)

@@ -5,7 +5,7 @@ first of its group. Placements, offsets, paint and negations are pushed down to 
 leaves that differ only in numbers share a template.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -37,7 +37,8 @@ GEOMETRY = (
     "keeps_color",
     "keeps_finish",
 )
-MATERIAL = ("r", "g", "b", "own_color", "roughness", "metal", "emission", "own_finish")
+# The affine map and the template's numbers follow. A row of materials is the colour and the
+# finish, each followed by whether the template's own is used instead.
 
 
 class _Place(NamedTuple):
@@ -59,6 +60,19 @@ class _Join(NamedTuple):
     keeps_finish: bool = False
 
 
+class _Block(NamedTuple):
+    """One entry; or one for each of many copies, which are spread out when the tables are made."""
+
+    is_first: bool
+    head: tuple[float, ...]
+    affine: Vector
+    numbers: Sequence[float]
+    material: tuple[float, ...]
+    copies: Copies | None = None
+    colors: Vector | None = None
+
+
+_NO_JOIN = _Join(0, 0, 0, 0)
 _Work = tuple[Any, _Place, _Join | None]  # a node, a list of more work for a group, or CLOSE
 
 
@@ -99,18 +113,16 @@ class Tape:
         self.templates: list[Template] = []
         self.depth = 0  # of the stack
         self._kinds: dict[Any, int] = {}
-        self._blocks: list[tuple[Any, ...]] = []
-        self._lay_out(root)
-        self.is_first, self.geometry, self.material = self._tables()
+        self.is_first, self.geometry, self.material = self._tables(list(self._lay_out(root)))
 
-    def _lay_out(self, root: Node) -> None:
+    def _lay_out(self, root: Node) -> Iterator[_Block]:
         start = _Place(np.eye(self.dim + 1))
         pending: list[_Work] = [(root, start, None)]
         depth = 0
         while pending:
             item, place, join = pending.pop()
             if item is CLOSE:
-                self._add(CLOSE, start, join, [])
+                yield _Block(False, (CLOSE, 0, 0, *(join or _NO_JOIN)), start.affine, [], (0,) * 8)
                 depth -= 1
                 continue
             if isinstance(item, Node):
@@ -128,9 +140,9 @@ class Tape:
             if isinstance(item, list):
                 pending += reversed(item)
             elif isinstance(item, Copies):
-                self._add_copies(item, place)
+                yield self._copies(item, place)
             else:
-                self._add_leaf(item, place, join)
+                yield self._leaf(item, place, join)
 
     def _peel(self, node: Node, place: _Place) -> tuple[Node, _Place]:
         affine, scale, offset, color, finish = place
@@ -192,50 +204,26 @@ class Tape:
                 self.templates.append(Template(node, is_shared))
         return self._kinds[key]
 
-    def _add_leaf(self, node: Node, place: _Place, join: _Join | None) -> None:
+    def _leaf(self, node: Node, place: _Place, join: _Join | None) -> _Block:
         kind = self._kind(node)
-        numbers = [
-            x
-            for each in self.templates[kind].numbers(node)
-            for x in np.ravel(self.number(each)).tolist()
-        ]
-        self._add(kind, place, join, numbers, node)
-
-    def _add(
-        self,
-        kind: int,
-        place: _Place,
-        join: _Join | None,
-        numbers: Sequence[float],
-        leaf: Node | None = None,
-    ) -> None:
-        own = [
-            leaf is not None and given is None and has
-            for given, has in (
-                (place.color, leaf and leaf.has_color),
-                (place.finish, leaf and leaf.has_finish),
-            )
-        ]
-        color = DEFAULT_COLOR if place.color is None else place.color
-        finish = DEFAULT_FINISH if place.finish is None else place.finish
-        head = (kind, place.scale, place.offset, *(join or _Join(0, 0, 0, 0)))
-        self._blocks.append(
-            (join is None, head, place.affine, numbers, (*color, own[0], *finish, own[1]), None)
+        arguments = map(self.number, self.templates[kind].numbers(node))
+        numbers = [number for each in arguments for number in np.ravel(each).tolist()]
+        color = (*DEFAULT_COLOR, node.has_color) if place.color is None else (*place.color, False)
+        finish = (
+            (*DEFAULT_FINISH, node.has_finish) if place.finish is None else (*place.finish, False)
         )
+        head = (kind, place.scale, place.offset, *(join or _NO_JOIN))
+        return _Block(join is None, head, place.affine, numbers, (*color, *finish))
 
-    def _add_copies(self, node: Copies, place: _Place) -> None:
-        """One block stands for them all, and is spread out when the tables are made."""
+    def _copies(self, node: Copies, place: _Place) -> _Block:
         k = self.number(node.arguments[0]) * abs(place.scale)
-        self._add_leaf(node.child, place, _Join(np.sign(place.scale), k, 0, 0))
-        self._blocks[-1] = (
-            *self._blocks[-1][:-1],
-            (node, place.color is None and node.colors is not None),
-        )
+        block = self._leaf(node.child, place, _Join(np.sign(place.scale), k, 0, 0))
+        return block._replace(copies=node, colors=node.colors if place.color is None else None)
 
-    def _tables(self) -> tuple[Any, Vector, Vector]:
+    def _tables(self, blocks: Sequence[_Block]) -> tuple[Any, Vector, Vector]:
         """Whether each entry is a first, and its rows. What an entry does not use is `UNUSED`."""
-        firsts, heads, affines, numbers, materials, copies = zip(*self._blocks, strict=True)
-        counts = [each[0].parts if each else 1 for each in copies]
+        firsts, heads, affines, numbers, materials, *_ = zip(*blocks, strict=True)
+        counts = [block.copies.parts if block.copies else 1 for block in blocks]
         width = max(map(len, numbers))
         padded = [[*each, *[UNUSED] * (width - len(each))] for each in numbers]
         is_first, head, affine, arguments, material = (
@@ -243,14 +231,13 @@ class Tape:
             for each in (firsts, heads, affines, padded, materials)
         )
         affine = affine[:, :-1]
-        for end, each, outer in zip(np.cumsum(counts), copies, affines, strict=True):
-            if each:
-                node, paints = each
-                block = slice(end - node.parts, end)
-                is_first[block.start], affine[block] = True, node.to_local() @ outer
-                head[block, 1] *= abs(node.scales)
-                if paints:
-                    material[block, :3], material[block, 3] = node.colors, False
+        for end, block in zip(np.cumsum(counts), blocks, strict=True):
+            if block.copies:
+                rows = slice(end - block.copies.parts, end)
+                is_first[rows.start], affine[rows] = True, block.copies.to_local() @ block.affine
+                head[rows, GEOMETRY.index("scale")] *= abs(block.copies.scales)
+                if block.colors is not None:
+                    material[rows, :3], material[rows, 3] = block.colors, False
         # In a fixed order, so that the code does not depend on which part happens to come first.
         order = sorted(range(len(self.templates)), key=lambda kind: self.templates[kind].node.name)
         self.templates = [self.templates[kind] for kind in order]
