@@ -8,19 +8,6 @@
 #include "vectors.glsl"
 #include "frames.glsl"
 
-// The signed distance to the region where every component of q is negative.
-float corner_distance(vec2 q) {
-    return length(max(q, 0.0)) + min(max(q.x, q.y), 0.0);
-}
-
-float corner_distance(vec3 q) {
-    return length(max(q, 0.0)) + min(max(max(q.x, q.y), q.z), 0.0);
-}
-
-float corner_distance(vec4 q) {
-    return length(max(q, 0.0)) + min(max(max(max(q.x, q.y), q.z), q.w), 0.0);
-}
-
 struct Edge {
     float gap;
     float side;

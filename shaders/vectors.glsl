@@ -42,6 +42,19 @@ float max_component(vec4 v) {
     return max(max(max(v.x, v.y), v.z), v.w);
 }
 
+// The signed distance to the region where every component of q is negative.
+float corner_distance(vec2 q) {
+    return length(max(q, 0.0)) + min(max(q.x, q.y), 0.0);
+}
+
+float corner_distance(vec3 q) {
+    return length(max(q, 0.0)) + min(max(max(q.x, q.y), q.z), 0.0);
+}
+
+float corner_distance(vec4 q) {
+    return length(max(q, 0.0)) + min(max(max(max(q.x, q.y), q.z), q.w), 0.0);
+}
+
 // v at length 1. The zero vector stays zero.
 vec2 sk_normalize(vec2 v) {
     float t1 = length(v);

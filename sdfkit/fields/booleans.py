@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, Literal, get_args
 
-import numpy as np
-
 from ..formula import function
 from ..lang.hints import Float, Vec, Vec3
 from ..math.elementary import maximum, minimum, safe_divide, saturate, where
@@ -131,11 +129,12 @@ class Union(Boolean):
     def lead(self, a: Float, b: Float) -> Float:
         return a - b
 
+    def swell(self, k: float, parts: int) -> float:
+        """Each join lowers the field by a part of k, and none acts once it is k below the rest."""
+        return max(k, 0) * min((parts - 1) / (4 if self.style == "smooth" else 2), 1)
+
     def bounds(self, level: float, k: float, *, finite_parts: bool = False) -> Bounding:
-        # Each join lowers the field by a part of k, and none acts once it is k below the rest.
-        swell = np.maximum(k, 0) * min(
-            (len(self.operands) - 1) / (4 if self.style == "smooth" else 2), 1
-        )
+        swell = self.swell(k, len(self.operands))
         boxes = []
         for operand in self.operands:
             boxes.append((yield operand, level + swell))

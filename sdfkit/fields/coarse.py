@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ..lang.control import branch, loop
-from ..lang.graph import Node as Operation
 from ..lang.hints import Bool, Float, Int, Vec
 from ..lang.inputs import Derived, Settings
 from ..lang.tables import column, table_type
@@ -25,7 +24,7 @@ from .field import Field
 from .grid import on_axes
 from .surface import Paint
 
-MANY_PARTS = 20
+_MANY_PARTS_FOR_RAYS = 20
 
 _NODES = 2**18
 _MARGIN = 0.3  # of the shape's radius
@@ -34,7 +33,9 @@ _MOST_SKIPS = 64
 
 def is_worthwhile(field: Field) -> bool:
     """It takes a costly field that never overstates. One written out for export has no tables."""
-    has_many = field.root.parts >= MANY_PARTS or any(n.parts >= MANY_PARTS for n in field.nodes)
+    has_many = field.root.parts >= _MANY_PARTS_FOR_RAYS or any(
+        n.parts >= _MANY_PARTS_FOR_RAYS for n in field.nodes
+    )
     return bool(field.many_parts) and field.root.quality != "estimate" and has_many
 
 
@@ -44,7 +45,7 @@ def for_rays(field: Field) -> Field:
 
 
 def _pruned_sooner(field: Field) -> Field:
-    return Field(field.root, many_parts=MANY_PARTS)
+    return Field(field.root, many_parts=_MANY_PARTS_FOR_RAYS)
 
 
 class Coarse:
@@ -53,9 +54,7 @@ class Coarse:
         self._endless = _endless_parts(field)
 
         def supplied(name: str, type: Any, compute: Any) -> Value:
-            return Value(
-                Operation("input", type, attr=Derived(name, type, compute, field.params.values()))
-            )
+            return Derived(name, type, compute, field.params.values()).read()
 
         self._origin = supplied("coarse_origin", vector(dim + 1), self._corner_and_spacing)
         self._last = supplied("coarse_last", vector(dim + 1), self._last_node_and_closedness)

@@ -63,7 +63,7 @@ class Copies(Node):
         return sampler.fold(self, self.parts, add_copy)
 
     def bounds(self, level: float, k: float) -> Bounding:
-        sizes, swell = abs(self.scales), max(k, 0) * min((self.parts - 1) / 4, 1)
+        sizes, swell = abs(self.scales), self.union.swell(k, self.parts)
         # Each copy needs the child's box at a level of its own. Copies of like size share one.
         classes = np.ceil(4 * np.log2(sizes))
         boxes = []

@@ -9,8 +9,8 @@ import numpy as np
 from ..lang.hints import Float, Vec2, Vec3
 from ..lang.inputs import Settings
 from ..math.construct import vec2, vec3
-from ..math.elementary import clamp, maximum, minimum, saturate
-from ..math.vectors import distance, length
+from ..math.elementary import clamp, maximum, saturate
+from ..math.vectors import corner_distance, distance, length
 from .booleans import Union, mix_samples
 from .box import FAR, Box, Vector
 from .deform import continued
@@ -20,11 +20,6 @@ from .node import Bounding, Node, Sampling
 from .values import default_of, is_fixed, measured
 
 _LOFT_SAMPLES = 96
-
-
-def _slab(across: Float, z: Float, half_height: Float) -> Float:
-    along = abs(z) - half_height
-    return length(maximum(vec2(across, along), 0)) + minimum(maximum(across, along), 0)
 
 
 def _with_depth(flat: Box, half_depth: float) -> Box:
@@ -41,7 +36,7 @@ class Extrude(Node):
 
     def sample(self, p: Vec3, half_height: Float) -> Sampling:
         inner = yield self.child, p.xy
-        return inner.at(_slab(inner.distance, p.z, half_height))
+        return inner.at(corner_distance(vec2(inner.distance, abs(p.z) - half_height)))
 
     def bounds(self, level: float, half_height: float) -> Bounding:
         return _with_depth((yield self.child, level), half_height + level)

@@ -10,7 +10,7 @@ from ..backends.program import Program
 from ..backends.runner import Runner
 from ..lang import build
 from ..lang.function import Function
-from ..lang.graph import Graph, Node, Routine, Symbol
+from ..lang.graph import Graph, Routine, Symbol
 from ..lang.hints import Hint
 from ..lang.inputs import Derived, Input, Param, Settings, Table, params_by_name
 from ..lang.scope import untraced
@@ -44,8 +44,7 @@ def measured(name: str, compute: Callable[[Settings], Any], params: Collection[I
         first = compute({})
     if not params:
         return first
-    spec = Derived(name, Type("float", first.shape), compute, params)
-    return Value(Node("input", spec.type, attr=spec))
+    return Derived(name, Type("float", first.shape), compute, params).read()
 
 
 def default_of(argument: Any) -> Any:
@@ -60,7 +59,7 @@ def traced(owner: str, formula: Any, dim: int) -> tuple[Routine, list[Value]]:
     function = Function(lambda p: as_value(formula(p)), name=f"{owner}_formula")
     routine = function.trace((vector(dim),))
     params = params_by_name(routine.graph.inputs).values()
-    return routine, [Value(Node("input", each.type, attr=each)) for each in params]
+    return routine, [each.read() for each in params]
 
 
 def is_fixed(argument: Any) -> bool:

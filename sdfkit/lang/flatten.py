@@ -36,7 +36,7 @@ def flatten_call(formula: Callable[[Any], Any], type: Type) -> tuple[Graph, list
     graph = routine.graph
     if type.kind != "float" or type.is_matrix or [each.type for each in graph.results] != [FLOAT]:
         raise formula_error("this needs a formula from a float or a vector to a float")
-    inputs = [Node("input", each.type, attr=each) for each in graph.inputs]
+    inputs = [each.read().node for each in graph.inputs]
     return flatten(graph), [*chain(*map(build.components, (*routine.captures, *inputs)))]
 
 

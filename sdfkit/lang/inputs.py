@@ -31,6 +31,10 @@ class Input:
         self.name, self.type, self.default = name, type, default
         default.flags.writeable = False
 
+    def read(self) -> Value:
+        """Its symbolic value."""
+        return Value(Node("input", self.type, attr=self))
+
     @property
     def params(self) -> Iterable["Input"]:
         """The Params that decide its value."""
@@ -122,7 +126,7 @@ class Param(Value):
                 f"Param {name!r}: wheel is for a number, and drag for a 2D or 3D point"
             )
         spec.drag, spec.wheel = drag, wheel
-        super().__init__(Node("input", type, attr=spec))
+        super().__init__(spec.read().node)
 
     @property
     def name(self) -> str:
@@ -154,7 +158,7 @@ class Table(Value):
             raise ValueError(f"a table has 1 to {MAX_TABLE_ROWS:,} rows, got {len(array):,}")
         type = Type(kinds.get(array.dtype.name, "float"), array.shape[1:], len(array))
         data = np.array(array, type.dtype(DOUBLE), order="C")
-        super().__init__(Node("input", type, attr=Input("table", type, data)))
+        super().__init__(Input("table", type, data).read().node)
 
 
 time = Param("time", 0.0)

@@ -62,6 +62,12 @@ def max_component(v: Vec) -> Float:
 
 
 @function
+def corner_distance(q: Vec) -> Float:
+    """The signed distance to the region where every component of q is negative."""
+    return length(maximum(q, 0)) + minimum(max_component(q), 0)
+
+
+@function
 def normalize(v: Vec) -> Vec:
     """v at length 1. The zero vector stays zero."""
     return safe_divide(v, length(v))

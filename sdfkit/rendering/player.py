@@ -14,6 +14,7 @@ from ..gl.dialect import Channel, Pass
 from ..gl.source import ShaderError, explain_log
 from ..lang.inputs import Input, Param, Settings
 from .drawing import Size, Tile
+from .uniforms import SIZE
 
 if TYPE_CHECKING:
     import moderngl
@@ -142,7 +143,7 @@ class Player:
     def draw(
         self, target: "moderngl.Framebuffer", viewport: Tile, offset: Size, values: Settings
     ) -> None:
-        width, height = values["view.size"].tolist()
+        width, height = values[SIZE.name].tolist()
         if self._buffered and values is not self._latest:
             self._advance((width, height), values)
         target.viewport = viewport
@@ -182,7 +183,7 @@ class Player:
     def _run(
         self, found: Pass, viewport: Tile, offset: Size, values: Settings, frames_ago: int
     ) -> None:
-        size = values["view.size"]
+        size = values[SIZE.name]
         given = {
             **values,
             **_standard(values, size, frames_ago),

@@ -16,6 +16,7 @@ from ..lang.inputs import Input, Settings
 from .camera import Camera
 from .drawing import Drawing, Size, Stage, Tile
 from .player import DELTA, FRAME, MOUSE, Player
+from .uniforms import SIZE
 
 if TYPE_CHECKING:
     import moderngl
@@ -118,7 +119,7 @@ class ShaderDrawing(Drawing):
     def values(self, stage: Stage, size: Size, samples: int, settings: Settings) -> Settings:
         frame = np.rint(max(settings.get("time", 0), 0) * _FRAME_RATE)
         defaults = {FRAME: frame, DELTA: np.array(1 / _FRAME_RATE), MOUSE: np.zeros(4)}
-        return {**defaults, **settings, "view.size": np.array(size)}
+        return {**defaults, **settings, SIZE.name: np.array(size)}
 
     def paint_natively(self, tile: Tile, values: Settings) -> Any:
         raise ValueError("a GLSL file can only be drawn by the 'gl' back end")

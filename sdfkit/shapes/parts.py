@@ -49,12 +49,6 @@ class Edge(NamedTuple):
 
 
 @function
-def corner_distance(q: Vec) -> Float:
-    """The signed distance to the region where every component of q is negative."""
-    return length(maximum(q, 0)) + minimum(max_component(q), 0)
-
-
-@function
 def edge_from(p: Vec2, a: Vec2, b: Vec2) -> Edge:
     """The distance to the segment from a to b, and the side of it. A point has only an outside."""
     size = distance(a, b)

@@ -14,6 +14,7 @@ from ..math.construct import vec2
 from ..math.elementary import clamp, floor, maximum, minimum, where
 from ..math.rotations import rotation_2d
 from ..math.vectors import (
+    corner_distance,
     cross_2d,
     distance,
     dot,
@@ -25,7 +26,7 @@ from ..math.vectors import (
 )
 from ..shape import Shape
 from .entry import exact
-from .parts import NO_EDGE, add_edge, chain_distance, corner_distance, mirrored
+from .parts import NO_EDGE, add_edge, chain_distance, mirrored
 
 
 @function

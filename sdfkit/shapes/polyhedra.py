@@ -9,6 +9,7 @@ from ..lang.scope import untraced
 from ..math.construct import vec2, vec3
 from ..math.elementary import maximum, minimum, where
 from ..math.vectors import (
+    corner_distance,
     cross,
     distance,
     dot,
@@ -22,7 +23,7 @@ from ..math.vectors import (
     reject,
 )
 from .entry import exact
-from .parts import Edge, corner_distance, signed
+from .parts import Edge, signed
 from .polygons import centered_box, half_space_box, sd_triangle
 from .round_3d import ball_box, cylinder_box
 from .stars import sd_regular_polygon

@@ -10,10 +10,16 @@ from ..formula import function
 from ..lang.hints import Float, Sides, Size, Size2, Vec2
 from ..math.construct import vec2
 from ..math.elementary import clamp, maximum, minimum, sqrt, where
-from ..math.vectors import distance, length, max_component, min_component, normalize_or
+from ..math.vectors import (
+    corner_distance,
+    distance,
+    length,
+    max_component,
+    min_component,
+    normalize_or,
+)
 from .entry import exact
 from .parts import (
-    corner_distance,
     edge_from,
     ellipse_distance,
     fold_polar,

@@ -10,10 +10,10 @@ from ..formula import function
 from ..lang.hints import Float, Size, Size3, Vec3
 from ..math.construct import vec2, vec3
 from ..math.elementary import maximum, minimum, sqrt, where
-from ..math.vectors import distance, dot, length, normalize_or, project_on_segment
+from ..math.vectors import corner_distance, distance, dot, length, normalize_or, project_on_segment
 from . import round_2d
 from .entry import exact
-from .parts import corner_distance, ellipse_distance, revolved, tapered_distance
+from .parts import ellipse_distance, revolved, tapered_distance
 from .polygons import sd_isosceles_triangle, sd_trapezoid
 
 

@@ -91,7 +91,7 @@ class Nest:
     ) -> None:
         self.dim, self.region, self._terms = routine.graph.arguments[0].type.size, region, terms
         self._point, fixed = flat.arguments[: self.dim], flat.arguments[self.dim :]
-        inputs = (Operation("input", each.type, attr=each) for each in routine.graph.inputs)
+        inputs = (each.read().node for each in routine.graph.inputs)
         self._inputs = dict(zip(fixed, chain(*map(build.components, inputs)), strict=True))
         self._outer = _routine(routine.name, [*self._point, root, *fixed], flat.results[0])
         self._forms: dict[Any, Routine] = {}

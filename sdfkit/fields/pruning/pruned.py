@@ -8,8 +8,7 @@ import numpy as np
 
 from ...backends.program import Program
 from ...backends.runner import Runner
-from ...lang.graph import Node as Operation
-from ...lang.hints import Vec, Vec2
+from ...lang.hints import Int, Vec, Vec2
 from ...lang.inputs import Derived, Settings
 from ...lang.scope import untraced
 from ...lang.tables import column, table_type
@@ -22,7 +21,7 @@ from ..node import Node, Sample
 from ..sampler import Sampler
 from ..values import is_fixed, type_of
 from .cells import Array, Cells, find_list, runs
-from .machine import Machine
+from .machine import Entry, Machine
 from .shorten import shortener
 from .tape import GEOMETRY, UNUSED, Tape
 
@@ -127,7 +126,7 @@ class _Supplied(Derived):
 
     def value(self, settings: Settings, elements: int = 0) -> Array:
         with untraced():
-            return self._take(self.computed(settings), elements)
+            return self._take(self._compute(settings), elements)  # which has the one cache
 
 
 class Pruned:
@@ -139,7 +138,7 @@ class Pruned:
         self.tables = Derived("tables", FLOAT, partial(_Tables, self), self.extent.params.values())
 
         def supplied(name: str, type: Type, take: Callable[[_Tables, int], Array]) -> Value:
-            return Value(Operation("input", type, attr=_Supplied(name, type, self.tables, take)))
+            return _Supplied(name, type, self.tables, take).read()
 
         self._geometry = supplied(
             "parts", table_type(machine.geometry.width), lambda t, _: t.geometry
@@ -148,6 +147,7 @@ class Pruned:
             "materials", table_type(machine.material.width), lambda t, _: t.material
         )
         self._cells = supplied("cells", table_type(1, "int"), _Tables.cells)
+        self._unrefined = supplied("entries", table_type(1, "int"), lambda t, _: t.cells(0))
         self._cube = supplied("cube", vector(root.dim + 1), lambda t, _: t.cube)
 
     @classmethod
@@ -164,21 +164,22 @@ class Pruned:
 
     def sample(self, sampler: Sampler, p: Vec, *, everywhere: bool = False) -> Sample:
         """With `everywhere` it runs every entry, which needs no cells and no bounds."""
-        found = (
-            self._whole()
-            if everywhere
-            else find_list(self._cells, (p - self._cube[:-1]) * self._cube[-1])
+        local = (p - self._cube[:-1]) * self._cube[-1]
+        entry_at, count = (
+            self._whole() if everywhere else self._list(self._cells, *find_list(self._cells, local))
         )
-        entry_at = partial(self.machine.entry, self._cells, self._geometry, *found)
-        return self.machine.sample(sampler, self.extent.root, p, entry_at, found[1], self._material)
+        return self.machine.sample(sampler, self.extent.root, p, entry_at, count, self._material)
 
     def span(self, sampler: Sampler, center: Vec, half: Vec) -> Vec2:
-        found = self._whole()
-        entry_at = partial(self.machine.entry, self._cells, self._geometry, *found)
-        return self.machine.span(sampler, center, half, entry_at, found[1])
+        return self.machine.span(sampler, center, half, *self._whole())
 
-    def _whole(self) -> tuple[Any, int]:
-        return column(self._cells, 1, 0) + 1, len(self.tape.is_first)
+    def _list(self, words: Value, start: Int, count: Int) -> tuple[Callable[[Int], Entry], Int]:
+        return partial(self.machine.entry, words, self._geometry, start, count), count
+
+    def _whole(self) -> tuple[Callable[[Int], Entry], Int]:
+        """It asks for no refining, which would need the bounds that it may be helping to find."""
+        start = column(self._unrefined, 1, 0) + 1
+        return self._list(self._unrefined, start, len(self.tape.is_first))
 
 
 def _unknown(argument: Any) -> Any:
