@@ -282,6 +282,9 @@ from .math.vectors import (
     to_spherical as to_spherical,
 )
 from .query.contacts import Contact as Contact, collide as collide
+from .query.deepest import deepest_point as deepest_point
+from .query.contacts import push_out as push_out
+from .query.sweeps import sweep as sweep
 from .query.rays import RayHit as RayHit, raycast as raycast
 from .rendering.animation import animate as animate
 from .rendering.camera import Camera as Camera

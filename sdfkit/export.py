@@ -12,16 +12,19 @@ from .lang.errors import FormulaError
 from .lang.function import REQUIRED, Function, Parameter, call
 from .lang.graph import Graph, Routine, variable
 from .lang.types import FLOAT, Type, vector
+from .fields.nearest import closest_point
+from .query.contacts import scene_collide, scene_push_out
 from .shape import Shape
 
 _TABLE_LENGTHS = range(3, 9)  # a GLSL array's length is part of its type
 
 
-def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "") -> str:
+def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool = False) -> str:
     """GLSL 330 functions for formulas and shapes, after all that they use. Params are uniforms.
 
-    A shape gives `float scene(p)`, and `vec3 scene_color(p)` if it has colours. Optional
-    arguments become overloads. `prefix` goes before every global name.
+    A shape gives `float scene(p)`, and `vec3 scene_color(p)` if it has colours. With `queries` it
+    gives `closest_point(p)`, `collide(center, radius)` and `push_out(center, radius)` too.
+    Optional arguments become overloads. `prefix` goes before every global name.
     """
     if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)?", prefix):
         raise ValueError(f"to_glsl: prefix must be letters, digits and _, got {prefix!r}")
@@ -30,6 +33,8 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "") -> str:
         if isinstance(thing, Shape):
             field = Field(thing.node, many_parts=None)
             formulas = [field.distance, field.color] if field.root.has_color else [field.distance]
+            if queries:
+                formulas += map(field.derived, (closest_point, scene_collide, scene_push_out))
         elif callable(thing):
             formulas = [as_formula(thing)]
         else:

@@ -17,6 +17,7 @@ from .fields import (
     deform,
     dimensions,
     grid,
+    nearest,
     normals,
     placement,
     repetition,
@@ -114,8 +115,8 @@ class Shape:
         params: Params | None = None,
         time: float | None = None,
     ) -> Any:
-        """The nearest point of the surface; unless the field is exact, the one it leads down to."""
-        formula = self.field.derived(normals.on_points, "closest_point")
+        """The nearest point of the surface. Where the field is not exact, it is searched for."""
+        formula = self.field.derived(nearest.closest_point)
         return formula(points, backend=backend, params=params, time=time)
 
     def grid(

@@ -1,4 +1,4 @@
-"""Gradients, normals and nearest points of a field, as formulas."""
+"""Gradients and normals of a field, as formulas."""
 
 from typing import Any, NamedTuple
 
@@ -12,8 +12,6 @@ from ..math.vectors import length, max_component, normalize_or
 from .field import Field
 
 _NUDGE = 2.0**-18  # of the point's own size: a few dozen roundings in float32
-_FLATTEST_SLOPE = 0.25  # Newton steps are at most the inverse of this times the distance
-_PROJECTION_STEPS = 64
 
 
 class Slope(NamedTuple):
@@ -43,40 +41,6 @@ def slope(field: Field) -> Formula[..., Slope]:
     return field.formula(scene_slope)
 
 
-def onto_surface(field: Field, p: Vec, within: Float) -> tuple[Float, Vec, Vec]:
-    """The signed distance to the surface, the point reached there, and its normal.
-
-    Where the field is not exact and is below `within`, Newton steps follow it to its zero.
-    """
-    if field.root.quality == "exact":
-        distance, normal, _ = field.derived(slope)(p)
-        return distance, p - normal * distance, normal
-
-    def descend(count: Any, point: Vec, normal: Vec, first: Float, error: Float) -> tuple[Any, ...]:
-        here = field.derived(slope)(point)
-        start = where(count == 0, here.distance, first)
-        is_near = start < within
-        step = here.distance / where(is_near, maximum(here.steepness, _FLATTEST_SLOPE), 1)
-        size = max_component(abs(point)) + abs(start)
-        return (
-            point - here.normal * step,
-            here.normal,
-            start,
-            where(is_near, safe_divide(abs(step), size), 0),
-        )
-
-    point, normal, first, _ = loop(
-        _PROJECTION_STEPS,
-        descend,
-        p,
-        p,
-        0,
-        1,
-        until=lambda point, normal, first, error: error < 1e-6,
-    )
-    return where(first < 0, -1, 1) * maximum(length(point - p), abs(first)), point, normal
-
-
 def on_points(field: Field, quantity: str) -> Formula[..., Any]:
     """The formula behind one of a shape's methods."""
 
@@ -86,8 +50,6 @@ def on_points(field: Field, quantity: str) -> Formula[..., Any]:
                 return field.distance(points)
             case "gradient":
                 return value_and_gradient(field.distance, points)[1]
-            case "normal":
-                return field.derived(slope)(points).normal
-        return onto_surface(field, points, float("inf"))[1]
+        return field.derived(slope)(points).normal
 
     return field.formula(compute, f"{quantity} of a {field.dim}D shape")

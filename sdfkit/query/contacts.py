@@ -1,15 +1,23 @@
-"""`collide`."""
+"""`collide` and `push_out`: balls against a shape."""
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..backends.runner import Backend
 from ..fields.field import Field
-from ..fields.normals import onto_surface
+from ..fields.nearest import Plane, nearest, onto_planes
+from ..fields.normals import slope
 from ..formula import Formula
-from ..lang.hints import Bool, Float, Size, Vec
+from ..lang.control import loop
+from ..lang.hints import Bool, Float, Int, Size, Vec
 from ..lang.inputs import Params
-from ..math.elementary import maximum
+from ..math.elementary import maximum, where
+from ..math.vectors import dot, max_component
 from ..shape import Shape, field_of
+
+_MANY_NUMBERS = 2**16
+_PUSHES = 32
 
 
 class Contact(NamedTuple):
@@ -34,13 +42,74 @@ def collide(
 
     Without an overlap, `depth` is 0, and `point` and `normal` are those of the field's slope.
     """
-    formula = field_of("collide", shape).derived(_formula)
-    return formula(centers, radius, backend=backend, params=params, time=time)
+    field = field_of("collide", shape)
+    options: dict[str, Any] = {"backend": backend, "params": params, "time": time}
+    is_many = isinstance(centers, np.ndarray) and centers.size >= _MANY_NUMBERS
+    if not is_many or shape.quality == "exact":
+        return field.derived(scene_collide)(centers, radius, **options)
+    # A vector of balls waits for its slowest, so those that need a search are gathered first.
+    contact = field.derived(_by_slope)(centers, radius, **options)
+    shape_of_all, near = contact.hit.shape, np.flatnonzero(contact.hit)
+    chosen = np.broadcast_to(centers, contact.point.shape).reshape(-1, field.dim).take(near, 0)
+    if np.ndim(radius):
+        radius = np.broadcast_to(radius, shape_of_all).ravel().take(near)
+    chosen = chosen.astype(contact.point.dtype, copy=False)
+    found = field.derived(scene_collide)(chosen, radius, **options)
+    for whole, part in zip(contact, found, strict=True):
+        whole.reshape(-1, *part.shape[1:])[near] = part
+    return contact
 
 
-def _formula(field: Field) -> Formula[..., Contact]:
+def _by_slope(field: Field) -> Formula[..., Contact]:
     def collide(centers: Vec, radius: Size) -> Contact:
-        distance, point, normal = onto_surface(field, centers, radius)
+        distance, normal, _ = field.derived(slope)(centers)
+        reach = radius + 1e-5 * max_component(abs(centers))  # the field is 0 on a seam
+        return Contact(distance <= reach, 0, centers - normal * distance, normal)
+
+    return field.formula(collide)
+
+
+def scene_collide(field: Field) -> Formula[..., Contact]:
+    def collide(centers: Vec, radius: Size) -> Contact:
+        """How a ball overlaps the shape."""
+        distance, point, normal = field.derived(nearest)(centers, radius)
         return Contact(distance < radius, maximum(radius - distance, 0), point, normal)
 
     return field.formula(collide)
+
+
+def push_out(
+    shape: Shape,
+    centers: Any,
+    radius: Any = 0,
+    *,
+    backend: Backend | None = None,
+    params: Params | None = None,
+    time: float | None = None,
+) -> Any:
+    """The centres, each moved just far enough to free its ball, from all sides of a corner too.
+
+    A free ball stays exactly where it is. One that fits nowhere near may still overlap.
+    """
+    formula = field_of("push_out", shape).derived(scene_push_out)
+    return formula(centers, radius, backend=backend, params=params, time=time)
+
+
+def scene_push_out(field: Field) -> Formula[..., Any]:
+    def push_out(centers: Vec, radius: Size) -> Vec:
+        """The nearest centre at which a ball is free."""
+
+        def push(i: Int, moved: Vec, is_free: Bool, *held: Any) -> tuple[Any, ...]:
+            _, depth, _, normal = field.derived(scene_collide)(centers + moved, radius)
+            new = Plane(normal, dot(normal, moved) + depth)
+            following, kept = onto_planes(new, Plane(*held[:2]), Plane(*held[2:]))
+            is_free = depth <= 1e-6 * (radius + max_component(abs(centers)))
+            return where(is_free, moved + normal * depth, following), is_free, *new, *kept
+
+        zero = centers * 0
+        moved, *_ = loop(
+            _PUSHES, push, zero, False, zero, 0, zero, 0, until=lambda _, free, *held: free
+        )
+        return centers + moved
+
+    return field.formula(push_out)

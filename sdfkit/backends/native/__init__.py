@@ -23,8 +23,12 @@ _SPINS = 2**18  # how long the caller waits for the others' last chunks before i
 _compiled = lru_cache(maxsize=16)(Library)
 
 
+def compiled(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Library:
+    return _compiled(write_kernel(program, precision, varying, host()), host())
+
+
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
-    library = _compiled(write_kernel(program, precision, varying, host()), host())
+    library = compiled(program, precision, varying)
     entry = _SIGNATURE(library.address("kernel"))
     job_type = ctypes.c_int64 * (4 + len(program.operand_types) + len(program.result_types))
     chunk = max(_CHUNK_OPERATIONS // program.cost_with_traffic // 64, 1) * 64

@@ -77,13 +77,16 @@ def write_kernel(
     """IR for `int64 kernel(int64 *job, int64 turns, int64 spins)`, for any number of threads.
 
     The job is (taken, finished, count, chunk, *addresses of the operands and the outputs). If
-    `taken` starts below 0, the first chunk is that much shorter.
+    `taken` starts below 0, the first chunk is that much shorter. The module also has
+    `void batch(ptr *streams, ptr *inputs, int64 count)`, for other native code to call, whose
+    streams are the arguments and then the outputs.
     """
     out = Writer(_REGISTERS * target.vector_bits // (8 * precision.itemsize))
     _KernelWriter(out, program, precision).write(varying)
     return "\n".join(
         [
             _SHARING,
+            _batch_entry(program),
             "define private void @run(ptr %arrays, i64 %first, i64 %end) noinline #0 {",
             "entry:",
             *out.lines,
@@ -95,6 +98,27 @@ def write_kernel(
             f'attributes #0 = {{ nounwind "min-legal-vector-width"="{target.vector_bits}" }}',
         ]
     )
+
+
+def _batch_entry(program: Program) -> str:
+    arguments, inputs = len(program.routine.graph.arguments), len(program.inputs)
+    results = len(program.result_types)
+    runs = (  # target, source, place there, count
+        (0, "streams", 0, arguments),
+        (arguments, "inputs", 0, inputs),
+        (arguments + inputs, "streams", arguments, results),
+    )
+    lines = [
+        "define void @batch(ptr %streams, ptr %inputs, i64 %count) nounwind {",
+        f"%all = alloca ptr, i32 {arguments + inputs + results}",
+    ]
+    for k, (target, source, place, count) in enumerate(runs):
+        lines += [
+            f"%to{k} = getelementptr ptr, ptr %all, i32 {target}",
+            f"%from{k} = getelementptr ptr, ptr %{source}, i32 {place}",
+            f"call void {_COPY}(ptr %to{k}, ptr %from{k}, i64 {8 * count}, i1 false)",
+        ]
+    return "\n".join([*lines, "call void @run(ptr %all, i64 0, i64 %count)", "ret void", "}"])
 
 
 class _KernelWriter:

@@ -1,0 +1,1 @@
+"""What Numba kernels are written with: vectors, records, and the structures that they share."""

@@ -1,0 +1,124 @@
+"""Arrays as kernels see them. A record is declared once, for NumPy and for Numba."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, get_args, get_origin
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import models, register_model
+from numpy.typing import NDArray
+
+from .vector import Mat, Vec
+
+T = TypeVar("T")
+Array = NDArray[Any]
+
+if TYPE_CHECKING:
+    Index: TypeAlias = int
+    Small: TypeAlias = int
+    Single: TypeAlias = float
+else:
+    Index, Small, Single = np.uint32, np.int32, np.float32  # an unsigned index needs no wrapping
+
+
+class Record:
+    """Its annotations are its fields, in order."""
+
+
+class Rows(Generic[T]):
+    """Annotates a contiguous array of numbers, `Vec`s or records."""
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, index: Any) -> T: ...
+        def __setitem__(self, index: Any, value: T) -> None: ...
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[T]: ...
+
+
+class _Fields(types.Record):  # type: ignore[misc]
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(f"V{self.size}")  # Numba has no dtype for a Vec
+
+
+register_model(_Fields)(models.RecordModel)
+
+
+@cache
+def dtype_of(kind: Any) -> np.dtype[Any]:
+    if kind is Vec or kind is Mat:
+        return np.dtype((float, (4,) if kind is Vec else (3, 4)))
+    if not issubclass(kind, Record):
+        return np.dtype(kind)
+    fields = [(name, dtype_of(each)) for name, each in kind.__annotations__.items()]
+    return np.dtype(fields, align=True)
+
+
+@cache
+def numba_type(kind: Any) -> Any:
+    """For an annotation. Nothing counts as aligned, because NumPy promises only 16 bytes."""
+    if isinstance(kind, types.Type):
+        return kind
+    if get_origin(kind) is Rows:
+        return types.Array(numba_type(get_args(kind)[0]), 1, "C", aligned=False)
+    if issubclass(kind, tuple):
+        return types.NamedTuple([numba_type(each) for each in kind.__annotations__.values()], kind)
+    if not issubclass(kind, Record):
+        return numba.from_dtype(np.dtype(kind))
+    layout: Any = dtype_of(kind)
+    fields = [
+        (name, {"type": numba_type(each), "offset": layout.fields[name][1]})
+        for name, each in kind.__annotations__.items()
+    ]
+    return _Fields(fields, layout.itemsize, aligned=False)
+
+
+_PACKED = np.dtype("V32")
+
+
+def rows(kind: Any, count: int) -> Array:
+    """Zeros. Look at `Vec`s through `numbers`."""
+    dtype = _PACKED if kind is Vec else dtype_of(kind)
+    if dtype.itemsize < 32:
+        return np.zeros(count, dtype)
+    memory = np.zeros(count * dtype.itemsize + 64, np.uint8)  # so that no Vec straddles a line
+    return np.ndarray(count, dtype, memory, -memory.ctypes.data % 64)
+
+
+def numbers(vectors: Array) -> Array:
+    """A view of `Vec`s, of shape (n, 4)."""
+    return vectors.view(float).reshape(-1, 4)
+
+
+def padded(points: Any) -> Array:
+    """With zeros on the last axis, up to the 4 of a `Vec`."""
+    points = np.asarray(points)
+    wide = np.zeros((*points.shape[:-1], 4))
+    wide[..., : points.shape[-1]] = points
+    return wide
+
+
+def vectors(points: Any) -> Array:
+    return padded(points).reshape(-1).view(_PACKED)
+
+
+def resized(array: Array, count: int) -> Array:
+    """A copy that is cut short, or continued with zeros."""
+    memory = np.zeros(count * array.itemsize + 64, np.uint8)
+    start, kept = -memory.ctypes.data % 64, min(count, len(array)) * array.itemsize
+    memory[start : start + kept] = array.view(np.uint8)[:kept]
+    return np.ndarray(count, array.dtype, memory, start)
+
+
+def extended(array: Array, count: int) -> Array:
+    """With `count` more rows of zeros. Room is kept beyond, so that many small calls stay cheap."""
+    size, memory = (len(array) + count) * array.itemsize, array.base
+    if isinstance(memory, np.ndarray) and memory.dtype == np.uint8:
+        start = -memory.ctypes.data % 64
+        if array.ctypes.data == memory.ctypes.data + start and start + size <= memory.size:
+            memory[start + array.nbytes : start + size] = 0
+            return np.ndarray(len(array) + count, array.dtype, memory, start)
+    return resized(array, len(array) + max(count, len(array) // 2))[: len(array) + count]

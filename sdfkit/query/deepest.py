@@ -1,0 +1,91 @@
+"""`deepest_point`: where a segment or a triangle comes nearest to a shape, or sinks furthest."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..backends.runner import Backend
+from ..fields.field import Field
+from ..fields.nearest import nearest
+from ..formula import Formula
+from ..lang.control import loop
+from ..lang.hints import Float, Int, Vec, Vec3
+from ..lang.inputs import Params
+from ..math.construct import vec3
+from ..math.elementary import maximum, minimum, to_float, where
+from ..math.interpolation import lerp
+from ..shape import Shape, field_of
+
+_GOLDEN = (3 - 5**0.5) / 2
+
+
+class Deepest(NamedTuple):
+    """`point` is the corners times `weights`. `distance` is signed, and `normal` leads out."""
+
+    distance: Float
+    point: Vec
+    normal: Vec
+    weights: Vec3
+
+
+def _lowest(height: Callable[[Float], Vec3], scans: Any, cuts: Any) -> Vec3:
+    """The least `height(t)`, by its x, for t from 0 to 1: an even scan, then golden sections."""
+    spacing = 1 / maximum(to_float(scans) - 1, 1)
+
+    def look(i: Int, low: Float, at: Float, high: Float, best: Vec3) -> tuple[Any, ...]:
+        scanning = i < scans
+        inner = lerp(at, where(high - at > at - low, high, low), _GOLDEN)
+        t = where(scanning, to_float(i) * spacing, inner)
+        found = height(t)
+        is_lower = (found.x < best.x) | (i == 0)
+        loser, winner = where(is_lower, at, t), where(is_lower, t, at)
+        return (
+            where(scanning, maximum(winner - spacing, 0), where(loser < winner, loser, low)),
+            winner,
+            where(scanning, minimum(winner + spacing, 1), where(loser > winner, loser, high)),
+            where(is_lower, found, best),
+        )
+
+    return loop(scans + cuts, look, 0, 0, 1, vec3(0))[3]
+
+
+def lowest_weights(
+    height: Callable[[Vec], Float], a: Vec, b: Vec, c: Vec, is_segment: Any, scans: int, cuts: int
+) -> Vec3:
+    """Of the triangle's corners, where `height` is least. A segment runs from a to b."""
+
+    def across(v: Float) -> Vec3:
+        return _lowest(lambda u: vec3(height(lerp(lerp(a, b, u), c, v)), u, v), scans, cuts)
+
+    _, u, v = _lowest(across, where(is_segment, 1, scans), where(is_segment, 0, cuts))
+    return vec3((1 - u) * (1 - v), u * (1 - v), v)
+
+
+def deepest_point(
+    shape: Shape,
+    a: Any,
+    b: Any,
+    c: Any = None,
+    *,
+    backend: Backend | None = None,
+    params: Params | None = None,
+    time: float | None = None,
+) -> Deepest:
+    """The point of each segment a-b, or triangle a-b-c, that is deepest in the shape or nearest.
+
+    Of several dips, it may miss one that is narrower than 1/32 of a segment or 1/12 of a side.
+    """
+    formula = field_of("deepest_point", shape).derived(_formula, c is None)
+    return formula(a, b, a if c is None else c, backend=backend, params=params, time=time)
+
+
+def _formula(field: Field, is_segment: bool) -> Formula[..., Deepest]:
+    def deepest_point(a: Vec, b: Vec, c: Vec) -> Deepest:
+        def height(p: Vec) -> Float:
+            return field.derived(nearest)(p, float("inf")).distance
+
+        weights = lowest_weights(height, a, b, c, is_segment, 33 if is_segment else 13, 24)
+        point = a * weights.x + b * weights.y + c * weights.z
+        distance, _, normal = field.derived(nearest)(point, float("inf"))
+        return Deepest(distance, point, normal, weights)
+
+    return field.formula(deepest_point)
