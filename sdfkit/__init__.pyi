@@ -285,6 +285,9 @@ from .query.contacts import Contact as Contact, collide as collide
 from .query.deepest import deepest_point as deepest_point
 from .query.contacts import push_out as push_out
 from .query.sweeps import sweep as sweep
+from .physics.world import World as World
+from .physics.bodies import Body as Body
+from .physics.handles import Joint as Joint, Grab as Grab
 from .query.rays import RayHit as RayHit, raycast as raycast
 from .rendering.animation import animate as animate
 from .rendering.camera import Camera as Camera

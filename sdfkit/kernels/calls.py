@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from ..backends.native import compiled
@@ -40,16 +41,18 @@ class Callee:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def run(_: Any, ticket: Any, count: Any, arrays: Any) -> Any:
-    """Given the address of a ticket, and a tuple of the arguments' and the results' arrays."""
+    """Given a ticket's address, and the arguments' and the results' arrays or their addresses."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         word = ir.IntType(64)
         places = word.as_pointer()
-        with builder.goto_entry_block():
-            streams = builder.alloca(word, len(arrays))
-        for k, kind in enumerate(arrays):
-            data = context.make_array(kind)(context, builder, builder.extract_value(values[2], k)).data
-            builder.store(builder.ptrtoint(data, word), builder.gep(streams, [word(k)]))
+        if isinstance(arrays, types.Array):
+            streams = context.make_array(arrays)(context, builder, values[2]).data
+        else:
+            streams = cgutils.alloca_once(builder, word, len(arrays))
+            for k, kind in enumerate(arrays):
+                array = context.make_array(kind)(context, builder, builder.extract_value(values[2], k))
+                builder.store(builder.ptrtoint(array.data, word), builder.gep(streams, [word(k)]))
         words = builder.inttoptr(values[0], places)
         entry = ir.FunctionType(ir.VoidType(), [places, places, word]).as_pointer()
         with builder.if_then(builder.icmp_signed(">", values[1], word(0))):

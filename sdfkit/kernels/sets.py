@@ -35,7 +35,8 @@ def put(table: Rows[int], key: int, value: int) -> None:
 def table_of(keys: Array) -> Array:
     """From each key to its place among them."""
     table = empty_table(len(keys))
-    _fill(table, np.ascontiguousarray(keys, np.int64))
+    if len(keys):
+        _fill(table, np.ascontiguousarray(keys, np.int64))
     return table
 
 

@@ -122,7 +122,8 @@ for _operators, _name in (
         )
 _define(operator.mul, Vec, Vec, Real)(_scaled)
 _define(operator.imul, Vec, Vec, Real)(_scaled)
-_define(operator.truediv, Vec, Vec, Real)(lambda b, v, x: _scaled(b, v, b.fdiv(_DOUBLE(1), x)))
+for _operator in (operator.truediv, operator.itruediv):
+    _define(_operator, Vec, Vec, Real)(lambda b, v, x: _scaled(b, v, b.fdiv(_DOUBLE(1), x)))
 _define(operator.neg, Vec, Vec)(lambda builder, v: builder.fneg(v))
 _define(abs, Vec, Vec)(lambda builder, v: _unary(builder, "llvm.fabs.v4f64", v))
 _define(operator.getitem, Real, Vec, Real)(lambda b, v, k: b.extract_element(v, b.fptosi(k, _INT)))

@@ -1,0 +1,77 @@
+"""The physics workloads in other engines. Each gives a function that steps, and one that reads."""
+
+import numpy as np
+
+
+def pypbd_cloth(points, pairs, pins):
+    import pypbd
+
+    simulation = pypbd.Simulation.getCurrent()
+    simulation.initDefault()
+    model = simulation.getModel()
+    model.cleanup()
+    particles = model.getParticles()
+    for point in points:
+        particles.addVertex(point)
+    for pin in pins:
+        particles.setMass(pin, 0)
+    for a, b in pairs.tolist():
+        model.addDistanceConstraint(a, b, 1.0)
+    stepper = simulation.getTimeStep()
+    stepper.setValueUInt(pypbd.TimeStepController.NUM_SUB_STEPS, 10)
+    stepper.setValueUInt(pypbd.TimeStepController.MAX_ITERATIONS, 1)
+    pypbd.TimeManager.getCurrent().setTimeStepSize(1 / 60)
+    return lambda: stepper.step(model), lambda: np.array(particles.getVertices(), float)
+
+
+def newton_pile(points):
+    import newton
+    import warp as wp
+
+    wp.config.quiet = True
+    builder = newton.ModelBuilder(up_axis=newton.Axis.Y)
+    builder.add_ground_plane()
+    builder.add_shape_sphere(-1, xform=wp.transform((0, 0.5, 0), wp.quat_identity()), radius=0.5)
+    count = len(points)
+    builder.add_particles(points.tolist(), [(0, 0, 0)] * count, [1.0] * count, [0.02] * count)
+    model = builder.finalize("cpu")
+    model.particle_mu = model.soft_contact_mu = 0.5
+    solver, pipeline = newton.solvers.SolverXPBD(model), newton.CollisionPipeline(model)
+    states, contacts = [model.state(), model.state()], pipeline.contacts()
+
+    def step():
+        for _ in range(10):
+            states[0].clear_forces()
+            pipeline.collide(states[0], contacts)
+            solver.step(*states, None, contacts, 1 / 600)
+            states.reverse()
+
+    return step, lambda: states[0].particle_q.numpy()
+
+
+def pymunk_pyramid(points):
+    import pymunk
+
+    space = pymunk.Space()
+    space.gravity = (0, -9.81)
+    shapes = [pymunk.Poly(space.static_body, [(-99, -1), (99, -1), (99, 0), (-99, 0)])]
+    for point in points:
+        body = pymunk.Body(1, 1 / 6)
+        body.position = point
+        space.add(body)
+        shapes.append(pymunk.Poly.create_box(body, (1, 1)))
+    for shape in shapes:
+        shape.friction = 0.6**0.5  # it multiplies the two
+        space.add(shape)
+    return lambda: space.step(1 / 60), lambda: body.position.y
+
+
+def box2d_pyramid(points):
+    import pyb2d3 as b2
+
+    world = b2.World(gravity=(0, -9.81), enable_sleep=False)
+    world.create_static_body(position=(0, -0.5)).create_shape(b2.shape_def(), b2.box(99, 0.5))
+    for point in points:
+        body = world.create_dynamic_body(position=point)
+        body.create_shape(b2.shape_def(), b2.box(0.5, 0.5))
+    return lambda: world.step(1 / 60, 4), lambda: body.position[1]

@@ -1,0 +1,152 @@
+"""Cloth, a pile, a pyramid and a heap of tori, each timed over the same stretch as its peer."""
+
+import subprocess
+import sys
+import tracemalloc
+from importlib.util import find_spec
+
+import numpy as np
+from scipy.spatial import KDTree
+
+import sdfkit as sk
+
+from . import engines, workloads
+from .timing import compare, duration, row, seconds, side_by_side
+
+
+def stepped(make, steps, rounds=3):
+    """The least time for a step, over whole runs, and what the last run ended with."""
+    best = np.inf
+    for _ in range(rounds):
+        step, read = make()
+        step()
+        best = min(best, seconds(lambda step=step: [step() for _ in range(steps)]) / steps)
+    return best, read()
+
+
+def cloth():
+    ids = np.arange(100 * 100).reshape(100, 100)
+    points = np.stack([ids // 100, ids * 0, ids % 100], axis=-1).reshape(-1, 3) / 99
+    sides = [(ids[:-1], ids[1:]), (ids[:, :-1], ids[:, 1:]), (ids[:-1, :-1], ids[1:, 1:])]
+    pairs = np.vstack([np.column_stack([a.ravel(), b.ravel()]) for a, b in sides])
+
+    def ours():
+        world = sk.World(substeps=10)
+        world.add_particles(points)
+        world.add_sticks(pairs)
+        world.pin([0, 99])
+        return world.step, lambda: world.positions
+
+    def stretch(places):
+        now, rest = (np.linalg.norm(p[pairs[:, 0]] - p[pairs[:, 1]], axis=1) for p in (places, points))
+        return f"mean stretch {abs(now / rest - 1).mean():.2%}"
+
+    time, places = stepped(ours, 120)
+    theirs, their_places = stepped(lambda: engines.pypbd_cloth(points, pairs, [0, 99]), 120, 1)
+    compare(f"cloth, {stretch(places)}", time, f"pyPBD, {stretch(their_places)}", theirs, 5)
+
+
+def pile_points(side, seed=0):
+    grid = np.indices((side, 26, side)).reshape(3, -1).T - (side / 2, 0, side / 2)
+    return grid * 0.044 + (0, 1.1, 0) + np.random.default_rng(seed).uniform(-1e-3, 1e-3, grid.shape)
+
+
+def our_pile(points):
+    world = sk.World(substeps=10)
+    world.add_collider(sk.plane())
+    world.add_collider(sk.sphere(0.5).translate((0, 0.5, 0)))
+    world.add_particles(points, radius=0.02)
+    return world.step, lambda: world.positions
+
+
+def overlap(places):
+    depths = np.maximum(0.04 - KDTree(places).query(places, 2)[0][:, 1], 0) / 0.02
+    return f"overlap {depths.mean():.2%} of r, at most {depths.max():.1%}"
+
+
+def pile():
+    points = pile_points(28)
+    time, places = stepped(lambda: our_pile(points), 120)
+    theirs, their_places = stepped(lambda: engines.newton_pile(points), 120, 1)
+    compare(f"pile, {overlap(places)}", time, f"Newton, {overlap(their_places)}", theirs, 5)
+
+
+def many_particles():
+    """Ten piles side by side, so that each particle has the same work."""
+    figures = []
+    for count in (1, 10):
+        points = np.vstack([pile_points(28, k) + np.array((4 * k + 3, -1, 0)) for k in range(count)])
+        time, _ = stepped(lambda points=points: our_pile(points), 60, 2)
+        tracemalloc.start()
+        stepped(lambda points=points: our_pile(points), 60, 1)
+        figures.append((time / len(points), tracemalloc.get_traced_memory()[1] / len(points)))
+        tracemalloc.stop()
+    (small, few), (large, many) = figures
+    row("a particle of 20,384, then of 203,840", f"{duration(small)}, {duration(large)}", "", f"{large / small:.2f} times", "1.5")
+    row("and its memory at the peak", f"{few:.0f} B, {many:.0f} B", "", f"{many / few:.2f} times", "1.5, under 1 KB")
+
+
+def pyramid_points(rows, shift=0):
+    return [(shift + column - (rows - level - 1) / 2, level + 0.5) for level in range(rows) for column in range(rows - level)]
+
+
+def our_pyramid(points):
+    world = sk.World(dim=2, sleep=False)
+    world.add_collider(sk.half_plane(), friction=0.6)
+    square = sk.rectangle(0.5)
+    top = [world.add_body(square, position=point, friction=0.6) for point in points][-1]
+    return world.step, lambda: top.position[1]
+
+
+def pyramid():
+    points = pyramid_points(40)
+    time, top = stepped(lambda: our_pyramid(points), 300)
+    for name, goal in (("pymunk", 1), ("box2d", None)):
+        theirs, their_top = stepped(lambda name=name: getattr(engines, f"{name}_pyramid")(points), 300)
+        sunk = [f"sinks {(39.5 - each) * 100:.1f} cm" for each in (top, their_top)]
+        compare(f"pyramid, {sunk[0]}", time, f"{name}, {sunk[1]}", theirs, goal)
+    many = [point for k in range(10) for point in pyramid_points(40, 50 * k)]
+    ratio, peaks = stepped(lambda: our_pyramid(many), 300, 1)[0] / time, []
+    for each in (points, many):
+        tracemalloc.start()
+        stepped(lambda each=each: our_pyramid(each), 10, 1)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    row("ten pyramids", f"{ratio:.1f} times the time, {peaks[1] / peaks[0]:.1f} times the memory", "", "", "12")
+
+
+def our_tori(count=200, seed=0):
+    world, random = sk.World(), np.random.default_rng(seed)
+    world.add_collider(sk.plane())
+    world.add_collider(sk.box((3, 2, 3)) - sk.box((2, 3, 2)))
+    for k in range(count):
+        place = np.array([k % 4 - 1.5, 1 + k // 16, k // 4 % 4 - 1.5]) * 0.9
+        world.add_body(sk.torus(0.3, 0.1), position=place, rotation=random.normal(size=4))
+    return world.step, lambda: world
+
+
+def tori():
+    time, world = stepped(our_tori, 600, 1)
+    compare(f"200 tori, deepest overlap {world.contacts.depth.max() * 1000:.1f} mm", time, "real time", 1 / 60, 1)
+
+
+def queries():
+    shape, points = workloads.shape("blend30"), workloads.points(10**6)
+    ours, plain = side_by_side(lambda: sk.collide(shape, points, 0.02), lambda: shape(points), rounds=3)
+    compare("collide, blend30", ours, "plain distances", plain, 1 / 3)
+
+
+def first_step():
+    program = (
+        "import sdfkit as sk; w = sk.World(); w.add_collider(sk.plane()); w.fill(sk.sphere(1), 0.1);"
+        "w.add_rope((0, 2, 0), (1, 2, 0), 9); w.add_body(sk.box(0.1), position=(3, 0.1, 0)); w.step()"
+    )
+    time = min(seconds(lambda: subprocess.run([sys.executable, "-c", program], check=True)) for _ in range(3))
+    row("from starting Python to the first step", duration(time), "", "", "1.5 s")
+
+
+def run():
+    for work, peer in ((cloth, "pypbd"), (pile, "newton"), (pyramid, "pyb2d3")):
+        work() if find_spec(peer) else row(work.__name__, f"needs {peer}")
+    for work in (many_particles, tori, queries, first_step):
+        work()

@@ -1,0 +1,186 @@
+"""Contacts between any two shapes: the balls of b's skin against the field of a.
+
+All balls are swept. The most promising ones then roll inside b toward a, so the contacts are those
+of the true shapes, and not of the skin. The last contacts join in as seeds.
+"""
+
+from typing import NamedTuple
+
+from ..kernels.calls import run
+from ..kernels.compiling import helper
+from ..kernels.records import Record, Rows
+from ..kernels.vector import (
+    Mat,
+    Vec,
+    cross,
+    dot,
+    length,
+    most,
+    spare_floats,
+    spare_vecs,
+    splat,
+    transposed,
+    vec,
+)
+from .contacts import Lever
+from .motion import rotation
+from .points import ROOM, Point, Scales, choose
+from .state import BALL, Solid, clamp, to_local, to_world
+
+MOST_BALLS = 192
+_SWEPT = MOST_BALLS + 8
+_ROLLED, _ROLLS = 8, 5
+
+
+class Ball(Record):
+    center: Vec
+    radius: float
+
+
+class _Passage(NamedTuple):
+    """From b's space into a's: now, and at the horizon."""
+
+    axes: Mat
+    origin: Vec
+    last_axes: Mat
+    last_origin: Vec
+
+
+@helper
+def _passage(a: Solid, b: Solid, horizon: float) -> _Passage:
+    of_a, of_b = rotation(a.spin * horizon) @ a.axes, rotation(b.spin * horizon) @ b.axes
+    apart = b.position - a.position + (b.velocity - a.velocity) * horizon
+    return _Passage(
+        transposed(a.axes) @ b.axes,
+        to_local(a, to_world(b, splat(0))),
+        transposed(of_a) @ of_b,
+        (apart - of_b @ b.center) @ of_a + a.center,
+    )
+
+
+@helper
+def _start(passage: _Passage, center: Vec) -> Vec:
+    return passage.axes @ center + passage.origin
+
+
+@helper
+def _move(passage: _Passage, center: Vec) -> Vec:
+    return passage.last_axes @ center + passage.last_origin - _start(passage, center)
+
+
+@helper
+def any_shapes(
+    a: Solid,
+    b: Solid,
+    horizon: float,
+    scales: Scales,
+    skin: Rows[Ball],
+    seeds: Rows[Lever],
+    points: Rows[Point],
+) -> tuple[int, float]:
+    """Gives how many points it found, and else a gap that the two are sure to have."""
+    passage, count, clearance = _passage(a, b, horizon), 0, 1e300
+    reach = scales.margin + b.skin_error
+    for ball in skin[b.skin_start : b.skin_start + b.skin_count]:
+        beyond = most(abs(_start(passage, ball.center) - a.box_center) - a.box_half, splat(0))
+        gap = length(beyond) - ball.radius
+        if gap < reach + length(_move(passage, ball.center)):
+            points[count].center, points[count].radius, count = ball.center, ball.radius, count + 1
+        else:
+            clearance = min(clearance, gap)
+    for seed in seeds:
+        points[count].center, points[count].radius, count = seed.anchor, seed.level, count + 1
+    count, nearest = _sweep(a, b, passage, scales, reach, points, count)
+    if count and b.form != BALL:
+        count = choose(points, count, _ROLLED, scales, scales.slop + b.skin_error / 2)
+        _roll(a, b, passage, scales.slop, points[:count])
+        count, _ = _sweep(a, b, passage, scales, scales.margin, points, count)
+    for point in points[:count]:
+        if b.form == BALL:  # a smaller ball on this side will find this wall again in a corner
+            point.center = b.core - point.normal @ b.axes * (0.3 * b.thickness)
+            point.radius = 0.7 * b.thickness
+        else:
+            _allow_for_turning(a, b, horizon, point)
+    return count, min(clearance, nearest) - b.skin_error
+
+
+@helper
+def _sweep(
+    a: Solid, b: Solid, passage: _Passage, scales: Scales, reach: float, points: Rows[Point], count: int
+) -> tuple[int, float]:
+    """Replaces the balls by the planes that they come within `reach` of. Gives the least gap too."""
+    starts, moves, sizes = spare_vecs(_SWEPT), spare_vecs(_SWEPT), spare_vecs(_SWEPT)
+    last, mildest, levels = spare_vecs(_SWEPT), spare_vecs(_SWEPT), spare_vecs(_SWEPT)
+    centers, fractions = spare_vecs(_SWEPT), spare_floats(_SWEPT)
+    for k in range(count):
+        centers[k], radius = points[k].center, points[k].radius
+        starts[k], move = _start(passage, centers[k]), _move(passage, centers[k])
+        # It looks a little farther, and so past a seam that it is about to cross.
+        moves[k] = move * (1 + 2 * (scales.slop * radius) ** 0.5 / (length(move) + 0.01 * scales.slop))
+        sizes[k] = vec(radius, scales.slop, max(radius, scales.size) / 2)
+    run(a.probe, count, (starts, moves, sizes, last, mildest, levels, fractions))
+    found, nearest = 0, 1e300
+    for k in range(count):
+        center, radius, nearest = centers[k], sizes[k][0], min(nearest, levels[k][2])
+        if b.form == BALL:
+            center, radius = b.core, b.thickness
+        for which in range(2):
+            normal = mildest[k] if which else last[k]
+            is_new = dot(normal, last[k]) < 0.98 or fractions[k] > 1 if which else fractions[k] <= 1
+            gap = dot(normal, _start(passage, center)) - levels[k][which] - radius
+            closing = max(-dot(normal, _move(passage, center)), 0.0)
+            if is_new and gap - closing < reach and found < ROOM - 1:
+                point, found = points[found], found + 1
+                point.center, point.radius, point.normal = center, radius, a.axes @ normal
+                point.gap, point.least_gap = gap, gap - closing
+                point.fraction = clamp(gap / (closing + 1e-300), 0.0, 1.0 * (closing > 0)) if gap > scales.slop else 0.0
+                point.on_b = to_world(b, center) - point.normal * radius
+                point.on_a = point.on_b + a.axes @ _move(passage, center) * point.fraction
+    return found, nearest
+
+
+@helper
+def _roll(a: Solid, b: Solid, passage: _Passage, slop: float, points: Rows[Point]) -> None:
+    """Projected gradient descent, in which each ball stays near where it began."""
+    trials, starts, still, sizes = spare_vecs(_ROLLED), spare_vecs(_ROLLED), spare_vecs(_ROLLED), spare_vecs(_ROLLED)
+    homes, shifts, downhill = spare_vecs(_ROLLED), spare_vecs(_ROLLED), spare_vecs(_ROLLED)
+    normals, levels = spare_vecs(_ROLLED), spare_vecs(_ROLLED)
+    radii, fitting, steps, gaps = spare_floats(_ROLLED), spare_floats(_ROLLED), spare_floats(_ROLLED), spare_floats(_ROLLED)
+    ranges, unused, count = spare_floats(_ROLLED), spare_floats(_ROLLED), len(points)
+    for k, point in enumerate(points):
+        homes[k] = trials[k] = point.center
+        radii[k] = fitting[k] = point.radius
+        shifts[k], still[k] = _move(passage, point.center) * point.fraction, splat(0)
+        ranges[k], gaps[k] = 2 * (point.radius + b.skin_error), 1e300
+    for roll in range(2 * _ROLLS):
+        # Halfway, each tries the smallest ball, which reaches further into an edge or a corner.
+        sharpens = roll == _ROLLS
+        if roll:
+            for k, point in enumerate(points):
+                reach = point.radius + b.skin_error if sharpens else steps[k]
+                starts[k], radii[k] = point.center + downhill[k] * reach, b.skin_finest if sharpens else point.radius
+            run(b.inscribe, count, (starts, radii, trials, fitting))
+        for k in range(count):
+            starts[k], sizes[k] = _start(passage, trials[k]) + shifts[k], vec(radii[k] + b.skin_error, 1e-9, 0)
+        run(a.probe, count, (starts, still, sizes, normals, normals, levels, unused))
+        has_gained = False
+        for k, point in enumerate(points):
+            gap = levels[k][2] + sizes[k][0] - fitting[k]
+            is_fit = length(trials[k] - homes[k]) <= ranges[k] and fitting[k] > radii[k] / 2
+            if not roll or (is_fit and gap < gaps[k] - (slop / 2 if sharpens else 0.0)):
+                point.center, point.radius, gaps[k], has_gained = trials[k], fitting[k], gap, True
+                downhill[k] = -(normals[k] @ passage.axes)
+                steps[k] = point.radius + b.skin_error if sharpens or not roll else steps[k] * 2.5
+            elif not sharpens:
+                steps[k] *= 0.3
+        if sharpens and not has_gained:
+            break
+
+
+@helper
+def _allow_for_turning(a: Solid, b: Solid, horizon: float, point: Point) -> None:
+    """Gaps change along tangents, on which a point ahead on a wheel would strike the ground."""
+    arm, turn = to_world(b, point.center) - b.position, (b.spin - a.spin) * horizon
+    tangent = cross(turn, arm)
+    lift = dot(rotation(turn) @ arm - arm - tangent, point.normal)
+    point.gap += clamp(lift, 0.0, max(-dot(tangent, point.normal), 0.0))

@@ -1,0 +1,250 @@
+"""A world's whole state, and its step."""
+
+from typing import Any
+
+import numpy as np
+
+from ..kernels.records import Array, numbers, padded, rows
+from ..kernels.sets import table_of
+from ..lang.inputs import Input, Settings, check_settings, params_by_name
+from . import contacts, motion
+from .constraints import Constraints
+from .islands import doze, guard, refit
+from .manifolds import Manifolds
+from .pairs import Pairs
+from .particles import Particles
+from .settling import recover, satisfy
+from .solids import Solids
+from .state import BALL, DYNAMIC, GONE, Pace
+from .touches import Touches
+
+_SUBSTEPS, _SUBSTEPS_OF_LOOSE_BODIES = 24, 8
+_PASSES_FOR_A_SHOCK = 16
+
+
+class Engine:
+    """It holds no callbacks and no handles, so a deep copy of it is a snapshot."""
+
+    def __init__(self, dim: int) -> None:
+        self.dim, self.time, self.backlog = dim, 0.0, 0.0
+        self.gravity, self.dt = np.zeros(dim), 1 / 60
+        self.substeps: int | None = None
+        self.iterations, self.solver, self.sleep, self.tethers = 1, "xpbd", True, True
+        self.tolerance: float | None = None
+        self.params: dict[str, Any] = {}
+        self.particles, self.solids, self.constraints = Particles(dim), Solids(dim), Constraints(dim)
+        self.pairs, self.touches, self.manifolds = Pairs(), Touches(), Manifolds()
+        self.paces = rows(Pace, 1)
+        self.unjoined: dict[int, int] = {}  # for each joint, the key of its pair if that never collides
+        self.is_rewired = True  # particles, pins, constraints or settings have changed
+        self.is_disturbed = True  # something was added, moved or pushed
+        self.is_torn = False  # a jointed body was moved
+        self.is_bouncy = self.has_rolling = self.is_recovering = False
+        self._is_cold = False  # there are new bodies, whose contacts have no impulses to start from
+        self._hurry = 0.0  # how often a second the fastest body outruns its contacts
+
+    @property
+    def movers(self) -> Any:
+        own = self.particles
+        return own.positions, own.velocities, own.weights, own.traits, self.solids.table, self.paces
+
+    @property
+    def pools(self) -> tuple[contacts.Pool, ...]:
+        """Walls come last, so that they have the last word."""
+        return self.pairs.pool, self.manifolds.pool, self.touches.pool
+
+    @property
+    def substep_count(self) -> int:
+        are_loose = not (len(self.particles) or len(self.constraints.joints) or self.constraints.equations)
+        has_bodies = (self.solids.table["kind"] == DYNAMIC).any()
+        return self.substeps or (_SUBSTEPS_OF_LOOSE_BODIES if are_loose and has_bodies else _SUBSTEPS)
+
+    @property
+    def known_params(self) -> dict[str, Input]:
+        shapes = [self.solids.entries[index].form.shape for index in self.solids.moving]
+        inputs = [each for shape in shapes for each in shape.field.params.values()]
+        laws = [each.law for each in self.constraints.equations.values()]
+        return params_by_name([*inputs, *(each for law in laws for each in law.routine.graph.inputs)])
+
+    def settings(self, time: float) -> Settings:
+        if not self.params:
+            return {"time": np.array(time)}
+        return check_settings(self.known_params, self.params, time)
+
+    def prepare(self, settings: Settings) -> None:
+        particles, constraints = self.particles, self.constraints
+        if self.is_rewired:
+            h = self.dt / self.substep_count
+            rate, firmness, frequency = contacts.softness(h)
+            pull = float(np.linalg.norm(self.gravity))
+            self.paces[0] = (padded(self.gravity), h, self.dt, rate, firmness, pull / frequency**2, 1.5 * pull * self.dt, 0, self.dim)
+            particles.keeps = np.exp(-particles.traits["drag"] * h)
+            constraints.arrange(particles.weights, self.solver, self.tethers)
+            constraints.tune(self.movers)
+            self._enlist()
+            self.is_rewired, self.is_disturbed = False, True
+        constraints.bind(settings)
+
+    def _enlist(self) -> None:
+        """Says which particles can collide. Those that a stick holds too close never do."""
+        traits, corners = self.particles.traits, self.constraints.corners()
+        radii, members = traits["radius"], np.flatnonzero(traits["radius"])
+        groups, (ends, limits, _) = traits["group"][members], self.constraints.all_links()
+        if len(members) < 2 or (groups.all() and np.ptp(groups) == 0):
+            members = members[:0]
+        close = np.sort(ends[limits[:, 0] < radii[ends].sum(axis=1) * 1.1]) if len(members) else ends[:0]
+        self.pairs.enlist(members, table_of(close[:, 0] << 32 | close[:, 1]))
+        self.touches.enlist(len(radii), corners[radii[corners].all(axis=1)])
+
+    def step(self) -> None:
+        particles, solids, settings = self.particles, self.solids, self.settings(self.time + self.dt)
+        self.prepare(settings)
+        if self.is_torn:
+            self.is_torn = False
+            satisfy(self, 1e-6, seeks_goals=False)
+        h = float(self.paces["h"][0])
+        self.is_disturbed |= bool(particles.glides)
+        particles.start_step(self.dt)
+        if solids.entries:
+            if solids.start_step(self.dt, settings):
+                self.manifolds.manifolds["budget"] = self.touches.watches["budget"] = -1
+                solids.table["idle"], self.is_disturbed = 0, True
+            self._bind(settings)
+            self._hurry = motion.hurry(solids.table)
+            self._collide(settings, self.dt)
+        self._start_contacts()
+        held = 0.0
+        for _ in range(round(self.dt / h)):
+            if held and (held + h) * self._hurry > 1:
+                self._collide(settings, 0.0)
+                held = 0.0
+            self._substep(h, settings)
+            held += h
+        particles.end_step()
+        if solids.entries:
+            solids.end_step()
+        self.time += self.dt
+
+    def _bind(self, settings: Settings) -> None:
+        """Compiles what particles need of each shape, the first time that they might."""
+        if len(self.particles):
+            alive = np.flatnonzero(self.solids.table["kind"] != GONE)
+            self.solids.bind("probe", alive, settings)
+            if len(self.touches.elements) > len(self.particles):
+                self.solids.bind("lowest", alive, settings)
+
+    def _collide(self, settings: Settings, elapsed: float) -> None:
+        """Finds the contacts between solids, and who sleeps."""
+        solids, manifolds, movers, table = self.solids, self.manifolds, self.movers, self.solids.table
+        self.paces["horizon"] = min(max(1 / (self._hurry + 1e-9), self.paces["h"][0]), self.dt)
+        if refit(movers) or solids.is_tree_stale:
+            solids.plant()
+            manifolds.pair_up(table, solids.tree, np.fromiter(self.unjoined.values(), np.int64))
+            self.touches.is_stale = True
+        if len(self.particles):
+            self.touches.survey(movers, solids.tree, self.dt)
+        if len(manifolds.fields):
+            solids.give_skins(manifolds.probers, settings)
+            solids.bind("probe", manifolds.fields, settings)
+            solids.bind("inscribe", manifolds.probers[table["form"][manifolds.probers] != BALL], settings)
+        if len(manifolds.live):
+            manifolds.update(movers, solids.skin)
+        if self.sleep and (table["kind"] == DYNAMIC).any():
+            joints = self.constraints.joints
+            table["idle"][self.constraints.anchored] = 0
+            links = np.column_stack([joints["base"], joints["child"]]).astype(np.int64).ravel()
+            doze(movers, manifolds.manifolds, manifolds.live, links, np.empty(len(table), np.int64), elapsed)
+        manifolds.activate(movers)
+
+    def _start_contacts(self) -> None:
+        if self.is_disturbed or self.is_recovering:
+            self._find_contacts_here()
+            self._is_cold = bool(self.solids.table["is_fresh"].any())
+            self.particles.traits["is_fresh"] = self.solids.table["is_fresh"] = 0
+            self.is_disturbed, self.is_recovering = False, recover(self)
+            if self.is_recovering:
+                self._find_contacts_here()
+
+    def _find_contacts_here(self) -> None:
+        table = self.solids.table
+        numbers(self.particles.ahead)[:] = numbers(self.particles.positions)
+        table["former_position"], table["former_axes"] = table["position"], table["axes"]
+        self._follow_particles(0.0)
+
+    def _follow_particles(self, elapsed: float) -> None:
+        if len(self.touches.watches):
+            self.touches.update(self.movers, self.particles.ahead, elapsed)
+        else:
+            self.touches.pool.active = 0
+        if len(self.pairs.members):
+            self.pairs.update(self.movers, float(self.paces["h"][0]), elapsed)
+
+    def _substep(self, h: float, settings: Settings) -> None:
+        particles, constraints, movers = self.particles, self.constraints, self.movers
+        has_particles, has_solids = len(particles) > 0, bool(self.solids.entries)
+        batches = [pool.batch for pool in self.pools if pool.active]
+        again = self._plan_bounces(batches) if self.is_bouncy else []
+        if self._is_cold and self.manifolds.pool.active:
+            again, self._is_cold = [self.manifolds.pool.batch] * _PASSES_FOR_A_SHOCK, False
+        for batch in batches:
+            contacts.warm_start(batch, movers)
+        if has_particles:
+            motion.accelerate_particles(movers, particles.keeps, particles.forces, particles.ahead)
+        if has_solids:
+            motion.accelerate_solids(movers)
+        if constraints.moves_particles or constraints.moves_solids:
+            constraints.solve(movers, particles.ahead, self.iterations, self.tolerance)
+        for batch in batches * (self.iterations if self.tolerance is None else 1) + again:
+            contacts.press(batch, movers, contacts.SOFT)
+        if self.manifolds.pool.active:
+            contacts.drift(self.manifolds.pool.batch, movers)
+        if has_particles and has_solids:
+            self.touches.survey(movers, self.solids.tree, self.dt)
+        self.move()
+        if self._hurry * h > 0.25:
+            colliders = np.flatnonzero(~np.isin(self.solids.table["kind"], (GONE, DYNAMIC)))
+            self.solids.bind("probe", colliders, settings)
+            guard(self.solids.table, self.solids.tree)
+        if has_particles:
+            self._follow_particles(h)
+        movers = self.movers
+        for batch in (*(pool.batch for pool in self.pools if pool.active), *again):
+            contacts.press(batch, movers, contacts.RELAXED)
+        if self.has_rolling and self.manifolds.pool.active:
+            contacts.resist_rolling(self.manifolds.pool.batch, movers)
+
+    def _plan_bounces(self, batches: list[Any]) -> list[Any]:
+        """Gives further passes, in which the points of a landing body can come to agree."""
+        again = []
+        for found, levers, order, kind in batches:
+            landing = np.empty_like(order)
+            count = contacts.plan_bounces((found, levers, order, kind), self.movers, landing)
+            if count > 1 and kind == contacts.MANIFOLD:
+                again = [(found, levers, landing[:count], kind)] * _PASSES_FOR_A_SHOCK
+        return again
+
+    def move(self) -> None:
+        """By one substep's worth of the velocities."""
+        particles = self.particles
+        if len(particles):
+            motion.advance_particles(self.movers, particles.ahead)
+            particles.positions, particles.ahead = particles.ahead, particles.positions
+        if self.solids.entries:
+            self._hurry = motion.advance_solids(self.movers)
+
+    def forget_particles(self, ids: Array) -> None:
+        """Their contacts, after they were put somewhere else."""
+        is_moved = np.zeros(len(self.particles), bool)
+        is_moved[ids] = self.particles.traits["is_fresh"][ids] = self.is_disturbed = True
+        self.pairs.forget(is_moved)
+        self.touches.forget(is_moved)
+
+    def forget_solid(self, index: int) -> None:
+        table = self.solids.table
+        table["idle"][self.manifolds.forget(index)] = table["idle"][index] = 0
+        table["is_fresh"][index] = self.is_disturbed = self.solids.is_tree_stale = True
+        self.touches.forget(np.zeros(len(self.particles), bool), index)
+
+    def forget_all(self) -> None:
+        self.forget_particles(np.arange(len(self.particles)))
+        self.manifolds, self.solids.table["is_fresh"], self.solids.is_tree_stale = Manifolds(), 1, True

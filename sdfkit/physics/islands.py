@@ -1,0 +1,98 @@
+"""The boxes around solids, and their sleep: bodies that touch or are joined sleep together."""
+
+from ..kernels.compiling import kernel
+from ..kernels.records import Rows
+from ..kernels.sets import root_of, unite
+from ..kernels.calls import run
+from ..kernels.tree import Branch, next_leaf
+from ..kernels.vector import is_below, least, length, mat, most, splat, spare_vecs, spare_floats, vec
+from .manifolds import Manifold
+from .state import DYNAMIC, GONE, Movers, Solid, formerly_local, may_collide, to_local, to_world
+
+_SLEEP_SECONDS = 0.5
+_STILL = 0.02  # of its reach, in a second
+
+
+@kernel
+def refit(movers: Movers) -> bool:
+    """Whether any solid's way to the horizon leaves its box. Those get new ones."""
+    pace, has_changed = movers.paces[0], False
+    fall = length(pace.gravity) * pace.horizon**2
+    for solid in movers.solids:
+        if solid.kind == GONE:
+            continue
+        middle, axes = to_world(solid, solid.box_center), solid.axes
+        half = mat(abs(axes[0]), abs(axes[1]), abs(axes[2])) @ solid.box_half
+        swing = length(solid.spin) * pace.horizon * solid.reach
+        lo, hi = middle - half - splat(swing), middle + half + splat(swing)
+        lo, hi = most(lo, solid.position - splat(solid.reach)), least(hi, solid.position + splat(solid.reach))
+        move = solid.velocity * pace.horizon
+        margin = splat(fall + 0.1 * solid.thickness if solid.kind == DYNAMIC else 0.0)
+        lo, hi = least(lo, lo + move) - margin, most(hi, hi + move) + margin
+        is_loose = length(solid.hi - solid.lo) > 2 * length(hi - lo)
+        if is_loose or not (is_below(solid.lo, lo) and is_below(hi, solid.hi)):
+            solid.lo, solid.hi = least(lo, lo + move) - margin, most(hi, hi + move) + margin
+            has_changed = True
+    return has_changed
+
+
+@kernel
+def guard(solids: Rows[Solid], tree: Rows[Branch]) -> None:
+    """Takes back the part of a move that took the core of a fast body into a collider."""
+    vecs, fraction = spare_vecs(4), spare_floats(1)
+    for body in solids:
+        start = body.former_position + body.former_axes @ (body.core - body.center)
+        end, radius = to_world(body, body.core), body.thickness / 2
+        if body.kind != DYNAMIC or length(end - start) < radius:
+            continue
+        lo, hi = least(start, end) - splat(radius), most(start, end) + splat(radius)
+        node = next_leaf(tree, 0, lo, hi)
+        while node < len(tree):
+            wall, node = solids[tree[node].item], next_leaf(tree, node + 1, lo, hi)
+            if wall.kind != DYNAMIC and may_collide(wall, body):
+                vecs[0] = formerly_local(wall, start)
+                vecs[1], vecs[2] = to_local(wall, to_world(body, body.core)) - vecs[0], vec(radius, radius / 50, radius)
+                run(wall.probe, 1, (vecs, vecs[1:], vecs[2:], vecs[3:], vecs[3:], vecs[3:], fraction))
+                if fraction[0] < 1:
+                    body.position += to_world(wall, vecs[0] + vecs[1] * fraction[0]) - to_world(body, body.core)
+
+
+@kernel
+def doze(
+    movers: Movers,
+    manifolds: Rows[Manifold],
+    live: Rows[int],
+    links: Rows[int],
+    parents: Rows[int],
+    elapsed: float,
+) -> None:
+    """`links` has the two solids of each joint in turn."""
+    solids = movers.solids
+    for index, solid in enumerate(solids):
+        parents[index] = index
+        speed = length(solid.velocity) + length(solid.spin) * solid.reach + length(solid.belt)
+        is_still = speed <= (_STILL * solid.reach if solid.kind == DYNAMIC else 0.0)
+        is_busy = solid.is_watched and solid.kind == DYNAMIC
+        solid.idle = solid.idle + elapsed if is_still and not is_busy else 0.0
+    for k in range(len(live) + len(links) // 2):
+        if k < len(live):
+            a, b = int(manifolds[live[k]].a), int(manifolds[live[k]].b)
+            if manifolds[live[k]].count == 0:
+                continue
+        else:
+            a, b = links[2 * (k - len(live))], links[2 * (k - len(live)) + 1]
+        if solids[a].kind == solids[b].kind == DYNAMIC:
+            unite(parents, a, b)
+        else:
+            body, other = (a, b) if solids[a].kind == DYNAMIC else (b, a)
+            if solids[other].idle == 0:
+                solids[body].idle = 0
+    for solid in solids:
+        solid.is_awake = solid.kind != DYNAMIC
+    for index, solid in enumerate(solids):
+        if solid.idle < _SLEEP_SECONDS:
+            solids[root_of(parents, index)].is_awake = 1
+    for index, solid in enumerate(solids):
+        solid.is_awake = solids[root_of(parents, index)].is_awake
+        if not solid.is_awake:
+            solid.velocity = solid.spin = splat(0)

@@ -1,0 +1,183 @@
+"""Contacts between solids: which pairs are near, and up to four points for each."""
+
+from typing import Any
+
+import numpy as np
+
+from ..kernels.compiling import helper, kernel
+from ..kernels.records import Array, Record, Rows, Small, resized, rows
+from ..kernels.sets import key_of
+from ..kernels.tree import Branch, next_leaf
+from ..kernels.vector import Vec, dot, length, spare_vecs, splat
+from ..threads import share, thread_count
+from .concave import Ball, any_shapes
+from .contacts import MANIFOLD, Batch, Pool, begin, weigh
+from .convex import balls, boxes
+from .points import ROOM, Point, Scales, choose
+from .state import BALL, BOX, DYNAMIC, Movers, Solid, may_collide
+
+POINTS = 4
+_WORTH_SHARING = 32  # pairs with a field
+
+
+class Manifold(Record):
+    """Manifold i owns the contacts from POINTS * i on."""
+
+    a: Small
+    b: Small
+    count: Small
+    mark: float  # the travel of the two when it was made
+    budget: float  # the further travel for which it holds
+
+
+class Manifolds:
+    def __init__(self) -> None:
+        self.pool, self.manifolds = Pool(MANIFOLD), rows(Manifold, 0)
+        self.keys, self.live = np.zeros((2, 0), np.int64)  # sorted, and their manifolds
+        self.found = np.zeros(0, np.int64)
+        self.general = 0  # how many pairs have no quick way, and so
+        self.fields = self.probers = self.found  # which solids need a probe, and which a skin
+
+    def forget(self, solid: int) -> Array:
+        """Gives the solids that it touched."""
+        pairs = self.manifolds[self.live]
+        has_it = (pairs["a"] == solid) | (pairs["b"] == solid)
+        self.keys, self.live, self.pool.active = self.keys[~has_it], self.live[~has_it], 0
+        return np.concatenate([pairs[end][has_it] for end in "ab"])
+
+    def pair_up(self, solids: Array, tree: Array, exempt: Array) -> None:
+        has_bodies = (solids["kind"] == DYNAMIC).any()
+        while (count := _find(solids, tree, self.found) if has_bodies else 0) > len(self.found):
+            self.found = resized(self.found[:0], count * 5 // 4)
+        keys = np.sort(self.found[:count])
+        keys = keys[~np.isin(keys, exempt)] if len(exempt) else keys
+        places = np.searchsorted(self.keys, keys)
+        is_new = np.append(self.keys, -1)[places] != keys
+        live = np.append(self.live, 0)[places]
+        if len(keys) > len(self.manifolds):
+            self.manifolds = resized(self.manifolds, len(keys) * 9 // 8)
+            self.pool.reserve(POINTS * len(self.manifolds))
+        is_free = np.ones(len(self.manifolds), bool)
+        is_free[live[~is_new]] = False
+        live[is_new] = new = np.flatnonzero(is_free)[: is_new.sum()]
+        # The ball, or else the smaller body, goes into the field of the other.
+        ends = np.array([keys[is_new] >> 32, keys[is_new] & 0xFFFFFFFF])
+        forms, reaches = solids["form"][ends], solids["reach"][ends]
+        ranks = np.where(forms == BALL, 0, np.where(solids["kind"][ends] == DYNAMIC, reaches, np.inf))
+        a, b = np.where(ranks[0] < ranks[1], ends[::-1], ends)
+        for name, value in (("a", a), ("b", b), ("count", 0), ("mark", 0), ("budget", -1)):
+            self.manifolds[name][new] = value
+        self.keys, self.live = keys, live
+        a, b = (self.manifolds[end][live] for end in "ab")
+        is_general = (solids["form"][a] != solids["form"][b]) | (solids["form"][b] < BOX)
+        self.general = int(is_general.sum())
+        self.fields, self.probers = np.unique(a[is_general]), np.unique(b[is_general])
+
+    def update(self, movers: Any, skin: Array) -> None:
+        def work(part: Array) -> None:
+            _collide(self.manifolds, part, self.pool.whole, movers, skin, rows(Point, ROOM))
+
+        pieces = 4 * thread_count() if self.general >= _WORTH_SHARING else 1
+        share(work, np.array_split(self.live, pieces)) if pieces > 1 else work(self.live)
+
+    def activate(self, movers: Any) -> None:
+        self.pool.active = len(self.live) and _activate(self.manifolds, self.live, self.pool.whole, movers)
+
+
+@kernel
+def _find(solids: Rows[Solid], tree: Rows[Branch], keys: Rows[int]) -> int:
+    """How many pairs there are, which may be more than fit."""
+    count = 0
+    for index, leaf in enumerate(tree):
+        node = next_leaf(tree, index + 1, leaf.lo, leaf.hi) if leaf.item >= 0 else len(tree)
+        while node < len(tree):
+            a, b = min(leaf.item, tree[node].item), max(leaf.item, tree[node].item)
+            if max(solids[a].kind, solids[b].kind) == DYNAMIC and may_collide(solids[a], solids[b]):
+                if count < len(keys):
+                    keys[count] = key_of(a, b)
+                count += 1
+            node = next_leaf(tree, node + 1, leaf.lo, leaf.hi)
+    return count
+
+
+@kernel
+def _collide(
+    manifolds: Rows[Manifold],
+    chosen: Rows[int],
+    batch: Batch,
+    movers: Movers,
+    skin: Rows[Ball],
+    points: Rows[Point],
+) -> None:
+    pace = movers.paces[0]
+    fall = length(pace.gravity) * pace.horizon**2
+    for index in chosen:
+        manifold = manifolds[index]
+        a, b = movers.solids[manifold.a], movers.solids[manifold.b]
+        swing = (length(a.spin) * a.reach + length(b.spin) * b.reach) * pace.horizon
+        coming = swing + (length(a.velocity) + length(b.velocity)) * pace.horizon
+        if a.travel + b.travel - manifold.mark + coming <= manifold.budget:
+            continue
+        size = min(a.thickness, b.thickness)
+        slop = min(max(0.004 * size, 8 * pace.sag), 0.1 * size)
+        margin, move = 0.05 * size + 2 * slop + fall, (b.velocity - a.velocity) * pace.horizon
+        first = POINTS * index
+        if a.form == b.form == BOX:
+            margin += min(swing, 2 * min(a.reach, b.reach))
+            count, apart = boxes(a, b, move, Scales(size, slop, margin), pace.dim, points)
+        elif a.form == b.form == BALL:
+            count, apart = balls(a, b, move, Scales(size, slop, margin), points)
+        else:
+            seeds = batch.levers[first : first + manifold.count]
+            count, apart = any_shapes(a, b, pace.horizon, Scales(size, slop, margin), skin, seeds, points)
+        if count > 1:
+            count = choose(points, count, POINTS, Scales(size, slop, margin), 4 * slop)
+        manifold.mark, manifold.budget = a.travel + b.travel, slop if count else max(apart - fall, slop)
+        _adopt(manifold, batch, first, points[:count], a, b, size)
+
+
+@helper
+def _adopt(
+    manifold: Manifold, batch: Batch, first: int, points: Rows[Point], a: Solid, b: Solid, size: float
+) -> None:
+    """Each old impulse goes to the nearest new point, so that the support is never lost."""
+    impulses: Rows[Vec] = spare_vecs(POINTS)
+    allowance = np.inf if manifold.count == 0 and (a.is_fresh or b.is_fresh) else 0.0
+    load = 0.0
+    for k in range(POINTS):
+        impulses[k] = splat(0)
+    for old in range(first, first + manifold.count):
+        contact, nearest, least = batch.contacts[old], -1, 1e300
+        allowance, load = max(allowance, contact.allowance), load + length(contact.impulse)
+        for k, point in enumerate(points):
+            apart = length(point.on_b - b.position - batch.levers[old].arm_b)
+            if apart < least and dot(point.normal, contact.normal) > 0.9:
+                nearest, least = k, apart
+        if nearest >= 0:
+            impulses[nearest] += contact.impulse
+    # Deep inside, new points may lie deeper. Under a load, to forgive that would let it creep.
+    allowance = np.inf if allowance > 0 and load * (a.weight + b.weight) < 1e-3 * size else allowance
+    manifold.count = len(points)
+    for k, point in enumerate(points):
+        contact, lever = batch.contacts[first + k], batch.levers[first + k]
+        begin(contact, a, b, size)
+        contact.a, contact.b, contact.normal, contact.gap = manifold.a, manifold.b, point.normal, point.gap
+        contact.impulse, contact.allowance = impulses[k], min(max(-point.gap, 0.0), allowance)
+        lever.arm_a, lever.arm_b = point.on_a - a.position, point.on_b - b.position
+        lever.anchor, lever.level = point.center, point.radius
+        lever.rolling = max(a.rolling, b.rolling) * length(lever.arm_b if b.weight > 0 else lever.arm_a)
+        weigh(contact, lever, a, b, 0.0)
+
+
+@kernel
+def _activate(manifolds: Rows[Manifold], live: Rows[int], batch: Batch, movers: Movers) -> int:
+    """Lists the contacts of those that are awake. Far parts of the list take turns."""
+    active, stride = 0, (len(live) + 7) // 8
+    for start in range(stride):
+        for k in range(POINTS):
+            for place in range(start, len(live), stride):
+                manifold = manifolds[live[place]]
+                a, b = movers.solids[manifold.a], movers.solids[manifold.b]
+                if k < manifold.count and (a.is_awake and a.weight > 0 or b.is_awake and b.weight > 0):
+                    batch.order[active], active = POINTS * live[place] + k, active + 1
+    return active
