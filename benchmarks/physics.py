@@ -38,7 +38,9 @@ def cloth():
         return world.step, lambda: world.positions
 
     def stretch(places):
-        now, rest = (np.linalg.norm(p[pairs[:, 0]] - p[pairs[:, 1]], axis=1) for p in (places, points))
+        now, rest = (
+            np.linalg.norm(p[pairs[:, 0]] - p[pairs[:, 1]], axis=1) for p in (places, points)
+        )
         return f"mean stretch {abs(now / rest - 1).mean():.2%}"
 
     time, places = stepped(ours, 120)
@@ -54,7 +56,8 @@ def pile_points(side, seed=0):
 def our_pile(points):
     world = sk.World(substeps=10)
     world.add_collider(sk.plane())
-    world.add_collider(sk.sphere(0.5).translate((0, 0.5, 0)))
+    for x in np.unique(np.round(points[:, 0] / 12)) * 12:
+        world.add_collider(sk.sphere(0.5).translate((x, 0.5, 0)))
     world.add_particles(points, radius=0.02)
     return world.step, lambda: world.positions
 
@@ -75,19 +78,35 @@ def many_particles():
     """Ten piles side by side, so that each particle has the same work."""
     figures = []
     for count in (1, 10):
-        points = np.vstack([pile_points(28, k) + np.array((4 * k + 3, -1, 0)) for k in range(count)])
-        time, _ = stepped(lambda points=points: our_pile(points), 60, 2)
+        points = np.vstack([pile_points(28, k) + np.array((12 * k, 0, 0)) for k in range(count)])
+        time, _ = stepped(lambda points=points: our_pile(points), 120, 1)
         tracemalloc.start()
-        stepped(lambda points=points: our_pile(points), 60, 1)
+        stepped(lambda points=points: our_pile(points), 120, 1)
         figures.append((time / len(points), tracemalloc.get_traced_memory()[1] / len(points)))
         tracemalloc.stop()
     (small, few), (large, many) = figures
-    row("a particle of 20,384, then of 203,840", f"{duration(small)}, {duration(large)}", "", f"{large / small:.2f} times", "1.5")
-    row("and its memory at the peak", f"{few:.0f} B, {many:.0f} B", "", f"{many / few:.2f} times", "1.5, under 1 KB")
+    row(
+        "a particle of 20,384, then of 203,840",
+        f"{duration(small)}, {duration(large)}",
+        "",
+        f"{large / small:.2f} times",
+        "1.5",
+    )
+    row(
+        "and its memory at the peak",
+        f"{few:.0f} B, {many:.0f} B",
+        "",
+        f"{many / few:.2f} times",
+        "1.5, under 1 KB",
+    )
 
 
 def pyramid_points(rows, shift=0):
-    return [(shift + column - (rows - level - 1) / 2, level + 0.5) for level in range(rows) for column in range(rows - level)]
+    return [
+        (shift + column - (rows - level - 1) / 2, level + 0.5)
+        for level in range(rows)
+        for column in range(rows - level)
+    ]
 
 
 def our_pyramid(points):
@@ -102,7 +121,9 @@ def pyramid():
     points = pyramid_points(40)
     time, top = stepped(lambda: our_pyramid(points), 300)
     for name, goal in (("pymunk", 1), ("box2d", None)):
-        theirs, their_top = stepped(lambda name=name: getattr(engines, f"{name}_pyramid")(points), 300)
+        theirs, their_top = stepped(
+            lambda name=name: getattr(engines, f"{name}_pyramid")(points), 300
+        )
         sunk = [f"sinks {(39.5 - each) * 100:.1f} cm" for each in (top, their_top)]
         compare(f"pyramid, {sunk[0]}", time, f"{name}, {sunk[1]}", theirs, goal)
     many = [point for k in range(10) for point in pyramid_points(40, 50 * k)]
@@ -112,7 +133,13 @@ def pyramid():
         stepped(lambda each=each: our_pyramid(each), 10, 1)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    row("ten pyramids", f"{ratio:.1f} times the time, {peaks[1] / peaks[0]:.1f} times the memory", "", "", "12")
+    row(
+        "ten pyramids",
+        f"{ratio:.1f} times the time, {peaks[1] / peaks[0]:.1f} times the memory",
+        "",
+        "",
+        "12",
+    )
 
 
 def our_tori(count=200, seed=0):
@@ -127,12 +154,20 @@ def our_tori(count=200, seed=0):
 
 def tori():
     time, world = stepped(our_tori, 600, 1)
-    compare(f"200 tori, deepest overlap {world.contacts.depth.max() * 1000:.1f} mm", time, "real time", 1 / 60, 1)
+    compare(
+        f"200 tori, deepest overlap {world.contacts.depth.max() * 1000:.1f} mm",
+        time,
+        "real time",
+        1 / 60,
+        1,
+    )
 
 
 def queries():
     shape, points = workloads.shape("blend30"), workloads.points(10**6)
-    ours, plain = side_by_side(lambda: sk.collide(shape, points, 0.02), lambda: shape(points), rounds=3)
+    ours, plain = side_by_side(
+        lambda: sk.collide(shape, points, 0.02), lambda: shape(points), rounds=3
+    )
     compare("collide, blend30", ours, "plain distances", plain, 1 / 3)
 
 
@@ -141,7 +176,10 @@ def first_step():
         "import sdfkit as sk; w = sk.World(); w.add_collider(sk.plane()); w.fill(sk.sphere(1), 0.1);"
         "w.add_rope((0, 2, 0), (1, 2, 0), 9); w.add_body(sk.box(0.1), position=(3, 0.1, 0)); w.step()"
     )
-    time = min(seconds(lambda: subprocess.run([sys.executable, "-c", program], check=True)) for _ in range(3))
+    time = min(
+        seconds(lambda: subprocess.run([sys.executable, "-c", program], check=True))
+        for _ in range(3)
+    )
     row("from starting Python to the first step", duration(time), "", "", "1.5 s")
 
 

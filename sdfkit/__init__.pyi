@@ -281,14 +281,13 @@ from .math.vectors import (
     to_polar as to_polar,
     to_spherical as to_spherical,
 )
-from .query.contacts import Contact as Contact, collide as collide
-from .query.deepest import deepest_point as deepest_point
-from .query.contacts import push_out as push_out
-from .query.sweeps import sweep as sweep
-from .physics.world import World as World
 from .physics.bodies import Body as Body
-from .physics.handles import Joint as Joint, Grab as Grab
+from .physics.handles import Grab as Grab, Joint as Joint
+from .physics.world import World as World
+from .query.contacts import Contact as Contact, collide as collide, push_out as push_out
+from .query.deepest import deepest_point as deepest_point
 from .query.rays import RayHit as RayHit, raycast as raycast
+from .query.sweeps import sweep as sweep
 from .rendering.animation import animate as animate
 from .rendering.camera import Camera as Camera
 from .rendering.flat import distance_bands as distance_bands

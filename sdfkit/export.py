@@ -6,13 +6,13 @@ from typing import Any
 
 from .backends.glsl.module import Module
 from .fields.field import Field
+from .fields.nearest import closest_point
 from .formula import as_formula
 from .lang import build
 from .lang.errors import FormulaError
 from .lang.function import REQUIRED, Function, Parameter, call
 from .lang.graph import Graph, Routine, variable
 from .lang.types import FLOAT, Type, vector
-from .fields.nearest import closest_point
 from .query.contacts import scene_collide, scene_push_out
 from .shape import Shape
 

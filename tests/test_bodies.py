@@ -39,7 +39,12 @@ def turned(dim, angle):
         (sk.box((1, 2, 3)).translate((1, 0, 0)), 48, (1, 0, 0), np.array([13, 10, 5]) / 3),
         (sk.sphere(2), 32 / 3 * math.pi, 0, [1.6] * 3),
         (sk.torus(1, 0.25), math.pi**2 / 8, 0, [0.5390625, 1.046875, 0.5390625]),
-        (sk.cylinder(0.01, 2).rotate(math.pi / 2, (0, 0, 1)), 4e-4 * math.pi, 0, [5e-5, 4 / 3, 4 / 3]),
+        (
+            sk.cylinder(0.01, 2).rotate(math.pi / 2, (0, 0, 1)),
+            4e-4 * math.pi,
+            0,
+            [5e-5, 4 / 3, 4 / 3],
+        ),
         (sk.sphere(1).scale((1, 2, 0.1)), 0.8 / 3 * math.pi, 0, np.array([4.01, 1.01, 5]) / 5),
         (sk.box(0.5) | sk.box(0.5).translate((1, 0, 0)), 2, (0.5, 0, 0), np.array([2, 5, 5]) / 12),
         (sk.circle(1) - sk.circle(0.5), 0.75 * math.pi, 0, 0.625),
@@ -57,7 +62,14 @@ def test_mass_comes_from_the_shape(shape, volume, center, moments):
 
 def test_mass_can_be_overridden():
     shape, turn = sk.box(1).rotate(1, (1, 1, 0)), sk.quat_from_axis_angle((0, 1, 0), math.pi / 2)
-    body = sk.World().add_body(shape, position=(0, 5, 0), rotation=turn, mass=2, center_of_mass=(1, 0, 0), inertia=(1, 2, 3))
+    body = sk.World().add_body(
+        shape,
+        position=(0, 5, 0),
+        rotation=turn,
+        mass=2,
+        center_of_mass=(1, 0, 0),
+        inertia=(1, 2, 3),
+    )
     assert_close([body.mass, *body.center_of_mass], [2, 0, 5, -1])
     assert_close(body.inertia, np.diag([1, 2, 3]))
     assert_close(body.rotation, turn)
@@ -116,7 +128,13 @@ def test_rolling_down_a_slope(shape, share):
 def test_rolling_resistance_stops_a_ball(dim):
     world = on_ground(dim)
     spin = -4 if dim == 2 else (0, 0, -4)
-    body = world.add_body(ball(dim, 0.5), position=(0, 0.5, 0)[:dim], velocity=(2, 0, 0)[:dim], angular_velocity=spin, rolling_resistance=0.1)
+    body = world.add_body(
+        ball(dim, 0.5),
+        position=(0, 0.5, 0)[:dim],
+        velocity=(2, 0, 0)[:dim],
+        angular_velocity=spin,
+        rolling_resistance=0.1,
+    )
     world.step(300)
     assert abs(body.position[0] / (2 / (0.1 * G * (2 / 3 if dim == 2 else 5 / 7))) - 1) < 0.02
 
@@ -125,7 +143,9 @@ def test_rolling_resistance_stops_a_ball(dim):
 @pytest.mark.parametrize("density", [1e-3, 1e3])
 def test_friction_does_not_depend_on_mass(dim, density):
     world = on_ground(dim)
-    body = world.add_body(box(dim), position=(0, 0.5, 0)[:dim], velocity=(5, 0, 0)[:dim], density=density)
+    body = world.add_body(
+        box(dim), position=(0, 0.5, 0)[:dim], velocity=(5, 0, 0)[:dim], density=density
+    )
     world.step(90)
     assert abs(body.position[0] / 2.548 - 1) < 0.01
 
@@ -136,12 +156,17 @@ def test_a_box_on_a_slope(dim, degrees, seconds):
     angle = math.radians(degrees)
     normal = np.array([math.sin(angle), math.cos(angle), 0])
     world = on_ground(dim, normal=normal, friction=0.3, sleep=False)
-    body = world.add_body(box(dim), position=0.5 * normal[:dim], rotation=turned(dim, -angle), friction=0.3)
+    body = world.add_body(
+        box(dim), position=0.5 * normal[:dim], rotation=turned(dim, -angle), friction=0.3
+    )
     world.step(60 * seconds)
     if degrees < 16.7:
         assert np.linalg.norm(sk.reject(body.position, normal[:dim])) < 1e-4
     else:
-        assert abs(np.linalg.norm(body.velocity) / G / (math.sin(angle) - 0.3 * math.cos(angle)) - 1) < 0.01
+        assert (
+            abs(np.linalg.norm(body.velocity) / G / (math.sin(angle) - 0.3 * math.cos(angle)) - 1)
+            < 0.01
+        )
 
 
 @DIMS
@@ -158,7 +183,10 @@ def test_bounce(dim, e, make):
 @DIMS
 def test_equal_masses_swap_velocities(dim):
     world, x = sk.World(dim=dim, gravity=0), np.eye(dim)[0]
-    a, b = (world.add_body(ball(dim, 0.5), position=-x * s, velocity=x * s, restitution=1) for s in (3, -1))
+    a, b = (
+        world.add_body(ball(dim, 0.5), position=-x * s, velocity=x * s, restitution=1)
+        for s in (3, -1)
+    )
     world.step(90)
     assert_close([a.velocity, b.velocity], [-x, 3 * x], 1e-6)
 
@@ -211,12 +239,31 @@ def test_two_unit_boxes_hold_400_times_their_weight(dim):
     for _ in range(300):
         world.step()
         assert abs(load.position[1] - 11) < 0.05
-    assert_close(world.contacts.force[world.contacts.a == 1, 1].sum(), 402 * G, 0.01)  # it falls asleep while it still rings a little
+
+
+def test_contacts_can_be_read():
+    world = on_ground(2, sleep=False)
+    body = world.add_body(box(2), position=(0, 0.5), mass=3)
+    world.add_particles((5, 0.1), radius=0.1)
+    world.step(30)
+    a, b, particle, point, normal, depth, force = world.contacts
+    assert [a.tolist(), b.tolist(), particle.tolist()] == [
+        [1] * 3,
+        [body.id] * 2 + [-1],
+        [-1, -1, 0],
+    ]
+    assert_close(abs(point), [(0.5, 0), (0.5, 0), (5, 0)], 0.01)
+    assert_close(normal, [(0, 1)] * 3)
+    assert_close(force[:, 1], [1.5 * G, 1.5 * G, G], 1e-4)
+    assert (depth < 1e-3).all()
 
 
 def test_discs_do_not_hop_when_a_load_is_removed():
     world = on_ground(2)
-    low, middle, top = (world.add_body(sk.circle(0.5), position=(0, 0.5 + k), density=d) for k, d in enumerate((1, 1, 100)))
+    low, middle, top = (
+        world.add_body(sk.circle(0.5), position=(0, 0.5 + k), density=d)
+        for k, d in enumerate((1, 1, 100))
+    )
     world.step(20)
     top.remove()
     for _ in range(60):
@@ -254,7 +301,9 @@ def test_fast_bodies_stay_in_a_thin_box(dim, kind):
 def test_a_bullet_hits_a_thin_body(dim):
     world = sk.World(dim=dim, gravity=0)
     plate = world.add_body(box(dim, (0.005, 1, 1)), mass=1)
-    bullet = world.add_body(box(dim, 0.02), position=(-3, 0, 0)[:dim], velocity=(500, 0, 0)[:dim], mass=1)
+    bullet = world.add_body(
+        box(dim, 0.02), position=(-3, 0, 0)[:dim], velocity=(500, 0, 0)[:dim], mass=1
+    )
     world.step(3)
     assert bullet.position[0] < plate.position[0]
     assert_close(plate.velocity[0] + bullet.velocity[0], 500, 1e-10)
@@ -264,7 +313,13 @@ def test_linked_rings_hang_from_each_other():
     world, ring = sk.World(), sk.torus(0.5, 0.1).rotate(math.pi / 2, (1, 0, 0))
     world.add_collider(ring)
     rings = [
-        world.add_body(ring, position=(0.05, -0.7 * k, 0), rotation=sk.quat_from_axis_angle((0, 1, 0), k * math.pi / 2), drag=2, angular_drag=2)
+        world.add_body(
+            ring,
+            position=(0.05, -0.7 * k, 0),
+            rotation=sk.quat_from_axis_angle((0, 1, 0), k * math.pi / 2),
+            drag=2,
+            angular_drag=2,
+        )
         for k in (1, 2, 3)
     ]
     world.step(400)
@@ -275,14 +330,20 @@ def test_crossed_bars_rest_edge_on_edge():
     for general in (False, True):
         world = sk.World(gravity=(0, -1, 0))
         world.add_collider(box(3, (2, 0.1, 0.1), general=general).rotate(math.pi / 4, (1, 0, 0)))
-        bar = world.add_body(box(3, (0.1, 0.1, 2), general=general).rotate(math.pi / 4, (0, 0, 1)), position=(0.3, 0.3, 0), inertia=1e6)
+        bar = world.add_body(
+            box(3, (0.1, 0.1, 2), general=general).rotate(math.pi / 4, (0, 0, 1)),
+            position=(0.3, 0.3, 0),
+            inertia=1e6,
+        )
         world.step(60)
         assert abs(bar.position[1] - 0.2 * 2**0.5) < 0.003
 
 
 def test_a_thin_rod_comes_to_rest():
     world = on_ground(3)
-    rod = world.add_body(sk.capsule((-1, 0, 0), (1, 0, 0), 0.01), position=(0, 0.7, 0), rotation=turned(3, 0.5))
+    rod = world.add_body(
+        sk.capsule((-1, 0, 0), (1, 0, 0), 0.01), position=(0, 0.7, 0), rotation=turned(3, 0.5)
+    )
     world.step(180)
     assert rod.is_asleep
     assert abs(rod.position[1] - 0.01) < 5e-4

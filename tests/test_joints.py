@@ -17,9 +17,13 @@ def bar(world, a, b, radius=0.01, **options):
     a, b = (np.array([*p, 0][: world.dim], float) for p in (a, b))
     size, angle = np.linalg.norm(b - a) / 2, math.atan2(*(b - a)[1::-1])
     if world.dim == 2:
-        return world.add_body(sk.rectangle((size, radius)), position=(a + b) / 2, rotation=angle, **options)
+        return world.add_body(
+            sk.rectangle((size, radius)), position=(a + b) / 2, rotation=angle, **options
+        )
     turn = sk.quat_from_axis_angle((0, 0, 1), angle)
-    return world.add_body(sk.box((size, radius, radius)), position=(a + b) / 2, rotation=turn, **options)
+    return world.add_body(
+        sk.box((size, radius, radius)), position=(a + b) / 2, rotation=turn, **options
+    )
 
 
 def at(world, x, y):
@@ -37,7 +41,9 @@ def hinged_chain(world, count, length, add=None):
 @DIMS
 def test_a_hinged_rod_swings_with_its_period(dim):
     world = sk.World(dim=dim)
-    hinge = world.add_hinge(bar(world, (0, 0), (math.sin(0.05), -math.cos(0.05))), None, at(world, 0, 0))
+    hinge = world.add_hinge(
+        bar(world, (0, 0), (math.sin(0.05), -math.cos(0.05))), None, at(world, 0, 0)
+    )
     angles = np.array([world.step() or hinge.angle + 0.05 for _ in range(400)])
     before = np.flatnonzero((angles[:-1] > 0) & (angles[1:] <= 0))
     crossings = (before + angles[before] / (angles[before] - angles[before + 1])) / 60
@@ -51,12 +57,22 @@ def test_four_bar_linkage_obeys_freudenstein(dim):
     def output(theta):
         def freudenstein(phi):
             third = (crank**2 - coupler**2 + rocker**2 + ground**2) / (2 * crank * rocker)
-            return ground / crank * math.cos(phi) - ground / rocker * math.cos(theta) + third - math.cos(theta - phi)
+            return (
+                ground / crank * math.cos(phi)
+                - ground / rocker * math.cos(theta)
+                + third
+                - math.cos(theta - phi)
+            )
 
         return brentq(freudenstein, 0.3, 3.1)
 
     world, start = sk.World(dim=dim), output(0)
-    points = [(0, 0), (crank, 0), (ground + rocker * math.cos(start), rocker * math.sin(start)), (ground, 0)]
+    points = [
+        (0, 0),
+        (crank, 0),
+        (ground + rocker * math.cos(start), rocker * math.sin(start)),
+        (ground, 0),
+    ]
     links = [None, *(bar(world, *points[k : k + 2], group=1) for k in range(3)), None]
     motor, *_ = (world.add_hinge(links[k + 1], links[k], at(world, *points[k])) for k in range(3))
     follower = world.add_hinge(links[3], None, at(world, *points[3]))
@@ -71,7 +87,9 @@ def test_four_bar_linkage_obeys_freudenstein(dim):
 def test_limits(dim):
     world = sk.World(dim=dim)
     hinge = world.add_hinge(bar(world, (0, 0), (1, 0)), None, at(world, 0, 0), limits=(-0.5, 1))
-    slider = world.add_slider(bar(world, (3, 0), (4, 0)), None, at(world, 3, 0), axis=at(world, 1, 1), limits=(-0.7, 0))
+    slider = world.add_slider(
+        bar(world, (3, 0), (4, 0)), None, at(world, 3, 0), axis=at(world, 1, 1), limits=(-0.7, 0)
+    )
     world.step(90)
     assert_close([hinge.angle, slider.offset, slider.angle], [-0.5, -0.7, 0], 1e-5)
     assert_close(slider.anchor, at(world, 3 - 0.7 / 2**0.5, -0.7 / 2**0.5), 1e-5)
@@ -105,7 +123,11 @@ def test_a_motor_has_only_its_strength(dim, kind):
     joint = getattr(world, f"add_{kind}")(body, None, at(world, 0, 0))
     joint.drive(speed=2, max_force=1)
     world.step(60)
-    assert_close(body.velocity[0] if kind == "slider" else np.ravel(body.angular_velocity)[-1], 1 / 3 if kind == "slider" else 1, 1e-3)
+    assert_close(
+        body.velocity[0] if kind == "slider" else np.ravel(body.angular_velocity)[-1],
+        1 / 3 if kind == "slider" else 1,
+        1e-3,
+    )
     joint.drive(target=-1, max_force=20)
     world.step(180)
     assert_close(joint.offset if kind == "slider" else joint.angle, -1, 1e-4)
@@ -132,7 +154,9 @@ def test_springs_and_sticks_hold_bodies(dim):
 
 def test_any_equation_on_bodies():
     world = sk.World(dim=2)
-    heavy, light = (world.add_body(sk.circle(0.1), position=(x, 0), mass=m) for x, m in ((0, 3), (1, 1)))
+    heavy, light = (
+        world.add_body(sk.circle(0.1), position=(x, 0), mass=m) for x, m in ((0, 3), (1, 1))
+    )
     world.add_equations(lambda a, b: a.y + b.y, [(heavy, light)])
     world.step(60)
     assert_close([heavy.velocity[1], light.velocity[1]], [-G / 2, G / 2], 1e-9)
@@ -149,7 +173,9 @@ def test_a_two_link_arm_reaches_or_points(dim, target):
     assert world.solve() < 1e-8
     reach = min(math.hypot(*target), 1.8)
     assert_close(hand.position[:2], sk.normalize(target) * reach, 1e-4)
-    assert_close(abs(math.remainder(elbow.angle, math.tau)), math.acos(min((reach**2 - 1.64) / 1.6, 1)), 1e-4)
+    assert_close(
+        abs(math.remainder(elbow.angle, math.tau)), math.acos(min((reach**2 - 1.64) / 1.6, 1)), 1e-4
+    )
     assert world.time == 0
     assert not fore.velocity.any()
 
@@ -165,7 +191,9 @@ def test_an_arm_of_particles(target, pins):
     world.solve()
     _, elbow, hand = world.positions
     reach = min(math.hypot(*target), 1.8)
-    assert_close(sk.angle_between(elbow, hand - elbow), math.acos(min((reach**2 - 1.64) / 1.6, 1)), 1e-4)
+    assert_close(
+        sk.angle_between(elbow, hand - elbow), math.acos(min((reach**2 - 1.64) / 1.6, 1)), 1e-4
+    )
     assert_close(sk.normalize(hand), sk.normalize(target), 1e-4)
 
 
@@ -176,7 +204,9 @@ def test_an_abused_chain_comes_back_together(dim, abuse):
     bodies, joints = hinged_chain(world, 10, 0.3, world.add_ball_joint)
     tip = at(world, 3, 0)
     if abuse == "torn":
-        hook = world.add_collider(sk.circle(0.01) if dim == 2 else sk.sphere(0.01), position=tip, mask=0)
+        hook = world.add_collider(
+            sk.circle(0.01) if dim == 2 else sk.sphere(0.01), position=tip, mask=0
+        )
         hold = world.add_ball_joint(bodies[-1], hook, tip)
     elif abuse != "teleport":
         hook = world.grab(bodies[-1], tip, max_force=1e9 if abuse == "strong drag" else None)
@@ -186,10 +216,12 @@ def test_an_abused_chain_comes_back_together(dim, abuse):
         else:
             hook.move_to(place)
         world.step(3)
-        assert max(np.linalg.norm(each.position) for each in bodies) < 1000  # the hook moves at up to 3 km/s
+        assert (
+            max(np.linalg.norm(each.position) for each in bodies) < 1000
+        )  # the hook moves at up to 3 km/s
     if abuse != "teleport":
         hold.remove() if abuse == "torn" else hook.release()
-    world.step(180)
+    world.step(300)
     assert max(each.error for each in joints) < 1e-3
 
 

@@ -44,7 +44,10 @@ def test_static_friction_holds_until_a_push():
     assert np.linalg.norm(world.velocities) > 1
 
 
-@pytest.mark.parametrize(("mass", "heading", "substeps", "radius"), [(1, 0, None, 0.1), (1e-3, 0.7, 4, 0.01), (500, 2, 50, 0)])
+@pytest.mark.parametrize(
+    ("mass", "heading", "substeps", "radius"),
+    [(1, 0, None, 0.1), (1e-3, 0.7, 4, 0.01), (500, 2, 50, 0)],
+)
 def test_sliding_distance(mass, heading, substeps, radius):
     world, way = sk.World(substeps=substeps), np.array([math.cos(heading), 0, math.sin(heading)])
     world.add_collider(sk.plane(), friction=0.5)
@@ -69,7 +72,9 @@ def test_bounce(e, height, radius):
 def test_equal_masses_swap_velocities(speed):
     world = sk.World(gravity=0)
     velocities = np.array([(speed, 0, 0), (-speed / 2, 0, 0)])
-    world.add_particles([(0, 0, 0), (speed / 2 + 0.2, 0, 0)], velocities=velocities, radius=0.1, restitution=1)
+    world.add_particles(
+        [(0, 0, 0), (speed / 2 + 0.2, 0, 0)], velocities=velocities, radius=0.1, restitution=1
+    )
     world.step(40)
     assert_close(world.velocities, velocities[::-1], 1e-6)
 
@@ -80,7 +85,13 @@ def test_no_particle_leaves_a_thin_box(radius, restitution):
     world = sk.World()
     world.add_collider(sk.box(1).shell(0.01))
     velocities = sk.normalize(uniform(-1, 1, 300, 3, seed=1)) * np.geomspace(1, 1000, 300)[:, None]
-    world.add_particles(uniform(-0.9, 0.9, 300, 3), velocities=velocities, radius=radius, restitution=restitution, friction=0)
+    world.add_particles(
+        uniform(-0.9, 0.9, 300, 3),
+        velocities=velocities,
+        radius=radius,
+        restitution=restitution,
+        friction=0,
+    )
     for _ in range(30):
         world.step()
         assert abs(world.positions).max() < 1
@@ -170,7 +181,9 @@ def test_no_bump_at_seams(is_one_shape):
     tiles = [sk.rectangle(0.25).translate((x / 2, -0.25)) for x in range(12)]
     for shape in [sk.union(*tiles)] if is_one_shape else tiles:
         world.add_collider(shape, friction=0)
-    world.add_particles([(0, 0.02)] * 3, velocities=[(0.7, 0), (2, 0), (2.9, 0)], radius=0.02, group=1)
+    world.add_particles(
+        [(0, 0.02)] * 3, velocities=[(0.7, 0), (2, 0), (2.9, 0)], radius=0.02, group=1
+    )
     for _ in range(110):
         world.step()
         assert abs(world.velocities[:, 1]).max() < 2e-3
@@ -185,7 +198,9 @@ def test_a_spike_does_not_pierce(kind):
         ids = world.add_particles([(-0.5, 0.1, 0), (0.5, 0.1, 0)], radius=0.02)
         world.add_sticks([ids])
     else:
-        ids = world.add_particles([(math.cos(a), 0.1, math.sin(a)) for a in np.arange(3) * math.tau / 3], radius=0.02)
+        ids = world.add_particles(
+            [(math.cos(a), 0.1, math.sin(a)) for a in np.arange(3) * math.tau / 3], radius=0.02
+        )
         world.add_sticks([(0, 1), (1, 2), (2, 0)], collide=False)
         world.add_faces([ids])
     world.step(20)
@@ -222,6 +237,8 @@ def test_a_pile_of_mixed_sizes_settles_without_overlap(dim):
 )
 def test_filters(options, passes):
     world = sk.World(dim=2, gravity=0)
-    world.add_particles([(-1, 0), (1, 0)], velocities=[(2, 0), (-2, 0)], **{"radius": 0.1, **options})
+    world.add_particles(
+        [(-1, 0), (1, 0)], velocities=[(2, 0), (-2, 0)], **{"radius": 0.1, **options}
+    )
     world.step(60)
     assert (world.positions[0, 0] > 0) == passes

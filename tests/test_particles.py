@@ -1,4 +1,7 @@
-"""Particles and their constraints, against closed forms. Settings are the defaults unless stated."""
+"""Particles and their constraints, against closed forms.
+
+Settings are the defaults unless stated.
+"""
 
 import math
 
@@ -99,7 +102,15 @@ def test_vbd_holds_a_heavy_load_that_xpbd_cannot():
     stretch = {}
     for solver in ("xpbd", "vbd"):
         world = sk.World(solver=solver, substeps=10, iterations=4)
-        ids = world.add_rope((-1, 0, 0), (1, 0, 0), 20, length=2.5, compliance=1e-8, drag=2, mass=[1] * 10 + [1e4] + [1] * 10)
+        ids = world.add_rope(
+            (-1, 0, 0),
+            (1, 0, 0),
+            20,
+            length=2.5,
+            compliance=1e-8,
+            drag=2,
+            mass=[1] * 10 + [1e4] + [1] * 10,
+        )
         world.pin(ids[[0, -1]])
         world.step(180)
         stretch[solver] = lengths(world, ids).sum() / 2.5 - 1
@@ -108,7 +119,9 @@ def test_vbd_holds_a_heavy_load_that_xpbd_cannot():
 
 def test_momentum_is_kept():
     world, masses = sk.World(gravity=0), uniform(0.5, 3, 12)
-    ids = world.add_particles(uniform(-1, 1, 12, 3), velocities=uniform(-0.3, 0.3, 12, 3, seed=1), mass=masses)
+    ids = world.add_particles(
+        uniform(-1, 1, 12, 3), velocities=uniform(-0.3, 0.3, 12, 3, seed=1), mass=masses
+    )
     world.add_sticks(chain(ids))
     world.add_angles([ids[:3]], compliance=0.1)
     world.add_volumes([ids[4:8]], compliance=0.1)
@@ -231,7 +244,11 @@ def test_a_moved_pin_pulls_evenly():
 @pytest.mark.parametrize("dim", [2, 3])
 def test_a_soft_body_lands_and_keeps_its_shape(dim):
     world = sk.World(dim=dim)
-    ball, floor = (sk.circle(0.5), sk.half_plane(offset=-1)) if dim == 2 else (sk.sphere(0.5), sk.plane(offset=-1))
+    ball, floor = (
+        (sk.circle(0.5), sk.half_plane(offset=-1))
+        if dim == 2
+        else (sk.sphere(0.5), sk.plane(offset=-1))
+    )
     world.add_collider(floor)
     world.add_soft_body(ball, 0.2, drag=1)
     assert abs(np.ptp(world.positions, axis=0) - 1).max() < 0.05

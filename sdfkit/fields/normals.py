@@ -7,7 +7,7 @@ from ..lang.control import loop
 from ..lang.derivative import value_and_gradient
 from ..lang.hints import Float, Vec
 from ..lang.value import as_value
-from ..math.elementary import maximum, safe_divide, to_float, where
+from ..math.elementary import maximum, to_float, where
 from ..math.vectors import length, max_component, normalize_or
 from .field import Field
 

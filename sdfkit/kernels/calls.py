@@ -51,7 +51,9 @@ def run(_: Any, ticket: Any, count: Any, arrays: Any) -> Any:
         else:
             streams = cgutils.alloca_once(builder, word, len(arrays))
             for k, kind in enumerate(arrays):
-                array = context.make_array(kind)(context, builder, builder.extract_value(values[2], k))
+                array = context.make_array(kind)(
+                    context, builder, builder.extract_value(values[2], k)
+                )
                 builder.store(builder.ptrtoint(array.data, word), builder.gep(streams, [word(k)]))
         words = builder.inttoptr(values[0], places)
         entry = ir.FunctionType(ir.VoidType(), [places, places, word]).as_pointer()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numba
 from numba.core import event
 
-from . import vector
+from . import calls, lanes, vector
 from .records import numba_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -41,7 +41,10 @@ class kernel:
         function = self.function
         kinds = [each.annotation for each in inspect.signature(function).parameters.values()]
         # The cache notices changes to the kernel's own file only. Its name covers the rest.
-        parts = [_digest_of_file(vector.__file__), *_ingredients(function, set())]
+        parts = [
+            *(_digest_of_file(each.__file__) for each in (calls, lanes, vector)),
+            *_ingredients(function, set()),
+        ]
         function.__qualname__ += hashlib.sha1(repr(parts).encode()).hexdigest()[:8]
         compiler = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
         with event.install_listener("numba:compile", _Notice()):
@@ -49,7 +52,7 @@ class kernel:
 
 
 @cache
-def _digest_of_file(path: str) -> str:
+def _digest_of_file(path: Any) -> str:
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha1").hexdigest()
 

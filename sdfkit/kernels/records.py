@@ -10,10 +10,18 @@ from numba import types
 from numba.extending import models, register_model
 from numpy.typing import NDArray
 
+from .lanes import WIDTH, Lanes, Wide, WideVec
 from .vector import Mat, Vec
 
 T = TypeVar("T")
 Array = NDArray[Any]
+_DTYPES = {
+    Vec: (float, 4),
+    Mat: (float, (3, 4)),
+    Wide: (float, WIDTH),
+    WideVec: (float, (3, WIDTH)),
+    Lanes: (np.uint32, WIDTH),
+}
 
 if TYPE_CHECKING:
     Index: TypeAlias = int
@@ -49,12 +57,18 @@ register_model(_Fields)(models.RecordModel)
 
 @cache
 def dtype_of(kind: Any) -> np.dtype[Any]:
-    if kind is Vec or kind is Mat:
-        return np.dtype((float, (4,) if kind is Vec else (3, 4)))
+    if kind in _DTYPES:
+        return np.dtype(_DTYPES[kind])
     if not issubclass(kind, Record):
         return np.dtype(kind)
-    fields = [(name, dtype_of(each)) for name, each in kind.__annotations__.items()]
-    return np.dtype(fields, align=True)
+    fields = kind.__annotations__
+    plain: Any = np.dtype([(name, dtype_of(each)) for name, each in fields.items()], align=True)
+    formats, offsets = zip(*plain.fields.values(), strict=True)
+    # Padded, so that no Vec straddles two cache lines.
+    size = plain.itemsize + (-plain.itemsize % 32 if Vec in fields.values() else 0)
+    return np.dtype(
+        {"names": plain.names, "formats": formats, "offsets": offsets, "itemsize": size}
+    )
 
 
 @cache
@@ -111,6 +125,11 @@ def resized(array: Array, count: int) -> Array:
     start, kept = -memory.ctypes.data % 64, min(count, len(array)) * array.itemsize
     memory[start : start + kept] = array.view(np.uint8)[:kept]
     return np.ndarray(count, array.dtype, memory, start)
+
+
+def taken(array: Array, chosen: Any) -> Array:
+    """`array[chosen]`, which NumPy would copy field by field."""
+    return array.view(f"V{array.itemsize}")[chosen].view(array.dtype)
 
 
 def extended(array: Array, count: int) -> Array:

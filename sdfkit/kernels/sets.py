@@ -7,7 +7,7 @@ from .records import Array, Rows
 
 
 def empty_table(count: int) -> Array:
-    """Room for this many keys from 0 up. Each is followed by its value."""
+    """Room for this many keys from `key_of`. Each is followed by its value."""
     return np.full(2 << (2 * count).bit_length(), -1)
 
 
@@ -20,7 +20,8 @@ def key_of(a: int, b: int) -> int:
 def slot_of(table: Rows[int], key: int) -> int:
     """Where the key's value lies, or would. A missing key has the value -1."""
     mask = len(table) - 2
-    slot = (key ^ key >> 29) * 0x2545F4914F6CDD1D >> 32 & mask
+    # Keys with like first halves lie close together, so that a sorted run stays in the cache.
+    slot = (key >> 32) * 16 + (key * 0x2545F4914F6CDD1D >> 59) & mask
     while table[slot] != key and table[slot] >= 0:
         slot = slot + 2 & mask
     return slot + 1

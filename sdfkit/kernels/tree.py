@@ -49,7 +49,10 @@ def _build(
             node.lo, node.hi = lo[node.item], hi[node.item]
         else:
             first = nodes[index + 1]
-            node.lo, node.hi = least(first.lo, nodes[first.after].lo), most(first.hi, nodes[first.after].hi)
+            node.lo, node.hi = (
+                least(first.lo, nodes[first.after].lo),
+                most(first.hi, nodes[first.after].hi),
+            )
 
 
 @helper

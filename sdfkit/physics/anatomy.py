@@ -74,8 +74,12 @@ def _cells(core: Core, settings: Settings) -> _Cells:
         cells = cells[abs(depths) <= 1]
     distance, point, normal = field.derived(nearest)(cells, np.inf, params=own, backend="native")
     filled = np.clip(0.5 - distance / np.maximum(2 * abs(normal) @ half, 1e-300), 0, 1)
-    centers, halves = map(np.concatenate, zip(*inner, (cells, np.tile(half, (len(cells), 1))), strict=True))
-    return _Cells(centers, halves, np.concatenate([np.ones(len(centers) - len(cells)), filled]), point)
+    centers, halves = map(
+        np.concatenate, zip(*inner, (cells, np.tile(half, (len(cells), 1))), strict=True)
+    )
+    return _Cells(
+        centers, halves, np.concatenate([np.ones(len(centers) - len(cells)), filled]), point
+    )
 
 
 def _bulk(core: Core, settings: Settings) -> Bulk:

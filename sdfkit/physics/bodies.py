@@ -94,7 +94,9 @@ class Body:
     def interpolated_frame(self) -> Frame:
         """Where to draw it after `advance`."""
         axes, origin = self._pose(self.world.blend)
-        turn = float(np.arctan2(axes[1, 0], axes[0, 0])) if self.dim == 2 else quat_from_matrix(axes)
+        turn = (
+            float(np.arctan2(axes[1, 0], axes[0, 0])) if self.dim == 2 else quat_from_matrix(axes)
+        )
         return Frame(position=origin[: self.dim], rotation=turn)
 
     @property
@@ -116,13 +118,17 @@ class Body:
 
     @property
     def surface_velocity(self) -> Array:
-        """That of a conveyor's belt, in the shape's own axes. Only its part along a contact acts."""
+        """That of a conveyor's belt, in the shape's own axes.
+
+        Only its part along a contact acts.
+        """
         return (self._solids.entries[self.id].inner[0] @ self.row["belt"][:3])[: self.dim]
 
     @surface_velocity.setter
     def surface_velocity(self, given: Any) -> None:
         velocity = padded(self._check("surface_velocity").vector("surface_velocity", given))[:3]
         self._set("belt", velocity @ self._solids.entries[self.id].inner[0])
+        self._engine.paces["has_belts"] = 1
         self.row["travel"] += self.row["reach"]  # so that its contacts are made anew
 
     def _set(self, name: str, value: Array) -> None:
@@ -226,7 +232,9 @@ class Body:
 
 def axial(check: Checker, name: str, given: Any) -> Array:
     """What is a number in 2D, and a vector in 3D."""
-    return np.array([0, 0, check.real(name, given)]) if check.dim == 2 else check.vector(name, given)
+    return (
+        np.array([0, 0, check.real(name, given)]) if check.dim == 2 else check.vector(name, given)
+    )
 
 
 def placement(check: Checker, position: Any, rotation: Any) -> tuple[Pose, float]:
@@ -266,10 +274,16 @@ def weighed(
     mass = bulk.volume * density if mass is None else check.real("mass", mass, positive=True)
     axes, origin = inverted(form.inner_pose(settings))
     axes = axes[:dim, :dim]
-    middle = bulk.center if center is None else axes @ check.vector("center_of_mass", center) + origin[:dim]
+    middle = (
+        bulk.center
+        if center is None
+        else axes @ check.vector("center_of_mass", center) + origin[:dim]
+    )
     if inertia is None:
         polar = np.trace(bulk.spread)
-        return mass_fields(bulk, mass, middle, mass * (polar * np.eye(3) - bulk.spread if dim == 3 else polar))
+        return mass_fields(
+            bulk, mass, middle, mass * (polar * np.eye(3) - bulk.spread if dim == 3 else polar)
+        )
     if dim == 2:
         return mass_fields(bulk, mass, middle, check.reals("inertia", inertia, positive=True))
     given = check.reals("inertia", inertia, None)

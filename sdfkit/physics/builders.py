@@ -48,10 +48,16 @@ class Building(Linking):
         _check_compliances(check, compliance=compliance, bending=bending)
         t = np.linspace(0, 1, count + 1)[:, None]
         depth = np.sqrt(max(total**2 - span**2, 0)) * np.minimum(t, 1 - t)
-        ids = self._add_own(a + (b - a) * t + _sideways(b - a, self.engine.gravity) * depth, self_collision, options)
-        self.add_sticks(np.column_stack([ids[:-1], ids[1:]]), rest_length=total / count, compliance=compliance)
+        ids = self._add_own(
+            a + (b - a) * t + _sideways(b - a, self.engine.gravity) * depth, self_collision, options
+        )
+        self.add_sticks(
+            np.column_stack([ids[:-1], ids[1:]]), rest_length=total / count, compliance=compliance
+        )
         if bending is not None:
-            self.add_angles(np.column_stack([ids[:-2], ids[1:-1], ids[2:]]), angle=0, compliance=bending)
+            self.add_angles(
+                np.column_stack([ids[:-2], ids[1:-1], ids[2:]]), angle=0, compliance=bending
+            )
         return ids
 
     def add_cloth(
@@ -73,19 +79,26 @@ class Building(Linking):
         its spacing. `bending` is the compliance of its folds. Left out, it folds freely.
         """
         check = Checker("add_cloth", self.dim)
-        origin, u, v = (check.vector(*pair) for pair in (("corner", corner), ("across", across), ("along", along)))
+        origin, u, v = (
+            check.vector(*pair)
+            for pair in (("corner", corner), ("across", across), ("along", along))
+        )
         sides = resolution if np.shape(resolution) == (2,) else [resolution] * 2
         counts = [check.whole("resolution", each, 2, 2**12) for each in sides]
         _check_compliances(check, compliance=compliance, bending=bending)
         if bending is not None and self.dim == 2:
             raise check.fail("a sheet cannot fold in 2D, so it takes no bending")
-        spacing = min(float(np.linalg.norm(side)) / (n - 1) for side, n in zip((u, v), counts, strict=True))
+        spacing = min(
+            float(np.linalg.norm(side)) / (n - 1) for side, n in zip((u, v), counts, strict=True)
+        )
         radius = spacing / 3 if thickness is None else check.real("thickness", thickness, least=0)
         s, t = np.meshgrid(*(np.linspace(0, 1, n) for n in counts), indexing="ij")
         places = origin + s[..., None] * u + t[..., None] * v
         ids = self._add_own(places, self_collision, {"radius": radius, **options}).reshape(counts)
         quads = np.stack([ids[:-1, :-1], ids[1:, :-1], ids[1:, 1:], ids[:-1, 1:]], axis=-1)
-        is_odd = np.indices(quads.shape[:2]).sum(axis=0) % 2 == 1  # diagonals alternate, so as not to lean
+        is_odd = (
+            np.indices(quads.shape[:2]).sum(axis=0) % 2 == 1
+        )  # diagonals alternate, so as not to lean
         quads[is_odd] = np.roll(quads[is_odd], 1, axis=-1)
         faces = quads[..., [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
         self.add_sticks(_edges(faces), compliance=compliance, collide=False, visible=False)
@@ -95,7 +108,13 @@ class Building(Linking):
         return ids
 
     def add_soft_body(
-        self, shape: Shape, spacing: float, *, compliance: float = 1e-4, damping: float = 0, **options: Any
+        self,
+        shape: Shape,
+        spacing: float,
+        *,
+        compliance: float = 1e-4,
+        damping: float = 0,
+        **options: Any,
     ) -> Array:
         """A lattice of springs that keeps its volume, with its outer particles on the surface."""
         check, dim = Checker("add_soft_body", self.dim), self.dim
@@ -103,7 +122,12 @@ class Building(Linking):
         points = _lattice(check, shape, spacing := check.real("spacing", spacing, positive=True), 1)
         grid = np.arange(points.size // dim).reshape(points.shape[:-1])
         points, firsts = points.reshape(-1, dim), np.argwhere(np.ones(np.subtract(grid.shape, 1)))
-        paths = np.array([np.vstack([[0] * dim, np.cumsum(np.eye(dim, dtype=int)[list(order)], axis=0)]) for order in permutations(range(dim))])
+        paths = np.array(
+            [
+                np.vstack([[0] * dim, np.cumsum(np.eye(dim, dtype=int)[list(order)], axis=0)])
+                for order in permutations(range(dim))
+            ]
+        )
         # Each cube is cut along a diagonal, and mirrors its neighbours so that they fit.
         corners = firsts[:, None, None] + (paths ^ firsts[:, None, None] % 2)
         cells = grid[tuple(np.moveaxis(corners, -1, 0))].reshape(-1, dim + 1)
@@ -117,7 +141,9 @@ class Building(Linking):
         rim = _boundary(cells)
         points = _fitted(shape, points, cells, np.unique(rim), spacing)
         ids = self._add_own(points, False, {"radius": spacing / 8, **options})
-        self.add_sticks(ids[_edges(cells)], compliance=compliance, damping=damping, collide=False, visible=False)
+        self.add_sticks(
+            ids[_edges(cells)], compliance=compliance, damping=damping, collide=False, visible=False
+        )
         if dim == 3:
             self.add_volumes(ids[cells])
             self.add_faces(ids[rim])
@@ -132,7 +158,11 @@ class Building(Linking):
         ids, hubs = self._add_own(points, False, options), list(range(len(points)))
         if len(points) > _FULL_CLUSTER:
             directions = np.array(list(product((-1, 1), repeat=self.dim)))
-            hubs = np.unique((points @ np.vstack([directions, np.eye(self.dim), -np.eye(self.dim)]).T).argmax(axis=0)).tolist()
+            hubs = np.unique(
+                (points @ np.vstack([directions, np.eye(self.dim), -np.eye(self.dim)]).T).argmax(
+                    axis=0
+                )
+            ).tolist()
         rest = np.setdiff1d(np.arange(len(points)), hubs)
         self.add_sticks(ids[np.array(list(combinations(hubs, 2)), int)])
         self.add_sticks(ids[np.array(list(product(rest, hubs)), int)], collide=False, visible=False)
@@ -143,9 +173,14 @@ class Building(Linking):
         check = Checker("fill", self.dim)
         radius = check.real("radius", radius, positive=True)
         points = _lattice(check, shape, 2.1 * radius, 0).reshape(-1, self.dim)
-        points += np.random.default_rng(len(self.engine.particles)).uniform(-0.05, 0.05, points.shape) * radius
+        points += (
+            np.random.default_rng(len(self.engine.particles)).uniform(-0.05, 0.05, points.shape)
+            * radius
+        )
         points = points[shape(points) < 0]
-        return self.add_particles(points[collide(shape, points, 0).depth >= 0.95 * radius], radius=radius, **options)
+        return self.add_particles(
+            points[collide(shape, points, 0).depth >= 0.95 * radius], radius=radius, **options
+        )
 
 
 def _check_compliances(check: Checker, **given: Any) -> None:
@@ -169,10 +204,15 @@ def _lattice(check: Checker, shape: Shape, spacing: float, extra: int) -> Array:
     lo, hi = shape.bounds
     if not np.isfinite(hi - lo).all():
         raise check.fail("the shape must be bounded, and not empty")
-    counts = np.ceil((hi - lo) / spacing - 1e-9) + 1 if extra else np.floor((hi - lo) / spacing + 0.05)
+    counts = (
+        np.ceil((hi - lo) / spacing - 1e-9) + 1 if extra else np.floor((hi - lo) / spacing + 0.05)
+    )
     if counts.prod() > MAX_PARTICLES:
         raise check.fail(f"that takes a grid of more than {MAX_PARTICLES:,} points")
-    axes = [(np.arange(n) - (n - 1) / 2) * spacing + middle for n, middle in zip(counts, (lo + hi) / 2, strict=True)]
+    axes = [
+        (np.arange(n) - (n - 1) / 2) * spacing + middle
+        for n, middle in zip(counts, (lo + hi) / 2, strict=True)
+    ]
     return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
 
 
@@ -197,7 +237,11 @@ def _hinges(faces: Array) -> Array:
 
 def _boundary(cells: Array) -> Array:
     """The sides that only one cell has, facing outward."""
-    order = [[0, 1], [1, 2], [2, 0]] if cells.shape[1] == 3 else [[0, 2, 1], [0, 1, 3], [1, 2, 3], [0, 3, 2]]
+    order = (
+        [[0, 1], [1, 2], [2, 0]]
+        if cells.shape[1] == 3
+        else [[0, 2, 1], [0, 1, 3], [1, 2, 3], [0, 3, 2]]
+    )
     sides = cells[:, order].reshape(-1, cells.shape[1] - 1)
     _, first, counts = np.unique(np.sort(sides), axis=0, return_index=True, return_counts=True)
     return sides[first[counts == 1]]

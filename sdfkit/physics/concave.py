@@ -106,9 +106,18 @@ def any_shapes(
 
 @helper
 def _sweep(
-    a: Solid, b: Solid, passage: _Passage, scales: Scales, reach: float, points: Rows[Point], count: int
+    a: Solid,
+    b: Solid,
+    passage: _Passage,
+    scales: Scales,
+    reach: float,
+    points: Rows[Point],
+    count: int,
 ) -> tuple[int, float]:
-    """Replaces the balls by the planes that they come within `reach` of. Gives the least gap too."""
+    """Replaces the balls by the planes that they come within `reach` of.
+
+    Gives the least gap too.
+    """
     starts, moves, sizes = spare_vecs(_SWEPT), spare_vecs(_SWEPT), spare_vecs(_SWEPT)
     last, mildest, levels = spare_vecs(_SWEPT), spare_vecs(_SWEPT), spare_vecs(_SWEPT)
     centers, fractions = spare_vecs(_SWEPT), spare_floats(_SWEPT)
@@ -116,7 +125,9 @@ def _sweep(
         centers[k], radius = points[k].center, points[k].radius
         starts[k], move = _start(passage, centers[k]), _move(passage, centers[k])
         # It looks a little farther, and so past a seam that it is about to cross.
-        moves[k] = move * (1 + 2 * (scales.slop * radius) ** 0.5 / (length(move) + 0.01 * scales.slop))
+        moves[k] = move * (
+            1 + 2 * (scales.slop * radius) ** 0.5 / (length(move) + 0.01 * scales.slop)
+        )
         sizes[k] = vec(radius, scales.slop, max(radius, scales.size) / 2)
     run(a.probe, count, (starts, moves, sizes, last, mildest, levels, fractions))
     found, nearest = 0, 1e300
@@ -133,7 +144,11 @@ def _sweep(
                 point, found = points[found], found + 1
                 point.center, point.radius, point.normal = center, radius, a.axes @ normal
                 point.gap, point.least_gap = gap, gap - closing
-                point.fraction = clamp(gap / (closing + 1e-300), 0.0, 1.0 * (closing > 0)) if gap > scales.slop else 0.0
+                point.fraction = (
+                    clamp(gap / (closing + 1e-300), 0.0, 1.0 * (closing > 0))
+                    if gap > scales.slop
+                    else 0.0
+                )
                 point.on_b = to_world(b, center) - point.normal * radius
                 point.on_a = point.on_b + a.axes @ _move(passage, center) * point.fraction
     return found, nearest
@@ -142,10 +157,20 @@ def _sweep(
 @helper
 def _roll(a: Solid, b: Solid, passage: _Passage, slop: float, points: Rows[Point]) -> None:
     """Projected gradient descent, in which each ball stays near where it began."""
-    trials, starts, still, sizes = spare_vecs(_ROLLED), spare_vecs(_ROLLED), spare_vecs(_ROLLED), spare_vecs(_ROLLED)
+    trials, starts, still, sizes = (
+        spare_vecs(_ROLLED),
+        spare_vecs(_ROLLED),
+        spare_vecs(_ROLLED),
+        spare_vecs(_ROLLED),
+    )
     homes, shifts, downhill = spare_vecs(_ROLLED), spare_vecs(_ROLLED), spare_vecs(_ROLLED)
     normals, levels = spare_vecs(_ROLLED), spare_vecs(_ROLLED)
-    radii, fitting, steps, gaps = spare_floats(_ROLLED), spare_floats(_ROLLED), spare_floats(_ROLLED), spare_floats(_ROLLED)
+    radii, fitting, steps, gaps = (
+        spare_floats(_ROLLED),
+        spare_floats(_ROLLED),
+        spare_floats(_ROLLED),
+        spare_floats(_ROLLED),
+    )
     ranges, unused, count = spare_floats(_ROLLED), spare_floats(_ROLLED), len(points)
     for k, point in enumerate(points):
         homes[k] = trials[k] = point.center
@@ -158,10 +183,16 @@ def _roll(a: Solid, b: Solid, passage: _Passage, slop: float, points: Rows[Point
         if roll:
             for k, point in enumerate(points):
                 reach = point.radius + b.skin_error if sharpens else steps[k]
-                starts[k], radii[k] = point.center + downhill[k] * reach, b.skin_finest if sharpens else point.radius
+                starts[k], radii[k] = (
+                    point.center + downhill[k] * reach,
+                    b.skin_finest if sharpens else point.radius,
+                )
             run(b.inscribe, count, (starts, radii, trials, fitting))
         for k in range(count):
-            starts[k], sizes[k] = _start(passage, trials[k]) + shifts[k], vec(radii[k] + b.skin_error, 1e-9, 0)
+            starts[k], sizes[k] = (
+                _start(passage, trials[k]) + shifts[k],
+                vec(radii[k] + b.skin_error, 1e-9, 0),
+            )
         run(a.probe, count, (starts, still, sizes, normals, normals, levels, unused))
         has_gained = False
         for k, point in enumerate(points):

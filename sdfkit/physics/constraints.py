@@ -57,7 +57,8 @@ class Constraints:
 
     def arrange(self, weights: Array, solver: str, has_tethers: bool) -> None:
         ends, limits, materials = self.all_links()
-        self.sticks, groups = sticks.arranged(ends, limits, materials), [*self.equations.values()]
+        self.sticks, self._starts = sticks.arranged(ends, limits, materials)
+        groups = [*self.equations.values()]
         self.tethers = sticks.tethers_of(*self.sticks, weights) if has_tethers else self.tethers[:0]
         self.is_jacobi, self.is_damped = solver == "jacobi", bool(materials.prod(axis=1).any())
         self.projected, self.descent, self.crowded = groups, None, weights
@@ -65,7 +66,10 @@ class Constraints:
             law = Law.of(separation.evaluator.function.trace((vector(self.dim),) * 2), 2)
             as_rows = Equations(law, ends, rows(Anchor, 0), np.zeros((len(ends), 0)))
             fields = as_rows.equations
-            (fields["low"], fields["high"]), (fields["compliance"], fields["damping"]) = limits.T, materials.T
+            (fields["low"], fields["high"]), (fields["compliance"], fields["damping"]) = (
+                limits.T,
+                materials.T,
+            )
             own = [each for each in (as_rows, *groups) if len(each.ends) and not len(each.anchors)]
             self.descent = Descent(own, weights) if own else None
         elif self.is_jacobi:  # each gets an equal part of a particle's mass, which keeps momentum
@@ -95,9 +99,15 @@ class Constraints:
         """After a change of the pace."""
         if len(self.sticks[0]):
             sticks.tune(self.sticks, movers, self.crowded)
+            self._packs = sticks.packed(self.sticks[0], self._starts, movers[2])
 
     def solve(
-        self, movers: Any, ahead: Array, iterations: int, tolerance: float | None, descends: bool = True
+        self,
+        movers: Any,
+        ahead: Array,
+        iterations: int,
+        tolerance: float | None,
+        descends: bool = True,
     ) -> float:
         """Corrects `ahead` and the velocities. Gives the largest error of the last iteration."""
         if self.moves_solids:
@@ -112,12 +122,20 @@ class Constraints:
             if descent:
                 residual = descent.iterate(movers, ahead, is_first)
             elif len(self.sticks[0]) and is_plain:
-                sticks.project_once(self.sticks[0], movers[2], ahead)
+                sticks.project_once(self._packs, ahead)
             elif len(self.sticks[0]):
                 residual = sticks.project(self.sticks, movers, source, ahead, is_first)
             for each in self.projected:
                 if not descent or len(each.anchors):
-                    where = (each.group, each.order, each.starts, movers, self.crowded, source, ahead)
+                    where = (
+                        each.group,
+                        each.order,
+                        each.starts,
+                        movers,
+                        self.crowded,
+                        source,
+                        ahead,
+                    )
                     residual = max(residual, equations.project(*where, is_first))
             if len(self.tethers):
                 sticks.pull_tethers(self.tethers, ahead)

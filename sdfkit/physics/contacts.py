@@ -1,8 +1,4 @@
-"""The one contact model: soft impulses that carry over from substep to substep.
-
-The accumulated impulse is clamped to a round friction cone. A pass with a bias pushes overlaps
-apart, and after the move a pass without one takes back the speed that this added (Catto, 2024).
-"""
+"""How contacts are stored: one by one while they are found, and in packs for the solver."""
 
 import math
 from typing import Any, NamedTuple
@@ -10,14 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..kernels.compiling import helper, kernel
+from ..kernels.lanes import WIDTH, Lanes, Wide, WideVec, lanes_at, lowest_bit
 from ..kernels.records import Index, Record, Rows, Single, Small, resized, rows
-from ..kernels.vector import Vec, axis, cross, dot, length, splat
-from .state import Movers, Pace, Solid, unit, velocity_at, weight_along
+from ..kernels.vector import Vec, axis, cross, dot, spare_ints, splat
+from .state import Movers, Solid, unit, weight_along
 
 PAIR, TOUCH, MANIFOLD = range(3)  # two particles; a solid and particles; two solids
-SOFT, RELAXED, RIGID = range(3)  # the passes
-
-_FASTEST_PUSH = 4.0  # units a second, or that many times its size for a large thing
 
 
 class Contact(Record):
@@ -28,72 +22,121 @@ class Contact(Record):
     gap: float
     mass: float
     bounce: float  # the speed at which it is to part, if it presses; -1 until that is planned
-    allowance: Single  # the overlap that it was born with
+    allowance: float  # the overlap that it was born with
     friction: Single
     static_friction: Single
-    size: Single  # of the smaller one
 
 
 class Lever(Record):
     """What a contact needs besides, if it has a solid."""
 
     arm_a: Vec
-    arm_b: Vec
+    arm_b: Vec  # for a touch, the shares of the corners
     belt: Vec
     skid: Vec  # the sliding that a unit of pressure causes
     sliding_mass: float
     rolling: float
-    second: Small  # with b, the corners of a stick or a face; else -1
+    second: Small  # with b, the corners of a stick or a face; else b again
     third: Small
     link: Small  # the next of its list
-    shares: Vec  # of those corners
     anchor: Vec  # in the solid's space: the plane's normal, or the centre of b's ball
     level: float  # the plane's offset, or that ball's radius
 
 
-class Batch(NamedTuple):
+class Pack(Record):
+    """Contacts of which no two move the same thing.
+
+    A lane may repeat another, which is harmless.
+    """
+
+    a: Lanes
+    b: Lanes
+    normal: WideVec
+    impulse: WideVec
+    gap: Wide
+    allowance: Wide
+    mass: Wide
+    friction: Wide
+    static_friction: Wide
+    bounce: Wide
+
+
+class LeverPack(Record):
+    arm_a: WideVec
+    arm_b: WideVec  # for a touch, the shares of the corners
+    skid: WideVec
+    sliding_mass: Wide
+    belt: WideVec
+    rolling: Wide
+    second: Lanes
+    third: Lanes
+
+
+class Found(NamedTuple):
     contacts: Rows[Contact]
     levers: Rows[Lever]
-    order: Rows[Index]  # the active ones, such that neighbours seldom wait for each other
+    order: Rows[Index]  # the active ones
+    kind: int
+
+
+class Batch(NamedTuple):
+    packs: Rows[Pack]
+    levers: Rows[LeverPack]
     kind: int
 
 
 class Pool:
-    """The contacts of one kind."""
+    """The contacts of one kind. `active` counts packs."""
 
     def __init__(self, kind: int) -> None:
         self.kind, self.active = kind, 0
         self.contacts, self.levers = rows(Contact, 0), rows(Lever, 0)
-        self.order = np.zeros(0, np.uint32)
+        self.packs, self.lever_packs = rows(Pack, 0), rows(LeverPack, 0)
+        self.listed, self.packed = np.zeros((2, 0), Index)  # the contacts in the order of each
 
     def reserve(self, count: int) -> None:
         if count > len(self.contacts):
             count = max(count, len(self.contacts) * 5 // 4)
-            self.contacts, self.order = resized(self.contacts, count), resized(self.order, count)
+            self.contacts, self.listed = resized(self.contacts, count), np.zeros(count, Index)
             if self.kind != PAIR:
                 self.levers = resized(self.levers, count)
 
+    def pack(self, count: int, movers: Any, *, keep: bool = False) -> None:
+        """Makes the first that are `listed` the active ones, or with `keep` adds them."""
+        first = self.active = self.active * keep
+        if not count:
+            return
+        found = (self.contacts, self.levers, self.listed[:count], self.kind)
+        things = len(movers[0]) + len(movers[4]) + 1
+        while (filled := _schedule(found, self.packed, movers, np.zeros(things, np.int64))) < 0:
+            self.packed = np.zeros(max(2 * len(self.packed), count + 64 * WIDTH), Index)
+        self.active += filled // WIDTH
+        if self.active > len(self.packs):
+            self.packs = resized(self.packs[:first], self.active * 9 // 8)
+            self.lever_packs = rows(LeverPack, len(self.packs) * (self.kind != PAIR))
+        _pack(self._in_packs(filled), (self.packs[first:], self.lever_packs, self.kind))
+
+    def unpack(self) -> None:
+        """Hands what the solver has changed back to the contacts."""
+        if self.active:
+            _unpack(self._in_packs(self.active * WIDTH), self.batch)
+
+    def _in_packs(self, count: int) -> Any:
+        return self.contacts, self.levers, self.packed[:count], self.kind
+
     @property
-    def whole(self) -> Any:
-        """With all of `order`, for the kernel that fills it."""
-        return self.contacts, self.levers, self.order, self.kind
+    def found(self) -> Any:
+        return self.contacts, self.levers, self.listed, self.kind
 
     @property
     def batch(self) -> Any:
-        return self.contacts, self.levers, self.order[: self.active], self.kind
-
-
-def softness(h: float) -> tuple[float, float, float]:
-    """The rate and firmness of the stiffest spring that is stable at this substep; its frequency."""
-    frequency, damping = 2 * math.pi * 0.2 / h, 10.0
-    spring = 2 * damping + frequency * h
-    return frequency / spring, 1 - 1 / (1 + frequency * h * spring), frequency
+        return self.packs[: self.active], self.lever_packs, self.kind
 
 
 @helper
-def begin(contact: Contact, a: Any, b: Any, size: float) -> None:
+def begin(contact: Contact, a: Any, b: Any) -> None:
     """For two surfaces, which may be traits or solids."""
-    contact.impulse, contact.allowance, contact.size = splat(0), 0, size
+    contact.impulse, contact.allowance = splat(0), 0
     contact.bounce = -1 if max(a.restitution, b.restitution) > 0 else 0
     contact.friction = math.sqrt(a.friction * b.friction)
     contact.static_friction = math.sqrt(a.static_friction * b.static_friction)
@@ -121,141 +164,81 @@ def weigh(contact: Contact, lever: Lever, a: Solid, b: Solid, extra: float) -> N
     lever.belt = belt - normal * dot(belt, normal)
 
 
-@helper
-def blend(values: Rows[Vec], first: int, second: int, third: int, shares: Vec) -> Vec:
-    if second < 0:
-        return values[first]
-    return values[first] * shares[0] + values[second] * shares[1] + values[third] * shares[2]
+@kernel
+def _schedule(found: Found, packed: Rows[Index], movers: Movers, busy: Rows[int]) -> int:
+    """Deals contacts into packs, 32 packs at a time. Gives -1 if they do not fit.
 
-
-@helper
-def spread(
-    values: Rows[Vec], weights: Rows[float], first: int, second: int, third: int, shares: Vec, by: Vec
-) -> None:
-    values[first] += by * (weights[first] * shares[0])
-    if second >= 0:
-        values[second] += by * (weights[second] * shares[1])
-        values[third] += by * (weights[third] * shares[2])
-
-
-@helper
-def _parting(batch: Batch, index: int, movers: Movers) -> Vec:
-    """The velocity of b's surface, seen from a's."""
-    contact = batch.contacts[index]
-    if batch.kind == PAIR:
-        return movers.velocities[contact.b] - movers.velocities[contact.a]
-    lever = batch.levers[index]
-    if batch.kind == MANIFOLD:
-        of_b = velocity_at(movers.solids[contact.b], lever.arm_b)
-    else:
-        of_b = blend(movers.velocities, contact.b, lever.second, lever.third, lever.shares)
-    return of_b + lever.belt - velocity_at(movers.solids[contact.a], lever.arm_a)
-
-
-@helper
-def _strike(solid: Solid, arm: Vec, impulse: Vec) -> None:
-    if solid.weight > 0:  # else all who touch the floor would wait for each other
-        solid.velocity += impulse * solid.weight
-        solid.spin += solid.inverse_inertia @ cross(arm, impulse)
-
-
-@helper
-def _apply(batch: Batch, index: int, movers: Movers, impulse: Vec) -> None:
-    contact, velocities, weights = batch.contacts[index], movers.velocities, movers.weights
-    if batch.kind == PAIR:
-        velocities[contact.a] -= impulse * weights[contact.a]
-        velocities[contact.b] += impulse * weights[contact.b]
-        return
-    lever = batch.levers[index]
-    _strike(movers.solids[contact.a], lever.arm_a, -impulse)
-    if batch.kind == MANIFOLD:
-        _strike(movers.solids[contact.b], lever.arm_b, impulse)
-    else:
-        spread(velocities, weights, contact.b, lever.second, lever.third, lever.shares, impulse)
-
-
-@helper
-def _impulse(contact: Contact, parting: Vec, sliding_mass: float, skid: Vec, pace: Pace, mode: int) -> Vec:
-    """The new accumulated impulse."""
-    normal, gap = contact.normal, contact.gap + contact.allowance
-    pressed, speed = dot(contact.impulse, normal), dot(parting, normal)
-    wanted, firmness = -gap * (1 / pace.h), 1.0
-    if mode == RELAXED:
-        wanted = contact.bounce if contact.bounce > 0 else min(wanted, 0.0)
-    elif mode == SOFT:
-        push = min(-gap * pace.rate, _FASTEST_PUSH * max(contact.size, 1.0))
-        wanted, firmness = (push, pace.firmness) if gap < 0 else (wanted, 1.0)
-    pressure = max((pressed + contact.mass * (wanted - speed)) * firmness, 0.0)
-    sliding = parting - normal * speed + skid * (pressure - pressed)
-    grip = contact.impulse - normal * pressed - sliding * sliding_mass
-    needed = length(grip) + 1e-300
-    slips = needed > contact.static_friction * pressure
-    return normal * pressure + grip * (contact.friction * pressure / needed if slips else 1.0)
+    `busy` holds, for each particle and then each solid, its last round and its packs in that.
+    """
+    groups, sizes, ends = spare_ints(256), spare_ints(32), spare_ints(4)
+    listed, filled = found.order, 0
+    done, particles, nobody = 0, len(movers.weights), len(busy) - 1
+    while done < len(listed) and filled + 32 * WIDTH <= len(packed):
+        round, full = filled + 1 << 32, 0
+        for group in range(32):
+            sizes[group] = 0
+        while done < len(listed):
+            index, count = listed[done], 2
+            a, b = found.contacts[index].a, found.contacts[index].b
+            ends[0], ends[1] = a, b
+            if found.kind != PAIR:
+                ends[0] = particles + a if movers.solids[a].weight > 0 else nobody
+            if found.kind == MANIFOLD:
+                ends[1] = particles + b if movers.solids[b].weight > 0 else nobody
+            elif found.kind == TOUCH:
+                ends[2], ends[3], count = found.levers[index].second, found.levers[index].third, 4
+            taken, busy[nobody] = full, 0
+            for end in ends[:count]:
+                taken |= max(busy[end] - round, 0)
+            group = lowest_bit(~taken)
+            if group >= 32:
+                break
+            for end in ends[:count]:
+                busy[end] = max(busy[end], round) | 1 << group
+            groups[group * WIDTH + sizes[group]], done = index, done + 1
+            sizes[group] += 1
+            full |= (sizes[group] == WIDTH) << group
+        for group in range(32):
+            for lane in range(WIDTH if sizes[group] else 0):
+                packed[filled], filled = (
+                    groups[group * WIDTH + min(lane, sizes[group] - 1)],
+                    filled + 1,
+                )
+    return filled if done == len(listed) else -1
 
 
 @kernel
-def warm_start(batch: Batch, movers: Movers) -> None:
-    for index in batch.order:
-        _apply(batch, index, movers, batch.contacts[index].impulse)
+def _pack(found: Found, batch: Batch) -> None:
+    for k in range(len(found.order) // WIDTH):
+        lanes, pack = lanes_at(found.order, k * WIDTH), batch.packs[k]
+        some = found.contacts[lanes]
+        pack.a, pack.b, pack.normal, pack.impulse = some.a, some.b, some.normal, some.impulse
+        pack.gap, pack.allowance, pack.mass, pack.bounce = (
+            some.gap,
+            some.allowance,
+            some.mass,
+            some.bounce,
+        )
+        pack.friction, pack.static_friction = some.friction, some.static_friction
+        if found.kind != PAIR:
+            levers, own = found.levers[lanes], batch.levers[k]
+            own.arm_a, own.arm_b, own.skid, own.belt = (
+                levers.arm_a,
+                levers.arm_b,
+                levers.skid,
+                levers.belt,
+            )
+            own.sliding_mass, own.rolling = levers.sliding_mass, levers.rolling
+            own.second, own.third = levers.second, levers.third
 
 
 @kernel
-def press(batch: Batch, movers: Movers, mode: int) -> None:
-    pace = movers.paces[0]
-    for index in batch.order:
-        contact = batch.contacts[index]
-        if mode == RELAXED and contact.bounce and not dot(contact.impulse, contact.normal) > 0:
-            continue  # it has yet to land, and needs its speed for that
-        mass, skid = contact.mass, splat(0)
-        if batch.kind != PAIR:
-            mass, skid = batch.levers[index].sliding_mass, batch.levers[index].skid
-        impulse = _impulse(contact, _parting(batch, index, movers), mass, skid, pace, mode)
-        change, contact.impulse = impulse - contact.impulse, impulse
-        _apply(batch, index, movers, change)
-
-
-@kernel
-def drift(batch: Batch, movers: Movers) -> None:
-    """Changes the gaps by one substep of motion."""
-    for index in batch.order:
-        contact = batch.contacts[index]
-        contact.gap += dot(_parting(batch, index, movers), contact.normal) * movers.paces[0].h
-
-
-@kernel
-def plan_bounces(batch: Batch, movers: Movers, landing: Rows[Index]) -> int:
-    """Lists those that are about to. It allows for gravity on the way in and on the way out."""
-    count = 0
-    pace, traits, solids = movers.paces[0], movers.traits, movers.solids
-    for index in batch.order:
-        contact = batch.contacts[index]
-        if batch.kind == PAIR:
-            of_a, a_falls = traits[contact.a].restitution, movers.weights[contact.a] > 0
-        else:
-            of_a, a_falls = solids[contact.a].restitution, solids[contact.a].weight > 0
-        if batch.kind == MANIFOLD:
-            of_b, b_falls = solids[contact.b].restitution, solids[contact.b].weight > 0
-        else:
-            of_b, b_falls = traits[contact.b].restitution, movers.weights[contact.b] > 0
-        pull = dot(pace.gravity, contact.normal) * (int(a_falls) - int(b_falls))
-        approach = pull * pace.h / 2 - dot(_parting(batch, index, movers), contact.normal)
-        impact = math.sqrt(max(approach**2 + 2 * pull * max(contact.gap, 0.0), 0.0))
-        bounces = approach > pace.least_bounce and max(of_a, of_b) > 0
-        contact.bounce = max(of_a, of_b) * impact + pull * pace.h / 2 if bounces else 0.0
-        landing[count] = index
-        count += bounces and contact.gap < 2 * approach * pace.h
-    return count
-
-
-@kernel
-def resist_rolling(batch: Batch, movers: Movers) -> None:
-    for index in batch.order:
-        contact, lever = batch.contacts[index], batch.levers[index]
-        a, b = movers.solids[contact.a], movers.solids[contact.b]
-        way = unit(b.spin - a.spin)
-        weight = dot(way, a.inverse_inertia @ way + b.inverse_inertia @ way)
-        if lever.rolling > 0 and weight > 0:
-            limit = lever.rolling * max(dot(contact.impulse, contact.normal), 0.0)
-            roll = way * min(length(b.spin - a.spin) / weight, limit)
-            a.spin += a.inverse_inertia @ roll
-            b.spin -= b.inverse_inertia @ roll
+def _unpack(found: Found, batch: Batch) -> None:
+    for k, pack in enumerate(batch.packs):
+        some = found.contacts[lanes_at(found.order, k * WIDTH)]
+        some.impulse, some.gap, some.allowance, some.bounce = (
+            pack.impulse,
+            pack.gap,
+            pack.allowance,
+            pack.bounce,
+        )

@@ -26,7 +26,9 @@ def balls(a: Solid, b: Solid, move: Vec, scales: Scales, points: Rows[Point]) ->
     apart = length(offset) - touching
     closing, square = -dot(offset, move), dot(move, move) + 1e-300
     root = max(closing**2 - square * (dot(offset, offset) - touching**2), 0.0) ** 0.5
-    normal = unit(offset + move * clamp((closing - root) / square, 0.0, 1.0 if apart > scales.slop else 0.0))
+    normal = unit(
+        offset + move * clamp((closing - root) / square, 0.0, 1.0 if apart > scales.slop else 0.0)
+    )
     gap = dot(offset, normal) - touching
     _note(points[0], here + normal * a.thickness, there - normal * b.thickness, normal, gap, move)
     return int(points[0].least_gap < scales.margin), apart
@@ -128,7 +130,12 @@ def _clip(
     center = other_middle - way * (other.box_half[facing] * _sign(dot(way, normal)))
     u = other.axes[(facing + 1) % dim] * other.box_half[(facing + 1) % dim]
     v = other.axes[(facing + 2) % 3] * (other.box_half[(facing + 2) % 3] * (dim - 2))
-    corners[0], corners[1], corners[2], corners[3] = center + u + v, center - u + v, center - u - v, center + u - v
+    corners[0], corners[1], corners[2], corners[3] = (
+        center + u + v,
+        center - u + v,
+        center - u - v,
+        center + u - v,
+    )
     count = 2 * dim - 2
     for side in range(2 * dim - 2):
         k = (face + 1 + side // 2) % dim

@@ -7,8 +7,9 @@ import numpy as np
 from ..kernels.records import Array, numbers, padded, rows
 from ..kernels.sets import table_of
 from ..lang.inputs import Input, Settings, check_settings, params_by_name
-from . import contacts, motion
+from . import impulses, motion
 from .constraints import Constraints
+from .contacts import MANIFOLD, Pool
 from .islands import doze, guard, refit
 from .manifolds import Manifolds
 from .pairs import Pairs
@@ -32,10 +33,16 @@ class Engine:
         self.iterations, self.solver, self.sleep, self.tethers = 1, "xpbd", True, True
         self.tolerance: float | None = None
         self.params: dict[str, Any] = {}
-        self.particles, self.solids, self.constraints = Particles(dim), Solids(dim), Constraints(dim)
+        self.particles, self.solids, self.constraints = (
+            Particles(dim),
+            Solids(dim),
+            Constraints(dim),
+        )
         self.pairs, self.touches, self.manifolds = Pairs(), Touches(), Manifolds()
         self.paces = rows(Pace, 1)
-        self.unjoined: dict[int, int] = {}  # for each joint, the key of its pair if that never collides
+        self.unjoined: dict[
+            int, int
+        ] = {}  # for each joint, the key of its pair if that never collides
         self.is_rewired = True  # particles, pins, constraints or settings have changed
         self.is_disturbed = True  # something was added, moved or pushed
         self.is_torn = False  # a jointed body was moved
@@ -46,25 +53,39 @@ class Engine:
     @property
     def movers(self) -> Any:
         own = self.particles
-        return own.positions, own.velocities, own.weights, own.traits, self.solids.table, self.paces
+        return (
+            own.positions,
+            own.velocities,
+            own.weights,
+            own.traits,
+            self.solids.table,
+            self.paces,
+            own.radii,
+        )
 
     @property
-    def pools(self) -> tuple[contacts.Pool, ...]:
+    def pools(self) -> tuple[Pool, ...]:
         """Walls come last, so that they have the last word."""
         return self.pairs.pool, self.manifolds.pool, self.touches.pool
 
     @property
     def substep_count(self) -> int:
-        are_loose = not (len(self.particles) or len(self.constraints.joints) or self.constraints.equations)
+        are_loose = not (
+            len(self.particles) or len(self.constraints.joints) or self.constraints.equations
+        )
         has_bodies = (self.solids.table["kind"] == DYNAMIC).any()
-        return self.substeps or (_SUBSTEPS_OF_LOOSE_BODIES if are_loose and has_bodies else _SUBSTEPS)
+        return self.substeps or (
+            _SUBSTEPS_OF_LOOSE_BODIES if are_loose and has_bodies else _SUBSTEPS
+        )
 
     @property
     def known_params(self) -> dict[str, Input]:
         shapes = [self.solids.entries[index].form.shape for index in self.solids.moving]
         inputs = [each for shape in shapes for each in shape.field.params.values()]
         laws = [each.law for each in self.constraints.equations.values()]
-        return params_by_name([*inputs, *(each for law in laws for each in law.routine.graph.inputs)])
+        return params_by_name(
+            [*inputs, *(each for law in laws for each in law.routine.graph.inputs)]
+        )
 
     def settings(self, time: float) -> Settings:
         if not self.params:
@@ -75,14 +96,28 @@ class Engine:
         particles, constraints = self.particles, self.constraints
         if self.is_rewired:
             h = self.dt / self.substep_count
-            rate, firmness, frequency = contacts.softness(h)
+            rate, firmness, frequency = impulses.softness(h)
             pull = float(np.linalg.norm(self.gravity))
-            self.paces[0] = (padded(self.gravity), h, self.dt, rate, firmness, pull / frequency**2, 1.5 * pull * self.dt, 0, self.dim)
+            self.paces[0] = (
+                padded(self.gravity),
+                h,
+                self.dt,
+                rate,
+                firmness,
+                pull / frequency**2,
+                1.5 * pull * self.dt,
+                0,
+                self.dim,
+                0,
+                self.paces["has_belts"][0],
+            )
+            particles.radii = particles.traits["radius"].copy()
             particles.keeps = np.exp(-particles.traits["drag"] * h)
             constraints.arrange(particles.weights, self.solver, self.tethers)
             constraints.tune(self.movers)
             self._enlist()
             self.is_rewired, self.is_disturbed = False, True
+        self.paces["is_bouncy"] = self.is_bouncy
         constraints.bind(settings)
 
     def _enlist(self) -> None:
@@ -92,12 +127,20 @@ class Engine:
         groups, (ends, limits, _) = traits["group"][members], self.constraints.all_links()
         if len(members) < 2 or (groups.all() and np.ptp(groups) == 0):
             members = members[:0]
-        close = np.sort(ends[limits[:, 0] < radii[ends].sum(axis=1) * 1.1]) if len(members) else ends[:0]
+        close = (
+            np.sort(ends[limits[:, 0] < radii[ends].sum(axis=1) * 1.1])
+            if len(members)
+            else ends[:0]
+        )
         self.pairs.enlist(members, table_of(close[:, 0] << 32 | close[:, 1]))
         self.touches.enlist(len(radii), corners[radii[corners].all(axis=1)])
 
     def step(self) -> None:
-        particles, solids, settings = self.particles, self.solids, self.settings(self.time + self.dt)
+        particles, solids, settings = (
+            self.particles,
+            self.solids,
+            self.settings(self.time + self.dt),
+        )
         self.prepare(settings)
         if self.is_torn:
             self.is_torn = False
@@ -135,7 +178,12 @@ class Engine:
 
     def _collide(self, settings: Settings, elapsed: float) -> None:
         """Finds the contacts between solids, and who sleeps."""
-        solids, manifolds, movers, table = self.solids, self.manifolds, self.movers, self.solids.table
+        solids, manifolds, movers, table = (
+            self.solids,
+            self.manifolds,
+            self.movers,
+            self.solids.table,
+        )
         self.paces["horizon"] = min(max(1 / (self._hurry + 1e-9), self.paces["h"][0]), self.dt)
         if refit(movers) or solids.is_tree_stale:
             solids.plant()
@@ -146,14 +194,23 @@ class Engine:
         if len(manifolds.fields):
             solids.give_skins(manifolds.probers, settings)
             solids.bind("probe", manifolds.fields, settings)
-            solids.bind("inscribe", manifolds.probers[table["form"][manifolds.probers] != BALL], settings)
+            solids.bind(
+                "inscribe", manifolds.probers[table["form"][manifolds.probers] != BALL], settings
+            )
         if len(manifolds.live):
             manifolds.update(movers, solids.skin)
         if self.sleep and (table["kind"] == DYNAMIC).any():
             joints = self.constraints.joints
             table["idle"][self.constraints.anchored] = 0
             links = np.column_stack([joints["base"], joints["child"]]).astype(np.int64).ravel()
-            doze(movers, manifolds.manifolds, manifolds.live, links, np.empty(len(table), np.int64), elapsed)
+            doze(
+                movers,
+                manifolds.manifolds,
+                manifolds.live,
+                links,
+                np.empty(len(table), np.int64),
+                elapsed,
+            )
         manifolds.activate(movers)
 
     def _start_contacts(self) -> None:
@@ -183,21 +240,20 @@ class Engine:
         particles, constraints, movers = self.particles, self.constraints, self.movers
         has_particles, has_solids = len(particles) > 0, bool(self.solids.entries)
         batches = [pool.batch for pool in self.pools if pool.active]
-        again = self._plan_bounces(batches) if self.is_bouncy else []
-        if self._is_cold and self.manifolds.pool.active:
-            again, self._is_cold = [self.manifolds.pool.batch] * _PASSES_FOR_A_SHOCK, False
+        shocked = self._plan_bounces(batches) if self.is_bouncy or self._hurry * h > 0.25 else None
+        if self._is_cold:
+            shocked, self._is_cold = np.arange(self.manifolds.pool.active), False
         for batch in batches:
-            contacts.warm_start(batch, movers)
+            impulses.warm_start(batch, movers)
         if has_particles:
             motion.accelerate_particles(movers, particles.keeps, particles.forces, particles.ahead)
         if has_solids:
             motion.accelerate_solids(movers)
         if constraints.moves_particles or constraints.moves_solids:
             constraints.solve(movers, particles.ahead, self.iterations, self.tolerance)
-        for batch in batches * (self.iterations if self.tolerance is None else 1) + again:
-            contacts.press(batch, movers, contacts.SOFT)
+        self._press(impulses.SOFT, self.iterations if self.tolerance is None else 1, shocked)
         if self.manifolds.pool.active:
-            contacts.drift(self.manifolds.pool.batch, movers)
+            impulses.drift(self.manifolds.pool.batch, movers)
         if has_particles and has_solids:
             self.touches.survey(movers, self.solids.tree, self.dt)
         self.move()
@@ -207,21 +263,27 @@ class Engine:
             guard(self.solids.table, self.solids.tree)
         if has_particles:
             self._follow_particles(h)
-        movers = self.movers
-        for batch in (*(pool.batch for pool in self.pools if pool.active), *again):
-            contacts.press(batch, movers, contacts.RELAXED)
+        self._press(impulses.RELAXED, 1, shocked)
         if self.has_rolling and self.manifolds.pool.active:
-            contacts.resist_rolling(self.manifolds.pool.batch, movers)
+            impulses.resist_rolling(self.manifolds.pool.batch, self.movers)
 
-    def _plan_bounces(self, batches: list[Any]) -> list[Any]:
-        """Gives further passes, in which the points of a landing body can come to agree."""
-        again = []
-        for found, levers, order, kind in batches:
-            landing = np.empty_like(order)
-            count = contacts.plan_bounces((found, levers, order, kind), self.movers, landing)
-            if count > 1 and kind == contacts.MANIFOLD:
-                again = [(found, levers, landing[:count], kind)] * _PASSES_FOR_A_SHOCK
-        return again
+    def _plan_bounces(self, batches: list[Any]) -> Array | None:
+        """Gives the packs in which bodies land."""
+        shocked = None
+        for batch in batches:
+            landing = np.empty(len(batch[0]), np.int64)
+            count = impulses.plan_bounces(batch, self.movers, landing)
+            shocked = landing[:count] if batch[2] == MANIFOLD else shocked
+        return shocked
+
+    def _press(self, mode: int, passes: int, shocked: Array | None) -> None:
+        """The points of a shocked body need further passes to agree."""
+        movers = self.movers
+        for pool in self.pools * passes:
+            if pool.active:
+                impulses.press(pool.batch, movers, mode, impulses.ALL)
+        for _ in range(_PASSES_FOR_A_SHOCK if shocked is not None and len(shocked) else 0):
+            impulses.press(self.manifolds.pool.batch, movers, mode, shocked)
 
     def move(self) -> None:
         """By one substep's worth of the velocities."""
@@ -247,4 +309,8 @@ class Engine:
 
     def forget_all(self) -> None:
         self.forget_particles(np.arange(len(self.particles)))
-        self.manifolds, self.solids.table["is_fresh"], self.solids.is_tree_stale = Manifolds(), 1, True
+        self.manifolds, self.solids.table["is_fresh"], self.solids.is_tree_stale = (
+            Manifolds(),
+            1,
+            True,
+        )

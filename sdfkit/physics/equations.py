@@ -12,7 +12,7 @@ import numpy as np
 from ..kernels.calls import Callee, run
 from ..kernels.compiling import helper, kernel
 from ..kernels.records import Array, Index, Record, Rows, Small, rows
-from ..kernels.vector import Vec, cross, dot, length, spare_vecs, splat
+from ..kernels.vector import Vec, cross, dot, length, spare_vecs
 from ..lang.derivative import value_and_gradient
 from ..lang.function import call
 from ..lang.graph import Graph, Routine, variable
@@ -76,12 +76,16 @@ class Law:
         """It gives the value, and the gradient by each point."""
         types = [node.type for node in self.routine.graph.arguments]
         given = [variable(vector(4) if type.shape else FLOAT) for type in types]
-        operands = [Value(n)[: t.size] if t.shape else Value(n) for n, t in zip(given, types, strict=True)]
+        operands = [
+            Value(n)[: t.size] if t.shape else Value(n) for n, t in zip(given, types, strict=True)
+        ]
         results = []
         for k in range(self.arity):
 
             def by_one(point: Any, k: int = k) -> Any:
-                return call(self.routine, [v.node for v in (*operands[:k], point, *operands[k + 1 :])])
+                return call(
+                    self.routine, [v.node for v in (*operands[:k], point, *operands[k + 1 :])]
+                )
 
             value, slope = value_and_gradient(by_one, operands[k])
             results.append(wide(slope).node)
@@ -94,7 +98,10 @@ class Equations:
 
     def __init__(self, law: Law, ends: Array, anchors: Array, arguments: Array) -> None:
         self.law, self.anchors, self.equations = law, anchors, rows(Equation, len(ends))
-        self.ends, self.arguments = np.array(ends, np.int32, order="C"), np.array(arguments, float, order="C")
+        self.ends, self.arguments = (
+            np.array(ends, np.int32, order="C"),
+            np.array(arguments, float, order="C"),
+        )
         self.group: Any = None
         self.is_visible = False  # as a line between its two points
 
@@ -143,11 +150,15 @@ def _place(group: Group, end: int, movers: Movers, particles: Rows[Vec], is_ahea
 
 
 @helper
-def evaluate(group: Group, chunk: Rows[Index], movers: Movers, source: Rows[Vec], is_ahead: bool) -> None:
+def evaluate(
+    group: Group, chunk: Rows[Index], movers: Movers, source: Rows[Vec], is_ahead: bool
+) -> None:
     arity, extra = group.arity, len(group.floats) // CHUNK - 1
     for k, row in enumerate(chunk):
         for end in range(arity):
-            group.vectors[end * CHUNK + k] = _place(group, group.ends[row * arity + end], movers, source, is_ahead)
+            group.vectors[end * CHUNK + k] = _place(
+                group, group.ends[row * arity + end], movers, source, is_ahead
+            )
         for place in range(extra):
             group.floats[(1 + place) * CHUNK + k] = group.arguments[row * extra + place]
     run(group.ticket, len(chunk), group.streams)
@@ -209,7 +220,9 @@ def project(
                 old = 0.0 if is_first else equation.multiplier
                 drag = drag_of(equation.compliance, equation.damping, pace)
                 change = change_of(group, k, row, movers) if drag else 0.0
-                excess = strain(group.floats[k], change, equation.low, equation.high, old * weight, drag)
+                excess = strain(
+                    group.floats[k], change, equation.low, equation.high, old * weight, drag
+                )
                 resistance = give_of(equation.compliance, weight, pace) + weight * (1 + drag)
                 step = -excess / resistance - old
                 equation.multiplier = old
@@ -225,7 +238,12 @@ def project(
                     if index >= 0:
                         ahead[index] += push * movers.weights[index]
                     else:
-                        nudge(movers.solids[group.anchors[-1 - index].solid], push, twists[end] * step, pace.h)
+                        nudge(
+                            movers.solids[group.anchors[-1 - index].solid],
+                            push,
+                            twists[end] * step,
+                            pace.h,
+                        )
     return residual
 
 
@@ -250,7 +268,9 @@ def _weigh(
         weight += solid.weight * dot(push, push) + dot(twists[end], turn)
         for other in range(end):
             if ends[other] < 0 and group.anchors[-1 - ends[other]].solid == number:
-                weight += 2 * (solid.weight * dot(push, gradient(group, k, other)) + dot(twists[other], turn))
+                weight += 2 * (
+                    solid.weight * dot(push, gradient(group, k, other)) + dot(twists[other], turn)
+                )
         if solid.weight > 0:
             agility = max(agility, solid.weight * length(push) + length(turn) * solid.reach)
             longest = min(longest, solid.reach / 2)

@@ -30,7 +30,11 @@ class Constraint(_Handle):
 
     def remove(self) -> None:
         engine = self.world.engine
-        for kind in (engine.constraints.links, engine.constraints.equations, engine.constraints.faces):
+        for kind in (
+            engine.constraints.links,
+            engine.constraints.equations,
+            engine.constraints.faces,
+        ):
             kind.pop(self.key, None)
         engine.is_rewired = True
 
@@ -122,7 +126,9 @@ class Joint(_Handle):
     def remove(self) -> None:
         engine = self.world.engine
         self._wake()
-        engine.constraints.joints = engine.constraints.joints[engine.constraints.joints["key"] != self.key]
+        engine.constraints.joints = engine.constraints.joints[
+            engine.constraints.joints["key"] != self.key
+        ]
         engine.unjoined.pop(self.key, None)
         engine.is_rewired = engine.solids.is_tree_stale = True
 

@@ -1,16 +1,26 @@
 """The boxes around solids, and their sleep: bodies that touch or are joined sleep together."""
 
+from ..kernels.calls import run
 from ..kernels.compiling import kernel
 from ..kernels.records import Rows
 from ..kernels.sets import root_of, unite
-from ..kernels.calls import run
 from ..kernels.tree import Branch, next_leaf
-from ..kernels.vector import is_below, least, length, mat, most, splat, spare_vecs, spare_floats, vec
+from ..kernels.vector import (
+    is_below,
+    least,
+    length,
+    mat,
+    most,
+    spare_floats,
+    spare_vecs,
+    splat,
+    vec,
+)
 from .manifolds import Manifold
 from .state import DYNAMIC, GONE, Movers, Solid, formerly_local, may_collide, to_local, to_world
 
 _SLEEP_SECONDS = 0.5
-_STILL = 0.02  # of its reach, in a second
+_STRAY, _SLOW = 0.01, 0.2  # times its reach: how far a resting body may creep, and how fast shake
 
 
 @kernel
@@ -25,7 +35,10 @@ def refit(movers: Movers) -> bool:
         half = mat(abs(axes[0]), abs(axes[1]), abs(axes[2])) @ solid.box_half
         swing = length(solid.spin) * pace.horizon * solid.reach
         lo, hi = middle - half - splat(swing), middle + half + splat(swing)
-        lo, hi = most(lo, solid.position - splat(solid.reach)), least(hi, solid.position + splat(solid.reach))
+        lo, hi = (
+            most(lo, solid.position - splat(solid.reach)),
+            least(hi, solid.position + splat(solid.reach)),
+        )
         move = solid.velocity * pace.horizon
         margin = splat(fall + 0.1 * solid.thickness if solid.kind == DYNAMIC else 0.0)
         lo, hi = least(lo, lo + move) - margin, most(hi, hi + move) + margin
@@ -51,10 +64,19 @@ def guard(solids: Rows[Solid], tree: Rows[Branch]) -> None:
             wall, node = solids[tree[node].item], next_leaf(tree, node + 1, lo, hi)
             if wall.kind != DYNAMIC and may_collide(wall, body):
                 vecs[0] = formerly_local(wall, start)
-                vecs[1], vecs[2] = to_local(wall, to_world(body, body.core)) - vecs[0], vec(radius, radius / 50, radius)
-                run(wall.probe, 1, (vecs, vecs[1:], vecs[2:], vecs[3:], vecs[3:], vecs[3:], fraction))
+                vecs[1], vecs[2] = (
+                    to_local(wall, to_world(body, body.core)) - vecs[0],
+                    vec(radius, radius / 50, radius),
+                )
+                run(
+                    wall.probe,
+                    1,
+                    (vecs, vecs[1:], vecs[2:], vecs[3:], vecs[3:], vecs[3:], fraction),
+                )
                 if fraction[0] < 1:
-                    body.position += to_world(wall, vecs[0] + vecs[1] * fraction[0]) - to_world(body, body.core)
+                    body.position += to_world(wall, vecs[0] + vecs[1] * fraction[0]) - to_world(
+                        body, body.core
+                    )
 
 
 @kernel
@@ -67,13 +89,21 @@ def doze(
     elapsed: float,
 ) -> None:
     """`links` has the two solids of each joint in turn."""
-    solids = movers.solids
+    solids, has_gravity = movers.solids, length(movers.paces[0].gravity) > 0
     for index, solid in enumerate(solids):
         parents[index] = index
         speed = length(solid.velocity) + length(solid.spin) * solid.reach + length(solid.belt)
-        is_still = speed <= (_STILL * solid.reach if solid.kind == DYNAMIC else 0.0)
-        is_busy = solid.is_watched and solid.kind == DYNAMIC
-        solid.idle = solid.idle + elapsed if is_still and not is_busy else 0.0
+        turned = max(
+            length(solid.axes[0] - solid.rest_axes[0]), length(solid.axes[1] - solid.rest_axes[1])
+        )
+        strayed = length(solid.position - solid.rest_position) / solid.reach + turned
+        is_still = speed == 0
+        if solid.kind == DYNAMIC and has_gravity:
+            is_still = strayed < _STRAY and speed < _SLOW * solid.reach
+        if is_still and not (solid.is_watched and solid.kind == DYNAMIC):
+            solid.idle += elapsed
+        else:
+            solid.idle, solid.rest_position, solid.rest_axes = 0, solid.position, solid.axes
     for k in range(len(live) + len(links) // 2):
         if k < len(live):
             a, b = int(manifolds[live[k]].a), int(manifolds[live[k]].b)

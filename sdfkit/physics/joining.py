@@ -66,7 +66,9 @@ class Joining:
             axes[:, 1:] = [(-axes[1, 0], 0), (axes[0, 0], 0), (0, 1)]
         return self._join(check, a, b, anchor, axes, SLIDE, _limits(check, limits), 0, collide)
 
-    def add_weld(self, a: Body, b: Body | None, anchor: Any = None, *, collide: bool = False) -> Joint:
+    def add_weld(
+        self, a: Body, b: Body | None, anchor: Any = None, *, collide: bool = False
+    ) -> Joint:
         """Holds the two as they are."""
         check = Checker("add_weld", self.dim)
         anchor = a.center_of_mass if anchor is None and isinstance(a, Body) else anchor
@@ -83,7 +85,10 @@ class Joining:
         limits: Limits = None,
         collide: bool = False,
     ) -> Joint:
-        """Lets `a` turn freely about a point. Its `axis` may `swing` so far, and twist in `limits`."""
+        """Lets `a` turn freely about a point.
+
+        Its `axis` may `swing` so far, and twist in `limits`.
+        """
         check = Checker("add_ball_joint", self.dim)
         axes = _axes(check, axis if self.dim == 3 else (0, 0, 1), 2)
         tilt = check.real("swing", swing, least=0, endless=True)
@@ -91,7 +96,10 @@ class Joining:
 
     @property
     def joints(self) -> list[Joint]:
-        return [Joint(cast("World", self), key) for key in self.engine.constraints.joints["key"].tolist()]
+        return [
+            Joint(cast("World", self), key)
+            for key in self.engine.constraints.joints["key"].tolist()
+        ]
 
     def _own(self, check: Checker, name: str, body: Any) -> Any:
         if not isinstance(body, Body):
@@ -113,7 +121,10 @@ class Joining:
         collide: bool,
     ) -> Joint:
         engine, constraints = self.engine, self.engine.constraints
-        ends = {"child": self._own(check, "a", a), "base": engine.solids.table[0] if b is None else self._own(check, "b", b)}
+        ends = {
+            "child": self._own(check, "a", a),
+            "base": engine.solids.table[0] if b is None else self._own(check, "b", b),
+        }
         if a == b:
             raise check.fail("a body cannot be joined to itself")
         if all(solid["kind"] != DYNAMIC for solid in ends.values()):
@@ -122,10 +133,17 @@ class Joining:
         constraints.joints = extended(constraints.joints, 1)
         row, free = constraints.joints[-1], "slide" if drive == SLIDE else "turn"
         for end, solid in ends.items():
-            row[f"{end}_point"] = padded(solid["axes"] @ (point - solid["position"])) + solid["center"]
+            row[f"{end}_point"] = (
+                padded(solid["axes"] @ (point - solid["position"])) + solid["center"]
+            )
             row[f"{end}_axes"] = columns(solid["axes"][:, :3] @ axes)
             solid["idle"] = 0
-        row["child"], row["base"], row["drive"], row["widest_tilt"] = a.id, b.id if b else 0, drive, tilt
+        row["child"], row["base"], row["drive"], row["widest_tilt"] = (
+            a.id,
+            b.id if b else 0,
+            drive,
+            tilt,
+        )
         (row[f"{free}_low"], row[f"{free}_high"]), row["key"] = limits, constraints.next_key()
         if b and not collide:
             engine.unjoined[int(row["key"])] = min(a.id, b.id) << 32 | max(a.id, b.id)
@@ -142,7 +160,12 @@ class Joining:
             what = what.point(what.center_of_mass if point is None else point)
         if isinstance(what, BodyPoint):
             self._own(check, "the body", what.body)
-            index, mover, local, target = -what.body.id, count + what.body.id, what.local, what.position
+            index, mover, local, target = (
+                -what.body.id,
+                count + what.body.id,
+                what.local,
+                what.position,
+            )
         else:
             index = mover = check.ids("the particle", what, count).item()
             local, target = np.zeros(4), engine.particles.view("positions")[index]
@@ -160,7 +183,10 @@ def _tied_mass(engine: Engine, mover: int) -> float:
     """Movers are numbered particles first."""
     count, constraints = len(engine.particles), engine.constraints
     weights = np.concatenate([engine.particles.weights, engine.solids.table["weight"]])
-    pairs = [constraints.all_links()[0], count + np.column_stack([constraints.joints[end] for end in ("base", "child")])]
+    pairs = [
+        constraints.all_links()[0],
+        count + np.column_stack([constraints.joints[end] for end in ("base", "child")]),
+    ]
     for each in constraints.equations.values():
         ends = each.movers(count)
         pairs += [ends[:, [0, k]] for k in range(1, ends.shape[1])]

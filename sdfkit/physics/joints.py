@@ -72,7 +72,16 @@ class _System(NamedTuple):
 
 
 @helper
-def _row(system: _System, k: int, push: Vec, on_base: Vec, on_child: Vec, error: float, low: float, high: float) -> int:
+def _row(
+    system: _System,
+    k: int,
+    push: Vec,
+    on_base: Vec,
+    on_child: Vec,
+    error: float,
+    low: float,
+    high: float,
+) -> int:
     system.pushes[k], system.base_twists[k], system.child_twists[k] = push, on_base, on_child
     system.errors[k], system.lows[k], system.highs[k] = error, low, high
     return k + 1
@@ -83,7 +92,11 @@ def _bounds(value: float, low: float, high: float) -> tuple[float, float, float]
     """The error of a value that has limits, and the multipliers that may mend it."""
     if low == high:
         return value - low, -np.inf, np.inf
-    return value - clamp(value, low, high), -np.inf if value > high else 0.0, np.inf if value < low else 0.0
+    return (
+        value - clamp(value, low, high),
+        -np.inf if value > high else 0.0,
+        np.inf if value < low else 0.0,
+    )
 
 
 @kernel
@@ -101,26 +114,53 @@ def project(joints: Rows[Joint], movers: Movers, is_first: bool) -> float:
 
 
 @helper
-def _hold(joint: Joint, base: Solid, child: Solid, system: _System, pace: Pace, is_first: bool) -> float:
+def _hold(
+    joint: Joint, base: Solid, child: Solid, system: _System, pace: Pace, is_first: bool
+) -> float:
     ours, theirs = base.ahead_axes @ joint.base_axes, child.ahead_axes @ joint.child_axes
     child_arm = child.ahead_axes @ (joint.child_point - child.center)
     base_arm = child.ahead_position + child_arm - base.ahead_position
     offset = base_arm - base.ahead_axes @ (joint.base_point - base.center)
-    size = min(base.reach if base.weight > 0 else np.inf, child.reach if child.weight > 0 else np.inf)
+    size = min(
+        base.reach if base.weight > 0 else np.inf, child.reach if child.weight > 0 else np.inf
+    )
     count, zero, residual = 0, splat(0), 0.0
     for k in range(1, pace.dim):
         way = ours[k]
-        count = _row(system, count, way, cross(way, base_arm), cross(child_arm, way), dot(offset, way), -np.inf, np.inf)
+        count = _row(
+            system,
+            count,
+            way,
+            cross(way, base_arm),
+            cross(child_arm, way),
+            dot(offset, way),
+            -np.inf,
+            np.inf,
+        )
     tilt_axis, upright = cross(ours[2], theirs[2]), dot(ours[2], theirs[2])
     tilt = math.atan2(length(tilt_axis), upright)
     tilt_axis = unit(tilt_axis) if length(tilt_axis) > 1e-12 else ours[0]
     if pace.dim == 3 and joint.widest_tilt == 0:
         for k in range(2):
-            count = _row(system, count, zero, -ours[k], ours[k], tilt * dot(tilt_axis, ours[k]), -np.inf, np.inf)
+            count = _row(
+                system,
+                count,
+                zero,
+                -ours[k],
+                ours[k],
+                tilt * dot(tilt_axis, ours[k]),
+                -np.inf,
+                np.inf,
+            )
     elif pace.dim == 3 and tilt > joint.widest_tilt:
-        count = _row(system, count, zero, -tilt_axis, tilt_axis, tilt - joint.widest_tilt, -np.inf, 0.0)
+        count = _row(
+            system, count, zero, -tilt_axis, tilt_axis, tilt - joint.widest_tilt, -np.inf, 0.0
+        )
 
-    sine, cosine = dot(theirs[0], ours[1]) - dot(theirs[1], ours[0]), dot(theirs[0], ours[0]) + dot(theirs[1], ours[1])
+    sine, cosine = (
+        dot(theirs[0], ours[1]) - dot(theirs[1], ours[0]),
+        dot(theirs[0], ours[0]) + dot(theirs[1], ours[1]),
+    )
     turned = (math.atan2(sine, cosine) - joint.turn + math.pi) % (2 * math.pi) - math.pi
     slid = dot(offset, ours[0]) - joint.slide
     joint.turn += turned
@@ -134,7 +174,11 @@ def _hold(joint: Joint, base: Solid, child: Solid, system: _System, pace: Pace, 
             value, low, high = joint.turn, joint.turn_low, joint.turn_high
             push, on_base, on_child = zero, -spindle, spindle
         error, least, most = _bounds(value, low, high)
-        is_driven = drive == joint.drive and joint.motor != NO_MOTOR and not (joint.motor == SPEED and pace.slackness > 0)
+        is_driven = (
+            drive == joint.drive
+            and joint.motor != NO_MOTOR
+            and not (joint.motor == SPEED and pace.slackness > 0)
+        )
         if is_driven and joint.motor == SPEED and is_first:
             joint.goal = clamp(joint.goal + joint.speed * pace.h, low, high)
         if is_driven and least == most:
@@ -182,24 +226,38 @@ def _solve(
     """Gaussian elimination. The rows with bounds come last, so they are known and clamped first."""
     cells, steps = spare_floats(36), system.errors
     for i in range(count):
-        by_base, by_child = base.ahead_inverse_inertia @ system.base_twists[i], child.ahead_inverse_inertia @ system.child_twists[i]
+        by_base, by_child = (
+            base.ahead_inverse_inertia @ system.base_twists[i],
+            child.ahead_inverse_inertia @ system.child_twists[i],
+        )
         by_push = system.pushes[i] * (base.weight + child.weight)
         for j in range(i, count):
             cells[i * _ROWS + j] = (
-                dot(by_push, system.pushes[j]) + dot(by_base, system.base_twists[j]) + dot(by_child, system.child_twists[j])
+                dot(by_push, system.pushes[j])
+                + dot(by_base, system.base_twists[j])
+                + dot(by_child, system.child_twists[j])
             )
         cells[i * _ROWS + i] = cells[i * _ROWS + i] * (1 + 1e-10) + 1e-100
         steps[i] *= -caution if i != motor else 1.0
     if motor >= 0:
-        weight, widest = cells[motor * (_ROWS + 1)], _WIDEST_TURN * (size if joint.drive == SLIDE else 1.0)
+        weight, widest = (
+            cells[motor * (_ROWS + 1)],
+            _WIDEST_TURN * (size if joint.drive == SLIDE else 1.0),
+        )
         compliance = joint.compliance if pace.slackness == 0 else 1.0
         give, drag = give_of(compliance, weight, pace), drag_of(compliance, joint.damping, pace)
         error = strain(steps[motor], change, 0.0, 0.0, 0.0, drag) + give * joint.multiplier
         if give == 0:
             # It slows down in time to stop at its goal, and else would swing about it.
-            braking = math.sqrt(joint.max_force * pace.h**2 * _weight_of_last(cells, count) * abs(error))
+            braking = math.sqrt(
+                joint.max_force * pace.h**2 * _weight_of_last(cells, count) * abs(error)
+            )
             widest = min(abs(joint.speed) * pace.h, braking)
-            error = change + clamp(error - change, -widest, widest) if joint.motor == POSITION else error
+            error = (
+                change + clamp(error - change, -widest, widest)
+                if joint.motor == POSITION
+                else error
+            )
         elif pace.slackness > 0:
             error = clamp(error, -widest, widest)
         steps[motor], cells[motor * (_ROWS + 1)] = -error / (1 + drag), weight + give / (1 + drag)
@@ -247,10 +305,17 @@ def pull(grabs: Rows[Grab], movers: Movers, ahead: Rows[Vec], is_first: bool) ->
         if grab.index >= 0:
             now, soon = movers.positions[grab.index], ahead[grab.index]
         else:
-            now, soon = solid.position + solid.axes @ (grab.point - solid.center), solid.ahead_position + arm
+            now, soon = (
+                solid.position + solid.axes @ (grab.point - solid.center),
+                solid.ahead_position + arm,
+            )
         left = length(grab.target - now)
         speed = min(_GRAB_RATE * left, math.sqrt(grab.acceleration * left), left / pace.h)
-        error = grab.target - soon if pace.slackness > 0 else now + unit(grab.target - now) * (speed * pace.h) - soon
+        error = (
+            grab.target - soon
+            if pace.slackness > 0
+            else now + unit(grab.target - now) * (speed * pace.h) - soon
+        )
         way, farthest = unit(error), max(farthest, left)
         twist = cross(arm, way)
         weight = solid.weight + dot(twist, solid.ahead_inverse_inertia @ twist)

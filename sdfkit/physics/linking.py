@@ -69,15 +69,23 @@ class Linking:
     ) -> Constraint:
         """Between two ends: each a particle, a `Body.point`, a body's centre, or a fixed place."""
         check = Checker("add_spring", self.dim)
-        compliance, length = 1 / check.real("stiffness", stiffness, positive=True), ("rest_length", rest_length)
+        compliance, length = (
+            1 / check.real("stiffness", stiffness, positive=True),
+            ("rest_length", rest_length),
+        )
         ends = [
-            end if isinstance(end, Body | BodyPoint) or not np.ndim(end) else _Fixed(check.vector("an end", end))
+            end
+            if isinstance(end, Body | BodyPoint) or not np.ndim(end)
+            else _Fixed(check.vector("an end", end))
             for end in (a, b)
         ]
         return self._add_links(check, [ends], length, length, compliance, damping, False, True)
 
     def add_angles(self, triples: Any, *, angle: Any = None, **options: Any) -> Constraint:
-        """Keeps how far each path a-b-c turns at b: 0 is straight. For options see `add_equations`."""
+        """Keeps how far each path a-b-c turns at b: 0 is straight.
+
+        For options see `add_equations`.
+        """
         return self._add_law("add_angles", measures.turn, triples, equals=angle, **options)
 
     def add_bending(self, quads: Any, *, angle: Any = None, **options: Any) -> Constraint:
@@ -92,7 +100,9 @@ class Linking:
 
     def keep_on_surface(self, ids: Any, shape: Shape, **options: Any) -> Constraint:
         """Lets particles slide on a shape, and never leave it."""
-        return self._add_law("keep_on_surface", field_of("keep_on_surface", shape).distance, ids, **options)
+        return self._add_law(
+            "keep_on_surface", field_of("keep_on_surface", shape).distance, ids, **options
+        )
 
     def add_equations(
         self,
@@ -111,11 +121,24 @@ class Linking:
         Each argument is a number, or one for each row. The formula is differentiated for you.
         """
         limits = {"equals": equals, "at_least": at_least, "at_most": at_most}
-        return self._add_law("add_equations", formula, ids, *arguments, **limits, compliance=compliance, damping=damping)
+        return self._add_law(
+            "add_equations",
+            formula,
+            ids,
+            *arguments,
+            **limits,
+            compliance=compliance,
+            damping=damping,
+        )
 
     def add_faces(self, triangles: Any, *, collide: bool = True) -> Constraint:
-        """Triangles of particles that are drawn, and that meet solids all over. They hold nothing."""
-        faces = Checker("add_faces", self.dim).ids("triangles", triangles, len(self.engine.particles), 3)
+        """Triangles of particles that are drawn, and that meet solids all over.
+
+        They hold nothing.
+        """
+        faces = Checker("add_faces", self.dim).ids(
+            "triangles", triangles, len(self.engine.particles), 3
+        )
         return self._store(self.engine.constraints.faces, (faces, collide))
 
     def _store(self, kind: dict[int, Any], value: Any) -> Constraint:
@@ -165,7 +188,9 @@ class Linking:
         ends, anchors, places = self._ends(check, pairs, 2)
         now = np.linalg.norm(places[:, 1] - places[:, 0], axis=1)
         low, high = (
-            now if given is None else check.reals(name, given, now.shape, least=0, endless=name == "max_length")
+            now
+            if given is None
+            else check.reals(name, given, now.shape, least=0, endless=name == "max_length")
             for name, given in (least, most)
         )
         if (low > high).any():
@@ -173,7 +198,12 @@ class Linking:
         if len(anchors):
             if any((row < 0).all() and np.ptp(anchors["solid"][-1 - row]) == 0 for row in ends):
                 raise check.fail("both ends are on one body")
-            limits = {"at_least": low, "at_most": high, "compliance": compliance, "damping": damping}
+            limits = {
+                "at_least": low,
+                "at_most": high,
+                "compliance": compliance,
+                "damping": damping,
+            }
             return self._add_law(check.owner, measures.separation, pairs, visible=visible, **limits)
         materials = np.column_stack(_materials(check, compliance, damping, len(ends)))
         links = Links(ends, np.column_stack([low, high]), materials, collide, visible)
@@ -194,7 +224,11 @@ class Linking:
     ) -> Constraint:
         check, function = Checker(owner, self.dim), as_formula(formula).evaluator.function
         arity = len(function.parameters) - len(arguments)
-        wanted = {each.hint.type.shape for each in function.parameters[:arity] if each.hint.family == "fixed"}
+        wanted = {
+            each.hint.type.shape
+            for each in function.parameters[:arity]
+            if each.hint.family == "fixed"
+        }
         if not 0 < arity <= MAX_POINTS or wanted - {(self.dim,)}:
             raise check.fail(
                 f"{function.name} must take 1 to {MAX_POINTS} points in {self.dim}D, "
@@ -205,13 +239,20 @@ class Linking:
             raise check.fail(f"{function.name} must give one number")
         ends, anchors, _ = self._ends(check, ids, arity)
         count = (len(ends),)
-        numbers = np.reshape([check.reals("an argument", each, count) for each in arguments], (len(arguments), *count))
+        numbers = np.reshape(
+            [check.reals("an argument", each, count) for each in arguments],
+            (len(arguments), *count),
+        )
         added = Equations(Law.of(routine, arity), ends, anchors, numbers.T)
         added.is_visible, fields = visible, added.equations
         fields["compliance"], fields["damping"] = _materials(check, compliance, damping, len(ends))
         if at_least is not None or at_most is not None:
-            fields["low"] = check.reals("at_least", -math.inf if at_least is None else at_least, count, endless=True)
-            fields["high"] = check.reals("at_most", math.inf if at_most is None else at_most, count, endless=True)
+            fields["low"] = check.reals(
+                "at_least", -math.inf if at_least is None else at_least, count, endless=True
+            )
+            fields["high"] = check.reals(
+                "at_most", math.inf if at_most is None else at_most, count, endless=True
+            )
             if (fields["low"] > fields["high"]).any():
                 raise check.fail("at_least must not be above at_most")
         else:

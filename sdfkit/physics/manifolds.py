@@ -11,7 +11,7 @@ from ..kernels.tree import Branch, next_leaf
 from ..kernels.vector import Vec, dot, length, spare_vecs, splat
 from ..threads import share, thread_count
 from .concave import Ball, any_shapes
-from .contacts import MANIFOLD, Batch, Pool, begin, weigh
+from .contacts import MANIFOLD, Found, Pool, begin, weigh
 from .convex import balls, boxes
 from .points import ROOM, Point, Scales, choose
 from .state import BALL, BOX, DYNAMIC, Movers, Solid, may_collide
@@ -40,6 +40,7 @@ class Manifolds:
 
     def forget(self, solid: int) -> Array:
         """Gives the solids that it touched."""
+        self.pool.unpack()
         pairs = self.manifolds[self.live]
         has_it = (pairs["a"] == solid) | (pairs["b"] == solid)
         self.keys, self.live, self.pool.active = self.keys[~has_it], self.live[~has_it], 0
@@ -63,7 +64,9 @@ class Manifolds:
         # The ball, or else the smaller body, goes into the field of the other.
         ends = np.array([keys[is_new] >> 32, keys[is_new] & 0xFFFFFFFF])
         forms, reaches = solids["form"][ends], solids["reach"][ends]
-        ranks = np.where(forms == BALL, 0, np.where(solids["kind"][ends] == DYNAMIC, reaches, np.inf))
+        ranks = np.where(
+            forms == BALL, 0, np.where(solids["kind"][ends] == DYNAMIC, reaches, np.inf)
+        )
         a, b = np.where(ranks[0] < ranks[1], ends[::-1], ends)
         for name, value in (("a", a), ("b", b), ("count", 0), ("mark", 0), ("budget", -1)):
             self.manifolds[name][new] = value
@@ -74,14 +77,17 @@ class Manifolds:
         self.fields, self.probers = np.unique(a[is_general]), np.unique(b[is_general])
 
     def update(self, movers: Any, skin: Array) -> None:
+        self.pool.unpack()
+
         def work(part: Array) -> None:
-            _collide(self.manifolds, part, self.pool.whole, movers, skin, rows(Point, ROOM))
+            _collide(self.manifolds, part, self.pool.found, movers, skin, rows(Point, ROOM))
 
         pieces = 4 * thread_count() if self.general >= _WORTH_SHARING else 1
         share(work, np.array_split(self.live, pieces)) if pieces > 1 else work(self.live)
 
     def activate(self, movers: Any) -> None:
-        self.pool.active = len(self.live) and _activate(self.manifolds, self.live, self.pool.whole, movers)
+        count = len(self.live) and _activate(self.manifolds, self.live, self.pool.found, movers)
+        self.pool.pack(count, movers)
 
 
 @kernel
@@ -104,7 +110,7 @@ def _find(solids: Rows[Solid], tree: Rows[Branch], keys: Rows[int]) -> int:
 def _collide(
     manifolds: Rows[Manifold],
     chosen: Rows[int],
-    batch: Batch,
+    found: Found,
     movers: Movers,
     skin: Rows[Ball],
     points: Rows[Point],
@@ -128,17 +134,28 @@ def _collide(
         elif a.form == b.form == BALL:
             count, apart = balls(a, b, move, Scales(size, slop, margin), points)
         else:
-            seeds = batch.levers[first : first + manifold.count]
-            count, apart = any_shapes(a, b, pace.horizon, Scales(size, slop, margin), skin, seeds, points)
+            seeds = found.levers[first : first + manifold.count]
+            count, apart = any_shapes(
+                a, b, pace.horizon, Scales(size, slop, margin), skin, seeds, points
+            )
         if count > 1:
             count = choose(points, count, POINTS, Scales(size, slop, margin), 4 * slop)
-        manifold.mark, manifold.budget = a.travel + b.travel, slop if count else max(apart - fall, slop)
-        _adopt(manifold, batch, first, points[:count], a, b, size)
+        manifold.mark, manifold.budget = (
+            a.travel + b.travel,
+            slop if count else max(apart - fall, slop),
+        )
+        _adopt(manifold, found, first, points[:count], a, b, size)
 
 
 @helper
 def _adopt(
-    manifold: Manifold, batch: Batch, first: int, points: Rows[Point], a: Solid, b: Solid, size: float
+    manifold: Manifold,
+    found: Found,
+    first: int,
+    points: Rows[Point],
+    a: Solid,
+    b: Solid,
+    size: float,
 ) -> None:
     """Each old impulse goes to the nearest new point, so that the support is never lost."""
     impulses: Rows[Vec] = spare_vecs(POINTS)
@@ -147,37 +164,45 @@ def _adopt(
     for k in range(POINTS):
         impulses[k] = splat(0)
     for old in range(first, first + manifold.count):
-        contact, nearest, least = batch.contacts[old], -1, 1e300
+        contact, nearest, least = found.contacts[old], -1, 1e300
         allowance, load = max(allowance, contact.allowance), load + length(contact.impulse)
         for k, point in enumerate(points):
-            apart = length(point.on_b - b.position - batch.levers[old].arm_b)
+            apart = length(point.on_b - b.position - found.levers[old].arm_b)
             if apart < least and dot(point.normal, contact.normal) > 0.9:
                 nearest, least = k, apart
         if nearest >= 0:
             impulses[nearest] += contact.impulse
     # Deep inside, new points may lie deeper. Under a load, to forgive that would let it creep.
-    allowance = np.inf if allowance > 0 and load * (a.weight + b.weight) < 1e-3 * size else allowance
+    allowance = (
+        np.inf if allowance > 0 and load * (a.weight + b.weight) < 1e-3 * size else allowance
+    )
     manifold.count = len(points)
     for k, point in enumerate(points):
-        contact, lever = batch.contacts[first + k], batch.levers[first + k]
-        begin(contact, a, b, size)
-        contact.a, contact.b, contact.normal, contact.gap = manifold.a, manifold.b, point.normal, point.gap
+        contact, lever = found.contacts[first + k], found.levers[first + k]
+        begin(contact, a, b)
+        contact.a, contact.b, contact.normal, contact.gap = (
+            manifold.a,
+            manifold.b,
+            point.normal,
+            point.gap,
+        )
         contact.impulse, contact.allowance = impulses[k], min(max(-point.gap, 0.0), allowance)
         lever.arm_a, lever.arm_b = point.on_a - a.position, point.on_b - b.position
         lever.anchor, lever.level = point.center, point.radius
-        lever.rolling = max(a.rolling, b.rolling) * length(lever.arm_b if b.weight > 0 else lever.arm_a)
+        lever.rolling = max(a.rolling, b.rolling) * length(
+            lever.arm_b if b.weight > 0 else lever.arm_a
+        )
         weigh(contact, lever, a, b, 0.0)
 
 
 @kernel
-def _activate(manifolds: Rows[Manifold], live: Rows[int], batch: Batch, movers: Movers) -> int:
-    """Lists the contacts of those that are awake. Far parts of the list take turns."""
-    active, stride = 0, (len(live) + 7) // 8
-    for start in range(stride):
-        for k in range(POINTS):
-            for place in range(start, len(live), stride):
-                manifold = manifolds[live[place]]
-                a, b = movers.solids[manifold.a], movers.solids[manifold.b]
-                if k < manifold.count and (a.is_awake and a.weight > 0 or b.is_awake and b.weight > 0):
-                    batch.order[active], active = POINTS * live[place] + k, active + 1
-    return active
+def _activate(manifolds: Rows[Manifold], live: Rows[int], found: Found, movers: Movers) -> int:
+    """Lists the contacts of those that are awake."""
+    count = 0
+    for index in live:
+        manifold = manifolds[index]
+        a, b = movers.solids[manifold.a], movers.solids[manifold.b]
+        if (a.is_awake and a.weight > 0) or (b.is_awake and b.weight > 0):
+            for k in range(manifold.count):
+                found.order[count], count = POINTS * index + k, count + 1
+    return count

@@ -107,7 +107,9 @@ def advance_solids(movers: Movers) -> float:
 @helper
 def _hurry(solid: Solid) -> float:
     turning = 0.0 if solid.form == BALL else length(solid.spin) / _WIDEST_TURN
-    return max(turning, length(solid.velocity) / (_LONGEST_MOVE * solid.thickness) if solid.weight else 0.0)
+    return max(
+        turning, length(solid.velocity) / (_LONGEST_MOVE * solid.thickness) if solid.weight else 0.0
+    )
 
 
 @kernel

@@ -10,16 +10,32 @@ from typing import Any
 import numpy as np
 
 from ..kernels.compiling import helper, kernel
-from ..kernels.records import Array, Index, Record, Rows, numbers, resized, rows
+from ..kernels.lanes import (
+    WIDTH,
+    Lanes,
+    Mask,
+    Wide,
+    WideVec,
+    bits,
+    differing,
+    for_all,
+    lowest_bit,
+    run_of,
+    where,
+)
+from ..kernels.records import Array, Index, Record, Rows, dtype_of, numbers, rows, taken
 from ..kernels.sets import empty_table, key_of, put, slot_of
 from ..kernels.vector import Vec, dot, floored, least, length, most, splat, vec
-from .contacts import PAIR, Batch, Pool, begin
-from .state import Movers, clamp, may_collide, unit
+from ..threads import share
+from .contacts import PAIR, Found, Pack, Pool, begin
+from .state import Movers, may_collide
 
 _SKIN = 0.4  # of the radii: pairs that pass this near are listed
 _NEAR = 0.05  # and this near, they are contacts
-_STREAMS = 4  # far parts of the list that take turns, so that the processor can overlap them
-MAX_PAIRS_FOR_A_PARTICLE = 2000
+_PATH = 1.5  # radii that a brisk particle travels while a list is meant to hold
+_PIECE = 2048  # particles that a thread takes at a time
+_STAGED = 2**14
+MAX_NEIGHBOURS = 2000
 
 
 class Path(Record):
@@ -31,72 +47,132 @@ class Path(Record):
 
 
 class Couple(Record):
-    a: Index
+    """Two particles that may meet. Sorted as integers, couples come in the order of a."""
+
     b: Index
+    a: Index
+
+
+class Memory(Record):
+    """What a contact carries over a search."""
+
+    x: float
+    y: float
+    z: float
+    allowance: float
+    bounce: float
 
 
 class Pairs:
     def __init__(self) -> None:
-        self.pool, self.count = Pool(PAIR), 0
-        self.couples, self.listed = rows(Couple, 0), 0  # those that are not yet contacts
+        self.pool = Pool(PAIR)
+        self.couples = rows(Couple, 0)  # those that are not yet contacts
         self.members = np.zeros(0, np.int64)
-        self.paths, self.exempt = rows(Path, 0), empty_table(0)
+        self.middles, self.halves, self.exempt = rows(Vec, 0), rows(Vec, 0), empty_table(0)
         self.age = self.span = 0.0  # of the paths, in seconds
+        self._listed = 0  # by the last search
 
     def enlist(self, members: Array, exempt: Array) -> None:
         """`exempt` is a table of the pairs that never collide."""
         self.members, self.exempt, self.span = members, exempt, 0.0
 
     def forget(self, is_moved: Array) -> None:
-        contacts = self.pool.contacts[: self.count]
-        kept = contacts[~(is_moved[contacts["a"]] | is_moved[contacts["b"]])]
-        self.pool.contacts[: len(kept)], self.count, self.span = kept, len(kept), 0.0
+        packs, self.span = self.pool.batch[0], 0.0
+        packs["mass"][is_moved[packs["a"]] | is_moved[packs["b"]]] = 0
 
     def update(self, movers: Any, h: float, elapsed: float) -> None:
         self.age += elapsed
-        phase = min(2 * (self.age + h) / self.span - 1, 1) if self.span else None
-        if phase is None or _has_strayed(self.paths, movers, phase):
+        if self.span and not _has_strayed(
+            self.members,
+            self.middles,
+            self.halves,
+            movers,
+            min(2 * (self.age + h) / self.span - 1, 1),
+        ):
+            self._promote(movers, empty_table(0), _NO_MEMORIES)
+        else:
+            count = self.pool.active * WIDTH
+            known, memories = empty_table(count), rows(Memory, count)
+            _remember(self.pool.batch[0], known, memories)
             self._search(movers, h)
-        while True:
-            self.listed, self.count = _promote(self.couples[: self.listed], self.pool.whole, self.count, movers)
-            if self.count < len(self.pool.contacts):
-                break
-            self.pool.reserve(self.count + 64)
-        self.pool.active = _measure(self.pool.whole, self.count, movers)
+            self.pool.active = 0
+            self._promote(movers, known, memories)
+            self.couples = taken(self.couples, self.couples["a"] != self.couples["b"])
+        _measure(self.pool.batch[0], movers)
+
+    def _promote(self, movers: Any, known: Array, memories: Array) -> None:
+        """The pool's contacts are only a place on the way into packs."""
+        done, pool = 0, self.pool
+        pool.reserve(min(len(self.couples), _STAGED) + WIDTH)
+        while done < len(self.couples):
+            seen, count = _promote(
+                self.couples[done:], pool.found, movers, self.exempt, known, memories
+            )
+            pool.pack(count, movers, keep=True)
+            done += seen
 
     def _search(self, movers: Any, h: float) -> None:
         count, sample = len(self.members), self.members[:: len(self.members) // 256 + 1]
-        velocities, radii = numbers(movers[1])[sample], movers[3]["radius"][sample]
+        velocities, radii = numbers(movers[1])[sample], movers[6][sample]
         wind = velocities.mean(axis=0)
-        speeds = np.linalg.norm(velocities - wind, axis=1)
-        span = h * float(np.clip(1.5 / (np.quantile(speeds / radii, 0.9) * h + 1e-9), 1, 60) // 1)
-        reaches = radii * (1 + _SKIN) + speeds * span / 2
-        cell = 2 * min(reaches.max() * 1.05, 1.5 * np.median(reaches))
-        if len(self.paths) != count:
-            self.paths = rows(Path, count)
+        speeds, brisk = np.linalg.norm(velocities - wind, axis=1), len(sample) * 9 // 10
+        span = h * float(np.clip(_PATH / (np.sort(speeds / radii)[brisk] * h + 1e-9), 1, 60) // 1)
+        reaches = np.sort(radii * (1 + _SKIN) + speeds * span / 2)
+        cell = 2 * min(reaches[-1] * 1.05, 1.5 * reaches[len(sample) // 2])
+        if len(self.middles) != count:
+            self.middles, self.halves = rows(Vec, count), rows(Vec, count)
+        paths = np.empty(count, dtype_of(Path))
         sides, starts = np.zeros(3, np.int64), np.zeros(4 * count + 2, np.uint32)
-        cells = np.empty(count, np.int64)
-        _sort(self.members, movers, wind, span, cell, sides, cells, starts, self.paths)
-        known = empty_table(self.pool.active if self.span else self.count)
-        self.count = _keep_near(self.pool.whole, self.count, known)
-        grid = (self.paths, starts, sides, cell, known, self.exempt, movers)
-        while (listed := _list_couples(*grid, self.couples)) > len(self.couples):
-            if listed > MAX_PAIRS_FOR_A_PARTICLE * count:
-                raise ValueError(
-                    f"step: particles have more than {MAX_PAIRS_FOR_A_PARTICLE:,} neighbours each. "
-                    "Give them a smaller radius, or a group"
-                )
-            self.couples = resized(self.couples[:0], listed * 5 // 4)
-        self.listed, self.age, self.span = listed, 0.0, span
+        _sort(
+            self.members,
+            movers,
+            wind,
+            span,
+            cell,
+            sides,
+            np.empty(count, np.int64),
+            starts,
+            self.middles,
+            self.halves,
+            paths,
+        )
+        found = []
+
+        def search(first: int) -> None:
+            end = min(first + _PIECE, count)
+            listed, keys = (self._listed // count + 4) * (end - first), np.empty(0, np.int64)
+            while listed > len(keys):
+                keys = np.empty(listed, np.int64)
+                listed = _list_couples(paths, first, end, starts, sides, cell, keys)
+                if listed > MAX_NEIGHBOURS * _PIECE:
+                    raise ValueError(
+                        f"step: particles have more than {MAX_NEIGHBOURS:,} neighbours each. "
+                        "Give them a smaller radius, or a group"
+                    )
+            found.append(keys[:listed].copy())
+
+        share(search, range(0, count, _PIECE))
+        keys = np.concatenate(found)
+        keys.sort()
+        self.couples, self._listed, self.age, self.span = (
+            keys.view(self.couples.dtype),
+            len(keys),
+            0.0,
+            span,
+        )
+
+
+_NO_MEMORIES = rows(Memory, 0)
 
 
 @kernel
-def _has_strayed(paths: Rows[Path], movers: Movers, phase: float) -> bool:
+def _has_strayed(
+    members: Rows[int], middles: Rows[Vec], halves: Rows[Vec], movers: Movers, phase: float
+) -> bool:
     h, has_strayed = movers.paces[0].h, False
-    for path in paths:
-        place = movers.positions[path.particle] + movers.velocities[path.particle] * h
-        off = place - path.middle - path.half * phase
-        has_strayed |= dot(off, off) > path.radius**2
+    for k, i in enumerate(members):
+        off = movers.positions[i] + movers.velocities[i] * h - middles[k] - halves[k] * phase
+        has_strayed |= dot(off, off) > movers.radii[i] ** 2
     return has_strayed
 
 
@@ -110,6 +186,8 @@ def _sort(
     sides: Rows[int],
     cells: Rows[int],
     starts: Rows[Index],
+    middles: Rows[Vec],
+    halves: Rows[Vec],
     paths: Rows[Path],
 ) -> None:
     """Into a grid that wraps around, and whose sides are powers of two."""
@@ -124,7 +202,9 @@ def _sort(
     while sides[0] * sides[1] * sides[2] > len(starts) - 2:
         sides[2 if sides[2] >= max(sides[0], sides[1]) else 1 if sides[1] >= sides[0] else 0] //= 2
     for k, i in enumerate(members):
-        at = floored((positions[i] + velocities[i] * (span / 2)) / cell)
+        halves[k] = velocities[i] * (span / 2)
+        middles[k] = positions[i] + halves[k]
+        at = floored(middles[k] / cell)
         cells[k] = _row(int(at[1]), int(at[2]), sides) + (int(at[0]) & sides[0] - 1)
         starts[cells[k] + 2] += 1
     for k in range(2, len(starts)):
@@ -132,9 +212,8 @@ def _sort(
     for k, i in enumerate(members):
         path = paths[starts[cells[k] + 1]]
         starts[cells[k] + 1] += 1
-        path.particle, path.radius = i, movers.traits[i].radius
-        path.half = velocities[i] * (span / 2)
-        path.middle = positions[i] + path.half
+        path.particle, path.radius = i, movers.radii[i]
+        path.middle, path.half = middles[k], halves[k]
         own = velocities[i] - vec(wind[0], wind[1], wind[2])
         path.reach = path.radius * (1 + _SKIN) + length(own) * (span / 2)
 
@@ -145,118 +224,169 @@ def _row(y: int, z: int, sides: Rows[int]) -> int:
 
 
 @helper
-def _closest(offset: Vec, move: Vec, earliest: float) -> float:
+def _closest(offset: WideVec, move: WideVec, earliest: float) -> Wide:
     """The least square of `offset + move * t`, for t up to 1."""
-    nearest = offset + move * clamp(-dot(offset, move) / (dot(move, move) + 1e-300), earliest, 1.0)
+    nearest = offset + move * min(
+        max(-dot(offset, move) / (dot(move, move) + 1e-150), earliest), 1.0
+    )
     return dot(nearest, nearest)
 
 
 @kernel
 def _list_couples(
     paths: Rows[Path],
+    start: int,
+    stop: int,
     starts: Rows[Index],
     sides: Rows[int],
     cell: float,
-    known: Rows[int],
-    exempt: Rows[int],
-    movers: Movers,
-    couples: Rows[Couple],
+    keys: Rows[int],
 ) -> int:
-    """How many there are, which may be more than fit."""
-    count = 0
-    for i, path in enumerate(paths):
+    """How many these paths have, which may be more than fit."""
+    count, whole = 0, vec(sides[0], sides[1], sides[2])
+    for i in range(start, stop):
         # One that is too large for the grid looks for all smaller ones, and none looks for it.
-        is_large = path.reach > cell / 2
-        radius = splat(path.reach + max(path.reach, cell / 2))
+        path = paths[i]
+        skips, radius = (
+            0 if path.reach > cell / 2 else i + 1,
+            splat(path.reach + max(path.reach, cell / 2)),
+        )
         lo = floored((path.middle - radius) / cell)
-        counts = least(floored((path.middle + radius) / cell) - lo + splat(1), vec(sides[0], sides[1], sides[2]))
+        counts = least(floored((path.middle + radius) / cell) - lo + splat(1), whole)
         left = int(lo[0]) & sides[0] - 1
         right = left + (int(counts[0]) - 1 & sides[0] - 1) + 1
         for z in range(int(lo[2]), int(lo[2]) + int(counts[2])):
             for y in range(int(lo[1]), int(lo[1]) + int(counts[1])):
                 row = _row(y, z, sides)
-                for part in range(1 + (right > sides[0])):
-                    first = starts[row + (0 if part else left)]
-                    end = starts[row + (right - sides[0] if part else min(right, sides[0]))]
-                    for j in range(first if is_large else max(first, i + 1), end):
-                        other = paths[j]
-                        offset = other.middle - path.middle
-                        limit = ((path.radius + other.radius) * (1 + _SKIN)) ** 2
-                        if _closest(offset, other.half - path.half, -1.0) > limit:
-                            continue
-                        if other.reach > cell / 2 and (other.reach, j) >= (path.reach, i):
-                            continue
-                        a, b = min(path.particle, other.particle), max(path.particle, other.particle)
-                        if known[slot_of(known, key_of(a, b))] >= 0:
-                            continue
-                        if exempt[slot_of(exempt, key_of(a, b))] >= 0:
-                            continue
-                        if may_collide(movers.traits[a], movers.traits[b]):
-                            if count < len(couples):
-                                couples[count].a, couples[count].b = a, b
-                            count += 1
-        if count > MAX_PAIRS_FOR_A_PARTICLE * len(paths):
+                first, end = max(starts[row + left], skips), starts[row + min(right, sides[0])]
+                count = _list_run(paths, i, first, end, cell, keys, count)
+                if right > sides[0]:
+                    count = _list_run(
+                        paths,
+                        i,
+                        max(starts[row], skips),
+                        starts[row + right - sides[0]],
+                        cell,
+                        keys,
+                        count,
+                    )
+        if count > MAX_NEIGHBOURS * _PIECE:
             break
     return count
 
 
+@helper
+def _list_run(
+    paths: Rows[Path], i: int, first: int, end: int, cell: float, keys: Rows[int], count: int
+) -> int:
+    path = paths[i]
+    for start in range(first, end, WIDTH):
+        others = paths[run_of(start, end)]
+        limit = (others.radius + path.radius) * (1 + _SKIN)
+        square = _closest(
+            others.middle - for_all(path.middle), others.half - for_all(path.half), -1.0
+        )
+        near = bits(square < limit * limit) & (1 << min(end - start, WIDTH)) - 1
+        while near:
+            j, near = start + lowest_bit(near), near & near - 1
+            other = paths[j]
+            if (
+                other.reach <= cell / 2
+                or other.reach < path.reach
+                or (other.reach == path.reach and j < i)
+            ):
+                if count < len(keys):
+                    keys[count] = key_of(
+                        min(path.particle, other.particle), max(path.particle, other.particle)
+                    )
+                count += 1
+    return count
+
+
 @kernel
-def _keep_near(batch: Batch, count: int, known: Rows[int]) -> int:
-    kept = 0
-    for contact in batch.contacts[:count]:
-        if contact.mass > 0 and 4 * kept + 4 <= len(known):
-            put(known, key_of(contact.a, contact.b), kept)
-            batch.contacts[kept] = contact
-            kept += 1
-    return kept
+def _remember(packs: Rows[Pack], known: Rows[int], memories: Rows[Memory]) -> None:
+    for k, pack in enumerate(packs):
+        for lane in range(WIDTH):
+            if pack.mass[lane] > 0:
+                put(known, key_of(pack.a[lane], pack.b[lane]), k * WIDTH + lane)
+                memory, impulse = memories[k * WIDTH + lane], pack.impulse
+                memory.x, memory.y, memory.z = impulse[0][lane], impulse[1][lane], impulse[2][lane]
+                memory.allowance, memory.bounce = pack.allowance[lane], pack.bounce[lane]
 
 
 @helper
-def _is_near(movers: Movers, a: int, b: int, distance: float) -> bool:
+def _are_near(movers: Movers, a: Lanes, b: Lanes, offset: WideVec, touching: Wide) -> Mask:
     move = (movers.velocities[b] - movers.velocities[a]) * movers.paces[0].h
-    return _closest(movers.positions[b] - movers.positions[a], move, 0.0) < (distance * (1 + _NEAR)) ** 2
+    return _closest(offset, move, 0.0) < touching * touching * (1 + _NEAR) ** 2
 
 
 @kernel
-def _promote(couples: Rows[Couple], batch: Batch, count: int, movers: Movers) -> tuple[int, int]:
-    """Makes contacts of the couples that have come near, while there is room."""
-    left = 0
-    for couple in couples:
-        a, b = movers.traits[couple.a], movers.traits[couple.b]
-        if _is_near(movers, couple.a, couple.b, a.radius + b.radius) and count < len(batch.contacts):
-            contact = batch.contacts[count]
-            count += 1
-            contact.a, contact.b = couple.a, couple.b
-            begin(contact, a, b, min(a.radius, b.radius))
-            if a.is_fresh or b.is_fresh:
-                distance = length(movers.positions[couple.b] - movers.positions[couple.a])
-                contact.allowance = max(a.radius + b.radius - distance, 0.0)
-        else:
-            couples[left] = couple
-            left += 1
-    return left, count
+def _promote(
+    couples: Rows[Couple],
+    found: Found,
+    movers: Movers,
+    exempt: Rows[int],
+    known: Rows[int],
+    memories: Rows[Memory],
+) -> tuple[int, int]:
+    """Makes contacts of the couples that have come near, and blanks those.
+
+    Gives how many couples it saw before the room ran out, and how many contacts it made.
+    """
+    positions, traits, count = movers.positions, movers.traits, 0
+    for start in range(0, len(couples), WIDTH):
+        if count + WIDTH > len(found.contacts):
+            return start, count
+        some = couples[run_of(start, len(couples))]
+        offset, touching = (
+            positions[some.b] - positions[some.a],
+            movers.radii[some.a] + movers.radii[some.b],
+        )
+        near = bits(_are_near(movers, some.a, some.b, offset, touching)) & differing(some.a, some.b)
+        near &= (1 << min(len(couples) - start, WIDTH)) - 1
+        while near:
+            couple, near = couples[start + lowest_bit(near)], near & near - 1
+            key, a, b = key_of(couple.a, couple.b), traits[couple.a], traits[couple.b]
+            if may_collide(a, b) and exempt[slot_of(exempt, key)] < 0:
+                contact, old = found.contacts[count], known[slot_of(known, key)]
+                contact.a, contact.b, found.order[count], count = (
+                    couple.a,
+                    couple.b,
+                    count,
+                    count + 1,
+                )
+                begin(contact, a, b)
+                if old >= 0:
+                    memory = memories[old]
+                    contact.impulse = vec(memory.x, memory.y, memory.z)
+                    contact.allowance, contact.bounce = memory.allowance, memory.bounce
+                elif a.is_fresh or b.is_fresh:
+                    contact.allowance = max(
+                        a.radius + b.radius - length(positions[couple.b] - positions[couple.a]), 0.0
+                    )
+            couple.b = couple.a
+    return len(couples), count
 
 
 @kernel
-def _measure(batch: Batch, count: int, movers: Movers) -> int:
-    """Lists the active contacts. The others get no mass."""
-    active, stride = 0, (count + _STREAMS - 1) // _STREAMS
-    for first in range(stride):
-        for index in range(first, count, stride):
-            contact = batch.contacts[index]
-            a, b = contact.a, contact.b
-            offset = movers.positions[b] - movers.positions[a]
-            distance, touching = length(offset), movers.traits[a].radius + movers.traits[b].radius
-            contact.gap = distance - touching
-            if distance > 1e-9 * touching:
-                contact.normal = offset / distance
-            else:  # a heap of coincident particles must not part along one line
-                depth = math.sin(1.7 * index) * (movers.paces[0].dim - 2)
-                contact.normal = unit(vec(math.cos(2.4 * index), math.sin(2.4 * index), depth))
-            weight = movers.weights[a] + movers.weights[b]
-            is_active = _is_near(movers, a, b, touching) & (weight > 0)
-            contact.mass = 1 / weight if is_active else 0.0
-            contact.impulse *= 1.0 if is_active else 0.0
-            batch.order[active] = index
-            active += is_active
-    return active
+def _measure(packs: Rows[Pack], movers: Movers) -> None:
+    """Those that are apart get no mass."""
+    for k, pack in enumerate(packs):
+        a, b = pack.a, pack.b
+        offset, touching = (
+            movers.positions[b] - movers.positions[a],
+            movers.radii[a] + movers.radii[b],
+        )
+        if bits(
+            dot(offset, offset) < 1e-18 * touching * touching
+        ):  # a heap must not part along one line
+            depth = math.sin(1.7 * k) * (movers.paces[0].dim - 2)
+            offset += for_all(vec(math.cos(2.4 * k), math.sin(2.4 * k), depth)) * (1e-8 * touching)
+        distance, weight = length(offset), movers.weights[a] + movers.weights[b]
+        is_active = _are_near(movers, a, b, offset, touching) & (weight > 0)
+        pack.gap, pack.mass, pack.normal = (
+            distance - touching,
+            where(is_active, 1 / weight, 0.0),
+            offset * (1 / distance),
+        )
+        pack.impulse *= where(is_active, 1.0, 0.0)

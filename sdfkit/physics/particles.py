@@ -20,6 +20,7 @@ class Particles:
         self.previous = rows(Vec, 0)  # before the last step, for drawing between steps
         self.forces = rows(Vec, 0)  # empty while there are none
         self.weights, self.keeps, self.traits = np.zeros(0), np.zeros(0), rows(Trait, 0)
+        self.radii = np.zeros(0)
         self.glides: dict[int, Array] = {}  # where the pins that were moved come from
         self._gliding: Any = None
 

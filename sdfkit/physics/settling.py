@@ -3,13 +3,14 @@
 import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..kernels.records import numbers
+from ..kernels.records import Array, numbers, resized
 from . import motion
-from .contacts import RIGID, Pool, drift, press
+from .contacts import MANIFOLD, PAIR, Pool
+from .impulses import ALL, RIGID, drift, press
 from .state import DYNAMIC
 
 if TYPE_CHECKING:
@@ -25,7 +26,13 @@ _SLACK = 1e40  # so that a compliant constraint does not count
 def _at_rest(engine: "Engine") -> Iterator[None]:
     """In here, velocities stand for moves."""
     table, particles, joints = engine.solids.table, engine.particles, engine.constraints.joints
-    parts = [numbers(particles.velocities), table["velocity"], table["spin"], joints["speed"], joints["goal"]]
+    parts = [
+        numbers(particles.velocities),
+        table["velocity"],
+        table["spin"],
+        joints["speed"],
+        joints["goal"],
+    ]
     saved = [each.copy() for each in parts]
     for each in parts[:-1]:
         each[:] = 0
@@ -39,27 +46,30 @@ def _at_rest(engine: "Engine") -> Iterator[None]:
 def recover(engine: "Engine") -> bool:
     """Lessens the overlaps that contacts were born with. Gives whether there were any."""
     pools = [pool for pool in engine.pools if pool.active]
-    if not any(pool.contacts["allowance"][pool.order[: pool.active]].any() for pool in pools):
+    if not any(pool.batch[0]["allowance"].any() for pool in pools):
         return False
     constraints, particles, table = engine.constraints, engine.particles, engine.solids.table
     is_loose = not (constraints.moves_particles or constraints.moves_solids)
-    batches = [_pushes(pool, engine.dt, is_loose) for pool in pools]
+    sizes = [_sizes(engine, pool) for pool in pools]
+    batches = [
+        _pushes(pool, _RECOVERY_SPEED * engine.dt * size, is_loose)
+        for pool, size in zip(pools, sizes, strict=True)
+    ]
     with _at_rest(engine):
         for _ in range(_RECOVERY_ITERATIONS):
             if not is_loose:
                 motion.advance_particles(engine.movers, particles.ahead)
                 constraints.solve(engine.movers, particles.ahead, 1, None, descends=False)
             for batch in batches:
-                press(batch, engine.movers, RIGID)
-        for pool, batch in zip(pools, batches, strict=True):
+                press(batch, engine.movers, RIGID, ALL)
+        for pool, batch, size in zip(pools, batches, sizes, strict=True):
             batch[0]["gap"] = 0
             drift(batch, engine.movers)
             # The solver sees the gap plus the allowance, so it never notices this move.
-            active, contacts = pool.order[: pool.active], pool.contacts
-            contacts["gap"][active] += batch[0]["gap"]
-            overlap, left = -contacts["gap"][active], contacts["allowance"][active] - batch[0]["gap"]
-            left = np.minimum(left, overlap)
-            contacts["allowance"][active] = np.where(left > 1e-7 * contacts["size"][active], left, 0)
+            packs, parted = pool.batch[0], batch[0]["gap"]
+            packs["gap"] += parted
+            left = np.minimum(packs["allowance"] - parted, -packs["gap"])
+            packs["allowance"] = np.where(left > 1e-7 * size, left, 0)
         particles.traits["is_fresh"] = particles.view("velocities").any(axis=1)
         table["is_fresh"] = table["velocity"].any(axis=1)
         table["idle"][table["is_fresh"] > 0] = 0
@@ -67,17 +77,29 @@ def recover(engine: "Engine") -> bool:
     return True
 
 
-def _pushes(pool: Pool, dt: float, is_loose: bool) -> tuple[np.ndarray, ...]:
-    """Copies of the active contacts, without friction, whose gaps are the moves that they want."""
-    active = pool.order[: pool.active]
-    contacts, levers = pool.contacts[active], pool.levers[active] if len(pool.levers) else pool.levers
-    allowance = np.minimum(contacts["allowance"], np.maximum(-contacts["gap"], 0))
+def _sizes(engine: "Engine", pool: Pool) -> Array:
+    """Of the smaller one in each contact."""
+    packs, radii, thickness = (
+        pool.batch[0],
+        engine.particles.radii,
+        engine.solids.table["thickness"],
+    )
+    of_a = radii if pool.kind == PAIR else thickness
+    of_b = thickness if pool.kind == MANIFOLD else np.where(radii > 0, radii, 0.1)
+    return np.minimum(of_a[packs["a"]], of_b[packs["b"]])
+
+
+def _pushes(pool: Pool, step: Array, is_loose: bool) -> Any:
+    """Copies of the contacts, without friction, whose gaps are the moves that they want."""
+    packs = resized(pool.batch[0], pool.active)
+    allowance = np.minimum(packs["allowance"], np.maximum(-packs["gap"], 0))
     # Sticks would turn what a long move leaves of their error into speed.
-    step = np.maximum(_RECOVERY_SPEED * dt * contacts["size"], 0.1 * allowance * is_loose)
-    contacts["gap"] = np.where(allowance > 0, -np.minimum(allowance, step), np.maximum(contacts["gap"], 0))
-    contacts["impulse"] = contacts["friction"] = contacts["static_friction"] = contacts["allowance"] = 0
-    levers["belt"] = 0
-    return contacts, levers, np.arange(len(active), dtype=np.uint32), pool.kind  # type: ignore[return-value]
+    step = np.maximum(step, 0.1 * allowance * is_loose)
+    packs["gap"] = np.where(
+        allowance > 0, -np.minimum(allowance, step), np.maximum(packs["gap"], 0)
+    )
+    packs["impulse"] = packs["friction"] = packs["static_friction"] = packs["allowance"] = 0
+    return packs, *pool.batch[1:]
 
 
 def satisfy(engine: "Engine", tolerance: float, seeks_goals: bool) -> float:
@@ -111,7 +133,12 @@ def _iterate(engine: "Engine", slackness: float, tolerance: float, seeks_goals: 
         if residual <= tolerance:
             break
         if iteration % 16 == 0:
-            now = np.concatenate([a.ravel() for a in (numbers(particles.positions), table["position"], table["axes"])])
+            now = np.concatenate(
+                [
+                    a.ravel()
+                    for a in (numbers(particles.positions), table["position"], table["axes"])
+                ]
+            )
             if before is not None and abs(now - before).max() < tolerance:
                 break
             before = now
@@ -140,4 +167,6 @@ def residual_of(engine: "Engine") -> float:
     engine.solids.table["is_awake"], engine.paces["slackness"] = 1, _SLACK
     engine.constraints.tune(engine.movers)
     with _at_rest(engine):
-        return engine.constraints.solve(engine.movers, engine.particles.positions, 1, 0.0, descends=False)
+        return engine.constraints.solve(
+            engine.movers, engine.particles.positions, 1, 0.0, descends=False
+        )

@@ -122,7 +122,8 @@ class Solids:
 
     def remove(self, index: int) -> None:
         row = self.table[index]
-        row["kind"], row["weight"], row["velocity"], row["spin"], row["inverse_inertia"] = GONE, 0, 0, 0, 0
+        row["kind"], row["weight"], row["velocity"], row["spin"] = GONE, 0, 0, 0
+        row["inverse_inertia"] = row["inverse_moments"] = row["inverse_moment"] = 0
         del self.entries[index]
         self.moving.discard(index)
         self.is_tree_stale = True
@@ -143,18 +144,26 @@ class Solids:
         return axes, origin + axes @ self.table["center"][index, :3]
 
     def place(self, index: int, pose: Pose, angle: float) -> None:
-        row, (axes, position) = self.table[index], self._motion_pose(index, pose, self.entries[index].inner)
+        row, (axes, position) = (
+            self.table[index],
+            self._motion_pose(index, pose, self.entries[index].inner),
+        )
         principal = axes @ row["principal_axes"][:, :3].T
         row["inverse_inertia"] = columns(principal * row["inverse_moments"][:3] @ principal.T)
         row["position"], row["axes"], row["angle"] = padded(position), columns(axes), angle
 
     def start_step(self, dt: float, settings: Settings) -> bool:
         """Sets the velocities that lead to the targets. Gives whether any shape has changed."""
-        self.previous, has_changed = (self.table["position"].copy(), self.table["axes"].copy()), False
+        self.previous, has_changed = (
+            (self.table["position"].copy(), self.table["axes"].copy()),
+            False,
+        )
         for index in sorted(self.moving):
             entry, row = self.entries[index], self.table[index]
             core = entry.form.core
-            if core.node.is_live and entry.seen != (seen := fingerprint(core.field.params.values(), settings)):
+            if core.node.is_live and entry.seen != (
+                seen := fingerprint(core.field.params.values(), settings)
+            ):
                 entry.seen, has_changed = seen, True
                 self._tickets = {key: t for key, t in self._tickets.items() if key[0] is not core}
                 row["probe"] = row["inscribe"] = row["lowest"] = 0
@@ -167,8 +176,13 @@ class Solids:
                 turn = axis * angle
                 if self.dim == 2:  # with the whole turns that were asked for
                     asked = entry.target[1] - row["angle"]
-                    turn = np.array([0, 0, turn[2] + 2 * np.pi * round((asked - turn[2]) / (2 * np.pi))])
-                row["velocity"], row["spin"] = padded(position - row["position"][:3]) / dt, padded(turn) / dt
+                    turn = np.array(
+                        [0, 0, turn[2] + 2 * np.pi * round((asked - turn[2]) / (2 * np.pi))]
+                    )
+                row["velocity"], row["spin"] = (
+                    padded(position - row["position"][:3]) / dt,
+                    padded(turn) / dt,
+                )
                 row["kind"] = KINEMATIC
         return has_changed
 
@@ -186,7 +200,9 @@ class Solids:
     def plant(self) -> None:
         """Builds the tree of their boxes."""
         alive = np.flatnonzero(self.table["kind"] != GONE)
-        lo, hi = (self.table[end][alive].reshape(-1).view(rows(Vec, 0).dtype) for end in ("lo", "hi"))
+        lo, hi = (
+            self.table[end][alive].reshape(-1).view(rows(Vec, 0).dtype) for end in ("lo", "hi")
+        )
         self.tree, self.is_tree_stale = build_tree(lo, hi), False
         items = self.tree["item"]
         self.tree["item"] = np.where(items < 0, -1, np.append(alive, -1)[items])
@@ -227,6 +243,7 @@ def mass_fields(bulk: Bulk, mass: float, center: Array, inertia: Array) -> dict[
         axes[:, 2] = np.cross(axes[:, 0], axes[:, 1])
     return {
         "weight": 1 / mass,
+        "inverse_moment": 1 / moments[2],
         "center": padded(center),
         "principal_axes": columns(axes),
         "inverse_moments": padded(1 / moments),

@@ -20,6 +20,8 @@ class Pace(Record):
     least_bounce: float  # a slower approach does not bounce
     slackness: float  # 0 while time passes; else how little a compliant constraint counts
     dim: int
+    is_bouncy: int
+    has_belts: int
 
 
 class Trait(Record):
@@ -45,11 +47,15 @@ class Solid(Record):
 
     velocity: Vec
     spin: Vec
-    inverse_inertia: Mat
     weight: float  # the inverse of its mass
+    inverse_moment: float  # about z, which is all of its inertia in 2D
     travel: float  # the farthest that any of its points can have gone so far
     reach: float  # from `position` to its farthest point
     thickness: float  # the radius of the largest ball in it
+    angle: float  # about z, with whole turns
+    idle: float  # seconds since it last moved
+    drag: float
+    inverse_inertia: Mat
     position: Vec  # of the centre of mass
     axes: Mat
     center: Vec
@@ -68,9 +74,8 @@ class Solid(Record):
     box_half: Vec
     lo: Vec  # a roomy box around where it will be
     hi: Vec
-    angle: float  # about z, with whole turns
-    idle: float  # seconds since it last moved
-    drag: float
+    rest_position: Vec  # where it was when it last moved
+    rest_axes: Mat
     angular_drag: float
     restitution: float
     friction: float
@@ -100,6 +105,7 @@ class Movers(NamedTuple):
     traits: Rows[Trait]
     solids: Rows[Solid]
     paces: Rows[Pace]  # just one
+    radii: Rows[float]  # those of the traits, close together for the inner loops
 
 
 @helper

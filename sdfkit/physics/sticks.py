@@ -1,12 +1,14 @@
 """Distances between particles: sticks, and the tethers that keep them from stretching."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..kernels.compiling import kernel
+from ..kernels.lanes import WIDTH, Lanes, Wide, for_all
 from ..kernels.records import Array, Index, Record, Rows, rows
-from ..kernels.vector import Vec, dot, length
+from ..kernels.vector import Vec, dot, length, vec
 from .state import Movers, unit
 from .xpbd import by_color, colors_of, drag_of, give_of, strain
 
@@ -29,6 +31,15 @@ class Spring(Record):
     damping: float
 
 
+class Pack(Record):
+    a: Lanes
+    b: Lanes
+    low: Wide
+    high: Wide
+    on_a: Wide
+    on_b: Wide
+
+
 class Tether(Record):
     particle: Index
     pin: Index
@@ -40,14 +51,14 @@ class Sticks(NamedTuple):
     springs: Rows[Spring]
 
 
-def arranged(ends: Array, limits: Array, materials: Array) -> tuple[Array, Array]:
-    """Colour by colour, which has no direction and lets the processor overlap them."""
-    order, _ = by_color(colors_of(np.arange(len(ends) + 1) * 2, ends.ravel()))
+def arranged(ends: Array, limits: Array, materials: Array) -> tuple[tuple[Array, Array], Array]:
+    """Colour by colour, which has no direction and lets many be done at once; and where each starts."""
+    order, starts = by_color(colors_of(np.arange(len(ends) + 1) * 2, ends.ravel()))
     sticks, springs = rows(Stick, len(ends)), rows(Spring, len(ends))
     sticks["a"], sticks["b"] = ends[order].T
     sticks["low"], sticks["high"] = limits[order].T
     springs["compliance"], springs["damping"] = materials[order].T
-    return sticks, springs
+    return (sticks, springs), starts
 
 
 @kernel
@@ -62,15 +73,28 @@ def tune(group: Sticks, movers: Movers, crowded: Rows[float]) -> None:
         stick.share = 1 / (give + weight * (1 + spring.drag)) if weight > 0 else 0.0
 
 
+def packed(sticks: Array, starts: Array, weights: Array) -> Array:
+    """In packs of one colour, each filled up with repeats."""
+    firsts = [np.arange(*pair, WIDTH) for pair in pairwise(starts)]
+    lasts = np.repeat(starts[1:] - 1, list(map(len, firsts)))
+    chosen = np.minimum(np.concatenate(firsts)[:, None] + np.arange(WIDTH), lasts[:, None])
+    packs, a, b = rows(Pack, len(chosen)), sticks["a"][chosen], sticks["b"][chosen]
+    packs["low"], packs["high"] = sticks["low"][chosen], sticks["high"][chosen]
+    packs["on_a"], packs["on_b"] = (sticks["share"][chosen] * weights[end] for end in (a, b))
+    packs["a"], packs["b"] = a, b
+    return packs
+
+
 @kernel
-def project_once(sticks: Rows[Stick], weights: Rows[float], ahead: Rows[Vec]) -> None:
+def project_once(packs: Rows[Pack], ahead: Rows[Vec]) -> None:
     """`project` for a single iteration without damping, which is most worlds' whole work."""
-    for stick in sticks:
-        a, b = ahead[stick.a], ahead[stick.b]
-        size = length(b - a)
-        pull = strain(size, 0.0, stick.low, stick.high, 0.0, 0.0) * stick.share
-        push = (b - a) * (pull / size) if size > 1e-150 else unit(b - a) * pull
-        ahead[stick.a], ahead[stick.b] = a + push * weights[stick.a], b - push * weights[stick.b]
+    for pack in packs:
+        i, j = pack.a, pack.b
+        a, b = ahead[i], ahead[j]
+        offset = b - a + for_all(vec(0, 1e-100, 0))  # gives coincident ends a direction
+        size = length(offset)
+        excess = offset * (1 - min(max(size, pack.low), pack.high) / size)
+        ahead[i], ahead[j] = a + excess * pack.on_a, b - excess * pack.on_b
 
 
 @kernel
@@ -100,7 +124,10 @@ def tethers_of(sticks: Array, springs: Array, weights: Array) -> Array:
     sources = np.concatenate([hard["a"], hard["b"]])
     order, count = np.argsort(sources, kind="stable"), len(weights)
     starts = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=count))])
-    targets, lengths = np.concatenate([hard["b"], hard["a"]])[order], np.tile(hard["high"], 2)[order]
+    targets, lengths = (
+        np.concatenate([hard["b"], hard["a"]])[order],
+        np.tile(hard["high"], 2)[order],
+    )
     pins, reach = np.where(weights == 0, np.arange(count), -1), np.where(weights == 0, 0, np.inf)
     _spread(starts, targets, lengths, pins, reach, np.zeros(count + 1, np.int64), weights == 0)
     held = np.flatnonzero((pins >= 0) & (weights > 0))

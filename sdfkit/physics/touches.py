@@ -21,6 +21,7 @@ from ..kernels.vector import (
     is_below,
     least,
     length,
+    mat,
     most,
     spare_floats,
     spare_ints,
@@ -28,8 +29,17 @@ from ..kernels.vector import (
     splat,
     vec,
 )
-from .contacts import TOUCH, Batch, Pool, begin, blend, spread, weigh
-from .state import DYNAMIC, Movers, Solid, formerly_local, may_collide, to_local, to_world, velocity_at
+from .contacts import TOUCH, Found, Pool, begin, weigh
+from .state import (
+    DYNAMIC,
+    Movers,
+    Solid,
+    formerly_local,
+    may_collide,
+    to_local,
+    to_world,
+    velocity_at,
+)
 
 # These are multiples of an element's size.
 _SLOP, _LEAST_STEP, _LEAST_BUDGET, _DEEPEST = 0.02, 0.5, 0.1, 0.5
@@ -59,7 +69,7 @@ class Space(NamedTuple):
     """`ends` holds the start of the list of free contacts, and how many have ever been used."""
 
     watches: Rows[Watch]
-    batch: Batch
+    found: Found
     ends: Rows[int]
 
 
@@ -85,7 +95,8 @@ class Touches:
 
     def _drop(self, chosen: Array) -> None:
         if chosen.any():
-            _release((self.watches[chosen], self.pool.whole, self.ends))
+            self.pool.unpack()
+            _release((self.watches[chosen], self.pool.found, self.ends))
             self.watches, self.pool.active = self.watches[~chosen], 0
         self.is_stale = True
 
@@ -94,20 +105,26 @@ class Touches:
         if not self.is_stale and not _has_strayed(self.lo, self.hi, movers):
             return
         _enclose(self.lo, self.hi, movers, span)
-        while (count := _find(self.elements, self.lo, self.hi, tree, movers, self.due)) > len(self.due):
+        while (count := _find(self.elements, self.lo, self.hi, tree, movers, self.due)) > len(
+            self.due
+        ):
             self.due = resized(self.due[:0], count * 5 // 4)
         keys, watches = np.sort(self.due[:count]), rows(Watch, count)
-        _carry_over((self.watches, self.pool.whole, self.ends), keys, self.elements, movers, watches)
+        _carry_over(
+            (self.watches, self.pool.found, self.ends), keys, self.elements, movers, watches
+        )
         self.watches, self.is_stale = watches, False
 
     def update(self, movers: Any, former: Array, elapsed: float) -> None:
         """After a move that took this long. `former` has the positions before it."""
+        self.pool.unpack()
         due = self.due[: _spend(self.watches, movers, elapsed, self.due)]
         while len(due):
             self.pool.reserve(self.ends[1] + 4 * _CHUNK)
-            space = (self.watches, self.pool.whole, self.ends)
+            space = (self.watches, self.pool.found, self.ends)
             due = due[_look(space, due, movers, former, elapsed > 0) :]
-        self.pool.active = _measure((self.watches, self.pool.whole, self.ends), movers)
+        count = _measure((self.watches, self.pool.found, self.ends), movers)
+        self.pool.pack(count, movers)
 
 
 @kernel
@@ -124,7 +141,7 @@ def _enclose(lo: Rows[Vec], hi: Rows[Vec], movers: Movers, span: float) -> None:
     fall = length(movers.paces[0].gravity) * span**2
     for i in range(len(lo)):
         start, move = movers.positions[i], movers.velocities[i] * span
-        margin = splat(2 * movers.traits[i].radius + 0.7 * length(move) + fall + 1e-3)
+        margin = splat(2 * movers.radii[i] + 0.7 * length(move) + fall + 1e-3)
         lo[i], hi[i] = least(start, start + move) - margin, most(start, start + move) + margin
 
 
@@ -161,7 +178,7 @@ def _find(
 @helper
 def _free(space: Space, index: int) -> int:
     """Gives the next of the list that it was in."""
-    lever = space.batch.levers[index]
+    lever = space.found.levers[index]
     following, lever.link, space.ends[0] = lever.link, space.ends[0], index
     return following
 
@@ -196,7 +213,9 @@ def _carry_over(
         watch.first, watch.second, watch.third = element.first, element.second, element.third
         watch.radius = traits[element.first].radius
         if element.second >= 0:
-            watch.radius = min(watch.radius, traits[element.second].radius, traits[element.third].radius)
+            watch.radius = min(
+                watch.radius, traits[element.second].radius, traits[element.third].radius
+            )
         watch.size = max(watch.radius, 1e-3 * min(movers.solids[key >> 32].reach, 10.0), 1e-12)
     for watch in old.watches:
         _free_all(old, watch)
@@ -204,7 +223,9 @@ def _carry_over(
 
 @helper
 def _passing(movers: Movers, solid: Solid, particle: int) -> Vec:
-    return movers.velocities[particle] - velocity_at(solid, movers.positions[particle] - solid.position)
+    return movers.velocities[particle] - velocity_at(
+        solid, movers.positions[particle] - solid.position
+    )
 
 
 @kernel
@@ -226,7 +247,7 @@ def _spend(watches: Rows[Watch], movers: Movers, elapsed: float, due: Rows[int])
 def _look(space: Space, due: Rows[int], movers: Movers, former: Rows[Vec], has_moved: bool) -> int:
     """How many watches it served before the contacts ran out."""
     chosen, done = spare_ints(_CHUNK), 0
-    while done < len(due) and space.ends[1] + 4 * _CHUNK <= len(space.batch.contacts):
+    while done < len(due) and space.ends[1] + 4 * _CHUNK <= len(space.found.contacts):
         number, count = space.watches[due[done]].key >> 32, 0
         while done < len(due) and count < _CHUNK and space.watches[due[done]].key >> 32 == number:
             chosen[count], count, done = due[done], count + 1, done + 1
@@ -246,7 +267,10 @@ def _aim(space: Space, chosen: Rows[int], solid: Solid, former: Rows[Vec]) -> in
     for index in chosen:
         watch = space.watches[index]
         if watch.second >= 0:
-            a[count], b[count] = formerly_local(solid, former[watch.first]), formerly_local(solid, former[watch.second])
+            a[count], b[count] = (
+                formerly_local(solid, former[watch.first]),
+                formerly_local(solid, former[watch.second]),
+            )
             c[count], count = formerly_local(solid, former[watch.third]), count + 1
     run(solid.lowest, count, (a, b, c, shares, lowest, corners))
     kept = k = 0
@@ -254,7 +278,10 @@ def _aim(space: Space, chosen: Rows[int], solid: Solid, former: Rows[Vec]) -> in
         watch = space.watches[index]
         if watch.second >= 0:
             watch.shares, k = shares[k], k + 1
-            if corners[k - 1] - lowest[k - 1] < 2 * _SLOP * watch.size and -watch.budget < watch.size:
+            if (
+                corners[k - 1] - lowest[k - 1] < 2 * _SLOP * watch.size
+                and -watch.budget < watch.size
+            ):
                 watch.budget = max(lowest[k - 1] - watch.radius, _LEAST_STEP * watch.size)
                 _free_all(space, watch)
                 continue
@@ -272,19 +299,26 @@ def _shift(watch: Watch, movers: Movers, by: Vec) -> None:
     """Moves the watched point, and leaves the velocities."""
     weight = _weight(watch, movers.weights)
     if weight > 0:
-        spread(movers.positions, movers.weights, watch.first, watch.second, watch.third, watch.shares, by / weight)
+        for k, corner in enumerate((watch.first, watch.second, watch.third)):
+            if corner >= 0:
+                movers.positions[corner] += by * (movers.weights[corner] * watch.shares[k] / weight)
 
 
 @helper
 def _weight(watch: Watch, weights: Rows[float]) -> float:
     if watch.second < 0:
         return weights[watch.first]
-    return dot(watch.shares * watch.shares, vec(weights[watch.first], weights[watch.second], weights[watch.third]))
+    return dot(
+        watch.shares * watch.shares,
+        vec(weights[watch.first], weights[watch.second], weights[watch.third]),
+    )
 
 
 @helper
 def _point(watch: Watch, values: Rows[Vec]) -> Vec:
-    return blend(values, watch.first, watch.second, watch.third, watch.shares)
+    if watch.second < 0:
+        return values[watch.first]
+    return mat(values[watch.first], values[watch.second], values[watch.third]) @ watch.shares
 
 
 @helper
@@ -293,7 +327,12 @@ def _guard(
 ) -> None:
     """Takes back the part of a move that went into the solid. The next substep stops the rest."""
     starts, moves, sizes = spare_vecs(_CHUNK), spare_vecs(_CHUNK), spare_vecs(_CHUNK)
-    unused, fractions, swept, count = spare_vecs(_CHUNK), spare_floats(_CHUNK), spare_ints(_CHUNK), 0
+    unused, fractions, swept, count = (
+        spare_vecs(_CHUNK),
+        spare_floats(_CHUNK),
+        spare_ints(_CHUNK),
+        0,
+    )
     for index in chosen:
         watch = watches[index]
         starts[count] = formerly_local(solid, _point(watch, former))
@@ -311,7 +350,7 @@ def _guard(
 def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) -> None:
     starts, moves, sizes = spare_vecs(_CHUNK), spare_vecs(_CHUNK), spare_vecs(_CHUNK)
     last, mildest, levels = spare_vecs(_CHUNK), spare_vecs(_CHUNK), spare_vecs(_CHUNK)
-    fractions, levers = spare_floats(_CHUNK), space.batch.levers
+    fractions, levers = spare_floats(_CHUNK), space.found.levers
     for k, index in enumerate(chosen):
         watch = space.watches[index]
         point = _point(watch, movers.positions)
@@ -319,7 +358,11 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
         move = velocity @ solid.axes * movers.paces[0].h
         # It looks past the next look, and so past a seam that it is about to cross.
         ahead = 1 + 3 * _LEAST_BUDGET * watch.size / (length(move) + 1e-6 * watch.size)
-        starts[k], moves[k], sizes[k] = to_local(solid, point), move * ahead, _sizes(watch, watch.radius)
+        starts[k], moves[k], sizes[k] = (
+            to_local(solid, point),
+            move * ahead,
+            _sizes(watch, watch.radius),
+        )
     run(solid.probe, len(chosen), (starts, moves, sizes, last, mildest, levels, fractions))
     for k, index in enumerate(chosen):
         watch, start, move = space.watches[index], starts[k], moves[k]
@@ -331,7 +374,10 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
             allowance = 0.0
             plane = old
             while plane >= 0:
-                allowance, plane = max(allowance, space.batch.contacts[plane].allowance), levers[plane].link
+                allowance, plane = (
+                    max(allowance, space.found.contacts[plane].allowance),
+                    levers[plane].link,
+                )
         if fractions[k] <= 1:
             old = _hold(space, watch, old, last[k], levels[k][0], start, near, allowance, movers)
         old = _hold(space, watch, old, mildest[k], levels[k][1], start, near, allowance, movers)
@@ -341,9 +387,23 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
             # A smaller ball on that side is nearer to that wall than to any other.
             starts[k] = start - levers[old].anchor * (0.3 * watch.radius)
             sizes[k] = _sizes(watch, 0.7 * watch.radius)
-            run(solid.probe, 1, (starts[k:], moves[k:], sizes[k:], last[k:], mildest[k:], levels[k:], fractions[k:]))
+            run(
+                solid.probe,
+                1,
+                (
+                    starts[k:],
+                    moves[k:],
+                    sizes[k:],
+                    last[k:],
+                    mildest[k:],
+                    levels[k:],
+                    fractions[k:],
+                ),
+            )
             levers[old].anchor = mildest[k]
-            left = _hold(space, watch, old, mildest[k], levels[k][1], start, near, allowance, movers)
+            left = _hold(
+                space, watch, old, mildest[k], levels[k][1], start, near, allowance, movers
+            )
             old = _free(space, old) if left == old else left
         while old >= 0:
             old = _free(space, old)
@@ -362,7 +422,11 @@ def _hold(
     movers: Movers,
 ) -> int:
     """Adds a plane to the watch, in the place of a like one from the list `old`, which it returns."""
-    levers, gap, plane = space.batch.levers, dot(normal, center) - level - watch.radius, watch.planes
+    levers, gap, plane = (
+        space.found.levers,
+        dot(normal, center) - level - watch.radius,
+        watch.planes,
+    )
     while plane >= 0 and dot(levers[plane].anchor, normal) < _SAME_PLANE:
         plane = levers[plane].link
     if plane >= 0 or not gap <= near:
@@ -376,30 +440,35 @@ def _hold(
             space.ends[0] = levers[plane].link
         else:
             plane, space.ends[1] = space.ends[1], space.ends[1] + 1
-        contact = space.batch.contacts[plane]
+        contact = space.found.contacts[plane]
         contact.a, contact.b = watch.key >> 32, watch.first
-        begin(contact, movers.solids[contact.a], movers.traits[contact.b], watch.size)
+        begin(contact, movers.solids[contact.a], movers.traits[contact.b])
     elif before < 0:
         old = levers[plane].link
     else:
         levers[before].link = levers[plane].link
     lever = levers[plane]
-    lever.anchor, lever.level, lever.shares = normal, level + watch.radius, watch.shares
-    lever.second, lever.third, lever.link, watch.planes = watch.second, watch.third, watch.planes, plane
-    space.batch.contacts[plane].allowance = min(max(-gap, 0.0), allowance)
+    lever.anchor, lever.level, lever.arm_b = normal, level + watch.radius, watch.shares
+    lever.second, lever.third = (
+        (watch.second, watch.third) if watch.second >= 0 else (watch.first, watch.first)
+    )
+    lever.link, watch.planes = watch.planes, plane
+    space.found.contacts[plane].allowance = min(max(-gap, 0.0), allowance)
     return old
 
 
 @kernel
 def _measure(space: Space, movers: Movers) -> int:
-    batch, active, ground = space.batch, 0, movers.solids[0]
+    found, active, ground = space.found, 0, movers.solids[0]
     for watch in space.watches:
         index = watch.planes
         while index >= 0:
-            contact, lever = batch.contacts[index], batch.levers[index]
+            contact, lever = found.contacts[index], found.levers[index]
             solid, point = movers.solids[contact.a], _point(watch, movers.positions)
             contact.normal = normal = solid.axes @ lever.anchor
-            contact.gap = dot(normal, point - solid.position) + dot(lever.anchor, solid.center) - lever.level
+            contact.gap = (
+                dot(normal, point - solid.position) + dot(lever.anchor, solid.center) - lever.level
+            )
             # However heavy the load on it, it is not pressed through a thin wall.
             excess = -contact.gap - contact.allowance - _DEEPEST * watch.radius
             if excess > 0 and solid.kind != DYNAMIC:
@@ -407,5 +476,5 @@ def _measure(space: Space, movers: Movers) -> int:
                 contact.gap += excess
             lever.arm_a = point - normal * watch.radius - solid.position
             weigh(contact, lever, solid, ground, _weight(watch, movers.weights))
-            batch.order[active], active, index = index, active + 1, lever.link
+            found.order[active], active, index = index, active + 1, lever.link
     return active

@@ -1,7 +1,7 @@
 """Vertex Block Descent (Chen and others, 2024): each particle in turn takes a Newton step.
 
-Its convergence does not depend on the ratios of masses. A constraint that is too stiff for it is
-softened, and a multiplier that lives on from substep to substep makes up for that.
+Its convergence does not depend on the ratios of masses. It has no rigid constraints, so stiff
+springs stand in for those.
 """
 
 import math
@@ -12,12 +12,12 @@ import numpy as np
 
 from ..kernels.compiling import helper, kernel
 from ..kernels.records import Array, Index, Record, Rows, rows
-from ..kernels.vector import Mat, Vec, axis, cross, dot, length, mat, splat, vec
+from ..kernels.vector import Mat, Vec, axis, cross, dot, length, mat, splat
 from .equations import CHUNK, Equations, Group, change_of, evaluate, gradient, width_of
 from .state import Movers, clamp
-from .xpbd import by_color, colors_of, drag_of, give_of, strain
+from .xpbd import colors_of, drag_of, give_of, strain
 
-_SOFTEST = 30.0  # how many times its particles' inertia a constraint's stiffness is at most
+_STIFFEST = 10.0  # a rigid constraint, as a multiple of its particles' inertia in a substep
 
 
 class Block(Record):
@@ -42,7 +42,9 @@ class Descent:
         colors = colors_of(starts, owners[np.argsort(ends, kind="stable")])
         self.blocks["goal"] = np.nan  # nothing is known of the last substep
         self.blocks["color"] = colors = np.where(weights > 0, colors, -1)
-        self.particles = [np.flatnonzero(colors == k).astype(Index) for k in range(colors.max() + 1)]
+        self.particles = [
+            np.flatnonzero(colors == k).astype(Index) for k in range(colors.max() + 1)
+        ]
         self.rows = [
             [np.flatnonzero((colors[each.ends] == k).any(axis=1)).astype(Index) for each in groups]
             for k in range(colors.max() + 1)
@@ -57,8 +59,6 @@ class Descent:
             for each, order in zip(self.groups, chosen, strict=True):
                 _gather(each.group, order, movers, ahead, self.blocks, color)
             longest = max(longest, _descend(self.blocks, particles, movers, ahead))
-        for each in self.groups:
-            _gather(each.group, each.order, movers, ahead, self.blocks, -1)
         return longest
 
 
@@ -74,9 +74,14 @@ def _begin(blocks: Rows[Block], movers: Movers, ahead: Rows[Vec]) -> None:
 
 @kernel
 def _gather(
-    group: Group, order: Rows[Index], movers: Movers, ahead: Rows[Vec], blocks: Rows[Block], color: int
+    group: Group,
+    order: Rows[Index],
+    movers: Movers,
+    ahead: Rows[Vec],
+    blocks: Rows[Block],
+    color: int,
 ) -> None:
-    """Adds up the forces on the particles of one colour. With -1, it updates the multipliers."""
+    """Adds up the forces on the particles of one colour."""
     pace, arity = movers.paces[0], group.arity
     for start in range(0, len(order), CHUNK):
         chunk = order[start : start + CHUNK]
@@ -86,24 +91,23 @@ def _gather(
             for end in range(arity):
                 push = gradient(group, k, end)
                 weight += movers.weights[group.ends[row * arity + end]] * dot(push, push)
-            give, drag = give_of(equation.compliance, weight, pace), drag_of(equation.compliance, equation.damping, pace)
-            soft = weight / _SOFTEST if give == 0 else 0.0
+            give = max(
+                give_of(equation.compliance, weight, pace),
+                weight / _STIFFEST * (equation.compliance == 0),
+            )
+            drag = drag_of(equation.compliance, equation.damping, pace)
             change = change_of(group, k, row, movers) if drag else 0.0
-            excess = strain(group.floats[k], change, equation.low, equation.high, equation.multiplier * soft, drag)
-            force = -excess / (give + soft)
+            excess = strain(group.floats[k], change, equation.low, equation.high, 0.0, drag)
+            force = -excess / give
             if not (weight > 0 and math.isfinite(force) and math.isfinite(weight)):
                 continue
-            if color < 0:
-                equation.multiplier = force
-            # One that has just gone slack still resists, or the particle would leap to and fro.
-            is_taut = excess != 0 or equation.multiplier != 0 or equation.low == equation.high
             for end in range(arity):
                 block, push = blocks[group.ends[row * arity + end]], gradient(group, k, end)
-                if block.color == color >= 0 and is_taut:
+                if block.color == color and (excess != 0 or equation.low == equation.high):
                     block.force += push * force
                     width = width_of(group, k)
                     curving = abs(force) * length(push) / width if width > 0 else 0.0
-                    along = max((1 + drag) / (give + soft) - curving / (dot(push, push) + 1e-300), 0.0)
+                    along = max((1 + drag) / give - curving / (dot(push, push) + 1e-300), 0.0)
                     block.stiffness = _plus(block.stiffness, push, along, curving)
 
 
@@ -117,11 +121,16 @@ def _plus(m: Mat, v: Vec, outer: float, diagonal: float) -> Mat:
 
 
 @kernel
-def _descend(blocks: Rows[Block], particles: Rows[Index], movers: Movers, ahead: Rows[Vec]) -> float:
+def _descend(
+    blocks: Rows[Block], particles: Rows[Index], movers: Movers, ahead: Rows[Vec]
+) -> float:
     longest, zero = 0.0, splat(0)
     for i in particles:
         block, mass = blocks[i], 1 / movers.weights[i]
-        force, m = block.force + (block.goal - ahead[i]) * mass, _plus(block.stiffness, zero, 0.0, mass)
+        force, m = (
+            block.force + (block.goal - ahead[i]) * mass,
+            _plus(block.stiffness, zero, 0.0, mass),
+        )
         cofactors = mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]))
         step = force @ cofactors / dot(m[0], cofactors[0])
         if math.isfinite(length(step)):

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
+from ..kernels.lanes import WIDTH
 from ..kernels.records import Array, numbers, padded
 from ..shape import Shape
 from .bodies import Body, axial, form_of, placement, weighed
@@ -66,10 +67,16 @@ class World(Building, Joining):
         self.before_step: list[Callable[[World], Any]] = []
         self.gravity = (0, -9.81, 0)[:dim] if gravity is None else gravity
         engine.dt = check.real("dt", dt, positive=True)
-        engine.substeps = None if substeps is None else check.whole("substeps", substeps, 1, MAX_SUBSTEPS)
-        engine.tolerance = None if tolerance is None else check.real("tolerance", tolerance, least=0)
+        engine.substeps = (
+            None if substeps is None else check.whole("substeps", substeps, 1, MAX_SUBSTEPS)
+        )
+        engine.tolerance = (
+            None if tolerance is None else check.real("tolerance", tolerance, least=0)
+        )
         usual = 1000 if tolerance is not None else {"xpbd": 1, "jacobi": 4, "vbd": 4}[solver]
-        engine.iterations = check.whole("iterations", usual if iterations is None else iterations, 1, MAX_ITERATIONS)
+        engine.iterations = check.whole(
+            "iterations", usual if iterations is None else iterations, 1, MAX_ITERATIONS
+        )
         engine.solver, engine.tethers, engine.sleep = solver, bool(tethers), bool(sleep)
 
     @property
@@ -132,7 +139,9 @@ class World(Building, Joining):
         traits = check.surface(count, friction, static_friction, restitution, group, layer, mask)
         traits |= dict(zip(("red", "green", "blue"), check.colors(color, *count).T, strict=True))
         traits["mass"] = check.reals("mass", mass, count, positive=True)
-        traits["radius"], traits["drag"] = (check.reals(*pair, count, least=0) for pair in (("radius", radius), ("drag", drag)))
+        traits["radius"], traits["drag"] = (
+            check.reals(*pair, count, least=0) for pair in (("radius", radius), ("drag", drag))
+        )
         ids = engine.particles.add(places, check.vector("velocities", velocities, *count), traits)
         engine.is_bouncy |= bool(traits["restitution"].any())
         engine.is_rewired = True
@@ -174,7 +183,10 @@ class World(Building, Joining):
 
     def unpin(self, ids: Any) -> None:
         chosen, particles = self._ids("unpin", ids)[0], self.engine.particles
-        particles.weights[chosen], self.engine.is_rewired = 1 / particles.traits["mass"][chosen], True
+        particles.weights[chosen], self.engine.is_rewired = (
+            1 / particles.traits["mass"][chosen],
+            True,
+        )
         for each in chosen.tolist():
             particles.glides.pop(each, None)
 
@@ -195,18 +207,25 @@ class World(Building, Joining):
 
     def set_velocities(self, ids: Any, v: Any) -> None:
         chosen, velocities = self._ids("set_velocities", ids, "v", v)
-        self.engine.particles.view("velocities")[chosen], self.engine.is_disturbed = velocities, True
+        self.engine.particles.view("velocities")[chosen], self.engine.is_disturbed = (
+            velocities,
+            True,
+        )
 
     def apply_forces(self, ids: Any, forces: Any) -> None:
         """Throughout the next step."""
         self.engine.particles.push(*self._ids("apply_forces", ids, "forces", forces))
 
-    def add_collider(self, shape: Shape, *, position: Any = 0, rotation: Any = None, **surface: Any) -> Body:
+    def add_collider(
+        self, shape: Shape, *, position: Any = 0, rotation: Any = None, **surface: Any
+    ) -> Body:
         """Something that nothing can push. It may be infinite, and follow Params and `sk.time`.
 
         It takes `friction`, `restitution` and the other options of a body's surface.
         """
-        return self._add_solid("add_collider", shape, STATIC, position, rotation, lambda *_: {}, **surface)
+        return self._add_solid(
+            "add_collider", shape, STATIC, position, rotation, lambda *_: {}, **surface
+        )
 
     def add_body(
         self,
@@ -245,10 +264,32 @@ class World(Building, Joining):
                 "drag": check.real("drag", drag, least=0),
                 "angular_drag": check.real("angular_drag", angular_drag, least=0),
             }
-            return fields if kinematic else fields | weighed(check, self.engine, form, density, mass, center_of_mass, inertia)
+            return (
+                fields
+                if kinematic
+                else fields
+                | weighed(check, self.engine, form, density, mass, center_of_mass, inertia)
+            )
 
-        surface = (friction, static_friction, restitution, rolling_resistance, surface_velocity, group, layer, mask)
-        return self._add_solid("add_body", shape, KINEMATIC if kinematic else DYNAMIC, position, rotation, motion, *surface)
+        surface = (
+            friction,
+            static_friction,
+            restitution,
+            rolling_resistance,
+            surface_velocity,
+            group,
+            layer,
+            mask,
+        )
+        return self._add_solid(
+            "add_body",
+            shape,
+            KINEMATIC if kinematic else DYNAMIC,
+            position,
+            rotation,
+            motion,
+            *surface,
+        )
 
     def _add_solid(
         self,
@@ -268,7 +309,10 @@ class World(Building, Joining):
         mask: int = -1,
     ) -> Body:
         check, engine = Checker(owner, self.dim), self.engine
-        form, place = form_of(check, engine, shape, kind == DYNAMIC), placement(check, position, rotation)
+        form, place = (
+            form_of(check, engine, shape, kind == DYNAMIC),
+            placement(check, position, rotation),
+        )
         fields = check.surface((), friction, static_friction, restitution, group, layer, mask)
         fields["rolling"] = check.real("rolling_resistance", rolling_resistance, least=0)
         belt = check.vector("surface_velocity", surface_velocity)
@@ -292,16 +336,32 @@ class World(Building, Joining):
     def contacts(self) -> Contacts:
         """Of bodies and colliders with each other and with particles, after the last step."""
         engine, dim = self.engine, self.dim
+        engine.manifolds.pool.unpack()
+        engine.touches.pool.unpack()
         pairs = engine.manifolds.manifolds[engine.manifolds.live]
         slots = engine.manifolds.live[:, None] * 4 + np.arange(4)
-        chosen = slots[np.arange(4) < pairs["count"][:, None]], engine.touches.pool.order[: engine.touches.pool.active]
+        chosen = (
+            slots[np.arange(4) < pairs["count"][:, None]],
+            np.unique(engine.touches.pool.packed[: engine.touches.pool.active * WIDTH]),
+        )
         pools = list(zip((engine.manifolds.pool, engine.touches.pool), chosen, strict=True))
-        found, levers = (np.concatenate([getattr(pool, name)[at] for pool, at in pools]) for name in ("contacts", "levers"))
+        found, levers = (
+            np.concatenate([getattr(pool, name)[at] for pool, at in pools])
+            for name in ("contacts", "levers")
+        )
         is_body, presses = np.arange(len(found)) < len(chosen[0]), found["impulse"].any(axis=1)
         a, b = found["a"].astype(int), found["b"].astype(int)
         point = engine.solids.table["position"][a] + levers["arm_a"]
         force = found["impulse"] * self.substeps / self.dt
-        parts = (a, np.where(is_body, b, -1), np.where(is_body, -1, b), point[:, :dim], found["normal"][:, :dim], np.maximum(-found["gap"], 0), force[:, :dim])
+        parts = (
+            a,
+            np.where(is_body, b, -1),
+            np.where(is_body, -1, b),
+            point[:, :dim],
+            found["normal"][:, :dim],
+            np.maximum(-found["gap"], 0),
+            force[:, :dim],
+        )
         return Contacts(*(each[presses] for each in parts))
 
     def on_step(self, callback: Callable[["World"], Any]) -> Callable[["World"], Any]:
@@ -346,7 +406,10 @@ class World(Building, Joining):
         Grabs, springs and position motors are goals, which give way to what is rigid. Contacts
         are ignored. It gives the distance by which a rigid constraint is still off.
         """
-        engine, limit = self.engine, Checker("solve", self.dim).real("tolerance", tolerance, positive=True)
+        engine, limit = (
+            self.engine,
+            Checker("solve", self.dim).real("tolerance", tolerance, positive=True),
+        )
         engine.prepare(engine.settings(self.time))
         engine.particles.glides.clear()
         residual = satisfy(engine, limit, seeks_goals=True)

@@ -49,11 +49,19 @@ def nudge(solid: Solid, push: Vec, twist: Vec, h: float) -> None:
 
 
 def colors_of(starts: Array, members: Array) -> Array:
-    """A colour for each list of members, so that lists of one colour share none. -1 is no member."""
+    """A colour for each list of members, so that lists of one colour share none.
+
+    -1 is no member.
+    """
     colors = np.full(len(starts) - 1, -1)
     masks = np.zeros(members.max(initial=0) + 1, np.int64)
     if len(colors):
-        _color(np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(members, np.int64), masks, colors)
+        _color(
+            np.ascontiguousarray(starts, np.int64),
+            np.ascontiguousarray(members, np.int64),
+            masks,
+            colors,
+        )
     return colors
 
 

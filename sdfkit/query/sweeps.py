@@ -73,8 +73,12 @@ def advance(
         )
         newton = t + to_plane
         between = where((clear < newton) & (newton < blocked), newton, (clear + blocked) / 2)
-        has_hit = (abs(room) <= slop / 2) | (blocked - clear <= slop / 2 * per_length) & (blocked < _NEVER)
-        state = to_int(where(has_hit, 1, where((blocked == _NEVER) & ((t >= end) | (speed <= 0)), 2, 0)))
+        has_hit = (abs(room) <= slop / 2) | (blocked - clear <= slop / 2 * per_length) & (
+            blocked < _NEVER
+        )
+        state = to_int(
+            where(has_hit, 1, where((blocked == _NEVER) & ((t >= end) | (speed <= 0)), 2, 0))
+        )
         following = where(blocked < _NEVER, between, minimum(t + stride, end))
         plane = (normal, dot(normal, place) - gap)
         is_milder = (ends.z > 0) & (approach < ends.z) & (room > -slop)
