@@ -173,8 +173,10 @@ def queries():
 
 def first_step():
     program = (
-        "import sdfkit as sk; w = sk.World(); w.add_collider(sk.plane()); w.fill(sk.sphere(1), 0.1);"
-        "w.add_rope((0, 2, 0), (1, 2, 0), 9); w.add_body(sk.box(0.1), position=(3, 0.1, 0)); w.step()"
+        "import sdfkit as sk; w = sk.World(); w.add_collider(sk.plane());"
+        "w.fill(sk.sphere(1), 0.1);"
+        "w.add_rope((0, 2, 0), (1, 2, 0), 9);"
+        "w.add_body(sk.box(0.1), position=(3, 0.1, 0)); w.step()"
     )
     time = min(
         seconds(lambda: subprocess.run([sys.executable, "-c", program], check=True))

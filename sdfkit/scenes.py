@@ -45,6 +45,11 @@ def load(path: Path, textures: Mapping[str, str] | None = None) -> Any:
         return Shader.load(path, textures=textures)
     if path.suffix.lower() != ".py":
         raise SceneError(f"{path} is not a scene: its name must end in .py, {', '.join(SUFFIXES)}")
+    return names_in(path)["scene"]
+
+
+def names_in(path: Path) -> dict[str, Any]:
+    """All that a Python scene defines."""
     note_use(path)
     with _as_a_script(path):
         try:
@@ -55,7 +60,7 @@ def load(path: Path, textures: Mapping[str, str] | None = None) -> Any:
             raise SceneError(explain(error)) from error
     if "scene" not in names:
         raise SceneError(f"{path} must define `scene`, as in: scene = sk.sphere(1)")
-    return names["scene"]
+    return names
 
 
 @contextmanager

@@ -37,7 +37,8 @@ def write_gallery(folder: Path, names: Iterable[str]) -> dict[str, str]:
     for name in names:
         path = scenes.pieces()[name]
         try:
-            save_image(render(scenes.load(path)), folder / f"{name}.png")
+            names = scenes.names_in(path)
+            save_image(render(names["scene"], time=names.get("moment", 0)), folder / f"{name}.png")
         except Exception as error:
             failures[name] = scenes.explain(error)
             continue

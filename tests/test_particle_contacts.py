@@ -242,3 +242,13 @@ def test_filters(options, passes):
     )
     world.step(60)
     assert (world.positions[0, 0] > 0) == passes
+
+
+@pytest.mark.parametrize("angle", [0, 0.5, 1.2])
+def test_a_crate_of_sticks_loses_energy_when_it_lands(angle):
+    world = sk.World()
+    world.add_collider(sk.plane())
+    crate = sk.Frame(position=(0, 2, 0), rotation=sk.quat_from_axis_angle((1, 0, 2), angle))
+    world.add_cluster(crate.transform_point((np.indices((2, 2, 2)).reshape(3, -1).T - 0.5) / 2))
+    world.step(45)
+    assert world.positions[:, 1].mean() + (world.velocities**2).sum(axis=1).mean() / (2 * G) < 1.3

@@ -280,3 +280,21 @@ def test_advance_keeps_a_fixed_step():
     assert [world.advance(each / 60) for each in (0.5, 0.5, 2.25)] == [0, 1, 2]
     assert_close([world.positions[0, 0], world.interpolated_positions[0, 0]], [3, 2.25])
     assert world.advance(100) == 15
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("kind", ["rod", "sheet", "jelly"])
+def test_what_is_torn_about_calms_down(solver, kind):
+    world = sk.World(solver=solver, substeps=12)
+    ids = {
+        "rod": lambda: world.add_rope((0, 0, 0), (1, 0, 0), 20, bending=0),
+        "sheet": lambda: world.add_cloth((0, 0, 0), (1, 0, 0), (0, 0, 1), 8, bending=0),
+        "jelly": lambda: world.add_soft_body(sk.box(0.3), 0.2, compliance=0.01, damping=2),
+    }[kind]().ravel()
+    world.pin(ids[[0, -1]])
+    for place in uniform(-3, 3, 20, 3):
+        world.move(ids[0], place)
+        world.step(2)
+    world.unpin(ids[0])
+    world.step(300)
+    assert abs(world.velocities).max() < 30  # the pin moved at up to 300

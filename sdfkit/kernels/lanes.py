@@ -86,7 +86,9 @@ _LOW, _HIGH = (0, 1, 8, 9, 4, 5, 12, 13), (2, 3, 10, 11, 6, 7, 14, 15)
 
 def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
     """Of each half of four wide values. It is its own inverse."""
-    a, b, c, d = (_mix(builder, *rows[k : k + 2], order) for k in (0, 2) for order in (_EVEN, _ODD))
+    a, b, c, d = (
+        _mix(builder, rows[k], rows[k + 1], order) for k in (0, 2) for order in (_EVEN, _ODD)
+    )
     return [_mix(builder, u, v, order) for order in (_LOW, _HIGH) for u, v in ((a, c), (b, d))]
 
 
@@ -167,12 +169,12 @@ def _put(_: Any, array: Any, lanes: Any, wide: Any) -> Any:
     return types.none(array, lanes, _wide_type(array.dtype)), emit
 
 
-@overload(operator.getitem, jit_options={"forceinline": True, "_nrt": False})  # type: ignore[untyped-decorator]
+@overload(operator.getitem, jit_options={"forceinline": True, "_nrt": False})
 def _get_item(array, lanes):  # type: ignore[no-untyped-def]
     return (lambda array, lanes: _take(array, lanes)) if lanes == Lanes else None
 
 
-@overload(operator.setitem, jit_options={"forceinline": True, "_nrt": False})  # type: ignore[untyped-decorator]
+@overload(operator.setitem, jit_options={"forceinline": True, "_nrt": False})
 def _set_item(array, lanes, wide):  # type: ignore[no-untyped-def]
     return (lambda array, lanes, wide: _put(array, lanes, wide)) if lanes == Lanes else None
 

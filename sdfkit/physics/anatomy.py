@@ -124,7 +124,8 @@ def _medial_balls(core: Core, settings: Settings) -> tuple[Array, Array, Array]:
     points = np.vstack([tips, np.random.default_rng(0).permutation(points)[:_SAMPLES]])
     normals = field.derived(nearest)(points, np.inf, **options).normal
     most = core.box(settings)[1].min()
-    return points, *field.derived(_largest_ball)(points, -normals, most, **options)
+    centers, radii = field.derived(_largest_ball)(points, -normals, most, **options)
+    return points, centers, radii
 
 
 def _fitted(field: Field) -> Formula[..., Any]:
@@ -145,7 +146,7 @@ def _skin(core: Core, settings: Settings) -> Skin:
     )
     is_sound = radii > smallest / 2
     points, centers, radii = points[is_sound], centers[is_sound], radii[is_sound]
-    errors, chosen = np.full(len(points), np.inf), []
+    errors, chosen = np.full(len(points), np.inf), list[Any]()
     while len(chosen) < MOST_BALLS and errors.max() > 0.15 * radii.max():
         chosen.append(best := errors.argmax())
         errors = np.minimum(errors, np.linalg.norm(points - centers[best], axis=1) - radii[best])

@@ -259,6 +259,32 @@ def form_of(check: Checker, engine: Engine, shape: Shape, is_dynamic: bool) -> F
     return Form.of(shape, not is_dynamic)
 
 
+def add_solid(
+    world: "World",
+    check: Checker,
+    form: Form,
+    kind: int,
+    fields: dict[str, Any],
+    position: Any,
+    rotation: Any,
+    belt: Any,
+) -> Body:
+    engine, place, belt = (
+        world.engine,
+        placement(check, position, rotation),
+        check.vector("surface_velocity", belt),
+    )
+    body = Body(world, engine.solids.add(form, kind, fields, engine.settings(engine.time)))
+    engine.solids.place(body.id, *place)
+    if belt.any():
+        body.surface_velocity = belt
+    engine.is_bouncy |= bool(fields["restitution"])
+    engine.has_rolling |= bool(fields.get("rolling"))
+    engine.is_disturbed = True
+    engine.is_rewired |= not len(engine.particles)  # the number of substeps may change
+    return body
+
+
 def weighed(
     check: Checker, engine: Engine, form: Form, density: Any, mass: Any, center: Any, inertia: Any
 ) -> dict[str, Any]:

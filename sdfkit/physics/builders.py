@@ -116,7 +116,7 @@ class Building(Linking):
         damping: float = 0,
         **options: Any,
     ) -> Array:
-        """A lattice of springs that keeps its volume, with its outer particles on the surface."""
+        """A lattice of springs that all but keeps its volume, with its rim on the surface."""
         check, dim = Checker("add_soft_body", self.dim), self.dim
         _check_compliances(check, compliance=compliance, damping=damping)
         points = _lattice(check, shape, spacing := check.real("spacing", spacing, positive=True), 1)
@@ -144,11 +144,13 @@ class Building(Linking):
         self.add_sticks(
             ids[_edges(cells)], compliance=compliance, damping=damping, collide=False, visible=False
         )
+        # Far stiffer than the springs. Rigid, it could never come out of a tangle.
+        squeeze = compliance * spacing ** (2 * dim - 2) / 300
         if dim == 3:
-            self.add_volumes(ids[cells])
+            self.add_volumes(ids[cells], compliance=squeeze)
             self.add_faces(ids[rim])
         else:
-            self.add_areas(ids[cells])
+            self.add_areas(ids[cells], compliance=squeeze)
             self.add_faces(ids[cells])
         return ids
 
@@ -248,10 +250,15 @@ def _boundary(cells: Array) -> Array:
 
 
 def _fitted(shape: Shape, points: Array, cells: Array, rim: Array, spacing: float) -> Array:
-    """Draws the rim to the surface, as far as that flattens no cell."""
-    shifts = np.zeros_like(points)
-    shifts[rim] = shape.closest_point(points[rim]) - points[rim]
-    for _ in range(40):
-        is_flat = _sizes((points + shifts)[cells]) < 0.05 * spacing ** points.shape[1]
-        shifts[np.unique(cells[is_flat])] *= 0.85
-    return points + shifts
+    """Draws the rim to the surface and evens out the rest, as far as that flattens no cell."""
+    edges, dim = _edges(cells), points.shape[1]
+    sources, targets = np.concatenate([edges, edges[:, ::-1]]).T
+    for _ in range(12):
+        sums = np.column_stack([np.bincount(sources, each[targets]) for each in points.T])
+        goals = sums / np.bincount(sources)[:, None]
+        goals[rim] = shape.closest_point(points[rim])
+        shifts = (goals - points) / 2
+        while (is_flat := _sizes((points + shifts)[cells]) < 0.01 * spacing**dim).any():
+            shifts[cells[is_flat]] = 0
+        points = points + shifts
+    return points

@@ -140,6 +140,8 @@ def _sweep(
             is_new = dot(normal, last[k]) < 0.98 or fractions[k] > 1 if which else fractions[k] <= 1
             gap = dot(normal, _start(passage, center)) - levels[k][which] - radius
             closing = max(-dot(normal, _move(passage, center)), 0.0)
+            # What sticks out through a thin wall must not pull the rest after it.
+            is_new &= not b.is_convex or dot(normal, _start(passage, b.core) - starts[k]) > -radius
             if is_new and gap - closing < reach and found < ROOM - 1:
                 point, found = points[found], found + 1
                 point.center, point.radius, point.normal = center, radius, a.axes @ normal

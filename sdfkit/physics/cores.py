@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from ..fields.field import Field
 from ..fields.node import Node, bottom_up
 from ..fields.placement import Rotate, Translate
-from ..fields.primitive import Kind, Primitive
+from ..fields.primitive import KINDS, Primitive
 from ..fields.surface import Color, Finish
 from ..fields.values import is_fixed, type_of
 from ..kernels.records import Array
@@ -29,7 +29,9 @@ class Core:
         self.kept: dict[Any, Any] = {}
         self.numbers: Settings = {}
         if isinstance(node, Primitive) and _is_plain(node):
-            self.field = _general(node.kind, node.quality, tuple(map(type_of, node.arguments)))
+            self.field = _general(
+                cast("Any", node.kind.formula), node.quality, tuple(map(type_of, node.arguments))
+            )
             self.numbers = {f"core.{k}": each for k, each in enumerate(node.arguments)}
         else:
             self.field = Field(node)
@@ -80,9 +82,9 @@ def _is_plain(node: Primitive) -> bool:
 
 
 @cache
-def _general(kind: Kind, quality: Any, types: tuple[Any, ...]) -> Field:
+def _general(formula: Any, quality: Any, types: tuple[Any, ...]) -> Field:
     inputs = (Input(f"core.{k}", type, np.ones(type.shape)) for k, type in enumerate(types))
-    node = Primitive(kind, *(each.read() for each in inputs))
+    node = Primitive(KINDS[formula], *(each.read() for each in inputs))
     node.quality = quality
     return Field(node)
 
@@ -110,7 +112,7 @@ def _every_use(root: Node) -> list[Node]:
 
 def peeled(root: Node, follows_params: bool) -> tuple[Node, list[Node], list[Node]]:
     """The core's node; the placements above it; and the plain paint, the outermost first."""
-    node, placements, paints = root, [], []
+    node, placements, paints = root, list[Node](), list[Node]()
     while isinstance(node, Translate | Rotate | Color | Finish):
         is_paint = isinstance(node, Color | Finish)
         if not is_fixed(node.arguments[0]) and (is_paint or not follows_params):

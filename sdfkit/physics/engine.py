@@ -243,21 +243,23 @@ class Engine:
         shocked = self._plan_bounces(batches) if self.is_bouncy or self._hurry * h > 0.25 else None
         if self._is_cold:
             shocked, self._is_cold = np.arange(self.manifolds.pool.active), False
-        for batch in batches:
-            impulses.warm_start(batch, movers)
         if has_particles:
             motion.accelerate_particles(movers, particles.keeps, particles.forces, particles.ahead)
         if has_solids:
             motion.accelerate_solids(movers)
         if constraints.moves_particles or constraints.moves_solids:
             constraints.solve(movers, particles.ahead, self.iterations, self.tolerance)
+        # After the constraints, which would spread the echo of an impact where no contact can undo
+        # it.
+        for batch in batches:
+            impulses.warm_start(batch, movers)
         self._press(impulses.SOFT, self.iterations if self.tolerance is None else 1, shocked)
         if self.manifolds.pool.active:
             impulses.drift(self.manifolds.pool.batch, movers)
         if has_particles and has_solids:
             self.touches.survey(movers, self.solids.tree, self.dt)
         self.move()
-        if self._hurry * h > 0.25:
+        if self._hurry * h > 0.1:
             colliders = np.flatnonzero(~np.isin(self.solids.table["kind"], (GONE, DYNAMIC)))
             self.solids.bind("probe", colliders, settings)
             guard(self.solids.table, self.solids.tree)

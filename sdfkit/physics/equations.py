@@ -12,7 +12,7 @@ import numpy as np
 from ..kernels.calls import Callee, run
 from ..kernels.compiling import helper, kernel
 from ..kernels.records import Array, Index, Record, Rows, Small, rows
-from ..kernels.vector import Vec, cross, dot, length, spare_vecs
+from ..kernels.vector import Vec, cross, dot, length, spare_vecs, splat
 from ..lang.derivative import value_and_gradient
 from ..lang.function import call
 from ..lang.graph import Graph, Routine, variable
@@ -25,6 +25,7 @@ from .xpbd import by_color, colors_of, drag_of, give_of, nudge, strain
 
 MAX_POINTS = 16
 CHUNK = 128
+TORN = 0.01  # of a row's width: a correction from which on it is calmed
 
 
 class Equation(Record):
@@ -33,6 +34,7 @@ class Equation(Record):
     compliance: float
     damping: float
     multiplier: float
+    width: float  # from its first point to its farthest, when it was made
 
 
 class Anchor(Record):
@@ -188,6 +190,19 @@ def width_of(group: Group, k: int) -> float:
     return widest
 
 
+@helper
+def calm(ends: Rows[Small], movers: Movers, ahead: Rows[Vec]) -> None:
+    """Drains the motion within a row that is far off, which its corrections would feed."""
+    total, mass = splat(0), 0.0
+    for index in ends:
+        if index >= 0:
+            own = 1 / (movers.weights[index] + 1e-30)
+            total, mass = total + (ahead[index] - movers.positions[index]) * own, mass + own
+    for index in ends:
+        if index >= 0 and movers.weights[index] > 0:
+            ahead[index] += (total / mass - ahead[index] + movers.positions[index]) * 0.3
+
+
 @kernel
 def _read(group: Group, order: Rows[Index], movers: Movers, values: Rows[float]) -> None:
     for start in range(0, len(order), CHUNK):
@@ -230,7 +245,10 @@ def project(
                     continue
                 if resistance < 1e20 * weight:
                     residual = max(residual, abs(step) * resistance / steepest)
+                if abs(step) * agility > TORN * equation.width and arity > 2 and not pace.slackness:
+                    calm(ends, movers, ahead)
                 # A gradient holds only nearby, and a flat one would send the points anywhere.
+                longest = min(longest, 3 * TORN * equation.width) if arity > 2 else longest
                 step = clamp(step, -longest / agility, longest / agility)
                 equation.multiplier += step
                 for end, index in enumerate(ends):
@@ -253,7 +271,7 @@ def _weigh(
 ) -> tuple[float, float, float, float]:
     """The weight; the most that a unit multiplier moves a point; the slope; the longest step."""
     weight = agility = steepest = 0.0
-    longest = width_of(group, k) / 2 if group.arity > 2 else np.inf
+    longest = max(width_of(group, k), 1.0)
     for end, index in enumerate(ends):
         push = gradient(group, k, end)
         steepest = max(steepest, length(push))
@@ -274,4 +292,4 @@ def _weigh(
         if solid.weight > 0:
             agility = max(agility, solid.weight * length(push) + length(turn) * solid.reach)
             longest = min(longest, solid.reach / 2)
-    return weight, agility, steepest, min(longest, max(width_of(group, k), 1.0))
+    return weight, agility, steepest, longest

@@ -23,7 +23,7 @@ _FASTEST_PUSH = 4.0  # units a second
 
 
 def softness(h: float) -> tuple[float, float, float]:
-    """The rate and firmness of the stiffest spring that is stable at this substep; its frequency."""
+    """The rate, firmness and frequency of the stiffest spring that settles at this substep."""
     frequency, damping = 2 * math.pi * 0.2 / h, 10.0
     spring = 2 * damping + frequency * h
     return frequency / spring, 1 - 1 / (1 + frequency * h * spring), frequency

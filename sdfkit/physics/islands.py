@@ -55,8 +55,8 @@ def guard(solids: Rows[Solid], tree: Rows[Branch]) -> None:
     vecs, fraction = spare_vecs(4), spare_floats(1)
     for body in solids:
         start = body.former_position + body.former_axes @ (body.core - body.center)
-        end, radius = to_world(body, body.core), body.thickness / 2
-        if body.kind != DYNAMIC or length(end - start) < radius:
+        end, radius = to_world(body, body.core), 0.9 * body.thickness
+        if body.kind != DYNAMIC or length(end - start) < radius / 4:
             continue
         lo, hi = least(start, end) - splat(radius), most(start, end) + splat(radius)
         node = next_leaf(tree, 0, lo, hi)

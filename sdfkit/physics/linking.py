@@ -115,7 +115,7 @@ class Linking:
         compliance: Any = 0,
         damping: Any = 0,
     ) -> Constraint:
-        """Holds `formula(*points, *arguments)` at a value, for each row of particles or body points.
+        """Holds `formula(*points, *arguments)` at a value, for each row of particles or points.
 
         With `equals=None` that is its present value. `at_least` and `at_most` make it a range.
         Each argument is a number, or one for each row. The formula is differentiated for you.
@@ -237,7 +237,7 @@ class Linking:
         routine = function.trace_exactly((vector(self.dim),) * arity + (FLOAT,) * len(arguments))
         if routine.record or routine.graph.results[0].type != FLOAT:
             raise check.fail(f"{function.name} must give one number")
-        ends, anchors, _ = self._ends(check, ids, arity)
+        ends, anchors, places = self._ends(check, ids, arity)
         count = (len(ends),)
         numbers = np.reshape(
             [check.reals("an argument", each, count) for each in arguments],
@@ -245,6 +245,8 @@ class Linking:
         )
         added = Equations(Law.of(routine, arity), ends, anchors, numbers.T)
         added.is_visible, fields = visible, added.equations
+        widths = np.linalg.norm(places - places[:, :1], axis=2).max(axis=1)
+        fields["width"] = np.where(widths > 0, widths, 1)
         fields["compliance"], fields["damping"] = _materials(check, compliance, damping, len(ends))
         if at_least is not None or at_most is not None:
             fields["low"] = check.reals(

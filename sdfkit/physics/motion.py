@@ -4,9 +4,23 @@ import math
 
 from ..kernels.compiling import helper, kernel
 from ..kernels.records import Rows
-from ..kernels.vector import Mat, Vec, axis, cross, dot, length, mat, splat, transposed, vec
+from ..kernels.vector import (
+    Mat,
+    Vec,
+    axis,
+    cross,
+    dot,
+    is_below,
+    length,
+    mat,
+    splat,
+    transposed,
+    vec,
+)
 from .state import BALL, DYNAMIC, STATIC, Movers, Solid, unit
 
+_FASTEST = 1e18  # only constraints that contradict each other get there, and then it stops dead
+_WIDEST_SUBSTEP_TURN = 1.0  # beyond it, contacts and joints would feed the spin
 _WIDEST_TURN, _LONGEST_MOVE = 0.5, 2.0  # for which contacts hold: radians, and thicknesses
 
 
@@ -28,7 +42,10 @@ def accelerate_particles(
 def advance_particles(movers: Movers, ahead: Rows[Vec]) -> None:
     h = movers.paces[0].h
     for i in range(len(ahead)):
-        ahead[i] = movers.positions[i] + movers.velocities[i] * h
+        velocity = movers.velocities[i]
+        if not is_below(abs(velocity), splat(_FASTEST)):
+            velocity = movers.velocities[i] = splat(0)
+        ahead[i] = movers.positions[i] + velocity * h
 
 
 @kernel
@@ -93,6 +110,10 @@ def advance_solids(movers: Movers) -> float:
         solid.former_position, solid.former_axes = solid.position, solid.axes
         if solid.kind <= STATIC or not solid.is_awake:
             continue
+        if solid.kind == DYNAMIC and length(solid.spin) * h > _WIDEST_SUBSTEP_TURN:
+            solid.spin *= _WIDEST_SUBSTEP_TURN / (length(solid.spin) * h)
+        if solid.kind == DYNAMIC and not dot(solid.velocity, solid.velocity) < _FASTEST**2:
+            solid.velocity = solid.spin = splat(0)
         solid.position += solid.velocity * h
         solid.angle += solid.spin[2] * h
         solid.travel += (length(solid.velocity) + length(solid.spin) * solid.reach) * h

@@ -69,11 +69,11 @@ def inscribe(field: Field) -> Callee:
 
 
 def lowest(field: Field) -> Callee:
-    """A stick's or a face's weights where the field is least; that value, and the corners' least."""
+    """A stick's or a face's weights where the field is least; that value; the corners' least."""
 
     def body(a: Vec4, b: Vec4, c: Vec4) -> tuple[Vec4, Float, Float]:
-        corners = [each[: field.dim] for each in (a, b, c)]
-        weights = lowest_weights(field.distance, *corners, length(c - a) == 0, 4, 9)
+        corners = a, b, c = [each[: field.dim] for each in (a, b, c)]
+        weights = lowest_weights(field.distance, a, b, c, length(c - a) == 0, 4, 9)
 
         def look(i: Int, least: Float, ends: Float) -> tuple[Float, Float]:
             shares = where(i == 3, weights, where((i == 0, i == 1, i == 2), 1.0, 0.0))

@@ -81,6 +81,7 @@ class Form:
 class Entry:
     form: Form
     inner: Pose
+    is_visible: bool = True
     target: tuple[Pose, float] | None = None  # the shape's pose and angle after the next step
     seen: Any = None  # the values of its Params, if its core has any
 
@@ -105,7 +106,11 @@ class Solids:
         if core.node.is_live and kind != DYNAMIC:
             center, half = center * 0, half * 0 + 1e9
         own = {"kind": kind, "form": core.form, "is_awake": 1, "principal_axes": columns(np.eye(3))}
-        own |= {"box_center": padded(center), "box_half": padded(half)}
+        own |= {
+            "is_convex": core.node.is_convex,
+            "box_center": padded(center),
+            "box_half": padded(half),
+        }
         if not form.is_animated:  # so that it turns about the origin of the shape as given
             own["center"] = padded(inverted(inner)[1])
         for name, value in (own | fields).items():
@@ -128,15 +133,22 @@ class Solids:
         self.moving.discard(index)
         self.is_tree_stale = True
 
+    def poses(self, blend: float, chosen: slice = slice(None)) -> Pose:
+        """The axes and the centres of mass, a share `blend` through the last step."""
+        now = self.table[chosen]
+        axes, positions = now["axes"][..., :3].swapaxes(1, 2).copy(), now["position"][:, :3].copy()
+        if blend < 1:
+            places, turns = (each[chosen][..., :3] for each in self.previous)
+            old = slice(len(places))  # those that were there before the step
+            positions[old] += (places - positions[old]) * (1 - blend)
+            u, _, v = np.linalg.svd(axes[old] * blend + turns.swapaxes(1, 2) * (1 - blend))
+            axes[old] = u @ v
+        return axes, positions
+
     def pose(self, index: int, blend: float = 1) -> Pose:
         """Of the shape as it was given. With `blend`, that far through the last step."""
-        row = self.table[index]
-        position, axes = row["position"][:3], row["axes"][:, :3].T
-        if blend < 1 and index < len(self.previous[0]):
-            position = position * blend + self.previous[0][index, :3] * (1 - blend)
-            u, _, v = np.linalg.svd(axes * blend + self.previous[1][index, :, :3].T * (1 - blend))
-            axes = u @ v
-        core = (axes, position - axes @ row["center"][:3])
+        [axes], [position] = self.poses(blend, slice(index, index + 1))
+        core = (axes, position - axes @ self.table["center"][index, :3])
         return composed(core, inverted(self.entries[index].inner))
 
     def _motion_pose(self, index: int, pose: Pose, inner: Pose) -> Pose:

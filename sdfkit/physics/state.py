@@ -93,6 +93,7 @@ class Solid(Record):
     mask: Small
     kind: Small
     form: Small
+    is_convex: Small
     is_fresh: Small
     is_awake: Small
     is_watched: Small  # particles are near, or tied to it

@@ -52,7 +52,7 @@ class Sticks(NamedTuple):
 
 
 def arranged(ends: Array, limits: Array, materials: Array) -> tuple[tuple[Array, Array], Array]:
-    """Colour by colour, which has no direction and lets many be done at once; and where each starts."""
+    """Colour by colour, an order that has no direction; and where each colour starts."""
     order, starts = by_color(colors_of(np.arange(len(ends) + 1) * 2, ends.ravel()))
     sticks, springs = rows(Stick, len(ends)), rows(Spring, len(ends))
     sticks["a"], sticks["b"] = ends[order].T
@@ -117,7 +117,7 @@ def project(
 
 
 def tethers_of(sticks: Array, springs: Array, weights: Array) -> Array:
-    """From each particle to the nearest pin, along sticks that cannot stretch (Kim and others, 2012)."""
+    """From each particle to the nearest pin, along rigid sticks (Kim and others, 2012)."""
     hard = sticks[(springs["compliance"] == 0) & np.isfinite(sticks["high"])]
     if not len(hard) or weights.all():
         return rows(Tether, 0)

@@ -308,10 +308,9 @@ def _shift(watch: Watch, movers: Movers, by: Vec) -> None:
 def _weight(watch: Watch, weights: Rows[float]) -> float:
     if watch.second < 0:
         return weights[watch.first]
-    return dot(
-        watch.shares * watch.shares,
-        vec(weights[watch.first], weights[watch.second], weights[watch.third]),
-    )
+    own = vec(weights[watch.first], weights[watch.second], weights[watch.third])
+    # Beside a pin, the far corners would have to swing without end.
+    return max(dot(watch.shares * watch.shares, own), 0.1 * max(own[0], own[1], own[2]))
 
 
 @helper
@@ -421,7 +420,7 @@ def _hold(
     allowance: float,
     movers: Movers,
 ) -> int:
-    """Adds a plane to the watch, in the place of a like one from the list `old`, which it returns."""
+    """Adds a plane to the watch, reusing a like one from the list `old`. Gives the rest."""
     levers, gap, plane = (
         space.found.levers,
         dot(normal, center) - level - watch.radius,

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from ..kernels.compiling import helper, kernel
-from ..kernels.records import Array, Index, Record, Rows, rows
+from ..kernels.records import Array, Index, Record, Rows, rows, vectors
 from ..kernels.vector import Mat, Vec, axis, cross, dot, length, mat, splat
-from .equations import CHUNK, Equations, Group, change_of, evaluate, gradient, width_of
+from .equations import CHUNK, TORN, Equations, Group, calm, change_of, evaluate, gradient, width_of
 from .state import Movers, clamp
 from .xpbd import colors_of, drag_of, give_of, strain
 
@@ -23,7 +23,6 @@ _STIFFEST = 10.0  # a rigid constraint, as a multiple of its particles' inertia 
 class Block(Record):
     force: Vec
     stiffness: Mat
-    goal: Vec  # where inertia alone would take it
     color: int
 
 
@@ -40,7 +39,7 @@ class Descent:
         )
         starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=len(weights)))])
         colors = colors_of(starts, owners[np.argsort(ends, kind="stable")])
-        self.blocks["goal"] = np.nan  # nothing is known of the last substep
+        self.goals = vectors(np.full((len(weights), 3), np.nan))  # where inertia alone would lead
         self.blocks["color"] = colors = np.where(weights > 0, colors, -1)
         self.particles = [
             np.flatnonzero(colors == k).astype(Index) for k in range(colors.max() + 1)
@@ -53,22 +52,22 @@ class Descent:
     def iterate(self, movers: Any, ahead: Array, is_first: bool) -> float:
         """Gives the longest step that it took."""
         if is_first:
-            _begin(self.blocks, movers, ahead)
+            _begin(self.blocks, self.goals, movers, ahead)
         longest = 0.0
         for color, (particles, chosen) in enumerate(zip(self.particles, self.rows, strict=True)):
             for each, order in zip(self.groups, chosen, strict=True):
-                _gather(each.group, order, movers, ahead, self.blocks, color)
-            longest = max(longest, _descend(self.blocks, particles, movers, ahead))
+                _gather(each.group, order, movers, ahead, self.blocks, self.goals, color)
+            longest = max(longest, _descend(self.blocks, self.goals, particles, movers, ahead))
         return longest
 
 
 @kernel
-def _begin(blocks: Rows[Block], movers: Movers, ahead: Rows[Vec]) -> None:
+def _begin(blocks: Rows[Block], goals: Rows[Vec], movers: Movers, ahead: Rows[Vec]) -> None:
     """What was held up against gravity in the last substep starts out held up in this one."""
     fall = movers.paces[0].gravity * movers.paces[0].h ** 2
     for k, block in enumerate(blocks):
-        held = dot(block.goal - movers.positions[k], fall) / (dot(fall, fall) + 1e-300)
-        block.goal = ahead[k]
+        held = dot(goals[k] - movers.positions[k], fall) / (dot(fall, fall) + 1e-300)
+        goals[k] = ahead[k]
         ahead[k] -= fall * (clamp(held, 0.0, 1.0) if block.color >= 0 else 0.0)
 
 
@@ -79,6 +78,7 @@ def _gather(
     movers: Movers,
     ahead: Rows[Vec],
     blocks: Rows[Block],
+    goals: Rows[Vec],
     color: int,
 ) -> None:
     """Adds up the forces on the particles of one colour."""
@@ -87,10 +87,11 @@ def _gather(
         chunk = order[start : start + CHUNK]
         evaluate(group, chunk, movers, ahead, True)
         for k, row in enumerate(chunk):
-            equation, weight = group.equations[row], 0.0
+            equation, weight, steepest = group.equations[row], 0.0, 0.0
             for end in range(arity):
                 push = gradient(group, k, end)
                 weight += movers.weights[group.ends[row * arity + end]] * dot(push, push)
+                steepest = max(steepest, length(push))
             give = max(
                 give_of(equation.compliance, weight, pace),
                 weight / _STIFFEST * (equation.compliance == 0),
@@ -101,12 +102,20 @@ def _gather(
             force = -excess / give
             if not (weight > 0 and math.isfinite(force) and math.isfinite(weight)):
                 continue
+            ends = group.ends[row * arity : row * arity + arity]
+            torn = TORN * equation.width * steepest * (1 + give / weight)
+            if arity > 2 and abs(excess) > torn:
+                calm(ends, movers, goals)
+                force *= min(3 * torn / abs(excess), 1.0)
             for end in range(arity):
                 block, push = blocks[group.ends[row * arity + end]], gradient(group, k, end)
                 if block.color == color and (excess != 0 or equation.low == equation.high):
                     block.force += push * force
                     width = width_of(group, k)
                     curving = abs(force) * length(push) / width if width > 0 else 0.0
+                    if arity > 2:  # an angle is a cone about 0, and curves sharply near its tip
+                        bluntness = max(abs(group.floats[k]), abs(excess), 1e-300)
+                        curving = max(curving, abs(force) * dot(push, push) / bluntness)
                     along = max((1 + drag) / give - curving / (dot(push, push) + 1e-300), 0.0)
                     block.stiffness = _plus(block.stiffness, push, along, curving)
 
@@ -122,13 +131,13 @@ def _plus(m: Mat, v: Vec, outer: float, diagonal: float) -> Mat:
 
 @kernel
 def _descend(
-    blocks: Rows[Block], particles: Rows[Index], movers: Movers, ahead: Rows[Vec]
+    blocks: Rows[Block], goals: Rows[Vec], particles: Rows[Index], movers: Movers, ahead: Rows[Vec]
 ) -> float:
     longest, zero = 0.0, splat(0)
     for i in particles:
         block, mass = blocks[i], 1 / movers.weights[i]
         force, m = (
-            block.force + (block.goal - ahead[i]) * mass,
+            block.force + (goals[i] - ahead[i]) * mass,
             _plus(block.stiffness, zero, 0.0, mass),
         )
         cofactors = mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]))

@@ -10,7 +10,7 @@ import numpy as np
 from ..kernels.lanes import WIDTH
 from ..kernels.records import Array, numbers, padded
 from ..shape import Shape
-from .bodies import Body, axial, form_of, placement, weighed
+from .bodies import Body, add_solid, axial, form_of, weighed
 from .builders import Building
 from .checks import Checker
 from .engine import Engine
@@ -217,15 +217,27 @@ class World(Building, Joining):
         self.engine.particles.push(*self._ids("apply_forces", ids, "forces", forces))
 
     def add_collider(
-        self, shape: Shape, *, position: Any = 0, rotation: Any = None, **surface: Any
+        self,
+        shape: Shape,
+        *,
+        position: Any = 0,
+        rotation: Any = None,
+        friction: float = 0.5,
+        static_friction: float | None = None,
+        restitution: float = 0,
+        surface_velocity: Any = 0,
+        group: int = 0,
+        layer: int = 1,
+        mask: int = -1,
+        visible: bool = True,
     ) -> Body:
-        """Something that nothing can push. It may be infinite, and follow Params and `sk.time`.
-
-        It takes `friction`, `restitution` and the other options of a body's surface.
-        """
-        return self._add_solid(
-            "add_collider", shape, STATIC, position, rotation, lambda *_: {}, **surface
-        )
+        """Something that nothing can push. It may be infinite, and follow Params and `sk.time`."""
+        check = Checker("add_collider", self.dim)
+        fields = check.surface((), friction, static_friction, restitution, group, layer, mask)
+        form = form_of(check, self.engine, shape, False)
+        body = add_solid(self, check, form, STATIC, fields, position, rotation, surface_velocity)
+        self.engine.solids.entries[body.id].is_visible = visible
+        return body
 
     def add_body(
         self,
@@ -251,81 +263,24 @@ class World(Building, Joining):
         layer: int = 1,
         mask: int = -1,
     ) -> Body:
-        """A rigid body of any bounded shape. A `kinematic` one keeps its velocity, whatever it hits.
+        """A rigid body of any bounded shape. A `kinematic` one keeps its velocity regardless.
 
         `mass`, `center_of_mass` and `inertia`, in the shape's space, replace those of the shape.
         `rolling_resistance` is the share of its weight that brakes a wheel.
         """
-
-        def motion(check: Checker, form: Any) -> dict[str, Any]:
-            fields = {
-                "velocity": padded(check.vector("velocity", velocity)),
-                "spin": padded(axial(check, "angular_velocity", angular_velocity)),
-                "drag": check.real("drag", drag, least=0),
-                "angular_drag": check.real("angular_drag", angular_drag, least=0),
-            }
-            return (
-                fields
-                if kinematic
-                else fields
-                | weighed(check, self.engine, form, density, mass, center_of_mass, inertia)
-            )
-
-        surface = (
-            friction,
-            static_friction,
-            restitution,
-            rolling_resistance,
-            surface_velocity,
-            group,
-            layer,
-            mask,
-        )
-        return self._add_solid(
-            "add_body",
-            shape,
-            KINEMATIC if kinematic else DYNAMIC,
-            position,
-            rotation,
-            motion,
-            *surface,
-        )
-
-    def _add_solid(
-        self,
-        owner: str,
-        shape: Shape,
-        kind: int,
-        position: Any,
-        rotation: Any,
-        motion: Callable[[Checker, Any], dict[str, Any]],
-        friction: float = 0.5,
-        static_friction: float | None = None,
-        restitution: float = 0,
-        rolling_resistance: float = 0,
-        surface_velocity: Any = 0,
-        group: int = 0,
-        layer: int = 1,
-        mask: int = -1,
-    ) -> Body:
-        check, engine = Checker(owner, self.dim), self.engine
-        form, place = (
-            form_of(check, engine, shape, kind == DYNAMIC),
-            placement(check, position, rotation),
-        )
-        fields = check.surface((), friction, static_friction, restitution, group, layer, mask)
-        fields["rolling"] = check.real("rolling_resistance", rolling_resistance, least=0)
-        belt = check.vector("surface_velocity", surface_velocity)
-        fields |= motion(check, form)
-        body = Body(self, engine.solids.add(form, kind, fields, engine.settings(self.time)))
-        engine.solids.place(body.id, *place)
-        if belt.any():
-            body.surface_velocity = belt
-        engine.is_bouncy |= restitution > 0
-        engine.has_rolling |= rolling_resistance > 0
-        engine.is_disturbed = True
-        engine.is_rewired |= not len(engine.particles)  # the number of substeps may change
-        return body
+        check = Checker("add_body", self.dim)
+        form = form_of(check, self.engine, shape, not kinematic)
+        fields = check.surface((), friction, static_friction, restitution, group, layer, mask) | {
+            "velocity": padded(check.vector("velocity", velocity)),
+            "spin": padded(axial(check, "angular_velocity", angular_velocity)),
+            "drag": check.real("drag", drag, least=0),
+            "angular_drag": check.real("angular_drag", angular_drag, least=0),
+            "rolling": check.real("rolling_resistance", rolling_resistance, least=0),
+        }
+        if not kinematic:
+            fields |= weighed(check, self.engine, form, density, mass, center_of_mass, inertia)
+        kind = KINEMATIC if kinematic else DYNAMIC
+        return add_solid(self, check, form, kind, fields, position, rotation, surface_velocity)
 
     @property
     def bodies(self) -> list[Body]:
@@ -429,5 +384,5 @@ class World(Building, Joining):
     __copy__ = copy
 
     def __repr__(self) -> str:
-        counts = f"{len(self.engine.particles):,} particles and {len(self.engine.solids.entries):,} bodies"
+        counts = f"{len(self.engine.particles):,} particles and {len(self.bodies):,} bodies"
         return f"<{self.dim}D World of {counts} at {self.time:.3g} s>"

@@ -5,9 +5,8 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,10 +16,11 @@ import numpy as np
 from PIL import Image
 
 from ..files import PathLike, replacing
+from ..jobs import in_order, with_progress
 from ..lang.inputs import Params, Settings
 from .camera import Camera
-from .drawing import Backend, Size, Stage
-from .image import DEFAULT_SIZE, checked_samples, checked_size, drawing_for
+from .drawing import Backend, Drawing, Size, Stage
+from .image import DEFAULT_SIZE, checked_samples, checked_size, show_of
 from .player import DELTA, FRAME
 from .views import View
 
@@ -30,7 +30,6 @@ MAX_PIXELS_IN_MEMORY = 2**30  # Pillow holds a whole GIF, APNG or WebP before it
 _PILLOW_FORMATS = {".gif": "GIF", ".png": "PNG", ".apng": "PNG", ".webp": "WEBP"}
 _NUMBER = re.compile(r"%(\d*)d|\{:?(\d*)d?\}|(#+)")
 _FASTEST_GIF = 50  # players slow down any frame that is shorter than 20 ms
-_FRAMES_AHEAD = 32
 
 Frames = Iterable[Image.Image]
 
@@ -63,9 +62,6 @@ def animate(
     It starts at `time`, and the camera frames the scene then. The other options are those of
     `render`. With an `executor`, the frames are drawn there.
     """
-    from rich.console import Console
-    from rich.progress import track
-
     path, size = Path(path), checked_size(size)
     if not (seconds > 0 and 0 < fps <= 1000 and seconds * fps <= MAX_FRAMES):
         raise ValueError(
@@ -74,55 +70,30 @@ def animate(
     fps = min(fps, _FASTEST_GIF) if path.suffix.lower() == ".gif" else fps
     count = max(round(seconds * fps), 1)
     write = _writer(path, count, size, fps, transparent)
-    drawing = drawing_for(scene, view, transparent)
-    settings = drawing.settings(params, time)
-    stage, samples = drawing.stage(camera, size, settings), checked_samples(samples, drawing)
-    subject = (scene if executor else drawing, view, transparent)
-    frame = partial(_frame, subject, stage, size, samples, backend, settings, fps)
-    frames = _in_order(executor, frame, count) if executor else map(frame, range(count))
-    console = Console(stderr=True)
-    is_watched = console.is_terminal or console.is_jupyter
-    write(
-        track(
-            frames,
-            path.name.replace("[", r"\["),
-            count,
-            console=console,
-            transient=True,
-            disable=not is_watched,
-        )
-    )
+    show = show_of(scene, view, transparent)
+    settings, samples = show.settings(params, time), checked_samples(samples, show)
+    try:
+        stage = show.stage(camera, size, settings)
+        moments = (show.moment({**settings, **_clock(time + k / fps, fps)}) for k in range(count))
+        frames = in_order(executor, partial(_frame, stage, size, samples, backend), moments)
+        write(with_progress(frames, path.name, count))
+    finally:
+        show.finish()
+
+
+def _clock(time: float, fps: float) -> Settings:
+    return {"time": np.array(time), FRAME: np.rint(max(time, 0) * fps), DELTA: np.array(1 / fps)}
 
 
 def _frame(
-    subject: tuple[Any, View, bool],
     stage: Stage,
     size: Size,
     samples: int,
     backend: Backend | None,
-    settings: Settings,
-    fps: float,
-    index: int,
+    moment: tuple[Drawing, Settings],
 ) -> Image.Image:
-    drawing, time = drawing_for(*subject), float(settings["time"]) + index / fps
-    clock = {"time": np.array(time), FRAME: np.rint(max(time, 0) * fps), DELTA: np.array(1 / fps)}
-    return drawing.image(drawing.values(stage, size, samples, {**settings, **clock}), size, backend)
-
-
-def _in_order(
-    executor: Executor, frame: Callable[[int], Image.Image], count: int
-) -> Iterator[Image.Image]:
-    """`Executor.map` would submit every frame at once, and hold them all."""
-    ahead: deque[Future[Image.Image]] = deque()
-    try:
-        for index in range(count + _FRAMES_AHEAD):
-            if index < count:
-                ahead.append(executor.submit(frame, index))
-            if index >= _FRAMES_AHEAD:
-                yield ahead.popleft().result()
-    finally:
-        for future in ahead:
-            future.cancel()
+    drawing, settings = moment
+    return drawing.image(drawing.values(stage, size, samples, settings), size, backend)
 
 
 def _writer(

@@ -1,5 +1,6 @@
-"""`Drawing`: what stills, films and the window need of anything that can be drawn."""
+"""`Show` and `Drawing`: what stills, films and the window need of anything that can be drawn."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -46,16 +47,16 @@ def tiles(region: Tile) -> Iterator[Tile]:
             yield left + x, bottom + y, min(TILE_SIZE[0], width - x), min(TILE_SIZE[1], height - y)
 
 
-class Drawing(ABC):
+class Show(ABC):
+    """A scene over time. For most, every moment is the same `Drawing` with another `time`."""
+
     views: tuple[str, ...] = ("shaded",)
     default_samples = 1
     transparent = False
     is_solid = False  # it is in 3D
     has_buffers = False  # it keeps pixels of its own, so it must be drawn at one size
-    runs_natively = False
-
-    def __init__(self) -> None:
-        self._offscreen: Painter | None = None
+    longest_frame = math.inf  # the seconds that one frame of a window may let pass
+    version: Any = None  # changes when a program changes the scene
 
     @property
     @abstractmethod
@@ -70,6 +71,31 @@ class Drawing(ABC):
 
     @abstractmethod
     def stage(self, camera: Camera | None, size: Size, settings: Settings) -> Stage: ...
+
+    @abstractmethod
+    def moment(self, settings: Settings) -> tuple["Drawing", Settings]:
+        """What to draw at the settings' time, and with which settings."""
+
+    def follow(self, earlier: "Show") -> bool:
+        """Takes the place of another in a window. Gives whether the clock may run on."""
+        return True
+
+    def grab(self, camera: Camera, screen: tuple[float, float], slack: float) -> Any:
+        """Something with `target`, `move_to` and `release`, if the pointer can take hold here."""
+        return None
+
+    def finish(self) -> None:  # noqa: B027
+        """Undoes what `moment` has done to the user's objects."""
+
+
+class Drawing(Show):
+    runs_natively = False
+
+    def __init__(self) -> None:
+        self._offscreen: Painter | None = None
+
+    def moment(self, settings: Settings) -> tuple["Drawing", Settings]:
+        return self, settings
 
     @abstractmethod
     def values(self, stage: Stage, size: Size, samples: int, settings: Settings) -> Settings:

@@ -10,7 +10,7 @@ from PIL import Image
 from ..files import PathLike, replacing
 from ..lang.inputs import Params
 from .camera import Camera
-from .drawing import Backend, Drawing, Size
+from .drawing import Backend, Show, Size
 from .picture import Picture
 from .scene import as_scene
 from .shader import Shader
@@ -32,23 +32,30 @@ def render(
     backend: Backend | None = None,
     params: Params | None = None,
 ) -> Image.Image:
-    """Draw a shape, a formula from a Vec2 to a colour, a `Scene` or a `Shader`.
+    """Draw a shape, a formula from a Vec2 to a colour, a `World`, a `Scene` or a `Shader`.
 
     The image is RGB, or RGBA if `transparent`. `samples` is the number of rays for each pixel.
-    It is drawn on GL where that can do it, and otherwise natively.
+    It is drawn on GL where that can do it, and otherwise natively. A world is drawn as it will be
+    after `time`, and is then put back as it was.
     """
     size = checked_size(size)
-    drawing = drawing_for(scene, view, transparent)
-    settings, samples = drawing.settings(params, time), checked_samples(samples, drawing)
-    stage = drawing.stage(camera, size, settings)
+    show = show_of(scene, view, transparent)
+    settings, samples = show.settings(params, time), checked_samples(samples, show)
+    try:
+        stage, (drawing, settings) = show.stage(camera, size, settings), show.moment(settings)
+    finally:
+        show.finish()
     return drawing.image(drawing.values(stage, size, samples, settings), size, backend)
 
 
-def drawing_for(scene: Any, view: View, transparent: bool) -> Drawing:
-    if isinstance(scene, Drawing):
-        return scene
+def show_of(scene: Any, view: View, transparent: bool) -> Show:
     if not isinstance(scene, Shader):
-        return Picture.of(as_scene(scene), view, transparent)
+        scene = as_scene(scene)
+        if scene.world is None:
+            return Picture.of(scene, view, transparent)
+        from .worlds.playback import Playback  # which loads Numba
+
+        return Playback(scene, view, transparent)
     if view != "shaded":
         raise ValueError(f"view must be 'shaded' for a GLSL file, got {view!r}")
     return scene.drawings[transparent]
@@ -74,10 +81,10 @@ def checked_size(size: Any) -> Size:
     return width, height
 
 
-def checked_samples(samples: int | None, drawing: Drawing) -> int:
+def checked_samples(samples: int | None, show: Show) -> int:
     if samples is not None and samples not in range(1, MAX_SAMPLES + 1):
         raise ValueError(f"samples must be an integer from 1 to {MAX_SAMPLES}, got {samples!r}")
-    return samples or drawing.default_samples
+    return samples or show.default_samples
 
 
 def image_format(path: PathLike) -> str:

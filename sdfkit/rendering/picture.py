@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -50,10 +50,13 @@ class Picture(Drawing):
         )
 
     @classmethod
-    def of(cls, scene: Scene, view: View, transparent: bool) -> "Picture":
+    def of(cls, scene: Scene, view: View, transparent: bool) -> Self:
         if (view, transparent) not in scene.kept:
             scene.kept[view, transparent] = cls(scene, view, transparent)
         return scene.kept[view, transparent]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.of, (self.scene, self.view, self.transparent)
 
     @cached_property
     def routine(self) -> Routine:
@@ -77,7 +80,7 @@ class Picture(Drawing):
     def params(self) -> Mapping[str, Input]:
         """The scene's Params, whether or not this view shows them."""
         scene = self.scene
-        shaded = self if scene.is_bare else Picture.of(scene, "shaded", self.transparent)
+        shaded = self if scene.is_bare else self.of(scene, "shaded", self.transparent)
         of_shapes = [each for shape in scene.shapes for each in shape.field.params.values()]
         found = params_by_name((*of_shapes, *shaded.routine.graph.inputs))
         return {name: each for name, each in found.items() if not uniforms.is_uniform(name)}

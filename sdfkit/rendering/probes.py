@@ -1,5 +1,6 @@
 """What shading asks of a field: where a ray ends, and the normal, shadow and occlusion there."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..fields.coarse import Coarse, is_worthwhile
@@ -21,6 +22,29 @@ _TOLERANCE = 0.2  # of a pixel: four samples then leave no gap for a wire to sli
 _HORIZON = 300  # radii beyond which an infinite shape is not followed
 
 
+def of(field: Field, probe: Callable[[Field], Any]) -> Any:
+    """One of the probes below. A root that has a method of that name knows a quicker way."""
+    return getattr(field.root, probe.__name__, None) or field.derived(probe)
+
+
+def precision_of_ray(origin: Vec3, travelled: Float) -> tuple[Float, Float, Float]:
+    """The gap that counts as a hit, its growth along the ray, and how far the ray is followed."""
+    tolerance = pixel_width(travelled) * _TOLERANCE
+    spread = pixel_width(travelled + RADIUS) * _TOLERANCE - tolerance
+    return tolerance, spread / RADIUS, length(origin - CENTER) + _HORIZON * RADIUS
+
+
+def normal_of(distance: Callable[[Vec3], Float], p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
+    reach = maximum(pixel * 0.2, max_component(abs(p)) * 2e-5)
+
+    def probe(i: Int, gradient: Vec3) -> Vec3:
+        corner = to_float(vec3((i == 0) | (i == 3), i >= 2, (i & 1) == 1)) * 2 - 1
+        return gradient + corner * distance(p + corner * reach)
+
+    gradient = loop(4, probe, vec3(0)) / (4 * reach)  # from the corners of a tetrahedron
+    return normalize_or(gradient, (0, 1, 0)), clamp(length(gradient), 0.05, 1)
+
+
 def _roughly(field: Field, p: Vec3) -> Float:
     return field.derived(Coarse).estimate(p) if field.derived(is_worthwhile) else field.distance(p)
 
@@ -28,12 +52,10 @@ def _roughly(field: Field, p: Vec3) -> Float:
 def first_hit(field: Field) -> Formula[..., March]:
     def scene_hit(origin: Vec3, direction: Vec3, travelled: Float) -> March:
         """Where a ray that has come this far from the eye meets the shape, to within its pixel."""
-        tolerance = pixel_width(travelled) * _TOLERANCE
-        spread = pixel_width(travelled + RADIUS) * _TOLERANCE - tolerance
+        tolerance, spread, limit = precision_of_ray(origin, travelled)
         near, far = box_span(origin, direction, LO, HI)
-        limit = minimum(far, length(origin - CENTER) + _HORIZON * RADIUS)
         ray = field.derived(tracer, field.derived(is_worthwhile))(
-            origin, direction, near, limit, tolerance, spread / RADIUS, MARCH_STEPS
+            origin, direction, near, minimum(far, limit), tolerance, spread, MARCH_STEPS
         )
         # A ray that creeps along a surface until its steps run out would otherwise leave a hole.
         return ray._replace(hit=ray.hit | ray.gave_up)
@@ -44,16 +66,7 @@ def first_hit(field: Field) -> Formula[..., March]:
 def surface_normal(field: Field) -> Formula[..., tuple[Any, Any]]:
     def scene_normal(p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
         """The normal, averaged over a pixel, and the field's slope."""
-        reach = maximum(pixel * 0.2, max_component(abs(p)) * 2e-5)
-
-        def probe(i: Int, gradient: Vec3) -> Vec3:
-            corner = (
-                to_float(vec3((i == 0) | (i == 3), i >= 2, (i & 1) == 1)) * 2 - 1
-            )  # of a tetrahedron
-            return gradient + corner * field.distance(p + corner * reach)
-
-        gradient = loop(4, probe, vec3(0)) / (4 * reach)
-        return normalize_or(gradient, (0, 1, 0)), clamp(length(gradient), 0.05, 1)
+        return normal_of(field.distance, p, pixel)
 
     return field.formula(scene_normal)
 

@@ -82,8 +82,9 @@ Flat = Layer | Callable[..., Any]
 class Scene:
     """A subject with its surroundings.
 
-    The subject is a 3D shape, or a stack of 2D shapes, `Layer`s and pixel formulas, from the
-    bottom up. `overlays` is such a stack, fixed to the picture, whose shorter side spans -1 to 1.
+    The subject is a 3D shape or world, or a stack of 2D shapes, `Layer`s, pixel formulas and
+    a world, from the bottom up. `overlays` is such a stack, fixed to the picture, whose shorter
+    side spans -1 to 1.
 
     In 3D, `sky` is a colour or a formula from a direction to one, and it lights the scene too.
     `ground` is True for a floor that shows only shadows, False for none, or a colour or a formula
@@ -108,8 +109,19 @@ class Scene:
             raise TypeError(f"Scene: lights must be a list of Lights, got {self.lights!r}")
         _check(self, ["background", "sky", "ground"], fog=hints.Size)
         object.__setattr__(self, "overlays", _stack(self.overlays))
-        if self.solid is None:
+        if self.solid is None and not (_is_world(self.subject) and self.subject.dim == 3):
             object.__setattr__(self, "subject", _stack(self.subject))
+        flat = [*self.overlays, *(self.subject if isinstance(self.subject, tuple) else ())]
+        if [each for each in flat if _is_world(each)] not in ([], [self.world]) or (
+            self.world in flat and self.world.dim == 3
+        ):
+            raise ValueError("Scene: a 3D world is a subject alone, and a 2D one is a layer of it")
+
+    @cached_property
+    def world(self) -> Any:
+        """The physics world in the subject, if there is one."""
+        items = self.subject if isinstance(self.subject, tuple) else [self.subject]
+        return next(filter(_is_world, items), None)
 
     @cached_property
     def solid(self) -> Shape | None:
@@ -131,8 +143,14 @@ class Scene:
     @property
     def is_bare(self) -> bool:
         """Whether it is a 3D shape and no more, so that no Param can be anywhere else."""
+        return self.solid is not None and self.is_plain
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has one subject, and no surroundings of its own."""
         extras = (self.lights, self.background, self.sky, self.ground, self.fog)
-        return self.solid is not None and not self.overlays and all(each is None for each in extras)
+        is_alone = not isinstance(self.subject, tuple) or len(self.subject) == 1
+        return is_alone and not self.overlays and all(each is None for each in extras)
 
     def _repr_png_(self) -> bytes:
         from .image import preview
@@ -142,20 +160,31 @@ class Scene:
     @property
     def parts(self) -> list[Any]:
         """Its shapes and pixel formulas."""
-        items = [*([self.solid] if self.solid else self.subject), *self.overlays]
+        items = [
+            *(self.subject if isinstance(self.subject, tuple) else [self.subject]),
+            *self.overlays,
+        ]
+        if self.world:
+            items += dict.fromkeys(body.shape for body in self.world.bodies)
+            items.remove(self.world)
         return [each.shape if isinstance(each, Layer) else each for each in items]
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "kept": {}}
 
 
+def _is_world(thing: Any) -> bool:
+    """Asked without importing the physics, which is slow to load."""
+    return hasattr(thing, "engine")
+
+
 def _stack(given: Any) -> tuple[Flat, ...]:
     items = given if isinstance(given, list | tuple) else [given]
     for each in items:
-        if not (callable(each) or isinstance(each, Layer)):
+        if not (callable(each) or isinstance(each, Layer) or _is_world(each)):
             raise TypeError(
-                "a scene is a shape, a formula from a Vec2 to a colour, a list of 2D layers or an "
-                f"sk.Scene, got a {type(each).__name__}"
+                "a scene is a shape, a formula from a Vec2 to a colour, a list of 2D layers, a "
+                f"World or an sk.Scene, got a {type(each).__name__}"
             )
     return tuple(Layer(each) if isinstance(each, Shape) else each for each in items)
 

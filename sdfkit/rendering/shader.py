@@ -98,6 +98,9 @@ class ShaderDrawing(Drawing):
             c.path == shader.path for c in shader.passes[0].channels.values()
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ShaderDrawing, (self.shader, self.transparent)
+
     @cached_property
     def _player(self) -> Player:
         return cast("Player", with_context(self.offscreen))

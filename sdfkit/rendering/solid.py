@@ -117,7 +117,7 @@ class SolidShading:
         return vec4(surfaces + background * (1 - solidity) * shaded, 1)
 
     def trace(self, origin: Vec3, direction: Vec3, travelled: Float) -> tuple[Float, Bool, Bool]:
-        ray = self.field.derived(probes.first_hit)(origin, direction, travelled)
+        ray = probes.of(self.field, probes.first_hit)(origin, direction, travelled)
         sees_ground = (direction.y < 0) & (origin.y > FLOOR) & (FLOOR > -FAR / 2)
         to_ground = where(sees_ground, (FLOOR - origin.y) / direction.y, FAR)
         on_shape = ray.hit & (ray.along <= to_ground)
@@ -130,7 +130,7 @@ class SolidShading:
 
     def surface(self, point: Vec3, on_shape: Bool, pixel: Float) -> _Surface:
         def of_shape() -> tuple[Any, ...]:
-            normal, slope = self.field.derived(probes.surface_normal)(point, pixel)
+            normal, slope = probes.of(self.field, probes.surface_normal)(point, pixel)
             color, finish = self.field.material(point)
             return normal, slope, srgb_to_linear(saturate(color)), finish
 
@@ -151,7 +151,7 @@ class SolidShading:
         point, normal, slope, color, finish = surface
         roughness, metal, emission = saturate(finish.x), saturate(finish.y), maximum(finish.z, 0)
         head_on = lerp(0.04, color, metal)
-        openness = self.field.derived(probes.ambient_occlusion)(point, normal, slope)
+        openness = probes.of(self.field, probes.ambient_occlusion)(point, normal, slope)
         unshaded = self.sky(normal, 1) * _AMBIENT
         diffuse, specular = unshaded * openness, vec3(0)
         for light in self.lights:
@@ -178,7 +178,7 @@ class SolidShading:
         )
 
     def shadow(self, *ray: Any) -> Float:
-        return self.field.derived(probes.soft_shadow)(*ray)
+        return probes.of(self.field, probes.soft_shadow)(*ray)
 
 
 def _arriving(light: Light, point: Vec3) -> tuple[Vec3, Float, Vec3]:

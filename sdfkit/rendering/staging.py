@@ -30,6 +30,21 @@ def set_stage(scene: Scene, camera: Camera | None, size: Size, settings: Setting
     return Stage(camera.framing(measured[1], aspect), measured[2])
 
 
+def stage_around(scene: Scene, points: Vector, camera: Camera | None, size: Size) -> Stage:
+    """For a subject that has no field to measure."""
+    camera = camera or Camera()
+    return Stage(
+        (camera if scene.solid else _from_above(camera)).framing(points, size[0] / size[1]),
+        _extent(points),
+    )
+
+
+def _extent(points: Vector) -> Box:
+    extent = Box(points.min(axis=0), points.max(axis=0))
+    extent.reach = float(np.linalg.norm(points - extent.center, axis=1).max())
+    return extent
+
+
 def _from_above(camera: Camera) -> Camera:
     """The camera that looks straight at the xy plane, and sees as much of it."""
     if camera.eye is not None:
@@ -43,8 +58,7 @@ def _measure(scene: Scene, settings: Settings) -> tuple[Vector, Box]:
     finite = [field for field in fields if field.bounds(settings, finite_parts=True).is_finite]
     points = np.vstack([outline(field, field.own(settings)) for field in finite or fields[:1]])
     points = np.pad(points, [(0, 0), (0, 3 - points.shape[1])])
-    extent = Box(points.min(axis=0), points.max(axis=0))
-    extent.reach = float(np.linalg.norm(points - extent.center, axis=1).max())
+    extent = _extent(points)
     if scene.solid is not None:
         extent.lo[1] = lowest_point(fields[0], points, fields[0].own(settings))
     return points, extent

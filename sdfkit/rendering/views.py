@@ -20,8 +20,8 @@ from .scene import Scene
 from .solid import SolidShading
 from .uniforms import BACK, CENTER, DISTANCE, RADIUS, SIZE, camera_ray, pixel_width, point_in_view
 
-View = Literal["shaded", "distance", "normals", "depth", "steps"]
-VIEWS: tuple[View, ...] = get_args(View)
+View = Literal["shaded", "distance", "normals", "depth", "steps", "debug"]
+VIEWS: tuple[View, ...] = get_args(View)[:-1]  # the last is for worlds
 
 _BANDS_PER_RADIUS = 10
 
@@ -63,10 +63,10 @@ def _data(field: Field, view: View, screen: Vec2) -> Vec4:
         outline = coverage(abs(distance) - pixel, pixel)
         return vec4(lerp(vec3(normalize(gradient), 0) * 0.5 + 0.5, 1, outline), 1)
     origin, direction = camera_ray(screen)
-    ray = field.derived(probes.first_hit)(origin, direction, 0)
+    ray = probes.of(field, probes.first_hit)(origin, direction, 0)
     end = origin + direction * ray.along
     if view == "normals":
-        normal, _ = field.derived(probes.surface_normal)(end, pixel_width(ray.along))
+        normal, _ = probes.of(field, probes.surface_normal)(end, pixel_width(ray.along))
         return where(ray.hit, vec4(normal * 0.5 + 0.5, 1), 0)
     if view == "depth":
         nearness = remap_clamped(-RADIUS, RADIUS, 0.1, 1, dot(end - CENTER, BACK))

@@ -6,7 +6,7 @@ from typing import Any
 from slimgui import imgui
 
 from ..lang.inputs import Input
-from ..rendering.drawing import Drawing
+from ..rendering.drawing import Show
 from .state import State, slider_range
 
 HELP = """\
@@ -26,38 +26,38 @@ _FIXED = imgui.WindowFlags.ALWAYS_AUTO_RESIZE | imgui.WindowFlags.NO_FOCUS_ON_AP
 _WHITE, _BLACK = 0xFFFFFFFF, 0xA0000000
 
 
-def lay_out(state: State, drawing: Drawing, handles: Sequence[tuple[float, float]]) -> None:
+def lay_out(state: State, show: Show, handles: Sequence[tuple[float, float]]) -> None:
     if state.shows_panel:
         for place in handles:
             imgui.get_background_draw_list().add_circle(place, 8, _BLACK, thickness=4)
             imgui.get_background_draw_list().add_circle(place, 8, _WHITE, thickness=2)
-        _controls(state, drawing)
+        _controls(state, show)
     if state.error:
         _error(state.error)
 
 
-def _controls(state: State, drawing: Drawing) -> None:
+def _controls(state: State, show: Show) -> None:
     imgui.set_next_window_pos((_MARGIN, _MARGIN), imgui.Cond.ONCE)
     imgui.set_next_window_bg_alpha(0.82)
     rate = f"{state.frame_rate:.0f} fps" if state.frame_rate else "at rest"
     if imgui.begin(f"{rate}###panel", flags=_FIXED)[0]:
         imgui.push_item_width(_ITEM_WIDTH)
-        for index, spec in enumerate(drawing.params.values()):
+        for index, spec in enumerate(show.params.values()):
             if spec.name != "time" and not spec.type.is_matrix:
                 imgui.push_id(index)
                 has_changed, value = _control(spec, state.value(spec))
                 if has_changed:
                     state.changed[spec.name] = value
                 imgui.pop_id()
-        if drawing.is_animated:
+        if show.is_animated:
             is_scrubbed, time = imgui.drag_float("##time", state.time, 0.02, format="%.2f s")
             if is_scrubbed:
                 state.time, state.paused = time, True
             imgui.same_line()
             state.paused = imgui.checkbox("pause", state.paused)[1]
-        if len(drawing.views) > 1:
-            state.view = drawing.views[
-                imgui.combo("view", drawing.views.index(state.view), drawing.views)[1]
+        if len(show.views) > 1:
+            state.view = show.views[
+                imgui.combo("view", show.views.index(state.view), show.views)[1]
             ]
         state.wants_screenshot |= imgui.button("save PNG")
         imgui.same_line()

@@ -19,8 +19,8 @@ from ..gl.context import GLError
 from ..gl.program import LoopLimitError
 from ..lang.inputs import Params
 from ..rendering.camera import Camera
-from ..rendering.drawing import Drawing, Painter, Size, Tile, tiles
-from ..rendering.image import DEFAULT_SIZE, checked_size, drawing_for, save_image
+from ..rendering.drawing import Drawing, Painter, Show, Size, Tile, tiles
+from ..rendering.image import DEFAULT_SIZE, checked_size, save_image, show_of
 from ..rendering.player import CURSOR, DELTA, FRAME, MOUSE
 from ..rendering.shader import Shader
 from ..rendering.views import View
@@ -42,6 +42,7 @@ class Window:
     """
 
     scene: Any  # the last one that loaded
+    _show: Show
     _drawing: Drawing
     _view: View
     _frames: int  # since time 0, for a shader's iFrame
@@ -69,14 +70,15 @@ class Window:
         self._display = Display(checked_size(size), title)
         self.is_open = True
         self._overlay: Any = None
+        self._pointer = Pointer(self.state)
         try:
             if find_spec("slimgui"):  # there is no wheel for every platform
                 from .overlay import Overlay
 
                 self._overlay = Overlay(self._display)
-            self._canvas, self._pointer = Canvas(self._display.context), Pointer(self.state)
+            self._canvas = Canvas(self._display.context)
             self._clock, self._delta, self._unsettled = perf_counter(), 1 / 60, _FRAMES_TO_SETTLE
-            self.state.changed = dict(drawing_for(first, "shaded", False).settings(params, None))
+            self.state.changed = dict(show_of(first, "shaded", False).settings(params, None))
             self._adopt(first)
         except BaseException:
             self.close()
@@ -84,7 +86,7 @@ class Window:
 
     def set(self, params: Params | None = None, /, **values: Any) -> None:
         """Give Params, or `time`, new values. The next frame shows them."""
-        checked = dict(self._drawing.settings({**(params or {}), **values}, None))
+        checked = dict(self._show.settings({**(params or {}), **values}, None))
         self.state.time = float(checked.pop("time", self.state.time))
         self.state.changed.update(checked)
 
@@ -93,7 +95,7 @@ class Window:
         """The value of every Param."""
         return {
             name: self.state.value(spec)
-            for name, spec in self._drawing.params.items()
+            for name, spec in self._show.params.items()
             if name != "time"
         }
 
@@ -106,7 +108,7 @@ class Window:
             return None
         state, display = self.state, self._display
         display.activate()
-        is_playing = self._drawing.is_animated and not state.paused
+        is_playing = self._show.is_animated and not state.paused
         is_still = not (is_playing or self._unsettled) and self._canvas.is_refined
         wait = _SETTLING_SECONDS if self._source.is_settling else _IDLE_SECONDS
         events = display.events(wait if idle and (is_still or not all(display.size)) else 0)
@@ -121,7 +123,10 @@ class Window:
         if state.view != self._view:
             self._try(partial(self._adopt, self.scene))
         if is_playing and self._shown is not None:
-            state.time, self._frames = state.time + self._delta, self._frames + 1
+            state.time, self._frames = (
+                state.time + min(self._delta, self._show.longest_frame),
+                self._frames + 1,
+            )
         if self._update_canvas() or self._unsettled:
             self._present()
         if state.wants_screenshot:
@@ -144,6 +149,7 @@ class Window:
     def close(self) -> None:
         if self.is_open:
             self.is_open = False
+            self._pointer.let_go()
             if self._overlay:
                 self._overlay.close()
             self._display.close()
@@ -157,20 +163,20 @@ class Window:
     def _adopt(self, scene: Any) -> None:
         """Switch to a scene or a view. If that fails, all stays as it was."""
         state = self.state
-        view: View = (
-            state.view if state.view in drawing_for(scene, "shaded", False).views else "shaded"
+        view: View = state.view if state.view in show_of(scene, "shaded", False).views else "shaded"
+        show, kept = show_of(scene, view, False), State(changed=state.changed)
+        kept.keep_only(show.params)
+        earlier = getattr(self, "_show", show)
+        time, is_like = state.time * show.follow(earlier), show.is_solid == earlier.is_solid
+        settings = show.settings(kept.changed, time)
+        camera = state.camera if state.camera and is_like else self._start_camera
+        stage, (drawing, self._settings) = (
+            show.stage(camera, self._display.size, settings),
+            show.moment(settings),
         )
-        drawing = drawing_for(scene, view, False)
-        painter = self._painter_for(drawing)
-        kept = State(changed=state.changed)
-        kept.keep_only(drawing.params)
-        is_like = state.camera and drawing.is_solid == self._drawing.is_solid
-        settings = drawing.settings(kept.changed, state.time)
-        stage = drawing.stage(
-            state.camera if is_like else self._start_camera, self._display.size, settings
-        )
-        self.scene, self._drawing, self._painter, self._stage = scene, drawing, painter, stage
-        state.changed, state.camera, state.view = kept.changed, stage.camera, view
+        self._painter = self._painter_for(drawing)
+        self.scene, self._show, self._drawing, self._stage = scene, show, drawing, stage
+        state.changed, state.camera, state.view, state.time = kept.changed, stage.camera, view, time
         self._view, self._frames = view, 0
         self._shown: Any = None
 
@@ -189,12 +195,19 @@ class Window:
 
     def _try(self, action: Any, *, clears_error: bool = True) -> None:
         """The user's scene may raise anything. The window stays, and shows the message."""
-        state = self.state
         try:
             action()
-            state.error = "" if clears_error else state.error
         except (Exception, SystemExit) as error:
-            state.error, state.view = scenes.explain(error), self._view
+            self.state.view = self._view
+            self._report(error)
+        else:
+            self.state.error = "" if clears_error else self.state.error
+            self._report(None)
+
+    def _report(self, error: BaseException | None) -> None:
+        state = self.state
+        if error:
+            state.error = scenes.explain(error)
             print(f"sdfkit: {state.error}", file=sys.stderr, flush=True)
         self._display.set_title(
             f"{self._title}: {state.error.splitlines()[0]}" if state.error else self._title
@@ -208,17 +221,18 @@ class Window:
             if event.kind == "key" and not is_for_panel:
                 self._key(event.value)
             elif not is_for_panel or self._pointer.is_held:
-                self._pointer.handle(event, self._drawing, self._display.size, self._display.scale)
+                self._pointer.handle(event, self._show, self._display.size, self._display.scale)
         self._pointer.next_frame()
 
     def _key(self, key: int) -> None:
-        state, glfw, views = self.state, self._display.glfw, self._drawing.views
+        state, glfw, views = self.state, self._display.glfw, self._show.views
         match key:
             case glfw.KEY_ESCAPE:
                 self._display.request_close()
             case glfw.KEY_SPACE:
                 state.paused = not state.paused
             case glfw.KEY_BACKSPACE:
+                self._pointer.let_go()
                 state.time, self._frames, self._shown = 0, 0, None
             case glfw.KEY_TAB:
                 state.shows_panel = not state.shows_panel
@@ -234,21 +248,17 @@ class Window:
 
     def _update_canvas(self) -> bool:
         """Whether it drew anything."""
-        state, drawing, size = self.state, self._drawing, self._display.size
+        state, show, size = self.state, self._show, self._display.size
         mouse = (
             (tuple(self._pointer.shadertoy), self._pointer.cursor) if state.camera is None else ()
         )
         wanted = (size, state.time, state.camera, self.params, mouse)
-        if wanted != self._shown:
-            if drawing.has_buffers and size != self._canvas.size:
+        if (wanted, show.version) != self._shown:
+            if show.has_buffers and size != self._canvas.size:
                 self._frames = 0
-            self._shown = wanted
-            self._settings = {
-                **drawing.settings(state.changed, state.time),
-                FRAME: np.array(self._frames),
-                DELTA: np.array(self._delta),
-            }
-            self._canvas.restart(size, self._draw, may_coarsen=not drawing.has_buffers)
+            self._take_moment()
+            self._shown = wanted, show.version
+            self._canvas.restart(size, self._draw, may_coarsen=not show.has_buffers)
             state.frame_rate += (1 / self._delta - state.frame_rate) * (
                 0.1 if state.frame_rate else 1
             )
@@ -259,6 +269,20 @@ class Window:
             return False
         return True
 
+    def _take_moment(self) -> None:
+        """A world runs the user's callbacks. If one fails, it is paused."""
+        clock = {FRAME: np.array(self._frames), DELTA: np.array(self._delta)}
+        try:
+            drawing, self._settings = self._show.moment(
+                {**self._show.settings(self.state.changed, self.state.time), **clock}
+            )
+        except Exception as error:
+            self.state.paused = True
+            return self._report(error)
+        if drawing is not self._drawing:
+            self._drawing, self._painter = drawing, self._painter_for(drawing)
+        return None
+
     def _draw(self, target: moderngl.Framebuffer, size: Size, region: Tile, is_fine: bool) -> None:
         drawing, shrink = self._drawing, size[1] / self._display.size[1]
         mouse = {
@@ -267,7 +291,7 @@ class Window:
         }
         stage = self._stage._replace(camera=self.state.camera)
         values = drawing.values(
-            stage, size, drawing.default_samples if is_fine else 1, self._settings | mouse
+            stage, size, drawing.default_samples if is_fine else 1, {**self._settings, **mouse}
         )
         if self._painter:
             try:
@@ -287,11 +311,11 @@ class Window:
         if self._overlay:
             from .panel import lay_out
 
-            handles = self._pointer.handles(self._drawing, display.size)
+            handles = self._pointer.handles(self._show, display.size)
             with self._overlay.frame(self._delta):
                 lay_out(
                     self.state,
-                    self._drawing,
+                    self._show,
                     [(x / display.scale, y / display.scale) for _, (x, y) in handles],
                 )
             self._overlay.draw()

@@ -1,0 +1,47 @@
+"""Long work in pieces: here or on an executor, in order, and with a progress bar."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from time import perf_counter
+from typing import TypeVar
+
+A = TypeVar("A")
+T = TypeVar("T")
+
+_AHEAD = 32
+_PATIENCE = 0.5  # seconds before a bar appears
+
+
+def in_order(executor: Executor | None, work: Callable[[A], T], pieces: Iterable[A]) -> Iterator[T]:
+    """`Executor.map` would submit every piece at once, and hold all the results."""
+    if executor is None:
+        yield from map(work, pieces)
+        return
+    ahead: deque[Future[T]] = deque()
+    try:
+        for piece in pieces:
+            ahead.append(executor.submit(work, piece))
+            if len(ahead) > _AHEAD:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    finally:
+        for future in ahead:
+            future.cancel()
+
+
+def with_progress(results: Iterable[T], title: str, total: int) -> Iterator[T]:
+    """Shows a bar, if the work is long and somebody is watching."""
+    rest, start = iter(results), perf_counter()
+    for done, result in enumerate(rest, 1):
+        yield result
+        if perf_counter() - start > _PATIENCE and done < total:
+            from rich.console import Console
+            from rich.markup import escape
+            from rich.progress import track
+
+            console = Console(stderr=True)
+            is_watched = console.is_terminal or console.is_jupyter
+            options = {"console": console, "transient": True, "disable": not is_watched}
+            yield from track(rest, escape(title), total, done, **options)  # type: ignore[arg-type]
