@@ -1,3 +1,8 @@
+from .assets.lettering import text as text
+from .assets.loading import from_mesh as from_mesh, load_image as load_image, load_mesh as load_mesh, voxels as voxels
+from .assets.meshes import Mesh as Mesh
+from .assets.svg import load_svg as load_svg
+from .files import AssetError as AssetError
 from .export import to_glsl as to_glsl
 from .formula import function as function
 from .gl.context import GLError as GLError

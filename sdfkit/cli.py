@@ -2,6 +2,9 @@
 
 import re
 import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,6 +13,7 @@ from cyclopts import App, Parameter
 import sdfkit as sk
 
 from . import scenes
+from .files import extra
 from .rendering.animation import is_film
 from .rendering.image import image_format, save_image
 from .rendering.scene import as_scene
@@ -25,6 +29,7 @@ app = App(
 Output = Annotated[Path, Parameter(name=["--output", "-o"])]
 Assignments = Annotated[tuple[str, ...], Parameter(name="--set", help="NAME=VALUE for a Param.")]
 Textures = Annotated[tuple[str, ...], Parameter(name="--texture", help="SAMPLER=FILE for GLSL.")]
+Scheduler = Annotated[str | None, Parameter(help="The address of a Dask cluster to work on.")]
 SizeText = Annotated[str, Parameter(help="WIDTHxHEIGHT, in pixels.")]
 
 
@@ -57,6 +62,22 @@ def _value(text: str) -> Any:
     return numbers if len(numbers) > 1 else numbers[0]
 
 
+def _bounds(text: str | None) -> Any:
+    numbers = None if text is None else _value(text)
+    if text is not None and not (isinstance(numbers, list) and len(numbers) in (2, 4, 6)):
+        raise ValueError(f"--bounds must be two corners, like -1,-1,-1,1,1,1, got {text!r}")
+    return numbers and (numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :])
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    with extra("distributed").Client(address, timeout=10, set_as_default=False) as client:
+        yield client.get_executor(pure=False)
+
+
 @app.command
 def gallery(*, output: Output = Path("sdfkit-gallery")) -> None:
     """Draw every gallery piece into a folder, with an index.html."""
@@ -86,16 +107,49 @@ def render(
     seconds: Annotated[float | None, Parameter(help="The length of a film.")] = None,
     fps: float = 30,
     textures: Textures = (),
+    scheduler: Scheduler = None,
 ) -> None:
     """Draw a scene into an image, or into a film: .gif, .apng, .webp, .mp4 or frame_%04d.png."""
     options: dict[str, Any] = {"size": _size(size), "time": time, "params": _params(assignments)}
     options |= {"view": view, "samples": samples, "transparent": transparent, "backend": backend}
     subject = scenes.load(scenes.locate(scene), _pairs("--texture", textures))
-    if seconds is not None or is_film(output):
-        sk.animate(subject, output, seconds=4 if seconds is None else seconds, fps=fps, **options)
+    with _cluster(scheduler) as options["executor"]:
+        if seconds is not None or is_film(output):
+            sk.animate(subject, output, seconds=4 if seconds is None else seconds, fps=fps, **options)
+        else:
+            image_format(output)  # refuse a bad name before the work
+            save_image(sk.render(subject, **options), output)
+
+
+@app.command
+def mesh(
+    scene: str,
+    /,
+    *,
+    output: Output,
+    resolution: Annotated[int | None, Parameter(help="Cells along the longest side.")] = None,
+    bounds: Annotated[str | None, Parameter(help="The corners of a box to cut to: X,Y,Z,X,Y,Z.", allow_leading_hyphen=True)] = None,
+    time: float = 0,
+    assignments: Assignments = (),
+    scheduler: Scheduler = None,
+) -> None:
+    """Write a shape as a mesh (.stl .obj .ply .glb), an outline (.svg) or a texture (.png .npy)."""
+    from .assets.meshes import check_writable
+
+    suffix, subject = output.suffix.lower(), scenes.load(scenes.locate(scene))
+    if isinstance(subject, sk.Shader) or not (shapes := as_scene(subject).shapes):
+        raise ValueError(f"{scene} has no shape to mesh")
+    shape, options = sk.union(*shapes), dict[str, Any](bounds=_bounds(bounds), time=time)
+    options |= {"params": _params(assignments)} | ({} if resolution is None else {"resolution": resolution})
+    if suffix == ".svg":
+        shape.save_svg(output, **options)
+    elif suffix in (".png", ".npy"):
+        lo, hi, spread = shape.save_texture(output, **options)
+        print(f"wrote {output}: from {lo.tolist()} to {hi.tolist()}, with a spread of {spread}")
     else:
-        image_format(output)  # refuse a bad name before the work
-        save_image(sk.render(subject, **options), output)
+        check_writable(output)  # before the work
+        with _cluster(scheduler) as executor:
+            shape.mesh(executor=executor, **options).save(output)
 
 
 @app.command

@@ -1,11 +1,14 @@
-"""Where the shipped folders lie, how files are written safely, and which have been read."""
+"""Where the shipped folders lie, and how files are read and written safely."""
 
+import io
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 PathLike = str | os.PathLike[str]
 
@@ -32,6 +35,37 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+class AssetError(ValueError):
+    """A file does not hold what its name says."""
+
+
+@contextmanager
+def reading(path: PathLike, kind: str) -> Iterator[io.BytesIO]:
+    """A file's bytes, without its name, so that no parser can look for others beside it.
+
+    Parsers fail in every way on a broken file. Each failure becomes one error that names it.
+    """
+    note_use(Path(path).absolute())
+    content = Path(path).read_bytes()
+    try:
+        if not content.strip():
+            raise ValueError("the file is empty")
+        yield io.BytesIO(content)
+    except (ImportError, MemoryError):
+        raise
+    except Exception as error:
+        raise AssetError(f"cannot read {path} as {kind}: {error or type(error).__name__}") from error
+
+
+def extra(module: str, package: str = "") -> Any:
+    """A library that only some features need."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError:
+        package = package or module
+        raise ModuleNotFoundError(f"this needs {package}. Install it: pip install {package}") from None
 
 
 _used: ContextVar[set[Path] | None] = ContextVar("used", default=None)

@@ -1,10 +1,12 @@
 """Long work in pieces: here or on an executor, in order, and with a progress bar."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from time import perf_counter
 from typing import TypeVar
+
+from .threads import share
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -29,6 +31,13 @@ def in_order(executor: Executor | None, work: Callable[[A], T], pieces: Iterable
     finally:
         for future in ahead:
             future.cancel()
+
+
+def on_all_cores(work: Callable[[A], T], pieces: Sequence[A]) -> list[T]:
+    """The first is done alone, since it may have to compile what the others need."""
+    results = dict(enumerate(map(work, pieces[:1])))
+    share(lambda k: results.update({k: work(pieces[k])}), range(1, len(pieces)))
+    return [results[k] for k in range(len(pieces))]
 
 
 def with_progress(results: Iterable[T], title: str, total: int) -> Iterator[T]:

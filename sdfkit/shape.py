@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -28,9 +28,16 @@ from .fields.box import Box
 from .fields.field import Field
 from .fields.node import Node, Quality, describe_tree
 from .fields.values import checked, is_fixed
+from .files import PathLike
 from .lang import hints
 from .lang.inputs import Params
 from .lang.value import is_symbolic
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from .assets.meshes import Mesh
+    from .assets.sampling import Texture
 
 Bounds = tuple[NDArray[np.float64], NDArray[np.float64]]
 
@@ -132,6 +139,66 @@ class Shape:
         """Distances on `linspace(lo, hi, resolution)` along each axis, indexed [x, y, z]."""
         axes = grid.grid_axes(self.dim, bounds, resolution, dtype)
         return self.field.derived(grid.on_axes)(*axes, backend=backend, params=params, time=time)
+
+    def mesh(
+        self,
+        *,
+        resolution: int | None = None,
+        bounds: Any = None,
+        executor: "Executor | None" = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> "Mesh":
+        """Watertight triangles, with sharp edges kept, from this many cells along its longest side.
+
+        Left out, that is 128, or up to 1,024 if thin walls need it. `bounds`, as (lo, hi), cuts
+        it to a box first. With an `executor`, its blocks are meshed there.
+        """
+        return _assets().mesh(self, resolution, bounds, self.field.settings(params, time), executor)
+
+    def outlines(
+        self, *, resolution: int | None = None, bounds: Any = None, params: Params | None = None, time: float | None = None
+    ) -> list[NDArray[np.float64]]:
+        """The closed loops of a 2D shape, with its corners kept. Holes run clockwise."""
+        return _assets().outlines(self, resolution, bounds, self.field.settings(params, time))
+
+    def save_svg(
+        self, path: PathLike, *, resolution: int | None = None, bounds: Any = None, params: Params | None = None, time: float | None = None
+    ) -> None:
+        """Its outlines as a drawing, in which one unit is a millimetre."""
+        _assets("svg").save_svg(self.outlines(resolution=resolution, bounds=bounds, params=params, time=time), path)
+
+    def save_texture(
+        self,
+        path: PathLike,
+        *,
+        resolution: int = 256,
+        bounds: Any = None,
+        spread: float | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> "Texture":
+        """Its distances at the centres of texels: as they are in a .npy, or as a 16-bit .png.
+
+        That is white from `spread` inside, grey on the surface and black from `spread` outside.
+        In 3D it is a column of slices, from the lowest z down. This gives the box and the spread.
+        """
+        return _assets().save_texture(self, path, resolution, bounds, spread, self.field.settings(params, time))
+
+    def bake(
+        self,
+        *,
+        resolution: int = 128,
+        bounds: Any = None,
+        redistance: bool = False,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> "Shape":
+        """Its field on a grid, which costs the same however intricate the shape. Paint is dropped.
+
+        With `redistance`, the samples are true distances even if the field is only a bound.
+        """
+        return _assets().bake(self, resolution, bounds, redistance, self.field.settings(params, time))
 
     def __or__(self, other: "Shape") -> "Shape":
         return union(self, other) if isinstance(other, Shape) else NotImplemented
@@ -339,6 +406,10 @@ class Shape:
     def __reduce__(self) -> tuple[Any, ...]:
         # Listed from the leaves up, so that pickle never has to go deep.
         return _from_nodes, (self.field.nodes,)
+
+
+def _assets(module: str = "sampling") -> Any:
+    return import_module(f"sdfkit.assets.{module}")  # a layer above this one, and slow to load
 
 
 def field_of(owner: str, shape: Any) -> Field:

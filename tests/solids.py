@@ -8,10 +8,12 @@ from itertools import pairwise, product
 
 import numpy as np
 from numpy.linalg import norm
+from scipy.interpolate import RegularGridInterpolator
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 import sdfkit as sk
+from sdfkit.convert import regions
 
 CASES = {}
 PHI = (1 + 5**0.5) / 2
@@ -861,3 +863,20 @@ def copies(random, shape, inside):
         lambda p, at=at, by=by: inside((p - at) / by) for at, by in zip(places, scales, strict=True)
     )
     return shape.copies(places, scales=scales), either(*tests)
+
+
+@_in_both_dimensions
+def voxels(random, shape, inside):
+    """Random samples about a closed middle, against SciPy's interpolation."""
+    values = np.pad(random.uniform(-0.3, 0.2, [4] * shape.dim), 1, constant_values=0.2)
+    axes = [np.linspace(-1, 1, 6)] * shape.dim
+    between = RegularGridInterpolator(axes, values.astype(np.float32).astype(float), bounds_error=False, fill_value=1)
+    return sk.voxels(values, (-1, 1)), lambda p: between(p) < 0
+
+
+@case
+def contours(random):
+    centers = spots(random, 2, 2)
+    squares = [at + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.6 for at in centers]
+    shape = sk.Shape(regions.filled("contours", [regions.Path([each]) for each in squares]))
+    return shape, lambda p: (abs(p[:, None] - centers) < 0.6).all(axis=2).any(axis=1)

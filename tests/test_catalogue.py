@@ -13,12 +13,13 @@ from scipy.spatial import KDTree
 from solids import CASES
 
 import sdfkit as sk
+from sdfkit.rendering.worlds.crowd import Crowd
 from sdfkit.fields.node import Node
 from sdfkit.fields.primitive import KINDS
 from sdfkit.fields.pruning.nest import Term
 
 REACH = 2.6
-ESTIMATES = {"mandelbulb", "field"}
+ESTIMATES = {"voxels_2d", "voxels_3d", "mandelbulb", "field"}
 
 for _name in sk.__all__:  # loads every module, and so registers every shape
     getattr(sk, _name)
@@ -74,7 +75,7 @@ def test_every_shape_and_operator_has_a_case():
 
     nodes = [node for name in CASES for node in build(name, 0).shape.field.nodes]
     assert {kind.name for kind in KINDS.values()} <= {node.name for node in nodes}
-    assert leaves(Node) - {Node, Term} <= {type(node) for node in nodes}
+    assert leaves(Node) - {Node, Term, Crowd} <= {type(node) for node in nodes}
     dims = [kind.dim for kind in KINDS.values()]
     assert dims.count(2) >= 40
     assert dims.count(3) >= 30

@@ -134,7 +134,8 @@ class Scene:
         """The shapes that the camera frames."""
         if self.solid is not None:
             return [self.solid]
-        return [each.shape for each in self.subject if isinstance(each, Layer)]
+        stack = self.subject if isinstance(self.subject, tuple) else ()
+        return [each.shape for each in stack if isinstance(each, Layer)]
 
     @property
     def has_pixel_formula(self) -> bool:

@@ -9,7 +9,7 @@ from ..fields.coarse import for_rays
 from ..lang.inputs import Settings, fingerprint
 from .camera import Camera
 from .drawing import Size, Stage
-from .outline import lowest_point, outline
+from ..fields.cover import lowest_point, outline
 from .scene import Scene
 
 _SQUARE = np.array([(-1, -1, 0), (1, 1, 0)])

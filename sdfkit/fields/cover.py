@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from ..fields.box import Box, Vector
-from ..fields.field import Field
+from .box import Box, Vector
+from .field import Field
 from ..lang.inputs import Settings
 
 _MOST_CELLS = 2**14
@@ -13,7 +13,7 @@ _LEVELS = 16
 _CLIMBS = 3
 
 
-def outline(field: Field, settings: Settings) -> Vector:
+def outline(field: Field, settings: Settings, steepness: float = 1) -> Vector:
     """Points whose hull holds the finite parts of the shape; a unit box if there are none."""
     box = field.bounds(settings, finite_parts=True)
     signs = np.array(list(product((-1, 1), repeat=field.dim)))
@@ -25,7 +25,7 @@ def outline(field: Field, settings: Settings) -> Vector:
             break
         finer = (cells[:, np.newaxis] + signs * half / 2).reshape(-1, field.dim)
         # A cell that is farther from the surface than its own size cannot hold any of it.
-        near = abs(field.distance(finer, params=settings)) <= np.linalg.norm(half) / 2
+        near = abs(field.distance(finer, params=settings)) <= steepness * np.linalg.norm(half) / 2
         if not near.any():
             break
         cells, half = finer[near], half / 2

@@ -1,0 +1,113 @@
+"""Shapes from meshes, voxel arrays and images."""
+
+from typing import Any, Literal
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from ..convert import baking
+from ..convert.regions import Path, filled
+from ..convert.tracing import outlines_of
+from ..fields.field import Field
+from ..fields.grid import corners
+from ..fields.lattice import Lattice
+from ..fields.sampled import Voxels
+from ..files import PathLike, reading
+from ..kernels.records import Array
+from ..lang.inputs import MAX_TABLE_ROWS
+from ..shape import Shape
+from .meshes import read_mesh
+from .sampling import checked_resolution
+
+
+def load_mesh(path: PathLike, *, resolution: int = 128) -> Shape:
+    """The solid in an STL, OBJ, PLY or GLB file, in its own coordinates. See `from_mesh`."""
+    return _of_mesh(str(path), *read_mesh(path), resolution)
+
+
+def from_mesh(vertices: Any, faces: Any, *, resolution: int = 128) -> Shape:
+    """The solid within triangles, sampled with this many cells along its longest side.
+
+    Small holes, repeated vertices, overlapping parts and flipped faces do no harm.
+    """
+    vertices, faces = np.asarray(vertices, float), np.asarray(faces)
+    if vertices.shape[1:] != (3,) or faces.shape[1:] != (3,) or faces.dtype.kind not in "iu":
+        raise ValueError("from_mesh: vertices and faces must have shape (n, 3), and faces hold integers")
+    if not len(faces) or faces.min() < 0 or faces.max() >= len(vertices):
+        raise ValueError(f"from_mesh: faces must hold indices from 0 to {len(vertices) - 1}")
+    return _of_mesh("from_mesh", vertices, faces, resolution)
+
+
+def _of_mesh(owner: str, vertices: Array, faces: Array, resolution: int) -> Shape:
+    used, faces = np.unique(faces, return_inverse=True)
+    vertices = vertices[used]
+    if not np.isfinite(vertices).all() or not np.ptp(vertices, axis=0).any():
+        raise ValueError(f"{owner}: its vertices must be finite, and not all the same")
+    resolution = checked_resolution(owner, resolution, 3)
+    return Shape(baking.voxels_of_mesh(owner, vertices, faces.reshape(-1, 3), resolution))
+
+
+def voxels(values: Any, bounds: Any) -> Shape:
+    """The shape of a 2D or 3D array that is laid out as `Shape.grid` gives it.
+
+    Numbers are signed distances. Booleans say what is filled, and get distances worked out.
+    """
+    array = np.asarray(values)
+    if array.ndim not in (2, 3) or min(array.shape) < 2 or array.dtype.kind not in "biuf":
+        raise ValueError(f"voxels: values must be a 2D or 3D array, 2 or more a side, got shape {array.shape}")
+    if array.size > MAX_TABLE_ROWS or not (abs(array.astype(float)) < 1e30).all():
+        raise ValueError(f"voxels: values must be finite, and at most {MAX_TABLE_ROWS:,}")
+    lo, hi = corners("voxels", array.ndim, bounds)
+    if not (np.isfinite([lo, hi]).all() and (lo < hi).all()):
+        raise ValueError(f"voxels: bounds must be finite, with lo < hi, got {lo} to {hi}")
+    cells = np.subtract(array.shape, 1)
+    step = (hi - lo) / cells
+    if array.dtype != bool:
+        return Shape(Voxels(array.copy(), Lattice(lo, step, cells, 0)))
+    lattice = baking.lattice_for("voxels", lo, hi, round(float((hi - lo).max() / step.min())))
+    return Shape(Voxels(baking.true_distances(_covered(array, lo, step), {}, lattice), lattice))
+
+
+def _covered(coverage: Array, lo: Array, step: Array) -> Field:
+    """Negative where more than half is covered. It never overstates, for want of a true slope."""
+    values = (0.5 - np.pad(coverage.astype(np.float32), 1)) * float(step.min())
+    return Field(Voxels(values, Lattice(lo - step, step, np.subtract(values.shape, 1), 0)))
+
+
+def load_image(
+    path: PathLike, *, width: float | None = None, inside: Literal["opaque", "dark", "light"] | None = None
+) -> Shape:
+    """The 2D shape in a picture, about its centre, with one unit for each pixel unless `width` is set.
+
+    Left out, `inside` is what is opaque if anything is not, and else what differs from the border.
+    """
+    if inside not in ("opaque", "dark", "light", None):
+        raise ValueError(f"load_image: inside must be 'opaque', 'dark' or 'light', got {inside!r}")
+    if width is not None and not 0 < width < np.inf:
+        raise ValueError(f"load_image: width must be above 0, got {width}")
+    with reading(path, "an image") as file:
+        try:
+            image = Image.open(file)
+        except Image.UnidentifiedImageError:
+            raise ValueError("it is in no format that Pillow knows") from None
+        if (image.width + 2) * (image.height + 2) > MAX_TABLE_ROWS:
+            raise ValueError(f"it has more than {MAX_TABLE_ROWS:,} pixels")
+        coverage = _coverage(ImageOps.exif_transpose(image), inside)[::-1].T
+    pixel = (width or len(coverage)) / len(coverage)
+    size = np.array(coverage.shape) * pixel
+    field = _covered(coverage, (pixel - size) / 2, np.full(2, pixel))
+    grid = Lattice.around(-size / 2, size / 2, 1.5 * max(coverage.shape))
+    if coverage.max() <= 0.5:
+        raise ValueError(f"{path} shows no shape: it is blank")
+    return Shape(filled(str(path), [Path(outlines_of(field, {}, grid))]))
+
+
+def _coverage(image: Image.Image, inside: str | None) -> Array:
+    alpha = np.asarray(image.convert("RGBA").getchannel("A")) / 255 if image.has_transparency_data else np.ones(image.size[::-1])
+    if inside == "opaque" or (inside is None and alpha.min() < 0.5):
+        return alpha
+    light = np.asarray(image if image.mode[0] in "IF" else image.convert("L"), float)
+    light = (light - light.min()) / (np.ptp(light) or np.inf)
+    border = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
+    is_dark = np.median(border) > 0.5 if inside is None else inside == "dark"
+    return (1 - light if is_dark else light) * alpha

@@ -1,0 +1,148 @@
+"""SVG drawings, which svgelements reads."""
+
+import io
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from ..convert.regions import Path, filled, stroked
+from ..convert.sites import EmptyShapeError
+from ..files import PathLike, extra, reading, replacing
+from ..kernels.records import Array
+from ..shape import Shape, intersection, union
+from .curves import flattened
+
+MAX_ELEMENTS = 200_000  # counting each use
+_TOLERANCE = 1e-4  # of an element's size
+_NEVER_DRAWN = ("mask", "marker", "metadata", "foreignObject")
+
+
+def save_svg(loops: Sequence[Array], path: PathLike) -> None:
+    """One unit is a millimetre, as cutters take it."""
+    points = np.vstack(loops) * (1, -1)
+    (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)
+    data = "\n".join("M" + " ".join(f"{x:.9g},{-y:.9g}" for x, y in loop) + "Z" for loop in loops)
+    size = f'width="{width:.9g}mm" height="{height:.9g}mm" viewBox="{left:.9g} {top:.9g} {width:.9g} {height:.9g}"'
+    with replacing(path) as draft:
+        draft.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>\n<path d="{data}"/>\n</svg>\n')
+
+
+def load_svg(path: PathLike, *, width: float | None = None) -> Shape:
+    """The 2D shape of all that a drawing fills or strokes, whatever the colour.
+
+    It is in the drawing's own units with y turned up. With `width`, the shape is scaled to that
+    and centred. Strokes get round ends and corners.
+    """
+    if width is not None and not 0 < width < np.inf:
+        raise ValueError(f"load_svg: width must be above 0, got {width}")
+    library = extra("svgelements")
+    with reading(path, "an SVG drawing") as file:
+        root = library.SVG.parse(_checked(file), reify=False, on_error="raise")
+        shape = _Drawing(library, root).shape()
+    lo, hi = shape.bounds
+    return shape if width is None else shape.translate(-(lo + hi) / 2).scale(width / (hi - lo)[0])
+
+
+def _checked(file: io.BytesIO) -> io.BytesIO:
+    """svgelements would read a broken file in part, and expand `use` without end."""
+    root = ElementTree.parse(file).getroot()
+    if root.tag.rpartition("}")[2] != "svg":
+        raise ValueError(f"its root is <{root.tag}>, not <svg>")
+    by_id = {f"#{each.get('id')}": each for each in root.iter()}
+
+    @cache
+    def size(element: ElementTree.Element) -> int:
+        links = (by_id.get(value) for name, value in element.items() if name.endswith("href"))
+        return 1 + sum(map(size, [*element, *(each for each in links if each is not None)]))
+
+    if size(root) > MAX_ELEMENTS:
+        raise ValueError(f"it has more than {MAX_ELEMENTS:,} elements, counting each use")
+    for parent in list(root.iter()):
+        parent[:] = [each for each in parent if each.tag.rpartition("}")[2] not in _NEVER_DRAWN]
+        for symbol in [each for each in parent if each.tag.endswith("symbol")]:  # drawn only by `use`
+            parent.remove(symbol)
+            ElementTree.SubElement(root, "defs").append(symbol)
+    return io.BytesIO(ElementTree.tostring(root))
+
+
+class _Drawing:
+    def __init__(self, library: Any, root: Any) -> None:
+        self.library, self.root = library, root
+        self.to_own = ~library.Matrix(root.viewbox_transform) * library.Matrix.scale(1, -1)
+
+    def shape(self) -> Shape:
+        fills, strokes = defaultdict(list), defaultdict(list)
+        for element, clips in self._walk(self.root, ()):
+            matrix = element.transform * self.to_own
+            lines = self._lines(element, matrix)
+            if _shows(element, element.fill) and (loops := [each for each in lines if len(each) > 2]):
+                fills[clips].append(Path(loops, element.values.get("fill-rule") == "evenodd"))
+            if _shows(element, element.stroke) and element.stroke_width and lines:
+                strokes[clips, element.stroke_width * abs(matrix.determinant) ** 0.5] += lines
+        parts = [self._clipped(Shape(node), clips) for clips, paths in fills.items() if (node := _fill(paths))]
+        for (clips, thickness), lines in strokes.items():
+            parts.append(self._clipped(Shape(stroked("load_svg", lines)).offset(thickness / 2), clips))
+        if not parts:
+            raise ValueError("it fills and strokes nothing")
+        return union(*parts)
+
+    def _walk(self, element: Any, clips: tuple[Any, ...]) -> Iterator[tuple[Any, tuple[Any, ...]]]:
+        values = element.values
+        if values.get("mask", "none") != "none" or (isinstance(element, self.library.Text) and element.text):
+            raise ValueError("it has text or a mask. Convert those to paths first")
+        if values.get("clip-path", "none") != "none":
+            clips = (*clips, (values["clip-path"], values.get("transform", "")))
+        if isinstance(element, self.library.Shape):
+            yield element, clips
+        for child in element if isinstance(element, list) else ():
+            yield from self._walk(child, clips)
+
+    def _lines(self, element: Any, matrix: Any) -> list[Array]:
+        library, lines = self.library, list[list[Any]]()
+        segments = element.segments(transformed=False)  # svgelements cannot skew an arc
+        controls = [tuple(point) for each in segments for point in each if point is not None]
+        if not np.isfinite(controls).all():
+            raise ValueError("a coordinate is not finite")
+        tolerance = _TOLERANCE * (np.ptp(controls or [(0, 0)], axis=0).max() or 1)
+        for segment in segments:
+            if isinstance(segment, library.Move):
+                lines.append([tuple(segment.end)])
+            elif isinstance(segment, library.Arc):
+                count = math.ceil(abs(segment.sweep) / (16 * _TOLERANCE) ** 0.5) + 1
+                lines[-1] += [*segment.npoint(np.arange(1, count) / count), tuple(segment.end)]
+            else:
+                lines[-1].extend(flattened([tuple(point) for point in segment], tolerance))
+        linear, shift = np.array([[matrix.a, matrix.b], [matrix.c, matrix.d]]), (matrix.e, matrix.f)
+        return [np.array(line) @ linear + shift for line in lines if len(line) > 1]
+
+    def _clipped(self, shape: Shape, clips: tuple[Any, ...]) -> Shape:
+        matrix_of = self.library.Matrix
+        for address, transform in clips:
+            if (clip := self.root.get_element_by_url(address)) is None:
+                continue
+            # It lies in the space of what it clips, wherever it was defined.
+            onto = ~matrix_of(self.root.viewbox_transform) * matrix_of(transform) * self.to_own
+            paths = [
+                Path(self._lines(each, each.transform * onto), each.values.get("clip-rule") == "evenodd")
+                for each, _ in self._walk(clip, ())
+            ]
+            shape = intersection(shape, Shape(filled("a clip path", paths)))
+        return shape
+
+
+def _shows(element: Any, paint: Any) -> bool:
+    is_hidden = element.values.get("visibility") in ("hidden", "collapse") or float(element.values.get("opacity", "1").rstrip("%")) == 0
+    return paint is not None and paint.value is not None and paint.alpha > 0 and not is_hidden
+
+
+def _fill(paths: list[Path]) -> Any:
+    """None if they have no area, as a straight line has not."""
+    try:
+        return filled("load_svg", paths)
+    except EmptyShapeError:
+        return None

@@ -1,0 +1,1 @@
+"""The geometry that leads from fields to meshes and outlines, and back."""

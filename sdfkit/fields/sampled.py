@@ -1,0 +1,124 @@
+"""Leaves that read their field from tables: samples on a grid, and outlines of many edges."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..lang.control import loop
+from ..lang.hints import Float, Int, Vec, Vec2
+from ..lang.inputs import Table
+from ..lang.value import Value
+from ..math.construct import vec2
+from ..math.elementary import clamp, floor, maximum, saturate, sqrt, to_int, where
+from ..math.interpolation import lerp
+from ..math.vectors import cross_2d, distance, dot, max_component, projection_factor
+from .box import Box, Vector
+from .deform import continued
+from .lattice import Lattice, flat_index
+from .node import Node, Sample
+from .sampler import Sampler
+
+
+class _Sampled(Node):
+    is_convex = False
+
+    @property
+    def recipe(self) -> Any:
+        return self
+
+    def table(self, name: str) -> Value:
+        """Made once, so that all formulas share one copy."""
+        if name not in self.kept:
+            array = getattr(self, name)
+            self.kept[name] = Table(array.ravel() if name == "values" else array)
+        return self.kept[name]
+
+
+class Voxels(_Sampled):
+    """Linear between the samples, which can be steeper than they are: up to `slope`."""
+
+    name, quality, is_lipschitz, has_guard = "voxels", "estimate", False, True
+
+    def __init__(self, values: Vector, lattice: Lattice) -> None:
+        self.dim, self.values, self.lattice = values.ndim, np.asarray(values, np.float32), lattice
+        super().__init__(())
+        core = tuple(slice(lattice.rim, lattice.rim + count + 1) for count in lattice.cells)
+        rises = [abs(np.diff(self.values[core], axis=k)).max() / step for k, step in enumerate(lattice.step)]
+        self.slope, self.is_distance = max(float(np.linalg.norm(rises)), 1.0), max(rises) < 1.2
+
+    def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
+        lattice, table, shape = self.lattice, self.table("values"), self.values.shape
+        lo, hi = np.array([axis[[0, -1]] for axis in lattice.axes]).T
+        held = clamp(p, lo, hi)
+        cell = clamp(floor(lattice.place_of(held)), 0, np.subtract(shape, 2.0))
+        start = lattice.point_at(cell)
+        shares, first = (held - start) / (lattice.point_at(cell + 1) - start), flat_index(to_int(cell), shape)
+        corners = [table[first + flat_index(corner, shape)] for corner in product((0, 1), repeat=self.dim)]
+        for share in reversed(list(shares)):
+            corners = [lerp(a, b, share) for a, b in zip(corners[::2], corners[1::2], strict=True)]
+        value = maximum(continued(corners[0], distance(p, held)), max_component(maximum(lo - p, p - hi)))
+        if not sampler.guarded:
+            return Sample(value)
+        is_far = self.is_distance & (value > 4 * float(lattice.step.max()))
+        return Sample(value * where(is_far, 0.9, 1 / self.slope))
+
+    def bounds(self, level: float) -> Box:
+        is_in, ends = self.values <= level, []
+        if not is_in.any():
+            return Box.nothing(self.dim)
+        for k, axis in enumerate(self.lattice.axes):
+            found = np.flatnonzero(is_in.any(axis=tuple(j for j in range(self.dim) if j != k)))
+            wider = np.concatenate([[axis[0] - max(level, 0)], axis, [axis[-1] + max(level, 0)]])
+            ends.append(wider[[found[0], found[-1] + 2]])
+        return Box(*np.transpose(ends))
+
+    def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
+        return f"voxels(<{' x '.join(map(str, self.values.shape))}>)"
+
+
+class Contours(_Sampled):
+    """The true distance to edges that have the inside on their left.
+
+    Each cell of the lattice lists the edges that can be nearest in it. `corners` has the outward
+    directions at the two ends of each. Without them the edges are lines, with no inside.
+    """
+
+    name, quality, dim = "contours", "exact", 2
+
+    def __init__(self, edges: Vector, corners: Vector | None, lattice: Lattice, lists: Any) -> None:
+        self.edges, self.corners, self.lattice, self.lists = edges, corners, lattice, lists
+        super().__init__(())
+
+    def sample(self, p: Vec2) -> Sample:
+        edges, lists, shape = self.table("edges"), self.table("lists"), tuple(n + 1 for n in self.lattice.shape)
+        cell = flat_index(to_int(clamp(floor(self.lattice.place_of(p)) + 1, 0, np.subtract(shape, 1.0))), shape)
+        first = lists[cell]
+
+        def away_from(edge: Vec) -> tuple[Float, Vec2]:
+            along = saturate(projection_factor(p - edge.xy, edge.zw - edge.xy))
+            return along, p - lerp(edge.xy, edge.zw, along)
+
+        def look(i: Int, least: Float, nearest: Int) -> tuple[Float, Int]:
+            index = lists[first + i]
+            square = dot(*[away_from(edges[index])[1]] * 2)
+            return where(square < least, square, least), where(square < least, index, nearest)
+
+        _, nearest = loop(lists[cell + 1] - first, look, float("inf"), to_int(0))
+        edge = edges[nearest]
+        along, offset = away_from(edge)
+        gap = sqrt(dot(offset, offset))
+        if self.corners is None:
+            return Sample(gap)
+        way, corners = edge.zw - edge.xy, self.table("corners")[nearest]
+        beside = cross_2d(p - edge.xy, way) / distance(way, vec2(0))  # which keeps its slope on the edge
+        at_corner = where(dot(offset, where(along < 0.5, corners.xy, corners.zw)) < 0, -gap, gap)
+        return Sample(where((along > 0) & (along < 1), beside, at_corner))
+
+    def bounds(self, level: float) -> Box:
+        points = self.edges.reshape(-1, 2)
+        return Box(points.min(axis=0), points.max(axis=0)).padded(level)
+
+    def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
+        return f"contours(<{len(self.edges):,} edges>)"
