@@ -134,7 +134,7 @@ def mesh(
     scheduler: Scheduler = None,
 ) -> None:
     """Write a shape as a mesh (.stl .obj .ply .glb), an outline (.svg) or a texture (.png .npy)."""
-    from .assets.meshes import check_writable
+    from .assets.meshes import writable_format
 
     suffix, subject = output.suffix.lower(), scenes.load(scenes.locate(scene))
     if isinstance(subject, sk.Shader) or not (shapes := as_scene(subject).shapes):
@@ -147,7 +147,7 @@ def mesh(
         lo, hi, spread = shape.save_texture(output, **options)
         print(f"wrote {output}: from {lo.tolist()} to {hi.tolist()}, with a spread of {spread}")
     else:
-        check_writable(output)  # before the work
+        writable_format(output)  # before the work
         with _cluster(scheduler) as executor:
             shape.mesh(executor=executor, **options).save(output)
 

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
+from uuid import uuid4
 
 from .threads import share
 
@@ -12,7 +13,34 @@ A = TypeVar("A")
 T = TypeVar("T")
 
 _AHEAD = 32
+_PARCELS_KEPT = 4
 _PATIENCE = 0.5  # seconds before a bar appears
+
+
+class Parcel(Generic[T]):
+    """Something that goes out with every piece. A worker keeps its copy, and the code made for it."""
+
+    def __init__(self, content: T) -> None:
+        self.content, self._label = content, uuid4().int
+
+    @staticmethod
+    def of(content: A) -> "Parcel[A]":
+        own = vars(content)
+        return own.get("parcel") or own.setdefault("parcel", Parcel(content))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unwrap, (self._label, self.content)
+
+
+_kept: dict[int, Parcel[Any]] = {}
+
+
+def _unwrap(label: int, content: T) -> Parcel[T]:
+    parcel = _kept.setdefault(label, Parcel(content))
+    parcel._label = label
+    for old in list(_kept)[:-_PARCELS_KEPT]:
+        _kept.pop(old, None)
+    return parcel
 
 
 def in_order(executor: Executor | None, work: Callable[[A], T], pieces: Iterable[A]) -> Iterator[T]:

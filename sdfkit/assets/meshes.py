@@ -4,11 +4,14 @@ import io
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from ..files import PathLike, extra, reading, replacing
+from ..formula import function
+from ..lang.hints import Vec3
+from ..math.vectors import cross, normalize
 from ..kernels.records import Array
 from ..lang.inputs import Settings
 from ..math.color import srgb_to_linear
@@ -16,8 +19,9 @@ from ..shape import Shape
 
 FORMATS = ("stl", "obj", "ply", "glb")
 
-_STL_HEADER, _STL_RECORD = 80, 50  # bytes, before the number of faces and for each
-_FACES_AT_ONCE = 2**19
+_STL_HEADER = 80  # bytes, before the number of faces
+_STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
+_FACES_AT_ONCE = 2**16
 
 
 def format_of(path: PathLike) -> str:
@@ -27,8 +31,15 @@ def format_of(path: PathLike) -> str:
     return format
 
 
-def check_writable(path: PathLike) -> None:
-    format_of(path), extra("trimesh")
+def writable_format(path: PathLike) -> str:
+    if (format := format_of(path)) != "stl":
+        extra("trimesh")
+    return format
+
+
+@function
+def _face_normal(a: Vec3, b: Vec3, c: Vec3) -> Vec3:
+    return normalize(cross(b - a, c - a))
 
 
 class Mesh:
@@ -50,21 +61,27 @@ class Mesh:
 
     def save(self, path: PathLike) -> None:
         """As .stl, or with normals and any colours as .obj, .ply or .glb."""
-        format, trimesh = format_of(path), extra("trimesh")
+        format = writable_format(path)
         with replacing(path) as draft, draft.open("wb") as file:
-            if format != "stl":
-                self._whole(trimesh, format).export(file, format, **_WITH_NORMALS[format])
-                return
-            file.write(b"sdfkit".ljust(_STL_HEADER) + len(self.faces).to_bytes(4, "little"))
-            for start in range(0, len(self.faces), _FACES_AT_ONCE):  # trimesh takes 400 bytes a face
-                part = trimesh.Trimesh(self.vertices, self.faces[start : start + _FACES_AT_ONCE], process=False)
-                file.write(part.export(file_type="stl")[_STL_HEADER + 4 :])
+            if format == "stl":
+                self._write_stl(file)
+            else:
+                self._for_trimesh(format).export(file, format, **_WITH_NORMALS[format])
 
-    def _whole(self, trimesh: Any, format: str) -> Any:
+    def _write_stl(self, file: BinaryIO) -> None:
+        """A few faces at a time. trimesh would take 400 bytes for each, and ten times as long."""
+        file.write(b"sdfkit".ljust(_STL_HEADER) + len(self.faces).to_bytes(4, "little"))
+        for start in range(0, len(self.faces), _FACES_AT_ONCE):
+            corners = self.vertices.take(self.faces[start : start + _FACES_AT_ONCE], axis=0)
+            records = np.zeros(len(corners), _STL_FACE)
+            records["corners"], records["normal"] = corners, _face_normal(*corners.swapaxes(0, 1))
+            file.write(records.data)
+
+    def _for_trimesh(self, format: str) -> Any:
         colors = None
         if self._shape.node.has_color:
             colors = np.rint((srgb_to_linear(self.colors) if format == "glb" else self.colors) * 255).astype(np.uint8)
-        return trimesh.Trimesh(self.vertices, self.faces, vertex_normals=self.normals, vertex_colors=colors, process=False)
+        return extra("trimesh").Trimesh(self.vertices, self.faces, vertex_normals=self.normals, vertex_colors=colors, process=False)
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.vertices):,} vertices and {len(self.faces):,} faces>"
@@ -103,7 +120,7 @@ def _checked(content: bytes, format: str) -> bytes:
     if format == "glb" and len(content) < int.from_bytes(content[8:12], "little"):
         raise ValueError("it is cut short")
     count = int.from_bytes(content[_STL_HEADER : _STL_HEADER + 4], "little")
-    if format == "glb" or (format == "stl" and len(content) == _STL_HEADER + 4 + _STL_RECORD * count):
+    if format == "glb" or (format == "stl" and len(content) == _STL_HEADER + 4 + _STL_FACE.itemsize * count):
         return content
     content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     if format == "ply":

@@ -9,10 +9,15 @@ import numpy as np
 
 from ..fields.field import Field
 from ..fields.lattice import Lattice
-from ..jobs import in_order, on_all_cores, with_progress
-from ..kernels.records import Array, numbers, rows, vectors
+from ..formula import function
+from ..kernels.compiling import kernel
+from ..math.construct import vec4
+from ..math.elementary import floor
+from ..math.interpolation import lerp
+from ..jobs import Parcel, in_order, on_all_cores, with_progress
+from ..kernels.records import Array, Rows, numbers, rows
 from ..kernels.vector import Vec
-from ..lang.hints import Bool, Float, Vec3
+from ..lang.hints import Bool, Float, Vec3, Vec4
 from ..lang.inputs import Settings
 from . import dual
 from .dual import POINTS, SIDE, SLOTS
@@ -23,7 +28,8 @@ MAX_FACES = 2**28
 _BRICK = 4  # points a side, which are evaluated together or not at all
 _BRICKS = SIDE // _BRICK + 2
 _APART = 1e-3  # of the way to its home: keeps vertices distinct in a file, and faces from being flat
-_BLOCKS_IN_A_JOB = 16
+_BLOCKS_IN_A_JOB = 64
+_SIDEWAYS = np.vstack([-np.eye(3, dtype=int), np.eye(3, dtype=int)])
 
 
 class Piece(NamedTuple):
@@ -57,12 +63,12 @@ def mesh_of(field: Field, settings: Settings, grid: Lattice, executor: Executor 
 
 def _pieces(field: Field, settings: Settings, grid: Lattice, blocks: list[Any], executor: Executor | None) -> Iterator[Piece]:
     jobs = (blocks[k : k + _BLOCKS_IN_A_JOB] for k in range(0, len(blocks), _BLOCKS_IN_A_JOB))
-    for pieces in in_order(executor, partial(_job, field, settings, grid), jobs):
+    for pieces in in_order(executor, partial(_job, Parcel.of(field), settings, grid), jobs):
         yield from pieces
 
 
-def _job(field: Field, settings: Settings, grid: Lattice, blocks: list[Any]) -> list[Piece]:
-    return on_all_cores(partial(_piece, field, settings, grid), blocks)
+def _job(field: Parcel[Field], settings: Settings, grid: Lattice, blocks: list[Any]) -> list[Piece]:
+    return on_all_cores(partial(_piece, field.content, settings, grid), blocks)
 
 
 def _signs(field: Field, settings: Settings, grid: Lattice, first: Array) -> Array:
@@ -92,49 +98,71 @@ def _in_brick(field: Field) -> Any:
 _BRICK_PLACES, _POINT_PLACES = (np.indices((n,) * 3, float).reshape(3, -1).T.copy() for n in (_BRICKS, _BRICK))
 
 
+def _on_edges(field: Field) -> Any:
+    def on_edge(start: Vec4, way: Vec4, origin: Vec3, cell: Float) -> tuple[Vec4, Vec4]:
+        share, normal = field.derived(crossing)(origin + start.xyz * cell, way.xyz * cell)
+        return start + way * share, vec4(normal, 0)
+
+    return field.formula(on_edge)
+
+
+def _in_cells(field: Field) -> Any:
+    def in_cell(place: Vec4, home: Vec4, origin: Vec3, cell: Float) -> Vec4:
+        center = origin + (floor(home.xyz) + 0.5) * cell
+        return vec4((field.derived(settled)(origin + place.xyz * cell, center, cell) - origin) / cell, 0)
+
+    return field.formula(in_cell)
+
+
+@function
+def _in_the_world(place: Vec4, home: Vec4, origin: Vec3, cell: Float) -> Vec3:
+    return origin + lerp(place.xyz, home.xyz, _APART) * cell
+
+
 def _piece(field: Field, settings: Settings, grid: Lattice, block: Any) -> Piece:
-    first, cell, options = np.multiply(block, SIDE) - 1, grid.step[0], {"params": settings, "backend": "native"}
-    origin, inside = grid.lo + first * cell, _signs(field, settings, grid, first)
+    first, options = np.multiply(block, SIDE) - 1, {"params": settings, "backend": "native"}
+    frame, inside = (grid.lo + first * grid.step, grid.step[0]), _signs(field, settings, grid, first)
     crossed, edges = np.empty(3 * len(inside), np.int32), np.empty(3 * len(inside), np.int64)
     edges = edges[: dual.find_edges(inside, crossed, edges)]
     starts, ways = rows(Vec, len(edges)), rows(Vec, len(edges))
     dual.span_edges(inside, edges, starts, ways)
-    start, way = numbers(starts)[:, :3], numbers(ways)[:, :3]
-    share, normals = field.derived(crossing)(origin + start * cell, way * cell, **options)
-    start += way * share[:, None]
-    whole = (inside, crossed, np.full(len(inside), -1, np.int32), dual.SHEETS, starts, vectors(normals))
+    found = field.derived(_on_edges)(numbers(starts), numbers(ways), *frame, **options)
+    whole = (inside, crossed, np.full(len(inside), -1, np.int32), dual.SHEETS, *(each.reshape(-1).view(starts.dtype) for each in found))
 
     room = 9 * len(edges)  # far more than it needs, but what is not touched costs nothing
-    places, homes, keys = np.empty(room, starts.dtype), np.empty(room, starts.dtype), np.empty(room, np.int64)
-    in_cells, points = dual.place_vertices(whole, edges, (places, homes, keys)), numbers(places)[:, :3]
-    centers = origin + (_cells(keys[:in_cells]) + 0.5) * cell
-    points[:in_cells] = (field.derived(settled)(origin + points[:in_cells] * cell, centers, cell, **options) - origin) / cell
+    vertices = np.empty(room, starts.dtype), np.empty(room, starts.dtype), np.empty(room, np.int64)
+    in_cells, (places, homes) = dual.place_vertices(whole, edges, vertices), map(numbers, vertices[:2])
+    places[:in_cells] = field.derived(_in_cells)(places[:in_cells], homes[:in_cells], *frame, **options)
     faces = np.empty(24 * len(edges), np.int32)
-    count, filled = dual.join_vertices(whole, edges, (places, homes, keys), in_cells, faces)
-    points = origin + (points[:count] * (1 - _APART) + numbers(homes)[:count, :3] * _APART) * cell
-    return _shared_out(points, keys[:count], in_cells, faces[:filled], first, grid)
-
-
-def _cells(keys: Array) -> Array:
-    return np.column_stack(np.unravel_index(keys // SLOTS, (POINTS,) * 3))
+    count, filled = dual.join_vertices(whole, edges, vertices, in_cells, faces)
+    points = _in_the_world(places[:count], homes[:count], *frame, backend="native")
+    return _shared_out(points, vertices[2][:count], in_cells, faces[:filled], first, grid)
 
 
 def _shared_out(points: Array, keys: Array, in_cells: int, faces: Array, first: Array, grid: Lattice) -> Piece:
     """Tells the block's own vertices from those of its neighbours."""
     _, distinct, same = np.unique(keys[in_cells:], return_index=True, return_inverse=True)
-    renamed = np.concatenate([np.arange(in_cells), in_cells + same])
     kept = np.concatenate([np.arange(in_cells), in_cells + distinct])
-    points, keys, cells = points.take(kept, 0), keys[kept], _cells(keys[kept])
-    (x, y, z), side = cells.T, int(grid.cells.max()) + 2 * SIDE
-    lowest, highest = np.minimum(np.minimum(x, y), z), np.maximum(np.maximum(x, y), z)
-    is_own, is_shared = (lowest > 0) & (highest <= SIDE), (lowest == 1) | (highest == SIDE)
-    keys = (((x + first[0]) * side + y + first[1]) * side + z + first[2]) * SLOTS + keys % SLOTS
-    numbers = np.where(is_own, np.cumsum(is_own) - 1, np.cumsum(~is_own) - 1 - (~is_own).sum()).astype(np.int32)
-    reached = [[(each == end).any() for each in (x, y, z)] for end in (0, SIDE)]
-    steps = np.vstack([-np.eye(3, dtype=int), np.eye(3, dtype=int)])[np.concatenate(reached)]
-    neighbours = (first + 1) // SIDE + steps
-    lent = is_own & is_shared
-    return Piece(points[is_own], numbers[renamed][faces].reshape(-1, 3), numbers[lent], keys[lent], keys[~is_own], neighbours)
+    keys, roles, reached = keys[kept], np.empty(len(kept), np.int8), np.zeros(6, bool)
+    _sort_out(keys, first, int(grid.cells.max()) + 2 * SIDE, roles, reached)
+    own, borrowed, numbers = np.flatnonzero(roles), np.flatnonzero(roles == 0), np.empty(len(kept), np.int32)
+    numbers[own], numbers[borrowed] = np.arange(len(own)), np.arange(-len(borrowed), 0)
+    faces = np.concatenate([numbers[:in_cells], numbers[in_cells + same]]).take(faces).reshape(-1, 3)
+    neighbours, lent = (first + 1) // SIDE + _SIDEWAYS[reached], roles == 2
+    return Piece(points.take(kept[own], axis=0), faces, numbers[lent], keys[lent], keys[borrowed], neighbours)
+
+
+@kernel
+def _sort_out(keys: Rows[int], first: Rows[int], side: int, roles: Rows[np.int8], reached: Rows[bool]) -> None:
+    """Makes the keys those of the whole grid. A role is 0 to borrow, 1 to keep and 2 to lend."""
+    for index, key in enumerate(keys):
+        point, whole, lowest, highest = key // SLOTS, 0, SIDE, 0
+        for k, place in enumerate((point // POINTS**2, point // POINTS % POINTS, point % POINTS)):
+            whole, lowest, highest = whole * side + first[k] + place, min(lowest, place), max(highest, place)
+            reached[k] |= place == 0
+            reached[3 + k] |= place == SIDE
+        keys[index] = whole * SLOTS + key % SLOTS
+        roles[index] = 0 if lowest == 0 or highest > SIDE else 2 if lowest == 1 or highest == SIDE else 1
 
 
 def _stitched(pieces: list[Piece]) -> tuple[Array, Array]:

@@ -18,7 +18,7 @@ class Extent:
         self.root, self.dim = root, root.dim
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.root,)
+        return _from_nodes, (type(self), self.nodes)  # leaves first, so that pickle never goes deep
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -70,6 +70,10 @@ class Extent:
             return bounds(level, *map(number, node.arguments))
 
         return walk(visit, self.root, 0.0)
+
+
+def _from_nodes(kind: type[Extent], nodes: list[Node]) -> Extent:
+    return kind(nodes[-1])
 
 
 def corners_of(node: Node) -> tuple[Any, Any]:

@@ -16,7 +16,7 @@ import numpy as np
 from PIL import Image
 
 from ..files import PathLike, replacing
-from ..jobs import in_order, with_progress
+from ..jobs import Parcel, in_order, with_progress
 from ..lang.inputs import Params, Settings
 from .camera import Camera
 from .drawing import Backend, Drawing, Size, Stage
@@ -75,7 +75,8 @@ def animate(
     try:
         stage = show.stage(camera, size, settings)
         moments = (show.moment({**settings, **_clock(time + k / fps, fps)}) for k in range(count))
-        frames = in_order(executor, partial(_frame, stage, size, samples, backend), moments)
+        jobs = ((Parcel.of(drawing), values) for drawing, values in moments)
+        frames = in_order(executor, partial(_frame, stage, size, samples, backend), jobs)
         write(with_progress(frames, path.name, count))
     finally:
         show.finish()
@@ -90,9 +91,9 @@ def _frame(
     size: Size,
     samples: int,
     backend: Backend | None,
-    moment: tuple[Drawing, Settings],
+    job: tuple[Parcel[Drawing], Settings],
 ) -> Image.Image:
-    drawing, settings = moment
+    drawing, settings = job[0].content, job[1]
     return drawing.image(drawing.values(stage, size, samples, settings), size, backend)
 
 

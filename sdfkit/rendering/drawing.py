@@ -3,7 +3,8 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from functools import cache
+from concurrent.futures import Executor
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -12,6 +13,7 @@ from PIL import Image
 
 from ..gl.context import GLError, with_context
 from ..gl.program import LoopLimitError
+from ..jobs import Parcel, in_order, with_progress
 from ..lang.inputs import Input, Params, Settings, check_settings
 from .camera import Camera
 
@@ -24,6 +26,7 @@ Tile = tuple[int, int, int, int]  # left, bottom, width, height: rows count upwa
 Pixels = NDArray[np.uint8]  # RGBA, the bottom row first
 
 TILE_SIZE = (1024, 288)  # small enough that no draw trips a driver's watchdog
+_QUIET_TILES = 64  # a picture with more gets a progress bar
 
 
 class Stage(NamedTuple):
@@ -115,18 +118,24 @@ class Drawing(Show):
         self._offscreen = self._offscreen or self.painter(context)
         return self._offscreen
 
-    def image(self, values: Settings, size: Size, backend: Backend | None) -> Image.Image:
+    def image(self, values: Settings, size: Size, backend: Backend | None, executor: Executor | None = None) -> Image.Image:
         if backend not in ("gl", "native", None):
             raise ValueError(f"backend must be 'gl', 'native' or None, got {backend!r}")
         mode, layout = ("RGBA", "RGBA") if self.transparent else ("RGB", "RGBX")
-        image = Image.new(mode, size, None)
-        on_gl = backend == "gl" or (backend is None and self._gl_will_do())
-        for tile in tiles((0, 0, *size)):
-            pixels = self._paint_on_gl(tile, values) if on_gl else self.paint_natively(tile, values)
+        image, parts = Image.new(mode, size, None), list(tiles((0, 0, *size)))
+        painted = in_order(executor, partial(_paint, Parcel.of(self), values, backend), parts)
+        if len(parts) > _QUIET_TILES:
+            painted = with_progress(painted, "Drawing", len(parts))
+        for pixels, tile in zip(painted, parts, strict=True):
             part = Image.frombytes(mode, tile[2:], pixels.data, "raw", layout, 0, -1)
             image.paste(part, (tile[0], size[1] - tile[1] - tile[3]))
         return image
 
+    def paint(self, tile: Tile, values: Settings, backend: Backend | None) -> Pixels:
+        on_gl = backend == "gl" or (backend is None and self._gl_will_do)
+        return self._paint_on_gl(tile, values) if on_gl else self.paint_natively(tile, values)
+
+    @property
     def _gl_will_do(self) -> bool:
         try:
             return with_context(
@@ -149,6 +158,10 @@ class Drawing(Show):
         except LoopLimitError:
             return self.paint_natively(tile, values)
         return pixels
+
+
+def _paint(drawing: Parcel[Drawing], values: Settings, backend: Backend | None, tile: Tile) -> Pixels:
+    return drawing.content.paint(tile, values, backend)
 
 
 @cache

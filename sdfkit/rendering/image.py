@@ -1,6 +1,7 @@
 """`render`: a scene as a Pillow image."""
 
 import io
+from concurrent.futures import Executor
 from operator import index
 from pathlib import Path
 from typing import Any
@@ -31,12 +32,13 @@ def render(
     transparent: bool = False,
     backend: Backend | None = None,
     params: Params | None = None,
+    executor: Executor | None = None,
 ) -> Image.Image:
     """Draw a shape, a formula from a Vec2 to a colour, a `World`, a `Scene` or a `Shader`.
 
     The image is RGB, or RGBA if `transparent`. `samples` is the number of rays for each pixel.
     It is drawn on GL where that can do it, and otherwise natively. A world is drawn as it will be
-    after `time`, and is then put back as it was.
+    after `time`, and is then put back as it was. With an `executor`, tiles are drawn there.
     """
     size = checked_size(size)
     show = show_of(scene, view, transparent)
@@ -45,7 +47,7 @@ def render(
         stage, (drawing, settings) = show.stage(camera, size, settings), show.moment(settings)
     finally:
         show.finish()
-    return drawing.image(drawing.values(stage, size, samples, settings), size, backend)
+    return drawing.image(drawing.values(stage, size, samples, settings), size, backend, executor)
 
 
 def show_of(scene: Any, view: View, transparent: bool) -> Show:
