@@ -44,7 +44,9 @@ def meshing():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "points.npy")
         theirs = json.loads(subprocess.check_output([python, "-c", SDFCAD_MESH, path]).split()[-1])
-        return compare(work, ours, f"sdfCAD, {error_of(shape, np.load(path).reshape(-1, 3, 3))}", theirs, 10)
+        return compare(
+            work, ours, f"sdfCAD, {error_of(shape, np.load(path).reshape(-1, 3, 3))}", theirs, 10
+        )
 
 
 def huge_mesh():
@@ -64,19 +66,35 @@ def from_triangles():
     mesh = workloads.shape("blend30").mesh(resolution=128)
     vertices, faces = mesh.vertices, mesh.faces.astype(np.int64)
     lo, hi = vertices.min(axis=0), vertices.max(axis=0)
-    points = np.stack(np.meshgrid(*np.linspace(lo, hi, 128).T, indexing="ij"), axis=-1).reshape(-1, 3)
+    points = np.stack(np.meshgrid(*np.linspace(lo, hi, 128).T, indexing="ij"), axis=-1).reshape(
+        -1, 3
+    )
     [ours], found = side_by_side(lambda: sk.from_mesh(vertices, faces), rounds=2, span=0), []
     kind = igl.SIGNED_DISTANCE_TYPE_FAST_WINDING_NUMBER
     theirs = min(
-        seconds(lambda each=each: found.append(igl.signed_distance(points, vertices, faces, each)[0]))
+        seconds(
+            lambda each=each: found.append(igl.signed_distance(points, vertices, faces, each)[0])
+        )
         for each in (igl.SIGNED_DISTANCE_TYPE_PSEUDONORMAL, kind)
     )
     errors = abs(sk.from_mesh(vertices, faces)(points) - found[0]) * 128 / (hi - lo).max()
-    compare(f"{len(faces):,} triangles to 128^3, off by {errors.mean():.3f} cells", ours, "libigl", theirs, 2)
+    compare(
+        f"{len(faces):,} triangles to 128^3, off by {errors.mean():.3f} cells",
+        ours,
+        "libigl",
+        theirs,
+        2,
+    )
 
 
 def run():
     meshing()
     small, large, saving, peak = in_new_process(huge_mesh)
-    row("csg meshed at 1,024", f"{duration(large)}, STL {duration(saving)}, {peak:.0f} MB", "", f"{large / small:.1f} times 256's time", "16, 2 GB")
+    row(
+        "csg meshed at 1,024",
+        f"{duration(large)}, STL {duration(saving)}, {peak:.0f} MB",
+        "",
+        f"{large / small:.1f} times 256's time",
+        "16, 2 GB",
+    )
     from_triangles()

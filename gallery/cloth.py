@@ -23,5 +23,5 @@ world.add_cloth(
     color=np.repeat(stripes, SIDE, axis=1).reshape(-1, 3),
 )
 
-scene = sk.Scene(world, camera=sk.Camera((1.8, 1.7, 2.9), (0, 0.55, 0)))
+scene = sk.Scene(world, camera=sk.Camera((1.5, 1.5, 2.4), (0, 0.52, 0)))
 moment = 1.3

@@ -2,7 +2,7 @@
 
 import sdfkit as sk
 
-target = sk.Param("target", (1.25, 0.55))
+target = sk.Param("target", (1.85, 0.75))
 
 world = sk.World(dim=2, gravity=0)
 world.add_collider(
@@ -29,5 +29,16 @@ def reach(world: sk.World) -> None:
     world.solve(tolerance=1e-5)
 
 
-scene = sk.Scene(world, background="#141927", camera=sk.Camera(target=(0.3, 1), height=2.9))
+@sk.function
+def blueprint(p: sk.Vec2) -> sk.Vec3:
+    """Squared paper, with a ring at the arm's full reach and a glow about the target."""
+    to_line = sk.min_component(abs(sk.mod(p + 0.125, 0.25) - 0.125))
+    paper = sk.lerp(sk.rgb("#16305a"), sk.rgb("#0c1730"), sk.smoothstep(0, 3.2, sk.length(p)))
+    ink = 0.05 * sk.smoothstep(0.006, 0, to_line) + 0.2 * sk.smoothstep(
+        0.01, 0, abs(sk.length(p) - height)
+    )
+    return paper + ink + sk.rgb("#5cf2b0") * 0.4 * sk.exp(-5 * sk.distance(p, target))
+
+
+scene = sk.Scene([blueprint, world], camera=sk.Camera(target=(0.5, 0.8), height=2.4))
 moment = 0.1

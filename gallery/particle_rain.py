@@ -1,4 +1,4 @@
-"""Nine thousand beads pour over a sculpture of blended shapes, and pile up on the floor."""
+"""Nine thousand beads pour over a sculpture of blended shapes, and splash on the floor."""
 
 import numpy as np
 
@@ -16,15 +16,16 @@ world.add_collider(sk.plane(), friction=0.9)
 world.add_collider(sculpture.color("#f4efe6"))
 
 random = np.random.default_rng(0)
-height = random.uniform(1.7, 7, 9000)
-around = sk.from_polar(sk.vec2(0.3 * np.sqrt(random.random(9000)), random.uniform(0, 7, 9000)))
+height = random.uniform(1.7, 12, 9000)
+around = sk.from_polar(sk.vec2(0.2 * np.sqrt(random.random(9000)), random.uniform(0, 7, 9000)))
 world.add_particles(
     sk.vec3(around[:, 0], height, around[:, 1]),
-    radius=0.018,
-    drag=2,
-    friction=0.25,
-    color=sk.cosine_palette(height / 6 + 0.2, middle=(0.62, 0.52, 0.58), swing=(0.38, 0.38, 0.38)),
+    radius=0.012,
+    drag=1.5,
+    friction=0.15,
+    restitution=0.25,
+    color=sk.cosine_palette(height / 14 + 0.1, middle=(0.62, 0.52, 0.58), swing=(0.38, 0.38, 0.38)),
 )
 
-scene = sk.Scene(world, camera=sk.Camera((3.1, 2.6, 4.4), (0, 0.72, 0)))
-moment = 1.55
+scene = sk.Scene(world, camera=sk.Camera((2.9, 2.5, 4), (0, 0.72, 0)))
+moment = 1.75

@@ -8,7 +8,9 @@ world = sk.World()
 world.add_collider(sk.plane())
 for step in range(6):
     half = 0.1 * (6 - step)
-    world.add_collider(sk.box((0.9, half, 0.17)), position=(0, half, 0.34 * step), friction=0.3)
+    world.add_collider(
+        sk.box((0.9, half, 0.17)).color("#f1e9da"), position=(0, half, 0.34 * step), friction=0.3
+    )
 
 
 def part(shape: sk.Shape, color: str, push: float = 1) -> sk.Body:
@@ -46,5 +48,5 @@ for side in (-1, 1):
     world.add_ball_joint(thigh, hips, at(*hip[:2]), axis=UP, swing=1.1, limits=(-0.4, 0.4))
     world.add_hinge(shin, thigh, at(*knee[:2]), axis=(1, 0, 0), limits=(0, 2.3))
 
-scene = sk.Scene(world, camera=sk.Camera((4.6, 2.7, 3.6), (0, 1.15, 0.9)))
+scene = sk.Scene(world, camera=sk.Camera((3.6, 2.5, 3.2), (0, 1, 0.9)))
 moment = 0.55

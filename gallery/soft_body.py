@@ -15,5 +15,5 @@ for x, compliance, color in [
     jelly = ring.translate((x, 1.25, 0))
     world.add_soft_body(jelly, 0.07, compliance=compliance, mass=0.01, drag=2, color=color)
 
-scene = sk.Scene(world, camera=sk.Camera((3.4, 1.7, 2.9), (0.05, 0.9, 0)))
+scene = sk.Scene(world, camera=sk.Camera((3.2, 2.4, 2.8), (0.1, 0.85, 0)))
 moment = 1.2

@@ -1,9 +1,14 @@
 from .assets.lettering import text as text
-from .assets.loading import from_mesh as from_mesh, load_image as load_image, load_mesh as load_mesh, voxels as voxels
+from .assets.loading import (
+    from_mesh as from_mesh,
+    load_image as load_image,
+    load_mesh as load_mesh,
+    voxels as voxels,
+)
 from .assets.meshes import Mesh as Mesh
 from .assets.svg import load_svg as load_svg
-from .files import AssetError as AssetError
 from .export import to_glsl as to_glsl
+from .files import AssetError as AssetError
 from .formula import function as function
 from .gl.context import GLError as GLError
 from .gl.source import ShaderError as ShaderError
@@ -299,7 +304,7 @@ from .rendering.flat import distance_bands as distance_bands
 from .rendering.image import render as render
 from .rendering.scene import Layer as Layer, Light as Light, Scene as Scene
 from .rendering.shader import Shader as Shader
-from .rendering.shadertoy import to_shadertoy as to_shadertoy
+from .rendering.standalone import to_shadertoy as to_shadertoy
 from .shape import (
     Shape as Shape,
     difference as difference,

@@ -83,9 +83,9 @@ def gallery(*, output: Output = Path("sdfkit-gallery")) -> None:
     """Draw every gallery piece into a folder, with an index.html."""
     from rich.progress import track
 
-    from .showcase import write_gallery
+    from .showcase.site import write_gallery
 
-    failures = write_gallery(output, track(scenes.pieces(), "Drawing", transient=True))
+    failures = write_gallery(output, track(scenes.pieces().items(), "Drawing", transient=True))
     if failures:
         raise RuntimeError("\n".join(f"{name}: {cause}" for name, cause in failures.items()))
     print(f"wrote {len(scenes.pieces())} pictures and {output / 'index.html'}")
@@ -115,7 +115,9 @@ def render(
     subject = scenes.load(scenes.locate(scene), _pairs("--texture", textures))
     with _cluster(scheduler) as options["executor"]:
         if seconds is not None or is_film(output):
-            sk.animate(subject, output, seconds=4 if seconds is None else seconds, fps=fps, **options)
+            sk.animate(
+                subject, output, seconds=4 if seconds is None else seconds, fps=fps, **options
+            )
         else:
             image_format(output)  # refuse a bad name before the work
             save_image(sk.render(subject, **options), output)
@@ -128,7 +130,10 @@ def mesh(
     *,
     output: Output,
     resolution: Annotated[int | None, Parameter(help="Cells along the longest side.")] = None,
-    bounds: Annotated[str | None, Parameter(help="The corners of a box to cut to: X,Y,Z,X,Y,Z.", allow_leading_hyphen=True)] = None,
+    bounds: Annotated[
+        str | None,
+        Parameter(help="The corners of a box to cut to: X,Y,Z,X,Y,Z.", allow_leading_hyphen=True),
+    ] = None,
     time: float = 0,
     assignments: Assignments = (),
     scheduler: Scheduler = None,
@@ -140,7 +145,9 @@ def mesh(
     if isinstance(subject, sk.Shader) or not (shapes := as_scene(subject).shapes):
         raise ValueError(f"{scene} has no shape to mesh")
     shape, options = sk.union(*shapes), dict[str, Any](bounds=_bounds(bounds), time=time)
-    options |= {"params": _params(assignments)} | ({} if resolution is None else {"resolution": resolution})
+    options |= {"params": _params(assignments)} | (
+        {} if resolution is None else {"resolution": resolution}
+    )
     if suffix == ".svg":
         shape.save_svg(output, **options)
     elif suffix in (".png", ".npy"):

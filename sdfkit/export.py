@@ -12,6 +12,7 @@ from .lang import build
 from .lang.errors import FormulaError
 from .lang.function import REQUIRED, Function, Parameter, call
 from .lang.graph import Graph, Routine, variable
+from .lang.hints import UNANNOTATED
 from .lang.types import FLOAT, Type, vector
 from .query.contacts import scene_collide, scene_push_out
 from .shape import Shape
@@ -48,9 +49,14 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool
 def overloads(function: Function) -> Iterator[Routine]:
     """The formula for each set of types that it takes, with and without its optional arguments."""
     parameters = function.parameters
-    failures = []
+    failures: list[FormulaError] = []
     choices = dict.fromkeys(_signatures(parameters))
-    for types in choices:
+    # One bare argument that is no float is the point of a pixel formula or of a field.
+    is_bare = [each.hint for each in parameters] == [UNANNOTATED]
+    guesses = [(vector(2),), (vector(3),)] if is_bare else []
+    for tried, types in enumerate([*choices, *guesses]):
+        if tried >= len(choices) and len(failures) < tried:
+            return
         try:
             routine = function.trace(types)
         except FormulaError as error:  # a formula on `Vec` may not suit every size
@@ -65,7 +71,7 @@ def overloads(function: Function) -> Iterator[Routine]:
             result = call(routine, [*given, *(build.coerce(p.default, t, p.name) for p, t in rest)])
             results = [each.node for each in (result if routine.record else [result])]
             yield routine._replace(graph=Graph(given, results))
-    if len(failures) == len(choices):
+    if len(failures) == len(choices) + len(guesses):
         raise failures[0]
 
 

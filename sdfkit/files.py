@@ -56,7 +56,9 @@ def reading(path: PathLike, kind: str) -> Iterator[io.BytesIO]:
     except (ImportError, MemoryError):
         raise
     except Exception as error:
-        raise AssetError(f"cannot read {path} as {kind}: {error or type(error).__name__}") from error
+        raise AssetError(
+            f"cannot read {path} as {kind}: {error or type(error).__name__}"
+        ) from error
 
 
 def extra(module: str, package: str = "") -> Any:
@@ -65,7 +67,9 @@ def extra(module: str, package: str = "") -> Any:
         return import_module(module)
     except ModuleNotFoundError:
         package = package or module
-        raise ModuleNotFoundError(f"this needs {package}. Install it: pip install {package}") from None
+        raise ModuleNotFoundError(
+            f"this needs {package}. Install it: pip install {package}"
+        ) from None
 
 
 _used: ContextVar[set[Path] | None] = ContextVar("used", default=None)

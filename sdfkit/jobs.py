@@ -18,7 +18,10 @@ _PATIENCE = 0.5  # seconds before a bar appears
 
 
 class Parcel(Generic[T]):
-    """Something that goes out with every piece. A worker keeps its copy, and the code made for it."""
+    """Something that goes out with every piece.
+
+    A worker keeps its copy, and the code made for it.
+    """
 
     def __init__(self, content: T) -> None:
         self.content, self._label = content, uuid4().int

@@ -157,16 +157,29 @@ class Shape:
         return _assets().mesh(self, resolution, bounds, self.field.settings(params, time), executor)
 
     def outlines(
-        self, *, resolution: int | None = None, bounds: Any = None, params: Params | None = None, time: float | None = None
+        self,
+        *,
+        resolution: int | None = None,
+        bounds: Any = None,
+        params: Params | None = None,
+        time: float | None = None,
     ) -> list[NDArray[np.float64]]:
         """The closed loops of a 2D shape, with its corners kept. Holes run clockwise."""
         return _assets().outlines(self, resolution, bounds, self.field.settings(params, time))
 
     def save_svg(
-        self, path: PathLike, *, resolution: int | None = None, bounds: Any = None, params: Params | None = None, time: float | None = None
+        self,
+        path: PathLike,
+        *,
+        resolution: int | None = None,
+        bounds: Any = None,
+        params: Params | None = None,
+        time: float | None = None,
     ) -> None:
         """Its outlines as a drawing, in which one unit is a millimetre."""
-        _assets("svg").save_svg(self.outlines(resolution=resolution, bounds=bounds, params=params, time=time), path)
+        _assets("svg").save_svg(
+            self.outlines(resolution=resolution, bounds=bounds, params=params, time=time), path
+        )
 
     def save_texture(
         self,
@@ -183,7 +196,9 @@ class Shape:
         That is white from `spread` inside, grey on the surface and black from `spread` outside.
         In 3D it is a column of slices, from the lowest z down. This gives the box and the spread.
         """
-        return _assets().save_texture(self, path, resolution, bounds, spread, self.field.settings(params, time))
+        return _assets().save_texture(
+            self, path, resolution, bounds, spread, self.field.settings(params, time)
+        )
 
     def bake(
         self,
@@ -198,7 +213,9 @@ class Shape:
 
         With `redistance`, the samples are true distances even if the field is only a bound.
         """
-        return _assets().bake(self, resolution, bounds, redistance, self.field.settings(params, time))
+        return _assets().bake(
+            self, resolution, bounds, redistance, self.field.settings(params, time)
+        )
 
     def __or__(self, other: "Shape") -> "Shape":
         return union(self, other) if isinstance(other, Shape) else NotImplemented

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import pytest
+from selenium import webdriver
 
 import sdfkit as sk
 from sdfkit.gl.context import renderer_name
@@ -80,3 +81,19 @@ def display(gl):
         environment = {k: v for k, v in os.environ.items() if k != "WAYLAND_DISPLAY"}
         yield {**environment, "DISPLAY": f":{int(server.stdout.readline())}"}
         server.terminate()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Debian's Chromium, with WebGL 2 in software."""
+    options = webdriver.ChromeOptions()
+    options.binary_location = _program("chromium", "chromium")
+    for flag in (
+        "headless no-sandbox disable-dev-shm-usage disable-background-networking "
+        "use-angle=swiftshader enable-unsafe-swiftshader window-size=1500,1000 "
+        "force-prefers-reduced-motion"
+    ).split():
+        options.add_argument(f"--{flag}")
+    service = webdriver.ChromeService(_program("chromedriver", "chromium-driver"))
+    with webdriver.Chrome(options, service) as driver:
+        yield driver

@@ -870,7 +870,9 @@ def voxels(random, shape, inside):
     """Random samples about a closed middle, against SciPy's interpolation."""
     values = np.pad(random.uniform(-0.3, 0.2, [4] * shape.dim), 1, constant_values=0.2)
     axes = [np.linspace(-1, 1, 6)] * shape.dim
-    between = RegularGridInterpolator(axes, values.astype(np.float32).astype(float), bounds_error=False, fill_value=1)
+    between = RegularGridInterpolator(
+        axes, values.astype(np.float32).astype(float), bounds_error=False, fill_value=1
+    )
     return sk.voxels(values, (-1, 1)), lambda p: between(p) < 0
 
 

@@ -13,10 +13,10 @@ from scipy.spatial import KDTree
 from solids import CASES
 
 import sdfkit as sk
-from sdfkit.rendering.worlds.crowd import Crowd
 from sdfkit.fields.node import Node
 from sdfkit.fields.primitive import KINDS
 from sdfkit.fields.pruning.nest import Term
+from sdfkit.rendering.worlds.crowd import Crowd
 
 REACH = 2.6
 ESTIMATES = {"voxels_2d", "voxels_3d", "mandelbulb", "field"}

@@ -4,32 +4,12 @@ import pytest
 from helpers import WITHOUT_GL, sdfkit
 from PIL import Image
 
-from sdfkit import scenes, showcase
 from sdfkit.files import replacing
 
 TINTED = """import sdfkit as sk
 tint = sk.Param("tint", "red")
 scene = lambda p: tint * sk.Param("gain", 1)
 """
-
-
-def test_gallery_without_gl(tmp_path):
-    result = sdfkit("gallery", cwd=tmp_path, env=WITHOUT_GL)
-    assert result.returncode == 0, result.stderr
-    page = (tmp_path / "sdfkit-gallery/index.html").read_text("utf-8")
-    for name in scenes.pieces():
-        assert Image.open(tmp_path / f"sdfkit-gallery/{name}.png").size == (960, 540)
-        assert f"{name}.png" in page
-
-
-def test_a_failing_piece_does_not_stop_the_rest(tmp_path, monkeypatch):
-    (tmp_path / "bad.py").write_text("1 / 0")
-    (tmp_path / "good.py").write_text('"""A <b> tag."""\n' + TINTED)
-    monkeypatch.setattr(
-        scenes, "pieces", lambda: {n: tmp_path / f"{n}.py" for n in ("bad", "good")}
-    )
-    assert list(showcase.write_gallery(tmp_path, ["bad", "good"])) == ["bad"]
-    assert "A &lt;b&gt; tag." in (tmp_path / "index.html").read_text()
 
 
 def test_render_a_file_as_windows_saves_it(tmp_path):

@@ -18,7 +18,10 @@ SHAPE = sk.union(sk.box(0.6).rotate(sk.time, (0, 1, 0)), sk.torus(0.8, 0.1).colo
 @pytest.fixture(scope="module")
 def client():
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(n_workers=2, silence_logs=60, **options) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=2, silence_logs=60, **options) as cluster,
+        Client(cluster) as client,
+    ):
         yield client
 
 
@@ -70,7 +73,9 @@ def test_memory_does_not_grow_with_the_frames(client, tmp_path):
     for count in (40, 400):
         tracemalloc.start()
         options = {"size": (320, 240), "executor": client.get_executor(pure=False)}
-        sk.animate(sk.circle(sk.time), tmp_path / "f%03d.png", seconds=count, fps=1, time=1, **options)
+        sk.animate(
+            sk.circle(sk.time), tmp_path / "f%03d.png", seconds=count, fps=1, time=1, **options
+        )
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 0.25 * 360 * 320 * 240 * 3

@@ -46,7 +46,10 @@ def assert_like(shape, truth, tolerance, points=POINTS):
 
 def test_a_mesh_gives_true_distances_near_and_far():
     turn = trimesh.transformations.rotation_matrix(1, (1, 2, 3))
-    mesh, truth = trimesh.creation.box((2, 1, 0.6), turn), sk.box((1, 0.5, 0.3)).rotate(1, (1, 2, 3))
+    mesh, truth = (
+        trimesh.creation.box((2, 1, 0.6), turn),
+        sk.box((1, 0.5, 0.3)).rotate(1, (1, 2, 3)),
+    )
     shape = sk.from_mesh(mesh.vertices, mesh.faces)
     assert_like(shape, truth, 0.01)
     assert np.quantile(abs(shape(POINTS / 3) - truth(POINTS / 3)), 0.95) < 2e-3
@@ -64,7 +67,11 @@ def messy(kind):
         faces = np.vstack([faces, faces[::2] if kind == "repeated faces" else faces[:, ::-1]])
     elif kind == "soup":
         jitter = random.normal(0, 1e-5, (faces.size, 3))
-        return trimesh.Trimesh(mesh.triangles.reshape(-1, 3) + jitter, np.arange(faces.size).reshape(-1, 3), process=False)
+        return trimesh.Trimesh(
+            mesh.triangles.reshape(-1, 3) + jitter,
+            np.arange(faces.size).reshape(-1, 3),
+            process=False,
+        )
     return trimesh.Trimesh(mesh.vertices, faces, process=False)
 
 
@@ -74,7 +81,10 @@ TWO = sk.box((0.8, 0.5, 0.5)).translate((0.3, 0, 0))
 @pytest.mark.parametrize(
     ("mesh", "truth"),
     [
-        *((messy(k), sk.sphere(1)) for k in ("holes", "some flipped", "repeated faces", "double-sided", "soup")),
+        *(
+            (messy(k), sk.sphere(1))
+            for k in ("holes", "some flipped", "repeated faces", "double-sided", "soup")
+        ),
         (inverted(ball()), sk.sphere(1)),
         (cube() + cube((0.6, 0, 0)), TWO),
         (cube() + inverted(cube((0.6, 0, 0))), TWO),
@@ -90,9 +100,19 @@ def test_imperfect_meshes(mesh, truth):
 @pytest.mark.parametrize(
     ("format", "change"),
     [(format, lambda b: b) for format in ("stl", "stl_ascii", "obj", "ply", "ply_ascii", "glb")]
-    + [(format, lambda b: BOM + b.replace(b"\n", b"\r\n")) for format in ("stl_ascii", "obj", "ply_ascii")]
-    + [(format, lambda b: b"\n" + b.replace(b" ", b" \t ").replace(b"\n", b" \n  ")) for format in ("stl_ascii", "obj")]
-    + [("stl_ascii", bytes.upper), ("stl", lambda b: b"solid" + b[5:]), ("obj", lambda b: b"# W\xfcrfel\nmtllib x.mtl\n" + b)],
+    + [
+        (format, lambda b: BOM + b.replace(b"\n", b"\r\n"))
+        for format in ("stl_ascii", "obj", "ply_ascii")
+    ]
+    + [
+        (format, lambda b: b"\n" + b.replace(b" ", b" \t ").replace(b"\n", b" \n  "))
+        for format in ("stl_ascii", "obj")
+    ]
+    + [
+        ("stl_ascii", bytes.upper),
+        ("stl", lambda b: b"solid" + b[5:]),
+        ("obj", lambda b: b"# W\xfcrfel\nmtllib x.mtl\n" + b),
+    ],
 )
 def test_mesh_files_as_people_save_them(tmp_path, format, change):
     path = tmp_path / f"Würfel 1.{format[:3].upper()}"
@@ -105,7 +125,9 @@ def test_a_scene_keeps_its_placements(tmp_path):
     for x in (-1, 1):
         scene.add_geometry(cube(), transform=trimesh.transformations.translation_matrix((x, 0, 0)))
     scene.export(tmp_path / "a.glb")
-    assert_close(sk.load_mesh(tmp_path / "a.glb", resolution=32)([(1, 0, 0), (0, 0, 0)]), [-0.5, 0.5], 0.05)
+    assert_close(
+        sk.load_mesh(tmp_path / "a.glb", resolution=32)([(1, 0, 0), (0, 0, 0)]), [-0.5, 0.5], 0.05
+    )
 
 
 def png():
@@ -116,7 +138,10 @@ def png():
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10" width="50mm" height="50mm">%s</svg>'
 WHOLE = {
-    **{f"{format}.{format[:3]}": encoded(ball(), format) for format in ("stl", "stl_ascii", "ply", "ply_ascii", "glb", "obj")},
+    **{
+        f"{format}.{format[:3]}": encoded(ball(), format)
+        for format in ("stl", "stl_ascii", "ply", "ply_ascii", "glb", "obj")
+    },
     "a.svg": SVG % (b'<circle r="3"/>' * 9),
     "a.png": png(),
     "a.ttf": ImageFont.load_default(9).font_bytes,
@@ -132,8 +157,15 @@ def load(path):
 @pytest.mark.parametrize("damage", ["empty", "cut", "cut late", "mislabelled"])
 def test_a_broken_file_is_named(tmp_path, name, damage):
     whole, other = WHOLE[name], WHOLE["stl.stl" if name == "a.png" else "a.png"]
-    late = whole.rstrip().rpartition(b" ")[0] if name == "obj.obj" else whole[: len(whole) * 19 // 20]
-    contents = {"empty": b"", "cut": whole[: len(whole) // 3], "cut late": late, "mislabelled": other}
+    late = (
+        whole.rstrip().rpartition(b" ")[0] if name == "obj.obj" else whole[: len(whole) * 19 // 20]
+    )
+    contents = {
+        "empty": b"",
+        "cut": whole[: len(whole) // 3],
+        "cut late": late,
+        "mislabelled": other,
+    }
     (tmp_path / name).write_bytes(contents[damage])
     with pytest.raises(sk.AssetError, match=rf"{name} as .*: \w"):
         load(tmp_path / name)
@@ -144,12 +176,19 @@ def test_no_address_is_fetched(tmp_path):
         address = f"http://127.0.0.1:{server.getsockname()[1]}/x".encode()
         (tmp_path / "a.obj").write_bytes(b"mtllib %s\n" % address + encoded(cube(), "obj"))
         (tmp_path / "a.svg").write_bytes(
-            b'<!DOCTYPE svg SYSTEM "%s">' % address + SVG % (b'<image href="%s"/><use href="%s#a"/><circle r="1"/>' % (address, address))
+            b'<!DOCTYPE svg SYSTEM "%s">' % address
+            + SVG % (b'<image href="%s"/><use href="%s#a"/><circle r="1"/>' % (address, address))
         )
-        header = json.dumps({"asset": {"version": "2.0"}, "buffers": [{"uri": address.decode(), "byteLength": 4}]}).encode()
+        header = json.dumps(
+            {"asset": {"version": "2.0"}, "buffers": [{"uri": address.decode(), "byteLength": 4}]}
+        ).encode()
         sizes = (2, 20 + len(header), len(header))
-        (tmp_path / "a.glb").write_bytes(b"glTF" + np.array(sizes, "<u4").tobytes() + b"JSON" + header)
-        assert all(load(tmp_path / name)([0] * dim) < 0 for name, dim in (("a.obj", 3), ("a.svg", 2)))
+        (tmp_path / "a.glb").write_bytes(
+            b"glTF" + np.array(sizes, "<u4").tobytes() + b"JSON" + header
+        )
+        assert all(
+            load(tmp_path / name)([0] * dim) < 0 for name, dim in (("a.obj", 3), ("a.svg", 2))
+        )
         with pytest.raises(sk.AssetError):
             load(tmp_path / "a.glb")
         server.setblocking(False)
@@ -159,7 +198,10 @@ def test_no_address_is_fetched(tmp_path):
 
 @pytest.mark.parametrize("dim", [2, 3])
 def test_voxels(backend, dim):
-    truth, points = (sk.circle if dim == 2 else sk.sphere)(0.7).translate([0.2] + [0] * (dim - 1)), POINTS[:, :dim] / 2
+    truth, points = (
+        (sk.circle if dim == 2 else sk.sphere)(0.7).translate([0.2] + [0] * (dim - 1)),
+        POINTS[:, :dim] / 2,
+    )
     values = truth.grid((-1, 1), (41, 31, 36)[:dim])
     assert_close(sk.voxels(values, (-1, 1))(points, backend=backend), truth(points), 0.03)
     assert_like(sk.voxels(values < 0, (-1, 1)), truth, 0.05, points)
@@ -168,7 +210,10 @@ def test_voxels(backend, dim):
 @pytest.mark.parametrize("dim", [2, 3])
 def test_baking_restores_true_distances(dim):
     radii = (1.5, 0.4, 0.8)[:dim]
-    bound, truth = (sk.circle if dim == 2 else sk.sphere)(1).scale(radii), (sk.ellipse if dim == 2 else sk.ellipsoid)(radii)
+    bound, truth = (
+        (sk.circle if dim == 2 else sk.sphere)(1).scale(radii),
+        (sk.ellipse if dim == 2 else sk.ellipsoid)(radii),
+    )
     assert_like(bound.bake(resolution=64), bound, 0.02, POINTS[:, :dim])
     assert_like(bound.bake(resolution=64, redistance=True), truth, 0.02, POINTS[:, :dim])
 
@@ -177,7 +222,9 @@ def test_baking_restores_true_distances(dim):
 def test_what_is_loaded_is_an_ordinary_shape(gl, source):
     shape = sk.from_mesh(cube().vertices, cube().faces, resolution=48)
     if source == "text":
-        shape = (sk.text("I", size=40, align="center").translate((0, -9)) & sk.rectangle(0.5)).extrude(0.5)
+        shape = (
+            sk.text("I", size=40, align="center").translate((0, -9)) & sk.rectangle(0.5)
+        ).extrude(0.5)
     shape = pickle.loads(pickle.dumps(shape))
     options = {"size": (64, 64), "camera": sk.Camera((2, 2, 3))}
     plain = np.asarray(sk.render(sk.box(0.5), **options), float)
@@ -185,7 +232,11 @@ def test_what_is_loaded_is_an_ordinary_shape(gl, source):
         assert abs(sk.render(shape, backend=backend, **options) - plain).mean() < 3
     assert_close(sk.raycast(shape, (0.1, 9, 0), (0, -1, 0)).distance, 8.5, 1e-3)
     assert_close(sk.collide(shape, (0.1, 0.55, 0), 0.1).depth, 0.05, 1e-3)
-    assert_close(trimesh.Trimesh((m := (shape - sk.box(0.25)).mesh(resolution=40)).vertices, m.faces).volume, 0.875, 0.01)
+    assert_close(
+        trimesh.Trimesh((m := (shape - sk.box(0.25)).mesh(resolution=40)).vertices, m.faces).volume,
+        0.875,
+        0.01,
+    )
     world = sk.World()
     world.add_collider(shape)
     top = world.add_body(shape.scale(0.5), position=(0, 1, 0))
@@ -209,7 +260,10 @@ def square(half, x=5, y=5):
 @pytest.mark.parametrize(
     ("body", "truth"),
     [
-        ('<rect x="1" y="2" width="8" height="4" rx="1"/>', sk.rectangle((4, 2), center=(5, 4), corner_radius=1)),
+        (
+            '<rect x="1" y="2" width="8" height="4" rx="1"/>',
+            sk.rectangle((4, 2), center=(5, 4), corner_radius=1),
+        ),
         ('<ellipse cx="4" cy="3" rx="3" ry="1"/>', sk.ellipse((3, 1)).translate((4, 3))),
         ('<polygon points="1,1 9,2 4,8"/>', sk.triangle((1, 1), (9, 2), (4, 8))),
         (f"<path {SQUARES}/>", square(4)),
@@ -217,12 +271,30 @@ def square(half, x=5, y=5):
         ('<path d="M1 1H9V9H1Z M3 3V7H7V3Z"/>', square(4) - square(2)),
         ('<path d="M2 5a3 3 0 0 0 6 0A3 3 0 0 0 2 5"/>', sk.circle(3).translate((5, 5))),
         ('<path d="M2 2H6V6H2Z"/><path d="M4 2H8V6H4Z"/><path d="M2 6H8V8H2Z"/>', square(3)),
-        ('<g transform="translate(5 4) rotate(30)"><rect x="-1" y="-1" width="2" height="2" transform="scale(3 1)"/></g>', sk.rectangle((3, 1), center=(5, 4), angle=math.pi / 6)),
-        ('<circle r="1" transform="translate(5 5) skewX(45)"/>', sk.ellipse((1.618034, 0.618034)).rotate(0.553574).translate((5, 5))),
-        ('<symbol id="s"><circle r="2"/></symbol><use href="#s" x="5" y="5"/><circle r="9" display="none"/>', sk.circle(2).translate((5, 5))),
-        ('<path d="M1 1Q5 9 9 2" fill="none" stroke="red" stroke-width="0.6"/>', sk.quadratic_bezier((1, 1), (5, 9), (9, 2), thickness=0.6)),
-        ('<line x1="1" y1="1" x2="4" y2="2" stroke="red" transform="scale(2)"/>', sk.segment((2, 2), (8, 4), thickness=2)),
-        ('<g clip-path="url(#c)" transform="translate(1 0)"><circle cx="4" cy="5" r="4"/></g><defs><clipPath id="c"><rect width="4" height="9.5"/></clipPath></defs>', sk.circle(4).translate((5, 5)) & sk.rectangle((2, 4.75), center=(3, 4.75))),
+        (
+            '<g transform="translate(5 4) rotate(30)"><rect x="-1" y="-1" width="2" height="2" transform="scale(3 1)"/></g>',
+            sk.rectangle((3, 1), center=(5, 4), angle=math.pi / 6),
+        ),
+        (
+            '<circle r="1" transform="translate(5 5) skewX(45)"/>',
+            sk.ellipse((1.618034, 0.618034)).rotate(0.553574).translate((5, 5)),
+        ),
+        (
+            '<symbol id="s"><circle r="2"/></symbol><use href="#s" x="5" y="5"/><circle r="9" display="none"/>',
+            sk.circle(2).translate((5, 5)),
+        ),
+        (
+            '<path d="M1 1Q5 9 9 2" fill="none" stroke="red" stroke-width="0.6"/>',
+            sk.quadratic_bezier((1, 1), (5, 9), (9, 2), thickness=0.6),
+        ),
+        (
+            '<line x1="1" y1="1" x2="4" y2="2" stroke="red" transform="scale(2)"/>',
+            sk.segment((2, 2), (8, 4), thickness=2),
+        ),
+        (
+            '<g clip-path="url(#c)" transform="translate(1 0)"><circle cx="4" cy="5" r="4"/></g><defs><clipPath id="c"><rect width="4" height="9.5"/></clipPath></defs>',
+            sk.circle(4).translate((5, 5)) & sk.rectangle((2, 4.75), center=(3, 4.75)),
+        ),
     ],
 )
 def test_drawings(tmp_path, body, truth):
@@ -235,10 +307,15 @@ def test_drawings(tmp_path, body, truth):
 def test_a_scribble_against_winding_numbers(tmp_path, backend, rule, on_a_grid):
     corners, points = uniform(0, 10, 40, 2), uniform(-1, 11, 3000, 2, seed=1)
     corners = corners.round() if on_a_grid else corners
-    shape = drawing(tmp_path, f'<polygon fill-rule="{rule}" points="{" ".join(map(str, corners.ravel()))}"/>')
+    shape = drawing(
+        tmp_path, f'<polygon fill-rule="{rule}" points="{" ".join(map(str, corners.ravel()))}"/>'
+    )
     arms = (corners - points[:, None]) @ (1, 1j)
     windings = np.rint(np.angle(np.roll(arms, -1, axis=1) / arms).sum(axis=1) / math.tau)
-    np.testing.assert_array_equal(shape(points, backend=backend) < 0, windings != 0 if rule == "nonzero" else windings % 2 == 1)
+    np.testing.assert_array_equal(
+        shape(points, backend=backend) < 0,
+        windings != 0 if rule == "nonzero" else windings % 2 == 1,
+    )
 
 
 @pytest.mark.parametrize(
@@ -246,7 +323,11 @@ def test_a_scribble_against_winding_numbers(tmp_path, backend, rule, on_a_grid):
     [
         ("<text>Hi</text>", "Convert those to paths"),
         ('<circle r="1" fill="none"/>', "nothing"),
-        ('<g id="a0"/>' + "".join(f'<g id="a{k + 1}">' + f'<use href="#a{k}"/>' * 9 + "</g>" for k in range(9)), "elements"),
+        (
+            '<g id="a0"/>'
+            + "".join(f'<g id="a{k + 1}">' + f'<use href="#a{k}"/>' * 9 + "</g>" for k in range(9)),
+            "elements",
+        ),
     ],
 )
 def test_drawings_that_are_refused(tmp_path, body, message):
@@ -280,11 +361,16 @@ def font_of_squares(path, kerning):
 @pytest.mark.parametrize("name", ["a.TTF", "ü.otf"])
 @pytest.mark.parametrize(
     "kerning",
-    ["feature kern { pos A V -100; } kern;", "lookup k useExtension { pos [A] [V] -100; } k; feature kern { lookup k; } kern;"],
+    [
+        "feature kern { pos A V -100; } kern;",
+        "lookup k useExtension { pos [A] [V] -100; } k; feature kern { lookup k; } kern;",
+    ],
 )
 def test_text_is_kerned_and_set_in_lines(tmp_path, name, kerning):
     shape = sk.text("AVA\r\nV", font=font_of_squares(tmp_path / name, kerning), size=2)
-    truth = sk.union(*(square(0.5, x, y) for x, y in [(0.5, 0.5), (1.9, 0.5), (3.5, 0.5), (0.5, -1.9)]))
+    truth = sk.union(
+        *(square(0.5, x, y) for x, y in [(0.5, 0.5), (1.9, 0.5), (3.5, 0.5), (0.5, -1.9)])
+    )
     points = uniform(-5, 8, 3000, 2)
     assert_close(shape(points), truth(points), 1e-9)
 
@@ -303,7 +389,11 @@ def test_images_have_sub_pixel_edges(tmp_path, style):
     truth = sk.circle(9.3).translate((4.2, 2.6))
     cover = np.clip(0.5 - truth.grid(((-19.5, -14.5), (19.5, 14.5)), (40, 30)).T[::-1], 0, 1)
     level = np.rint(cover * 255).astype(np.uint8)
-    layers = {"alpha": np.dstack([level * 0, level]), "dark": 255 - level, "16 bits": level.astype(np.uint16) * 257}
+    layers = {
+        "alpha": np.dstack([level * 0, level]),
+        "dark": 255 - level,
+        "16 bits": level.astype(np.uint16) * 257,
+    }
     image = Image.fromarray(layers.get(style, level))
     (image.convert("P") if style == "palette" else image).save(tmp_path / "é.PNG")
     points = uniform(-40, 40, 2000, 2)

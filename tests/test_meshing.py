@@ -67,7 +67,10 @@ def test_random_trees(seed):
         shape = join(shape, part.translate(random.uniform(-0.7, 0.7, 3)), k=random.choice([0, 0.1]))
     found = solid(shape.mesh(resolution=int(random.integers(60, 140))))
     lo, hi = shape.bounds
-    assert abs(found.volume / ((shape.grid((lo, hi), 200) < 0).sum() * np.prod((hi - lo) / 199)) - 1) < 0.02
+    assert (
+        abs(found.volume / ((shape.grid((lo, hi), 200) < 0).sum() * np.prod((hi - lo) / 199)) - 1)
+        < 0.02
+    )
 
 
 @pytest.mark.parametrize("dim", [2, 3])
@@ -81,8 +84,13 @@ def test_noise_finer_than_the_cells_still_closes(dim):
     # About each vertex, the faces form one fan.
     corners = np.arange(found.faces.size).reshape(-1, 3)
     pairs, shared = found.face_adjacency, found.face_adjacency_edges
-    links = [corners[pairs][found.faces[pairs] == shared[:, k, None, None]].reshape(-1, 2) for k in (0, 1)]
-    assert trimesh.graph.connected_component_labels(np.vstack(links)).max() + 1 == len(found.vertices)
+    links = [
+        corners[pairs][found.faces[pairs] == shared[:, k, None, None]].reshape(-1, 2)
+        for k in (0, 1)
+    ]
+    assert trimesh.graph.connected_component_labels(np.vstack(links)).max() + 1 == len(
+        found.vertices
+    )
 
 
 def test_resolution_counts_cells_along_the_longest_side():
@@ -151,17 +159,24 @@ def test_outlines_keep_corners_and_holes():
 
 
 def test_svg_comes_back_as_it_went_out(tmp_path):
-    shape, points = sk.star(2, 1, 5).translate((3, 1)) - sk.circle(0.5).translate((3, 1)), uniform(0, 5, 500, 2)
+    shape, points = (
+        sk.star(2, 1, 5).translate((3, 1)) - sk.circle(0.5).translate((3, 1)),
+        uniform(0, 5, 500, 2),
+    )
     shape.save_svg(tmp_path / "a.svg")
     assert_close(sk.load_svg(tmp_path / "a.svg")(points), shape(points), 1e-3)
 
 
 def test_textures(tmp_path):
     shape = sk.circle(1).translate((1, 0.5))
-    lo, hi, spread = shape.save_texture(tmp_path / "a.PNG", resolution=8, bounds=((-1, -1), (3, 2)), spread=4)
+    lo, hi, spread = shape.save_texture(
+        tmp_path / "a.PNG", resolution=8, bounds=((-1, -1), (3, 2)), spread=4
+    )
     assert [lo.tolist(), hi.tolist(), spread] == [[-1, -1], [3, 2], 4]
     centers = sk.vec2(*np.meshgrid(np.arange(8) / 2 - 0.75, 1.75 - np.arange(6) / 2))
-    assert_close((0.5 - np.asarray(Image.open(tmp_path / "a.PNG")) / 65535) * 8, shape(centers), 1e-4)
+    assert_close(
+        (0.5 - np.asarray(Image.open(tmp_path / "a.PNG")) / 65535) * 8, shape(centers), 1e-4
+    )
     shape.save_texture(tmp_path / "a.npy", resolution=8, bounds=((-1, -1), (3, 2)))
     assert_close(np.load(tmp_path / "a.npy").T[::-1], shape(centers), 1e-6)
     sk.sphere(1).save_texture(tmp_path / "b.png", resolution=16)

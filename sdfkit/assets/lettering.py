@@ -49,7 +49,12 @@ def text(
             face = _Font(file)
             rows = [face.set(line, spacing) for line in lines]
     paths = [
-        Path([(loop + np.array([x - width * _ALIGNMENTS[align], -row * line_height])) * size for loop in loops])
+        Path(
+            [
+                (loop + np.array([x - width * _ALIGNMENTS[align], -row * line_height])) * size
+                for loop in loops
+            ]
+        )
         for row, (glyphs, width) in enumerate(rows)
         for x, loops in glyphs
     ]
@@ -68,9 +73,19 @@ def _default_font() -> "_Font":
 class _Font:
     def __init__(self, file: io.BytesIO) -> None:
         self._font = font = extra("fontTools.ttLib", "fonttools").TTFont(file, fontNumber=0)
-        if any(each.offset + each.length > len(file.getvalue()) for each in font.reader.tables.values()) and not font.flavor:
+        if (
+            any(
+                each.offset + each.length > len(file.getvalue())
+                for each in font.reader.tables.values()
+            )
+            and not font.flavor
+        ):
             raise ValueError("it is cut short")
-        self._names, self._glyphs, self._em = font.getBestCmap(), font.getGlyphSet(), font["head"].unitsPerEm
+        self._names, self._glyphs, self._em = (
+            font.getBestCmap(),
+            font.getGlyphSet(),
+            font["head"].unitsPerEm,
+        )
         self._loops, self._kerning = cache(self._loops_of), cache(self._kerning_of)
 
     def set(self, line: str, spacing: float) -> tuple[list[tuple[float, list[Array]]], float]:
@@ -78,7 +93,9 @@ class _Font:
         for letter in line:
             if ord(letter) not in self._names:
                 family = self._font["name"].getBestFamilyName()
-                raise ValueError(f"the font {family} has no {letter!r}. Give text a font= that does")
+                raise ValueError(
+                    f"the font {family} has no {letter!r}. Give text a font= that does"
+                )
         names, glyphs, x = [self._names[ord(letter)] for letter in line], [], 0.0
         for name, following in zip(names, [*names[1:], None], strict=False):
             glyphs.append((x, self._loops(name)))
@@ -111,9 +128,14 @@ class _Font:
     def _pair_lookups(self) -> Iterator[list[Any]]:
         table = self._font["GPOS"].table if "GPOS" in self._font else None
         records = table.FeatureList.FeatureRecord if table and table.FeatureList else []
-        for index in sorted({k for r in records if r.FeatureTag == "kern" for k in r.Feature.LookupListIndex}):
+        for index in sorted(
+            {k for r in records if r.FeatureTag == "kern" for k in r.Feature.LookupListIndex}
+        ):
             lookup = table.LookupList.Lookup[index]  # type: ignore[union-attr]
-            parts = [part.ExtSubTable if lookup.LookupType == _EXTENSION else part for part in lookup.SubTable]
+            parts = [
+                part.ExtSubTable if lookup.LookupType == _EXTENSION else part
+                for part in lookup.SubTable
+            ]
             yield [part for part in parts if part.LookupType == _PAIRS]
 
 

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..convert import baking
 from ..convert.regions import Path, filled
@@ -32,7 +32,9 @@ def from_mesh(vertices: Any, faces: Any, *, resolution: int = 128) -> Shape:
     """
     vertices, faces = np.asarray(vertices, float), np.asarray(faces)
     if vertices.shape[1:] != (3,) or faces.shape[1:] != (3,) or faces.dtype.kind not in "iu":
-        raise ValueError("from_mesh: vertices and faces must have shape (n, 3), and faces hold integers")
+        raise ValueError(
+            "from_mesh: vertices and faces must have shape (n, 3), and faces hold integers"
+        )
     if not len(faces) or faces.min() < 0 or faces.max() >= len(vertices):
         raise ValueError(f"from_mesh: faces must hold indices from 0 to {len(vertices) - 1}")
     return _of_mesh("from_mesh", vertices, faces, resolution)
@@ -54,7 +56,9 @@ def voxels(values: Any, bounds: Any) -> Shape:
     """
     array = np.asarray(values)
     if array.ndim not in (2, 3) or min(array.shape) < 2 or array.dtype.kind not in "biuf":
-        raise ValueError(f"voxels: values must be a 2D or 3D array, 2 or more a side, got shape {array.shape}")
+        raise ValueError(
+            f"voxels: values must be a 2D or 3D array, 2 or more a side, got shape {array.shape}"
+        )
     if array.size > MAX_TABLE_ROWS or not (abs(array.astype(float)) < 1e30).all():
         raise ValueError(f"voxels: values must be finite, and at most {MAX_TABLE_ROWS:,}")
     lo, hi = corners("voxels", array.ndim, bounds)
@@ -75,9 +79,12 @@ def _covered(coverage: Array, lo: Array, step: Array) -> Field:
 
 
 def load_image(
-    path: PathLike, *, width: float | None = None, inside: Literal["opaque", "dark", "light"] | None = None
+    path: PathLike,
+    *,
+    width: float | None = None,
+    inside: Literal["opaque", "dark", "light"] | None = None,
 ) -> Shape:
-    """The 2D shape in a picture, about its centre, with one unit for each pixel unless `width` is set.
+    """The 2D shape in a picture, about its centre, with a unit for each pixel or this `width`.
 
     Left out, `inside` is what is opaque if anything is not, and else what differs from the border.
     """
@@ -88,7 +95,7 @@ def load_image(
     with reading(path, "an image") as file:
         try:
             image = Image.open(file)
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             raise ValueError("it is in no format that Pillow knows") from None
         if (image.width + 2) * (image.height + 2) > MAX_TABLE_ROWS:
             raise ValueError(f"it has more than {MAX_TABLE_ROWS:,} pixels")
@@ -103,7 +110,11 @@ def load_image(
 
 
 def _coverage(image: Image.Image, inside: str | None) -> Array:
-    alpha = np.asarray(image.convert("RGBA").getchannel("A")) / 255 if image.has_transparency_data else np.ones(image.size[::-1])
+    alpha = (
+        np.asarray(image.convert("RGBA").getchannel("A")) / 255
+        if image.has_transparency_data
+        else np.ones(image.size[::-1])
+    )
     if inside == "opaque" or (inside is None and alpha.min() < 0.5):
         return alpha
     light = np.asarray(image if image.mode[0] in "IF" else image.convert("L"), float)

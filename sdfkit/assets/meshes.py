@@ -10,11 +10,11 @@ import numpy as np
 
 from ..files import PathLike, extra, reading, replacing
 from ..formula import function
-from ..lang.hints import Vec3
-from ..math.vectors import cross, normalize
 from ..kernels.records import Array
+from ..lang.hints import Vec3
 from ..lang.inputs import Settings
 from ..math.color import srgb_to_linear
+from ..math.vectors import cross, normalize
 from ..shape import Shape
 
 FORMATS = ("stl", "obj", "ply", "glb")
@@ -27,7 +27,9 @@ _FACES_AT_ONCE = 2**16
 def format_of(path: PathLike) -> str:
     format = Path(path).suffix.lower().removeprefix(".")
     if format not in FORMATS:
-        raise ValueError(f"{path} is not the name of a mesh: it must end in .stl, .obj, .ply or .glb")
+        raise ValueError(
+            f"{path} is not the name of a mesh: it must end in .stl, .obj, .ply or .glb"
+        )
     return format
 
 
@@ -80,8 +82,16 @@ class Mesh:
     def _for_trimesh(self, format: str) -> Any:
         colors = None
         if self._shape.node.has_color:
-            colors = np.rint((srgb_to_linear(self.colors) if format == "glb" else self.colors) * 255).astype(np.uint8)
-        return extra("trimesh").Trimesh(self.vertices, self.faces, vertex_normals=self.normals, vertex_colors=colors, process=False)
+            colors = np.rint(
+                (srgb_to_linear(self.colors) if format == "glb" else self.colors) * 255
+            ).astype(np.uint8)
+        return extra("trimesh").Trimesh(
+            self.vertices,
+            self.faces,
+            vertex_normals=self.normals,
+            vertex_colors=colors,
+            process=False,
+        )
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.vertices):,} vertices and {len(self.faces):,} faces>"
@@ -99,12 +109,19 @@ def read_mesh(path: PathLike) -> tuple[Array, Array]:
     format, trimesh = format_of(path), extra("trimesh")
     with reading(path, format.upper()) as file:
         content = _checked(file.getvalue(), format)
-        scene = trimesh.load_scene(io.BytesIO(content), format, process=False, skip_materials=True, resolver={})
+        scene = trimesh.load_scene(
+            io.BytesIO(content), format, process=False, skip_materials=True, resolver={}
+        )
         for each in scene.geometry.values():
             for name, part in each.metadata.get("_ply_raw", {}).items():
                 data = part.get("data", ())
-                if len(next(iter(data.values()), ()) if isinstance(data, dict) else data) < part["length"]:
-                    raise ValueError(f"it is cut short: its header promises {part['length']:,} of {name}")
+                if (
+                    len(next(iter(data.values()), ()) if isinstance(data, dict) else data)
+                    < part["length"]
+                ):
+                    raise ValueError(
+                        f"it is cut short: its header promises {part['length']:,} of {name}"
+                    )
         mesh = scene.to_mesh()
         if not len(mesh.faces):
             raise ValueError("it holds no faces")
@@ -120,7 +137,9 @@ def _checked(content: bytes, format: str) -> bytes:
     if format == "glb" and len(content) < int.from_bytes(content[8:12], "little"):
         raise ValueError("it is cut short")
     count = int.from_bytes(content[_STL_HEADER : _STL_HEADER + 4], "little")
-    if format == "glb" or (format == "stl" and len(content) == _STL_HEADER + 4 + _STL_FACE.itemsize * count):
+    if format == "glb" or (
+        format == "stl" and len(content) == _STL_HEADER + 4 + _STL_FACE.itemsize * count
+    ):
         return content
     content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     if format == "ply":
@@ -130,8 +149,12 @@ def _checked(content: bytes, format: str) -> bytes:
     if b"\0" in content:
         raise ValueError("it is neither text nor whole: it is cut short, or of another kind")
     text = re.sub(r"[ \t]+", " ", content.decode("ascii", "ignore").lower())
-    if format == "stl" and not (text.startswith("solid") and text.rfind("endsolid") > text.rfind("facet ")):
-        raise ValueError("it must run from 'solid' to 'endsolid': it is cut short, or of another kind")
+    if format == "stl" and not (
+        text.startswith("solid") and text.rfind("endsolid") > text.rfind("facet ")
+    ):
+        raise ValueError(
+            "it must run from 'solid' to 'endsolid': it is cut short, or of another kind"
+        )
     lines = list(filter(None, map(str.strip, text.splitlines())))
     if format == "obj" and lines and re.fullmatch(r"[fv]( \S+){0,2}", lines[-1]):
         raise ValueError("it is cut short, in the middle of a line")

@@ -53,19 +53,25 @@ def _cut(owner: str, shape: Shape, bounds: Any) -> Field:
     if bounds is None:
         return shape.field
     lo, hi = _finite(owner, shape.dim, bounds)
-    return (shape & (box if shape.dim == 3 else rectangle)((hi - lo) / 2).translate((lo + hi) / 2)).field
+    return (
+        shape & (box if shape.dim == 3 else rectangle)((hi - lo) / 2).translate((lo + hi) / 2)
+    ).field
 
 
 def _grid(owner: str, field: Field, settings: Settings, resolution: int | None) -> Lattice:
     if resolution is not None:
         resolution = checked_resolution(owner, resolution, field.dim)
     found = survey(owner, field, settings)
-    cell = found.size / (resolution or resolution_for(field, settings, found, *_USUAL_AND_MOST[field.dim]))
+    cell = found.size / (
+        resolution or resolution_for(field, settings, found, *_USUAL_AND_MOST[field.dim])
+    )
     lo = found.box.lo
     return Lattice.around(lo, found.box.hi, float((found.box.hi - lo).max() / cell))
 
 
-def mesh(shape: Shape, resolution: int | None, bounds: Any, settings: Settings, executor: Executor | None) -> Mesh:
+def mesh(
+    shape: Shape, resolution: int | None, bounds: Any, settings: Settings, executor: Executor | None
+) -> Mesh:
     if shape.dim != 3:
         raise ValueError("mesh needs a 3D shape. Extrude this one, or take its outlines")
     field = _cut("mesh", shape, bounds)
@@ -81,14 +87,27 @@ def outlines(shape: Shape, resolution: int | None, bounds: Any, settings: Settin
 
 
 def bake(shape: Shape, resolution: int, bounds: Any, redistance: bool, settings: Settings) -> Shape:
-    resolution, field = checked_resolution("bake", resolution, shape.dim), _cut("bake", shape, bounds)
+    resolution, field = (
+        checked_resolution("bake", resolution, shape.dim),
+        _cut("bake", shape, bounds),
+    )
     found = survey("bake", field, settings).box
     lattice = baking.lattice_for("bake", found.lo, found.hi, resolution)
-    return Shape(Voxels((baking.true_distances if redistance else baking.sampled)(field, settings, lattice), lattice))
+    return Shape(
+        Voxels(
+            (baking.true_distances if redistance else baking.sampled)(field, settings, lattice),
+            lattice,
+        )
+    )
 
 
 def save_texture(
-    shape: Shape, path: PathLike, resolution: int, bounds: Any, spread: float | None, settings: Settings
+    shape: Shape,
+    path: PathLike,
+    resolution: int,
+    bounds: Any,
+    spread: float | None,
+    settings: Settings,
 ) -> Texture:
     suffix, dim = Path(path).suffix.lower(), shape.dim
     if suffix not in (".png", ".npy"):
@@ -98,12 +117,23 @@ def save_texture(
     resolution = checked_resolution("save_texture", resolution, dim)
     found = survey("save_texture", _cut("save_texture", shape, bounds), settings)
     spread = spread or found.size / 8
-    lo, hi = (found.box.lo - spread, found.box.hi + spread) if bounds is None else _finite("save_texture", dim, bounds)
+    lo, hi = (
+        (found.box.lo - spread, found.box.hi + spread)
+        if bounds is None
+        else _finite("save_texture", dim, bounds)
+    )
     counts = np.maximum(np.rint((hi - lo) / (hi - lo).max() * resolution), 1).astype(int)
     if counts.prod(dtype=float) > MAX_SAMPLES / 4:
-        raise ValueError(f"save_texture: resolution {resolution} gives over {MAX_SAMPLES // 4:,} texels")
-    axes = [np.linspace(a, b, 2 * n + 1, dtype=np.float32)[1::2] for a, b, n in zip(lo, hi, counts, strict=True)]
-    values = shape.field.derived(on_axes)(*np.meshgrid(*axes, indexing="ij", sparse=True), params=settings)
+        raise ValueError(
+            f"save_texture: resolution {resolution} gives over {MAX_SAMPLES // 4:,} texels"
+        )
+    axes = [
+        np.linspace(a, b, 2 * n + 1, dtype=np.float32)[1::2]
+        for a, b, n in zip(lo, hi, counts, strict=True)
+    ]
+    values = shape.field.derived(on_axes)(
+        *np.meshgrid(*axes, indexing="ij", sparse=True), params=settings
+    )
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".npy":
             np.save(file, values)

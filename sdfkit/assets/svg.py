@@ -27,9 +27,12 @@ def save_svg(loops: Sequence[Array], path: PathLike) -> None:
     points = np.vstack(loops) * (1, -1)
     (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)
     data = "\n".join("M" + " ".join(f"{x:.9g},{-y:.9g}" for x, y in loop) + "Z" for loop in loops)
-    size = f'width="{width:.9g}mm" height="{height:.9g}mm" viewBox="{left:.9g} {top:.9g} {width:.9g} {height:.9g}"'
+    box = " ".join(f"{each:.9g}" for each in (left, top, width, height))
+    size = f'width="{width:.9g}mm" height="{height:.9g}mm" viewBox="{box}"'
     with replacing(path) as draft:
-        draft.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>\n<path d="{data}"/>\n</svg>\n')
+        draft.write_text(
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size}>\n<path d="{data}"/>\n</svg>\n'
+        )
 
 
 def load_svg(path: PathLike, *, width: float | None = None) -> Shape:
@@ -64,7 +67,9 @@ def _checked(file: io.BytesIO) -> io.BytesIO:
         raise ValueError(f"it has more than {MAX_ELEMENTS:,} elements, counting each use")
     for parent in list(root.iter()):
         parent[:] = [each for each in parent if each.tag.rpartition("}")[2] not in _NEVER_DRAWN]
-        for symbol in [each for each in parent if each.tag.endswith("symbol")]:  # drawn only by `use`
+        for symbol in [
+            each for each in parent if each.tag.endswith("symbol")
+        ]:  # drawn only by `use`
             parent.remove(symbol)
             ElementTree.SubElement(root, "defs").append(symbol)
     return io.BytesIO(ElementTree.tostring(root))
@@ -76,24 +81,34 @@ class _Drawing:
         self.to_own = ~library.Matrix(root.viewbox_transform) * library.Matrix.scale(1, -1)
 
     def shape(self) -> Shape:
-        fills, strokes = defaultdict(list), defaultdict(list)
+        fills, strokes = defaultdict[Any, list[Path]](list), defaultdict[Any, list[Array]](list)
         for element, clips in self._walk(self.root, ()):
             matrix = element.transform * self.to_own
             lines = self._lines(element, matrix)
-            if _shows(element, element.fill) and (loops := [each for each in lines if len(each) > 2]):
+            if _shows(element, element.fill) and (
+                loops := [each for each in lines if len(each) > 2]
+            ):
                 fills[clips].append(Path(loops, element.values.get("fill-rule") == "evenodd"))
             if _shows(element, element.stroke) and element.stroke_width and lines:
                 strokes[clips, element.stroke_width * abs(matrix.determinant) ** 0.5] += lines
-        parts = [self._clipped(Shape(node), clips) for clips, paths in fills.items() if (node := _fill(paths))]
+        parts = [
+            self._clipped(Shape(node), clips)
+            for clips, paths in fills.items()
+            if (node := _fill(paths))
+        ]
         for (clips, thickness), lines in strokes.items():
-            parts.append(self._clipped(Shape(stroked("load_svg", lines)).offset(thickness / 2), clips))
+            parts.append(
+                self._clipped(Shape(stroked("load_svg", lines)).offset(thickness / 2), clips)
+            )
         if not parts:
             raise ValueError("it fills and strokes nothing")
         return union(*parts)
 
     def _walk(self, element: Any, clips: tuple[Any, ...]) -> Iterator[tuple[Any, tuple[Any, ...]]]:
         values = element.values
-        if values.get("mask", "none") != "none" or (isinstance(element, self.library.Text) and element.text):
+        if values.get("mask", "none") != "none" or (
+            isinstance(element, self.library.Text) and element.text
+        ):
             raise ValueError("it has text or a mask. Convert those to paths first")
         if values.get("clip-path", "none") != "none":
             clips = (*clips, (values["clip-path"], values.get("transform", "")))
@@ -128,7 +143,10 @@ class _Drawing:
             # It lies in the space of what it clips, wherever it was defined.
             onto = ~matrix_of(self.root.viewbox_transform) * matrix_of(transform) * self.to_own
             paths = [
-                Path(self._lines(each, each.transform * onto), each.values.get("clip-rule") == "evenodd")
+                Path(
+                    self._lines(each, each.transform * onto),
+                    each.values.get("clip-rule") == "evenodd",
+                )
                 for each, _ in self._walk(clip, ())
             ]
             shape = intersection(shape, Shape(filled("a clip path", paths)))
@@ -136,7 +154,10 @@ class _Drawing:
 
 
 def _shows(element: Any, paint: Any) -> bool:
-    is_hidden = element.values.get("visibility") in ("hidden", "collapse") or float(element.values.get("opacity", "1").rstrip("%")) == 0
+    is_hidden = (
+        element.values.get("visibility") in ("hidden", "collapse")
+        or float(element.values.get("opacity", "1").rstrip("%")) == 0
+    )
     return paint is not None and paint.value is not None and paint.alpha > 0 and not is_hidden
 
 

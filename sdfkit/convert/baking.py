@@ -36,7 +36,9 @@ def edges_of(loops: list[Array]) -> Array:
 
 def true_distances(field: Field, settings: Settings, lattice: Lattice) -> Array:
     """To the mesh or the outline of a field, which gives only their signs."""
-    offset = lattice._replace(lo=lattice.lo + 0.13 * lattice.step)  # or its vertices would be samples
+    offset = lattice._replace(
+        lo=lattice.lo + 0.13 * lattice.step
+    )  # or its vertices would be samples
     if field.dim == 2:
         corners = edges_of(outlines_of(field, settings, offset))
     else:
@@ -52,7 +54,9 @@ def voxels_of_mesh(owner: str, vertices: Array, faces: Array, resolution: int) -
         raise EmptyShapeError(owner)
     values = unsigned_distances(shell.corners, lattice)
     np.negative(values, out=values, where=inside)
-    if not shell.is_simple:  # faces inside other parts are no surface, and the rims of holes span one
+    if (
+        not shell.is_simple
+    ):  # faces inside other parts are no surface, and the rims of holes span one
         mended = true_distances(Field(Voxels(values, lattice)), {}, lattice)
         is_wrong = abs(mended - values) > lattice.step[0] / 2
         values = np.where(is_wrong & (inside | (mended < values)), mended, values)

@@ -4,6 +4,7 @@ They are exact near the surface. Farther out, each point takes the nearest of th
 neighbours know, and then its exact distance to the triangle of that foot.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,10 @@ def unsigned_distances(corners: Array, lattice: Lattice) -> Array:
         corners = np.pad(corners[:, [0, 1, 1]], [(0, 0), (0, 0), (1, 0)])
     triangles, axes = vectors(corners), axes_in_3d(lattice)
     shape = tuple(map(len, axes))
-    squares, nearest = np.full(np.prod(shape), np.inf, np.float32), np.full(np.prod(shape), -1, np.int32)
+    squares, nearest = (
+        np.full(np.prod(shape), np.inf, np.float32),
+        np.full(np.prod(shape), -1, np.int32),
+    )
     slabs = [(x, min(x + 32, shape[0])) for x in range(0, shape[0], 32)]
     band = _BAND * float(lattice.step.max())
     share(lambda slab: _near_surface(triangles, axes, *slab, band, squares, nearest), slabs)
@@ -45,7 +49,7 @@ def unsigned_distances(corners: Array, lattice: Lattice) -> Array:
     for _ in range(_ROUNDS):
         for along in (2, 1, 0):
             outer = shape[1 if along == 0 else 0]
-            share(lambda k, along=along: _sweep(feet, axes, along, k, squares, nearest), range(outer))  # type: ignore[misc]
+            share(partial(_sweep, feet, axes, squares, nearest, along), range(outer))
     share(lambda x: _finish(triangles, owners, axes, x, squares, nearest), range(shape[0]))
     return squares.reshape(lattice.shape)
 
@@ -79,7 +83,13 @@ def first_from(axis: Rows[float], value: float) -> int:
 
 @kernel
 def _near_surface(
-    triangles: Rows[Vec], grid: Grid, first: int, end: int, band: float, squares: Rows[Single], nearest: Rows[Small]
+    triangles: Rows[Vec],
+    grid: Grid,
+    first: int,
+    end: int,
+    band: float,
+    squares: Rows[Single],
+    nearest: Rows[Small],
 ) -> None:
     """In one slab. A large triangle's box is halved until it is small, or far from it."""
     boxes = spare_ints(384)
@@ -97,8 +107,14 @@ def _near_surface(
             if sides[0] * sides[1] * sides[2] <= 64:
                 _fill_box(triangles, index, grid, box, band, squares, nearest)
                 continue
-            lo, hi = _at(grid, box[0], box[2], box[4]), _at(grid, box[1] - 1, box[3] - 1, box[5] - 1)
-            if length(_foot((lo + hi) / 2, triangles, index) - (lo + hi) / 2) <= length(hi - lo) / 2 + band:
+            lo, hi = (
+                _at(grid, box[0], box[2], box[4]),
+                _at(grid, box[1] - 1, box[3] - 1, box[5] - 1),
+            )
+            if (
+                length(_foot((lo + hi) / 2, triangles, index) - (lo + hi) / 2)
+                <= length(hi - lo) / 2 + band
+            ):
                 k = 0 if sides[0] >= max(sides[1], sides[2]) else 1 if sides[1] >= sides[2] else 2
                 for j in range(6):
                     boxes[top + 12 + j] = box[j]
@@ -113,7 +129,13 @@ def _at(grid: Grid, x: int, y: int, z: int) -> Vec:
 
 @helper
 def _fill_box(
-    triangles: Rows[Vec], index: int, grid: Grid, box: Rows[int], band: float, squares: Rows[Single], nearest: Rows[Small]
+    triangles: Rows[Vec],
+    index: int,
+    grid: Grid,
+    box: Rows[int],
+    band: float,
+    squares: Rows[Single],
+    nearest: Rows[Small],
 ) -> None:
     for x in range(box[0], box[1]):
         for y in range(box[2], box[3]):
@@ -125,16 +147,22 @@ def _fill_box(
 
 
 @kernel
-def _plant(triangles: Rows[Vec], grid: Grid, seeds: Rows[int], nearest: Rows[Small], feet: Rows[Vec]) -> None:
+def _plant(
+    triangles: Rows[Vec], grid: Grid, seeds: Rows[int], nearest: Rows[Small], feet: Rows[Vec]
+) -> None:
     """From here on, `nearest` counts feet."""
     for k, point in enumerate(seeds):
         row, z = divmod(point, len(grid.zs))
-        feet[k] = _foot(_at(grid, row // len(grid.ys), row % len(grid.ys), z), triangles, nearest[point])
+        feet[k] = _foot(
+            _at(grid, row // len(grid.ys), row % len(grid.ys), z), triangles, nearest[point]
+        )
         nearest[point] = k
 
 
 @kernel
-def _sweep(feet: Rows[Vec], grid: Grid, along: int, outer: int, squares: Rows[Single], nearest: Rows[Small]) -> None:
+def _sweep(
+    feet: Rows[Vec], grid: Grid, squares: Rows[Single], nearest: Rows[Small], along: int, outer: int
+) -> None:
     """There and back along an axis, in one plane."""
     height, depth = len(grid.ys), len(grid.zs)
     rows, stride = len(grid.xs) if along == 0 else height, (height * depth, depth, 1)[along]
@@ -154,7 +182,14 @@ def _sweep(feet: Rows[Vec], grid: Grid, along: int, outer: int, squares: Rows[Si
 
 
 @kernel
-def _finish(triangles: Rows[Vec], owners: Rows[Small], grid: Grid, x: int, squares: Rows[Single], nearest: Rows[Small]) -> None:
+def _finish(
+    triangles: Rows[Vec],
+    owners: Rows[Small],
+    grid: Grid,
+    x: int,
+    squares: Rows[Single],
+    nearest: Rows[Small],
+) -> None:
     for y in range(len(grid.ys)):
         for z in range(len(grid.zs)):
             point, p = (x * len(grid.ys) + y) * len(grid.zs) + z, _at(grid, x, y, z)

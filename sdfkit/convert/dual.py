@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.compiling import helper, kernel
-from ..kernels.records import Array, Rows, Small
+from ..kernels.records import Array, Byte, Rows, Small
 from ..kernels.vector import Mat, Vec, axis, cross, dot, mat, spare_ints, splat, vec
 
 SIDE = 64  # cells that a block owns
@@ -26,7 +26,9 @@ _DAMPING = 0.05  # a direction in which the planes hold a vertex less firmly tha
 
 def _sheets() -> Array:
     """For each set of inside corners and each edge, the sheet that crosses it, or -1."""
-    ends = [(u << (k + 1) % 3 | v << (k + 2) % 3, k) for k in range(3) for v in (0, 1) for u in (0, 1)]
+    ends = [
+        (u << (k + 1) % 3 | v << (k + 2) % 3, k) for k in range(3) for v in (0, 1) for u in (0, 1)
+    ]
     edges = [(low, low | 1 << k) for low, k in ends]
     table = np.full((256, 12), -1, np.int32)
     for inside, row in enumerate(table):
@@ -34,9 +36,10 @@ def _sheets() -> Array:
         row[crossed] = crossed
         for k, side in product(range(3), (0, 1)):
             on_face = [e for e in crossed if all(end >> k & 1 == side for end in edges[e])]
-            outer = {e: min(edges[e], key=lambda end: inside >> end & 1) for e in on_face}  # noqa: B023
+            outer = {e: min(edges[e], key=lambda end: inside >> end & 1) for e in on_face}
             for e, other in product(on_face, repeat=2):
-                # A face that is crossed twice keeps its inside corners joined, and so thin walls whole.
+                # A face that is crossed twice keeps its inside corners joined, and so thin walls
+                # whole.
                 if len(on_face) == 2 or outer[e] == outer[other]:
                     row[row == row[other]] = row[e]
         row[crossed] = np.unique(row[crossed], return_inverse=True)[1]
@@ -49,7 +52,7 @@ SHEETS = _sheets()
 class Block(NamedTuple):
     """Places are in cells from its first point."""
 
-    inside: Rows[np.uint8]
+    inside: Rows[Byte]
     numbers: Rows[Small]  # for each point and axis, of the crossing on that edge
     firsts: Rows[Small]  # for each cell, of its first vertex
     sheets: Rows[Small]
@@ -69,7 +72,7 @@ def _place(point: int) -> Vec:
 
 
 @kernel
-def find_edges(inside: Rows[np.uint8], numbers: Rows[Small], edges: Rows[int]) -> int:
+def find_edges(inside: Rows[Byte], numbers: Rows[Small], edges: Rows[int]) -> int:
     """Lists the crossed ones, each as 3 times its first point plus its axis."""
     count = 0
     for x in range(POINTS):
@@ -79,16 +82,24 @@ def find_edges(inside: Rows[np.uint8], numbers: Rows[Small], edges: Rows[int]) -
             differs = 0
             for z in range(POINTS):
                 here = inside[row + z]
-                differs |= here ^ inside[row] | here ^ inside[row + z + steps[0]] | here ^ inside[row + z + steps[1]]
+                differs |= (
+                    here ^ inside[row]
+                    | here ^ inside[row + z + steps[0]]
+                    | here ^ inside[row + z + steps[1]]
+                )
             for z in range(POINTS if differs else 0):
                 for k, step in enumerate((steps[0], steps[1], 1 * (z < POINTS - 1))):
                     if inside[row + z] != inside[row + z + step]:
-                        edges[count], numbers[3 * (row + z) + k], count = 3 * (row + z) + k, count, count + 1
+                        edges[count], numbers[3 * (row + z) + k], count = (
+                            3 * (row + z) + k,
+                            count,
+                            count + 1,
+                        )
     return count
 
 
 @kernel
-def span_edges(inside: Rows[np.uint8], edges: Rows[int], starts: Rows[Vec], ways: Rows[Vec]) -> None:
+def span_edges(inside: Rows[Byte], edges: Rows[int], starts: Rows[Vec], ways: Rows[Vec]) -> None:
     """From the inside end of each to the outside one."""
     for n, edge in enumerate(edges):
         start, way = _place(edge // 3), axis(edge % 3)
@@ -96,17 +107,23 @@ def span_edges(inside: Rows[np.uint8], edges: Rows[int], starts: Rows[Vec], ways
 
 
 @helper
-def _corners(inside: Rows[np.uint8], cell: int) -> int:
+def _corners(inside: Rows[Byte], cell: int) -> int:
     bits = 0
     for corner in range(8):
-        bits |= inside[cell + (corner & 1) * _STRIDES[0] + (corner >> 1 & 1) * POINTS + (corner >> 2)] << corner
+        bits |= (
+            inside[cell + (corner & 1) * _STRIDES[0] + (corner >> 1 & 1) * POINTS + (corner >> 2)]
+            << corner
+        )
     return bits
 
 
 @helper
 def _edge_of(cell: int, edge: int) -> int:
     k = edge >> 2
-    return 3 * (cell + (edge & 1) * _STRIDES[(k + 1) % 3] + (edge >> 1 & 1) * _STRIDES[(k + 2) % 3]) + k
+    return (
+        3 * (cell + (edge & 1) * _STRIDES[(k + 1) % 3] + (edge >> 1 & 1) * _STRIDES[(k + 2) % 3])
+        + k
+    )
 
 
 @helper
@@ -145,12 +162,18 @@ def _fill_cell(block: Block, cell: int, vertices: Vertices, count: int) -> int:
         for e in range(12):
             if sheets[e] == sheet:
                 edge = _edge_of(cell, e)
-                point, normal = block.crossings[block.numbers[edge]] - low, block.normals[block.numbers[edge]]
+                point, normal = (
+                    block.crossings[block.numbers[edge]] - low,
+                    block.normals[block.numbers[edge]],
+                )
                 m, pull = _with_plane(m, normal), pull + normal * dot(normal, point)
                 mean, home, planes = mean + point, home + _middle(edge), planes + 1
         if not planes:
             break
-        cofactors, place = mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])), mean / planes
+        cofactors, place = (
+            mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])),
+            mean / planes,
+        )
         scale = 1 / dot(m[0], cofactors[0])
         for _ in range(4):
             place = cofactors @ (pull + place * _DAMPING) * scale
@@ -160,7 +183,9 @@ def _fill_cell(block: Block, cell: int, vertices: Vertices, count: int) -> int:
 
 
 @kernel
-def join_vertices(block: Block, edges: Rows[int], vertices: Vertices, count: int, faces: Rows[Small]) -> tuple[int, int]:
+def join_vertices(
+    block: Block, edges: Rows[int], vertices: Vertices, count: int, faces: Rows[Small]
+) -> tuple[int, int]:
     """Makes the polygons of the edges that the block owns, and the further vertices that they need.
 
     A vertex on a face is made by each of its two edges, with the same key.
@@ -173,7 +198,10 @@ def join_vertices(block: Block, edges: Rows[int], vertices: Vertices, count: int
         size, u, v = 0, _STRIDES[(k + 1) % 3], _STRIDES[(k + 2) % 3]
         for turn, around in enumerate((0, 1, 3, 2)):  # counter-clockwise about the axis
             cell = point - (around & 1) * u - (around >> 1) * v
-            ring[size] = block.firsts[cell] + block.sheets[12 * _corners(block.inside, cell) + 4 * k + around]
+            ring[size] = (
+                block.firsts[cell]
+                + block.sheets[12 * _corners(block.inside, cell) + 4 * k + around]
+            )
             size += 1
             across, step = (k + 2 - turn % 2) % 3, (v, -u, -v, u)[turn]
             if _split_face(block, edge, across, step, vertices, count):
@@ -183,7 +211,9 @@ def join_vertices(block: Block, edges: Rows[int], vertices: Vertices, count: int
                 ring[i], ring[size - 1 - i] = ring[size - 1 - i], ring[i]
         number = block.numbers[edge]
         if size == 4:
-            apex = _best_diagonal(ring, vertices.places, block.crossings[number], block.normals[number])
+            apex = _best_diagonal(
+                ring, vertices.places, block.crossings[number], block.normals[number]
+            )
             for i in range(2):
                 faces[filled], faces[filled + 1] = ring[apex], ring[(apex + 1 + i) % 4]
                 faces[filled + 2], filled = ring[(apex + 2 + i) % 4], filled + 3
@@ -191,13 +221,19 @@ def join_vertices(block: Block, edges: Rows[int], vertices: Vertices, count: int
         vertices.places[count], vertices.homes[count] = block.crossings[number], _middle(edge)
         vertices.keys[count], count = point * SLOTS + 16 + k, count + 1
         for i in range(size):
-            faces[filled], faces[filled + 1], faces[filled + 2] = count - 1, ring[i], ring[(i + 1) % size]
+            faces[filled], faces[filled + 1], faces[filled + 2] = (
+                count - 1,
+                ring[i],
+                ring[(i + 1) % size],
+            )
             filled += 3
     return count, filled
 
 
 @helper
-def _split_face(block: Block, edge: int, across: int, step: int, vertices: Vertices, index: int) -> bool:
+def _split_face(
+    block: Block, edge: int, across: int, step: int, vertices: Vertices, index: int
+) -> bool:
     """Makes a vertex, if the face that lies a step to the side of the edge is crossed twice."""
     point, k, inside = edge // 3, edge % 3, block.inside
     along = _STRIDES[k]
@@ -205,22 +241,35 @@ def _split_face(block: Block, edge: int, across: int, step: int, vertices: Verti
         return False
     outer = point + along * inside[point]
     other = 3 * min(outer, outer + step) + across
-    vertices.places[index] = (block.crossings[block.numbers[edge]] + block.crossings[block.numbers[other]]) / 2
+    vertices.places[index] = (
+        block.crossings[block.numbers[edge]] + block.crossings[block.numbers[other]]
+    ) / 2
     vertices.homes[index] = (_middle(edge) + _middle(other)) / 2
     # It belongs to the edge with the lower axis, and to one of the four faces about that.
     owner, side, is_behind = (edge, across, step < 0) if k < across else (other, k, outer != point)
-    vertices.keys[index] = owner // 3 * SLOTS + 4 + 4 * (owner % 3) + 2 * (side == (owner + 1) % 3) + is_behind
+    vertices.keys[index] = (
+        owner // 3 * SLOTS + 4 + 4 * (owner % 3) + 2 * (side == (owner + 1) % 3) + is_behind
+    )
     return True
 
 
 @helper
 def _best_diagonal(ring: Rows[int], places: Rows[Vec], point: Vec, normal: Vec) -> int:
-    """Its first corner: the one that lies in the surface, as a sharp edge does, and folds nothing."""
+    """The first corner of that which lies in the surface, as a sharp edge does, and folds least."""
     best, highest = 0, -np.inf
     for apex in range(2):
-        a, b, c, d = places[ring[apex]], places[ring[apex + 1]], places[ring[apex + 2]], places[ring[(apex + 3) % 4]]
+        a, b, c, d = (
+            places[ring[apex]],
+            places[ring[apex + 1]],
+            places[ring[apex + 2]],
+            places[ring[(apex + 3) % 4]],
+        )
         area = min(dot(cross(b - a, c - a), normal), dot(cross(c - a, d - a), normal))
-        score = 0.01 * min(area, 1.0) - abs(dot((a + c) / 2 - point, normal)) - (0.1 if area < -0.01 else 0.0)
+        score = (
+            0.01 * min(area, 1.0)
+            - abs(dot((a + c) / 2 - point, normal))
+            - (0.1 if area < -0.01 else 0.0)
+        )
         if score > highest:
             best, highest = apex, score
     return best

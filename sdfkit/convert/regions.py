@@ -10,7 +10,18 @@ from ..fields.sampled import Contours
 from ..kernels.compiling import helper, kernel
 from ..kernels.records import Array, Rows, Small, numbers, rows, vectors
 from ..kernels.tree import Branch, build_tree, next_leaf
-from ..kernels.vector import Vec, cross, dot, least, length, most, spare_floats, spare_vecs, splat, vec
+from ..kernels.vector import (
+    Vec,
+    cross,
+    dot,
+    least,
+    length,
+    most,
+    spare_floats,
+    spare_vecs,
+    splat,
+    vec,
+)
 from ..lang.inputs import MAX_TABLE_ROWS
 from .baking import edges_of
 from .distances import foot_on_edge
@@ -32,7 +43,10 @@ def filled(owner: str, paths: Sequence[Path]) -> Contours:
     if not paths:
         raise EmptyShapeError(owner)
     parts = [edges_of(path.loops) for path in paths]
-    edges, owners = _counted(owner, np.concatenate(parts)), np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    edges, owners = (
+        _counted(owner, np.concatenate(parts)),
+        np.repeat(np.arange(len(parts)), list(map(len, parts))),
+    )
     points = edges.reshape(-1, 2)
     hair, ends = _HAIR * float(np.ptp(points, axis=0).max()), vectors(edges)
     tree, pieces = _tree(edges), rows(Vec, 0)
@@ -40,13 +54,19 @@ def filled(owner: str, paths: Sequence[Path]) -> Contours:
         pieces = rows(Vec, len(_counted(owner, range(count // 2))) * 2)
     sides, rules = np.zeros(count // 2, np.int32), np.array([path.is_even_odd for path in paths])
     ray = np.argmin(np.ptp(points, axis=0))  # across a line of text, and not along it
-    _find_sides(pieces, ends, tree, owners, rules, int(ray), hair, np.zeros(len(paths), np.int64), sides)
+    _find_sides(
+        pieces, ends, tree, owners, rules, int(ray), hair, np.zeros(len(paths), np.int64), sides
+    )
     edges = numbers(pieces)[:, :2].reshape(-1, 2, 2)
     edges = np.where((sides < 0)[:, None, None], edges[:, ::-1], edges)[sides != 0]
     if not len(edges):
         raise EmptyShapeError(owner)
-    vertices = np.unique(np.rint(edges.reshape(-1, 2) / (16 * hair)) @ (1, 1j), return_inverse=True)[1].reshape(-1, 2)
-    edges, vertices = (each[np.unique(vertices @ (2**32, 1), return_index=True)[1]] for each in (edges, vertices))
+    vertices = np.unique(
+        np.rint(edges.reshape(-1, 2) / (16 * hair)) @ (1, 1j), return_inverse=True
+    )[1].reshape(-1, 2)
+    edges, vertices = (
+        each[np.unique(vertices @ (2**32, 1), return_index=True)[1]] for each in (edges, vertices)
+    )
     ways = (edges[:, 1] - edges[:, 0]) @ (1, 1j)
     outward = np.zeros(vertices.max() + 1, complex)
     np.add.at(outward, vertices, (ways / abs(ways) * -1j)[:, None])
@@ -74,7 +94,9 @@ def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
     lo, hi = points.min(axis=0), points.max(axis=0)
     hi = np.maximum(hi, lo + ((hi - lo).max() or 1) / 256)
     cells = min(max(_CELLS_FOR_AN_EDGE * len(edges), 2**12), 2**19)
-    lattice = Lattice.around(lo, hi, int((cells * (hi - lo).max() / (hi - lo).min()) ** 0.5))._replace(margin=16)
+    lattice = Lattice.around(
+        lo, hi, int((cells * (hi - lo).max() / (hi - lo).min()) ** 0.5)
+    )._replace(margin=16)
     far = 1e4 * (hi - lo).max()
     xs, ys = (np.concatenate([[axis[0] - far], axis, [axis[-1] + far]]) for axis in lattice.axes)
     lists, tree = np.zeros((len(xs) - 1) * (len(ys) - 1) * 6, np.int32), _tree(edges)
@@ -99,9 +121,20 @@ def _cut(ends: Rows[Vec], tree: Rows[Branch], hair: float, pieces: Rows[Vec]) ->
                 c, d = ends[2 * tree[node].item], ends[2 * tree[node].item + 1]
                 off_c, off_d = cross(b - a, c - a)[2] / size, cross(b - a, d - a)[2] / size
                 between = c + (d - c) * (off_c / (off_c - off_d)) if off_c * off_d < 0 else a
-                for point in (c if abs(off_c) <= hair else between, d if abs(off_d) <= hair else between):
-                    if hair * size < dot(point - start, b - a) < dot(stop - start, b - a) - hair * size:
-                        stop, lo, hi = point, least(start, point) - splat(hair), most(start, point) + splat(hair)
+                for point in (
+                    c if abs(off_c) <= hair else between,
+                    d if abs(off_d) <= hair else between,
+                ):
+                    if (
+                        hair * size
+                        < dot(point - start, b - a)
+                        < dot(stop - start, b - a) - hair * size
+                    ):
+                        stop, lo, hi = (
+                            point,
+                            least(start, point) - splat(hair),
+                            most(start, point) + splat(hair),
+                        )
                 node = next_leaf(tree, node + 1, lo, hi)
             if count < len(pieces):
                 pieces[count], pieces[count + 1] = start, stop
@@ -131,7 +164,11 @@ def _find_sides(
             for clears in range(2):
                 node = next_leaf(tree, 0, p, far)
                 while node < len(tree):
-                    path, c, d = owners[tree[node].item], ends[2 * tree[node].item], ends[2 * tree[node].item + 1]
+                    path, c, d = (
+                        owners[tree[node].item],
+                        ends[2 * tree[node].item],
+                        ends[2 * tree[node].item + 1],
+                    )
                     if clears:
                         is_inside |= windings[path] & 1 != 0 if rules[path] else windings[path] != 0
                         windings[path] = 0
@@ -158,12 +195,16 @@ def _is_beaten(away: Vec, center: Vec, corners: Rows[Vec], gaps: Rows[float]) ->
     """Whether something convex, `away` from the centre, is farther than `gaps` all over a cell."""
     distance, is_beaten = length(away), True
     for k in range(4):
-        is_beaten &= distance * distance + dot(away, corners[k] - center) > gaps[k] * distance * (1 + 1e-12)
+        is_beaten &= distance * distance + dot(away, corners[k] - center) > gaps[k] * distance * (
+            1 + 1e-12
+        )
     return is_beaten
 
 
 @kernel
-def _list_edges(ends: Rows[Vec], tree: Rows[Branch], xs: Rows[float], ys: Rows[float], lists: Rows[Small]) -> int:
+def _list_edges(
+    ends: Rows[Vec], tree: Rows[Branch], xs: Rows[float], ys: Rows[float], lists: Rows[Small]
+) -> int:
     """Where each cell's list starts, and then the lists. Gives how long that is."""
     corners, gaps, height, best = spare_vecs(4), spare_floats(4), len(ys) - 1, 0
     count = (len(xs) - 1) * height + 1

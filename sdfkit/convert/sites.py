@@ -42,7 +42,9 @@ def survey(owner: str, field: Field, settings: Settings) -> Survey:
     if box.is_empty or not box.radius:
         raise EmptyShapeError(owner)
     if not box.is_finite:
-        raise ValueError(f"{owner}: the shape is unbounded. Give bounds=(lo, hi), or intersect it with a box")
+        raise ValueError(
+            f"{owner}: the shape is unbounded. Give bounds=(lo, hi), or intersect it with a box"
+        )
     corners = outline(field, settings, steepness(field))
     tips = corners[[*corners.argmin(axis=0), *corners.argmax(axis=0)]]
     chosen = np.vstack([tips, np.random.default_rng(0).choice(corners, _SAMPLES)])
@@ -77,14 +79,19 @@ def resolution_for(field: Field, settings: Settings, found: Survey, usual: int, 
     """The usual one, or what the thinnest walls need."""
     widest = _CELLS_IN_A_WALL * found.size / usual
     least = found.size / most / 4
-    walls = field.derived(_wall)(found.points, found.normals, least, widest, params=settings, backend="native")
+    walls = field.derived(_wall)(
+        found.points, found.normals, least, widest, params=settings, backend="native"
+    )
     return int(np.clip(round(_CELLS_IN_A_WALL * found.size / np.sort(walls)[4]), usual, most))
 
 
 def cells_near(field: Field, settings: Settings, lo: Vector, side: float, counts: Any) -> Any:
     """The indices of those cubes of a grid that may hold some of the surface."""
     levels = int(max(counts) - 1).bit_length()
-    cells, corners = np.zeros((1, field.dim), np.int64), np.array(list(product((0, 1), repeat=field.dim)))
+    cells, corners = (
+        np.zeros((1, field.dim), np.int64),
+        np.array(list(product((0, 1), repeat=field.dim))),
+    )
     for level in reversed(range(levels)):
         cells = (cells[:, None] * 2 + corners).reshape(-1, field.dim)
         cells, width = cells[(cells << level < counts).all(axis=1)], side * 2**level
@@ -110,7 +117,9 @@ def crossing(field: Field) -> Formula[..., Crossing]:
             following = where(is_sound, newton, (low + high) / 2)
             return following, low, high, normal, abs(following - t)
 
-        t, _, _, normal, _ = loop(40, narrow, 0.5, 0, 1, way, 1, until=lambda *state: state[4] < 1e-5)
+        t, _, _, normal, _ = loop(
+            40, narrow, 0.5, 0, 1, way, 1, until=lambda *state: state[4] < 1e-5
+        )
         return Crossing(t, normal)
 
     return field.formula(crossing)
@@ -130,6 +139,8 @@ def settled(field: Field) -> Formula[..., Any]:
             return following, where(is_better, at, best), where(is_better, abs(height), least)
 
         start = clamp(point, center - 1.25 * side, center + 1.25 * side)
-        return loop(5, descend, start, start, float("inf"), until=lambda *state: state[2] < 1e-4 * side)[1]
+        return loop(
+            5, descend, start, start, float("inf"), until=lambda *state: state[2] < 1e-4 * side
+        )[1]
 
     return field.formula(settled)

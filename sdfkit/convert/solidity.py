@@ -27,7 +27,9 @@ class Shell(NamedTuple):
 
 def repaired(vertices: Array, faces: Array) -> Shell:
     cells = np.rint((vertices - vertices.min(axis=0)) * (_WELD / np.ptp(vertices, axis=0).max()))
-    _, first, welded = np.unique(cells.astype(np.int64) @ (1, 2**21, 2**42), return_index=True, return_inverse=True)
+    _, first, welded = np.unique(
+        cells.astype(np.int64) @ (1, 2**21, 2**42), return_index=True, return_inverse=True
+    )
     vertices, faces = vertices[first], _distinct(welded[faces])
     sides = faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
     keys = np.minimum(*sides.T) << 32 | np.maximum(*sides.T)
@@ -62,7 +64,9 @@ def is_inside(shell: Shell, lattice: Lattice) -> Array:
     sums = np.column_stack([np.bincount(parts, each) for each in corners.sum(axis=1).T])
     middles = sums / (3 * np.bincount(parts)[:, None])
     volumes = np.bincount(parts, np.linalg.det(corners - middles[parts, None]))
-    sizes = np.bincount(parts, np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1))
+    sizes = np.bincount(
+        parts, np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1)
+    )
     is_odd = volumes * np.sign(volumes[abs(volumes).argmax()]) < -0.01 * sizes**1.5
     if is_odd.any():
         others = _vote(corners[~is_odd[parts]], lattice)
@@ -81,10 +85,14 @@ def _vote(corners: Array, lattice: Lattice) -> Array:
         turns = np.zeros(tuple(map(len, grid)), np.int8)
         _cross_faces(vectors(corners[..., order]), grid, turns.reshape(-1))
         behind = np.cumsum(turns, axis=2, dtype=np.int8)
-        votes.append(((behind != 0).view(np.int8) + (behind != behind[..., -1:])).transpose(np.argsort(order)))
+        votes.append(
+            ((behind != 0).view(np.int8) + (behind != behind[..., -1:])).transpose(
+                np.argsort(order)
+            )
+        )
 
     share(cast, range(3))
-    return sum(votes) > 3
+    return votes[0] + votes[1] + votes[2] > 3
 
 
 @helper
@@ -103,7 +111,9 @@ def _cross_faces(triangles: Rows[Vec], grid: Grid, turns: Rows[np.int8]) -> None
         a, b, c = triangles[index], triangles[index + 1], triangles[index + 2]
         lo, hi = least(least(a, b), c), most(most(a, b), c)
         for x in range(first_from(grid.xs, lo[0]), first_from(grid.xs, hi[0])):
-            for y in range(first_from(grid.ys, lo[1]), min(first_from(grid.ys, hi[1]) + 1, len(grid.ys))):
+            for y in range(
+                first_from(grid.ys, lo[1]), min(first_from(grid.ys, hi[1]) + 1, len(grid.ys))
+            ):
                 of_a, sign = _side(b, c, grid.xs[x], grid.ys[y])
                 of_b, second = _side(c, a, grid.xs[x], grid.ys[y])
                 of_c, third = _side(a, b, grid.xs[x], grid.ys[y])

@@ -15,16 +15,24 @@ _STRAIGHT = 1e-7  # a turn in radians
 
 def outlines_of(field: Field, settings: Settings, grid: Lattice) -> list[Array]:
     """Closed loops, with the inside on their left."""
-    cell, options, height = grid.step[0], {"params": settings, "backend": "native"}, grid.cells[1] + 3
+    cell, options, height = (
+        grid.step[0],
+        {"params": settings, "backend": "native"},
+        grid.cells[1] + 3,
+    )
     cells = cells_near(field, settings, grid.lo, cell, grid.cells)
     while True:
         corners = cells[:, None] + _AROUND
-        inside = (field.distance(grid.lo + corners * cell, **options) < 0) & ((corners > 0) & (corners < grid.cells)).all(axis=2)
+        inside = (field.distance(grid.lo + corners * cell, **options) < 0) & (
+            (corners > 0) & (corners < grid.cells)
+        ).all(axis=2)
         # Side k runs from corner k to the next. The outline enters where that leads outside.
         following, sides = np.roll(inside, -1, axis=1), corners + np.roll(corners, -1, axis=1)
         entries, exits = inside & ~following, ~inside & following
         rows, first = np.nonzero(entries)
-        last = (first + 1 + np.array([exits[rows, (first + k) % 4] for k in (1, 2, 3)]).argmax(axis=0)) % 4
+        last = (
+            first + 1 + np.array([exits[rows, (first + k) % 4] for k in (1, 2, 3)]).argmax(axis=0)
+        ) % 4
         starts, ends = (sides[rows, each] @ (2 * height, 1) for each in (first, last))
         if not (is_open := ~np.isin(ends, starts)).any():
             break
@@ -40,9 +48,13 @@ def outlines_of(field: Field, settings: Settings, grid: Lattice) -> list[Array]:
     points, after = inner + way * share[:, None], order[np.searchsorted(starts[order], ends)]
     tips = _tips(points, normals, after, cell)
     is_tip = ~np.isnan(tips[:, 0])
-    tips[np.flatnonzero(is_tip)[abs(field.distance(tips[is_tip], **options)) > 0.05 * cell]] = np.nan
+    tips[np.flatnonzero(is_tip)[abs(field.distance(tips[is_tip], **options)) > 0.05 * cell]] = (
+        np.nan
+    )
     both = np.stack([points, tips], axis=1)
-    loops = (_without_straights(both[each].reshape(-1, 2), cell) for each in _cycles(after.tolist()))
+    loops = (
+        _without_straights(both[each].reshape(-1, 2), cell) for each in _cycles(after.tolist())
+    )
     return [loop for loop in loops if len(loop) > 2]
 
 

@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
+from ..lang.inputs import Settings
 from .box import Box, Vector
 from .field import Field
-from ..lang.inputs import Settings
 
 _MOST_CELLS = 2**14
 _LEVELS = 16

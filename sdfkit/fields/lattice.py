@@ -9,12 +9,14 @@ from ..lang.scope import untraced
 from ..math.elementary import clamp
 from .box import Vector
 
-
 _PADDING = 2  # cells
 
 
 class Lattice(NamedTuple):
-    """`cells` of size `step` from `lo` on each axis. Its margin would be endless at `margin` more."""
+    """`cells` of size `step` from `lo` on each axis.
+
+    Its margin would be endless at `margin` more.
+    """
 
     lo: Vector
     step: Vector
@@ -42,7 +44,9 @@ class Lattice(NamedTuple):
     @property
     def axes(self) -> list[Vector]:
         with untraced():
-            points = self.point_at(np.minimum(np.arange(max(self.shape))[:, None], np.subtract(self.shape, 1.0)))
+            points = self.point_at(
+                np.minimum(np.arange(max(self.shape))[:, None], np.subtract(self.shape, 1.0))
+            )
         return [points[:count, k].copy() for k, count in enumerate(self.shape)]
 
     def point_at(self, place: Vec) -> Vec:

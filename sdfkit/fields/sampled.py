@@ -45,7 +45,10 @@ class Voxels(_Sampled):
         self.dim, self.values, self.lattice = values.ndim, np.asarray(values, np.float32), lattice
         super().__init__(())
         core = tuple(slice(lattice.rim, lattice.rim + count + 1) for count in lattice.cells)
-        rises = [abs(np.diff(self.values[core], axis=k)).max() / step for k, step in enumerate(lattice.step)]
+        rises = [
+            abs(np.diff(self.values[core], axis=k)).max() / step
+            for k, step in enumerate(lattice.step)
+        ]
         self.slope, self.is_distance = max(float(np.linalg.norm(rises)), 1.0), max(rises) < 1.2
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
@@ -54,11 +57,18 @@ class Voxels(_Sampled):
         held = clamp(p, lo, hi)
         cell = clamp(floor(lattice.place_of(held)), 0, np.subtract(shape, 2.0))
         start = lattice.point_at(cell)
-        shares, first = (held - start) / (lattice.point_at(cell + 1) - start), flat_index(to_int(cell), shape)
-        corners = [table[first + flat_index(corner, shape)] for corner in product((0, 1), repeat=self.dim)]
+        shares, first = (
+            (held - start) / (lattice.point_at(cell + 1) - start),
+            flat_index(to_int(cell), shape),
+        )
+        corners = [
+            table[first + flat_index(corner, shape)] for corner in product((0, 1), repeat=self.dim)
+        ]
         for share in reversed(list(shares)):
             corners = [lerp(a, b, share) for a, b in zip(corners[::2], corners[1::2], strict=True)]
-        value = maximum(continued(corners[0], distance(p, held)), max_component(maximum(lo - p, p - hi)))
+        value = maximum(
+            continued(corners[0], distance(p, held)), max_component(maximum(lo - p, p - hi))
+        )
         if not sampler.guarded:
             return Sample(value)
         is_far = self.is_distance & (value > 4 * float(lattice.step.max()))
@@ -92,8 +102,14 @@ class Contours(_Sampled):
         super().__init__(())
 
     def sample(self, p: Vec2) -> Sample:
-        edges, lists, shape = self.table("edges"), self.table("lists"), tuple(n + 1 for n in self.lattice.shape)
-        cell = flat_index(to_int(clamp(floor(self.lattice.place_of(p)) + 1, 0, np.subtract(shape, 1.0))), shape)
+        edges, lists, shape = (
+            self.table("edges"),
+            self.table("lists"),
+            tuple(n + 1 for n in self.lattice.shape),
+        )
+        cell = flat_index(
+            to_int(clamp(floor(self.lattice.place_of(p)) + 1, 0, np.subtract(shape, 1.0))), shape
+        )
         first = lists[cell]
 
         def away_from(edge: Vec) -> tuple[Float, Vec2]:
@@ -112,7 +128,9 @@ class Contours(_Sampled):
         if self.corners is None:
             return Sample(gap)
         way, corners = edge.zw - edge.xy, self.table("corners")[nearest]
-        beside = cross_2d(p - edge.xy, way) / distance(way, vec2(0))  # which keeps its slope on the edge
+        beside = cross_2d(p - edge.xy, way) / distance(
+            way, vec2(0)
+        )  # which keeps its slope on the edge
         at_corner = where(dot(offset, where(along < 0.5, corners.xy, corners.zw)) < 0, -gap, gap)
         return Sample(where((along > 0) & (along < 1), beside, at_corner))
 

@@ -45,7 +45,9 @@ class kernel:
             *(_digest_of_file(each.__file__) for each in (calls, lanes, vector)),
             *_ingredients(function, set()),
         ]
-        function.__qualname__ = function.__name__ + hashlib.sha1(repr(parts).encode()).hexdigest()[:8]
+        function.__qualname__ = (
+            function.__name__ + hashlib.sha1(repr(parts).encode()).hexdigest()[:8]
+        )
         compiler = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
         with event.install_listener("numba:compile", _Notice()):
             return compiler.compile(tuple(map(numba_type, kinds)))

@@ -26,8 +26,10 @@ _DTYPES = {
 if TYPE_CHECKING:
     Index: TypeAlias = int
     Small: TypeAlias = int
+    Byte: TypeAlias = int
     Single: TypeAlias = float
 else:
+    Byte = np.uint8
     Index, Small, Single = np.uint32, np.int32, np.float32  # an unsigned index needs no wrapping
 
 

@@ -44,6 +44,17 @@ class Input:
         """`elements` says how much work it is about to serve."""
         return self.default if self.type.rows else settings.get(self.name, self.default)
 
+    @property
+    def slider_range(self) -> tuple[float, float]:
+        """Where the Param gives none, one that has its default well inside."""
+        if self.is_color or self.type.kind == "bool":
+            return 0.0, 1.0
+        reach = 2 * float(abs(self.default).max()) or 1.0
+        is_signed = bool(self.type.shape) or self.default.min() < 0
+        low = (-reach if is_signed else 0.0) if self.min is None else float(np.min(self.min))
+        high = max(reach, low + reach) if self.max is None else float(np.max(self.max))
+        return (min(low, high - reach) if self.min is None else low), high
+
     def check(self, value: Any) -> NDArray[Any]:
         """A new value for this Param, as an array."""
         if isinstance(value, str) and self.type.shape == (3,):

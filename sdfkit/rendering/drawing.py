@@ -118,7 +118,13 @@ class Drawing(Show):
         self._offscreen = self._offscreen or self.painter(context)
         return self._offscreen
 
-    def image(self, values: Settings, size: Size, backend: Backend | None, executor: Executor | None = None) -> Image.Image:
+    def image(
+        self,
+        values: Settings,
+        size: Size,
+        backend: Backend | None,
+        executor: Executor | None = None,
+    ) -> Image.Image:
         if backend not in ("gl", "native", None):
             raise ValueError(f"backend must be 'gl', 'native' or None, got {backend!r}")
         mode, layout = ("RGBA", "RGBA") if self.transparent else ("RGB", "RGBX")
@@ -160,7 +166,9 @@ class Drawing(Show):
         return pixels
 
 
-def _paint(drawing: Parcel[Drawing], values: Settings, backend: Backend | None, tile: Tile) -> Pixels:
+def _paint(
+    drawing: Parcel[Drawing], values: Settings, backend: Backend | None, tile: Tile
+) -> Pixels:
     return drawing.content.paint(tile, values, backend)
 
 

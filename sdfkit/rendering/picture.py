@@ -34,6 +34,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 class Picture(Drawing):
     runs_natively = True
+    has_one_sample = False  # and so no loop, which can take a browser minutes to compile
 
     def __init__(self, scene: Scene, view: View, transparent: bool) -> None:
         super().__init__()
@@ -69,7 +70,10 @@ class Picture(Drawing):
                 screen = (2 * (uniforms.OFFSET + pixel + within) - uniforms.SIZE) / uniforms.SIZE.y
                 return total + sample(self.scene, self.view, self.transparent, screen)
 
-            total = loop(to_int(uniforms.SAMPLES), add_sample, vec4(0))
+            if self.has_one_sample:
+                total = add_sample(0, vec4(0))
+            else:
+                total = loop(to_int(uniforms.SAMPLES), add_sample, vec4(0))
             mean = safe_divide(total.rgb, total.a)
             color = linear_to_srgb(mean) if self.view == "shaded" else mean
             return saturate(vec4(color, total.a / uniforms.SAMPLES))

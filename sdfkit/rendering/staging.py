@@ -6,10 +6,10 @@ import numpy as np
 
 from ..fields.box import Box, Vector
 from ..fields.coarse import for_rays
+from ..fields.cover import lowest_point, outline
 from ..lang.inputs import Settings, fingerprint
 from .camera import Camera
 from .drawing import Size, Stage
-from ..fields.cover import lowest_point, outline
 from .scene import Scene
 
 _SQUARE = np.array([(-1, -1, 0), (1, 1, 0)])

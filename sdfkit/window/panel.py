@@ -7,7 +7,7 @@ from slimgui import imgui
 
 from ..lang.inputs import Input
 from ..rendering.drawing import Show
-from .state import State, slider_range
+from .state import State
 
 HELP = """\
 drag        orbit, or pan in 2D
@@ -81,7 +81,7 @@ def _control(spec: Input, value: Any) -> tuple[bool, Any]:
         imgui.slider_float3,
         imgui.slider_float4,
     ]
-    return sliders[spec.type.size - 1](label, value, *slider_range(spec), "%.3g")
+    return sliders[spec.type.size - 1](label, value, *spec.slider_range, "%.3g")
 
 
 def _error(message: str) -> None:

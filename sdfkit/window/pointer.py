@@ -8,7 +8,7 @@ import numpy as np
 from ..lang.inputs import Input
 from ..rendering.drawing import Show, Size
 from .display import Event
-from .state import State, slider_range
+from .state import State
 
 _TURN_PER_HEIGHT = 4.0  # radians for a drag from the bottom of the window to its top
 _ZOOM_PER_NOTCH = 1.15
@@ -103,7 +103,7 @@ class Pointer:
         state = self.state
         spec = next((each for each in show.params.values() if each.wheel), None)
         if spec and not event.modifiers & _CONTROL:
-            low, high = slider_range(spec)
+            low, high = spec.slider_range
             value = state.value(spec) + event.value * (high - low) / _NOTCHES_PER_RANGE
             state.changed[spec.name] = float(np.clip(value, low, high))
         elif state.camera:

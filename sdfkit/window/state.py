@@ -33,12 +33,3 @@ class State:
             for name, value in self.changed.items()
             if name in params and np.shape(value) == params[name].type.shape
         }
-
-
-def slider_range(spec: Input) -> tuple[float, float]:
-    """Where the Param gives none, one that has its default well inside."""
-    reach = 2 * float(abs(spec.default.astype(float)).max()) or 1.0
-    is_signed = bool(spec.type.shape) or spec.default.min() < 0
-    low = (-reach if is_signed else 0.0) if spec.min is None else float(np.min(spec.min))
-    high = max(reach, low + reach) if spec.max is None else float(np.max(spec.max))
-    return (min(low, high - reach) if spec.min is None else low), high

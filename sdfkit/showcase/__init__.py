@@ -1,0 +1,1 @@
+"""The gallery's site, which works from disk."""
