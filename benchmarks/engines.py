@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def pypbd_cloth(points, pairs, pins):
+def pypbd_cloth(points, pairs, pins, kind):
     import pypbd
 
     simulation = pypbd.Simulation.getCurrent()
@@ -16,7 +16,10 @@ def pypbd_cloth(points, pairs, pins):
     for pin in pins:
         particles.setMass(pin, 0)
     for a, b in pairs.tolist():
-        model.addDistanceConstraint(a, b, 1.0)
+        if kind == "XPBD":
+            model.addDistanceConstraint_XPBD(a, b, 1e12)
+        else:
+            model.addDistanceConstraint(a, b, 1.0)
     stepper = simulation.getTimeStep()
     stepper.setValueUInt(pypbd.TimeStepController.NUM_SUB_STEPS, 10)
     stepper.setValueUInt(pypbd.TimeStepController.MAX_ITERATIONS, 1)
@@ -28,7 +31,7 @@ def newton_pile(points):
     import newton
     import warp as wp
 
-    wp.config.quiet = True
+    wp.config.log_level = wp.LOG_WARNING
     builder = newton.ModelBuilder(up_axis=newton.Axis.Y)
     builder.add_ground_plane()
     builder.add_shape_sphere(-1, xform=wp.transform((0, 0.5, 0), wp.quat_identity()), radius=0.5)
@@ -69,6 +72,7 @@ def pymunk_pyramid(points):
 def box2d_pyramid(points):
     import pyb2d3 as b2
 
+    b2.World.__del__ = lambda _: None  # its own raises
     world = b2.World(gravity=(0, -9.81), enable_sleep=False)
     world.create_static_body(position=(0, -0.5)).create_shape(b2.shape_def(), b2.box(99, 0.5))
     for point in points:

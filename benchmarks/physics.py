@@ -44,8 +44,11 @@ def cloth():
         return f"mean stretch {abs(now / rest - 1).mean():.2%}"
 
     time, places = stepped(ours, 120)
-    theirs, their_places = stepped(lambda: engines.pypbd_cloth(points, pairs, [0, 99]), 120, 1)
-    compare(f"cloth, {stretch(places)}", time, f"pyPBD, {stretch(their_places)}", theirs, 5)
+    for kind in ("XPBD", "PBD"):
+        theirs, ends = stepped(
+            lambda k=kind: engines.pypbd_cloth(points, pairs, [0, 99], k), 120, 2
+        )
+        compare(f"cloth, {stretch(places)}", time, f"pyPBD's {kind}, {stretch(ends)}", theirs, 5)
 
 
 def pile_points(side, seed=0):
@@ -163,6 +166,24 @@ def tori():
     )
 
 
+def heavy_load():
+    """Where VBD wins: a stiff rope with a load 10,000 times as heavy as its other particles."""
+    for solver, iterations in (("vbd", 4), ("xpbd", 4), ("xpbd", 100)):
+        world, masses = sk.World(solver=solver, substeps=10, iterations=iterations), np.ones(21)
+        masses[10] = 1e4
+        ids = world.add_rope(
+            (-1, 0, 0), (1, 0, 0), 20, length=2.5, compliance=1e-8, drag=2, mass=masses
+        )
+        world.pin(ids[[0, -1]])
+        time, places = stepped(lambda w=world: (w.step, lambda: w.positions), 180, 1)
+        stretch = np.linalg.norm(np.diff(places, axis=0), axis=1).sum() / 2.5 - 1
+        row(
+            f"loaded rope, {solver}, {iterations} iterations",
+            duration(time),
+            f"stretch {stretch:.1%}",
+        )
+
+
 def queries():
     shape, points = workloads.shape("blend30"), workloads.points(10**6)
     ours, plain = side_by_side(
@@ -188,5 +209,5 @@ def first_step():
 def run():
     for work, peer in ((cloth, "pypbd"), (pile, "newton"), (pyramid, "pyb2d3")):
         work() if find_spec(peer) else row(work.__name__, f"needs {peer}")
-    for work in (many_particles, tori, queries, first_step):
+    for work in (many_particles, tori, heavy_load, queries, first_step):
         work()

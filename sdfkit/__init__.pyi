@@ -304,7 +304,10 @@ from .rendering.flat import distance_bands as distance_bands
 from .rendering.image import render as render
 from .rendering.scene import Layer as Layer, Light as Light, Scene as Scene
 from .rendering.shader import Shader as Shader
-from .rendering.standalone import to_shadertoy as to_shadertoy
+from .rendering.standalone import (
+    to_fragment_shader as to_fragment_shader,
+    to_shadertoy as to_shadertoy,
+)
 from .shape import (
     Shape as Shape,
     difference as difference,

@@ -188,17 +188,19 @@ def glsl(
     *,
     prefix: str = "",
     shadertoy: Annotated[bool, Parameter(help="A whole shader, with shading.")] = False,
+    fragment: Annotated[bool, Parameter(help="The same for an engine, with uniforms.")] = False,
+    transparent: Annotated[bool, Parameter(help="With --fragment, no background.")] = False,
 ) -> None:
     """Print a scene's shapes and formulas as GLSL."""
     subject = scenes.load(scenes.locate(scene))
     if isinstance(subject, sk.Shader):
         raise ValueError(f"{scene} is GLSL already")
-    print(
-        sk.to_shadertoy(subject)
-        if shadertoy
-        else sk.to_glsl(*as_scene(subject).parts, prefix=prefix),
-        end="",
-    )
+    if fragment:
+        print(sk.to_fragment_shader(subject, transparent=transparent), end="")
+    elif shadertoy:
+        print(sk.to_shadertoy(subject), end="")
+    else:
+        print(sk.to_glsl(*as_scene(subject).parts, prefix=prefix), end="")
 
 
 @app.command

@@ -69,13 +69,15 @@ def voxels(values: Any, bounds: Any) -> Shape:
     if array.dtype != bool:
         return Shape(Voxels(array.copy(), Lattice(lo, step, cells, 0)))
     lattice = baking.lattice_for("voxels", lo, hi, round(float((hi - lo).max() / step.min())))
-    return Shape(Voxels(baking.true_distances(_covered(array, lo, step), {}, lattice), lattice))
+    return Shape(
+        Voxels(baking.true_distances(Field(_covered(array, lo, step)), {}, lattice), lattice)
+    )
 
 
-def _covered(coverage: Array, lo: Array, step: Array) -> Field:
+def _covered(coverage: Array, lo: Array, step: Array) -> Voxels:
     """Negative where more than half is covered. It never overstates, for want of a true slope."""
-    values = (0.5 - np.pad(coverage.astype(np.float32), 1)) * float(step.min())
-    return Field(Voxels(values, Lattice(lo - step, step, np.subtract(values.shape, 1), 0)))
+    values = (0.5001 - np.pad(coverage.astype(np.float32), 1)) * float(step.min())
+    return Voxels(values, Lattice(lo - step, step, np.subtract(values.shape, 1), 0))
 
 
 def load_image(
@@ -101,12 +103,14 @@ def load_image(
             raise ValueError(f"it has more than {MAX_TABLE_ROWS:,} pixels")
         coverage = _coverage(ImageOps.exif_transpose(image), inside)[::-1].T
     pixel = (width or len(coverage)) / len(coverage)
-    size = np.array(coverage.shape) * pixel
-    field = _covered(coverage, (pixel - size) / 2, np.full(2, pixel))
-    grid = Lattice.around(-size / 2, size / 2, 1.5 * max(coverage.shape))
-    if coverage.max() <= 0.5:
+    if coverage.max() < 0.51:
         raise ValueError(f"{path} shows no shape: it is blank")
-    return Shape(filled(str(path), [Path(outlines_of(field, {}, grid))]))
+    samples = _covered(coverage, (1 - np.array(coverage.shape)) * pixel / 2, np.full(2, pixel))
+    is_in = (samples.values < 0).view(np.int8)
+    crossed = np.argwhere((is_in[1:, 1:] + is_in[1:, :-1] + is_in[:-1, 1:] + is_in[:-1, :-1]) % 4)
+    return Shape(
+        filled(str(path), [Path(outlines_of(Field(samples), {}, samples.lattice, crossed))])
+    )
 
 
 def _coverage(image: Image.Image, inside: str | None) -> Array:

@@ -18,7 +18,7 @@ from ..shape import Shape, intersection, union
 from .curves import flattened
 
 MAX_ELEMENTS = 200_000  # counting each use
-_TOLERANCE = 1e-4  # of an element's size
+_TOLERANCE = 1.5e-4  # of an element's size
 _NEVER_DRAWN = ("mask", "marker", "metadata", "foreignObject")
 
 

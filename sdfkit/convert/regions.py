@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.lattice import Lattice
-from ..fields.sampled import Contours
+from ..fields.sampled import RING, Contours, Rings
+from ..jobs import on_all_cores
 from ..kernels.compiling import helper, kernel
 from ..kernels.records import Array, Rows, Small, numbers, rows, vectors
 from ..kernels.tree import Branch, build_tree, next_leaf
@@ -29,7 +29,8 @@ from .sites import EmptyShapeError
 
 MAX_EDGES = 2**20
 _HAIR = 1e-9  # of the size: nearer than this, things touch
-_CELLS_FOR_AN_EDGE = 8
+_CELLS_FOR_AN_EDGE = 4
+_REACH = 16  # times its size, up to which distances are exact
 
 
 class Path(NamedTuple):
@@ -92,19 +93,34 @@ def _tree(edges: Array) -> Array:
 def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
     points = edges.reshape(-1, 2)
     lo, hi = points.min(axis=0), points.max(axis=0)
-    hi = np.maximum(hi, lo + ((hi - lo).max() or 1) / 256)
-    cells = min(max(_CELLS_FOR_AN_EDGE * len(edges), 2**12), 2**19)
-    lattice = Lattice.around(
-        lo, hi, int((cells * (hi - lo).max() / (hi - lo).min()) ** 0.5)
-    )._replace(margin=16)
-    far = 1e4 * (hi - lo).max()
-    xs, ys = (np.concatenate([[axis[0] - far], axis, [axis[-1] + far]]) for axis in lattice.axes)
-    lists, tree = np.zeros((len(xs) - 1) * (len(ys) - 1) * 6, np.int32), _tree(edges)
-    while (count := _list_edges(vectors(edges), tree, xs, ys, lists)) > len(lists):
-        if count > MAX_TABLE_ROWS:
-            raise ValueError(f"{owner}: the outline is too intricate. Simplify it")
-        lists = np.zeros(count, np.int32)
-    return Contours(edges.reshape(-1, 4), corners, lattice, lists[:count].copy())
+    size = (hi - lo).max() or 1.0
+    cell = (
+        np.maximum(hi - lo, size / 256).prod()
+        / np.clip(_CELLS_FOR_AN_EDGE * len(edges), 2**12, 2**19)
+    ) ** 0.5
+    rings = Rings(lo, hi, cell, int(np.log2(_REACH * size / (RING * cell))) + 2)
+    cells = []
+    for level, (x, y, side, *counts) in enumerate(rings.grids):
+        centers = (np.indices(np.array(counts, int)).reshape(2, -1).T + 0.5) * side + (x, y)
+        is_used = np.maximum(lo - centers, centers - hi).max(axis=1) > (RING / 2 - 2) * side
+        cells.append(np.column_stack([centers, np.where(is_used | (level == 0), side / 2, 0)]))
+    ends, tree = vectors(edges), _tree(edges)
+
+    def listed(some: Array) -> tuple[Array, Array]:
+        lengths, lists = np.empty(len(some), np.int32), np.empty(16 * len(some), np.int32)
+        while (count := _list_edges(ends, tree, some, lengths, lists)) > len(lists):
+            lists = np.empty(count, np.int32)
+        return lengths, lists[:count].copy()
+
+    every = vectors(np.concatenate(cells))
+    parts = on_all_cores(listed, [every[k : k + 2048] for k in range(0, len(every), 2048)])
+    lengths, lists = map(np.concatenate, zip(*parts, strict=True))
+    if len(lengths) + len(lists) >= MAX_TABLE_ROWS:
+        raise ValueError(f"{owner}: the outline is too intricate. Simplify it")
+    starts = np.cumsum(np.concatenate([[len(lengths) + 1], lengths]))
+    return Contours(
+        edges.reshape(-1, 4), corners, rings, np.concatenate([starts, lists], dtype=np.int32)
+    )
 
 
 @kernel
@@ -181,54 +197,51 @@ def _find_sides(
 
 
 @helper
-def _gap(ends: Rows[Vec], index: int, p: Vec) -> float:
-    return length(p - foot_on_edge(p, ends[2 * index], ends[2 * index + 1]))
-
-
-@helper
-def _box_gap(node: Branch, p: Vec) -> float:
-    return length(most(most(node.lo - p, p - node.hi), splat(0)))
-
-
-@helper
-def _is_beaten(away: Vec, center: Vec, corners: Rows[Vec], gaps: Rows[float]) -> bool:
-    """Whether something convex, `away` from the centre, is farther than `gaps` all over a cell."""
-    distance, is_beaten = length(away), True
-    for k in range(4):
-        is_beaten &= distance * distance + dot(away, corners[k] - center) > gaps[k] * distance * (
-            1 + 1e-12
-        )
-    return is_beaten
+def _foot(node: Branch, ends: Rows[Vec], p: Vec) -> Vec:
+    """On a leaf's edge, or else on the node's box."""
+    if node.item >= 0:
+        return foot_on_edge(p, ends[2 * node.item], ends[2 * node.item + 1])
+    return least(most(p, node.lo), node.hi)
 
 
 @kernel
 def _list_edges(
-    ends: Rows[Vec], tree: Rows[Branch], xs: Rows[float], ys: Rows[float], lists: Rows[Small]
+    ends: Rows[Vec], tree: Rows[Branch], cells: Rows[Vec], lengths: Rows[Small], lists: Rows[Small]
 ) -> int:
-    """Where each cell's list starts, and then the lists. Gives how long that is."""
-    corners, gaps, height, best = spare_vecs(4), spare_floats(4), len(ys) - 1, 0
-    count = (len(xs) - 1) * height + 1
-    for cell in range(count - 1):
-        x, y = divmod(cell, height)
-        center = vec(xs[x] + xs[x + 1], ys[y] + ys[y + 1], 0) / 2
-        least_gap, index = _gap(ends, best, center), 0
-        while index < len(tree):
-            node = tree[index]
-            index = index + 1 if _box_gap(node, center) < least_gap else node.after
-            if node.item >= 0 and _gap(ends, node.item, center) < least_gap:
-                best, least_gap = node.item, _gap(ends, node.item, center)
+    """A cell is its centre and half its side. Gives how long the lists are, though they may not fit.
+
+    An edge is left out if the one nearest to the centre beats it all over the cell. Either of two
+    convex tests at the corners proves that: against its tangent plane, or against one point.
+    """
+    corners, to_edge, to_point, best, count = spare_vecs(4), spare_floats(4), spare_floats(4), 0, 0
+    for place, cell in enumerate(cells):
+        center, half, lengths[place] = vec(cell[0], cell[1], 0), cell[2], 0
+        nearest, index = foot_on_edge(center, ends[2 * best], ends[2 * best + 1]), 0
+        while half and index < len(tree):
+            node, foot = tree[index], _foot(tree[index], ends, center)
+            is_nearer = dot(center - foot, center - foot) < dot(center - nearest, center - nearest)
+            index = index + 1 if is_nearer else node.after
+            if is_nearer and node.item >= 0:
+                best, nearest = node.item, foot
         for k in range(4):
-            corners[k] = vec(xs[x + k // 2], ys[y + k % 2], 0)
-            gaps[k] = _gap(ends, best, corners[k])
-        lists[cell], index = count, 0
-        while index < len(tree) and count <= MAX_TABLE_ROWS:
-            node = tree[index]
-            foot = least(most(center, node.lo), node.hi)
-            if node.item >= 0:
-                foot = foot_on_edge(center, ends[2 * node.item], ends[2 * node.item + 1])
-            matters = not _is_beaten(center - foot, center, corners, gaps)
-            index = index + 1 if matters else node.after
-            if node.item >= 0 and (matters or node.item == best):
+            corners[k] = center + vec(k // 2 * 2 - 1, k % 2 * 2 - 1, 0) * (1.001 * half)
+            to_edge[k] = length(
+                corners[k] - foot_on_edge(corners[k], ends[2 * best], ends[2 * best + 1])
+            )
+            to_point[k] = dot(corners[k] - nearest, corners[k] - nearest)
+        index = 0
+        while half and index < len(tree):
+            node, away = tree[index], center - _foot(tree[index], ends, center)
+            by_edge, by_point, gap = True, True, length(away)
+            for k in range(4):
+                by_edge &= gap * gap + dot(away, corners[k] - center) > to_edge[k] * gap * (
+                    1 + 1e-12
+                )
+            for k in range(0 if by_edge else 4):
+                offset = corners[k] - _foot(node, ends, corners[k])
+                by_point &= dot(offset, offset) > to_point[k] * (1 + 1e-12)
+            index = node.after if by_point else index + 1
+            if node.item >= 0 and not by_point:
                 lists[min(count, len(lists) - 1)], count = node.item, count + 1
-        lists[cell + 1] = count
+                lengths[place] += 1
     return count

@@ -13,14 +13,17 @@ _SHARP = 0.95  # the cosine of two normals between which a corner is looked for
 _STRAIGHT = 1e-7  # a turn in radians
 
 
-def outlines_of(field: Field, settings: Settings, grid: Lattice) -> list[Array]:
-    """Closed loops, with the inside on their left."""
+def outlines_of(
+    field: Field, settings: Settings, grid: Lattice, cells: Array | None = None
+) -> list[Array]:
+    """Closed loops, with the inside on their left. `cells` are those that they cross, if known."""
     cell, options, height = (
         grid.step[0],
         {"params": settings, "backend": "native"},
         grid.cells[1] + 3,
     )
-    cells = cells_near(field, settings, grid.lo, cell, grid.cells)
+    if cells is None:
+        cells = cells_near(field, settings, grid.lo, cell, grid.cells)
     while True:
         corners = cells[:, None] + _AROUND
         inside = (field.distance(grid.lo + corners * cell, **options) < 0) & (

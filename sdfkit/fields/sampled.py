@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ..lang.hints import Float, Int, Vec, Vec2
 from ..lang.inputs import Table
 from ..lang.value import Value
 from ..math.construct import vec2
-from ..math.elementary import clamp, floor, maximum, saturate, sqrt, to_int, where
+from ..math.elementary import ceil, clamp, floor, log2, maximum, saturate, sqrt, to_int, where
 from ..math.interpolation import lerp
 from ..math.vectors import cross_2d, distance, dot, max_component, projection_factor
 from .box import Box, Vector
@@ -19,6 +19,9 @@ from .deform import continued
 from .lattice import Lattice, flat_index
 from .node import Node, Sample
 from .sampler import Sampler
+
+MOST_EXPORTED = 2**12  # drivers take minutes over a longer constant array
+RING = 8  # cells by which each grid of `Rings` reaches past the box
 
 
 class _Sampled(Node):
@@ -52,6 +55,10 @@ class Voxels(_Sampled):
         self.slope, self.is_distance = max(float(np.linalg.norm(rises)), 1.0), max(rises) < 1.2
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
+        if not sampler.prune and self.values.size > MOST_EXPORTED:
+            raise ValueError(
+                f"a shape of {self.values.size:,} samples is too large for GLSL source. Use save_texture"
+            )
         lattice, table, shape = self.lattice, self.table("values"), self.values.shape
         lo, hi = np.array([axis[[0, -1]] for axis in lattice.axes]).T
         held = clamp(p, lo, hi)
@@ -88,40 +95,65 @@ class Voxels(_Sampled):
         return f"voxels(<{' x '.join(map(str, self.values.shape))}>)"
 
 
+class Rings(NamedTuple):
+    """Grids around a box, each with cells twice as large as the last, and reaching twice as far."""
+
+    lo: Vector
+    hi: Vector
+    cell: float
+    count: int
+
+    @property
+    def grids(self) -> Vector:
+        """For each its corner, the size of a cell, and its cells along x and y."""
+        cells = self.cell * 2.0 ** np.arange(self.count)[:, None]
+        counts = np.ceil((self.hi - self.lo) / cells) + 2 * RING + 1
+        return np.hstack([self.lo - RING * cells, cells, counts])
+
+    def cell_of(self, p: Vec2) -> Int:
+        """Counted through all grids. From beyond the last, it looks toward the middle."""
+        grids, middle = self.grids, (self.lo + self.hi) / 2
+        firsts = np.cumsum([0, *grids[:-1, 3:].prod(axis=1)])
+        beyond = max_component(maximum(self.lo - p, p - self.hi)) / (RING * self.cell)
+        level = to_int(clamp(ceil(log2(maximum(beyond, 1))), 0, self.count - 1))
+        held = middle + (p - middle) / maximum(beyond / 2.0 ** (self.count - 1), 1)
+        grid, sizes = (
+            Table(grids[:, :3])[level],
+            Table(np.column_stack([grids[:, 3:], firsts]))[level],
+        )
+        x, y = clamp(floor((held - grid.xy) / grid.z), 0, sizes.xy - 1)
+        return to_int(sizes.z + x * sizes.y + y)
+
+
 class Contours(_Sampled):
     """The true distance to edges that have the inside on their left.
 
-    Each cell of the lattice lists the edges that can be nearest in it. `corners` has the outward
+    Each cell of its rings lists the edges that can be nearest in it. `corners` has the outward
     directions at the two ends of each. Without them the edges are lines, with no inside.
     """
 
     name, quality, dim = "contours", "exact", 2
 
-    def __init__(self, edges: Vector, corners: Vector | None, lattice: Lattice, lists: Any) -> None:
-        self.edges, self.corners, self.lattice, self.lists = edges, corners, lattice, lists
+    def __init__(self, edges: Vector, corners: Vector | None, rings: Rings, lists: Any) -> None:
+        self.edges, self.corners, self.rings, self.lists = edges, corners, rings, lists
         super().__init__(())
 
-    def sample(self, p: Vec2) -> Sample:
-        edges, lists, shape = (
-            self.table("edges"),
-            self.table("lists"),
-            tuple(n + 1 for n in self.lattice.shape),
-        )
-        cell = flat_index(
-            to_int(clamp(floor(self.lattice.place_of(p)) + 1, 0, np.subtract(shape, 1.0))), shape
-        )
-        first = lists[cell]
+    def sample_with(self, sampler: Sampler, p: Vec2, *arguments: Any) -> Sample:
+        edges, count = self.table("edges"), len(self.edges)
+        if sampler.prune:  # written out for export, it looks at every edge
+            lists, cell = self.table("lists"), self.rings.cell_of(p)
+            first, count = lists[cell], lists[cell + 1] - lists[cell]
 
         def away_from(edge: Vec) -> tuple[Float, Vec2]:
             along = saturate(projection_factor(p - edge.xy, edge.zw - edge.xy))
             return along, p - lerp(edge.xy, edge.zw, along)
 
         def look(i: Int, least: Float, nearest: Int) -> tuple[Float, Int]:
-            index = lists[first + i]
+            index = lists[first + i] if sampler.prune else i
             square = dot(*[away_from(edges[index])[1]] * 2)
             return where(square < least, square, least), where(square < least, index, nearest)
 
-        _, nearest = loop(lists[cell + 1] - first, look, float("inf"), to_int(0))
+        _, nearest = loop(count, look, float("inf"), to_int(0))
         edge = edges[nearest]
         along, offset = away_from(edge)
         gap = sqrt(dot(offset, offset))

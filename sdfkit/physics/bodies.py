@@ -274,6 +274,7 @@ def add_solid(
         placement(check, position, rotation),
         check.vector("surface_velocity", belt),
     )
+    had_bodies = engine.has_bodies
     body = Body(world, engine.solids.add(form, kind, fields, engine.settings(engine.time)))
     engine.solids.place(body.id, *place)
     if belt.any():
@@ -281,7 +282,7 @@ def add_solid(
     engine.is_bouncy |= bool(fields["restitution"])
     engine.has_rolling |= bool(fields.get("rolling"))
     engine.is_disturbed = True
-    engine.is_rewired |= not len(engine.particles)  # the number of substeps may change
+    engine.is_rewired |= kind == DYNAMIC and not had_bodies  # the pace depends on that
     return body
 
 

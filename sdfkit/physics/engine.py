@@ -69,13 +69,16 @@ class Engine:
         return self.pairs.pool, self.manifolds.pool, self.touches.pool
 
     @property
+    def has_bodies(self) -> bool:
+        return self.solids.dynamic > 0
+
+    @property
     def substep_count(self) -> int:
         are_loose = not (
             len(self.particles) or len(self.constraints.joints) or self.constraints.equations
         )
-        has_bodies = (self.solids.table["kind"] == DYNAMIC).any()
         return self.substeps or (
-            _SUBSTEPS_OF_LOOSE_BODIES if are_loose and has_bodies else _SUBSTEPS
+            _SUBSTEPS_OF_LOOSE_BODIES if are_loose and self.has_bodies else _SUBSTEPS
         )
 
     @property
@@ -96,7 +99,7 @@ class Engine:
         particles, constraints = self.particles, self.constraints
         if self.is_rewired:
             h = self.dt / self.substep_count
-            rate, firmness, frequency = impulses.softness(h)
+            rate, firmness, frequency = impulses.softness(h, self.has_bodies)
             pull = float(np.linalg.norm(self.gravity))
             self.paces[0] = (
                 padded(self.gravity),
@@ -199,7 +202,7 @@ class Engine:
             )
         if len(manifolds.live):
             manifolds.update(movers, solids.skin)
-        if self.sleep and (table["kind"] == DYNAMIC).any():
+        if self.sleep and self.has_bodies:
             joints = self.constraints.joints
             table["idle"][self.constraints.anchored] = 0
             links = np.column_stack([joints["base"], joints["child"]]).astype(np.int64).ravel()

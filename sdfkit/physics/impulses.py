@@ -22,9 +22,9 @@ _HARD_LANDING = 40.0  # times the slowest bounce
 _FASTEST_PUSH = 4.0  # units a second
 
 
-def softness(h: float) -> tuple[float, float, float]:
+def softness(h: float, has_bodies: bool) -> tuple[float, float, float]:
     """The rate, firmness and frequency of the stiffest spring that settles at this substep."""
-    frequency, damping = 2 * math.pi * 0.2 / h, 10.0
+    frequency, damping = 2 * math.pi * (0.2 if has_bodies else 0.25) / h, 10.0
     spring = 2 * damping + frequency * h
     return frequency / spring, 1 - 1 / (1 + frequency * h * spring), frequency
 

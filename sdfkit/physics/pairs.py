@@ -32,7 +32,7 @@ from .state import Movers, may_collide
 
 _SKIN = 0.4  # of the radii: pairs that pass this near are listed
 _NEAR = 0.05  # and this near, they are contacts
-_PATH = 1.5  # radii that a brisk particle travels while a list is meant to hold
+_SUBSTEPS = np.array([1, 2, 3, 4, 6, 9, 14, 21, 32, 64])  # for which a list may be meant
 _PIECE = 2048  # particles that a thread takes at a time
 _STAGED = 2**14
 MAX_NEIGHBOURS = 2000
@@ -115,10 +115,16 @@ class Pairs:
         count, sample = len(self.members), self.members[:: len(self.members) // 256 + 1]
         velocities, radii = numbers(movers[1])[sample], movers[6][sample]
         wind = velocities.mean(axis=0)
-        speeds, brisk = np.linalg.norm(velocities - wind, axis=1), len(sample) * 9 // 10
-        span = h * float(np.clip(_PATH / (np.sort(speeds / radii)[brisk] * h + 1e-9), 1, 60) // 1)
-        reaches = np.sort(radii * (1 + _SKIN) + speeds * span / 2)
-        cell = 2 * min(reaches[-1] * 1.05, 1.5 * reaches[len(sample) // 2])
+        # A longer list costs more to find, and is of no use if particles stray before it ends.
+        spans = (
+            h * _SUBSTEPS[: np.searchsorted(_SUBSTEPS, 2.1 * self.age / h if self.span else 4) + 1]
+        )
+        reaches = np.sort(
+            radii * (1 + _SKIN) + np.linalg.norm(velocities - wind, axis=1) * spans[:, None] / 2
+        )
+        best = np.argmin((1 + (reaches**3).mean(axis=1) / (reaches[0] ** 3).mean() / 4) / spans)
+        span, reaches = spans[best], reaches[best]
+        cell = 2 * min(reaches[-1] * 1.05, 2 * reaches[len(sample) // 2])
         if len(self.middles) != count:
             self.middles, self.halves = rows(Vec, count), rows(Vec, count)
         paths = np.empty(count, dtype_of(Path))

@@ -92,6 +92,7 @@ class Solids:
         for name in ("axes", "ahead_axes", "former_axes"):
             self.table[name] = columns(np.eye(3))
         self.entries: dict[int, Entry] = {}
+        self.dynamic = 0  # how many
         self.moving: set[int] = set()  # those that have a target or follow Params
         self.tree, self.is_tree_stale = rows(Branch, 0), False
         self.skin, self._skin_starts = rows(Ball, 0), dict[Core, int]()
@@ -122,11 +123,12 @@ class Solids:
         self.entries[index] = Entry(form, inner)
         if form.is_animated or core.node.is_live:
             self.moving.add(index)
-        self.is_tree_stale = True
+        self.is_tree_stale, self.dynamic = True, self.dynamic + (kind == DYNAMIC)
         return index
 
     def remove(self, index: int) -> None:
         row = self.table[index]
+        self.dynamic -= int(row["kind"] == DYNAMIC)
         row["kind"], row["weight"], row["velocity"], row["spin"] = GONE, 0, 0, 0
         row["inverse_inertia"] = row["inverse_moments"] = row["inverse_moment"] = 0
         del self.entries[index]

@@ -1,15 +1,16 @@
-"""A whole scene as one shader, for Shadertoy or for a web page."""
+"""A whole scene as one shader, for Shadertoy, an engine or a web page."""
 
 import copy
 from collections.abc import Container
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from ..backends.glsl.expressions import literal
 from ..backends.glsl.module import Module
 from ..fields.field import Field
 from ..fields.node import Node
 from ..fields.placement import Rotate, Translate
+from ..fields.sampled import Voxels
 from ..fields.values import Expressions, is_fixed
 from ..lang.graph import Graph, Routine
 from ..lang.inputs import Derived, Input, Params, Settings, params_by_name
@@ -23,15 +24,14 @@ from .picture import Picture
 from .scene import Layer, Scene, as_scene
 
 _LONG_TABLE = 256  # rows
-_WEB_START = """\
-#version 300 es
+_START = """\
 precision highp float;
 precision highp int;
 uniform float iTime;
 uniform vec2 iResolution;
 out vec4 color_;
 """
-_WEB_END = "void main() { mainImage(color_, gl_FragCoord.xy); }\n"
+_END = "void main() { mainImage(color_, gl_FragCoord.xy); }\n"
 _LIVE = {"time": "iTime", uniforms.SIZE.name: "iResolution.xy"}
 
 
@@ -62,9 +62,9 @@ def _with_placements_once(shape: Shape) -> Node:
 class _Constants(Module):
     """Each Param is fixed at its value, unless it is one of the `sliders`."""
 
-    def __init__(self, values: Settings, sliders: Container[str]) -> None:
+    def __init__(self, values: Settings, sliders: Container[str] = (), is_es: bool = True) -> None:
         super().__init__()
-        self.values, self.sliders = values, sliders
+        self.values, self.sliders, self.is_es = values, sliders, is_es
         self.controls: dict[str, Input] = {}  # by the name of the uniform
         self.assignments: list[str] = []
 
@@ -79,7 +79,9 @@ class _Constants(Module):
             return f"{spec.type} {name};"
         if spec.name in self.sliders and spec in spec.params:
             self.controls[name] = spec
-            return f"uniform {spec.type} {name};"
+            return (
+                f"uniform {spec.type} {name};" if self.is_es else super().declare_input(spec, name)
+            )
         value = literal(spec.type, spec.value(self.values).ravel().tolist())
         return f"const {spec.type} {name} = {value.text};"
 
@@ -94,10 +96,12 @@ def _written_out(item: Any) -> Any:
     return item
 
 
-def _picture(scene: Scene) -> Picture:
+def _picture(scene: Scene, transparent: bool = False) -> Picture:
+    if scene.world:
+        raise ValueError("a physics world is more than a shader, and cannot be written as one")
     subject = _written_out(scene.solid) if scene.solid else [*map(_written_out, scene.subject)]
     plain = replace(scene, subject=subject, overlays=[*map(_written_out, scene.overlays)])
-    picture = Picture(plain, "shaded", False)
+    picture = Picture(plain, "shaded", transparent)
     picture.has_one_sample = picture.default_samples == 1
     return picture
 
@@ -116,33 +120,48 @@ def _image_pass(picture: Picture, module: _Constants) -> str:
 
 def to_shadertoy(scene: Any, *, params: Params | None = None) -> str:
     """A complete Image pass that draws the scene as `render` does."""
-    if as_scene(scene).world:
-        raise ValueError("a physics world is no shader, so it cannot go to Shadertoy")
     picture = _picture(as_scene(scene))
-    return _image_pass(picture, _Constants(_values(picture, params), ()))
+    return _image_pass(picture, _Constants(_values(picture, params)))
 
 
 def has_long_tables(shape: Shape) -> bool:
+    if any(isinstance(node, Voxels) for node in shape.field.nodes):
+        return True
     routine = _written_out(shape).field.distance.evaluator.function.trace((vector(shape.dim),))
     return any(each.type.rows > _LONG_TABLE for each in routine.graph.inputs)
 
 
-def to_webgl(scene: Scene) -> dict[str, Any] | None:
+def _fragment(scene: Scene, version: str, transparent: bool) -> tuple[str, _Constants, Picture]:
+    picture = _picture(scene, transparent)
+    # What Python works out from a Param could not follow a uniform.
+    inputs = [each for each in picture.routine.graph.inputs if not isinstance(each, _Placement)]
+    fixed = {param.name for each in inputs for param in each.params if param is not each}
+    stage = picture.stage(None, DEFAULT_SIZE, picture.settings(None, 0))
+    values = dict(_values(picture, None, stage))
+    if scene.solid:  # room for where time and the Params may take it
+        values[uniforms.LO.name] = values[uniforms.LO.name] - stage.extent.radius / 2
+        values[uniforms.HI.name] = values[uniforms.HI.name] + stage.extent.radius / 2
+    module = _Constants(values, picture.params.keys() - fixed - {"time"}, version.endswith("es"))
+    return f"#version {version}\n{_START}{_image_pass(picture, module)}{_END}", module, picture
+
+
+def to_fragment_shader(
+    scene: Any, *, version: Literal["330 core", "300 es"] = "330 core", transparent: bool = False
+) -> str:
+    """A complete shader that draws the scene as `render` does, for an engine of your own.
+
+    Its uniforms are `iTime`, `iResolution` as a vec2, and the Params. In GLSL ES they start at 0.
+    """
+    if version not in ("330 core", "300 es"):
+        raise ValueError(f"version must be '330 core' or '300 es', got {version!r}")
+    return _fragment(as_scene(scene), version, transparent)[0]
+
+
+def for_a_page(scene: Scene) -> dict[str, Any] | None:
     """What a page needs to run a scene with its sliders, unless it is more than a shader."""
     if scene.world or any(has_long_tables(each) for each in scene.parts if isinstance(each, Shape)):
         return None
-    picture = _picture(scene)
-    # What Python works out from a Param could not follow a slider.
-    inputs = [each for each in picture.routine.graph.inputs if not isinstance(each, _Placement)]
-    fixed = {param.name for each in inputs for param in each.params if param is not each}
-    sliders = {name: spec for name, spec in picture.params.items() if name not in fixed | {"time"}}
-    stage = picture.stage(None, DEFAULT_SIZE, picture.settings(None, 0))
-    values = dict(_values(picture, None, stage))
-    if scene.solid:  # room for where time and the sliders may take it
-        values[uniforms.LO.name] = values[uniforms.LO.name] - stage.extent.radius / 2
-        values[uniforms.HI.name] = values[uniforms.HI.name] + stage.extent.radius / 2
-    module = _Constants(values, sliders)
-    source = _WEB_START + _image_pass(picture, module) + _WEB_END
+    source, module, picture = _fragment(scene, "300 es", False)
     controls = [
         {
             "uniform": uniform,

@@ -18,7 +18,7 @@ from ..export import to_glsl
 from ..files import replacing
 from ..rendering.image import render, save_image
 from ..rendering.scene import Scene, as_scene
-from ..rendering.standalone import has_long_tables, to_webgl
+from ..rendering.standalone import for_a_page, has_long_tables
 from ..shape import Shape
 
 _THUMBNAIL = (640, 360)
@@ -78,7 +78,7 @@ def write_gallery(folder: Path, pieces: Iterable[tuple[str, Path]]) -> dict[str,
 
 
 def _fields(name: str, path: Path, scene: Scene) -> dict[str, str]:
-    source, live = path.read_text("utf-8-sig"), to_webgl(scene)
+    source, live = path.read_text("utf-8-sig"), for_a_page(scene)
     data = json.dumps(live).replace("<", "\\u003c")  # or a comment could end the script
     return {
         "name": escape(name),
