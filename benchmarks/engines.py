@@ -73,9 +73,9 @@ def box2d_pyramid(points):
     import pyb2d3 as b2
 
     b2.World.__del__ = lambda _: None  # its own raises
-    world = b2.World(gravity=(0, -9.81), enable_sleep=False)
+    world = b2.World(gravity=(0, -9.81))
     world.create_static_body(position=(0, -0.5)).create_shape(b2.shape_def(), b2.box(99, 0.5))
     for point in points:
-        body = world.create_dynamic_body(position=point)
+        body = world.create_dynamic_body(position=point, enable_sleep=False)
         body.create_shape(b2.shape_def(), b2.box(0.5, 0.5))
     return lambda: world.step(1 / 60, 4), lambda: body.position[1]

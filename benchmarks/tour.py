@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -101,7 +102,7 @@ def one_by_one(size):
 def emitter(size):
     world, random = world_of(size), np.random.default_rng(0)
     return lambda: (
-        world.add_particles(random.uniform(-1, 1, (5, 3)) + (0, 9, 0), radius=0.03),
+        world.add_particles(random.uniform((-1, 8, -1), (1, 10, 1), (5, 3)), radius=0.03),
         world.step(),
     )
 
@@ -127,11 +128,11 @@ FEATURES = {
     "text": lambda size: lambda: sk.text("\n".join(["Sphinx of black quartz"] * (1, 50)[size])),
     "load_svg": svg_file,
     "load_image": image_file,
-    "outlines": lambda size: lambda s=sk.gear(1, 0.1, 30): s.outlines(resolution=(64, 8192)[size]),
-    "to_glsl": lambda size: lambda s=shape(size): sk.to_glsl(s),
-    "render": lambda size: lambda s=shape(size): sk.render(s, size=((160, 90), (1920, 1080))[size]),
-    "render a world": lambda size: lambda w=world_of(size): sk.render(w),
-    "step particles": lambda size: lambda w=world_of(size): w.step(30),
+    "outlines": lambda size: partial(sk.gear(1, 0.1, 30).outlines, resolution=(64, 8192)[size]),
+    "to_glsl": lambda size: partial(sk.to_glsl, shape(size)),
+    "render": lambda size: partial(sk.render, shape(size), size=((160, 90), (1920, 1080))[size]),
+    "render a world": lambda size: partial(sk.render, world_of(size)),
+    "step particles": lambda size: partial(world_of(size).step, 30),
     "add particles, and step": emitter,
     "add sticks one by one": one_by_one,
     "add boxes": lambda size: bodies(size, "boxes"),

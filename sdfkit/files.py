@@ -61,12 +61,11 @@ def reading(path: PathLike, kind: str) -> Iterator[io.BytesIO]:
         ) from error
 
 
-def extra(module: str, package: str = "") -> Any:
+def extra(package: str) -> Any:
     """A library that only some features need."""
     try:
-        return import_module(module)
+        return import_module(package)
     except ModuleNotFoundError:
-        package = package or module
         raise ModuleNotFoundError(
             f"this needs {package}. Install it: pip install {package}"
         ) from None

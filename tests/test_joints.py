@@ -234,3 +234,26 @@ def test_a_grab_lifts_a_body_and_a_cloth():
     world.grab(grid[0, 0]).move_to((5, 2, 0))
     world.step(120)
     assert_close([corner.position, world.positions[0]], [(0, 2, 0), (5, 2, 0)], 0.01)
+
+
+def test_a_slow_motor_does_not_fall_asleep():
+    world = sk.World(dim=2)
+    axle = world.add_hinge(world.add_body(sk.circle(1)), None, (0, 0))
+    axle.drive(speed=0.001)
+    world.step(120)
+    assert_close(axle.angle, 0.002, 1e-9)
+
+
+def test_gears_drive_each_other_by_their_teeth():
+    world, axles = sk.World(dim=2), []
+    for teeth, x, turn in ((12, 0, 0), (20, 0.832, math.pi / 20)):
+        gear = world.add_body(
+            sk.gear(teeth * 0.026 + 0.035, 0.09, teeth),
+            position=(x, 0),
+            rotation=math.pi / 2 + turn,
+            angular_drag=1,
+        )
+        axles.append(world.add_hinge(gear, None, (x, 0)))
+    axles[0].drive(speed=3)
+    world.step(300)
+    assert abs(axles[1].angle + 15 * 12 / 20) < 0.1

@@ -252,3 +252,15 @@ def test_a_crate_of_sticks_loses_energy_when_it_lands(angle):
     world.add_cluster(crate.transform_point((np.indices((2, 2, 2)).reshape(3, -1).T - 0.5) / 2))
     world.step(45)
     assert world.positions[:, 1].mean() + (world.velocities**2).sum(axis=1).mean() / (2 * G) < 1.3
+
+
+def test_a_param_places_a_new_collider_and_then_sweeps_it():
+    world = sk.World(dim=2, gravity=0)
+    world.add_collider(sk.circle(0.5).translate((sk.Param("x", 0), 0)))
+    world.add_particles((2, 0), radius=0.1)
+    world.params["x"] = 4
+    world.step()
+    assert not world.velocities.any()
+    world.params["x"] = 0
+    world.step()
+    assert world.positions[0, 0] < -0.59

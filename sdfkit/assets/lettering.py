@@ -7,10 +7,12 @@ from functools import cache
 from typing import Any, Literal
 
 import numpy as np
+from fontTools.pens.basePen import BasePen
+from fontTools.ttLib import TTFont
 from PIL import ImageFont
 
 from ..convert.regions import Path, filled
-from ..files import PathLike, extra, reading
+from ..files import PathLike, reading
 from ..kernels.records import Array
 from ..shape import Shape
 from .curves import flattened
@@ -72,7 +74,7 @@ def _default_font() -> "_Font":
 
 class _Font:
     def __init__(self, file: io.BytesIO) -> None:
-        self._font = font = extra("fontTools.ttLib", "fonttools").TTFont(file, fontNumber=0)
+        self._font = font = TTFont(file, fontNumber=0)
         if (
             any(
                 each.offset + each.length > len(file.getvalue())
@@ -107,7 +109,7 @@ class _Font:
         loops: list[list[Any]] = []
         tolerance = _TOLERANCE * self._em
 
-        class Pen(extra("fontTools.pens.basePen").BasePen):  # type: ignore[misc]
+        class Pen(BasePen):  # type: ignore[misc]
             def _moveTo(self, point: Any) -> None:
                 loops.append([point])
 

@@ -101,7 +101,7 @@ def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
     rings = Rings(lo, hi, cell, int(np.log2(_REACH * size / (RING * cell))) + 2)
     cells = []
     for level, (x, y, side, *counts) in enumerate(rings.grids):
-        centers = (np.indices(np.array(counts, int)).reshape(2, -1).T + 0.5) * side + (x, y)
+        centers = (np.indices(list(map(int, counts))).reshape(2, -1).T + 0.5) * side + (x, y)
         is_used = np.maximum(lo - centers, centers - hi).max(axis=1) > (RING / 2 - 2) * side
         cells.append(np.column_stack([centers, np.where(is_used | (level == 0), side / 2, 0)]))
     ends, tree = vectors(edges), _tree(edges)
@@ -208,7 +208,7 @@ def _foot(node: Branch, ends: Rows[Vec], p: Vec) -> Vec:
 def _list_edges(
     ends: Rows[Vec], tree: Rows[Branch], cells: Rows[Vec], lengths: Rows[Small], lists: Rows[Small]
 ) -> int:
-    """A cell is its centre and half its side. Gives how long the lists are, though they may not fit.
+    """A cell is its centre and half its side. Gives the lists' length, which may not fit.
 
     An edge is left out if the one nearest to the centre beats it all over the cell. Either of two
     convex tests at the corners proves that: against its tangent plane, or against one point.

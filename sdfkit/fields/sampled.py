@@ -57,7 +57,7 @@ class Voxels(_Sampled):
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         if not sampler.prune and self.values.size > MOST_EXPORTED:
             raise ValueError(
-                f"a shape of {self.values.size:,} samples is too large for GLSL source. Use save_texture"
+                f"{self.values.size:,} samples are too many for GLSL source. Use save_texture"
             )
         lattice, table, shape = self.lattice, self.table("values"), self.values.shape
         lo, hi = np.array([axis[[0, -1]] for axis in lattice.axes]).T
@@ -101,12 +101,12 @@ class Rings(NamedTuple):
     lo: Vector
     hi: Vector
     cell: float
-    count: int
+    levels: int
 
     @property
     def grids(self) -> Vector:
         """For each its corner, the size of a cell, and its cells along x and y."""
-        cells = self.cell * 2.0 ** np.arange(self.count)[:, None]
+        cells = self.cell * 2.0 ** np.arange(self.levels)[:, None]
         counts = np.ceil((self.hi - self.lo) / cells) + 2 * RING + 1
         return np.hstack([self.lo - RING * cells, cells, counts])
 
@@ -115,8 +115,8 @@ class Rings(NamedTuple):
         grids, middle = self.grids, (self.lo + self.hi) / 2
         firsts = np.cumsum([0, *grids[:-1, 3:].prod(axis=1)])
         beyond = max_component(maximum(self.lo - p, p - self.hi)) / (RING * self.cell)
-        level = to_int(clamp(ceil(log2(maximum(beyond, 1))), 0, self.count - 1))
-        held = middle + (p - middle) / maximum(beyond / 2.0 ** (self.count - 1), 1)
+        level = to_int(clamp(ceil(log2(maximum(beyond, 1))), 0, self.levels - 1))
+        held = middle + (p - middle) / maximum(beyond / 2.0 ** (self.levels - 1), 1)
         grid, sizes = (
             Table(grids[:, :3])[level],
             Table(np.column_stack([grids[:, 3:], firsts]))[level],
@@ -139,7 +139,7 @@ class Contours(_Sampled):
         super().__init__(())
 
     def sample_with(self, sampler: Sampler, p: Vec2, *arguments: Any) -> Sample:
-        edges, count = self.table("edges"), len(self.edges)
+        edges, count = self.table("edges"), to_int(len(self.edges))
         if sampler.prune:  # written out for export, it looks at every edge
             lists, cell = self.table("lists"), self.rings.cell_of(p)
             first, count = lists[cell], lists[cell + 1] - lists[cell]

@@ -8,7 +8,7 @@ from .records import Array, Rows
 
 def empty_table(count: int) -> Array:
     """Room for this many keys from `key_of`. Each is followed by its value."""
-    return np.full(2 << (2 * count).bit_length(), -1)
+    return np.full(2 << (count * 3 // 2).bit_length(), -1)
 
 
 @helper

@@ -90,6 +90,19 @@ class Constraints:
         held = -self.grabs["index"][self.grabs["index"] < 0]
         return np.concatenate([held, *(each.anchors["solid"] for each in self.projected)])
 
+    @property
+    def restless(self) -> Array:
+        """The solids that must not sleep: those, and the ones whose motor has work to do."""
+        if not len(self.joints):
+            return self.anchored
+        own = self.joints
+        left = own["goal"] - np.where(own["drive"] == joints.SLIDE, own["slide"], own["turn"])
+        is_seeking = (
+            (own["motor"] == joints.POSITION) & (own["compliance"] == 0) & (abs(left) > 1e-4)
+        )
+        runs = is_seeking | ((own["motor"] == joints.SPEED) & (own["speed"] != 0))
+        return np.concatenate([self.anchored, own["child"][runs], own["base"][runs]])
+
     def bind(self, settings: Settings) -> None:
         for each in self.groups:
             if each.group is None or each.law.callee.program.inputs:

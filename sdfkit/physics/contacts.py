@@ -7,7 +7,7 @@ import numpy as np
 
 from ..kernels.compiling import helper, kernel
 from ..kernels.lanes import WIDTH, Lanes, Wide, WideVec, lanes_at, lowest_bit
-from ..kernels.records import Index, Record, Rows, Single, Small, resized, rows
+from ..kernels.records import Array, Index, Record, Rows, Single, Small, resized, rows
 from ..kernels.vector import Vec, axis, cross, dot, spare_ints, splat
 from .state import Movers, Solid, unit, weight_along
 
@@ -35,7 +35,7 @@ class Lever(Record):
     belt: Vec
     skid: Vec  # the sliding that a unit of pressure causes
     sliding_mass: float
-    rolling: float
+    rolling: Single
     second: Small  # with b, the corners of a stick or a face; else b again
     third: Small
     link: Small  # the next of its list
@@ -96,7 +96,7 @@ class Pool:
 
     def reserve(self, count: int) -> None:
         if count > len(self.contacts):
-            count = max(count, len(self.contacts) * 5 // 4)
+            count = max(count, len(self.contacts) * 9 // 8)
             self.contacts, self.listed = resized(self.contacts, count), np.zeros(count, Index)
             if self.kind != PAIR:
                 self.levers = resized(self.levers, count)
@@ -114,12 +114,28 @@ class Pool:
         if self.active > len(self.packs):
             self.packs = resized(self.packs[:first], self.active * 9 // 8)
             self.lever_packs = rows(LeverPack, len(self.packs) * (self.kind != PAIR))
-        _pack(self._in_packs(filled), (self.packs[first:], self.lever_packs, self.kind))
+        _pack(
+            self._in_packs(filled),
+            (self.packs[first:], self.lever_packs, self.kind),
+            np.arange(filled // WIDTH),
+        )
 
-    def unpack(self) -> None:
-        """Hands what the solver has changed back to the contacts."""
+    def clear(self) -> None:
+        """If it is nearly full, it grows now, while there is nothing to copy."""
+        count, self.active = self.active, 0
+        if count > 0.9 * len(self.packs):
+            self.packs = rows(Pack, 0)
+            self.packs = rows(Pack, count * 6 // 5)
+
+    def unpack(self, chosen: Array | None = None) -> None:
+        """Hands what the solver has changed back to the contacts, from these packs or from all."""
         if self.active:
-            _unpack(self._in_packs(self.active * WIDTH), self.batch)
+            chosen = np.arange(self.active) if chosen is None else chosen
+            _unpack(self._in_packs(self.active * WIDTH), self.batch, chosen)
+
+    def repack(self, chosen: Array) -> None:
+        """For packs whose contacts have changed, though not which they are."""
+        _pack(self._in_packs(self.active * WIDTH), self.batch, chosen)
 
     def _in_packs(self, count: int) -> Any:
         return self.contacts, self.levers, self.packed[:count], self.kind
@@ -208,8 +224,8 @@ def _schedule(found: Found, packed: Rows[Index], movers: Movers, busy: Rows[int]
 
 
 @kernel
-def _pack(found: Found, batch: Batch) -> None:
-    for k in range(len(found.order) // WIDTH):
+def _pack(found: Found, batch: Batch, chosen: Rows[int]) -> None:
+    for k in chosen:
         lanes, pack = lanes_at(found.order, k * WIDTH), batch.packs[k]
         some = found.contacts[lanes]
         pack.a, pack.b, pack.normal, pack.impulse = some.a, some.b, some.normal, some.impulse
@@ -233,9 +249,9 @@ def _pack(found: Found, batch: Batch) -> None:
 
 
 @kernel
-def _unpack(found: Found, batch: Batch) -> None:
-    for k, pack in enumerate(batch.packs):
-        some = found.contacts[lanes_at(found.order, k * WIDTH)]
+def _unpack(found: Found, batch: Batch, chosen: Rows[int]) -> None:
+    for k in chosen:
+        some, pack = found.contacts[lanes_at(found.order, k * WIDTH)], batch.packs[k]
         some.impulse, some.gap, some.allowance, some.bounce = (
             pack.impulse,
             pack.gap,

@@ -152,6 +152,7 @@ class Engine:
         self.is_disturbed |= bool(particles.glides)
         particles.start_step(self.dt)
         if solids.entries:
+            solids.pose_new(self.settings(self.time))
             if solids.start_step(self.dt, settings):
                 self.manifolds.manifolds["budget"] = self.touches.watches["budget"] = -1
                 solids.table["idle"], self.is_disturbed = 0, True
@@ -194,17 +195,18 @@ class Engine:
             self.touches.is_stale = True
         if len(self.particles):
             self.touches.survey(movers, solids.tree, self.dt)
+        if not self.has_bodies:
+            return
         if len(manifolds.fields):
             solids.give_skins(manifolds.probers, settings)
             solids.bind("probe", manifolds.fields, settings)
             solids.bind(
                 "inscribe", manifolds.probers[table["form"][manifolds.probers] != BALL], settings
             )
-        if len(manifolds.live):
-            manifolds.update(movers, solids.skin)
-        if self.sleep and self.has_bodies:
+        manifolds.update(movers, solids.skin)
+        if self.sleep:
             joints = self.constraints.joints
-            table["idle"][self.constraints.anchored] = 0
+            table["idle"][self.constraints.restless] = 0
             links = np.column_stack([joints["base"], joints["child"]]).astype(np.int64).ravel()
             doze(
                 movers,

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..kernels.compiling import helper, kernel
+from ..kernels.lanes import WIDTH
 from ..kernels.records import Array, Record, Rows, Small, resized, rows
 from ..kernels.sets import key_of
 from ..kernels.tree import Branch, next_leaf
@@ -35,6 +36,7 @@ class Manifolds:
         self.pool, self.manifolds = Pool(MANIFOLD), rows(Manifold, 0)
         self.keys, self.live = np.zeros((2, 0), np.int64)  # sorted, and their manifolds
         self.found = np.zeros(0, np.int64)
+        self._active = self._is_changed = self.found  # the contacts that are packed; their packs
         self.general = 0  # how many pairs have no quick way, and so
         self.fields = self.probers = self.found  # which solids need a probe, and which a skin
 
@@ -71,23 +73,39 @@ class Manifolds:
         for name, value in (("a", a), ("b", b), ("count", 0), ("mark", 0), ("budget", -1)):
             self.manifolds[name][new] = value
         self.keys, self.live = keys, live
+        self._active = self._active[:0] if len(new) else self._active  # a slot may have a new owner
         a, b = (self.manifolds[end][live] for end in "ab")
         is_general = (solids["form"][a] != solids["form"][b]) | (solids["form"][b] < BOX)
         self.general = int(is_general.sum())
         self.fields, self.probers = np.unique(a[is_general]), np.unique(b[is_general])
 
     def update(self, movers: Any, skin: Array) -> None:
-        self.pool.unpack()
+        """Finds anew the contacts of the pairs that have moved."""
+        pool, is_due = self.pool, np.zeros(len(self.manifolds), bool)
+        due = np.empty(len(self.live), np.int64)
+        due = due[: _find_due(self.manifolds, self.live, movers, due)]
+        is_due[due] = True
+        self._is_changed = is_due[pool.packed[: pool.active * WIDTH] // POINTS].view(np.int64) != 0
+        pool.unpack(np.flatnonzero(self._is_changed))
 
         def work(part: Array) -> None:
-            _collide(self.manifolds, part, self.pool.found, movers, skin, rows(Point, ROOM))
+            _collide(self.manifolds, part, pool.found, movers, skin, rows(Point, ROOM))
 
-        pieces = 4 * thread_count() if self.general >= _WORTH_SHARING else 1
-        share(work, np.array_split(self.live, pieces)) if pieces > 1 else work(self.live)
+        if min(self.general, len(due)) >= _WORTH_SHARING:
+            share(work, np.array_split(due, 4 * thread_count()))
+        elif len(due):
+            work(due)
 
     def activate(self, movers: Any) -> None:
-        count = len(self.live) and _activate(self.manifolds, self.live, self.pool.found, movers)
-        self.pool.pack(count, movers)
+        """After `update`. The packs stay, as long as the same contacts are active."""
+        pool = self.pool
+        count = _activate(self.manifolds, self.live, pool.found, movers)
+        if pool.active and np.array_equal(pool.listed[:count], self._active):
+            pool.repack(np.flatnonzero(self._is_changed))
+        else:
+            pool.unpack(np.flatnonzero(~self._is_changed))
+            pool.pack(count, movers)
+            self._active = pool.listed[:count].copy()
 
 
 @kernel
@@ -106,6 +124,23 @@ def _find(solids: Rows[Solid], tree: Rows[Branch], keys: Rows[int]) -> int:
     return count
 
 
+@helper
+def _swing(a: Solid, b: Solid) -> float:
+    return length(a.spin) * a.reach + length(b.spin) * b.reach
+
+
+@kernel
+def _find_due(manifolds: Rows[Manifold], live: Rows[int], movers: Movers, due: Rows[int]) -> int:
+    count = 0
+    for index in live:
+        manifold = manifolds[index]
+        a, b = movers.solids[manifold.a], movers.solids[manifold.b]
+        coming = (_swing(a, b) + length(a.velocity) + length(b.velocity)) * movers.paces[0].horizon
+        due[count] = index
+        count += a.travel + b.travel - manifold.mark + coming > manifold.budget
+    return count
+
+
 @kernel
 def _collide(
     manifolds: Rows[Manifold],
@@ -120,16 +155,12 @@ def _collide(
     for index in chosen:
         manifold = manifolds[index]
         a, b = movers.solids[manifold.a], movers.solids[manifold.b]
-        swing = (length(a.spin) * a.reach + length(b.spin) * b.reach) * pace.horizon
-        coming = swing + (length(a.velocity) + length(b.velocity)) * pace.horizon
-        if a.travel + b.travel - manifold.mark + coming <= manifold.budget:
-            continue
         size = min(a.thickness, b.thickness)
         slop = min(max(0.004 * size, 8 * pace.sag), 0.1 * size)
         margin, move = 0.05 * size + 2 * slop + fall, (b.velocity - a.velocity) * pace.horizon
         first = POINTS * index
         if a.form == b.form == BOX:
-            margin += min(swing, 2 * min(a.reach, b.reach))
+            margin += min(_swing(a, b) * pace.horizon, 2 * min(a.reach, b.reach))
             count, apart = boxes(a, b, move, Scales(size, slop, margin), pace.dim, points)
         elif a.form == b.form == BALL:
             count, apart = balls(a, b, move, Scales(size, slop, margin), points)

@@ -34,7 +34,7 @@ _SKIN = 0.4  # of the radii: pairs that pass this near are listed
 _NEAR = 0.05  # and this near, they are contacts
 _SUBSTEPS = np.array([1, 2, 3, 4, 6, 9, 14, 21, 32, 64])  # for which a list may be meant
 _PIECE = 2048  # particles that a thread takes at a time
-_STAGED = 2**14
+_STAGED = 2**12
 MAX_NEIGHBOURS = 2000
 
 
@@ -91,11 +91,11 @@ class Pairs:
         ):
             self._promote(movers, empty_table(0), _NO_MEMORIES)
         else:
+            self._search(movers, h)
             count = self.pool.active * WIDTH
             known, memories = empty_table(count), rows(Memory, count)
             _remember(self.pool.batch[0], known, memories)
-            self._search(movers, h)
-            self.pool.active = 0
+            self.pool.clear()
             self._promote(movers, known, memories)
             self.couples = taken(self.couples, self.couples["a"] != self.couples["b"])
         _measure(self.pool.batch[0], movers)

@@ -82,6 +82,7 @@ class Entry:
     form: Form
     inner: Pose
     is_visible: bool = True
+    is_new: bool = True  # it has seen no step
     target: tuple[Pose, float] | None = None  # the shape's pose and angle after the next step
     seen: Any = None  # the values of its Params, if its core has any
 
@@ -165,6 +166,15 @@ class Solids:
         principal = axes @ row["principal_axes"][:, :3].T
         row["inverse_inertia"] = columns(principal * row["inverse_moments"][:3] @ principal.T)
         row["position"], row["axes"], row["angle"] = padded(position), columns(axes), angle
+
+    def pose_new(self, settings: Settings) -> None:
+        """A Param that was set before a collider's first step puts it there, and sweeps nothing."""
+        for index in self.moving:
+            entry = self.entries[index]
+            if entry.is_new and entry.form.is_animated:
+                pose, entry.inner = self.pose(index), entry.form.inner_pose(settings)
+                self.place(index, pose, float(self.table["angle"][index]))
+            entry.is_new = False
 
     def start_step(self, dt: float, settings: Settings) -> bool:
         """Sets the velocities that lead to the targets. Gives whether any shape has changed."""

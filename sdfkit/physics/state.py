@@ -29,14 +29,14 @@ class Trait(Record):
 
     radius: float
     mass: float
-    restitution: float
-    friction: float
-    static_friction: float
+    drag: float
+    restitution: Single
+    friction: Single
+    static_friction: Single
     group: Small
     layer: Small
     mask: Small
     is_fresh: Small  # its overlaps come from being placed, and must not turn into speed
-    drag: float
     red: Single
     green: Single
     blue: Single
