@@ -64,9 +64,11 @@ def test_a_part_is_drawn_meshed_and_showered(tmp_path):
     assert trimesh.load_mesh(tmp_path / "part.stl").euler_number == -8
 
     world = sk.World(substeps=6)
-    world.add_collider(sk.load_mesh(tmp_path / "part.stl"))
+    loaded = sk.load_mesh(tmp_path / "part.stl")
+    world.add_collider(loaded)
     points = np.random.default_rng(0).uniform((-1, 0.7, -0.6), (1, 2, 0.6), (50_000, 3))
     world.add_particles(points, radius=0.005)
     world.step(60)
-    assert part(world.positions).min() > 0.003
+    assert loaded(world.positions).min() > 0.003
+    assert part(world.positions).min() > 0  # whose edges the samples have rounded
     assert (world.positions[:, 1] > 0).mean() > 0.8

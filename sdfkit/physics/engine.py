@@ -244,8 +244,7 @@ class Engine:
     def _substep(self, h: float, settings: Settings) -> None:
         particles, constraints, movers = self.particles, self.constraints, self.movers
         has_particles, has_solids = len(particles) > 0, bool(self.solids.entries)
-        batches = [pool.batch for pool in self.pools if pool.active]
-        shocked = self._plan_bounces(batches) if self.is_bouncy or self._hurry * h > 0.25 else None
+        shocked = self._plan_bounces() if self.is_bouncy or self._hurry * h > 0.25 else None
         if self._is_cold:
             shocked, self._is_cold = np.arange(self.manifolds.pool.active), False
         if has_particles:
@@ -254,10 +253,10 @@ class Engine:
             motion.accelerate_solids(movers)
         if constraints.moves_particles or constraints.moves_solids:
             constraints.solve(movers, particles.ahead, self.iterations, self.tolerance)
-        # After the constraints, which would spread the echo of an impact where no contact can undo
-        # it.
-        for batch in batches:
-            impulses.warm_start(batch, movers)
+        # Only now: constraints would spread the echo of an impact where no contact can undo it.
+        for pool in self.pools:
+            if pool.active:
+                impulses.warm_start(pool.batch, movers)
         self._press(impulses.SOFT, self.iterations if self.tolerance is None else 1, shocked)
         if self.manifolds.pool.active:
             impulses.drift(self.manifolds.pool.batch, movers)
@@ -274,13 +273,14 @@ class Engine:
         if self.has_rolling and self.manifolds.pool.active:
             impulses.resist_rolling(self.manifolds.pool.batch, self.movers)
 
-    def _plan_bounces(self, batches: list[Any]) -> Array | None:
+    def _plan_bounces(self) -> Array | None:
         """Gives the packs in which bodies land."""
         shocked = None
-        for batch in batches:
-            landing = np.empty(len(batch[0]), np.int64)
-            count = impulses.plan_bounces(batch, self.movers, landing)
-            shocked = landing[:count] if batch[2] == MANIFOLD else shocked
+        for pool in self.pools:
+            if pool.active:
+                landing = np.empty(pool.active, np.int64)
+                count = impulses.plan_bounces(pool.batch, self.movers, landing)
+                shocked = landing[:count] if pool.kind == MANIFOLD else shocked
         return shocked
 
     def _press(self, mode: int, passes: int, shocked: Array | None) -> None:
