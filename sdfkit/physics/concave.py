@@ -4,6 +4,7 @@ All balls are swept. The most promising ones then roll inside b toward a, so the
 of the true shapes, and not of the skin. The last contacts join in as seeds.
 """
 
+import math
 from typing import NamedTuple
 
 from ..kernels.calls import run
@@ -12,6 +13,7 @@ from ..kernels.records import Record, Rows
 from ..kernels.vector import (
     Mat,
     Vec,
+    axis,
     cross,
     dot,
     length,
@@ -24,8 +26,8 @@ from ..kernels.vector import (
 )
 from .contacts import Lever
 from .motion import rotation
-from .points import ROOM, Point, Scales, choose
-from .state import BALL, Solid, clamp, to_local, to_world
+from .points import ROOM, Point, Scales, choose, reduce
+from .state import BALL, Pace, Solid, clamp, to_local, to_world, unit
 
 MOST_BALLS = 192
 _SWEPT = MOST_BALLS + 8
@@ -44,10 +46,12 @@ class _Passage(NamedTuple):
     origin: Vec
     last_axes: Mat
     last_origin: Vec
+    overrun: float  # the share of the horizon by which the solver looks past it
 
 
 @helper
-def _passage(a: Solid, b: Solid, horizon: float) -> _Passage:
+def _passage(a: Solid, b: Solid, pace: Pace) -> _Passage:
+    horizon = pace.horizon
     of_a, of_b = rotation(a.spin * horizon) @ a.axes, rotation(b.spin * horizon) @ b.axes
     apart = b.position - a.position + (b.velocity - a.velocity) * horizon
     return _Passage(
@@ -55,6 +59,7 @@ def _passage(a: Solid, b: Solid, horizon: float) -> _Passage:
         to_local(a, to_world(b, splat(0))),
         transposed(of_a) @ of_b,
         (apart - of_b @ b.center) @ of_a + a.center,
+        1.5 * pace.h / horizon,
     )
 
 
@@ -72,14 +77,14 @@ def _move(passage: _Passage, center: Vec) -> Vec:
 def any_shapes(
     a: Solid,
     b: Solid,
-    horizon: float,
+    pace: Pace,
     scales: Scales,
     skin: Rows[Ball],
     seeds: Rows[Lever],
     points: Rows[Point],
 ) -> tuple[int, float]:
     """Gives how many points it found, and else a gap that the two are sure to have."""
-    passage, count, clearance = _passage(a, b, horizon), 0, 1e300
+    passage, count, clearance = _passage(a, b, pace), 0, 1e300
     reach = scales.margin + b.skin_error
     for ball in skin[b.skin_start : b.skin_start + b.skin_count]:
         beyond = most(abs(_start(passage, ball.center) - a.box_center) - a.box_half, splat(0))
@@ -94,14 +99,17 @@ def any_shapes(
     if count and b.form != BALL:
         count = choose(points, count, _ROLLED, scales, scales.slop + b.skin_error / 2)
         _roll(a, b, passage, scales.slop, points[:count])
+        count, span = _outline_patch(a, b, passage, pace.dim, points, count)
         count, _ = _sweep(a, b, passage, scales, scales.margin, points, count)
+        if span:
+            scales = Scales(min(scales.size, span), scales.slop, scales.margin)
     for point in points[:count]:
         if b.form == BALL:  # a smaller ball on this side will find this wall again in a corner
             point.center = b.core - point.normal @ b.axes * (0.3 * b.thickness)
             point.radius = 0.7 * b.thickness
         else:
-            _allow_for_turning(a, b, horizon, point)
-    return count, min(clearance, nearest) - b.skin_error
+            _allow_for_turning(a, b, pace.horizon, point)
+    return reduce(points, count, scales), min(clearance, nearest) - b.skin_error
 
 
 @helper
@@ -125,12 +133,12 @@ def _sweep(
         centers[k], radius = points[k].center, points[k].radius
         starts[k], move = _start(passage, centers[k]), _move(passage, centers[k])
         # It looks a little farther, and so past a seam that it is about to cross.
-        moves[k] = move * (
-            1 + 2 * (scales.slop * radius) ** 0.5 / (length(move) + 0.01 * scales.slop)
-        )
+        further = 2 * (scales.slop * radius) ** 0.5 / (length(move) + 2 * scales.slop)
+        moves[k] = move * (1 + passage.overrun + further)
         sizes[k] = vec(radius, scales.slop, max(radius, scales.size) / 2)
     run(a.probe, count, (starts, moves, sizes, last, mildest, levels, fractions))
     found, nearest = 0, 1e300
+    is_whole = b.is_convex and reach < scales.margin + b.thickness
     for k in range(count):
         center, radius, nearest = centers[k], sizes[k][0], min(nearest, levels[k][2])
         if b.form == BALL:
@@ -139,9 +147,11 @@ def _sweep(
             normal = mildest[k] if which else last[k]
             is_new = dot(normal, last[k]) < 0.98 or fractions[k] > 1 if which else fractions[k] <= 1
             gap = dot(normal, _start(passage, center)) - levels[k][which] - radius
+            if gap < 0:  # behind a plane that it meets only later
+                gap = max(gap, levels[k][2] + sizes[k][0] - radius)
             closing = max(-dot(normal, _move(passage, center)), 0.0)
             # What sticks out through a thin wall must not pull the rest after it.
-            is_new &= not b.is_convex or dot(normal, _start(passage, b.core) - starts[k]) > -radius
+            is_new &= not is_whole or dot(normal, _start(passage, b.core) - starts[k]) > -radius
             if is_new and gap - closing < reach and found < ROOM - 1:
                 point, found = points[found], found + 1
                 point.center, point.radius, point.normal = center, radius, a.axes @ normal
@@ -185,6 +195,8 @@ def _roll(a: Solid, b: Solid, passage: _Passage, slop: float, points: Rows[Point
         if roll:
             for k, point in enumerate(points):
                 reach = point.radius + b.skin_error if sharpens else steps[k]
+                if roll % _ROLLS == _ROLLS - 1:  # last, straight above the nearest point of a
+                    reach = point.radius + max(gaps[k], 0.0)
                 starts[k], radii[k] = (
                     point.center + downhill[k] * reach,
                     b.skin_finest if sharpens else point.radius,
@@ -203,11 +215,59 @@ def _roll(a: Solid, b: Solid, passage: _Passage, slop: float, points: Rows[Point
             if not roll or (is_fit and gap < gaps[k] - (slop / 2 if sharpens else 0.0)):
                 point.center, point.radius, gaps[k], has_gained = trials[k], fitting[k], gap, True
                 downhill[k] = -(normals[k] @ passage.axes)
+                point.gap, point.normal = gap, a.axes @ normals[k]
                 steps[k] = point.radius + b.skin_error if sharpens or not roll else steps[k] * 2.5
+                if gap > point.radius:
+                    steps[k] = point.radius + gap
             elif not sharpens:
                 steps[k] *= 0.3
         if sharpens and not has_gained:
             break
+
+
+@helper
+def _outline_patch(
+    a: Solid, b: Solid, passage: _Passage, dim: int, points: Rows[Point], count: int
+) -> tuple[int, float]:
+    """Adds balls where the patch around the deepest point ends at an edge of a.
+
+    The skin knows only the edges of b, and a tray would tip off a post. Gives the new count, and
+    how far those balls reach.
+    """
+    trials, centers, starts = spare_vecs(_ROLLED), spare_vecs(_ROLLED), spare_vecs(_ROLLED)
+    still, sizes = spare_vecs(_ROLLED), spare_vecs(_ROLLED)
+    normals, levels = spare_vecs(_ROLLED), spare_vecs(_ROLLED)
+    radii, fitting, unused = spare_floats(_ROLLED), spare_floats(_ROLLED), spare_floats(_ROLLED)
+    best = 0
+    for k in range(count):
+        best = k if points[k].gap < points[best].gap else best
+    deepest, radius, ways, span = points[best], max(b.skin_finest, points[best].radius / 2, b.thickness / 5), 4 * (dim - 1), 0.0
+    up, shift = deepest.normal @ b.axes, _move(passage, deepest.center) * deepest.fraction
+    home = deepest.center - up * (deepest.radius - radius)
+    # The first way leads toward the centre of mass, over which it would tip.
+    across = unit(cross(up, b.center - home + vec(1e-6, 2e-6, 3e-6) * radius)) if dim == 3 else axis(2)
+    along = cross(across, up)
+    for k in range(ways):
+        angle = k * math.pi / 4 if dim == 3 else k // 2 * math.pi
+        way = along * math.cos(angle) + across * (math.sin(angle) * (dim - 2))
+        trials[k] = home + way * ((b.thickness + 2 * b.skin_error) / (4 if k & 1 else 1))
+        radii[k], still[k], sizes[k] = radius, splat(0), vec(radius, 1e-9, 0)
+    for has_returned in (False, True):
+        run(b.inscribe, ways, (trials, radii, centers, fitting))
+        for k in range(ways):
+            starts[k] = _start(passage, centers[k]) + shift
+        run(a.probe, ways, (starts, still, sizes, normals, normals, levels, unused))
+        tried, ways = ways, 0
+        for k in range(tried):
+            normal, apart = normals[k] @ passage.axes, length(centers[k] - home)
+            is_on_patch = dot(normal, up) > 0.995 and levels[k][2] - deepest.gap < 0.05 * apart
+            if not (has_returned or is_on_patch):
+                on_edge = centers[k] - normal * (levels[k][2] + radius) + up * radius
+                trials[ways], ways = home + (on_edge - home) * 0.98, ways + 1
+            elif has_returned and is_on_patch and fitting[k] > b.skin_finest and apart > b.skin_finest:
+                points[count].center, points[count].radius = centers[k], fitting[k]
+                count, span = count + 1, max(span, apart)
+    return count, span
 
 
 @helper

@@ -6,7 +6,7 @@ Each gives how many points it found, and else a gap that the two are sure to hav
 from ..kernels.compiling import helper
 from ..kernels.records import Rows
 from ..kernels.vector import Vec, cross, dot, length, spare_vecs, vec
-from .points import Point, Scales
+from .points import Point, Scales, reduce
 from .state import Solid, clamp, to_world, unit
 
 _PARALLEL = 0.995  # the cosine from which a face stands in for two crossing edges
@@ -108,7 +108,7 @@ def boxes(
         height = dot(normal, corner - shift) - level if best < 3 else level - dot(normal, corner)
         _note(points[found], corner, corner - shift, normal, height, move)
         found += points[found].least_gap < scales.margin
-    return found, 0.0
+    return reduce(points, found, scales), 0.0
 
 
 @helper

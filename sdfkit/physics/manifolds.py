@@ -14,10 +14,9 @@ from ..threads import share, thread_count
 from .concave import Ball, any_shapes
 from .contacts import MANIFOLD, Found, Pool, begin, weigh
 from .convex import balls, boxes
-from .points import ROOM, Point, Scales, choose
+from .points import POINTS, ROOM, Point, Scales
 from .state import BALL, BOX, DYNAMIC, Movers, Solid, may_collide
 
-POINTS = 4
 _WORTH_SHARING = 32  # pairs with a field
 
 
@@ -167,10 +166,8 @@ def _collide(
         else:
             seeds = found.levers[first : first + manifold.count]
             count, apart = any_shapes(
-                a, b, pace.horizon, Scales(size, slop, margin), skin, seeds, points
+                a, b, pace, Scales(size, slop, margin), skin, seeds, points
             )
-        if count > 1:
-            count = choose(points, count, POINTS, Scales(size, slop, margin), 4 * slop)
         manifold.mark, manifold.budget = (
             a.travel + b.travel,
             slop if count else max(apart - fall, slop),

@@ -8,6 +8,7 @@ from ..kernels.vector import Vec, dot, length, splat
 from .state import clamp
 
 ROOM = 512
+POINTS = 4  # that a pair keeps
 
 
 class Point(Record):
@@ -70,3 +71,8 @@ def choose(points: Rows[Point], count: int, most: int, scales: Scales, tolerance
         if best < 0:
             return chosen + 1
     return min(most, count)
+
+
+@helper
+def reduce(points: Rows[Point], count: int, scales: Scales) -> int:
+    return choose(points, count, POINTS, scales, 4 * scales.slop) if count > 1 else count

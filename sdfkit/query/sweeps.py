@@ -81,7 +81,8 @@ def advance(
         )
         following = where(blocked < _NEVER, between, minimum(t + stride, end))
         plane = (normal, dot(normal, place) - gap)
-        is_milder = (ends.z > 0) & (approach < ends.z) & (room > -slop)
+        # One that leads far away, past an edge, is no stand-in for one that barely opposes.
+        is_milder = (-8 * ends.z < approach) & (approach < ends.z) & (room > -slop)
         mildest = (where(is_milder, *pair) for pair in zip(plane, planes[2:], strict=True))
         ends = vec3(clear, blocked, where(is_milder, approach, ends.z))
         return where(state > 0, t, following), state, ends, first, *plane, *mildest
