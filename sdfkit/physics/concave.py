@@ -103,12 +103,11 @@ def any_shapes(
         count, _ = _sweep(a, b, passage, scales, scales.margin, points, count)
         if span:
             scales = Scales(min(scales.size, span), scales.slop, scales.margin)
-    for point in points[:count]:
-        if b.form == BALL:  # a smaller ball on this side will find this wall again in a corner
+        _allow_for_turning(a, b, pace.horizon * (1 + passage.overrun), scales.slop, points[:count])
+    elif b.form == BALL:  # a smaller ball on each side will find that wall again in a corner
+        for point in points[:count]:
             point.center = b.core - point.normal @ b.axes * (0.3 * b.thickness)
             point.radius = 0.7 * b.thickness
-        else:
-            _allow_for_turning(a, b, pace.horizon, point)
     return reduce(points, count, scales), min(clearance, nearest) - b.skin_error
 
 
@@ -195,8 +194,6 @@ def _roll(a: Solid, b: Solid, passage: _Passage, slop: float, points: Rows[Point
         if roll:
             for k, point in enumerate(points):
                 reach = point.radius + b.skin_error if sharpens else steps[k]
-                if roll % _ROLLS == _ROLLS - 1:  # last, straight above the nearest point of a
-                    reach = point.radius + max(gaps[k], 0.0)
                 starts[k], radii[k] = (
                     point.center + downhill[k] * reach,
                     b.skin_finest if sharpens else point.radius,
@@ -212,15 +209,16 @@ def _roll(a: Solid, b: Solid, passage: _Passage, slop: float, points: Rows[Point
         for k, point in enumerate(points):
             gap = levels[k][2] + sizes[k][0] - fitting[k]
             is_fit = length(trials[k] - homes[k]) <= ranges[k] and fitting[k] > radii[k] / 2
+            # The best step is the radius of a's curvature, which the last one has measured.
+            way = -(normals[k] @ passage.axes)
+            bend = length(way - downhill[k]) / (length(trials[k] - point.center) + 1e-300)
+            step = 1 / (bend + 0.05 / b.reach)
             if not roll or (is_fit and gap < gaps[k] - (slop / 2 if sharpens else 0.0)):
                 point.center, point.radius, gaps[k], has_gained = trials[k], fitting[k], gap, True
-                downhill[k] = -(normals[k] @ passage.axes)
-                point.gap, point.normal = gap, a.axes @ normals[k]
-                steps[k] = point.radius + b.skin_error if sharpens or not roll else steps[k] * 2.5
-                if gap > point.radius:
-                    steps[k] = point.radius + gap
+                point.gap, point.normal, downhill[k] = gap, a.axes @ normals[k], way
+                steps[k] = point.radius + max(gap, 0.0) if sharpens or not roll else step
             elif not sharpens:
-                steps[k] *= 0.3
+                steps[k] = min(step, 0.15 * steps[k])
         if sharpens and not has_gained:
             break
 
@@ -271,9 +269,24 @@ def _outline_patch(
 
 
 @helper
-def _allow_for_turning(a: Solid, b: Solid, horizon: float, point: Point) -> None:
-    """Gaps change along tangents, on which a point ahead on a wheel would strike the ground."""
-    arm, turn = to_world(b, point.center) - b.position, (b.spin - a.spin) * horizon
-    tangent = cross(turn, arm)
-    lift = dot(rotation(turn) @ arm - arm - tangent, point.normal)
-    point.gap += clamp(lift, 0.0, max(-dot(tangent, point.normal), 0.0))
+def _allow_for_turning(a: Solid, b: Solid, time: float, slop: float, points: Rows[Point]) -> None:
+    """Puts each point where b's spin makes it the deepest, or as deep as it gets.
+
+    The solver moves points along tangents, on which one ahead on a wheel would strike the ground.
+    """
+    spin = b.spin if length(b.spin) < length(b.spin - a.spin) else b.spin - a.spin
+    pole, floor = unit(spin), 1e300
+    for point in points:
+        floor = min(floor, point.gap - slop / 2)
+    for point in points:
+        arm = to_world(b, point.center) - b.position
+        sideways = cross(pole, arm)
+        falling, below = -dot(sideways, point.normal), dot(cross(pole, sideways), point.normal)
+        if falling > 0:
+            swing = (falling**2 + below**2) ** 0.5
+            short = math.acos(clamp((below + point.gap - floor) / swing, -1.0, 1.0))
+            angle = clamp(math.atan2(falling, below) - short, 0.0, length(spin) * time)
+            turned = rotation(pole * angle) @ arm
+            point.on_b += turned - arm
+            point.on_a = point.on_b + (b.velocity - a.velocity) * (time * point.fraction)
+            point.gap += dot(turned - arm - cross(pole, turned) * angle, point.normal)
