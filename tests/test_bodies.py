@@ -205,10 +205,10 @@ def test_conveyor(dim):
 @DIMS
 @pytest.mark.parametrize("floor", ["one shape", "many colliders"])
 @pytest.mark.parametrize("kind", ["box", "general", "ball"])
-@pytest.mark.parametrize("speed", [0.6, 4.1])
+@pytest.mark.parametrize("speed", [0.05, 0.6, 3.7, 4.1, 5.3, 20])
 def test_no_bump_at_seams(dim, floor, kind, speed):
     world = sk.World(dim=dim)
-    tiles = [box(dim, (0.5, 0.5, 2)).translate((x, -0.5, 0)[:dim]) for x in range(10)]
+    tiles = [box(dim, (0.5, 0.5, 2)).translate((x, -0.5, 0)[:dim]) for x in range(42)]
     for shape in [sk.union(*tiles)] if floor == "one shape" else tiles:
         world.add_collider(shape, friction=0)
     shape = ball(dim, 0.25) if kind == "ball" else box(dim, 0.25, general=kind == "general")

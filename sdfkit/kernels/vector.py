@@ -248,5 +248,6 @@ def _on_stack(element: Any) -> Any:
     return allocate
 
 
-# Work space on the stack, of a size that is known when compiling. It is not cleared.
+# Work space on the stack, of a size that is known when compiling. It is not cleared, and it
+# ends with the helper that asked for it.
 spare_vecs, spare_floats, spare_ints = map(_on_stack, (Vec, Real, types.int64))

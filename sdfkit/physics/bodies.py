@@ -128,7 +128,6 @@ class Body:
     def surface_velocity(self, given: Any) -> None:
         velocity = padded(self._check("surface_velocity").vector("surface_velocity", given))[:3]
         self._set("belt", velocity @ self._solids.entries[self.id].inner[0])
-        self._engine.paces["has_belts"] = 1
         self.row["travel"] += self.row["reach"]  # so that its contacts are made anew
 
     def _set(self, name: str, value: Array) -> None:

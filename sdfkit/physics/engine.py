@@ -112,7 +112,6 @@ class Engine:
                 0,
                 self.dim,
                 0,
-                self.paces["has_belts"][0],
             )
             particles.radii = particles.traits["radius"].copy()
             particles.keeps = np.exp(-particles.traits["drag"] * h)

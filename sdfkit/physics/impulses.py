@@ -46,9 +46,7 @@ def _parting(batch: Batch, k: int, movers: Movers) -> WideVec:
                 + velocities[lever.second] * shares[1]
                 + velocities[lever.third] * shares[2]
             )
-    if movers.paces[0].has_belts:
-        of_b += lever.belt
-    return of_b - velocity_at(movers.solids[pack.a], lever.arm_a)
+    return of_b + lever.belt - velocity_at(movers.solids[pack.a], lever.arm_a)
 
 
 @helper
@@ -124,9 +122,14 @@ def press(batch: Batch, movers: Movers, mode: int, chosen: Rows[int]) -> None:
 
 @kernel
 def drift(batch: Batch, movers: Movers) -> None:
-    """Changes the gaps by one substep of motion."""
+    """Changes the contacts by one substep of motion."""
+    h = movers.paces[0].h
     for k, pack in enumerate(batch.packs):
-        pack.gap += dot(_parting(batch, k, movers), pack.normal) * movers.paces[0].h
+        pack.gap += dot(_parting(batch, k, movers), pack.normal) * h
+        if batch.kind == MANIFOLD:  # or b would creep off a turntable
+            a, b = movers.solids[pack.a], movers.solids[pack.b]
+            swerve = cross(a.spin, b.velocity - a.velocity) * h
+            batch.levers[k].belt -= swerve - pack.normal * dot(swerve, pack.normal)
 
 
 @helper

@@ -9,7 +9,7 @@ from ..kernels.lanes import WIDTH
 from ..kernels.records import Array, Record, Rows, Small, resized, rows
 from ..kernels.sets import key_of
 from ..kernels.tree import Branch, next_leaf
-from ..kernels.vector import Vec, dot, length, spare_vecs, splat
+from ..kernels.vector import Vec, cross, dot, length, spare_vecs, splat
 from ..threads import share, thread_count
 from .concave import Ball, any_shapes
 from .contacts import MANIFOLD, Found, Pool, begin, weigh
@@ -165,14 +165,12 @@ def _collide(
             count, apart = balls(a, b, move, Scales(size, slop, margin), points)
         else:
             seeds = found.levers[first : first + manifold.count]
-            count, apart = any_shapes(
-                a, b, pace, Scales(size, slop, margin), skin, seeds, points
-            )
+            count, apart = any_shapes(a, b, pace, Scales(size, slop, margin), skin, seeds, points)
         manifold.mark, manifold.budget = (
             a.travel + b.travel,
             slop if count else max(apart - fall, slop),
         )
-        _adopt(manifold, found, first, points[:count], a, b, size)
+        _adopt(manifold, found, first, points[:count], a, b, size, pace.h)
 
 
 @helper
@@ -184,6 +182,7 @@ def _adopt(
     a: Solid,
     b: Solid,
     size: float,
+    h: float,
 ) -> None:
     """Each old impulse goes to the nearest new point, so that the support is never lost."""
     impulses: Rows[Vec] = spare_vecs(POINTS)
@@ -221,6 +220,9 @@ def _adopt(
             lever.arm_b if b.weight > 0 else lever.arm_a
         )
         weigh(contact, lever, a, b, 0.0)
+        # Friction meets a where b is, halfway through the first substep.
+        swerve = cross(a.spin, point.on_b + (b.velocity - a.velocity) * (h / 2) - point.on_a)
+        lever.belt -= swerve - point.normal * dot(swerve, point.normal)
 
 
 @kernel

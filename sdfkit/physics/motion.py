@@ -21,7 +21,7 @@ from .state import BALL, DYNAMIC, STATIC, Movers, Solid, unit
 
 _FASTEST = 1e18  # only constraints that contradict each other get there, and then it stops dead
 _WIDEST_SUBSTEP_TURN = 1.0  # beyond it, contacts and joints would feed the spin
-_WIDEST_TURN, _LONGEST_MOVE = 0.5, 2.0  # for which contacts hold: radians, and thicknesses
+_WIDEST_TURN, _LONGEST_MOVE = 0.25, 2.0  # for which contacts hold: radians, and thicknesses
 
 
 @kernel

@@ -30,7 +30,7 @@ def probe(field: Field) -> Callee:
     """Sweeps a ball. `sizes` holds its radius, the slop and the least step.
 
     It gives the normals of the last and of the mildest plane, then (the level of the one, that of
-    the other, the first gap), then the fraction at which the ball hit, or 2.
+    the other, the first gap, the mildest's fraction), then the fraction at which it hit, or 2.
     """
 
     def body(start: Vec4, move: Vec4, sizes: Vec4) -> tuple[Any, ...]:
@@ -40,7 +40,7 @@ def probe(field: Field) -> Callee:
         return (
             wide(found.last.normal),
             wide(found.mildest.normal),
-            vec4(*levels, found.first_gap, 0),
+            vec4(*levels, found.first_gap, found.mildest_fraction),
             where(found.hit, found.fraction, 2),
         )
 

@@ -21,7 +21,6 @@ class Pace(Record):
     slackness: float  # 0 while time passes; else how little a compliant constraint counts
     dim: int
     is_bouncy: int
-    has_belts: int
 
 
 class Trait(Record):

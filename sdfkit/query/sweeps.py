@@ -8,9 +8,9 @@ from ..fields.field import Field
 from ..fields.nearest import Plane, nearest
 from ..formula import Formula
 from ..lang.control import loop
-from ..lang.hints import Bool, Float, Int, Size, Vec, Vec3
+from ..lang.hints import Bool, Float, Int, Size, Vec, Vec3, Vec4
 from ..lang.inputs import Params
-from ..math.construct import vec3
+from ..math.construct import vec2, vec3, vec4
 from ..math.elementary import clamp, maximum, minimum, safe_divide, sqrt, to_int, where
 from ..math.frame import Frame
 from ..math.rotations import quat_to_axis_angle, rotation_3d
@@ -37,6 +37,7 @@ class Advance(NamedTuple):
     fraction: Float
     last: Plane  # where it stopped
     mildest: Plane  # the one on the way that opposes its motion least
+    mildest_fraction: Float
     first_gap: Float
 
 
@@ -55,8 +56,8 @@ def advance(
     """
     within, per_length = 2 * radius + least_step + slop, 1 / maximum(speed, 1e-18)
 
-    def look(i: Int, t: Float, state: Int, ends: Vec3, first: Float, *planes: Any) -> Any:
-        """`ends` brackets the hit, and holds the mildest plane's approach."""
+    def look(i: Int, t: Float, state: Int, ends: Vec4, first: Float, *planes: Any) -> Any:
+        """`ends` brackets the hit, and holds the mildest plane's approach and fraction."""
         place, velocity = path(t)
         distance, _, normal = field.derived(nearest)(place, within)
         gap, approach = distance - radius, -dot(normal, velocity)
@@ -84,17 +85,17 @@ def advance(
         # One that leads far away, past an edge, is no stand-in for one that barely opposes.
         is_milder = (-8 * ends.z < approach) & (approach < ends.z) & (room > -slop)
         mildest = (where(is_milder, *pair) for pair in zip(plane, planes[2:], strict=True))
-        ends = vec3(clear, blocked, where(is_milder, approach, ends.z))
+        ends = vec4(clear, blocked, where(is_milder, vec2(approach, t), ends.zw))
         return where(state > 0, t, following), state, ends, first, *plane, *mildest
 
     zero = path(0)[0] * 0
-    t, state, _, first, *planes = loop(
+    t, state, ends, first, *planes = loop(
         _STEPS,
         look,
-        *(0, to_int(0), vec3(0, _NEVER, 1e30), 0, zero, 0, zero, 0),
+        *(0, to_int(0), vec4(0, _NEVER, 1e30, 0), 0, zero, 0, zero, 0),
         until=lambda t, state, *rest: state > 0,
     )
-    return Advance(state != 2, t, Plane(*planes[:2]), Plane(*planes[2:]), first)
+    return Advance(state != 2, t, Plane(*planes[:2]), Plane(*planes[2:]), ends.w, first)
 
 
 def sweep(
