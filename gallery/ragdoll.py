@@ -41,10 +41,8 @@ for side in (-1, 1):
     world.add_hinge(forearm, arm, at(*elbow[:2]), axis=(0, -side, 0), limits=(0, 2.4))
 
     hip, knee, ankle = ((side * 0.1, y, 0) for y in (0.88, 0.48, 0.07))
-    thigh, shin = (
-        part(sk.capsule(hip, knee, 0.078), JEANS),
-        part(sk.capsule(knee, ankle, 0.06), JEANS, 0),
-    )
+    thigh = part(sk.capsule(hip, knee, 0.078), JEANS)
+    shin = part(sk.capsule(knee, ankle, 0.06), JEANS, 0)
     world.add_ball_joint(thigh, hips, at(*hip[:2]), axis=UP, swing=1.1, limits=(-0.4, 0.4))
     world.add_hinge(shin, thigh, at(*knee[:2]), axis=(1, 0, 0), limits=(0, 2.3))
 

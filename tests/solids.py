@@ -114,11 +114,9 @@ def pie_of(random):
 
 
 def arc_of(random):
-    radius, angle, width = (
-        sizes(random, low=0.5),
-        sizes(random, high=3),
-        sizes(random, low=0.15, high=0.4),
-    )
+    radius = sizes(random, low=0.5)
+    angle = sizes(random, high=3)
+    width = sizes(random, low=0.15, high=0.4)
     ends = [ball(end, width / 2) for end in around(radius, np.array([angle, -angle]))]
     return (radius, angle, width), either(
         *ends, lambda p: (abs(norm(p, axis=1) - radius) < width / 2) & (from_y(p) < angle)
@@ -624,11 +622,9 @@ def mandelbulb(random):
     def inside(p):
         z = p
         for _ in range(2):
-            radius, polar, azimuth = (
-                norm(z, axis=1),
-                8 * np.arctan2(np.hypot(z[:, 0], z[:, 2]), z[:, 1]),
-                8 * np.arctan2(z[:, 0], z[:, 2]),
-            )
+            radius = norm(z, axis=1)
+            polar = 8 * np.arctan2(np.hypot(z[:, 0], z[:, 2]), z[:, 1])
+            azimuth = 8 * np.arctan2(z[:, 0], z[:, 2])
             z = (
                 p
                 + (

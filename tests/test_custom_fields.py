@@ -140,10 +140,8 @@ def test_known_distances(backend, shape, point, answer):
 
 
 def test_materials_blend_and_survive_repetition():
-    red, blue = (
-        sk.circle(1).color("red").translate((-1, 0)),
-        sk.circle(1).color("blue").translate((1, 0)),
-    )
+    red = sk.circle(1).color("red").translate((-1, 0))
+    blue = sk.circle(1).color("blue").translate((1, 0))
     color = sk.union(red, blue, k=0.5).repeat((10, 0)).field.color
     assert_close(color([(8, 0), (10, 1), (12, 0)]), [(1, 0, 0), (0.5, 0, 0.5), (0, 0, 1)])
 

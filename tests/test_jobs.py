@@ -34,10 +34,8 @@ def test_an_animated_hud_runs_in_another_program(gl, tmp_path, validate_glsl):
     assert result.returncode == 0, result.stderr
 
     def game(context):
-        program, target = (
-            context.program(CORNERS, result.stdout),
-            context.simple_framebuffer((160, 90)),
-        )
+        program = context.program(CORNERS, result.stdout)
+        target = context.simple_framebuffer((160, 90))
         program["iResolution"], program["iTime"], program["health"] = (160, 90), 0.4, 0.3
         target.use()
         context.vertex_array(program, []).render(moderngl.TRIANGLES, 3)

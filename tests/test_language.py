@@ -90,11 +90,9 @@ def test_table_reads_stop_at_the_ends(route):
 
 def test_params_change_without_a_new_trace(backend):
     traces = []
-    gain, shift, on = (
-        sk.Param("gain", 2, min=0, max=1),
-        sk.Param("shift", (1, 2)),
-        sk.Param("on", True),
-    )
+    gain = sk.Param("gain", 2, min=0, max=1)
+    shift = sk.Param("shift", (1, 2))
+    on = sk.Param("on", True)
 
     @sk.function
     def formula(x):

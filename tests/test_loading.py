@@ -46,10 +46,8 @@ def assert_like(shape, truth, tolerance, points=POINTS):
 
 def test_a_mesh_gives_true_distances_near_and_far():
     turn = trimesh.transformations.rotation_matrix(1, (1, 2, 3))
-    mesh, truth = (
-        trimesh.creation.box((2, 1, 0.6), turn),
-        sk.box((1, 0.5, 0.3)).rotate(1, (1, 2, 3)),
-    )
+    mesh = trimesh.creation.box((2, 1, 0.6), turn)
+    truth = sk.box((1, 0.5, 0.3)).rotate(1, (1, 2, 3))
     shape = sk.from_mesh(mesh.vertices, mesh.faces)
     assert_like(shape, truth, 0.01)
     assert np.quantile(abs(shape(POINTS / 3) - truth(POINTS / 3)), 0.95) < 2e-3
@@ -198,10 +196,8 @@ def test_no_address_is_fetched(tmp_path):
 
 @pytest.mark.parametrize("dim", [2, 3])
 def test_voxels(backend, dim):
-    truth, points = (
-        (sk.circle if dim == 2 else sk.sphere)(0.7).translate([0.2] + [0] * (dim - 1)),
-        POINTS[:, :dim] / 2,
-    )
+    truth = (sk.circle if dim == 2 else sk.sphere)(0.7).translate([0.2] + [0] * (dim - 1))
+    points = POINTS[:, :dim] / 2
     values = truth.grid((-1, 1), (41, 31, 36)[:dim])
     assert_close(sk.voxels(values, (-1, 1))(points, backend=backend), truth(points), 0.03)
     assert_like(sk.voxels(values < 0, (-1, 1)), truth, 0.05, points)
@@ -210,10 +206,8 @@ def test_voxels(backend, dim):
 @pytest.mark.parametrize("dim", [2, 3])
 def test_baking_restores_true_distances(dim):
     radii = (1.5, 0.4, 0.8)[:dim]
-    bound, truth = (
-        (sk.circle if dim == 2 else sk.sphere)(1).scale(radii),
-        (sk.ellipse if dim == 2 else sk.ellipsoid)(radii),
-    )
+    bound = (sk.circle if dim == 2 else sk.sphere)(1).scale(radii)
+    truth = (sk.ellipse if dim == 2 else sk.ellipsoid)(radii)
     assert_like(bound.bake(resolution=64), bound, 0.02, POINTS[:, :dim])
     assert_like(bound.bake(resolution=64, redistance=True), truth, 0.02, POINTS[:, :dim])
 

@@ -159,10 +159,8 @@ def test_outlines_keep_corners_and_holes():
 
 
 def test_svg_comes_back_as_it_went_out(tmp_path):
-    shape, points = (
-        sk.star(2, 1, 5).translate((3, 1)) - sk.circle(0.5).translate((3, 1)),
-        uniform(0, 5, 500, 2),
-    )
+    shape = sk.star(2, 1, 5).translate((3, 1)) - sk.circle(0.5).translate((3, 1))
+    points = uniform(0, 5, 500, 2)
     shape.save_svg(tmp_path / "a.svg")
     assert_close(sk.load_svg(tmp_path / "a.svg")(points), shape(points), 1e-3)
 

@@ -158,11 +158,9 @@ def test_copies_are_a_union_of_placed_shapes(dim, count, backend):
     part = (sk.rectangle((0.1, 0.03)) if dim == 2 else sk.box((0.1, 0.03, 0.06))).translate(
         [0.05] * dim
     )
-    positions, scales, colors = (
-        random.uniform(-1, 1, (count, dim)),
-        random.uniform(0.5, 2, count),
-        random.random((count, 3)),
-    )
+    positions = random.uniform(-1, 1, (count, dim))
+    scales = random.uniform(0.5, 2, count)
+    colors = random.random((count, 3))
     angles, axes = random.normal(size=count), random.normal(size=(count, dim - 2, 3))
     rotations = angles if dim == 2 else sk.quat_from_axis_angle(axes[:, 0], angles)
     shape = part.copies(positions, rotations=rotations, scales=scales, colors=colors, k=0.05)

@@ -83,11 +83,9 @@ class _Font:
             and not font.flavor
         ):
             raise ValueError("it is cut short")
-        self._names, self._glyphs, self._em = (
-            font.getBestCmap(),
-            font.getGlyphSet(),
-            font["head"].unitsPerEm,
-        )
+        self._names = font.getBestCmap()
+        self._glyphs = font.getGlyphSet()
+        self._em = font["head"].unitsPerEm
         self._loops, self._kerning = cache(self._loops_of), cache(self._kerning_of)
 
     def set(self, line: str, spacing: float) -> tuple[list[tuple[float, list[Array]]], float]:

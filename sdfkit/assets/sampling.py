@@ -87,10 +87,8 @@ def outlines(shape: Shape, resolution: int | None, bounds: Any, settings: Settin
 
 
 def bake(shape: Shape, resolution: int, bounds: Any, redistance: bool, settings: Settings) -> Shape:
-    resolution, field = (
-        checked_resolution("bake", resolution, shape.dim),
-        _cut("bake", shape, bounds),
-    )
+    resolution = checked_resolution("bake", resolution, shape.dim)
+    field = _cut("bake", shape, bounds)
     found = survey("bake", field, settings).box
     lattice = baking.lattice_for("bake", found.lo, found.hi, resolution)
     return Shape(

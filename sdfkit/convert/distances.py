@@ -36,10 +36,8 @@ def unsigned_distances(corners: Array, lattice: Lattice) -> Array:
         corners = np.pad(corners[:, [0, 1, 1]], [(0, 0), (0, 0), (1, 0)])
     triangles, axes = vectors(corners), axes_in_3d(lattice)
     shape = tuple(map(len, axes))
-    squares, nearest = (
-        np.full(np.prod(shape), np.inf, np.float32),
-        np.full(np.prod(shape), -1, np.int32),
-    )
+    squares = np.full(np.prod(shape), np.inf, np.float32)
+    nearest = np.full(np.prod(shape), -1, np.int32)
     slabs = [(x, min(x + 32, shape[0])) for x in range(0, shape[0], 32)]
     band = _BAND * float(lattice.step.max())
     share(lambda slab: _near_surface(triangles, axes, *slab, band, squares, nearest), slabs)
@@ -107,10 +105,8 @@ def _near_surface(
             if sides[0] * sides[1] * sides[2] <= 64:
                 _fill_box(triangles, index, grid, box, band, squares, nearest)
                 continue
-            lo, hi = (
-                _at(grid, box[0], box[2], box[4]),
-                _at(grid, box[1] - 1, box[3] - 1, box[5] - 1),
-            )
+            lo = _at(grid, box[0], box[2], box[4])
+            hi = _at(grid, box[1] - 1, box[3] - 1, box[5] - 1)
             if (
                 length(_foot((lo + hi) / 2, triangles, index) - (lo + hi) / 2)
                 <= length(hi - lo) / 2 + band

@@ -90,11 +90,9 @@ def find_edges(inside: Rows[Byte], numbers: Rows[Small], edges: Rows[int]) -> in
             for z in range(POINTS if differs else 0):
                 for k, step in enumerate((steps[0], steps[1], 1 * (z < POINTS - 1))):
                     if inside[row + z] != inside[row + z + step]:
-                        edges[count], numbers[3 * (row + z) + k], count = (
-                            3 * (row + z) + k,
-                            count,
-                            count + 1,
-                        )
+                        edges[count] = 3 * (row + z) + k
+                        numbers[3 * (row + z) + k] = count
+                        count += 1
     return count
 
 
@@ -162,18 +160,14 @@ def _fill_cell(block: Block, cell: int, vertices: Vertices, count: int) -> int:
         for e in range(12):
             if sheets[e] == sheet:
                 edge = _edge_of(cell, e)
-                point, normal = (
-                    block.crossings[block.numbers[edge]] - low,
-                    block.normals[block.numbers[edge]],
-                )
+                point = block.crossings[block.numbers[edge]] - low
+                normal = block.normals[block.numbers[edge]]
                 m, pull = _with_plane(m, normal), pull + normal * dot(normal, point)
                 mean, home, planes = mean + point, home + _middle(edge), planes + 1
         if not planes:
             break
-        cofactors, place = (
-            mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])),
-            mean / planes,
-        )
+        cofactors = mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]))
+        place = mean / planes
         scale = 1 / dot(m[0], cofactors[0])
         for _ in range(4):
             place = cofactors @ (pull + place * _DAMPING) * scale
@@ -221,11 +215,9 @@ def join_vertices(
         vertices.places[count], vertices.homes[count] = block.crossings[number], _middle(edge)
         vertices.keys[count], count = point * SLOTS + 16 + k, count + 1
         for i in range(size):
-            faces[filled], faces[filled + 1], faces[filled + 2] = (
-                count - 1,
-                ring[i],
-                ring[(i + 1) % size],
-            )
+            faces[filled] = count - 1
+            faces[filled + 1] = ring[i]
+            faces[filled + 2] = ring[(i + 1) % size]
             filled += 3
     return count, filled
 
@@ -258,12 +250,10 @@ def _best_diagonal(ring: Rows[int], places: Rows[Vec], point: Vec, normal: Vec) 
     """The first corner of that which lies in the surface, as a sharp edge does, and folds least."""
     best, highest = 0, -np.inf
     for apex in range(2):
-        a, b, c, d = (
-            places[ring[apex]],
-            places[ring[apex + 1]],
-            places[ring[apex + 2]],
-            places[ring[(apex + 3) % 4]],
-        )
+        a = places[ring[apex]]
+        b = places[ring[apex + 1]]
+        c = places[ring[apex + 2]]
+        d = places[ring[(apex + 3) % 4]]
         area = min(dot(cross(b - a, c - a), normal), dot(cross(c - a, d - a), normal))
         score = (
             0.01 * min(area, 1.0)

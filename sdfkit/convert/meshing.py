@@ -144,10 +144,8 @@ def _in_the_world(place: Vec4, home: Vec4, origin: Vec3, cell: Float) -> Vec3:
 
 def _piece(field: Field, settings: Settings, grid: Lattice, block: Any) -> Piece:
     first, options = np.multiply(block, SIDE) - 1, {"params": settings, "backend": "native"}
-    frame, inside = (
-        (grid.lo + first * grid.step, grid.step[0]),
-        _signs(field, settings, grid, first),
-    )
+    frame = (grid.lo + first * grid.step, grid.step[0])
+    inside = _signs(field, settings, grid, first)
     crossed, edges = np.empty(3 * len(inside), np.int32), np.empty(3 * len(inside), np.int64)
     edges = edges[: dual.find_edges(inside, crossed, edges)]
     starts, ways = rows(Vec, len(edges)), rows(Vec, len(edges))
@@ -163,10 +161,8 @@ def _piece(field: Field, settings: Settings, grid: Lattice, block: Any) -> Piece
 
     room = 9 * len(edges)  # far more than it needs, but what is not touched costs nothing
     vertices = np.empty(room, starts.dtype), np.empty(room, starts.dtype), np.empty(room, np.int64)
-    in_cells, (places, homes) = (
-        dual.place_vertices(whole, edges, vertices),
-        map(numbers, vertices[:2]),
-    )
+    in_cells = dual.place_vertices(whole, edges, vertices)
+    places, homes = map(numbers, vertices[:2])
     places[:in_cells] = field.derived(_in_cells)(
         places[:in_cells], homes[:in_cells], *frame, **options
     )
@@ -184,11 +180,9 @@ def _shared_out(
     kept = np.concatenate([np.arange(in_cells), in_cells + distinct])
     keys, roles, reached = keys[kept], np.empty(len(kept), np.int64), np.zeros(6, bool)
     _sort_out(keys, first, int(grid.cells.max()) + 2 * SIDE, roles, reached)
-    own, borrowed, numbers = (
-        np.flatnonzero(roles),
-        np.flatnonzero(roles == 0),
-        np.empty(len(kept), np.int32),
-    )
+    own = np.flatnonzero(roles)
+    borrowed = np.flatnonzero(roles == 0)
+    numbers = np.empty(len(kept), np.int32)
     numbers[own], numbers[borrowed] = np.arange(len(own)), np.arange(-len(borrowed), 0)
     faces = (
         np.concatenate([numbers[:in_cells], numbers[in_cells + same]]).take(faces).reshape(-1, 3)
@@ -207,11 +201,9 @@ def _sort_out(
     for index, key in enumerate(keys):
         point, whole, lowest, highest = key // SLOTS, 0, SIDE, 0
         for k, place in enumerate((point // POINTS**2, point // POINTS % POINTS, point % POINTS)):
-            whole, lowest, highest = (
-                whole * side + first[k] + place,
-                min(lowest, place),
-                max(highest, place),
-            )
+            whole = whole * side + first[k] + place
+            lowest = min(lowest, place)
+            highest = max(highest, place)
             reached[k] |= place == 0
             reached[3 + k] |= place == SIDE
         keys[index] = whole * SLOTS + key % SLOTS
@@ -225,10 +217,8 @@ def _stitched(pieces: list[Piece]) -> tuple[Array, Array]:
     starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces)])
     keys = np.concatenate([piece.lent_keys for piece in pieces])
     order = np.argsort(keys)
-    keys, lent = (
-        keys[order],
-        np.concatenate([p.lent + s for p, s in zip(pieces, starts, strict=False)])[order],
-    )
+    keys = keys[order]
+    lent = np.concatenate([p.lent + s for p, s in zip(pieces, starts, strict=False)])[order]
     end = sum(len(piece.faces) for piece in pieces)
     vertices, faces = np.empty((starts[-1], 3)), np.empty((end, 3), np.int32)
     while pieces:

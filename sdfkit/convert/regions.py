@@ -44,10 +44,8 @@ def filled(owner: str, paths: Sequence[Path]) -> Contours:
     if not paths:
         raise EmptyShapeError(owner)
     parts = [edges_of(path.loops) for path in paths]
-    edges, owners = (
-        _counted(owner, np.concatenate(parts)),
-        np.repeat(np.arange(len(parts)), list(map(len, parts))),
-    )
+    edges = _counted(owner, np.concatenate(parts))
+    owners = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     points = edges.reshape(-1, 2)
     hair, ends = _HAIR * float(np.ptp(points, axis=0).max()), vectors(edges)
     tree, pieces = _tree(edges), rows(Vec, 0)
@@ -146,11 +144,9 @@ def _cut(ends: Rows[Vec], tree: Rows[Branch], hair: float, pieces: Rows[Vec]) ->
                         < dot(point - start, b - a)
                         < dot(stop - start, b - a) - hair * size
                     ):
-                        stop, lo, hi = (
-                            point,
-                            least(start, point) - splat(hair),
-                            most(start, point) + splat(hair),
-                        )
+                        stop = point
+                        lo = least(start, point) - splat(hair)
+                        hi = most(start, point) + splat(hair)
                 node = next_leaf(tree, node + 1, lo, hi)
             if count < len(pieces):
                 pieces[count], pieces[count + 1] = start, stop
@@ -180,11 +176,9 @@ def _find_sides(
             for clears in range(2):
                 node = next_leaf(tree, 0, p, far)
                 while node < len(tree):
-                    path, c, d = (
-                        owners[tree[node].item],
-                        ends[2 * tree[node].item],
-                        ends[2 * tree[node].item + 1],
-                    )
+                    path = owners[tree[node].item]
+                    c = ends[2 * tree[node].item]
+                    d = ends[2 * tree[node].item + 1]
                     if clears:
                         is_inside |= windings[path] & 1 != 0 if rules[path] else windings[path] != 0
                         windings[path] = 0

@@ -88,10 +88,8 @@ def resolution_for(field: Field, settings: Settings, found: Survey, usual: int, 
 def cells_near(field: Field, settings: Settings, lo: Vector, side: float, counts: Any) -> Any:
     """The indices of those cubes of a grid that may hold some of the surface."""
     levels = int(max(counts) - 1).bit_length()
-    cells, corners = (
-        np.zeros((1, field.dim), np.int64),
-        np.array(list(product((0, 1), repeat=field.dim))),
-    )
+    cells = np.zeros((1, field.dim), np.int64)
+    corners = np.array(list(product((0, 1), repeat=field.dim)))
     for level in reversed(range(levels)):
         cells = (cells[:, None] * 2 + corners).reshape(-1, field.dim)
         cells, width = cells[(cells << level < counts).all(axis=1)], side * 2**level

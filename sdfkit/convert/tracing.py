@@ -17,11 +17,9 @@ def outlines_of(
     field: Field, settings: Settings, grid: Lattice, cells: Array | None = None
 ) -> list[Array]:
     """Closed loops, with the inside on their left. `cells` are those that they cross, if known."""
-    cell, options, height = (
-        grid.step[0],
-        {"params": settings, "backend": "native"},
-        grid.cells[1] + 3,
-    )
+    cell = grid.step[0]
+    options = {"params": settings, "backend": "native"}
+    height = grid.cells[1] + 3
     if cells is None:
         cells = cells_near(field, settings, grid.lo, cell, grid.cells)
     while True:

@@ -46,10 +46,8 @@ class Copies(Node):
         return np.concatenate([linear, -linear @ self.positions[..., None]], axis=2)
 
     def sample_with(self, sampler: "Sampler", p: Vec, *arguments: Any) -> Sample:
-        rows, scales = (
-            [Table(row) for row in self.to_local().swapaxes(0, 1)],
-            Table(abs(self.scales)),
-        )
+        rows = [Table(row) for row in self.to_local().swapaxes(0, 1)]
+        scales = Table(abs(self.scales))
         colors = None if self.colors is None or not sampler.painted else Table(self.colors)
 
         def add_copy(i: Int, total: Sample) -> tuple[Sample]:

@@ -113,10 +113,8 @@ class Taper(_Deformation):
 
     def _limits(self, rate: Any, lo: Any, hi: Any) -> tuple[Any, Any]:
         """The largest scale of a slice, and the steepest slope of the scaled field."""
-        radius, widest = (
-            self.radius(lo, hi),
-            maximum(1 + maximum(rate * lo[1], rate * hi[1]), _THINNEST),
-        )
+        radius = self.radius(lo, hi)
+        widest = maximum(1 + maximum(rate * lo[1], rate * hi[1]), _THINNEST)
         return widest, maximum(widest, 1) + abs(rate) * (
             radius + length(vec2(2 * radius, hi[1] - lo[1]))
         )

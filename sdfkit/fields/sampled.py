@@ -64,10 +64,8 @@ class Voxels(_Sampled):
         held = clamp(p, lo, hi)
         cell = clamp(floor(lattice.place_of(held)), 0, np.subtract(shape, 2.0))
         start = lattice.point_at(cell)
-        shares, first = (
-            (held - start) / (lattice.point_at(cell + 1) - start),
-            flat_index(to_int(cell), shape),
-        )
+        shares = (held - start) / (lattice.point_at(cell + 1) - start)
+        first = flat_index(to_int(cell), shape)
         corners = [
             table[first + flat_index(corner, shape)] for corner in product((0, 1), repeat=self.dim)
         ]
@@ -117,10 +115,8 @@ class Rings(NamedTuple):
         beyond = max_component(maximum(self.lo - p, p - self.hi)) / (RING * self.cell)
         level = to_int(clamp(ceil(log2(maximum(beyond, 1))), 0, self.levels - 1))
         held = middle + (p - middle) / maximum(beyond / 2.0 ** (self.levels - 1), 1)
-        grid, sizes = (
-            Table(grids[:, :3])[level],
-            Table(np.column_stack([grids[:, 3:], firsts]))[level],
-        )
+        grid = Table(grids[:, :3])[level]
+        sizes = Table(np.column_stack([grids[:, 3:], firsts]))[level]
         x, y = clamp(floor((held - grid.xy) / grid.z), 0, sizes.xy - 1)
         return to_int(sizes.z + x * sizes.y + y)
 

@@ -49,10 +49,8 @@ def _build(
             node.lo, node.hi = lo[node.item], hi[node.item]
         else:
             first = nodes[index + 1]
-            node.lo, node.hi = (
-                least(first.lo, nodes[first.after].lo),
-                most(first.hi, nodes[first.after].hi),
-            )
+            node.lo = least(first.lo, nodes[first.after].lo)
+            node.hi = most(first.hi, nodes[first.after].hi)
 
 
 @helper

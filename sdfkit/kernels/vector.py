@@ -229,10 +229,8 @@ def _on_stack(element: Any) -> Any:
         kind = types.Array(element, 1, "C")
 
         def emit(context: Any, builder: Any, *_: Any) -> Any:
-            stored, array = (
-                context.get_data_type(element),
-                context.make_array(kind)(context, builder),
-            )
+            stored = context.get_data_type(element)
+            array = context.make_array(kind)(context, builder)
             size, rows = (
                 context.get_constant(types.intp, n)
                 for n in (context.get_abi_sizeof(stored), count.literal_value)

@@ -268,11 +268,9 @@ def add_solid(
     rotation: Any,
     belt: Any,
 ) -> Body:
-    engine, place, belt = (
-        world.engine,
-        placement(check, position, rotation),
-        check.vector("surface_velocity", belt),
-    )
+    engine = world.engine
+    place = placement(check, position, rotation)
+    belt = check.vector("surface_velocity", belt)
     had_bodies = engine.has_bodies
     body = Body(world, engine.solids.add(form, kind, fields, engine.settings(engine.time)))
     engine.solids.place(body.id, *place)

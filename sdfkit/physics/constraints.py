@@ -66,10 +66,8 @@ class Constraints:
             law = Law.of(separation.evaluator.function.trace((vector(self.dim),) * 2), 2)
             as_rows = Equations(law, ends, rows(Anchor, 0), np.zeros((len(ends), 0)))
             fields = as_rows.equations
-            (fields["low"], fields["high"]), (fields["compliance"], fields["damping"]) = (
-                limits.T,
-                materials.T,
-            )
+            fields["low"], fields["high"] = limits.T
+            fields["compliance"], fields["damping"] = materials.T
             own = [each for each in (as_rows, *groups) if len(each.ends) and not len(each.anchors)]
             self.descent = Descent(own, weights) if own else None
         elif self.is_jacobi:  # each gets an equal part of a particle's mass, which keeps momentum

@@ -216,10 +216,8 @@ def _schedule(found: Found, packed: Rows[Index], movers: Movers, busy: Rows[int]
             full |= (sizes[group] == WIDTH) << group
         for group in range(32):
             for lane in range(WIDTH if sizes[group] else 0):
-                packed[filled], filled = (
-                    groups[group * WIDTH + min(lane, sizes[group] - 1)],
-                    filled + 1,
-                )
+                packed[filled] = groups[group * WIDTH + min(lane, sizes[group] - 1)]
+                filled += 1
     return filled if done == len(listed) else -1
 
 
@@ -229,21 +227,17 @@ def _pack(found: Found, batch: Batch, chosen: Rows[int]) -> None:
         lanes, pack = lanes_at(found.order, k * WIDTH), batch.packs[k]
         some = found.contacts[lanes]
         pack.a, pack.b, pack.normal, pack.impulse = some.a, some.b, some.normal, some.impulse
-        pack.gap, pack.allowance, pack.mass, pack.bounce = (
-            some.gap,
-            some.allowance,
-            some.mass,
-            some.bounce,
-        )
+        pack.gap = some.gap
+        pack.allowance = some.allowance
+        pack.mass = some.mass
+        pack.bounce = some.bounce
         pack.friction, pack.static_friction = some.friction, some.static_friction
         if found.kind != PAIR:
             levers, own = found.levers[lanes], batch.levers[k]
-            own.arm_a, own.arm_b, own.skid, own.belt = (
-                levers.arm_a,
-                levers.arm_b,
-                levers.skid,
-                levers.belt,
-            )
+            own.arm_a = levers.arm_a
+            own.arm_b = levers.arm_b
+            own.skid = levers.skid
+            own.belt = levers.belt
             own.sliding_mass, own.rolling = levers.sliding_mass, levers.rolling
             own.second, own.third = levers.second, levers.third
 
@@ -252,9 +246,7 @@ def _pack(found: Found, batch: Batch, chosen: Rows[int]) -> None:
 def _unpack(found: Found, batch: Batch, chosen: Rows[int]) -> None:
     for k in chosen:
         some, pack = found.contacts[lanes_at(found.order, k * WIDTH)], batch.packs[k]
-        some.impulse, some.gap, some.allowance, some.bounce = (
-            pack.impulse,
-            pack.gap,
-            pack.allowance,
-            pack.bounce,
-        )
+        some.impulse = pack.impulse
+        some.gap = pack.gap
+        some.allowance = pack.allowance
+        some.bounce = pack.bounce

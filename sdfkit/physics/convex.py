@@ -130,12 +130,10 @@ def _clip(
     center = other_middle - way * (other.box_half[facing] * _sign(dot(way, normal)))
     u = other.axes[(facing + 1) % dim] * other.box_half[(facing + 1) % dim]
     v = other.axes[(facing + 2) % 3] * (other.box_half[(facing + 2) % 3] * (dim - 2))
-    corners[0], corners[1], corners[2], corners[3] = (
-        center + u + v,
-        center - u + v,
-        center - u - v,
-        center + u - v,
-    )
+    corners[0] = center + u + v
+    corners[1] = center - u + v
+    corners[2] = center - u - v
+    corners[3] = center + u - v
     count = 2 * dim - 2
     for side in range(2 * dim - 2):
         k = (face + 1 + side // 2) % dim

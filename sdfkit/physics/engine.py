@@ -33,16 +33,12 @@ class Engine:
         self.iterations, self.solver, self.sleep, self.tethers = 1, "xpbd", True, True
         self.tolerance: float | None = None
         self.params: dict[str, Any] = {}
-        self.particles, self.solids, self.constraints = (
-            Particles(dim),
-            Solids(dim),
-            Constraints(dim),
-        )
+        self.particles = Particles(dim)
+        self.solids = Solids(dim)
+        self.constraints = Constraints(dim)
         self.pairs, self.touches, self.manifolds = Pairs(), Touches(), Manifolds()
         self.paces = rows(Pace, 1)
-        self.unjoined: dict[
-            int, int
-        ] = {}  # for each joint, the key of its pair if that never collides
+        self.unjoined: dict[int, int] = {}  # by joint, the key of a pair that never collides
         self.is_rewired = True  # particles, pins, constraints or settings have changed
         self.is_disturbed = True  # something was added, moved or pushed
         self.is_torn = False  # a jointed body was moved
@@ -138,11 +134,9 @@ class Engine:
         self.touches.enlist(len(radii), corners[radii[corners].all(axis=1)])
 
     def step(self) -> None:
-        particles, solids, settings = (
-            self.particles,
-            self.solids,
-            self.settings(self.time + self.dt),
-        )
+        particles = self.particles
+        solids = self.solids
+        settings = self.settings(self.time + self.dt)
         self.prepare(settings)
         if self.is_torn:
             self.is_torn = False
@@ -181,12 +175,10 @@ class Engine:
 
     def _collide(self, settings: Settings, elapsed: float) -> None:
         """Finds the contacts between solids, and who sleeps."""
-        solids, manifolds, movers, table = (
-            self.solids,
-            self.manifolds,
-            self.movers,
-            self.solids.table,
-        )
+        solids = self.solids
+        manifolds = self.manifolds
+        movers = self.movers
+        table = self.solids.table
         self.paces["horizon"] = min(max(1 / (self._hurry + 1e-9), self.paces["h"][0]), self.dt)
         if refit(movers) or solids.is_tree_stale:
             solids.plant()
@@ -237,7 +229,7 @@ class Engine:
             self.touches.update(self.movers, self.particles.ahead, elapsed)
         else:
             self.touches.pool.active = 0
-        if len(self.pairs.members):
+        if len(self.pairs.neighbours.members):
             self.pairs.update(self.movers, float(self.paces["h"][0]), elapsed)
 
     def _substep(self, h: float, settings: Settings) -> None:
@@ -315,8 +307,6 @@ class Engine:
 
     def forget_all(self) -> None:
         self.forget_particles(np.arange(len(self.particles)))
-        self.manifolds, self.solids.table["is_fresh"], self.solids.is_tree_stale = (
-            Manifolds(),
-            1,
-            True,
-        )
+        self.manifolds = Manifolds()
+        self.solids.table["is_fresh"] = 1
+        self.solids.is_tree_stale = True

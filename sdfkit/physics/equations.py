@@ -100,10 +100,8 @@ class Equations:
 
     def __init__(self, law: Law, ends: Array, anchors: Array, arguments: Array) -> None:
         self.law, self.anchors, self.equations = law, anchors, rows(Equation, len(ends))
-        self.ends, self.arguments = (
-            np.array(ends, np.int32, order="C"),
-            np.array(arguments, float, order="C"),
-        )
+        self.ends = np.array(ends, np.int32, order="C")
+        self.arguments = np.array(arguments, float, order="C")
         self.group: Any = None
         self.is_visible = False  # as a line between its two points
 

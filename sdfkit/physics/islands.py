@@ -35,10 +35,8 @@ def refit(movers: Movers) -> bool:
         half = mat(abs(axes[0]), abs(axes[1]), abs(axes[2])) @ solid.box_half
         swing = length(solid.spin) * pace.horizon * solid.reach
         lo, hi = middle - half - splat(swing), middle + half + splat(swing)
-        lo, hi = (
-            most(lo, solid.position - splat(solid.reach)),
-            least(hi, solid.position + splat(solid.reach)),
-        )
+        lo = most(lo, solid.position - splat(solid.reach))
+        hi = least(hi, solid.position + splat(solid.reach))
         move = solid.velocity * pace.horizon
         margin = splat(fall + 0.1 * solid.thickness if solid.kind == DYNAMIC else 0.0)
         lo, hi = least(lo, lo + move) - margin, most(hi, hi + move) + margin
@@ -64,10 +62,8 @@ def guard(solids: Rows[Solid], tree: Rows[Branch]) -> None:
             wall, node = solids[tree[node].item], next_leaf(tree, node + 1, lo, hi)
             if wall.kind != DYNAMIC and may_collide(wall, body):
                 vecs[0] = formerly_local(wall, start)
-                vecs[1], vecs[2] = (
-                    to_local(wall, to_world(body, body.core)) - vecs[0],
-                    vec(radius, radius / 50, radius),
-                )
+                vecs[1] = to_local(wall, to_world(body, body.core)) - vecs[0]
+                vecs[2] = vec(radius, radius / 50, radius)
                 run(
                     wall.probe,
                     1,

@@ -138,12 +138,10 @@ class Joining:
             )
             row[f"{end}_axes"] = columns(solid["axes"][:, :3] @ axes)
             solid["idle"] = 0
-        row["child"], row["base"], row["drive"], row["widest_tilt"] = (
-            a.id,
-            b.id if b else 0,
-            drive,
-            tilt,
-        )
+        row["child"] = a.id
+        row["base"] = b.id if b else 0
+        row["drive"] = drive
+        row["widest_tilt"] = tilt
         (row[f"{free}_low"], row[f"{free}_high"]), row["key"] = limits, constraints.next_key()
         if b and not collide:
             engine.unjoined[int(row["key"])] = min(a.id, b.id) << 32 | max(a.id, b.id)
@@ -160,12 +158,10 @@ class Joining:
             what = what.point(what.center_of_mass if point is None else point)
         if isinstance(what, BodyPoint):
             self._own(check, "the body", what.body)
-            index, mover, local, target = (
-                -what.body.id,
-                count + what.body.id,
-                what.local,
-                what.position,
-            )
+            index = -what.body.id
+            mover = count + what.body.id
+            local = what.local
+            target = what.position
         else:
             index = mover = check.ids("the particle", what, count).item()
             local, target = np.zeros(4), engine.particles.view("positions")[index]

@@ -157,10 +157,8 @@ def _hold(
             system, count, zero, -tilt_axis, tilt_axis, tilt - joint.widest_tilt, -np.inf, 0.0
         )
 
-    sine, cosine = (
-        dot(theirs[0], ours[1]) - dot(theirs[1], ours[0]),
-        dot(theirs[0], ours[0]) + dot(theirs[1], ours[1]),
-    )
+    sine = dot(theirs[0], ours[1]) - dot(theirs[1], ours[0])
+    cosine = dot(theirs[0], ours[0]) + dot(theirs[1], ours[1])
     turned = (math.atan2(sine, cosine) - joint.turn + math.pi) % (2 * math.pi) - math.pi
     slid = dot(offset, ours[0]) - joint.slide
     joint.turn += turned
@@ -226,10 +224,8 @@ def _solve(
     """Gaussian elimination. The rows with bounds come last, so they are known and clamped first."""
     cells, steps = spare_floats(36), system.errors
     for i in range(count):
-        by_base, by_child = (
-            base.ahead_inverse_inertia @ system.base_twists[i],
-            child.ahead_inverse_inertia @ system.child_twists[i],
-        )
+        by_base = base.ahead_inverse_inertia @ system.base_twists[i]
+        by_child = child.ahead_inverse_inertia @ system.child_twists[i]
         by_push = system.pushes[i] * (base.weight + child.weight)
         for j in range(i, count):
             cells[i * _ROWS + j] = (
@@ -240,10 +236,8 @@ def _solve(
         cells[i * _ROWS + i] = cells[i * _ROWS + i] * (1 + 1e-10) + 1e-100
         steps[i] *= -caution if i != motor else 1.0
     if motor >= 0:
-        weight, widest = (
-            cells[motor * (_ROWS + 1)],
-            _WIDEST_TURN * (size if joint.drive == SLIDE else 1.0),
-        )
+        weight = cells[motor * (_ROWS + 1)]
+        widest = _WIDEST_TURN * (size if joint.drive == SLIDE else 1.0)
         compliance = joint.compliance if pace.slackness == 0 else 1.0
         give, drag = give_of(compliance, weight, pace), drag_of(compliance, joint.damping, pace)
         error = strain(steps[motor], change, 0.0, 0.0, 0.0, drag) + give * joint.multiplier
@@ -305,10 +299,8 @@ def pull(grabs: Rows[Grab], movers: Movers, ahead: Rows[Vec], is_first: bool) ->
         if grab.index >= 0:
             now, soon = movers.positions[grab.index], ahead[grab.index]
         else:
-            now, soon = (
-                solid.position + solid.axes @ (grab.point - solid.center),
-                solid.ahead_position + arm,
-            )
+            now = solid.position + solid.axes @ (grab.point - solid.center)
+            soon = solid.ahead_position + arm
         left = length(grab.target - now)
         speed = min(_GRAB_RATE * left, math.sqrt(grab.acceleration * left), left / pace.h)
         error = (

@@ -69,10 +69,8 @@ class Linking:
     ) -> Constraint:
         """Between two ends: each a particle, a `Body.point`, a body's centre, or a fixed place."""
         check = Checker("add_spring", self.dim)
-        compliance, length = (
-            1 / check.real("stiffness", stiffness, positive=True),
-            ("rest_length", rest_length),
-        )
+        compliance = 1 / check.real("stiffness", stiffness, positive=True)
+        length = ("rest_length", rest_length)
         ends = [
             end
             if isinstance(end, Body | BodyPoint) or not np.ndim(end)

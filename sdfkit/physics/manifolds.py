@@ -166,10 +166,8 @@ def _collide(
         else:
             seeds = found.levers[first : first + manifold.count]
             count, apart = any_shapes(a, b, pace, Scales(size, slop, margin), skin, seeds, points)
-        manifold.mark, manifold.budget = (
-            a.travel + b.travel,
-            slop if count else max(apart - fall, slop),
-        )
+        manifold.mark = a.travel + b.travel
+        manifold.budget = slop if count else max(apart - fall, slop)
         _adopt(manifold, found, first, points[:count], a, b, size, pace.h)
 
 
@@ -207,12 +205,10 @@ def _adopt(
     for k, point in enumerate(points):
         contact, lever = found.contacts[first + k], found.levers[first + k]
         begin(contact, a, b)
-        contact.a, contact.b, contact.normal, contact.gap = (
-            manifold.a,
-            manifold.b,
-            point.normal,
-            point.gap,
-        )
+        contact.a = manifold.a
+        contact.b = manifold.b
+        contact.normal = point.normal
+        contact.gap = point.gap
         contact.impulse, contact.allowance = impulses[k], min(max(-point.gap, 0.0), allowance)
         lever.arm_a, lever.arm_b = point.on_a - a.position, point.on_b - b.position
         lever.anchor, lever.level = point.center, point.radius

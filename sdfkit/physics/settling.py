@@ -79,11 +79,9 @@ def recover(engine: "Engine") -> bool:
 
 def _sizes(engine: "Engine", pool: Pool) -> Array:
     """Of the smaller one in each contact."""
-    packs, radii, thickness = (
-        pool.batch[0],
-        engine.particles.radii,
-        engine.solids.table["thickness"],
-    )
+    packs = pool.batch[0]
+    radii = engine.particles.radii
+    thickness = engine.solids.table["thickness"]
     of_a = radii if pool.kind == PAIR else thickness
     of_b = thickness if pool.kind == MANIFOLD else np.where(radii > 0, radii, 0.1)
     return np.minimum(of_a[packs["a"]], of_b[packs["b"]])

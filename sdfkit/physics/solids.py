@@ -159,10 +159,8 @@ class Solids:
         return axes, origin + axes @ self.table["center"][index, :3]
 
     def place(self, index: int, pose: Pose, angle: float) -> None:
-        row, (axes, position) = (
-            self.table[index],
-            self._motion_pose(index, pose, self.entries[index].inner),
-        )
+        row = self.table[index]
+        axes, position = self._motion_pose(index, pose, self.entries[index].inner)
         principal = axes @ row["principal_axes"][:, :3].T
         row["inverse_inertia"] = columns(principal * row["inverse_moments"][:3] @ principal.T)
         row["position"], row["axes"], row["angle"] = padded(position), columns(axes), angle
@@ -178,10 +176,8 @@ class Solids:
 
     def start_step(self, dt: float, settings: Settings) -> bool:
         """Sets the velocities that lead to the targets. Gives whether any shape has changed."""
-        self.previous, has_changed = (
-            (self.table["position"].copy(), self.table["axes"].copy()),
-            False,
-        )
+        self.previous = (self.table["position"].copy(), self.table["axes"].copy())
+        has_changed = False
         for index in sorted(self.moving):
             entry, row = self.entries[index], self.table[index]
             core = entry.form.core
@@ -203,10 +199,8 @@ class Solids:
                     turn = np.array(
                         [0, 0, turn[2] + 2 * np.pi * round((asked - turn[2]) / (2 * np.pi))]
                     )
-                row["velocity"], row["spin"] = (
-                    padded(position - row["position"][:3]) / dt,
-                    padded(turn) / dt,
-                )
+                row["velocity"] = padded(position - row["position"][:3]) / dt
+                row["spin"] = padded(turn) / dt
                 row["kind"] = KINEMATIC
         return has_changed
 

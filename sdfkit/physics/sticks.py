@@ -124,10 +124,8 @@ def tethers_of(sticks: Array, springs: Array, weights: Array) -> Array:
     sources = np.concatenate([hard["a"], hard["b"]])
     order, count = np.argsort(sources, kind="stable"), len(weights)
     starts = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=count))])
-    targets, lengths = (
-        np.concatenate([hard["b"], hard["a"]])[order],
-        np.tile(hard["high"], 2)[order],
-    )
+    targets = np.concatenate([hard["b"], hard["a"]])[order]
+    lengths = np.tile(hard["high"], 2)[order]
     pins, reach = np.where(weights == 0, np.arange(count), -1), np.where(weights == 0, 0, np.inf)
     _spread(starts, targets, lengths, pins, reach, np.zeros(count + 1, np.int64), weights == 0)
     held = np.flatnonzero((pins >= 0) & (weights > 0))

@@ -136,10 +136,8 @@ def _descend(
     longest, zero = 0.0, splat(0)
     for i in particles:
         block, mass = blocks[i], 1 / movers.weights[i]
-        force, m = (
-            block.force + (goals[i] - ahead[i]) * mass,
-            _plus(block.stiffness, zero, 0.0, mass),
-        )
+        force = block.force + (goals[i] - ahead[i]) * mass
+        m = _plus(block.stiffness, zero, 0.0, mass)
         cofactors = mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]))
         step = force @ cofactors / dot(m[0], cofactors[0])
         if math.isfinite(length(step)):

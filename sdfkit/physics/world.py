@@ -183,10 +183,8 @@ class World(Building, Joining):
 
     def unpin(self, ids: Any) -> None:
         chosen, particles = self._ids("unpin", ids)[0], self.engine.particles
-        particles.weights[chosen], self.engine.is_rewired = (
-            1 / particles.traits["mass"][chosen],
-            True,
-        )
+        particles.weights[chosen] = 1 / particles.traits["mass"][chosen]
+        self.engine.is_rewired = True
         for each in chosen.tolist():
             particles.glides.pop(each, None)
 
@@ -207,10 +205,8 @@ class World(Building, Joining):
 
     def set_velocities(self, ids: Any, v: Any) -> None:
         chosen, velocities = self._ids("set_velocities", ids, "v", v)
-        self.engine.particles.view("velocities")[chosen], self.engine.is_disturbed = (
-            velocities,
-            True,
-        )
+        self.engine.particles.view("velocities")[chosen] = velocities
+        self.engine.is_disturbed = True
 
     def apply_forces(self, ids: Any, forces: Any) -> None:
         """Throughout the next step."""
@@ -361,10 +357,8 @@ class World(Building, Joining):
         Grabs, springs and position motors are goals, which give way to what is rigid. Contacts
         are ignored. It gives the distance by which a rigid constraint is still off.
         """
-        engine, limit = (
-            self.engine,
-            Checker("solve", self.dim).real("tolerance", tolerance, positive=True),
-        )
+        engine = self.engine
+        limit = Checker("solve", self.dim).real("tolerance", tolerance, positive=True)
         engine.prepare(engine.settings(self.time))
         engine.particles.glides.clear()
         residual = satisfy(engine, limit, seeks_goals=True)

@@ -55,11 +55,9 @@ class GLPainter:
     def draw(
         self, target: "moderngl.Framebuffer", viewport: Tile, offset: Size, values: Settings
     ) -> None:
-        pixels, inputs, values = (
-            viewport[2] * viewport[3],
-            list(self._program.uniforms),
-            _at(offset, values),
-        )
+        pixels = viewport[2] * viewport[3]
+        inputs = list(self._program.uniforms)
+        values = _at(offset, values)
         rays = pixels * int(values[SAMPLES.name])
         self._program.bind(inputs, [each.value(values, rays) for each in inputs])
         target.viewport = viewport

@@ -123,10 +123,8 @@ class Window:
         if state.view != self._view:
             self._try(partial(self._adopt, self.scene))
         if is_playing and self._shown is not None:
-            state.time, self._frames = (
-                state.time + min(self._delta, self._show.longest_frame),
-                self._frames + 1,
-            )
+            state.time = state.time + min(self._delta, self._show.longest_frame)
+            self._frames += 1
         if self._update_canvas() or self._unsettled:
             self._present()
         if state.wants_screenshot:
@@ -170,10 +168,8 @@ class Window:
         time, is_like = state.time * show.follow(earlier), show.is_solid == earlier.is_solid
         settings = show.settings(kept.changed, time)
         camera = state.camera if state.camera and is_like else self._start_camera
-        stage, (drawing, self._settings) = (
-            show.stage(camera, self._display.size, settings),
-            show.moment(settings),
-        )
+        stage = show.stage(camera, self._display.size, settings)
+        drawing, self._settings = show.moment(settings)
         self._painter = self._painter_for(drawing)
         self.scene, self._show, self._drawing, self._stage = scene, show, drawing, stage
         state.changed, state.camera, state.view, state.time = kept.changed, stage.camera, view, time

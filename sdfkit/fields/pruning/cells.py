@@ -115,10 +115,8 @@ class Cells(NamedTuple):
             offsets = np.cumsum(sizes, dtype=np.int32) - sizes
             places[is_new] = len(lists) + offsets + np.arange(len(sizes), dtype=np.int32)
             node = len(words) + np.arange(len(count), dtype=np.int32)
-            words, lists = (
-                np.concatenate([words, places]),
-                np.concatenate([lists, np.insert(entries, offsets, sizes)]),
-            )
+            words = np.concatenate([words, places])
+            lists = np.concatenate([lists, np.insert(entries, offsets, sizes)])
             words[leaves.node[best]] = -node[:: len(corners)]
 
             is_open = (count > _SHORT_ENOUGH) & (half > 2.0**-LEVELS)

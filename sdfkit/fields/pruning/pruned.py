@@ -43,10 +43,8 @@ class _Tables:
         self.pruned, self.settings = pruned, settings
         extent, machine = pruned.extent, pruned.machine
         tape = Tape(extent.root, extent.numbers(settings)) if extent.root.is_live else pruned.tape
-        self.geometry, self.material = (
-            machine.geometry.pack(tape.geometry),
-            machine.material.pack(tape.material),
-        )
+        self.geometry = machine.geometry.pack(tape.geometry)
+        self.material = machine.material.pack(tape.material)
         self._cells = Cells.whole(np.arange(len(tape.is_first)) * 2 + tape.is_first, extent.dim)
         widths = tape.geometry[:, GEOMETRY.index("k")]
         self._widest_k = np.array(widths[widths != UNUSED].max(initial=0))

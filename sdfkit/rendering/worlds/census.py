@@ -38,10 +38,8 @@ class Items:
         self, kind: int, corners: Array, radii: Any, colors: Any, normals: Any = 0
     ) -> None:
         """`corners` has 1 to 3 points in 3D for each."""
-        rows, paints = (
-            np.zeros((len(corners), ROW), np.float32),
-            np.zeros((len(corners), PAINT), np.float32),
-        )
+        rows = np.zeros((len(corners), ROW), np.float32)
+        paints = np.zeros((len(corners), PAINT), np.float32)
         for k in range(3):
             rows[:, 4 * k : 4 * k + 3] = corners[:, min(k, corners.shape[1] - 1)]
         rows[:, TAIL], rows[:, TAIL + 1], rows[:, TAIL + 2] = kind, radii, np.multiply(radii, 0.5)

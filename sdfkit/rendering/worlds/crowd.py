@@ -274,10 +274,8 @@ class Crowd(Node):
             widest, (near, far) = column(self._rows, item.index, TAIL + 2), span(lo, hi)
 
             def advance(i: Int, along: Float, clearance: Float) -> tuple[Float, Float]:
-                gap, width = (
-                    self._distance(item, origin + direction * along),
-                    minimum(along * softness, widest),
-                )
+                gap = self._distance(item, origin + direction * along)
+                width = minimum(along * softness, widest)
                 stride = maximum(
                     gap * lerp(0.4, 1, smoothstep(width, 3 * width, gap)), 0.25 * width
                 )

@@ -30,10 +30,8 @@ class Marks:
 
     def items(self, camera: Camera, to_square: float, pixel: float) -> Items:
         """`to_square` leads from a height of 2 to the overlay's units, which `pixel` is in."""
-        items, tips = (
-            Items(),
-            self.points + self.normals * _NORMAL_PIXELS * pixel / to_square * camera.half_height,
-        )
+        items = Items()
+        tips = self.points + self.normals * _NORMAL_PIXELS * pixel / to_square * camera.half_height
 
         def add(ends: Array, width: float, color: str) -> None:
             local = (ends - camera.eye) @ camera.axes.T
