@@ -389,3 +389,13 @@ def test_cloth_carries_a_body():
     body = world.add_body(sk.box(0.2), position=(0, 0.5, 0), mass=1)
     world.step(120)
     assert 0 < body.position[1] < 0.25
+
+
+@DIMS
+def test_a_frame_between_two_steps(dim):
+    world = sk.World(dim=dim, gravity=0)
+    body = world.add_body(box(dim), velocity=(6, 0, 0)[:dim])
+    body.angular_velocity = 6 if dim == 2 else (0, 0, 6)
+    world.advance(2.5 / 60)
+    expected = (0.15 + math.cos(0.15), math.sin(0.15), 0)[:dim]
+    assert_close(body.interpolated_frame.transform_point((1, 0, 0)[:dim]), expected)

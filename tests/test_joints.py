@@ -216,9 +216,8 @@ def test_an_abused_chain_comes_back_together(dim, abuse):
         else:
             hook.move_to(place)
         world.step(3)
-        assert (
-            max(np.linalg.norm(each.position) for each in bodies) < 1000
-        )  # the hook moves at up to 3 km/s
+        # The hook moves at up to 3 km/s.
+        assert max(np.linalg.norm(each.position) for each in bodies) < 1000
     if abuse != "teleport":
         hold.remove() if abuse == "torn" else hook.release()
     world.step(300)

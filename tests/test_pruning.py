@@ -135,9 +135,8 @@ def test_every_back_end_and_query(blend, backend):
     assert rays.hit.sum() > 10
     assert_close(plain(rays.position[rays.hit], backend="numpy"), 0, 1e-5)
     assert np.isfinite(shape(np.array([[1e9, 0, 0]]), backend=backend)).all()
-    assert shape(np.full((40, 3), np.nan), backend=backend).shape == (
-        40,
-    )  # and reads nothing out of range
+    # Nor does it read out of range.
+    assert shape(np.full((40, 3), np.nan), backend=backend).shape == (40,)
 
 
 def test_pictures_match_the_unpruned_ones(blend, painter):

@@ -36,9 +36,8 @@ def edges_of(loops: list[Array]) -> Array:
 
 def true_distances(field: Field, settings: Settings, lattice: Lattice) -> Array:
     """To the mesh or the outline of a field, which gives only their signs."""
-    offset = lattice._replace(
-        lo=lattice.lo + 0.13 * lattice.step
-    )  # or its vertices would be samples
+    # Shifted, or its vertices would be samples.
+    offset = lattice._replace(lo=lattice.lo + 0.13 * lattice.step)
     if field.dim == 2:
         corners = edges_of(outlines_of(field, settings, offset))
     else:

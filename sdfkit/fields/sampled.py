@@ -156,9 +156,8 @@ class Contours(_Sampled):
         if self.corners is None:
             return Sample(gap)
         way, corners = edge.zw - edge.xy, self.table("corners")[nearest]
-        beside = cross_2d(p - edge.xy, way) / distance(
-            way, vec2(0)
-        )  # which keeps its slope on the edge
+        # Unlike the gap, this keeps its slope on the edge.
+        beside = cross_2d(p - edge.xy, way) / distance(way, vec2(0))
         at_corner = where(dot(offset, where(along < 0.5, corners.xy, corners.zw)) < 0, -gap, gap)
         return Sample(where((along > 0) & (along < 1), beside, at_corner))
 

@@ -96,9 +96,8 @@ class Building(Linking):
         places = origin + s[..., None] * u + t[..., None] * v
         ids = self._add_own(places, self_collision, {"radius": radius, **options}).reshape(counts)
         quads = np.stack([ids[:-1, :-1], ids[1:, :-1], ids[1:, 1:], ids[:-1, 1:]], axis=-1)
-        is_odd = (
-            np.indices(quads.shape[:2]).sum(axis=0) % 2 == 1
-        )  # diagonals alternate, so as not to lean
+        # Diagonals alternate, so that it does not lean.
+        is_odd = np.indices(quads.shape[:2]).sum(axis=0) % 2 == 1
         quads[is_odd] = np.roll(quads[is_odd], 1, axis=-1)
         faces = quads[..., [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
         self.add_sticks(_edges(faces), compliance=compliance, collide=False, visible=False)

@@ -3,39 +3,23 @@
 import copy
 import math
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
-import numpy as np
-
-from ..kernels.lanes import WIDTH
 from ..kernels.records import Array, numbers, padded
 from ..shape import Shape
-from .bodies import Body, add_solid, axial, form_of, weighed
+from .adding import add_solid, form_of, weighed
+from .bodies import Body, axial
 from .builders import Building
 from .checks import Checker
 from .engine import Engine
 from .joining import Joining
 from .particles import MAX_PARTICLES
+from .readings import Contacts, contacts_of
 from .settling import residual_of, satisfy
 from .state import DYNAMIC, KINEMATIC, STATIC
 
 Solver = Literal["xpbd", "jacobi", "vbd"]
 MAX_SUBSTEPS = MAX_ITERATIONS = 100_000
-
-
-class Contacts(NamedTuple):
-    """Those that press. `a` is a body's id. The other is body `b`, or else a `particle`.
-
-    What is not there is -1. `normal` leads from a to the other, on which `force` acts.
-    """
-
-    a: Array
-    b: Array
-    particle: Array
-    point: Array
-    normal: Array
-    depth: Array
-    force: Array
 
 
 class World(Building, Joining):
@@ -286,34 +270,7 @@ class World(Building, Joining):
     @property
     def contacts(self) -> Contacts:
         """Of bodies and colliders with each other and with particles, after the last step."""
-        engine, dim = self.engine, self.dim
-        engine.manifolds.pool.unpack()
-        engine.touches.pool.unpack()
-        pairs = engine.manifolds.manifolds[engine.manifolds.live]
-        slots = engine.manifolds.live[:, None] * 4 + np.arange(4)
-        chosen = (
-            slots[np.arange(4) < pairs["count"][:, None]],
-            np.unique(engine.touches.pool.packed[: engine.touches.pool.active * WIDTH]),
-        )
-        pools = list(zip((engine.manifolds.pool, engine.touches.pool), chosen, strict=True))
-        found, levers = (
-            np.concatenate([getattr(pool, name)[at] for pool, at in pools])
-            for name in ("contacts", "levers")
-        )
-        is_body, presses = np.arange(len(found)) < len(chosen[0]), found["impulse"].any(axis=1)
-        a, b = found["a"].astype(int), found["b"].astype(int)
-        point = engine.solids.table["position"][a] + levers["arm_a"]
-        force = found["impulse"] * self.substeps / self.dt
-        parts = (
-            a,
-            np.where(is_body, b, -1),
-            np.where(is_body, -1, b),
-            point[:, :dim],
-            found["normal"][:, :dim],
-            np.maximum(-found["gap"], 0),
-            force[:, :dim],
-        )
-        return Contacts(*(each[presses] for each in parts))
+        return contacts_of(self.engine)
 
     def on_step(self, callback: Callable[["World"], Any]) -> Callable[["World"], Any]:
         """Has `callback(world)` run before each step. It can be used as a decorator."""

@@ -80,9 +80,8 @@ class Camera:
         sideways, depth = np.hsplit(local - middle, [2])
         nearness = 0 if self.orthographic else depth * slopes
         ahead, behind = (sideways + nearness).max(axis=0), (nearness - sideways).max(axis=0)
-        shift = (
-            (ahead - behind) / 2 if self.target is None else np.zeros(2)
-        )  # near parts look larger
+        # Near parts look larger.
+        shift = (ahead - behind) / 2 if self.target is None else np.zeros(2)
         middle[:2] += shift
         distance = (np.maximum(ahead - shift, behind + shift) / slopes).max()
         if self.height is not None:

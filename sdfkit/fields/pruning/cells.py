@@ -100,9 +100,8 @@ class Cells(NamedTuple):
                     break
             best = np.flatnonzero(leaves.gain >= leaves.gain.max() / 2)
             lengths = lists[words[leaves.node[best]]]
-            order = np.argsort(
-                -lengths, kind="stable"
-            )  # so that the lanes of a vector end together
+            # So that the lanes of a vector end together.
+            order = np.argsort(-lengths, kind="stable")
             fitting = np.searchsorted(np.cumsum(lengths[order]), most_entries // 2 // len(corners))
             best = best[order[: max(min(fitting, (most_cells - len(words)) // len(corners)), 1)]]
             parents = leaves.take(np.repeat(best, len(corners)))
