@@ -9,7 +9,8 @@ starts = [(-1.4, -0.65), (-0.85, 0.75), (0.75, 0.7), (1.4, -0.6)]
 controls: list[Any] = [sk.Param(name, start) for name, start in zip("abcd", starts, strict=True)]
 t = sk.ping_pong(0.4 + sk.time / 5, 1)
 
-steps = [sk.bezier_cubic(*controls, step / 32) for step in range(33)]
+a, b, c, d = controls
+steps = [sk.bezier_cubic(a, b, c, d, step / 32) for step in range(33)]
 layers = [
     sk.Layer(sk.polyline(steps, thickness=0.028), fill="#ffffff", glow="#3d5aa8", glow_width=0.2)
 ]

@@ -108,6 +108,7 @@ def test_imperfect_meshes(mesh, truth):
     ]
     + [
         ("stl_ascii", bytes.upper),
+        ("ply", lambda b: b.replace(b"comment", b"comment W\xfcrfel")),
         ("stl", lambda b: b"solid" + b[5:]),
         ("obj", lambda b: b"# W\xfcrfel\nmtllib x.mtl\n" + b),
     ],

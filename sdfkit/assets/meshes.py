@@ -109,25 +109,27 @@ def read_mesh(path: PathLike) -> tuple[Array, Array]:
     format, trimesh = format_of(path), extra("trimesh")
     with reading(path, format.upper()) as file:
         content = _checked(file.getvalue(), format)
-        scene = trimesh.load_scene(
-            io.BytesIO(content), format, process=False, skip_materials=True, resolver={}
-        )
+        options = {"process": False, "skip_materials": True, "resolver": {}}
+        try:
+            scene = trimesh.load_scene(io.BytesIO(content), format, **options)
+        except (ValueError, LookupError, NameError) as error:  # which name only its own workings
+            raise ValueError(f"it is malformed or cut short ({error})") from error
         for each in scene.geometry.values():
-            for name, part in each.metadata.get("_ply_raw", {}).items():
-                data = part.get("data", ())
-                if (
-                    len(next(iter(data.values()), ()) if isinstance(data, dict) else data)
-                    < part["length"]
-                ):
-                    raise ValueError(
-                        f"it is cut short: its header promises {part['length']:,} of {name}"
-                    )
+            _check_counts(each.metadata.get("_ply_raw", {}))
         mesh = scene.to_mesh()
         if not len(mesh.faces):
             raise ValueError("it holds no faces")
         if not 0 <= mesh.faces.min() <= mesh.faces.max() < len(mesh.vertices):
             raise ValueError("a face names a vertex that is not there")
         return np.asarray(mesh.vertices), np.asarray(mesh.faces)
+
+
+def _check_counts(elements: dict[str, Any]) -> None:
+    """Of a PLY file, which trimesh would read in part."""
+    for name, element in elements.items():
+        data, promised = element.get("data", ()), element["length"]
+        if len(next(iter(data.values()), ()) if isinstance(data, dict) else data) < promised:
+            raise ValueError(f"it is cut short: its header promises {promised:,} of {name}")
 
 
 def _checked(content: bytes, format: str) -> bytes:
@@ -145,7 +147,8 @@ def _checked(content: bytes, format: str) -> bytes:
     if format == "ply":
         if not content.lower().startswith(b"ply"):
             raise ValueError("it does not start with 'ply'")
-        return content
+        header, mark, data = content.partition(b"end_header")
+        return header.decode("ascii", "ignore").encode() + mark + data  # comments may be anything
     if b"\0" in content:
         raise ValueError("it is neither text nor whole: it is cut short, or of another kind")
     text = re.sub(r"[ \t]+", " ", content.decode("ascii", "ignore").lower())

@@ -67,9 +67,7 @@ def _checked(file: io.BytesIO) -> io.BytesIO:
         raise ValueError(f"it has more than {MAX_ELEMENTS:,} elements, counting each use")
     for parent in list(root.iter()):
         parent[:] = [each for each in parent if each.tag.rpartition("}")[2] not in _NEVER_DRAWN]
-        for symbol in [
-            each for each in parent if each.tag.endswith("symbol")
-        ]:  # drawn only by `use`
+        for symbol in parent.findall("{*}symbol"):  # drawn only by `use`
             parent.remove(symbol)
             ElementTree.SubElement(root, "defs").append(symbol)
     return io.BytesIO(ElementTree.tostring(root))
