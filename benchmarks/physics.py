@@ -112,8 +112,8 @@ def pyramid_points(rows, shift=0):
     ]
 
 
-def our_pyramid(points):
-    world = sk.World(dim=2, sleep=False)
+def our_pyramid(points, substeps=None):
+    world = sk.World(dim=2, sleep=False, substeps=substeps)
     world.add_collider(sk.half_plane(), friction=0.6)
     square = sk.rectangle(0.5)
     top = [world.add_body(square, position=point, friction=0.6) for point in points][-1]
@@ -129,6 +129,10 @@ def pyramid():
         )
         sunk = [f"sinks {(39.5 - each) * 100:.1f} cm" for each in (top, their_top)]
         compare(f"pyramid, {sunk[0]}", time, f"{name}, {sunk[1]}", theirs, goal)
+    hasty, top = stepped(lambda: our_pyramid(points, 4), 300)
+    compare(
+        f"with Box2D's 4 substeps, sinks {(39.5 - top) * 100:.1f} cm", hasty, "box2d", theirs, None
+    )
     many = [point for k in range(10) for point in pyramid_points(40, 50 * k)]
     ratio, peaks = stepped(lambda: our_pyramid(many), 300, 1)[0] / time, []
     for each in (points, many):
