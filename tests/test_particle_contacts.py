@@ -264,3 +264,15 @@ def test_a_param_places_a_new_collider_and_then_sweeps_it():
     world.params["x"] = 0
     world.step()
     assert world.positions[0, 0] < -0.59
+
+
+@pytest.mark.parametrize("radius", [0, 0.02, 0.3])
+@pytest.mark.parametrize("speed", [0.2, 1])
+def test_a_bead_swings_on_in_a_slippery_bowl(radius, speed):
+    world = sk.World()
+    world.add_collider(sk.box(9) - sk.sphere(1 + radius), friction=0)
+    world.add_particles((0, -1, 0), velocities=(speed, 0, 0), radius=radius)
+    world.step(600)
+    energy = np.square(world.velocities).sum() / 2 + 9.81 * (world.positions[0, 1] + 1)
+    left = np.exp(-9.81 * world.time * world.dt / world.substeps)  # as by any pendulum of length 1
+    assert abs(energy / (speed**2 / 2) - left) < 0.005

@@ -18,6 +18,7 @@ from .state import DYNAMIC, Movers, Solid, formerly_local, to_local, to_world, v
 # These are multiples of an element's size.
 _SLOP, _LEAST_STEP, _LEAST_BUDGET, _DEEPEST = 0.02, 0.5, 0.1, 0.5
 _SAME_PLANE = 0.98  # a cosine
+_SLIPPERY = 0.05  # a friction
 CHUNK = 64
 
 
@@ -173,6 +174,15 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
         watch, start, move = space.watches[index], starts[k], moves[k]
         gap, near = levels[k][2], 3 * _LEAST_BUDGET * watch.size + length(moves[k])
         watch.budget = max(gap - length(move) - near, _LEAST_BUDGET * watch.size)
+        likeness = dot(last[k], mildest[k])
+        slides = gap < _SLOP * watch.size and likeness > _SAME_PLANE
+        # Planes make facets of a curve, which shows where no friction hides it.
+        if (
+            slides
+            and likeness < 1 - 1e-12
+            and solid.friction * movers.traits[watch.first].friction < _SLIPPERY**2
+        ):
+            watch.budget = 0
         old, watch.planes = watch.planes, -1
         allowance = np.inf if solid.is_fresh or movers.traits[watch.first].is_fresh else 0.0
         if old >= 0:
@@ -181,7 +191,7 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
             while plane >= 0:
                 allowance = max(allowance, space.found.contacts[plane].allowance)
                 plane = levers[plane].link
-        if fractions[k] <= 1:
+        if fractions[k] <= 1 and not slides:
             old = _hold(space, watch, old, last[k], levels[k][0], start, near, allowance, movers)
         old = _hold(space, watch, old, mildest[k], levels[k][1], start, near, allowance, movers)
         for _ in range(2):
@@ -190,19 +200,8 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
             # A smaller ball on that side is nearer to that wall than to any other.
             starts[k] = start - levers[old].anchor * (0.3 * watch.radius)
             sizes[k] = _sizes(watch, 0.7 * watch.radius)
-            run(
-                solid.probe,
-                1,
-                (
-                    starts[k:],
-                    moves[k:],
-                    sizes[k:],
-                    last[k:],
-                    mildest[k:],
-                    levels[k:],
-                    fractions[k:],
-                ),
-            )
+            own = starts[k:], moves[k:], sizes[k:], last[k:], mildest[k:], levels[k:], fractions[k:]
+            run(solid.probe, 1, own)
             levers[old].anchor = mildest[k]
             left = _hold(
                 space, watch, old, mildest[k], levels[k][1], start, near, allowance, movers
