@@ -69,4 +69,8 @@ def test_a_part_is_drawn_meshed_and_showered(tmp_path):
     world.step(60)
     assert loaded(world.positions).min() > 0.003
     assert part(world.positions).min() > 0  # whose edges the samples have rounded
-    assert (world.positions[:, 1] > 0).mean() > 0.8
+    bores = sk.circle(0.1).repeat((1.5, 0.8), count=(2, 2)) | sk.circle(0.18)
+    from_rim = (sk.rectangle((1, 0.6)) - bores)(points[:, ::2])
+    stays = world.positions[:, 1] > 0
+    assert stays[from_rim < -0.1].mean() > 0.999  # a stray may be knocked that far
+    assert not stays[from_rim > 0.01].any()
