@@ -571,7 +571,9 @@ vec4 inverse_exp_lerp(vec4 a, vec4 b, vec4 value) {
 
 // a / b rounded down, as in Python. Division by 0 gives 0.
 float floor_divide(float a, float b) {
-    return b == 0.0 ? 0.0 : floor(a / b);
+    float low = floor(a / b);
+    float above = (low + 1.0) * b;
+    return b == 0.0 ? 0.0 : (above == a ? low + 1.0 : low);
 }
 
 // The remainder of x / y, with the sign of y. Where y is 0 it is x.
@@ -585,7 +587,9 @@ float wrap(float low, float high, float x) {
 }
 
 vec2 floor_divide(vec2 a, float b) {
-    return b == 0.0 ? vec2(0.0) : floor(a / b);
+    vec2 low = floor(a / b);
+    vec2 above = (low + 1.0) * b;
+    return b == 0.0 ? vec2(0.0) : mix(low, low + 1.0, equal(above, a));
 }
 
 vec2 sk_mod(vec2 x, float y) {
@@ -597,7 +601,9 @@ vec2 wrap(float low, float high, vec2 x) {
 }
 
 vec2 floor_divide(vec2 a, vec2 b) {
-    return mix(floor(a / b), vec2(0.0), equal(b, vec2(0.0)));
+    vec2 low = floor(a / b);
+    vec2 above = (low + 1.0) * b;
+    return mix(mix(low, low + 1.0, equal(above, a)), vec2(0.0), equal(b, vec2(0.0)));
 }
 
 vec2 sk_mod(vec2 x, vec2 y) {
@@ -609,7 +615,9 @@ vec2 wrap(vec2 low, vec2 high, vec2 x) {
 }
 
 vec3 floor_divide(vec3 a, float b) {
-    return b == 0.0 ? vec3(0.0) : floor(a / b);
+    vec3 low = floor(a / b);
+    vec3 above = (low + 1.0) * b;
+    return b == 0.0 ? vec3(0.0) : mix(low, low + 1.0, equal(above, a));
 }
 
 vec3 sk_mod(vec3 x, float y) {
@@ -621,7 +629,9 @@ vec3 wrap(float low, float high, vec3 x) {
 }
 
 vec3 floor_divide(vec3 a, vec3 b) {
-    return mix(floor(a / b), vec3(0.0), equal(b, vec3(0.0)));
+    vec3 low = floor(a / b);
+    vec3 above = (low + 1.0) * b;
+    return mix(mix(low, low + 1.0, equal(above, a)), vec3(0.0), equal(b, vec3(0.0)));
 }
 
 vec3 sk_mod(vec3 x, vec3 y) {
@@ -633,7 +643,9 @@ vec3 wrap(vec3 low, vec3 high, vec3 x) {
 }
 
 vec4 floor_divide(vec4 a, float b) {
-    return b == 0.0 ? vec4(0.0) : floor(a / b);
+    vec4 low = floor(a / b);
+    vec4 above = (low + 1.0) * b;
+    return b == 0.0 ? vec4(0.0) : mix(low, low + 1.0, equal(above, a));
 }
 
 vec4 sk_mod(vec4 x, float y) {
@@ -645,7 +657,9 @@ vec4 wrap(float low, float high, vec4 x) {
 }
 
 vec4 floor_divide(vec4 a, vec4 b) {
-    return mix(floor(a / b), vec4(0.0), equal(b, vec4(0.0)));
+    vec4 low = floor(a / b);
+    vec4 above = (low + 1.0) * b;
+    return mix(mix(low, low + 1.0, equal(above, a)), vec4(0.0), equal(b, vec4(0.0)));
 }
 
 vec4 sk_mod(vec4 x, vec4 y) {

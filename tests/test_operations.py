@@ -95,6 +95,13 @@ def _operators(hint, operators):
     return formula
 
 
+def test_whole_floats_divide_exactly(route):
+    a, b = (x.ravel() for x in np.meshgrid(np.arange(-130.0, 131), np.arange(-64.0, 65)))
+    a, b = a[b != 0], b[b != 0]
+    results = run(route, _operators(sk.Float, [operator.floordiv, operator.mod]), a, b)
+    np.testing.assert_array_equal(results, np.divmod(a, b))
+
+
 def test_float_operators(route):
     operators = [
         *ARITHMETIC,

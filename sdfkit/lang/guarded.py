@@ -62,7 +62,10 @@ def _whole_quotient(a: Any, b: Any) -> Any:
 @partial(Function, name="floor_divide")
 def _real_quotient(a: Floats, b: Factor) -> Floats:
     """a / b rounded down, as in Python. Division by 0 gives 0."""
-    return _where(b == 0, 0, raw("floor", a / b))
+    low = raw("floor", a / b)
+    # GPUs multiply by a rounded 1 / b, which can leave a whole quotient just short.
+    above = (low + 1) * b
+    return _where(b == 0, 0, _where(above == a, low + 1, low))
 
 
 def floor_divide(a: Any, b: Any) -> Any:

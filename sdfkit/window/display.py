@@ -51,11 +51,12 @@ class Display:
         glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
         glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
         glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(record=True) as reports:
+            warnings.simplefilter("always")
             self.handle = glfw.create_window(*size, title, None, None)
         if not self.handle:
-            raise GLError(f"no OpenGL 3.3 for a window: {GL_ADVICE}")
+            cause = "; ".join(str(report.message) for report in reports)
+            raise GLError(f"no OpenGL 3.3 for a window ({cause}): {GL_ADVICE}")
         glfw.make_context_current(self.handle)
         glfw.swap_interval(1)
         moderngl.init_context(_Loader(glfw))
