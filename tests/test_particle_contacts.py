@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from helpers import assert_close, uniform
 from scipy.spatial.distance import pdist
+from solids import CASES
 
 import sdfkit as sk
 
@@ -276,3 +277,21 @@ def test_a_bead_swings_on_in_a_slippery_bowl(radius, speed):
     energy = np.square(world.velocities).sum() / 2 + 9.81 * (world.positions[0, 1] + 1)
     left = np.exp(-9.81 * world.time * world.dt / world.substeps)  # as by any pendulum of length 1
     assert abs(energy / (speed**2 / 2) - left) < 0.005
+
+
+@pytest.mark.parametrize("name", ["bend_2d", "bend_3d", "taper_2d", "taper_3d", "join_chamfer"])
+def test_fast_particles_stay_out_of_a_deformed_collider(name):
+    random = np.random.default_rng([2, *name.encode()])
+    shape, _ = CASES[name](random)
+    points = random.uniform(-2, 2, (600, shape.dim))
+    points = points[shape(points) > 0.06]
+    world = sk.World(dim=shape.dim)
+    world.add_collider(shape, friction=0.3)
+    radius, speed = (
+        random.choice([0, 0.005, 0.05], len(points)),
+        random.choice([1, 5, 40], len(points)),
+    )
+    world.add_particles(points, velocities=-points * speed[:, None], radius=radius, group=1)
+    for _ in range(60):
+        world.step()
+        assert shape(world.positions).min() > -0.003

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 from helpers import assert_close, uniform
+from scipy.spatial import KDTree
+from solids import CASES
 
 import sdfkit as sk
 
@@ -105,6 +107,35 @@ def test_nearest_point_of_a_bound_is_that_of_the_exact_shape(backend, bound, exa
     assert abs(error[exact(points) > 0]).max() < 2e-4
     # Inside, a second wall that is almost as near can pass for the nearest.
     assert np.quantile(abs(error), 0.995) < 2e-4
+
+
+@pytest.mark.parametrize("name", ["bend_2d", "taper_2d", "displace_2d", "join_stairs"])
+def test_nearest_point_of_a_deformed_shape_is_that_of_its_outline(backend, name):
+    shape, _ = CASES[name](np.random.default_rng([2, *name.encode()]))
+    share = np.linspace(0, 1, 50)[:, None, None]
+    loops = shape.outlines(resolution=1500, bounds=(-3, 3))
+    rim = np.vstack([sk.lerp(each, np.roll(each, 1, 0), share).reshape(-1, 2) for each in loops])
+    points = uniform(-1.5, 1.5, 600, 2)
+    found, truth = shape.closest_point(points, backend=backend), KDTree(rim).query(points)[0]
+    assert abs(shape(found)).max() < 1e-4
+    is_nearest = np.linalg.norm(found - points, axis=1) < 1.02 * truth + 0.003
+    assert is_nearest.mean() > 0.95  # the search can miss a pointed part: see docs/limits.md
+
+
+@pytest.mark.parametrize("name", ["twist", "bend_3d", "taper_3d", "displace_3d", "join_chamfer"])
+def test_nearest_point_lies_on_the_surface(name):
+    shape, _ = CASES[name](np.random.default_rng([2, *name.encode()]))
+    assert abs(shape(shape.closest_point(uniform(-2, 2, 50_000, shape.dim)))).max() < 1e-4
+
+
+def test_a_ball_too_wide_for_its_gap_is_not_pushed_deeper(backend):
+    shape = sk.rectangle(1) - sk.triangle((-0.5, 0.03), (-0.5, -0.03), (0.5, 0))
+    centers = uniform(-1, 1, 200, 2) * (0.45, 0.1)
+    before, after = (
+        sk.collide(shape, each, 0.05).depth
+        for each in (centers, sk.push_out(shape, centers, 0.05, backend=backend))
+    )
+    assert (after <= before + 1e-6).all()
 
 
 @pytest.mark.parametrize("x", [0, 1e-7, -0.01, 0.05])

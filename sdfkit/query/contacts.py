@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..backends.runner import Backend
+from ..fields.box import FAR
 from ..fields.field import Field
 from ..fields.nearest import Plane, nearest, onto_planes
 from ..fields.normals import slope
@@ -12,7 +13,7 @@ from ..formula import Formula
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Size, Vec
 from ..lang.inputs import Params
-from ..math.elementary import maximum, where
+from ..math.elementary import maximum, minimum, where
 from ..math.vectors import dot, max_component
 from ..shape import Shape, field_of
 
@@ -89,7 +90,8 @@ def push_out(
 ) -> Any:
     """The centres, each moved just far enough to free its ball, from all sides of a corner too.
 
-    A free ball stays exactly where it is. One that fits nowhere near may still overlap.
+    A free ball stays exactly where it is. One that fits nowhere near ends where it overlapped
+    least.
     """
     formula = field_of("push_out", shape).derived(scene_push_out)
     return formula(centers, radius, backend=backend, params=params, time=time)
@@ -98,18 +100,22 @@ def push_out(
 def scene_push_out(field: Field) -> Formula[..., Any]:
     def push_out(centers: Vec, radius: Size) -> Vec:
         """The nearest centre at which a ball is free."""
+        fine = 1e-6 * (radius + max_component(abs(centers)))
 
-        def push(i: Int, moved: Vec, is_free: Bool, *held: Any) -> tuple[Any, ...]:
+        def push(i: Int, moved: Vec, best: Vec, least: Float, *held: Any) -> tuple[Any, ...]:
             _, depth, _, normal = field.derived(scene_collide)(centers + moved, radius)
             new = Plane(normal, dot(normal, moved) + depth)
             following, kept = onto_planes(new, Plane(*held[:2]), Plane(*held[2:]))
-            is_free = depth <= 1e-6 * (radius + max_component(abs(centers)))
-            return where(is_free, moved + normal * depth, following), is_free, *new, *kept
+            best = where(depth <= fine, moved + normal * depth, where(depth < least, moved, best))
+            return following, best, minimum(depth, least), *new, *kept
 
         zero = centers * 0
-        moved, *_ = loop(
-            _PUSHES, push, zero, False, zero, 0, zero, 0, until=lambda _, free, *held: free
+        _, best, *_ = loop(
+            _PUSHES,
+            push,
+            *(zero, zero, FAR, zero, 0, zero, 0),
+            until=lambda moved, best, least, *held: least <= fine,
         )
-        return centers + moved
+        return centers + best
 
     return field.formula(push_out)
