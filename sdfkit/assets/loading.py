@@ -9,7 +9,7 @@ from ..convert import baking
 from ..convert.regions import Path, filled
 from ..convert.tracing import outlines_of
 from ..fields.field import Field
-from ..fields.grid import corners
+from ..fields.grid import finite_corners
 from ..fields.lattice import Lattice
 from ..fields.sampled import Voxels
 from ..files import PathLike, reading
@@ -61,9 +61,7 @@ def voxels(values: Any, bounds: Any) -> Shape:
         )
     if array.size > MAX_TABLE_ROWS or not (abs(array.astype(float)) < 1e30).all():
         raise ValueError(f"voxels: values must be finite, and at most {MAX_TABLE_ROWS:,}")
-    lo, hi = corners("voxels", array.ndim, bounds)
-    if not (np.isfinite([lo, hi]).all() and (lo < hi).all()):
-        raise ValueError(f"voxels: bounds must be finite, with lo < hi, got {lo} to {hi}")
+    lo, hi = finite_corners("voxels", array.ndim, bounds)
     cells = np.subtract(array.shape, 1)
     step = (hi - lo) / cells
     if array.dtype != bool:

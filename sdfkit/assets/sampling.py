@@ -12,7 +12,7 @@ from ..convert.meshing import mesh_of
 from ..convert.sites import resolution_for, survey
 from ..convert.tracing import outlines_of
 from ..fields.field import Field
-from ..fields.grid import MAX_SAMPLES, corners, on_axes
+from ..fields.grid import MAX_SAMPLES, finite_corners, on_axes
 from ..fields.lattice import Lattice
 from ..fields.sampled import Voxels
 from ..files import PathLike, replacing
@@ -42,17 +42,10 @@ def checked_resolution(owner: str, resolution: Any, dim: int) -> int:
     return int(resolution)
 
 
-def _finite(owner: str, dim: int, bounds: Any) -> tuple[Array, Array]:
-    lo, hi = corners(owner, dim, bounds)
-    if not (np.isfinite([lo, hi]).all() and (lo < hi).all()):
-        raise ValueError(f"{owner}: bounds must be finite, with lo < hi, got {lo} to {hi}")
-    return lo, hi
-
-
 def _cut(owner: str, shape: Shape, bounds: Any) -> Field:
     if bounds is None:
         return shape.field
-    lo, hi = _finite(owner, shape.dim, bounds)
+    lo, hi = finite_corners(owner, shape.dim, bounds)
     return (
         shape & (box if shape.dim == 3 else rectangle)((hi - lo) / 2).translate((lo + hi) / 2)
     ).field
@@ -118,7 +111,7 @@ def save_texture(
     lo, hi = (
         (found.box.lo - spread, found.box.hi + spread)
         if bounds is None
-        else _finite("save_texture", dim, bounds)
+        else finite_corners("save_texture", dim, bounds)
     )
     counts = np.maximum(np.rint((hi - lo) / (hi - lo).max() * resolution), 1).astype(int)
     if counts.prod(dtype=float) > MAX_SAMPLES / 4:

@@ -53,9 +53,8 @@ def voxels_of_mesh(owner: str, vertices: Array, faces: Array, resolution: int) -
         raise EmptyShapeError(owner)
     values = unsigned_distances(shell.corners, lattice)
     np.negative(values, out=values, where=inside)
-    if (
-        not shell.is_simple
-    ):  # faces inside other parts are no surface, and the rims of holes span one
+    if not shell.is_simple:
+        # Faces inside other parts are no surface, and the rims of holes span one.
         mended = true_distances(Field(Voxels(values, lattice)), {}, lattice)
         is_wrong = abs(mended - values) > lattice.step[0] / 2
         values = np.where(is_wrong & (inside | (mended < values)), mended, values)

@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.compiling import helper, kernel
+from ..kernels.matrices import cofactors_of, plus_outer
 from ..kernels.records import Array, Byte, Rows, Small
-from ..kernels.vector import Mat, Vec, axis, cross, dot, mat, spare_ints, splat, vec
+from ..kernels.vector import Vec, axis, cross, dot, mat, spare_ints, splat, vec
 
 SIDE = 64  # cells that a block owns
 POINTS = SIDE + 2  # from -1 to SIDE, since its polygons reach into the blocks below
@@ -129,11 +130,6 @@ def _middle(edge: int) -> Vec:
     return _place(edge // 3) + axis(edge % 3) * 0.5
 
 
-@helper
-def _with_plane(m: Mat, normal: Vec) -> Mat:
-    return mat(m[0] + normal * normal[0], m[1] + normal * normal[1], m[2] + normal * normal[2])
-
-
 @kernel
 def place_vertices(block: Block, edges: Rows[int], vertices: Vertices) -> int:
     """Where the tangent planes of each sheet meet."""
@@ -162,11 +158,11 @@ def _fill_cell(block: Block, cell: int, vertices: Vertices, count: int) -> int:
                 edge = _edge_of(cell, e)
                 point = block.crossings[block.numbers[edge]] - low
                 normal = block.normals[block.numbers[edge]]
-                m, pull = _with_plane(m, normal), pull + normal * dot(normal, point)
+                m, pull = plus_outer(m, normal, 1.0), pull + normal * dot(normal, point)
                 mean, home, planes = mean + point, home + _middle(edge), planes + 1
         if not planes:
             break
-        cofactors = mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]))
+        cofactors = cofactors_of(m)
         place = mean / planes
         scale = 1 / dot(m[0], cofactors[0])
         for _ in range(4):

@@ -22,6 +22,7 @@ _WELD = 2**20  # vertices in one cell of a grid this fine are the same
 class Shell(NamedTuple):
     corners: Array  # of its faces, which agree with their neighbours on which side is out
     parts: Array  # of each face
+    areas: Array  # twice that of each face
     is_simple: bool  # one closed part
 
 
@@ -44,7 +45,7 @@ def repaired(vertices: Array, faces: Array) -> Shell:
     leaning = np.where(fronts < backs, 1, -1)
     is_flipped = leaning * np.where(np.bincount(parts, areas * leaning) < 0, -1, 1)[parts] < 0
     corners[is_flipped] = corners[is_flipped, ::-1]
-    return Shell(corners, parts, bool(not parts.any() and (uses == 2).all()))
+    return Shell(corners, parts, areas, bool(not parts.any() and (uses == 2).all()))
 
 
 def _distinct(faces: Array) -> Array:
@@ -64,9 +65,7 @@ def is_inside(shell: Shell, lattice: Lattice) -> Array:
     sums = np.column_stack([np.bincount(parts, each) for each in corners.sum(axis=1).T])
     middles = sums / (3 * np.bincount(parts)[:, None])
     volumes = np.bincount(parts, np.linalg.det(corners - middles[parts, None]))
-    sizes = np.bincount(
-        parts, np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1)
-    )
+    sizes = np.bincount(parts, shell.areas)
     is_odd = volumes * np.sign(volumes[abs(volumes).argmax()]) < -0.01 * sizes**1.5
     if is_odd.any():
         others = _vote(corners[~is_odd[parts]], lattice)

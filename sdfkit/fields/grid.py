@@ -25,6 +25,14 @@ def corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDArray[An
     return lo, hi
 
 
+def finite_corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Of a box that has a volume."""
+    lo, hi = corners(owner, dim, bounds)
+    if not (np.isfinite([lo, hi]).all() and (lo < hi).all()):
+        raise ValueError(f"{owner}: bounds must be finite, with lo < hi, got {lo} to {hi}")
+    return lo, hi
+
+
 def grid_axes(dim: int, bounds: Any, resolution: Any, dtype: DTypeLike) -> list[NDArray[Any]]:
     """The coordinates along each axis, shaped to broadcast against each other."""
     if np.dtype(dtype) not in (np.float32, np.float64):

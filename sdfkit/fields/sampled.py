@@ -34,8 +34,7 @@ class _Sampled(Node):
     def table(self, name: str) -> Value:
         """Made once, so that all formulas share one copy."""
         if name not in self.kept:
-            array = getattr(self, name)
-            self.kept[name] = Table(array.ravel() if name == "values" else array)
+            self.kept[name] = Table(getattr(self, name))
         return self.kept[name]
 
 
@@ -54,12 +53,16 @@ class Voxels(_Sampled):
         ]
         self.slope, self.is_distance = max(float(np.linalg.norm(rises)), 1.0), max(rises) < 1.2
 
+    @property
+    def flat(self) -> Any:
+        return self.values.ravel()
+
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         if not sampler.prune and self.values.size > MOST_EXPORTED:
             raise ValueError(
                 f"{self.values.size:,} samples are too many for GLSL source. Use save_texture"
             )
-        lattice, table, shape = self.lattice, self.table("values"), self.values.shape
+        lattice, table, shape = self.lattice, self.table("flat"), self.values.shape
         lo, hi = np.array([axis[[0, -1]] for axis in lattice.axes]).T
         held = clamp(p, lo, hi)
         cell = clamp(floor(lattice.place_of(held)), 0, np.subtract(shape, 2.0))

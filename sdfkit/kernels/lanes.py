@@ -308,15 +308,13 @@ def _index(builder: Any, lanes: Any, k: Any) -> Any:
     return builder.load(builder.gep(slot, [_INT(0), k]))
 
 
-@new_function(Wide, Mask, Wide, Wide)
-def where(builder: Any, mask: Any, a: Any, b: Any) -> Any:
+def _select(builder: Any, mask: Any, a: Any, b: Any) -> Any:
     return builder.select(mask, _spread(builder, a), _spread(builder, b))
 
 
+where = new_function(Wide, Mask, Wide, Wide)(_select)
 for _pair in ((Wide, Real), (Real, Wide), (Real, Real)):
-    define(where, Wide, Mask, *_pair)(
-        lambda b, mask, x, y: b.select(mask, _spread(b, x), _spread(b, y))
-    )
+    define(where, Wide, Mask, *_pair)(_select)
 
 
 @new_function(WideVec, Vec)

@@ -12,11 +12,10 @@ from .contacts import Lever
 from .passage import Passage, allow_for_turning, meet_plane, move_of, passage_of, start_of
 from .points import ROOM, Point, Scales, choose, reduce
 from .refining import ROLLED, Trials, follow_hollows, outline_patch, roll
-from .state import BALL, Pace, Solid
+from .state import BALL, SAME_WALL, Pace, Solid
 
 MOST_BALLS = 192
 _SWEPT = MOST_BALLS + 8
-_SAME_WALL = 0.98  # a cosine
 
 
 class Ball(Record):
@@ -107,7 +106,7 @@ def _sweep(
         for which in range(0 if has_hit else 1, 2):
             normal, level = mildest[k] if which else last[k], levels[k][which]
             gap, closing = dot(normal, start) - level - radius, max(-dot(normal, move), 0.0)
-            is_new = not (which and has_hit and dot(normal, last[k]) > _SAME_WALL)
+            is_new = not (which and has_hit and dot(normal, last[k]) > SAME_WALL)
             is_new &= not is_whole or dot(normal, core - starts[k]) > -radius
             if not is_new or gap - closing >= reach or found == ROOM - 1:
                 continue
@@ -117,7 +116,7 @@ def _sweep(
             meet_plane(a, b, passage.horizon, normal, level, along, point)
             if radius > sizes[k][0]:  # a ball's seed, which may only add a wall
                 for other in points[:found]:
-                    is_new &= dot(other.normal, point.normal) < _SAME_WALL
+                    is_new &= dot(other.normal, point.normal) < SAME_WALL
             elif point.gap < 0:  # behind a plane that it meets only later
                 point.gap = max(point.gap, levels[k][2])
             found += is_new

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..kernels.compiling import helper
 from ..kernels.records import Record, Rows
 from ..kernels.vector import Vec, dot, length, splat
-from .state import clamp
+from .state import SAME_WALL, clamp
 
 ROOM = 512
 POINTS = 4  # that a pair keeps
@@ -54,7 +54,9 @@ def choose(points: Rows[Point], count: int, most: int, scales: Scales, tolerance
     for chosen in range(min(most, count)):
         for k in range(chosen, count):  # on a round side, only the lowest point is a true one
             apart = length(points[k].on_b - points[best].on_b)
-            is_near = apart < scales.size / 2 and dot(points[k].normal, points[best].normal) > 0.98
+            is_near = (
+                apart < scales.size / 2 and dot(points[k].normal, points[best].normal) > SAME_WALL
+            )
             if is_near and points[k].gap < points[best].gap - 0.003 * apart:
                 best = k
         points[ROOM - 1] = points[chosen]

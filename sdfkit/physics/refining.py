@@ -9,7 +9,7 @@ from ..kernels.records import Rows
 from ..kernels.vector import Vec, axis, cross, dot, length, spare_floats, spare_vecs, splat, vec
 from .passage import Passage, move_of, start_of
 from .points import Point
-from .state import Solid, to_world, unit
+from .state import SAME_WALL, Solid, to_world, unit
 
 ROLLED = 8
 _ROLLS = 5
@@ -146,7 +146,7 @@ def follow_hollows(
         _measure(a, trials, 2, 0.0)
         first, last = trials.normals[0], trials.normals[1]
         normal = a.axes @ unit(first + last)
-        is_one_wall = min(dot(first, last), dot(normal, point.normal)) > 0.98
+        is_one_wall = min(dot(first, last), dot(normal, point.normal)) > SAME_WALL
         if is_one_wall and dot(first - last, ahead) > 1e-4 * slop:
             point.normal, point.gap = normal, trials.distances[0] - point.radius
             arm = to_world(b, point.center) - a.axes @ first * point.radius - b.position

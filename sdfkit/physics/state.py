@@ -8,6 +8,7 @@ from ..kernels.vector import Mat, Vec, cross, dot, length, vec
 
 GONE, STATIC, KINEMATIC, DYNAMIC = range(4)  # a solid's kind
 FIELD, BOX, BALL = range(3)  # its form: the last two have quicker ways to collide
+SAME_WALL = 0.98  # the cosine above which two normals are those of one wall
 
 
 class Pace(Record):

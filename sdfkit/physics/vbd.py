@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from ..kernels.compiling import helper, kernel
+from ..kernels.matrices import cofactors_of, plus_outer
 from ..kernels.records import Array, Index, Record, Rows, rows, vectors
-from ..kernels.vector import Mat, Vec, axis, cross, dot, length, mat, splat
+from ..kernels.vector import Mat, Vec, axis, dot, length, mat, splat
 from .equations import CHUNK, TORN, Equations, Group, calm, change_of, evaluate, gradient, width_of
 from .state import Movers, clamp
 from .xpbd import colors_of, drag_of, give_of, strain
@@ -117,16 +118,14 @@ def _gather(
                         bluntness = max(abs(group.floats[k]), abs(excess), 1e-300)
                         curving = max(curving, abs(force) * dot(push, push) / bluntness)
                     along = max((1 + drag) / give - curving / (dot(push, push) + 1e-300), 0.0)
-                    block.stiffness = _plus(block.stiffness, push, along, curving)
+                    block.stiffness = _plus_diagonal(
+                        plus_outer(block.stiffness, push, along), curving
+                    )
 
 
 @helper
-def _plus(m: Mat, v: Vec, outer: float, diagonal: float) -> Mat:
-    return mat(
-        m[0] + v * (v[0] * outer) + axis(0) * diagonal,
-        m[1] + v * (v[1] * outer) + axis(1) * diagonal,
-        m[2] + v * (v[2] * outer) + axis(2) * diagonal,
-    )
+def _plus_diagonal(m: Mat, value: float) -> Mat:
+    return mat(m[0] + axis(0) * value, m[1] + axis(1) * value, m[2] + axis(2) * value)
 
 
 @kernel
@@ -137,8 +136,8 @@ def _descend(
     for i in particles:
         block, mass = blocks[i], 1 / movers.weights[i]
         force = block.force + (goals[i] - ahead[i]) * mass
-        m = _plus(block.stiffness, zero, 0.0, mass)
-        cofactors = mat(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]))
+        m = _plus_diagonal(block.stiffness, mass)
+        cofactors = cofactors_of(m)
         step = force @ cofactors / dot(m[0], cofactors[0])
         if math.isfinite(length(step)):
             ahead[i] += step

@@ -13,11 +13,19 @@ from ..kernels.compiling import helper, kernel
 from ..kernels.records import Record, Rows, Small
 from ..kernels.vector import Vec, dot, length, mat, spare_floats, spare_ints, spare_vecs, vec
 from .contacts import Found, begin, weigh
-from .state import DYNAMIC, Movers, Solid, formerly_local, to_local, to_world, velocity_at
+from .state import (
+    DYNAMIC,
+    SAME_WALL,
+    Movers,
+    Solid,
+    formerly_local,
+    to_local,
+    to_world,
+    velocity_at,
+)
 
 # These are multiples of an element's size.
 _SLOP, _LEAST_STEP, _LEAST_BUDGET, _DEEPEST = 0.02, 0.5, 0.1, 0.5
-_SAME_PLANE = 0.98  # a cosine
 _SLIPPERY = 0.05  # a friction
 CHUNK = 64
 
@@ -175,7 +183,7 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
         gap, near = levels[k][2], 3 * _LEAST_BUDGET * watch.size + length(moves[k])
         watch.budget = max(gap - length(move) - near, _LEAST_BUDGET * watch.size)
         likeness = dot(last[k], mildest[k])
-        slides = gap < _SLOP * watch.size and likeness > _SAME_PLANE
+        slides = gap < _SLOP * watch.size and likeness > SAME_WALL
         # Planes make facets of a curve, which shows where no friction hides it.
         if (
             slides
@@ -227,12 +235,12 @@ def _hold(
     levers = space.found.levers
     gap = dot(normal, center) - level - watch.radius
     plane = watch.planes
-    while plane >= 0 and dot(levers[plane].anchor, normal) < _SAME_PLANE:
+    while plane >= 0 and dot(levers[plane].anchor, normal) < SAME_WALL:
         plane = levers[plane].link
     if plane >= 0 or not gap <= near:
         return old
     plane, before = old, -1
-    while plane >= 0 and dot(levers[plane].anchor, normal) < _SAME_PLANE:
+    while plane >= 0 and dot(levers[plane].anchor, normal) < SAME_WALL:
         plane, before = levers[plane].link, plane
     if plane < 0:
         plane = space.ends[0]

@@ -117,11 +117,14 @@ class Scene:
         ):
             raise ValueError("Scene: a 3D world is a subject alone, and a 2D one is a layer of it")
 
+    @property
+    def _subjects(self) -> tuple[Any, ...]:
+        return self.subject if isinstance(self.subject, tuple) else (self.subject,)
+
     @cached_property
     def world(self) -> Any:
         """The physics world in the subject, if there is one."""
-        items = self.subject if isinstance(self.subject, tuple) else [self.subject]
-        return next(filter(_is_world, items), None)
+        return next(filter(_is_world, self._subjects), None)
 
     @cached_property
     def solid(self) -> Shape | None:
@@ -134,8 +137,7 @@ class Scene:
         """The shapes that the camera frames."""
         if self.solid is not None:
             return [self.solid]
-        stack = self.subject if isinstance(self.subject, tuple) else ()
-        return [each.shape for each in stack if isinstance(each, Layer)]
+        return [each.shape for each in self._subjects if isinstance(each, Layer)]
 
     @property
     def has_pixel_formula(self) -> bool:
@@ -150,7 +152,7 @@ class Scene:
     def is_plain(self) -> bool:
         """Whether it has one subject, and no surroundings of its own."""
         extras = (self.lights, self.background, self.sky, self.ground, self.fog)
-        is_alone = not isinstance(self.subject, tuple) or len(self.subject) == 1
+        is_alone = len(self._subjects) == 1
         return is_alone and not self.overlays and all(each is None for each in extras)
 
     def _repr_png_(self) -> bytes:
@@ -161,10 +163,7 @@ class Scene:
     @property
     def parts(self) -> list[Any]:
         """Its shapes and pixel formulas."""
-        items = [
-            *(self.subject if isinstance(self.subject, tuple) else [self.subject]),
-            *self.overlays,
-        ]
+        items = [*self._subjects, *self.overlays]
         if self.world:
             items += dict.fromkeys(body.shape for body in self.world.bodies)
             items.remove(self.world)

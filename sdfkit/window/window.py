@@ -274,10 +274,10 @@ class Window:
             )
         except Exception as error:
             self.state.paused = True
-            return self._report(error)
+            self._report(error)
+            return
         if drawing is not self._drawing:
             self._drawing, self._painter = drawing, self._painter_for(drawing)
-        return None
 
     def _draw(self, target: moderngl.Framebuffer, size: Size, region: Tile, is_fine: bool) -> None:
         drawing, shrink = self._drawing, size[1] / self._display.size[1]
