@@ -231,14 +231,17 @@ def test_fifteen_boxes_stand(dim, general):
 
 
 @DIMS
-def test_two_unit_boxes_hold_400_times_their_weight(dim):
-    world = on_ground(dim)
+@pytest.mark.parametrize("sleep", [True, False])
+def test_two_unit_boxes_hold_400_times_their_weight(dim, sleep):
+    world = on_ground(dim, sleep=sleep)
     for x in (-9, 9):
         world.add_body(box(dim), position=(x, 0.5, 0)[:dim])
     load = world.add_body(box(dim, (10, 10, 0.5)), position=(0, 11, 0)[:dim])
     for _ in range(300):
         world.step()
         assert abs(load.position[1] - 11) < 0.05
+    if not sleep:  # it falls asleep while it still rings
+        assert_close(world.contacts.force[world.contacts.a == 1, 1].sum(), 402 * G, 1e-3)
 
 
 def test_contacts_can_be_read():
