@@ -1,7 +1,7 @@
 import sys
 from importlib import import_module
 
-from sdfkit.info import facts
+from sdfkit.cli.info import facts
 
 from .timing import row
 

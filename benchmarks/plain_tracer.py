@@ -6,7 +6,7 @@ import numpy as np
 
 import sdfkit as sk
 from sdfkit.gl.context import with_context
-from sdfkit.rendering.painters import COVER_SCREEN
+from sdfkit.rendering.targets import COVER_SCREEN
 
 SIZE, EYE, FOV = (960, 540), (0.3, 0.4, 3.2), math.radians(53)
 STEPS, TOLERANCE, FAR = 128, 1e-3, 8.0

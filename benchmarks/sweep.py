@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 import sdfkit as sk
-from sdfkit.arguments import read_argument
+from sdfkit.backends.arguments import read_argument
 
 from . import under_jax
 from .timing import compare, duration, row, side_by_side

@@ -1,4 +1,4 @@
-# Written by `python -m sdfkit.signatures`, from the names in public.pyi.
+# Written by `python -m tools.generate`, from the names in public.pyi.
 # fmt: off
 # ruff: noqa
 from typing import Any

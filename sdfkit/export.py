@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .backends.glsl.module import Module
+from .fields.analysis.closest_point import closest_point
 from .fields.field import Field
-from .fields.nearest import closest_point
 from .formula import as_formula
 from .lang import build
 from .lang.errors import FormulaError

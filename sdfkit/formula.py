@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, update_wrapper
 from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
-from .arguments import group_channels, read_argument, working_precision
 from .backends import scalar
+from .backends.arguments import group_channels, read_argument, working_precision
 from .backends.program import Program
 from .backends.runner import Backend, Runner
 from .lang.errors import formula_error
@@ -15,6 +15,7 @@ from .lang.inputs import Input, Params, check_settings, params_by_name
 from .lang.scope import is_tracing, scopes
 from .lang.types import Type
 from .lang.value import is_symbolic
+from .support.memo import Memoizing
 
 P = ParamSpec("P")
 R_co = TypeVar("R_co", covariant=True)
@@ -100,13 +101,12 @@ class _Variant:
         return scalar.compile_call(self.runner.program, self.evaluator.function.parameters)
 
 
-class Evaluator:
+class Evaluator(Memoizing):
     """Everything behind a formula's call."""
 
     def __init__(self, function: Function, also_accepts: Callable[[], Iterable[Input]]) -> None:
         self.function, self.also_accepts = function, also_accepts
         self.shortcut: Callable[..., Any] | None = None  # for numbers like the last ones given
-        self.kept: dict[Any, Any] = {}  # what higher layers keep for as long as it lives
         self._variants: dict[tuple[Type, ...], _Variant] = {}
 
     @cached_property

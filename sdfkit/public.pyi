@@ -8,7 +8,6 @@ from .assets.loading import (
 from .assets.meshes import Mesh as Mesh
 from .assets.svg import load_svg as load_svg
 from .export import to_glsl as to_glsl
-from .files import AssetError as AssetError
 from .formula import function as function
 from .gl.context import GLError as GLError
 from .gl.source import ShaderError as ShaderError
@@ -300,14 +299,14 @@ from .query.rays import RayHit as RayHit, raycast as raycast
 from .query.sweeps import sweep as sweep
 from .rendering.animation import animate as animate
 from .rendering.camera import Camera as Camera
-from .rendering.flat import distance_bands as distance_bands
 from .rendering.image import render as render
 from .rendering.scene import Layer as Layer, Light as Light, Scene as Scene
-from .rendering.shader import Shader as Shader
-from .rendering.standalone import (
+from .rendering.shadertoy.export import (
     to_fragment_shader as to_fragment_shader,
     to_shadertoy as to_shadertoy,
 )
+from .rendering.shadertoy.shader import Shader as Shader
+from .rendering.shading.flat import distance_bands as distance_bands
 from .shape import (
     Shape as Shape,
     difference as difference,
@@ -493,4 +492,5 @@ from .shapes.strokes import (
     sd_segment as sd_segment,
     segment as segment,
 )
+from .support.files import AssetError as AssetError
 from .window.window import Window as Window, show as show

@@ -9,35 +9,33 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .backends.runner import Backend
-from .colors import parse_color
-from .fields import (
+from .fields.analysis import closest_point, grid, normals
+from .fields.arguments import checked, is_fixed
+from .fields.box import Box
+from .fields.field import Field
+from .fields.node import Node, Quality, describe_tree
+from .fields.nodes import (
     booleans,
     copies,
     custom,
     deform,
     dimensions,
-    grid,
-    nearest,
-    normals,
     placement,
     repetition,
     surface,
 )
-from .fields.booleans import Join
-from .fields.box import Box
-from .fields.field import Field
-from .fields.node import Node, Quality, describe_tree
-from .fields.values import checked, is_fixed
-from .files import PathLike
+from .fields.nodes.booleans import Join
 from .lang import hints
 from .lang.inputs import Params
 from .lang.value import is_symbolic
+from .support.colors import parse_color
+from .support.files import PathLike
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from .assets.exporting import Texture
     from .assets.meshes import Mesh
-    from .assets.sampling import Texture
 
 Bounds = tuple[NDArray[np.float64], NDArray[np.float64]]
 
@@ -123,7 +121,7 @@ class Shape:
         time: float | None = None,
     ) -> Any:
         """The nearest point of the surface. Where the field is not exact, it is searched for."""
-        formula = self.field.derived(nearest.closest_point)
+        formula = self.field.derived(closest_point.closest_point)
         return formula(points, backend=backend, params=params, time=time)
 
     def grid(
@@ -425,7 +423,7 @@ class Shape:
         return _from_nodes, (self.field.nodes,)
 
 
-def _assets(module: str = "sampling") -> Any:
+def _assets(module: str = "exporting") -> Any:
     return import_module(f"sdfkit.assets.{module}")  # a layer above this one, and slow to load
 
 

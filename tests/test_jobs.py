@@ -6,8 +6,8 @@ import trimesh
 from helpers import sdfkit
 
 import sdfkit as sk
-from sdfkit import scenes
 from sdfkit.gl.context import with_context
+from sdfkit.rendering import scene_files
 
 HUD = """
 import sdfkit as sk
@@ -41,7 +41,7 @@ def test_an_animated_hud_runs_in_another_program(gl, tmp_path, validate_glsl):
         context.vertex_array(program, []).render(moderngl.TRIANGLES, 3)
         return np.frombuffer(target.read(components=4), np.uint8).reshape(90, 160, 4)[::-1]
 
-    scene = scenes.load(tmp_path / "hud.py")
+    scene = scene_files.load(tmp_path / "hud.py")
     expected = sk.render(scene, size=(160, 90), time=0.4, params={"health": 0.3}, transparent=True)
     assert abs(with_context(game) - np.asarray(expected, float)).mean() < 0.1
     validate_glsl(

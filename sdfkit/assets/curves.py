@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.records import Array
+from ..kernels import Array
 
 
 def flattened(controls: Any, tolerance: float) -> Array:

@@ -12,9 +12,9 @@ from fontTools.ttLib import TTFont
 from PIL import ImageFont
 
 from ..convert.regions import Path, filled
-from ..files import PathLike, reading
-from ..kernels.records import Array
+from ..kernels import Array
 from ..shape import Shape
+from ..support.files import PathLike, reading
 from .curves import flattened
 
 MAX_CHARACTERS = 10_000

@@ -6,18 +6,18 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..convert import baking
+from ..convert.marching_squares import outlines_of
 from ..convert.regions import Path, filled
-from ..convert.tracing import outlines_of
+from ..fields.analysis.grid import finite_corners
 from ..fields.field import Field
-from ..fields.grid import finite_corners
 from ..fields.lattice import Lattice
-from ..fields.sampled import Voxels
-from ..files import PathLike, reading
-from ..kernels.records import Array
+from ..fields.nodes.sampled import Voxels
+from ..kernels import Array
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..shape import Shape
+from ..support.files import PathLike, reading
+from .exporting import checked_resolution
 from .meshes import read_mesh
-from .sampling import checked_resolution
 
 
 def load_mesh(path: PathLike, *, resolution: int = 128) -> Shape:

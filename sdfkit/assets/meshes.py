@@ -8,14 +8,14 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..files import PathLike, extra, reading, replacing
 from ..formula import function
-from ..kernels.records import Array
+from ..kernels import Array
 from ..lang.hints import Vec3
 from ..lang.inputs import Settings
 from ..math.color import srgb_to_linear
 from ..math.vectors import cross, normalize
 from ..shape import Shape
+from ..support.files import PathLike, extra, reading, replacing
 
 FORMATS = ("stl", "obj", "ply", "glb")
 

@@ -11,10 +11,10 @@ from xml.etree import ElementTree
 import numpy as np
 
 from ..convert.regions import Path, filled, stroked
-from ..convert.sites import EmptyShapeError
-from ..files import PathLike, extra, reading, replacing
-from ..kernels.records import Array
+from ..convert.surface_search import EmptyShapeError
+from ..kernels import Array
 from ..shape import Shape, intersection, union
+from ..support.files import PathLike, extra, reading, replacing
 from .curves import flattened
 
 MAX_ELEMENTS = 200_000  # counting each use

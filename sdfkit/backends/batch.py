@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..lang.types import Type
-from ..threads import share
+from ..support.threads import share
 from .program import Array, Kernel, Program
 
 Index = tuple[int | slice, ...]

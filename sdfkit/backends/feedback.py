@@ -22,7 +22,7 @@ def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bo
     types = [*program.result_types, BOOL]
     record = np.dtype([(f"sk_out{i}_", gl.gl_dtype(t), t.shape) for i, t in enumerate(types)])
     shader = with_context(
-        lambda context: gl.Program(
+        lambda context: gl.GLProgram(
             context, module.uniforms, vertex_shader=source, varyings=record.names
         )
     )

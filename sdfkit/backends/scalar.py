@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..lang.function import Parameter
-from ..lang.graph import Graph, Node
+from ..lang.graph import ExprNode, Graph
 from ..lang.types import DOUBLE, Type
 from .program import Program
 
@@ -144,8 +144,8 @@ class _Source:
         function: Callable[..., Any] = namespace.pop("run")
         return function
 
-    def write(self, nodes: Sequence[Node], names: dict[Node, str], indent: str) -> None:
-        finals: dict[Node, list[str]] = {}
+    def write(self, nodes: Sequence[ExprNode], names: dict[ExprNode, str], indent: str) -> None:
+        finals: dict[ExprNode, list[str]] = {}
         for node in nodes:
             args = [names.get(arg, "") for arg in node.args]
             if node.op == "constant":
@@ -158,7 +158,7 @@ class _Source:
                 names[node] = next(self.fresh)
                 self.lines.append(f"{indent}{names[node]} = {_expression(node, args)}")
 
-    def loop(self, node: Node, args: list[str], indent: str) -> list[str]:
+    def loop(self, node: ExprNode, args: list[str], indent: str) -> list[str]:
         graph: Graph = node.attr.graph
         counter, *state = (next(self.fresh) for _ in graph.results)
         initial, captures = args[1 : len(graph.results)], args[len(graph.results) :]
@@ -180,7 +180,7 @@ def _nested(shape: tuple[int, ...], scalar: Callable[[], str]) -> str:
     )
 
 
-def _expression(node: Node, args: list[str]) -> str:
+def _expression(node: ExprNode, args: list[str]) -> str:
     kind, source = node.type.kind, node.args[0].type
     if node.op == "read":
         return f"{args[0]}[{args[1]}]" + (f"[{node.attr}]" if source.shape else "")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..lang.graph import Graph, Node
+from ..lang.graph import ExprNode, Graph
 from ..lang.operations import OPERATIONS
 from .program import Array, Kernel, Program
 
@@ -67,7 +67,7 @@ class _Tape:
         return [registers[index] for index in self.results]
 
 
-def _meaning(node: Node, precision: np.dtype[Any]) -> Callable[..., Any]:
+def _meaning(node: ExprNode, precision: np.dtype[Any]) -> Callable[..., Any]:
     match node.op:
         case "convert":
             return lambda value: value.astype(node.type.dtype(precision))

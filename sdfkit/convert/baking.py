@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ..fields import grid
+from ..fields.analysis import grid
 from ..fields.field import Field
 from ..fields.lattice import Lattice
-from ..fields.sampled import Voxels
-from ..kernels.records import Array
+from ..fields.nodes.sampled import Voxels
+from ..kernels import Array
 from ..lang.inputs import MAX_TABLE_ROWS, Settings
-from .distances import unsigned_distances
+from .inside_outside import is_inside, repaired
+from .marching_squares import outlines_of
+from .mesh_distance import unsigned_distances
 from .meshing import mesh_of
-from .sites import EmptyShapeError
-from .solidity import is_inside, repaired
-from .tracing import outlines_of
+from .surface_search import EmptyShapeError
 
 
 def lattice_for(owner: str, lo: Array, hi: Array, resolution: int) -> Lattice:

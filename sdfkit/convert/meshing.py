@@ -10,18 +10,16 @@ import numpy as np
 from ..fields.field import Field
 from ..fields.lattice import Lattice
 from ..formula import function
-from ..jobs import Parcel, in_order, on_all_cores, with_progress
-from ..kernels.compiling import kernel
-from ..kernels.records import Array, Rows, numbers, rows
-from ..kernels.vector import Vec
+from ..kernels import Array, Rows, Vec, allocate, as_floats, kernel
 from ..lang.hints import Bool, Float, Vec3, Vec4
 from ..lang.inputs import Settings
 from ..math.construct import vec4
 from ..math.elementary import floor
 from ..math.interpolation import lerp
-from . import dual
-from .dual import POINTS, SIDE, SLOTS
-from .sites import EmptyShapeError, cells_near, crossing, settled, steepness
+from ..support.jobs import Parcel, in_order, on_all_cores, with_progress
+from . import dual_contouring
+from .dual_contouring import POINTS, SIDE, SLOTS
+from .surface_search import EmptyShapeError, cells_near, crossing, settled, steepness
 
 MAX_FACES = 2**28
 
@@ -147,27 +145,27 @@ def _piece(field: Field, settings: Settings, grid: Lattice, block: Any) -> Piece
     frame = (grid.lo + first * grid.step, grid.step[0])
     inside = _signs(field, settings, grid, first)
     crossed, edges = np.empty(3 * len(inside), np.int32), np.empty(3 * len(inside), np.int64)
-    edges = edges[: dual.find_edges(inside, crossed, edges)]
-    starts, ways = rows(Vec, len(edges)), rows(Vec, len(edges))
-    dual.span_edges(inside, edges, starts, ways)
-    found = field.derived(_on_edges)(numbers(starts), numbers(ways), *frame, **options)
+    edges = edges[: dual_contouring.find_edges(inside, crossed, edges)]
+    starts, ways = allocate(Vec, len(edges)), allocate(Vec, len(edges))
+    dual_contouring.span_edges(inside, edges, starts, ways)
+    found = field.derived(_on_edges)(as_floats(starts), as_floats(ways), *frame, **options)
     whole = (
         inside,
         crossed,
         np.full(len(inside), -1, np.int32),
-        dual.SHEETS,
+        dual_contouring.SHEETS,
         *(each.reshape(-1).view(starts.dtype) for each in found),
     )
 
     room = 9 * len(edges)  # far more than it needs, but what is not touched costs nothing
     vertices = np.empty(room, starts.dtype), np.empty(room, starts.dtype), np.empty(room, np.int64)
-    in_cells = dual.place_vertices(whole, edges, vertices)
-    places, homes = map(numbers, vertices[:2])
+    in_cells = dual_contouring.place_vertices(whole, edges, vertices)
+    places, homes = map(as_floats, vertices[:2])
     places[:in_cells] = field.derived(_in_cells)(
         places[:in_cells], homes[:in_cells], *frame, **options
     )
     faces = np.empty(24 * len(edges), np.int32)
-    count, filled = dual.join_vertices(whole, edges, vertices, in_cells, faces)
+    count, filled = dual_contouring.join_vertices(whole, edges, vertices, in_cells, faces)
     points = _in_the_world(places[:count], homes[:count], *frame, backend="native")
     return _shared_out(points, vertices[2][:count], in_cells, faces[:filled], first, grid)
 

@@ -5,27 +5,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.sampled import RING, Contours, Rings
-from ..jobs import on_all_cores
-from ..kernels.compiling import helper, kernel
-from ..kernels.records import Array, Rows, Small, numbers, rows, vectors
-from ..kernels.tree import Branch, build_tree, next_leaf
-from ..kernels.vector import (
+from ..fields.nodes.sampled import RING, Contours, Rings
+from ..kernels import (
+    Array,
+    Int32,
+    Rows,
     Vec,
+    allocate,
+    as_floats,
+    as_vecs,
+    closest_on_segment,
     cross,
     dot,
-    least,
+    helper,
+    kernel,
     length,
-    most,
-    spare_floats,
-    spare_vecs,
+    maximum,
+    minimum,
     splat,
+    stack_floats,
+    stack_vecs,
     vec,
 )
+from ..kernels.bvh import BVHNode, build_bvh, next_leaf
 from ..lang.inputs import MAX_TABLE_ROWS
+from ..support.jobs import on_all_cores
 from .baking import edges_of
-from .distances import foot_on_edge
-from .sites import EmptyShapeError
+from .surface_search import EmptyShapeError
 
 MAX_EDGES = 2**20
 _HAIR = 1e-9  # of the size: nearer than this, things touch
@@ -47,16 +53,16 @@ def filled(owner: str, paths: Sequence[Path]) -> Contours:
     edges = _counted(owner, np.concatenate(parts))
     owners = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     points = edges.reshape(-1, 2)
-    hair, ends = _HAIR * float(np.ptp(points, axis=0).max()), vectors(edges)
-    tree, pieces = _tree(edges), rows(Vec, 0)
+    hair, ends = _HAIR * float(np.ptp(points, axis=0).max()), as_vecs(edges)
+    tree, pieces = _tree(edges), allocate(Vec, 0)
     while (count := _cut(ends, tree, hair, pieces)) > len(pieces):
-        pieces = rows(Vec, len(_counted(owner, range(count // 2))) * 2)
+        pieces = allocate(Vec, len(_counted(owner, range(count // 2))) * 2)
     sides, rules = np.zeros(count // 2, np.int32), np.array([path.is_even_odd for path in paths])
     ray = np.argmin(np.ptp(points, axis=0))  # across a line of text, and not along it
     _find_sides(
         pieces, ends, tree, owners, rules, int(ray), hair, np.zeros(len(paths), np.int64), sides
     )
-    edges = numbers(pieces)[:, :2].reshape(-1, 2, 2)
+    edges = as_floats(pieces)[:, :2].reshape(-1, 2, 2)
     edges = np.where((sides < 0)[:, None, None], edges[:, ::-1], edges)[sides != 0]
     if not len(edges):
         raise EmptyShapeError(owner)
@@ -85,7 +91,7 @@ def _counted(owner: str, edges: Any) -> Any:
 
 
 def _tree(edges: Array) -> Array:
-    return build_tree(vectors(edges.min(axis=1)), vectors(edges.max(axis=1)))
+    return build_bvh(as_vecs(edges.min(axis=1)), as_vecs(edges.max(axis=1)))
 
 
 def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
@@ -102,7 +108,7 @@ def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
         centers = (np.indices(list(map(int, counts))).reshape(2, -1).T + 0.5) * side + (x, y)
         is_used = np.maximum(lo - centers, centers - hi).max(axis=1) > (RING / 2 - 2) * side
         cells.append(np.column_stack([centers, np.where(is_used | (level == 0), side / 2, 0)]))
-    ends, tree = vectors(edges), _tree(edges)
+    ends, tree = as_vecs(edges), _tree(edges)
 
     def listed(some: Array) -> tuple[Array, Array]:
         lengths, lists = np.empty(len(some), np.int32), np.empty(16 * len(some), np.int32)
@@ -110,7 +116,7 @@ def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
             lists = np.empty(count, np.int32)
         return lengths, lists[:count].copy()
 
-    every = vectors(np.concatenate(cells))
+    every = as_vecs(np.concatenate(cells))
     parts = on_all_cores(listed, [every[k : k + 2048] for k in range(0, len(every), 2048)])
     lengths, lists = map(np.concatenate, zip(*parts, strict=True))
     if len(lengths) + len(lists) >= MAX_TABLE_ROWS:
@@ -122,14 +128,14 @@ def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
 
 
 @kernel
-def _cut(ends: Rows[Vec], tree: Rows[Branch], hair: float, pieces: Rows[Vec]) -> int:
+def _cut(ends: Rows[Vec], tree: Rows[BVHNode], hair: float, pieces: Rows[Vec]) -> int:
     """Cuts each edge wherever another meets it. Gives how many ends that makes."""
     count = 0
     for index in range(0, len(ends), 2):
         a, b = ends[index], ends[index + 1]
         start, size = a, length(b - a)
         while length(b - start) > hair and count <= 2 * MAX_EDGES:
-            stop, lo, hi = b, least(start, b) - splat(hair), most(start, b) + splat(hair)
+            stop, lo, hi = b, minimum(start, b) - splat(hair), maximum(start, b) + splat(hair)
             node = next_leaf(tree, 0, lo, hi)
             while node < len(tree):
                 c, d = ends[2 * tree[node].item], ends[2 * tree[node].item + 1]
@@ -145,8 +151,8 @@ def _cut(ends: Rows[Vec], tree: Rows[Branch], hair: float, pieces: Rows[Vec]) ->
                         < dot(stop - start, b - a) - hair * size
                     ):
                         stop = point
-                        lo = least(start, point) - splat(hair)
-                        hi = most(start, point) + splat(hair)
+                        lo = minimum(start, point) - splat(hair)
+                        hi = maximum(start, point) + splat(hair)
                 node = next_leaf(tree, node + 1, lo, hi)
             if count < len(pieces):
                 pieces[count], pieces[count + 1] = start, stop
@@ -158,13 +164,13 @@ def _cut(ends: Rows[Vec], tree: Rows[Branch], hair: float, pieces: Rows[Vec]) ->
 def _find_sides(
     pieces: Rows[Vec],
     ends: Rows[Vec],
-    tree: Rows[Branch],
+    tree: Rows[BVHNode],
     owners: Rows[int],
     rules: Rows[bool],
     ray: int,
     hair: float,
     windings: Rows[int],
-    sides: Rows[Small],
+    sides: Rows[Int32],
 ) -> None:
     """1 for a piece that has the inside only on its left, and -1 only on its right."""
     for index in range(len(sides)):
@@ -191,26 +197,26 @@ def _find_sides(
 
 
 @helper
-def _foot(node: Branch, ends: Rows[Vec], p: Vec) -> Vec:
+def _foot(node: BVHNode, ends: Rows[Vec], p: Vec) -> Vec:
     """On a leaf's edge, or else on the node's box."""
     if node.item >= 0:
-        return foot_on_edge(p, ends[2 * node.item], ends[2 * node.item + 1])
-    return least(most(p, node.lo), node.hi)
+        return closest_on_segment(p, ends[2 * node.item], ends[2 * node.item + 1])
+    return minimum(maximum(p, node.lo), node.hi)
 
 
 @kernel
 def _list_edges(
-    ends: Rows[Vec], tree: Rows[Branch], cells: Rows[Vec], lengths: Rows[Small], lists: Rows[Small]
+    ends: Rows[Vec], tree: Rows[BVHNode], cells: Rows[Vec], lengths: Rows[Int32], lists: Rows[Int32]
 ) -> int:
     """A cell is its centre and half its side. Gives the lists' length, which may not fit.
 
     An edge is left out if the one nearest to the centre beats it all over the cell. Either of two
     convex tests at the corners proves that: against its tangent plane, or against one point.
     """
-    corners, to_edge, to_point, best, count = spare_vecs(4), spare_floats(4), spare_floats(4), 0, 0
+    corners, to_edge, to_point, best, count = stack_vecs(4), stack_floats(4), stack_floats(4), 0, 0
     for place, cell in enumerate(cells):
         center, half, lengths[place] = vec(cell[0], cell[1], 0), cell[2], 0
-        nearest, index = foot_on_edge(center, ends[2 * best], ends[2 * best + 1]), 0
+        nearest, index = closest_on_segment(center, ends[2 * best], ends[2 * best + 1]), 0
         while half and index < len(tree):
             node, foot = tree[index], _foot(tree[index], ends, center)
             is_nearer = dot(center - foot, center - foot) < dot(center - nearest, center - nearest)
@@ -220,7 +226,7 @@ def _list_edges(
         for k in range(4):
             corners[k] = center + vec(k // 2 * 2 - 1, k % 2 * 2 - 1, 0) * (1.001 * half)
             to_edge[k] = length(
-                corners[k] - foot_on_edge(corners[k], ends[2 * best], ends[2 * best + 1])
+                corners[k] - closest_on_segment(corners[k], ends[2 * best], ends[2 * best + 1])
             )
             to_point[k] = dot(corners[k] - nearest, corners[k] - nearest)
         index = 0

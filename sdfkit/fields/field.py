@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..formula import Formula, define
 from ..lang.hints import Float, Vec, Vec3
-from .booleans import DEFAULT_COLOR, DEFAULT_FINISH
-from .extent import Extent
+from ..support.memo import Memoizing
+from .bounds import TreeBounds
 from .node import Node
+from .nodes.booleans import DEFAULT_COLOR, DEFAULT_FINISH
 from .pruning.pruned import MANY_PARTS, sample_pruned
 from .sampler import Sampler
 
@@ -20,24 +21,15 @@ class Material(NamedTuple):
     finish: Vec3
 
 
-class Field(Extent):
+class Field(TreeBounds, Memoizing):
     """A boolean of `many_parts` is pruned. With None all are written out, as for people to read."""
 
     def __init__(self, root: Node, *, many_parts: int | None = MANY_PARTS) -> None:
         super().__init__(root)
-        self.kept: dict[Any, Any] = {}  # what lives as long as the shape
         self._sampler = partial(
             Sampler, prune=partial(sample_pruned, many_parts) if many_parts else None
         )
         self.many_parts = many_parts
-
-    def derived(self, make: Callable[..., T], *options: Any) -> T:
-        """`make(self, *options)`, kept for as long as the shape lives."""
-        key = (make, *options)
-        if key not in self.kept:
-            self.kept[key] = make(self, *options)
-        result: T = self.kept[key]
-        return result
 
     def formula(self, body: Callable[..., T], name: str = "") -> Formula[..., T]:
         """A formula whose `Vec`s have this field's dimension, and which takes all of its Params."""

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from ..lang.hints import Float, Vec, Vec2
 from ..lang.types import Type
 from ..math.construct import vec2
+from ..support.memo import Memoizing
+from .arguments import describe, is_fixed, type_of
 from .box import FAR, Box
-from .values import describe, is_fixed, type_of
 
 if TYPE_CHECKING:
     from .sampler import Sampler
@@ -36,7 +37,7 @@ Sampling = Generator[tuple["Node", Any], Sample, Sample]
 Bounding = Generator[tuple["Node", float], Box, Box]
 
 
-class Node:
+class Node(Memoizing):
     """An immutable node. Its `arguments` are arrays, or symbolic values that depend on Params.
 
     `sample(p, *arguments)` gives its field, and receives symbolic values. `bounds(level,
@@ -63,7 +64,6 @@ class Node:
             raise ValueError(
                 f"a shape has at most {MAX_NODES:,} nodes, counting each use of a part"
             )
-        self.kept: dict[Any, Any] = {}  # what has been worked out about it, and is not pickled
         self.is_live: bool = not all(map(is_fixed, arguments)) or any(c.is_live for c in children)
         self.parts: int = sum(child.parts for child in children) if self.passes_parts else 1
         if children:
@@ -89,9 +89,6 @@ class Node:
     @property
     def types(self) -> list[Type]:
         return [type_of(each, index in self.tables) for index, each in enumerate(self.arguments)]
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "kept": {}}
 
     def span(self, sampler: "Sampler", center: Vec, half: Vec) -> Vec2:
         """An interval for its field in a box.

@@ -9,10 +9,10 @@ from ..lang.control import loop
 from ..lang.hints import Int, Vec
 from ..lang.scope import untraced
 from ..lang.value import Value
+from .arguments import is_fixed, symbolic
 from .box import Vector
 from .node import Node, Sample, Sampling, walk
-from .surface import Paint
-from .values import is_fixed, symbolic
+from .nodes.surface import Paint
 
 _LONGEST_CHAIN = 8  # of placements that are written out one by one
 NOWHERE = 1e18  # the distance to nothing: finite, so that it can be blended and squared

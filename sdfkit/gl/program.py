@@ -37,7 +37,7 @@ class LoopLimitError(GLError):
         )
 
 
-class Program:
+class GLProgram:
     """`uniforms` gives the name in the source of each Param or table."""
 
     def __init__(

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..files import note_use, shipped
+from ..support.files import note_use, shipped
 
 MAX_DEPTH, MAX_LINES = 32, 500_000
 

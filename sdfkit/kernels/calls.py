@@ -18,7 +18,7 @@ from ..lang.types import DOUBLE
 from .records import Array
 
 
-class Callee:
+class CompiledFormula:
     """A formula whose arguments all vary. Its results are floats."""
 
     def __init__(self, routine: Routine) -> None:
@@ -29,7 +29,7 @@ class Callee:
         count = len(self.program.routine.graph.arguments)
         return compiled(self.program, DOUBLE, [True] * count + [False] * len(self.program.inputs))
 
-    def ticket(self, settings: Settings, elements: int = 0) -> tuple[Array, Sequence[Any]]:
+    def handle(self, settings: Settings, elements: int = 0) -> tuple[Array, Sequence[Any]]:
         """What `run` needs to call it with these Params, and what must be kept alive for that."""
         inputs = [
             np.asarray(each.value(settings, elements), each.type.dtype(DOUBLE), order="C")
@@ -40,7 +40,7 @@ class Callee:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def run(_: Any, ticket: Any, count: Any, arrays: Any) -> Any:
+def call_formula(_: Any, ticket: Any, count: Any, arrays: Any) -> Any:
     """Given a ticket's address, and the arguments' and the results' arrays or their addresses."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -221,7 +221,7 @@ def lanes_at(_: Any, indices: Any, start: Any) -> Any:
 
 
 @new_function(Lanes, types.int32, types.int32)
-def run_of(builder: Any, first: Any, end: Any) -> Any:
+def lane_range(builder: Any, first: Any, end: Any) -> Any:
     """The indices from `first` on. Past the last one before `end`, they repeat that."""
     last, indices = builder.sub(end, _INT(1)), [builder.add(first, _INT(k)) for k in range(WIDTH)]
     return _packed(
@@ -264,7 +264,7 @@ define(operator.neg, Wide, Wide)(lambda builder, x: builder.fneg(x))
 define(operator.neg, WideVec, WideVec)(lambda b, v: _packed(b, list(map(b.fneg, _parts(b, v)))))
 define(operator.and_, Mask, Mask, Mask)(lambda builder, a, b: builder.and_(a, b))
 define(operator.or_, Mask, Mask, Mask)(lambda builder, a, b: builder.or_(a, b))
-root = new_function(Wide, Wide)(lambda builder, x: unary(builder, f"llvm.sqrt.v{WIDTH}f64", x))
+sqrt = new_function(Wide, Wide)(lambda builder, x: unary(builder, f"llvm.sqrt.v{WIDTH}f64", x))
 define(length, Wide, WideVec)(lambda b, v: unary(b, f"llvm.sqrt.v{WIDTH}f64", _dot(b, v, v)))
 
 
@@ -318,18 +318,18 @@ for _pair in ((Wide, Real), (Real, Wide), (Real, Real)):
 
 
 @new_function(WideVec, Vec)
-def for_all(builder: Any, v: Any) -> Any:
+def broadcast(builder: Any, v: Any) -> Any:
     return _packed(builder, [_mix(builder, v, v, [k] * WIDTH) for k in range(3)])
 
 
 @new_function(types.int64, Mask)
-def bits(builder: Any, mask: Any) -> Any:
+def bitmask(builder: Any, mask: Any) -> Any:
     """Bit k is lane k."""
     return builder.zext(builder.bitcast(mask, ir.IntType(WIDTH)), _WORD)
 
 
 @new_function(types.int64, Lanes, Lanes)
-def differing(builder: Any, a: Any, b: Any) -> Any:
+def differing_lanes(builder: Any, a: Any, b: Any) -> Any:
     """Bit k says whether the two differ in lane k."""
     flags = map(partial(builder.icmp_signed, "!="), _parts(builder, a), _parts(builder, b))
     return reduce(

@@ -24,13 +24,13 @@ _DTYPES = {
 }
 
 if TYPE_CHECKING:
-    Index: TypeAlias = int
-    Small: TypeAlias = int
-    Byte: TypeAlias = int
-    Single: TypeAlias = float
+    UInt32: TypeAlias = int
+    Int32: TypeAlias = int
+    UInt8: TypeAlias = int
+    Float32: TypeAlias = float
 else:
-    Byte = np.uint8
-    Index, Small, Single = np.uint32, np.int32, np.float32  # an unsigned index needs no wrapping
+    UInt8 = np.uint8
+    UInt32, Int32, Float32 = np.uint32, np.int32, np.float32  # an unsigned index needs no wrapping
 
 
 class Record:
@@ -99,7 +99,7 @@ def numba_type(kind: Any) -> Any:
 _PACKED = np.dtype("V32")
 
 
-def rows(kind: Any, count: int) -> Array:
+def allocate(kind: Any, count: int) -> Array:
     """Zeros. Look at `Vec`s through `numbers`."""
     dtype = _PACKED if kind is Vec else dtype_of(kind)
     if dtype.itemsize < 32:
@@ -108,7 +108,7 @@ def rows(kind: Any, count: int) -> Array:
     return np.ndarray(count, dtype, memory, -memory.ctypes.data % 64)
 
 
-def numbers(vectors: Array) -> Array:
+def as_floats(vectors: Array) -> Array:
     """A view of `Vec`s, of shape (n, 4)."""
     return vectors.view(float).reshape(-1, 4)
 
@@ -121,7 +121,7 @@ def padded(points: Any) -> Array:
     return wide
 
 
-def vectors(points: Any) -> Array:
+def as_vecs(points: Any) -> Array:
     return padded(points).reshape(-1).view(_PACKED)
 
 

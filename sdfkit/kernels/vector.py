@@ -171,7 +171,7 @@ def _product(builder: Any, a: Any, b: Any) -> Any:
 
 
 @new_function(Mat, Mat)
-def transposed(builder: Any, m: Any) -> Any:
+def transpose(builder: Any, m: Any) -> Any:
     cells = [[builder.extract_element(c, _INT(k)) for c in _columns(builder, m)] for k in range(3)]
     return _matrix(builder, *(_gather(builder, *row) for row in cells))
 
@@ -189,22 +189,22 @@ def length(builder: Any, v: Any) -> Any:
 
 
 @new_function(Vec, Vec, Vec)
-def least(builder: Any, a: Any, b: Any) -> Any:
+def minimum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
 
 @new_function(Vec, Vec, Vec)
-def most(builder: Any, a: Any, b: Any) -> Any:
+def maximum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
 @new_function(Vec, Vec)
-def floored(builder: Any, v: Any) -> Any:
+def floor(builder: Any, v: Any) -> Any:
     return unary(builder, "llvm.floor.v4f64", v)
 
 
 @new_function(types.boolean, Vec, Vec)
-def is_below(builder: Any, a: Any, b: Any) -> Any:
+def all_less_equal(builder: Any, a: Any, b: Any) -> Any:
     """Whether a <= b on every axis."""
     lanes = builder.bitcast(builder.fcmp_ordered("<=", a, b), ir.IntType(4))
     return builder.icmp_unsigned("==", builder.or_(lanes, lanes.type(8)), lanes.type(15))
@@ -248,4 +248,4 @@ def _on_stack(element: Any) -> Any:
 
 # Work space on the stack, of a size that is known when compiling. It is not cleared, and it
 # ends with the helper that asked for it.
-spare_vecs, spare_floats, spare_ints = map(_on_stack, (Vec, Real, types.int64))
+stack_vecs, stack_floats, stack_ints = map(_on_stack, (Vec, Real, types.int64))

@@ -6,22 +6,22 @@ from typing import Any
 import numpy as np
 
 from .errors import formula_error
-from .graph import Node, Symbol
+from .graph import ExprNode, Symbol
 from .operations import OPERATIONS
 from .types import INT, Kind, Type, vector, wrap
 
 _KINDS_BY_RANK: tuple[Kind, ...] = ("bool", "int", "uint", "float")
 
 
-def constant(type: Type, components: Sequence[Any]) -> Node:
-    return Node("constant", type, attr=tuple(wrap(each, type.kind) for each in components))
+def constant(type: Type, components: Sequence[Any]) -> ExprNode:
+    return ExprNode("constant", type, attr=tuple(wrap(each, type.kind) for each in components))
 
 
-def as_node(thing: Any, whole_kind: Kind = "float") -> Node:
+def as_node(thing: Any, whole_kind: Kind = "float") -> ExprNode:
     """The node for a value, a number or a sequence. Python integers take `whole_kind`."""
     if isinstance(thing, Symbol):
         return thing.node
-    if isinstance(thing, Node):
+    if isinstance(thing, ExprNode):
         return thing
     if isinstance(thing, np.ndarray | np.generic):
         thing = thing.tolist()
@@ -47,17 +47,19 @@ def as_node(thing: Any, whole_kind: Kind = "float") -> Node:
     return construct(vector(len(parts), _common_kind(parts)), parts)
 
 
-def convert(node: Node, kind: Kind) -> Node:
+def convert(node: ExprNode, kind: Kind) -> ExprNode:
     if node.type.kind == kind:
         return node
     type = node.type._replace(kind=kind)
-    return constant(type, node.attr) if node.op == "constant" else Node("convert", type, (node,))
+    return (
+        constant(type, node.attr) if node.op == "constant" else ExprNode("convert", type, (node,))
+    )
 
 
-def coerce(thing: Any, type: Type, what: str) -> Node:
+def coerce(thing: Any, type: Type, what: str) -> ExprNode:
     """`thing` as a node of `type`. Kinds widen toward float, and a scalar fills a vector."""
     if type.rows and isinstance(thing, tuple | list):
-        return Node("construct", type, tuple(coerce(row, type.row, what) for row in thing))
+        return ExprNode("construct", type, tuple(coerce(row, type.row, what) for row in thing))
     node = as_node(thing, type.kind)
     if node.type == type:
         return node
@@ -69,7 +71,7 @@ def coerce(thing: Any, type: Type, what: str) -> Node:
     return convert(node, type.kind) if node.type.shape == type.shape else construct(type, [node])
 
 
-def construct(type: Type, parts: Sequence[Any]) -> Node:
+def construct(type: Type, parts: Sequence[Any]) -> ExprNode:
     """A vector from scalars and shorter vectors, or from one scalar for all components."""
     nodes = [convert(as_node(part, type.kind), type.kind) for part in parts]
     given = sum(node.type.size for node in nodes)
@@ -78,62 +80,62 @@ def construct(type: Type, parts: Sequence[Any]) -> Node:
     if all(node.op == "constant" for node in nodes):
         components = [each for node in nodes for each in node.attr]
         return constant(type, components * (type.size // given))
-    return nodes[0] if nodes[0].type == type else Node("construct", type, tuple(nodes))
+    return nodes[0] if nodes[0].type == type else ExprNode("construct", type, tuple(nodes))
 
 
-def from_columns(columns: Sequence[Any]) -> Node:
+def from_columns(columns: Sequence[Any]) -> ExprNode:
     size = len(columns)
     nodes = tuple(coerce(column, vector(size), f"a column of a mat{size}") for column in columns)
     type = Type("float", (size, size))
     if all(node.op == "constant" for node in nodes):
         return constant(type, [node.attr[row] for row in range(size) for node in nodes])
-    return Node("construct", type, nodes)
+    return ExprNode("construct", type, nodes)
 
 
-def pick(node: Node, indices: Sequence[int], shape: tuple[int, ...] | None = None) -> Node:
+def pick(node: ExprNode, indices: Sequence[int], shape: tuple[int, ...] | None = None) -> ExprNode:
     type = Type(node.type.kind, shape) if shape else vector(len(indices), node.type.kind)
     if node.op == "constant":
         return constant(type, [node.attr[index] for index in indices])
-    return Node("pick", type, (node,), tuple(indices))
+    return ExprNode("pick", type, (node,), tuple(indices))
 
 
-def components(node: Node) -> list[Node]:
+def components(node: ExprNode) -> list[ExprNode]:
     """The scalars of a value, row by row. A table stays whole."""
     if node.type.rows or not node.type.shape:
         return [node]
     return [pick(node, [index]) for index in range(node.type.size)]
 
 
-def transpose(node: Node) -> Node:
+def transpose(node: ExprNode) -> ExprNode:
     if not node.type.is_matrix:
         raise formula_error(f"only a matrix has a transpose, not a {node.type}")
     span = range(node.type.shape[0])
     return pick(node, [row * len(span) + col for col in span for row in span], node.type.shape)
 
 
-def matmul(left: Any, right: Any) -> Node:
+def matmul(left: Any, right: Any) -> ExprNode:
     a, b = (convert(as_node(side), "float") for side in (left, right))
     shapes = a.type.shape + b.type.shape
     if len(shapes) < 3 or len(set(shapes)) > 1 or a.type.rows or b.type.rows:
         raise formula_error(f"cannot multiply a {a.type} by a {b.type} with @. For vectors, sk.dot")
-    return Node("matmul", Type("float", shapes[2:]), (a, b))
+    return ExprNode("matmul", Type("float", shapes[2:]), (a, b))
 
 
-def read(table: Node, index: Any) -> Node:
+def read(table: ExprNode, index: Any) -> ExprNode:
     """A row of a table. An index past either end gives the nearest row."""
     node = as_node(index, "int")
     node = coerce(convert(node, "int") if node.type.kind == "uint" else node, INT, "a table index")
     counts_rows = node.op == "variable" and node.attr is not None and node.attr <= table.type.rows
     if not counts_rows:
         node = apply("min", apply("max", node, 0), table.type.rows - 1)
-    return Node("read", table.type.row, (table, node))
+    return ExprNode("read", table.type.row, (table, node))
 
 
-def _common_kind(nodes: Sequence[Node]) -> Kind:
+def _common_kind(nodes: Sequence[ExprNode]) -> Kind:
     return max((node.type.kind for node in nodes), key=_KINDS_BY_RANK.index)
 
 
-def _common_shape(op: str, nodes: Sequence[Node]) -> tuple[int, ...]:
+def _common_shape(op: str, nodes: Sequence[ExprNode]) -> tuple[int, ...]:
     shapes = {node.type.shape for node in nodes} - {()}
     matrices = sum(node.type.is_matrix for node in nodes)
     linear = op in ("add", "subtract", "negate") or (op in ("multiply", "divide") and matrices == 1)
@@ -144,15 +146,15 @@ def _common_shape(op: str, nodes: Sequence[Node]) -> tuple[int, ...]:
     return shapes.pop() if shapes else ()
 
 
-def unify(operands: Sequence[Any]) -> list[Node]:
+def unify(operands: Sequence[Any]) -> list[ExprNode]:
     """The operands in one kind. Python integers follow the symbolic values among them."""
-    known = [as_node(each) for each in operands if isinstance(each, Symbol | Node)]
+    known = [as_node(each) for each in operands if isinstance(each, Symbol | ExprNode)]
     nodes = [as_node(each, _common_kind(known) if known else "float") for each in operands]
     kind = _common_kind(nodes)
     return [convert(node, kind) for node in nodes]
 
 
-def apply(op: str, *operands: Any) -> Node:
+def apply(op: str, *operands: Any) -> ExprNode:
     """An elementwise operation. A scalar operand stands for every component."""
     operation = OPERATIONS[op]
     nodes = unify(operands)
@@ -164,13 +166,13 @@ def apply(op: str, *operands: Any) -> Node:
             )
         nodes = [convert(node, "float") for node in nodes]
     kind: Kind = "bool" if operation.compares else nodes[0].type.kind
-    return Node(op, Type(kind, _common_shape(op, nodes)), tuple(nodes))
+    return ExprNode(op, Type(kind, _common_shape(op, nodes)), tuple(nodes))
 
 
-def select(condition: Any, if_true: Any, if_false: Any) -> Node:
+def select(condition: Any, if_true: Any, if_false: Any) -> ExprNode:
     test = as_node(condition)
     if test.type.kind != "bool":
         raise formula_error(f"a condition must be a bool such as x > 0, not a {test.type}")
     choices = unify([if_true, if_false])
     type = Type(choices[0].type.kind, _common_shape("where", [test, *choices]))
-    return Node("select", type, (test, *(coerce(each, type, "a choice") for each in choices)))
+    return ExprNode("select", type, (test, *(coerce(each, type, "a choice") for each in choices)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from . import build
 from .errors import formula_error
-from .graph import Node, close_loop, variable
+from .graph import ExprNode, close_loop, variable
 from .scope import run_body
 from .types import BOOL, INT
 from .value import Value
@@ -45,7 +45,7 @@ def branch(condition: Any, compute: Callable[[], Any], *otherwise: Any) -> Any:
     return _unpacked(close_loop(passes, first, variables, results, is_branch=True))
 
 
-def _state(returned: Any, first: Sequence[Node]) -> list[Node]:
+def _state(returned: Any, first: Sequence[ExprNode]) -> list[ExprNode]:
     parts = [returned] if len(first) == 1 else returned
     if not isinstance(parts, tuple | list) or len(parts) != len(first):
         raise formula_error(f"the body must return {len(first)} values, one for each initial value")
@@ -55,5 +55,5 @@ def _state(returned: Any, first: Sequence[Node]) -> list[Node]:
     ]
 
 
-def _unpacked(final: Sequence[Node]) -> Any:
+def _unpacked(final: Sequence[ExprNode]) -> Any:
     return Value(final[0]) if len(final) == 1 else tuple(map(Value, final))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from . import build
 from .flatten import flatten_call
-from .graph import Node
+from .graph import ExprNode
 from .scalars import Transform, is_number
 from .types import FLOAT
 from .value import Value, as_value
@@ -19,8 +19,8 @@ _FLAT = ("constant", "read", "floor", "round", "convert", "detach")
 
 
 class _Dual(NamedTuple):
-    value: Node
-    slopes: tuple[Node, ...]  # one for each direction
+    value: ExprNode
+    slopes: tuple[ExprNode, ...]  # one for each direction
 
 
 def value_and_gradient(formula: Callable[[Any], Any], at: Any) -> tuple[Value, Value]:
@@ -44,10 +44,10 @@ class _Differentiator(Transform[_Dual]):
         super().__init__()
         self.flat = (self.emit.constant(0.0),) * directions
 
-    def fixed(self, node: Node) -> _Dual:
+    def fixed(self, node: ExprNode) -> _Dual:
         return _Dual(node, self.flat)
 
-    def step(self, node: Node, args: list[_Dual]) -> _Dual:
+    def step(self, node: ExprNode, args: list[_Dual]) -> _Dual:
         values = tuple(arg.value for arg in args)
         value = self.repeated(node, values)
         if node.type != FLOAT or node.op in _FLAT:
@@ -62,15 +62,17 @@ class _Differentiator(Transform[_Dual]):
             ),
         )
 
-    def slope(self, op: str, value: Node, args: Sequence[Node], slopes: Sequence[Node]) -> Node:
+    def slope(
+        self, op: str, value: ExprNode, args: Sequence[ExprNode], slopes: Sequence[ExprNode]
+    ) -> ExprNode:
         """The slope of `value = op(*args)`, given the slopes of its arguments."""
         emit = self.emit
         (a, b), (da, db) = (args[0], args[-1]), (slopes[0], slopes[-1])
 
-        def times(x: Node | float, y: Node | float) -> Node:
+        def times(x: ExprNode | float, y: ExprNode | float) -> ExprNode:
             return emit("multiply", x, y)
 
-        def over(x: Node | float, positive: Node) -> Node:
+        def over(x: ExprNode | float, positive: ExprNode) -> ExprNode:
             return emit("select", emit("greater", positive, 0), emit("divide", x, positive), 0)
 
         match op:
@@ -114,24 +116,24 @@ class _Differentiator(Transform[_Dual]):
         turn = emit("subtract", times(b, da), times(a, db))
         return over(turn, emit("add", times(a, a), times(b, b)))
 
-    def loop(self, node: Node, args: list[_Dual]) -> list[_Dual]:
+    def loop(self, node: ExprNode, args: list[_Dual]) -> list[_Dual]:
         """The loop carries the slopes of its float state beside the values."""
         count = len(node.attr.state)
         initial, captures = args[1 : 1 + count], args[1 + count :]
 
         moves = not all(is_number(slope, 0) for arg in args for slope in arg.slopes)
 
-        def carries(value: Node) -> bool:
+        def carries(value: ExprNode) -> bool:
             return moves and value.type == FLOAT
 
-        def pack(duals: Sequence[_Dual]) -> list[Node]:
+        def pack(duals: Sequence[_Dual]) -> list[ExprNode]:
             return [
                 part
                 for value, slopes in duals
                 for part in ((value, *slopes) if carries(value) else (value,))
             ]
 
-        def unpack(nodes: Sequence[Node]) -> list[_Dual]:
+        def unpack(nodes: Sequence[ExprNode]) -> list[_Dual]:
             rest = iter(nodes)
             return [
                 _Dual(
@@ -141,7 +143,7 @@ class _Differentiator(Transform[_Dual]):
                 for value in rest
             ]
 
-        def one_pass(counter: Node, state: list[Node]) -> list[Node]:
+        def one_pass(counter: ExprNode, state: list[ExprNode]) -> list[ExprNode]:
             return pack(self.run(node.attr.graph, [self.fixed(counter), *unpack(state), *captures]))
 
         is_branch = node.attr.is_branch

@@ -8,12 +8,12 @@ from typing import Any
 from . import build
 from .errors import formula_error
 from .function import Function
-from .graph import Graph, Node, variable
+from .graph import ExprNode, Graph, variable
 from .inputs import Input
 from .scalars import ScalarBuilder
 from .types import FLOAT, Type
 
-Parts = list[Node]  # the scalars of a value, row by row; or the one node of a table input
+Parts = list[ExprNode]  # the scalars of a value, row by row; or the one node of a table input
 
 
 def flatten(graph: Graph) -> Graph:
@@ -27,7 +27,7 @@ def flatten(graph: Graph) -> Graph:
     return Graph([*chain(*arguments, *inputs.values())], [*chain(*results)])
 
 
-def flatten_call(formula: Callable[[Any], Any], type: Type) -> tuple[Graph, list[Node]]:
+def flatten_call(formula: Callable[[Any], Any], type: Type) -> tuple[Graph, list[ExprNode]]:
     """A formula from a float or a vector to a float, flattened for a transform inside a trace.
 
     The graph's arguments are the components of the formula's, then the nodes that come with it.
@@ -44,7 +44,7 @@ def _variables(type: Type) -> Parts:
     return [variable(type)] if type.rows else [variable(type.scalar) for _ in range(type.size)]
 
 
-def _regroup(scalars: Sequence[Node], like: Sequence[Parts]) -> list[Parts]:
+def _regroup(scalars: Sequence[ExprNode], like: Sequence[Parts]) -> list[Parts]:
     rest = iter(scalars)
     return [[next(rest) for _ in parts] for parts in like]
 
@@ -56,7 +56,7 @@ class _Flattener:
 
     def run(self, graph: Graph, arguments: Sequence[Parts]) -> list[Parts]:
         parts = dict(zip(graph.arguments, arguments, strict=True))
-        several: dict[Node, list[Parts]] = {}
+        several: dict[ExprNode, list[Parts]] = {}
         for node in graph.nodes:
             if node.op == "item":
                 parts[node] = several[node.args[0]][node.attr]
@@ -71,7 +71,7 @@ class _Flattener:
                 parts[node] = self.value(node, args)
         return [parts[result] for result in graph.results]
 
-    def value(self, node: Node, args: list[Parts]) -> Parts:
+    def value(self, node: ExprNode, args: list[Parts]) -> Parts:
         type = node.type
         match node.op:
             case "constant":
@@ -105,7 +105,7 @@ class _Flattener:
             for column in range(width)
         ]
 
-    def read(self, node: Node, table: Parts, index: Node) -> Parts:
+    def read(self, node: ExprNode, table: Parts, index: ExprNode) -> Parts:
         size = node.type.size
         if table[0].type.rows:
             wanted = range(size) if node.attr is None else [node.attr]
@@ -120,11 +120,11 @@ class _Flattener:
             ]
         return chosen if node.attr is None else [chosen[node.attr]]
 
-    def loop(self, node: Node, args: list[Parts]) -> list[Parts]:
+    def loop(self, node: ExprNode, args: list[Parts]) -> list[Parts]:
         count = len(node.attr.state)
         initial, captures = args[1 : 1 + count], args[1 + count :]
 
-        def one_pass(counter: Node, state: Parts) -> Parts:
+        def one_pass(counter: ExprNode, state: Parts) -> Parts:
             arguments = [[counter], *_regroup(state, initial), *captures]
             return [*chain(*self.run(node.attr.graph, arguments))]
 

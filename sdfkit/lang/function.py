@@ -9,7 +9,7 @@ import numpy as np
 
 from . import build
 from .errors import formula_error
-from .graph import Graph, Node, Routine, Symbol, now, reachable, variable
+from .graph import ExprNode, Graph, Routine, Symbol, now, reachable, variable
 from .hints import UNANNOTATED, Hint, as_hint
 from .inputs import Table
 from .scope import run_body
@@ -139,7 +139,7 @@ class Function:
         record, results = self._results(returned)
 
         # A formula defined inside another may use that one's values: they become arguments.
-        def captured(node: Node) -> bool:
+        def captured(node: ExprNode) -> bool:
             return node.serial < start and node.varies
 
         captures = tuple(filter(captured, reachable(results, captured)))
@@ -152,7 +152,7 @@ class Function:
         keywords = {each.name: value for each, value in pairs if each.is_keyword}
         return [value for each, value in pairs if not each.is_keyword], keywords
 
-    def _results(self, returned: Any) -> tuple[Any, list[Node]]:
+    def _results(self, returned: Any) -> tuple[Any, list[ExprNode]]:
         """The record type of what the body returned, if any, and its parts as nodes."""
         annotation = self.signature.return_annotation
         record: Any = None
@@ -195,7 +195,7 @@ class Function:
         return call(self.trace(types), nodes)
 
 
-def _operand(hint: Hint, argument: Any) -> Node | list[Any]:
+def _operand(hint: Hint, argument: Any) -> ExprNode | list[Any]:
     """The node for an argument, or the rows of a table that holds symbolic values."""
     if hint.family != "rows" or isinstance(argument, Symbol):
         return build.as_node(argument, hint.type.kind)
@@ -204,10 +204,12 @@ def _operand(hint: Hint, argument: Any) -> Node | list[Any]:
     return Table(np.asarray(argument, float)).node
 
 
-def call(routine: Routine, nodes: Sequence[Node]) -> Any:
+def call(routine: Routine, nodes: Sequence[ExprNode]) -> Any:
     """The symbolic results of a call to a traced formula."""
     results = routine.graph.results
-    node = Node("call", results[0].type, (*nodes, *routine.captures), routine)
+    node = ExprNode("call", results[0].type, (*nodes, *routine.captures), routine)
     if routine.record is None:
         return Value(node)
-    return routine.pack([Value(Node("item", r.type, (node,), i)) for i, r in enumerate(results)])
+    return routine.pack(
+        [Value(ExprNode("item", r.type, (node,), i)) for i, r in enumerate(results)]
+    )

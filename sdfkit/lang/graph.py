@@ -32,13 +32,18 @@ def now() -> int:
     return next(_serials)
 
 
-class Node:
+class ExprNode:
     """One operation. Serials grow with time, so they order every node after its arguments."""
 
     __slots__ = ("args", "attr", "name", "op", "serial", "type", "varies")
 
     def __init__(
-        self, op: str, type: Type, args: tuple["Node", ...] = (), attr: Any = None, name: str = ""
+        self,
+        op: str,
+        type: Type,
+        args: tuple["ExprNode", ...] = (),
+        attr: Any = None,
+        name: str = "",
     ) -> None:
         self.op, self.type, self.args, self.attr, self.name = op, type, args, attr, name
         self.serial = next(_serials)
@@ -46,21 +51,21 @@ class Node:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A serial means nothing in another process, so the copy takes a new one.
-        return Node, (self.op, self.type, self.args, self.attr, self.name)
+        return ExprNode, (self.op, self.type, self.args, self.attr, self.name)
 
 
 class Symbol:
     """Holds a node. `Value` adds the operators, which would make nodes unfit as keys."""
 
     __slots__ = ("node",)
-    node: Node
+    node: ExprNode
 
 
-def variable(type: Type, name: str = "") -> Node:
-    return Node("variable", type, name=name)
+def variable(type: Type, name: str = "") -> ExprNode:
+    return ExprNode("variable", type, name=name)
 
 
-def reachable(roots: Iterable[Node], stop: Callable[[Node], bool]) -> list[Node]:
+def reachable(roots: Iterable[ExprNode], stop: Callable[[ExprNode], bool]) -> list[ExprNode]:
     """The nodes that `roots` depend on, in order of creation, not looking behind `stop` nodes."""
     seen = set(roots)
     pending = list(seen)
@@ -77,7 +82,7 @@ def reachable(roots: Iterable[Node], stop: Callable[[Node], bool]) -> list[Node]
 class Graph:
     """Results computed from arguments. `nodes` lists the steps between them, in order."""
 
-    def __init__(self, arguments: Sequence[Node], results: Sequence[Node]) -> None:
+    def __init__(self, arguments: Sequence[ExprNode], results: Sequence[ExprNode]) -> None:
         given = set(arguments)
         self.arguments = tuple(arguments)
         # Set before the results so that pickle meets every node after its arguments, and stays
@@ -85,7 +90,7 @@ class Graph:
         self.nodes = [node for node in reachable(results, given.__contains__) if node not in given]
         self.results = tuple(results)
 
-    def all_nodes(self) -> Iterator[Node]:
+    def all_nodes(self) -> Iterator[ExprNode]:
         """Its nodes, and those within its loops."""
         for node in self.nodes:
             yield node
@@ -110,7 +115,7 @@ class Routine(NamedTuple):
     name: str
     doc: str
     graph: Graph
-    captures: tuple[Node, ...]
+    captures: tuple[ExprNode, ...]
     record: Any  # None for one result, else `tuple` or the NamedTuple class that holds them
     builtin: bool  # GLSL has a function of this name and meaning
 
@@ -128,10 +133,10 @@ class Loop(NamedTuple):
     is_branch: bool  # it runs once or not at all
 
     @property
-    def state(self) -> tuple[Node, ...]:
+    def state(self) -> tuple[ExprNode, ...]:
         return self.graph.arguments[1 : len(self.graph.results)]
 
-    def halves(self) -> tuple[list[Node], list[Node]]:
+    def halves(self) -> tuple[list[ExprNode], list[ExprNode]]:
         """The steps that decide whether to stop, and the rest."""
         test = Graph(self.graph.arguments, self.graph.results[:1]).nodes
         in_test = set(test)
@@ -139,22 +144,22 @@ class Loop(NamedTuple):
 
 
 def close_loop(
-    passes: Node,
-    initial: Sequence[Node],
-    variables: Sequence[Node],
-    results: Sequence[Node],
+    passes: ExprNode,
+    initial: Sequence[ExprNode],
+    variables: Sequence[ExprNode],
+    results: Sequence[ExprNode],
     *,
     is_branch: bool = False,
-) -> list[Node]:
+) -> list[ExprNode]:
     """Tie a traced pass into a loop, and return the final state.
 
     `variables` are the counter and the state. What is older than the counter lies outside the loop.
     """
 
-    def outside(node: Node) -> bool:
+    def outside(node: ExprNode) -> bool:
         return node.serial < variables[0].serial and node.op != "constant"
 
     captures = [node for node in reachable(results, outside) if outside(node)]
     loop = Loop(Graph([*variables, *captures], results), is_branch)
-    node = Node("loop", BOOL, (passes, *initial, *captures), loop)
-    return [Node("item", first.type, (node,), index) for index, first in enumerate(initial)]
+    node = ExprNode("loop", BOOL, (passes, *initial, *captures), loop)
+    return [ExprNode("item", first.type, (node,), index) for index, first in enumerate(initial)]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..colors import parse_color
-from .graph import Node
+from ..support.colors import parse_color
+from .graph import ExprNode
 from .scope import untraced
 from .types import DOUBLE, Kind, Type
 from .value import Value
@@ -33,7 +33,7 @@ class Input:
 
     def read(self) -> Value:
         """Its symbolic value."""
-        return Value(Node("input", self.type, attr=self))
+        return Value(ExprNode("input", self.type, attr=self))
 
     @property
     def params(self) -> Iterable["Input"]:

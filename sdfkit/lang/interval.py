@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from . import build
 from .flatten import flatten_call
-from .graph import Node
+from .graph import ExprNode
 from .scalars import Transform
 from .types import BOOL, FLOAT, INT, Kind
 from .value import Value
@@ -29,8 +29,8 @@ _TINY = 1e-37
 class _Range(NamedTuple):
     """For a bool, `lo` says that it must hold, and `hi` that it may. A known value has lo is hi."""
 
-    lo: Node
-    hi: Node
+    lo: ExprNode
+    hi: ExprNode
 
 
 def value_range(formula: Callable[[Any], Any], lo: Any, hi: Any) -> tuple[Value, Value]:
@@ -44,7 +44,7 @@ def value_range(formula: Callable[[Any], Any], lo: Any, hi: Any) -> tuple[Value,
 
 
 class _Ranges(Transform[_Range]):
-    def step(self, node: Node, args: list[_Range]) -> _Range:
+    def step(self, node: ExprNode, args: list[_Range]) -> _Range:
         op = node.op
         lows, highs = [arg.lo for arg in args], [arg.hi for arg in args]
         if lows == highs:
@@ -132,7 +132,7 @@ class _Ranges(Transform[_Range]):
         on_cut = emit("and", on_axis, emit("less_equal", b.lo, 0))
         return self.choose(on_cut, self.constants(-math.pi, math.pi), corners)
 
-    def product(self, x: Node, y: Node) -> Node:
+    def product(self, x: ExprNode, y: ExprNode) -> ExprNode:
         """An end at infinity times 0 is 0."""
         emit = self.emit
         if "constant" in (x.op, y.op):
@@ -140,7 +140,7 @@ class _Ranges(Transform[_Range]):
         is_zero = emit("or", emit("equal", x, 0), emit("equal", y, 0))
         return emit("select", is_zero, 0, emit("multiply", x, y))
 
-    def holds_angle(self, a: _Range, angle: float) -> Node:
+    def holds_angle(self, a: _Range, angle: float) -> ExprNode:
         emit = self.emit
         low, high = (emit("multiply", emit("subtract", end, angle), 1 / math.tau) for end in a)
         return emit("greater_equal", emit("floor", high), low)
@@ -148,7 +148,7 @@ class _Ranges(Transform[_Range]):
     def constants(self, low: float, high: float, kind: Kind = "float") -> _Range:
         return _Range(self.emit.constant(low, kind), self.emit.constant(high, kind))
 
-    def spanning(self, ends: Sequence[Node]) -> _Range:
+    def spanning(self, ends: Sequence[ExprNode]) -> _Range:
         return reduce(self.hull, (_Range(end, end) for end in ends))
 
     def hull(self, a: _Range, b: _Range) -> _Range:
@@ -158,15 +158,15 @@ class _Ranges(Transform[_Range]):
     def negated(self, a: _Range) -> _Range:
         return _Range(self.emit("not", a.hi), self.emit("not", a.lo))
 
-    def choose(self, condition: Node, a: _Range, b: _Range) -> _Range:
+    def choose(self, condition: ExprNode, a: _Range, b: _Range) -> _Range:
         return _Range(*(self.emit("select", condition, x, y) for x, y in zip(a, b, strict=True)))
 
-    def loop(self, node: Node, args: list[_Range]) -> list[_Range]:
+    def loop(self, node: ExprNode, args: list[_Range]) -> list[_Range]:
         """It runs until it must stop, and gathers every state at which it may have stopped."""
         emit, count = self.emit, len(node.attr.state)
         passes, initial, captures = args[0], args[1 : 1 + count], args[1 + count :]
 
-        def unpack(nodes: Sequence[Node]) -> tuple[Node, list[_Range], list[_Range]]:
+        def unpack(nodes: Sequence[ExprNode]) -> tuple[ExprNode, list[_Range], list[_Range]]:
             ranges = list(map(_Range, nodes[1::2], nodes[2::2]))
             state, gathered = ranges[:count], ranges[count:]
             return (
@@ -178,7 +178,7 @@ class _Ranges(Transform[_Range]):
                 ],
             )
 
-        def one_pass(counter: Node, nodes: list[Node]) -> list[Node]:
+        def one_pass(counter: ExprNode, nodes: list[ExprNode]) -> list[ExprNode]:
             may_have_stopped, state, gathered = unpack(nodes)
             stop, *following = self.run(
                 node.attr.graph, [_Range(counter, counter), *state, *captures]

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from .graph import Graph, Node, close_loop, variable
+from .graph import ExprNode, Graph, close_loop, variable
 from .operations import OPERATIONS
 from .types import BOOL, DOUBLE, INT, Kind, Type
 
@@ -21,10 +21,10 @@ _NEUTRAL = {
 }
 
 T = TypeVar("T")
-Pass = Callable[[Node, list[Node]], Sequence[Node]]
+Pass = Callable[[ExprNode, list[ExprNode]], Sequence[ExprNode]]
 
 
-def is_number(node: Node, number: Any) -> bool:
+def is_number(node: ExprNode, number: Any) -> bool:
     return node.op == "constant" and node.attr[0] == number
 
 
@@ -32,24 +32,26 @@ class ScalarBuilder:
     """The transforms make all their nodes through this."""
 
     def __init__(self) -> None:
-        self._known: dict[Any, Node] = {}
+        self._known: dict[Any, ExprNode] = {}
 
-    def node(self, op: str, type: Type, args: tuple[Node, ...] = (), attr: Any = None) -> Node:
+    def node(
+        self, op: str, type: Type, args: tuple[ExprNode, ...] = (), attr: Any = None
+    ) -> ExprNode:
         key = (op, type.kind, args, attr)
         found = self._known.get(key)
         if found is None:
-            found = self._known[key] = Node(op, type, args, attr)
+            found = self._known[key] = ExprNode(op, type, args, attr)
         return found
 
-    def constant(self, number: Any, kind: Kind = "float") -> Node:
+    def constant(self, number: Any, kind: Kind = "float") -> ExprNode:
         return self.node("constant", Type(kind), attr=(number,))
 
-    def __call__(self, op: str, *operands: Node | float) -> Node:
+    def __call__(self, op: str, *operands: ExprNode | float) -> ExprNode:
         """An elementwise operation. Plain numbers stand for float constants."""
-        args = tuple([a if isinstance(a, Node) else self.constant(float(a)) for a in operands])
+        args = tuple([a if isinstance(a, ExprNode) else self.constant(float(a)) for a in operands])
         return self.apply(op, BOOL if OPERATIONS[op].compares else args[-1].type, args)
 
-    def apply(self, op: str, type: Type, args: tuple[Node, ...]) -> Node:
+    def apply(self, op: str, type: Type, args: tuple[ExprNode, ...]) -> ExprNode:
         constants = [arg.op for arg in args].count("constant")
         if constants == len(args):
             return self.constant(_fold(op, type, args), type.kind)
@@ -59,7 +61,7 @@ class ScalarBuilder:
             return simpler
         return self.node(op, type, args)
 
-    def _simplify(self, op: str, type: Type, args: tuple[Node, ...]) -> Node | None:
+    def _simplify(self, op: str, type: Type, args: tuple[ExprNode, ...]) -> ExprNode | None:
         a, b = args[0], args[-1]
         if op in _NEUTRAL:
             neutral, commutes = _NEUTRAL[op]
@@ -75,8 +77,13 @@ class ScalarBuilder:
         return None
 
     def loop(
-        self, passes: Node, initial: Sequence[Node], one_pass: Pass, *, is_branch: bool = False
-    ) -> list[Node]:
+        self,
+        passes: ExprNode,
+        initial: Sequence[ExprNode],
+        one_pass: Pass,
+        *,
+        is_branch: bool = False,
+    ) -> list[ExprNode]:
         """The final state. `one_pass(counter, state)` gives (stop, *next state)."""
         outer = len(self._known)
         variables = [variable(INT), *(variable(node.type) for node in initial)]
@@ -86,7 +93,7 @@ class ScalarBuilder:
         return close_loop(passes, initial, variables, results, is_branch=is_branch)
 
 
-def _fold(op: str, type: Type, args: tuple[Node, ...]) -> Any:
+def _fold(op: str, type: Type, args: tuple[ExprNode, ...]) -> Any:
     operands = [arg.type.dtype(DOUBLE).type(arg.attr[0]) for arg in args]
     with np.errstate(all="ignore"):
         if op == "convert":
@@ -102,7 +109,7 @@ class Transform(ABC, Generic[T]):
 
     def run(self, graph: Graph, arguments: Sequence[T]) -> list[T]:
         made = dict(zip(graph.arguments, arguments, strict=True))
-        finals: dict[Node, list[T]] = {}
+        finals: dict[ExprNode, list[T]] = {}
         for node in graph.nodes:
             if node.op == "item":
                 made[node] = finals[node.args[0]][node.attr]
@@ -112,14 +119,14 @@ class Transform(ABC, Generic[T]):
                 made[node] = self.step(node, [made[arg] for arg in node.args])
         return [made[result] for result in graph.results]
 
-    def repeated(self, node: Node, args: Sequence[Node]) -> Node:
+    def repeated(self, node: ExprNode, args: Sequence[ExprNode]) -> ExprNode:
         """The same operation, on other arguments."""
         if node.op in ("constant", "read"):
             return self.emit.node(node.op, node.type, tuple(args), node.attr)
         return self.emit.apply(node.op, node.type, tuple(args))
 
     @abstractmethod
-    def step(self, node: Node, args: list[T]) -> T: ...
+    def step(self, node: ExprNode, args: list[T]) -> T: ...
 
     @abstractmethod
-    def loop(self, node: Node, args: list[T]) -> list[T]: ...
+    def loop(self, node: ExprNode, args: list[T]) -> list[T]: ...

@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import build
-from .graph import Node
+from .graph import ExprNode
 from .types import BOOL, INT, Kind, Type
 from .value import Value
 
@@ -16,7 +16,7 @@ def table_type(width: int, kind: Kind = "float") -> Type:
 def column(table: Value, index: Any, place: int) -> Value:
     """One number of a row."""
     return Value(
-        Node("read", table.type.scalar, (table.node, build.coerce(index, INT, "index")), place)
+        ExprNode("read", table.type.scalar, (table.node, build.coerce(index, INT, "index")), place)
     )
 
 
@@ -24,10 +24,10 @@ def store(table: Value, index: Any, place: int, value: Any, *, when: Any = True)
     """Sets one number of a row, on the native back end only. See `after`."""
     number = build.coerce(value, table.type.scalar, "value")
     args = (table.node, build.coerce(index, INT, "index"), build.coerce(when, BOOL, "when"), number)
-    return Value(Node("write", number.type, args, place))
+    return Value(ExprNode("write", number.type, args, place))
 
 
 def after(value: Any, *earlier: Value) -> Value:
     """A scalar, which is made to depend on stores so that they happen first."""
     node = build.as_node(value)
-    return Value(Node("after", node.type, (node, *(each.node for each in earlier))))
+    return Value(ExprNode("after", node.type, (node, *(each.node for each in earlier))))

@@ -5,7 +5,7 @@ from typing import Any
 
 from . import build
 from .errors import formula_error
-from .graph import Node, Symbol
+from .graph import ExprNode, Symbol
 from .scope import find_frame
 from .types import Type
 
@@ -23,7 +23,7 @@ _REFLECTED = {
 _Operator = Callable[["Value", Any], "Value"]
 
 
-def _operators(combine: Callable[[Any, Any], Node]) -> tuple[_Operator, _Operator]:
+def _operators(combine: Callable[[Any, Any], ExprNode]) -> tuple[_Operator, _Operator]:
     """A binary operator, and the same with its sides swapped."""
     return (lambda a, b: Value(combine(a, b))), (lambda a, b: Value(combine(b, a)))
 
@@ -33,7 +33,7 @@ def _raw(op: str) -> tuple[_Operator, _Operator]:
 
 
 def _guarded(name: str) -> tuple[_Operator, _Operator]:
-    def combine(a: Any, b: Any) -> Node:
+    def combine(a: Any, b: Any) -> ExprNode:
         from . import guarded  # those are formulas, which in turn need Value
 
         return build.as_node(getattr(guarded, name)(a, b))
@@ -46,7 +46,7 @@ class Value(Symbol):
 
     __slots__ = ()
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: ExprNode) -> None:
         self.node = node
         find_frame()
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..colors import parse_color
 from ..formula import Formula, function
 from ..lang.control import loop
 from ..lang.hints import Float, Floats, Int, Rows4, Vec3, Vec4
 from ..lang.inputs import Table
 from ..lang.value import raw
+from ..support.colors import parse_color
 from .construct import vec3, vec4
 from .elementary import cos, fract, power, safe_divide, saturate, sign, where
 from .interpolation import inverse_lerp_clamped, lerp, lerp_clamped

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..colors import parse_color
 from ..lang import build
 from ..lang.scope import is_tracing
 from ..lang.types import DOUBLE, SINGLE, Kind, vector
 from ..lang.value import Value, as_value, is_symbolic
+from ..support.colors import parse_color
 
 
 def _in_formula(parts: tuple[Any, ...]) -> bool:

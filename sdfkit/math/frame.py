@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import read_argument
+from ..backends.arguments import read_argument
 from ..formula import function
 from ..lang.hints import Float, Mat, Vec, Vec2, Vec3, Vec4
 from ..lang.value import as_value, is_symbolic

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..fields.analysis.closest_point import nearest
 from ..fields.field import Field
-from ..fields.nearest import nearest
 from ..formula import Formula
-from ..kernels.records import Array, padded, rows
+from ..kernels import Array, allocate, padded
 from ..lang.control import loop
 from ..lang.hints import Float, Int, Vec
 from ..lang.inputs import Settings
@@ -155,6 +155,6 @@ def _skin(core: Core, settings: Settings) -> Skin:
 
 
 def _balls(centers: Array, radii: Array) -> Array:
-    balls = rows(Ball, len(centers))
+    balls = allocate(Ball, len(centers))
     balls["center"], balls["radius"] = padded(centers), radii
     return balls

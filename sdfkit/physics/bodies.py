@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.records import Array, padded
+from ..kernels import Array, padded
 from ..math.frame import Frame
 from ..math.rotations import quat_from_matrix, quat_to_matrix, rotation_2d
 from ..shape import Shape

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.records import Array
+from ..kernels import Array
 from ..query.contacts import collide
 from ..shape import Shape, field_of
 from .checks import Checker

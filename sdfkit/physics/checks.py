@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..colors import parse_color
-from ..kernels.records import Array
+from ..kernels import Array
+from ..support.colors import parse_color
 
 LARGEST = 1e15  # products of a few such numbers are still finite
 

@@ -4,10 +4,20 @@ All balls are swept. The most promising ones then roll inside b toward a, so the
 of the true shapes, and not of the skin. The last contacts join in as seeds.
 """
 
-from ..kernels.calls import run
-from ..kernels.compiling import helper
-from ..kernels.records import Record, Rows
-from ..kernels.vector import Vec, dot, length, most, spare_floats, spare_vecs, splat, vec
+from ..kernels import (
+    Record,
+    Rows,
+    Vec,
+    call_formula,
+    dot,
+    helper,
+    length,
+    maximum,
+    splat,
+    stack_floats,
+    stack_vecs,
+    vec,
+)
 from .contacts import Lever
 from .passage import Passage, allow_for_turning, meet_plane, move_of, passage_of, start_of
 from .points import ROOM, Point, Scales, choose, reduce
@@ -37,7 +47,7 @@ def any_shapes(
     passage, count, clearance = passage_of(a, b, pace), 0, 1e300
     reach = scales.margin + b.skin_error
     for ball in skin[b.skin_start : b.skin_start + b.skin_count]:
-        beyond = most(abs(start_of(passage, ball.center) - a.box_center) - a.box_half, splat(0))
+        beyond = maximum(abs(start_of(passage, ball.center) - a.box_center) - a.box_half, splat(0))
         gap = length(beyond) - ball.radius
         if gap < reach + length(move_of(passage, ball.center)):
             points[count].center, points[count].radius, count = ball.center, ball.radius, count + 1
@@ -47,13 +57,13 @@ def any_shapes(
         points[count].center, points[count].radius, count = seed.anchor, seed.level, count + 1
     count, nearest = _sweep(a, b, passage, scales, False, points, count)
     trials = Trials(
-        spare_vecs(ROLLED),
-        spare_vecs(ROLLED),
-        spare_vecs(ROLLED),
-        spare_vecs(ROLLED),
-        spare_floats(ROLLED),
-        spare_floats(ROLLED),
-        spare_floats(ROLLED),
+        stack_vecs(ROLLED),
+        stack_vecs(ROLLED),
+        stack_vecs(ROLLED),
+        stack_vecs(ROLLED),
+        stack_floats(ROLLED),
+        stack_floats(ROLLED),
+        stack_floats(ROLLED),
     )
     if b.form == BALL:
         follow_hollows(a, b, passage, trials, scales.slop, points[:count])
@@ -84,9 +94,9 @@ def _sweep(
 ) -> tuple[int, float]:
     """Replaces the balls by the planes that they come near. Gives the least gap too."""
     reach = scales.margin + (0.0 if is_refined else b.skin_error)
-    starts, moves, sizes = spare_vecs(_SWEPT), spare_vecs(_SWEPT), spare_vecs(_SWEPT)
-    last, mildest, levels = spare_vecs(_SWEPT), spare_vecs(_SWEPT), spare_vecs(_SWEPT)
-    centers, fractions, stretches = spare_vecs(_SWEPT), spare_floats(_SWEPT), spare_floats(_SWEPT)
+    starts, moves, sizes = stack_vecs(_SWEPT), stack_vecs(_SWEPT), stack_vecs(_SWEPT)
+    last, mildest, levels = stack_vecs(_SWEPT), stack_vecs(_SWEPT), stack_vecs(_SWEPT)
+    centers, fractions, stretches = stack_vecs(_SWEPT), stack_floats(_SWEPT), stack_floats(_SWEPT)
     for k in range(count):
         centers[k] = b.core if b.form == BALL else points[k].center
         radius, move = points[k].radius, move_of(passage, centers[k])
@@ -95,7 +105,7 @@ def _sweep(
         stretches[k] = 1 + passage.overrun + min(further, 1.0)
         starts[k], moves[k] = start_of(passage, points[k].center), move * stretches[k]
         sizes[k] = vec(radius, scales.slop, max(radius, scales.size) / 2)
-    run(a.probe, count, (starts, moves, sizes, last, mildest, levels, fractions))
+    call_formula(a.probe, count, (starts, moves, sizes, last, mildest, levels, fractions))
     # What sticks out through a thin wall must not pull the rest after it.
     is_whole = b.is_convex and (is_refined or b.skin_error < b.thickness)
     found, nearest, core = 0, 1e300, start_of(passage, b.core)

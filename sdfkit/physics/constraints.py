@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.records import Array, numbers, rows
-from ..kernels.vector import Vec
+from ..kernels import Array, Vec, allocate, as_floats
 from ..lang.inputs import Settings
 from ..lang.types import vector
 from . import equations, joints, sticks
@@ -32,9 +31,9 @@ class Constraints:
         self.links: dict[int, Links] = {}
         self.equations: dict[int, Equations] = {}
         self.faces: dict[int, tuple[Array, bool]] = {}  # and whether they collide
-        self.joints, self.grabs = rows(Joint, 0), rows(Grab, 0)
-        self.sticks = (rows(sticks.Stick, 0), rows(sticks.Spring, 0))
-        self.tethers, self.crowded = rows(sticks.Tether, 0), np.zeros(0)
+        self.joints, self.grabs = allocate(Joint, 0), allocate(Grab, 0)
+        self.sticks = (allocate(sticks.Stick, 0), allocate(sticks.Spring, 0))
+        self.tethers, self.crowded = allocate(sticks.Tether, 0), np.zeros(0)
         self.projected: list[Equations] = []
         self.descent: Descent | None = None
         self.farthest_grab = 0.0
@@ -64,7 +63,7 @@ class Constraints:
         self.projected, self.descent, self.crowded = groups, None, weights
         if solver == "vbd":
             law = Law.of(separation.evaluator.function.trace((vector(self.dim),) * 2), 2)
-            as_rows = Equations(law, ends, rows(Anchor, 0), np.zeros((len(ends), 0)))
+            as_rows = Equations(law, ends, allocate(Anchor, 0), np.zeros((len(ends), 0)))
             fields = as_rows.equations
             fields["low"], fields["high"] = limits.T
             fields["compliance"], fields["damping"] = materials.T
@@ -128,8 +127,8 @@ class Constraints:
         for iteration in range(iterations):
             is_first, source, residual = iteration == 0, ahead, 0.0
             if self.is_jacobi:
-                source = rows(Vec, len(ahead))
-                numbers(source)[:] = numbers(ahead)
+                source = allocate(Vec, len(ahead))
+                as_floats(source)[:] = as_floats(ahead)
             if descent:
                 residual = descent.iterate(movers, ahead, is_first)
             elif len(self.sticks[0]) and is_plain:

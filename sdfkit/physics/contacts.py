@@ -5,11 +5,32 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.lanes import WIDTH, Lanes, Wide, WideVec, lanes_at, lowest_bit
-from ..kernels.records import Array, Index, Record, Rows, Single, Small, resized, rows
-from ..kernels.vector import Vec, axis, cross, dot, spare_ints, splat
-from .state import Movers, Solid, unit, weight_along
+from ..kernels import (
+    WIDTH,
+    Array,
+    Float32,
+    Int32,
+    Lanes,
+    Record,
+    Rows,
+    UInt32,
+    Vec,
+    Wide,
+    WideVec,
+    allocate,
+    axis,
+    cross,
+    dot,
+    helper,
+    kernel,
+    lanes_at,
+    lowest_bit,
+    resized,
+    splat,
+    stack_ints,
+    unit_or_up,
+)
+from .state import Movers, Solid, weight_along
 
 PAIR, TOUCH, MANIFOLD = range(3)  # two particles; a solid and particles; two solids
 
@@ -17,14 +38,14 @@ PAIR, TOUCH, MANIFOLD = range(3)  # two particles; a solid and particles; two so
 class Contact(Record):
     normal: Vec  # from a to b
     impulse: Vec  # on b
-    a: Index
-    b: Index
+    a: UInt32
+    b: UInt32
     gap: float
     mass: float
     bounce: float  # the speed at which it is to part, if it presses; -1 until that is planned
     allowance: float  # the overlap that it was born with
-    friction: Single
-    static_friction: Single
+    friction: Float32
+    static_friction: Float32
 
 
 class Lever(Record):
@@ -35,10 +56,10 @@ class Lever(Record):
     belt: Vec
     skid: Vec  # the sliding that a unit of pressure causes
     sliding_mass: float
-    rolling: Single
-    second: Small  # with b, the corners of a stick or a face; else b again
-    third: Small
-    link: Small  # the next of its list
+    rolling: Float32
+    second: Int32  # with b, the corners of a stick or a face; else b again
+    third: Int32
+    link: Int32  # the next of its list
     anchor: Vec  # in the solid's space: the plane's normal, or the centre of b's ball
     level: float  # the plane's offset, or that ball's radius
 
@@ -75,7 +96,7 @@ class LeverPack(Record):
 class Found(NamedTuple):
     contacts: Rows[Contact]
     levers: Rows[Lever]
-    order: Rows[Index]  # the active ones
+    order: Rows[UInt32]  # the active ones
     kind: int
 
 
@@ -90,14 +111,14 @@ class Pool:
 
     def __init__(self, kind: int) -> None:
         self.kind, self.active = kind, 0
-        self.contacts, self.levers = rows(Contact, 0), rows(Lever, 0)
-        self.packs, self.lever_packs = rows(Pack, 0), rows(LeverPack, 0)
-        self.listed, self.packed = np.zeros((2, 0), Index)  # the contacts in the order of each
+        self.contacts, self.levers = allocate(Contact, 0), allocate(Lever, 0)
+        self.packs, self.lever_packs = allocate(Pack, 0), allocate(LeverPack, 0)
+        self.listed, self.packed = np.zeros((2, 0), UInt32)  # the contacts in the order of each
 
     def reserve(self, count: int) -> None:
         if count > len(self.contacts):
             count = max(count, len(self.contacts) * 9 // 8)
-            self.contacts, self.listed = resized(self.contacts, count), np.zeros(count, Index)
+            self.contacts, self.listed = resized(self.contacts, count), np.zeros(count, UInt32)
             if self.kind != PAIR:
                 self.levers = resized(self.levers, count)
 
@@ -109,11 +130,11 @@ class Pool:
         found = (self.contacts, self.levers, self.listed[:count], self.kind)
         things = len(movers[0]) + len(movers[4]) + 1
         while (filled := _schedule(found, self.packed, movers, np.zeros(things, np.int64))) < 0:
-            self.packed = np.zeros(max(2 * len(self.packed), count + 64 * WIDTH), Index)
+            self.packed = np.zeros(max(2 * len(self.packed), count + 64 * WIDTH), UInt32)
         self.active += filled // WIDTH
         if self.active > len(self.packs):
             self.packs = resized(self.packs[:first], self.active * 9 // 8)
-            self.lever_packs = rows(LeverPack, len(self.packs) * (self.kind != PAIR))
+            self.lever_packs = allocate(LeverPack, len(self.packs) * (self.kind != PAIR))
         _pack(
             self._in_packs(filled),
             (self.packs[first:], self.lever_packs, self.kind),
@@ -124,8 +145,8 @@ class Pool:
         """If it is nearly full, it grows now, while there is nothing to copy."""
         count, self.active = self.active, 0
         if count > 0.9 * len(self.packs):
-            self.packs = rows(Pack, 0)
-            self.packs = rows(Pack, count * 6 // 5)
+            self.packs = allocate(Pack, 0)
+            self.packs = allocate(Pack, count * 6 // 5)
 
     def unpack(self, chosen: Array | None = None) -> None:
         """Hands what the solver has changed back to the contacts, from these packs or from all."""
@@ -165,7 +186,7 @@ def weigh(contact: Contact, lever: Lever, a: Solid, b: Solid, extra: float) -> N
     weight = extra + weight_along(a, lever.arm_a, normal) + weight_along(b, lever.arm_b, normal)
     sliding = weight
     if a.weight + b.weight > 0:
-        across = unit(cross(normal, axis(2) if abs(normal[2]) < 0.9 else axis(0)))
+        across = unit_or_up(cross(normal, axis(2) if abs(normal[2]) < 0.9 else axis(0)))
         other = cross(normal, across)
         sliding = extra + max(
             weight_along(a, lever.arm_a, across) + weight_along(b, lever.arm_b, across),
@@ -181,12 +202,12 @@ def weigh(contact: Contact, lever: Lever, a: Solid, b: Solid, extra: float) -> N
 
 
 @kernel
-def _schedule(found: Found, packed: Rows[Index], movers: Movers, busy: Rows[int]) -> int:
+def _schedule(found: Found, packed: Rows[UInt32], movers: Movers, busy: Rows[int]) -> int:
     """Deals contacts into packs, 32 packs at a time. Gives -1 if they do not fit.
 
     `busy` holds, for each particle and then each solid, its last round and its packs in that.
     """
-    groups, sizes, ends = spare_ints(256), spare_ints(32), spare_ints(4)
+    groups, sizes, ends = stack_ints(256), stack_ints(32), stack_ints(4)
     listed, filled = found.order, 0
     done, particles, nobody = 0, len(movers.weights), len(busy) - 1
     while done < len(listed) and filled + 32 * WIDTH <= len(packed):

@@ -3,11 +3,9 @@
 Each gives how many points it found, and else a gap that the two are sure to have.
 """
 
-from ..kernels.compiling import helper
-from ..kernels.records import Rows
-from ..kernels.vector import Vec, cross, dot, length, spare_vecs, vec
+from ..kernels import Rows, Vec, clamp, cross, dot, helper, length, stack_vecs, unit_or_up, vec
 from .points import Point, Scales, reduce
-from .state import Solid, clamp, to_world, unit
+from .state import Solid, to_world
 
 _PARALLEL = 0.995  # the cosine from which a face stands in for two crossing edges
 
@@ -26,7 +24,7 @@ def balls(a: Solid, b: Solid, move: Vec, scales: Scales, points: Rows[Point]) ->
     apart = length(offset) - touching
     closing, square = -dot(offset, move), dot(move, move) + 1e-300
     root = max(closing**2 - square * (dot(offset, offset) - touching**2), 0.0) ** 0.5
-    normal = unit(
+    normal = unit_or_up(
         offset + move * clamp((closing - root) / square, 0.0, 1.0 if apart > scales.slop else 0.0)
     )
     gap = dot(offset, normal) - touching
@@ -96,7 +94,7 @@ def boxes(
         on_b += along_b * (clamp(from_middle + slid, -half, half) - from_middle)
         _note(points[0], on_b + shift, on_b, normal, gap, move)
         return 1, gap
-    corners = spare_vecs(32)
+    corners = stack_vecs(32)
     if best < 3:
         count = _clip(a, b, middle_a, middle_b + shift, normal, best, slop, dim, corners)
         level = dot(normal, middle_a) + a.box_half[best]

@@ -7,13 +7,13 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from ..fields.arguments import is_fixed, type_of
 from ..fields.field import Field
 from ..fields.node import Node, bottom_up
-from ..fields.placement import Rotate, Translate
-from ..fields.primitive import KINDS, Primitive
-from ..fields.surface import Color, Finish
-from ..fields.values import is_fixed, type_of
-from ..kernels.records import Array
+from ..fields.nodes.placement import Rotate, Translate
+from ..fields.nodes.primitive import KINDS, Primitive
+from ..fields.nodes.surface import Color, Finish
+from ..kernels import Array
 from ..lang.inputs import Input, Settings
 from .state import BALL, BOX, FIELD
 
@@ -38,10 +38,7 @@ class Core:
 
     @staticmethod
     def of(node: Node) -> "Core":
-        if "core" not in node.kept:
-            key = _structure(node)
-            node.kept["core"] = _cores[key] = _cores.get(key) or Core(node)
-        return node.kept["core"]
+        return node.derived(_shared)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_nodes, (list(bottom_up(self.node)),)
@@ -71,6 +68,12 @@ class Core:
         box = self.field.bounds(self.settings(settings))
         lo, hi = np.clip([box.lo, box.hi], -1e3 * _VAST, 1e3 * _VAST) * (not box.is_empty)
         return (lo + hi) / 2, (hi - lo) / 2
+
+
+def _shared(node: Node) -> Core:
+    key = _structure(node)
+    core = _cores[key] = _cores.get(key) or Core(node)
+    return core
 
 
 def _from_nodes(nodes: Sequence[Node]) -> Core:

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.records import Array, numbers, padded, rows
-from ..kernels.sets import table_of
+from ..kernels import Array, allocate, as_floats, padded
+from ..kernels.hash_table import table_of
 from ..lang.inputs import Input, Settings, check_settings, params_by_name
 from . import impulses, motion
 from .constraints import Constraints
@@ -37,7 +37,7 @@ class Engine:
         self.solids = Solids(dim)
         self.constraints = Constraints(dim)
         self.pairs, self.touches, self.manifolds = Pairs(), Touches(), Manifolds()
-        self.paces = rows(Pace, 1)
+        self.paces = allocate(Pace, 1)
         self.unjoined: dict[int, int] = {}  # by joint, the key of a pair that never collides
         self.is_rewired = True  # particles, pins, constraints or settings have changed
         self.is_disturbed = True  # something was added, moved or pushed
@@ -220,7 +220,7 @@ class Engine:
 
     def _find_contacts_here(self) -> None:
         table = self.solids.table
-        numbers(self.particles.ahead)[:] = numbers(self.particles.positions)
+        as_floats(self.particles.ahead)[:] = as_floats(self.particles.positions)
         table["former_position"], table["former_axes"] = table["position"], table["axes"]
         self._follow_particles(0.0)
 

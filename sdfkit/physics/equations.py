@@ -9,10 +9,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.calls import Callee, run
-from ..kernels.compiling import helper, kernel
-from ..kernels.records import Array, Index, Record, Rows, Small, rows
-from ..kernels.vector import Vec, cross, dot, length, spare_vecs, splat
+from ..kernels import (
+    Array,
+    CompiledFormula,
+    Int32,
+    Record,
+    Rows,
+    UInt32,
+    Vec,
+    allocate,
+    call_formula,
+    clamp,
+    cross,
+    dot,
+    helper,
+    kernel,
+    length,
+    splat,
+    stack_vecs,
+)
 from ..lang.derivative import value_and_gradient
 from ..lang.function import call
 from ..lang.graph import Graph, Routine, variable
@@ -20,7 +35,7 @@ from ..lang.inputs import Settings
 from ..lang.types import FLOAT, vector
 from ..lang.value import Value
 from .probes import wide
-from .state import Movers, clamp
+from .state import Movers
 from .xpbd import by_color, colors_of, drag_of, give_of, nudge, strain
 
 MAX_POINTS = 16
@@ -46,7 +61,7 @@ class Anchor(Record):
 
 class Group(NamedTuple):
     equations: Rows[Equation]
-    ends: Rows[Small]  # of each in turn: a particle, or -1 minus the place of an anchor
+    ends: Rows[Int32]  # of each in turn: a particle, or -1 minus the place of an anchor
     anchors: Rows[Anchor]
     arguments: Rows[float]
     vectors: Rows[Vec]  # work space: a chunk for each point, then for each gradient
@@ -74,7 +89,7 @@ class Law:
         return self
 
     @cached_property
-    def callee(self) -> Callee:
+    def callee(self) -> CompiledFormula:
         """It gives the value, and the gradient by each point."""
         types = [node.type for node in self.routine.graph.arguments]
         given = [variable(vector(4) if type.shape else FLOAT) for type in types]
@@ -92,14 +107,14 @@ class Law:
             value, slope = value_and_gradient(by_one, operands[k])
             results.append(wide(slope).node)
         graph = Graph(given, [value.node, *results])
-        return Callee(Routine(self.routine.name, "", graph, (), tuple, False))
+        return CompiledFormula(Routine(self.routine.name, "", graph, (), tuple, False))
 
 
 class Equations:
     """Rows of one law."""
 
     def __init__(self, law: Law, ends: Array, anchors: Array, arguments: Array) -> None:
-        self.law, self.anchors, self.equations = law, anchors, rows(Equation, len(ends))
+        self.law, self.anchors, self.equations = law, anchors, allocate(Equation, len(ends))
         self.ends = np.array(ends, np.int32, order="C")
         self.arguments = np.array(arguments, float, order="C")
         self.group: Any = None
@@ -108,8 +123,8 @@ class Equations:
     def bind(self, settings: Settings) -> None:
         """Makes `group`, which holds addresses."""
         arity, extra = self.ends.shape[1], self.arguments.shape[1]
-        ticket, keep = self.law.callee.ticket(settings, 1000 * len(self.ends))
-        vectors, floats = rows(Vec, 2 * arity * CHUNK), np.zeros((1 + extra) * CHUNK)
+        ticket, keep = self.law.callee.handle(settings, 1000 * len(self.ends))
+        vectors, floats = allocate(Vec, 2 * arity * CHUNK), np.zeros((1 + extra) * CHUNK)
         chunks = [[a[k:].ctypes.data for k in range(0, len(a), CHUNK)] for a in (vectors, floats)]
         streams = np.array([*chunks[0][:arity], *chunks[1][1:], chunks[1][0], *chunks[0][arity:]])
         self._bound = ticket, keep
@@ -131,7 +146,7 @@ class Equations:
 
     def values(self, movers: Any) -> Array:
         values = np.empty(len(self.ends))
-        _read(self.group, np.arange(len(values), dtype=Index), movers, values)
+        _read(self.group, np.arange(len(values), dtype=UInt32), movers, values)
         return values
 
     def __getstate__(self) -> dict[str, Any]:
@@ -151,7 +166,7 @@ def _place(group: Group, end: int, movers: Movers, particles: Rows[Vec], is_ahea
 
 @helper
 def evaluate(
-    group: Group, chunk: Rows[Index], movers: Movers, source: Rows[Vec], is_ahead: bool
+    group: Group, chunk: Rows[UInt32], movers: Movers, source: Rows[Vec], is_ahead: bool
 ) -> None:
     arity, extra = group.arity, len(group.floats) // CHUNK - 1
     for k, row in enumerate(chunk):
@@ -161,7 +176,7 @@ def evaluate(
             )
         for place in range(extra):
             group.floats[(1 + place) * CHUNK + k] = group.arguments[row * extra + place]
-    run(group.ticket, len(chunk), group.streams)
+    call_formula(group.ticket, len(chunk), group.streams)
 
 
 @helper
@@ -189,7 +204,7 @@ def width_of(group: Group, k: int) -> float:
 
 
 @helper
-def calm(ends: Rows[Small], movers: Movers, ahead: Rows[Vec]) -> None:
+def calm(ends: Rows[Int32], movers: Movers, ahead: Rows[Vec]) -> None:
     """Drains the motion within a row that is far off, which its corrections would feed."""
     total, mass = splat(0), 0.0
     for index in ends:
@@ -202,7 +217,7 @@ def calm(ends: Rows[Small], movers: Movers, ahead: Rows[Vec]) -> None:
 
 
 @kernel
-def _read(group: Group, order: Rows[Index], movers: Movers, values: Rows[float]) -> None:
+def _read(group: Group, order: Rows[UInt32], movers: Movers, values: Rows[float]) -> None:
     for start in range(0, len(order), CHUNK):
         evaluate(group, order[start : start + CHUNK], movers, movers.positions, False)
         for k, row in enumerate(order[start : start + CHUNK]):
@@ -212,7 +227,7 @@ def _read(group: Group, order: Rows[Index], movers: Movers, values: Rows[float])
 @kernel
 def project(
     group: Group,
-    order: Rows[Index],
+    order: Rows[UInt32],
     starts: Rows[int],
     movers: Movers,
     crowded: Rows[float],
@@ -222,7 +237,7 @@ def project(
 ) -> float:
     """Gives the largest error that it met, as a distance."""
     residual, pace, arity = 0.0, movers.paces[0], group.arity
-    twists = spare_vecs(MAX_POINTS)
+    twists = stack_vecs(MAX_POINTS)
     for color in range(len(starts) - 1):
         for start in range(starts[color], starts[color + 1], CHUNK):
             chunk = order[start : min(start + CHUNK, starts[color + 1])]
@@ -265,7 +280,7 @@ def project(
 
 @helper
 def _weigh(
-    group: Group, k: int, ends: Rows[Small], movers: Movers, crowded: Rows[float], twists: Rows[Vec]
+    group: Group, k: int, ends: Rows[Int32], movers: Movers, crowded: Rows[float], twists: Rows[Vec]
 ) -> tuple[float, float, float, float]:
     """The weight; the most that a unit multiplier moves a point; the slope; the longest step."""
     weight = agility = steepest = 0.0

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..kernels.records import Array, padded
+from ..kernels import Array, padded
 from .bodies import Body
 from .checks import LARGEST, Checker
 from .joints import NO_MOTOR, POSITION, SLIDE, SPEED

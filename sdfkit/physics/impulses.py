@@ -8,10 +8,21 @@ import math
 
 import numpy as np
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.lanes import Lanes, Wide, WideVec, bits, for_all, root, where
-from ..kernels.records import Rows
-from ..kernels.vector import cross, dot, length
+from ..kernels import (
+    Lanes,
+    Rows,
+    Wide,
+    WideVec,
+    bitmask,
+    broadcast,
+    cross,
+    dot,
+    helper,
+    kernel,
+    length,
+    sqrt,
+    where,
+)
 from .contacts import MANIFOLD, PAIR, Batch
 from .state import Movers, Solid, velocity_at
 
@@ -40,7 +51,7 @@ def _parting(batch: Batch, k: int, movers: Movers) -> WideVec:
         of_b = velocity_at(movers.solids[pack.b], lever.arm_b)
     else:
         of_b, shares = velocities[pack.b], lever.arm_b
-        if bits(shares[0] < 1):
+        if bitmask(shares[0] < 1):
             of_b = (
                 of_b * shares[0]
                 + velocities[lever.second] * shares[1]
@@ -52,7 +63,7 @@ def _parting(batch: Batch, k: int, movers: Movers) -> WideVec:
 @helper
 def _strike(solids: Solid, arm: WideVec, impulse: WideVec, is_flat: bool) -> None:
     weight, twist = solids.weight, cross(arm, impulse)
-    if bits(weight > 0):
+    if bitmask(weight > 0):
         turn = twist * solids.inverse_moment if is_flat else solids.inverse_inertia @ twist
         solids.velocity, solids.spin = solids.velocity + impulse * weight, solids.spin + turn
 
@@ -75,7 +86,7 @@ def _apply(batch: Batch, k: int, movers: Movers, impulse: WideVec) -> None:
         return
     shares = lever.arm_b
     _kick(movers, pack.b, impulse * shares[0])
-    if bits(shares[0] < 1):
+    if bitmask(shares[0] < 1):
         _kick(movers, lever.second, impulse * shares[1])
         _kick(movers, lever.third, impulse * shares[2])
 
@@ -147,13 +158,13 @@ def plan_bounces(batch: Batch, movers: Movers, landing: Rows[int]) -> int:
     for k, pack in enumerate(batch.packs):
         of_a, a_falls = _bounciness(movers, pack.a, batch.kind != PAIR)
         of_b, b_falls = _bounciness(movers, pack.b, batch.kind == MANIFOLD)
-        pull = dot(for_all(pace.gravity), pack.normal) * (a_falls - b_falls)
+        pull = dot(broadcast(pace.gravity), pack.normal) * (a_falls - b_falls)
         approach = pull * (pace.h / 2) - dot(_parting(batch, k, movers), pack.normal)
-        impact = root(max(approach * approach + 2 * pull * max(pack.gap, 0.0), 0.0))
+        impact = sqrt(max(approach * approach + 2 * pull * max(pack.gap, 0.0), 0.0))
         bounces = (approach > pace.least_bounce) & (max(of_a, of_b) > 0)
         pack.bounce = where(bounces, max(of_a, of_b) * impact + pull * (pace.h / 2), 0.0)
         is_hard = bounces | (approach > _HARD_LANDING * pace.least_bounce)
-        if bits(is_hard & (pack.gap < approach * (2 * pace.h))):
+        if bitmask(is_hard & (pack.gap < approach * (2 * pace.h))):
             landing[count], count = k, count + 1
     return count
 

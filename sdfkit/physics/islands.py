@@ -1,21 +1,21 @@
 """The boxes around solids, and their sleep: bodies that touch or are joined sleep together."""
 
-from ..kernels.calls import run
-from ..kernels.compiling import kernel
-from ..kernels.records import Rows
-from ..kernels.sets import root_of, unite
-from ..kernels.tree import Branch, next_leaf
-from ..kernels.vector import (
-    is_below,
-    least,
+from ..kernels import (
+    Rows,
+    all_less_equal,
+    call_formula,
+    kernel,
     length,
     mat,
-    most,
-    spare_floats,
-    spare_vecs,
+    maximum,
+    minimum,
     splat,
+    stack_floats,
+    stack_vecs,
     vec,
 )
+from ..kernels.bvh import BVHNode, next_leaf
+from ..kernels.union_find import find_root, unite
 from .manifolds import Manifold
 from .state import DYNAMIC, GONE, Movers, Solid, formerly_local, may_collide, to_local, to_world
 
@@ -35,28 +35,28 @@ def refit(movers: Movers) -> bool:
         half = mat(abs(axes[0]), abs(axes[1]), abs(axes[2])) @ solid.box_half
         swing = length(solid.spin) * pace.horizon * solid.reach
         lo, hi = middle - half - splat(swing), middle + half + splat(swing)
-        lo = most(lo, solid.position - splat(solid.reach))
-        hi = least(hi, solid.position + splat(solid.reach))
+        lo = maximum(lo, solid.position - splat(solid.reach))
+        hi = minimum(hi, solid.position + splat(solid.reach))
         move = solid.velocity * pace.horizon
         margin = splat(fall + 0.1 * solid.thickness if solid.kind == DYNAMIC else 0.0)
-        lo, hi = least(lo, lo + move) - margin, most(hi, hi + move) + margin
+        lo, hi = minimum(lo, lo + move) - margin, maximum(hi, hi + move) + margin
         is_loose = length(solid.hi - solid.lo) > 2 * length(hi - lo)
-        if is_loose or not (is_below(solid.lo, lo) and is_below(hi, solid.hi)):
-            solid.lo, solid.hi = least(lo, lo + move) - margin, most(hi, hi + move) + margin
+        if is_loose or not (all_less_equal(solid.lo, lo) and all_less_equal(hi, solid.hi)):
+            solid.lo, solid.hi = minimum(lo, lo + move) - margin, maximum(hi, hi + move) + margin
             has_changed = True
     return has_changed
 
 
 @kernel
-def guard(solids: Rows[Solid], tree: Rows[Branch]) -> None:
+def guard(solids: Rows[Solid], tree: Rows[BVHNode]) -> None:
     """Takes back the part of a move that took the core of a fast body into a collider."""
-    vecs, fraction = spare_vecs(4), spare_floats(1)
+    vecs, fraction = stack_vecs(4), stack_floats(1)
     for body in solids:
         start = body.former_position + body.former_axes @ (body.core - body.center)
         end, radius = to_world(body, body.core), 0.9 * body.thickness
         if body.kind != DYNAMIC or length(end - start) < radius / 4:
             continue
-        lo, hi = least(start, end) - splat(radius), most(start, end) + splat(radius)
+        lo, hi = minimum(start, end) - splat(radius), maximum(start, end) + splat(radius)
         node = next_leaf(tree, 0, lo, hi)
         while node < len(tree):
             wall, node = solids[tree[node].item], next_leaf(tree, node + 1, lo, hi)
@@ -64,7 +64,7 @@ def guard(solids: Rows[Solid], tree: Rows[Branch]) -> None:
                 vecs[0] = formerly_local(wall, start)
                 vecs[1] = to_local(wall, to_world(body, body.core)) - vecs[0]
                 vecs[2] = vec(radius, radius / 50, radius)
-                run(
+                call_formula(
                     wall.probe,
                     1,
                     (vecs, vecs[1:], vecs[2:], vecs[3:], vecs[3:], vecs[3:], fraction),
@@ -117,8 +117,8 @@ def doze(
         solid.is_awake = solid.kind != DYNAMIC
     for index, solid in enumerate(solids):
         if solid.idle < _SLEEP_SECONDS:
-            solids[root_of(parents, index)].is_awake = 1
+            solids[find_root(parents, index)].is_awake = 1
     for index, solid in enumerate(solids):
-        solid.is_awake = solids[root_of(parents, index)].is_awake
+        solid.is_awake = solids[find_root(parents, index)].is_awake
         if not solid.is_awake:
             solid.velocity = solid.spin = splat(0)

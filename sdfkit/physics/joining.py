@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from ..kernels.records import Array, extended, padded
-from ..kernels.sets import components
+from ..kernels import Array, extended, padded
+from ..kernels.union_find import connected_components
 from ..math.matrices import orthonormal_basis
 from .bodies import Body, BodyPoint
 from .checks import Checker
@@ -187,7 +187,7 @@ def _tied_mass(engine: Engine, mover: int) -> float:
         ends = each.movers(count)
         pairs += [ends[:, [0, k]] for k in range(1, ends.shape[1])]
     ties = np.concatenate(pairs)
-    islands = components(len(weights), ties[weights[ties].all(axis=1)])
+    islands = connected_components(len(weights), ties[weights[ties].all(axis=1)])
     return float((1 / weights[(islands == islands[mover]) & (weights > 0)]).sum())
 
 

@@ -10,10 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.records import Record, Rows, Small
-from ..kernels.vector import Mat, Vec, cross, dot, length, spare_floats, spare_vecs, splat
-from .state import Movers, Pace, Solid, clamp, unit
+from ..kernels import (
+    Int32,
+    Mat,
+    Record,
+    Rows,
+    Vec,
+    clamp,
+    cross,
+    dot,
+    helper,
+    kernel,
+    length,
+    splat,
+    stack_floats,
+    stack_vecs,
+    unit_or_up,
+)
+from .state import Movers, Pace, Solid
 from .xpbd import drag_of, give_of, nudge, strain
 
 SLIDE, TURN = range(2)  # what a motor drives
@@ -43,10 +57,10 @@ class Joint(Record):
     compliance: float
     damping: float
     multiplier: float  # the motor's
-    base: Small
-    child: Small
-    drive: Small
-    motor: Small
+    base: Int32
+    child: Int32
+    drive: Int32
+    motor: Int32
     key: int
 
 
@@ -57,7 +71,7 @@ class Grab(Record):
     acceleration: float  # that this force gives to all that hangs on it
     multiplier: float
     key: int
-    index: Small  # a particle, or minus a solid
+    index: Int32  # a particle, or minus a solid
 
 
 class _System(NamedTuple):
@@ -102,7 +116,7 @@ def _bounds(value: float, low: float, high: float) -> tuple[float, float, float]
 @kernel
 def project(joints: Rows[Joint], movers: Movers, is_first: bool) -> float:
     """Gives the largest error that it met, as a distance."""
-    vecs, floats = spare_vecs(18), spare_floats(18)
+    vecs, floats = stack_vecs(18), stack_floats(18)
     system = _System(vecs[:6], vecs[6:12], vecs[12:], floats[:6], floats[6:12], floats[12:])
     residual, pace = 0.0, movers.paces[0]
     for joint in joints:
@@ -139,7 +153,7 @@ def _hold(
         )
     tilt_axis, upright = cross(ours[2], theirs[2]), dot(ours[2], theirs[2])
     tilt = math.atan2(length(tilt_axis), upright)
-    tilt_axis = unit(tilt_axis) if length(tilt_axis) > 1e-12 else ours[0]
+    tilt_axis = unit_or_up(tilt_axis) if length(tilt_axis) > 1e-12 else ours[0]
     if pace.dim == 3 and joint.widest_tilt == 0:
         for k in range(2):
             count = _row(
@@ -222,7 +236,7 @@ def _solve(
     pace: Pace,
 ) -> None:
     """Gaussian elimination. The rows with bounds come last, so they are known and clamped first."""
-    cells, steps = spare_floats(36), system.errors
+    cells, steps = stack_floats(36), system.errors
     for i in range(count):
         by_base = base.ahead_inverse_inertia @ system.base_twists[i]
         by_child = child.ahead_inverse_inertia @ system.child_twists[i]
@@ -306,9 +320,9 @@ def pull(grabs: Rows[Grab], movers: Movers, ahead: Rows[Vec], is_first: bool) ->
         error = (
             grab.target - soon
             if pace.slackness > 0
-            else now + unit(grab.target - now) * (speed * pace.h) - soon
+            else now + unit_or_up(grab.target - now) * (speed * pace.h) - soon
         )
-        way, farthest = unit(error), max(farthest, left)
+        way, farthest = unit_or_up(error), max(farthest, left)
         twist = cross(arm, way)
         weight = solid.weight + dot(twist, solid.ahead_inverse_inertia @ twist)
         weight = movers.weights[grab.index] if grab.index >= 0 else weight

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from ..formula import as_formula
-from ..kernels.records import Array, rows
+from ..kernels import Array, allocate
 from ..lang.types import FLOAT, vector
 from ..shape import Shape, field_of
 from . import measures
@@ -158,7 +158,7 @@ class Linking:
 
         if isinstance(given, list | tuple | Body) and _has_sites(given):
             given = numbered(given)
-        count, anchors = len(self.engine.particles), rows(Anchor, len(sites))
+        count, anchors = len(self.engine.particles), allocate(Anchor, len(sites))
         ends = check.ids("ids", given, count + len(sites), width)
         for anchor, site in zip(anchors, sites, strict=True):
             if isinstance(site, _Fixed):

@@ -4,13 +4,26 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.lanes import WIDTH
-from ..kernels.records import Array, Record, Rows, Small, resized, rows
-from ..kernels.sets import key_of
-from ..kernels.tree import Branch, next_leaf
-from ..kernels.vector import Vec, cross, dot, length, spare_vecs, splat
-from ..threads import share, thread_count
+from ..kernels import (
+    WIDTH,
+    Array,
+    Int32,
+    Record,
+    Rows,
+    Vec,
+    allocate,
+    cross,
+    dot,
+    helper,
+    kernel,
+    length,
+    resized,
+    splat,
+    stack_vecs,
+)
+from ..kernels.bvh import BVHNode, next_leaf
+from ..kernels.hash_table import pair_key
+from ..support.threads import share, thread_count
 from .concave import Ball, any_shapes
 from .contacts import MANIFOLD, Found, Pool, begin, weigh
 from .convex import balls, boxes
@@ -23,16 +36,16 @@ _WORTH_SHARING = 32  # pairs with a field
 class Manifold(Record):
     """Manifold i owns the contacts from POINTS * i on."""
 
-    a: Small
-    b: Small
-    count: Small
+    a: Int32
+    b: Int32
+    count: Int32
     mark: float  # the travel of the two when it was made
     budget: float  # the further travel for which it holds
 
 
 class Manifolds:
     def __init__(self) -> None:
-        self.pool, self.manifolds = Pool(MANIFOLD), rows(Manifold, 0)
+        self.pool, self.manifolds = Pool(MANIFOLD), allocate(Manifold, 0)
         self.keys, self.live = np.zeros((2, 0), np.int64)  # sorted, and their manifolds
         self.found = np.zeros(0, np.int64)
         self._active = self._is_changed = self.found  # the contacts that are packed; their packs
@@ -88,7 +101,7 @@ class Manifolds:
         pool.unpack(np.flatnonzero(self._is_changed))
 
         def work(part: Array) -> None:
-            _collide(self.manifolds, part, pool.found, movers, skin, rows(Point, ROOM))
+            _collide(self.manifolds, part, pool.found, movers, skin, allocate(Point, ROOM))
 
         if min(self.general, len(due)) >= _WORTH_SHARING:
             share(work, np.array_split(due, 4 * thread_count()))
@@ -108,7 +121,7 @@ class Manifolds:
 
 
 @kernel
-def _find(solids: Rows[Solid], tree: Rows[Branch], keys: Rows[int]) -> int:
+def _find(solids: Rows[Solid], tree: Rows[BVHNode], keys: Rows[int]) -> int:
     """How many pairs there are, which may be more than fit."""
     count = 0
     for index, leaf in enumerate(tree):
@@ -117,7 +130,7 @@ def _find(solids: Rows[Solid], tree: Rows[Branch], keys: Rows[int]) -> int:
             a, b = min(leaf.item, tree[node].item), max(leaf.item, tree[node].item)
             if max(solids[a].kind, solids[b].kind) == DYNAMIC and may_collide(solids[a], solids[b]):
                 if count < len(keys):
-                    keys[count] = key_of(a, b)
+                    keys[count] = pair_key(a, b)
                 count += 1
             node = next_leaf(tree, node + 1, leaf.lo, leaf.hi)
     return count
@@ -183,7 +196,7 @@ def _adopt(
     h: float,
 ) -> None:
     """Each old impulse goes to the nearest new point, so that the support is never lost."""
-    impulses: Rows[Vec] = spare_vecs(POINTS)
+    impulses: Rows[Vec] = stack_vecs(POINTS)
     allowance = np.inf if manifold.count == 0 and (a.is_fresh or b.is_fresh) else 0.0
     load = 0.0
     for k in range(POINTS):

@@ -2,22 +2,24 @@
 
 import math
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.records import Rows
-from ..kernels.vector import (
+from ..kernels import (
     Mat,
+    Rows,
     Vec,
-    axis,
+    all_less_equal,
     cross,
     dot,
-    is_below,
+    helper,
+    kernel,
     length,
     mat,
+    rotation_matrix,
     splat,
-    transposed,
+    transpose,
+    unit_or_up,
     vec,
 )
-from .state import BALL, DYNAMIC, STATIC, Movers, Solid, unit
+from .state import BALL, DYNAMIC, STATIC, Movers, Solid
 
 _FASTEST = 1e18  # only constraints that contradict each other get there, and then it stops dead
 _WIDEST_SUBSTEP_TURN = 1.0  # beyond it, contacts and joints would feed the spin
@@ -43,7 +45,7 @@ def advance_particles(movers: Movers, ahead: Rows[Vec]) -> None:
     h = movers.paces[0].h
     for i in range(len(ahead)):
         velocity = movers.velocities[i]
-        if not is_below(abs(velocity), splat(_FASTEST)):
+        if not all_less_equal(abs(velocity), splat(_FASTEST)):
             velocity = movers.velocities[i] = splat(0)
         ahead[i] = movers.positions[i] + velocity * h
 
@@ -57,28 +59,10 @@ def aim_particles(movers: Movers, ahead: Rows[Vec]) -> None:
 
 
 @helper
-def rotation(turn: Vec) -> Mat:
-    """About this vector, by its length."""
-    square = dot(turn, turn)
-    if square < 1e-4:
-        sine = 1 - square * (1 / 6 - square * (1 / 120))
-        versine = 0.5 - square * (1 / 24 - square * (1 / 720))
-    else:
-        angle = math.sqrt(square)
-        sine, versine = math.sin(angle) / angle, (1 - math.cos(angle)) / square
-    x, y, z = cross(turn, axis(0)), cross(turn, axis(1)), cross(turn, axis(2))
-    return mat(
-        axis(0) + x * sine + cross(turn, x) * versine,
-        axis(1) + y * sine + cross(turn, y) * versine,
-        axis(2) + z * sine + cross(turn, z) * versine,
-    )
-
-
-@helper
 def inverse_inertia_at(solid: Solid, axes: Mat) -> Mat:
     principal, inverse = axes @ solid.principal_axes, solid.inverse_moments
     scaled = mat(principal[0] * inverse[0], principal[1] * inverse[1], principal[2] * inverse[2])
-    return scaled @ transposed(principal)
+    return scaled @ transpose(principal)
 
 
 @kernel
@@ -150,16 +134,20 @@ def _turned(solid: Solid, h: float) -> tuple[Mat, Vec]:
     """
     principal, inverse = solid.axes @ solid.principal_axes, solid.inverse_moments
     if inverse[0] == 0:  # it is flat or kinematic
-        return rotation(solid.spin * h) @ solid.axes, splat(0)
+        return rotation_matrix(solid.spin * h) @ solid.axes, splat(0)
     own = solid.spin @ principal
     momentum = principal @ vec(own[0] / inverse[0], own[1] / inverse[1], own[2] / inverse[2])
     for k in range(3):
         along = 2 if k == 1 else 0
         rate = (inverse[along] - inverse[1]) * dot(momentum, principal[along])
-        principal = rotation(principal[along] * (rate * (h if k == 1 else h / 2))) @ principal
-    turned = rotation(momentum * (inverse[1] * h)) @ principal @ transposed(solid.principal_axes)
-    x = unit(turned[0])  # rounding must not add up
-    y = unit(cross(turned[2], x))
+        principal = (
+            rotation_matrix(principal[along] * (rate * (h if k == 1 else h / 2))) @ principal
+        )
+    turned = (
+        rotation_matrix(momentum * (inverse[1] * h)) @ principal @ transpose(solid.principal_axes)
+    )
+    x = unit_or_up(turned[0])  # rounding must not add up
+    y = unit_or_up(cross(turned[2], x))
     return mat(x, y, cross(x, y)), momentum
 
 

@@ -8,12 +8,34 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.lanes import WIDTH, Wide, WideVec, bits, for_all, lowest_bit, run_of
-from ..kernels.records import Array, Index, Record, Rows, dtype_of, numbers, rows
-from ..kernels.sets import key_of
-from ..kernels.vector import Vec, dot, floored, least, length, most, splat, vec
-from ..threads import share
+from ..kernels import (
+    WIDTH,
+    Array,
+    Record,
+    Rows,
+    UInt32,
+    Vec,
+    Wide,
+    WideVec,
+    allocate,
+    as_floats,
+    bitmask,
+    broadcast,
+    dot,
+    dtype_of,
+    floor,
+    helper,
+    kernel,
+    lane_range,
+    length,
+    lowest_bit,
+    maximum,
+    minimum,
+    splat,
+    vec,
+)
+from ..kernels.hash_table import pair_key
+from ..support.threads import share
 from .state import Movers
 
 _SKIN = 0.4  # of the radii: pairs that pass this near are listed
@@ -33,15 +55,15 @@ class Path(Record):
 class Couple(Record):
     """Two particles that may meet. Sorted as integers, couples come in the order of a."""
 
-    b: Index
-    a: Index
+    b: UInt32
+    a: UInt32
 
 
 class Grid(NamedTuple):
     """It wraps around, and its sides are powers of two."""
 
     paths: Rows[Path]  # sorted by cell
-    starts: Rows[Index]
+    starts: Rows[UInt32]
     sides: Rows[int]
     cell: float
 
@@ -49,7 +71,7 @@ class Grid(NamedTuple):
 class Neighbours:
     def __init__(self) -> None:
         self.members = np.zeros(0, np.int64)  # the particles that can collide
-        self.middles, self.halves = rows(Vec, 0), rows(Vec, 0)  # their paths
+        self.middles, self.halves = allocate(Vec, 0), allocate(Vec, 0)  # their paths
         self.age = self.span = 0.0  # of those, in seconds
         self._listed = 0  # by the last search
 
@@ -65,7 +87,7 @@ class Neighbours:
         """Gives the `Couple`s, sorted."""
         count, (wind, span, cell) = len(self.members), self._plan(movers, h)
         if len(self.middles) != count:
-            self.middles, self.halves = rows(Vec, count), rows(Vec, count)
+            self.middles, self.halves = allocate(Vec, count), allocate(Vec, count)
         paths, sides = np.empty(count, dtype_of(Path)), np.zeros(3, np.int64)
         grid, found = (paths, np.zeros(4 * count + 2, np.uint32), sides, cell), []
         lines = self.middles, self.halves
@@ -93,7 +115,7 @@ class Neighbours:
     def _plan(self, movers: Any, h: float) -> tuple[Array, float, float]:
         """From a sample: the crowd's velocity, how long paths should be, and the size of a cell."""
         sample = self.members[:: len(self.members) // 256 + 1]
-        velocities, radii = numbers(movers[1])[sample], movers[6][sample]
+        velocities, radii = as_floats(movers[1])[sample], movers[6][sample]
         wind = velocities.mean(axis=0)
         # A longer list costs more to find, and is of no use if particles stray before it ends.
         longest = np.searchsorted(_SUBSTEPS, 2.1 * self.age / h if self.span else 4)
@@ -130,7 +152,7 @@ def _sort(
     positions, velocities = movers.positions, movers.velocities
     lo = hi = positions[members[0]]
     for i in members:
-        lo, hi = least(lo, positions[i]), most(hi, positions[i])
+        lo, hi = minimum(lo, positions[i]), maximum(hi, positions[i])
     for k in range(3):
         sides[k] = 1
         while sides[k] * cell < (hi - lo)[k] and sides[k] < 2**20:
@@ -140,7 +162,7 @@ def _sort(
     for k, i in enumerate(members):
         halves[k] = velocities[i] * (span / 2)
         middles[k] = positions[i] + halves[k]
-        at = floored(middles[k] / cell)
+        at = floor(middles[k] / cell)
         cells[k] = _row(int(at[1]), int(at[2]), sides) + (int(at[0]) & sides[0] - 1)
         starts[cells[k] + 2] += 1
     for k in range(2, len(starts)):
@@ -178,8 +200,8 @@ def _list_couples(grid: Grid, start: int, stop: int, keys: Rows[int]) -> int:
         path = paths[i]
         skips = 0 if path.reach > cell / 2 else i + 1
         radius = splat(path.reach + max(path.reach, cell / 2))
-        lo = floored((path.middle - radius) / cell)
-        counts = least(floored((path.middle + radius) / cell) - lo + splat(1), whole)
+        lo = floor((path.middle - radius) / cell)
+        counts = minimum(floor((path.middle + radius) / cell) - lo + splat(1), whole)
         left = int(lo[0]) & sides[0] - 1
         right = left + (int(counts[0]) - 1 & sides[0] - 1) + 1
         for z in range(int(lo[2]), int(lo[2]) + int(counts[2])):
@@ -199,12 +221,12 @@ def _list_couples(grid: Grid, start: int, stop: int, keys: Rows[int]) -> int:
 def _list_run(grid: Grid, i: int, first: int, end: int, keys: Rows[int], count: int) -> int:
     paths, cell, path = grid.paths, grid.cell, grid.paths[i]
     for start in range(first, end, WIDTH):
-        others = paths[run_of(start, end)]
+        others = paths[lane_range(start, end)]
         limit = (others.radius + path.radius) * (1 + _SKIN)
         square = closest(
-            others.middle - for_all(path.middle), others.half - for_all(path.half), -1.0
+            others.middle - broadcast(path.middle), others.half - broadcast(path.half), -1.0
         )
-        near = bits(square < limit * limit) & (1 << min(end - start, WIDTH)) - 1
+        near = bitmask(square < limit * limit) & (1 << min(end - start, WIDTH)) - 1
         while near:
             j, near = start + lowest_bit(near), near & near - 1
             other = paths[j]
@@ -214,7 +236,7 @@ def _list_run(grid: Grid, i: int, first: int, end: int, keys: Rows[int], count: 
                 or (other.reach == path.reach and j < i)
             ):
                 if count < len(keys):
-                    keys[count] = key_of(
+                    keys[count] = pair_key(
                         min(path.particle, other.particle), max(path.particle, other.particle)
                     )
                 count += 1

@@ -3,23 +3,30 @@
 import math
 from typing import Any
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.lanes import (
+from ..kernels import (
     WIDTH,
+    Array,
     Lanes,
     Mask,
+    Record,
+    Rows,
     Wide,
     WideVec,
-    bits,
-    differing,
-    for_all,
+    allocate,
+    bitmask,
+    broadcast,
+    differing_lanes,
+    dot,
+    helper,
+    kernel,
+    lane_range,
+    length,
     lowest_bit,
-    run_of,
+    taken,
+    vec,
     where,
 )
-from ..kernels.records import Array, Record, Rows, rows, taken
-from ..kernels.sets import empty_table, key_of, put, slot_of
-from ..kernels.vector import dot, length, vec
+from ..kernels.hash_table import empty_table, find_slot, insert, pair_key
 from .contacts import PAIR, Found, Pack, Pool, begin
 from .neighbours import Couple, Neighbours, closest
 from .state import Movers, may_collide
@@ -41,7 +48,7 @@ class Memory(Record):
 class Pairs:
     def __init__(self) -> None:
         self.pool, self.neighbours = Pool(PAIR), Neighbours()
-        self.couples = rows(Couple, 0)  # those that are not yet contacts
+        self.couples = allocate(Couple, 0)  # those that are not yet contacts
         self.exempt = empty_table(0)
 
     def enlist(self, members: Array, exempt: Array) -> None:
@@ -58,7 +65,7 @@ class Pairs:
         else:
             self.couples = self.neighbours.search(movers, h)
             count = self.pool.active * WIDTH
-            known, memories = empty_table(count), rows(Memory, count)
+            known, memories = empty_table(count), allocate(Memory, count)
             _remember(self.pool.batch[0], known, memories)
             self.pool.clear()
             self._promote(movers, known, memories)
@@ -77,7 +84,7 @@ class Pairs:
             done += seen
 
 
-_NO_MEMORIES = rows(Memory, 0)
+_NO_MEMORIES = allocate(Memory, 0)
 
 
 @kernel
@@ -85,7 +92,7 @@ def _remember(packs: Rows[Pack], known: Rows[int], memories: Rows[Memory]) -> No
     for k, pack in enumerate(packs):
         for lane in range(WIDTH):
             if pack.mass[lane] > 0:
-                put(known, key_of(pack.a[lane], pack.b[lane]), k * WIDTH + lane)
+                insert(known, pair_key(pack.a[lane], pack.b[lane]), k * WIDTH + lane)
                 memory, impulse = memories[k * WIDTH + lane], pack.impulse
                 memory.x, memory.y, memory.z = impulse[0][lane], impulse[1][lane], impulse[2][lane]
                 memory.allowance, memory.bounce = pack.allowance[lane], pack.bounce[lane]
@@ -114,16 +121,18 @@ def _promote(
     for start in range(0, len(couples), WIDTH):
         if count + WIDTH > len(found.contacts):
             return start, count
-        some = couples[run_of(start, len(couples))]
+        some = couples[lane_range(start, len(couples))]
         offset = positions[some.b] - positions[some.a]
         touching = movers.radii[some.a] + movers.radii[some.b]
-        near = bits(_are_near(movers, some.a, some.b, offset, touching)) & differing(some.a, some.b)
+        near = bitmask(_are_near(movers, some.a, some.b, offset, touching)) & differing_lanes(
+            some.a, some.b
+        )
         near &= (1 << min(len(couples) - start, WIDTH)) - 1
         while near:
             couple, near = couples[start + lowest_bit(near)], near & near - 1
-            key, a, b = key_of(couple.a, couple.b), traits[couple.a], traits[couple.b]
-            if may_collide(a, b) and exempt[slot_of(exempt, key)] < 0:
-                contact, old = found.contacts[count], known[slot_of(known, key)]
+            key, a, b = pair_key(couple.a, couple.b), traits[couple.a], traits[couple.b]
+            if may_collide(a, b) and exempt[find_slot(exempt, key)] < 0:
+                contact, old = found.contacts[count], known[find_slot(known, key)]
                 contact.a = couple.a
                 contact.b = couple.b
                 found.order[count] = count
@@ -148,11 +157,13 @@ def _measure(packs: Rows[Pack], movers: Movers) -> None:
         a, b = pack.a, pack.b
         offset = movers.positions[b] - movers.positions[a]
         touching = movers.radii[a] + movers.radii[b]
-        if bits(
+        if bitmask(
             dot(offset, offset) < 1e-18 * touching * touching
         ):  # a heap must not part along one line
             depth = math.sin(1.7 * k) * (movers.paces[0].dim - 2)
-            offset += for_all(vec(math.cos(2.4 * k), math.sin(2.4 * k), depth)) * (1e-8 * touching)
+            offset += broadcast(vec(math.cos(2.4 * k), math.sin(2.4 * k), depth)) * (
+                1e-8 * touching
+            )
         distance, weight = length(offset), movers.weights[a] + movers.weights[b]
         is_active = _are_near(movers, a, b, offset, touching) & (weight > 0)
         pack.gap = distance - touching

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.records import Array, extended, numbers, rows
-from ..kernels.vector import Vec
+from ..kernels import Array, Vec, allocate, as_floats, extended
 from .state import Trait
 
 MAX_PARTICLES = 2**24
@@ -16,10 +15,10 @@ class Particles:
 
     def __init__(self, dim: int) -> None:
         self.dim = dim
-        self.positions, self.velocities, self.ahead = (rows(Vec, 0) for _ in range(3))
-        self.previous = rows(Vec, 0)  # before the last step, for drawing between steps
-        self.forces = rows(Vec, 0)  # empty while there are none
-        self.weights, self.keeps, self.traits = np.zeros(0), np.zeros(0), rows(Trait, 0)
+        self.positions, self.velocities, self.ahead = (allocate(Vec, 0) for _ in range(3))
+        self.previous = allocate(Vec, 0)  # before the last step, for drawing between steps
+        self.forces = allocate(Vec, 0)  # empty while there are none
+        self.weights, self.keeps, self.traits = np.zeros(0), np.zeros(0), allocate(Trait, 0)
         self.radii = np.zeros(0)
         self.glides: dict[int, Array] = {}  # where the pins that were moved come from
         self._gliding: Any = None
@@ -28,7 +27,7 @@ class Particles:
         return len(self.weights)
 
     def view(self, name: str) -> Array:
-        return numbers(getattr(self, name))[:, : self.dim]
+        return as_floats(getattr(self, name))[:, : self.dim]
 
     def add(self, positions: Array, velocities: Array, traits: dict[str, Any]) -> Array:
         first, count = len(self), len(positions)
@@ -44,7 +43,7 @@ class Particles:
 
     def push(self, ids: Array, forces: Array) -> None:
         if not len(self.forces):
-            self.forces = rows(Vec, len(self))
+            self.forces = allocate(Vec, len(self))
         np.add.at(self.view("forces"), ids, forces)
 
     def start_step(self, dt: float) -> None:
@@ -54,7 +53,7 @@ class Particles:
             self._gliding = ids, self.view("positions")[ids]
             self.view("velocities")[ids] = (self._gliding[1] - starts) / dt
             self.view("positions")[ids], self.glides = starts, {}
-        numbers(self.previous)[:] = numbers(self.positions)
+        as_floats(self.previous)[:] = as_floats(self.positions)
 
     def end_step(self) -> None:
         if self._gliding:

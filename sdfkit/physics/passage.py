@@ -6,12 +6,22 @@ Sweeps follow chords, and the solver follows tangents. Left at that, wheels woul
 import math
 from typing import NamedTuple
 
-from ..kernels.compiling import helper
-from ..kernels.records import Rows
-from ..kernels.vector import Mat, Vec, cross, dot, length, splat, transposed
-from .motion import rotation
+from ..kernels import (
+    Mat,
+    Rows,
+    Vec,
+    clamp,
+    cross,
+    dot,
+    helper,
+    length,
+    rotation_matrix,
+    splat,
+    transpose,
+    unit_or_up,
+)
 from .points import Point
-from .state import Pace, Solid, clamp, to_local, to_world, unit, velocity_at
+from .state import Pace, Solid, to_local, to_world, velocity_at
 
 
 class Passage(NamedTuple):
@@ -28,12 +38,15 @@ class Passage(NamedTuple):
 @helper
 def passage_of(a: Solid, b: Solid, pace: Pace) -> Passage:
     horizon = pace.horizon
-    of_a, of_b = rotation(a.spin * horizon) @ a.axes, rotation(b.spin * horizon) @ b.axes
+    of_a, of_b = (
+        rotation_matrix(a.spin * horizon) @ a.axes,
+        rotation_matrix(b.spin * horizon) @ b.axes,
+    )
     apart = b.position - a.position + (b.velocity - a.velocity) * horizon
     return Passage(
-        transposed(a.axes) @ b.axes,
+        transpose(a.axes) @ b.axes,
         to_local(a, to_world(b, splat(0))),
-        transposed(of_a) @ of_b,
+        transpose(of_a) @ of_b,
         (apart - of_b @ b.center) @ of_a + a.center,
         horizon,
         1.5 * pace.h / horizon,
@@ -67,7 +80,7 @@ def meet_plane(
     if turn > 1e-3:
         fraction = 0.5 + math.atan((2 * fraction - 1) * math.tan(turn / 2)) / turn
     time = fraction * horizon
-    point.normal = rotation(spin * time) @ normal_now if turn else normal_now
+    point.normal = rotation_matrix(spin * time) @ normal_now if turn else normal_now
     point.on_b = to_world(b, point.center) - point.normal * point.radius
     point.on_a = point.on_b + (b.velocity - a.velocity) * time
     point.gap = dot(point.normal, point.on_b - a.position) - level + dot(normal, a.center)
@@ -81,7 +94,7 @@ def allow_for_turning(
     """Puts each point where b's spin makes it the deepest, or as deep as it gets."""
     spin = _own_spin(b, a)
     time = passage.horizon * (1 + passage.overrun)
-    pole, widest, floor = unit(spin), length(spin) * time, 1e300
+    pole, widest, floor = unit_or_up(spin), length(spin) * time, 1e300
     for point in points:
         floor = min(floor, point.gap - slop / 2)
     for point in points:
@@ -92,7 +105,7 @@ def allow_for_turning(
             swing = (falling**2 + below**2) ** 0.5
             short = math.acos(clamp((below + point.gap - floor) / swing, -1.0, 1.0))
             angle = clamp(math.atan2(falling, below) - short, 0.0, widest)
-            later = rotation(pole * angle) @ arm
+            later = rotation_matrix(pole * angle) @ arm
             point.on_b += later - arm
             point.gap += dot(later - arm - cross(pole, later) * angle, point.normal)
         # What its sweep has cleared, such as an edge at a seam, its tangent must clear too.

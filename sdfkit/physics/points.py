@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from ..kernels.compiling import helper
-from ..kernels.records import Record, Rows
-from ..kernels.vector import Vec, dot, length, splat
-from .state import SAME_WALL, clamp
+from ..kernels import Record, Rows, Vec, clamp, dot, helper, length, splat
+from .state import SAME_WALL
 
 ROOM = 512
 POINTS = 4  # that a pair keeps

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ..fields.analysis.closest_point import nearest
 from ..fields.field import Field
-from ..fields.nearest import nearest
-from ..kernels.calls import Callee
+from ..kernels import CompiledFormula
 from ..lang.control import loop
 from ..lang.function import Function
 from ..lang.hints import Float, Int, Vec, Vec4
@@ -12,7 +12,7 @@ from ..lang.types import FLOAT, vector
 from ..math.construct import vec4
 from ..math.elementary import minimum, where
 from ..math.vectors import length
-from ..query.deepest import lowest_weights
+from ..query.deepest import deepest_barycentric
 from ..query.sweeps import advance
 
 _INSCRIBING_STEPS = 5
@@ -22,11 +22,11 @@ def wide(v: Vec) -> Vec4:
     return vec4(v, *[0] * (4 - len(v)))
 
 
-def _callee(body: Any, vectors: int, floats: int = 0) -> Callee:
-    return Callee(Function(body).trace((vector(4),) * vectors + (FLOAT,) * floats))
+def _callee(body: Any, vectors: int, floats: int = 0) -> CompiledFormula:
+    return CompiledFormula(Function(body).trace((vector(4),) * vectors + (FLOAT,) * floats))
 
 
-def probe(field: Field) -> Callee:
+def probe(field: Field) -> CompiledFormula:
     """Sweeps a ball. `sizes` holds its radius, the slop and the least step.
 
     It gives the normals of the last and of the mildest plane, then (the level of the one, that of
@@ -60,7 +60,7 @@ def inscribed(field: Field, center: Vec, radius: Float) -> tuple[Vec, Float]:
     return at, minimum(depth, radius)
 
 
-def inscribe(field: Field) -> Callee:
+def inscribe(field: Field) -> CompiledFormula:
     def body(center: Vec4, radius: Float) -> tuple[Vec4, Float]:
         at, fitting = inscribed(field, center[: field.dim], radius)
         return wide(at), fitting
@@ -68,12 +68,12 @@ def inscribe(field: Field) -> Callee:
     return _callee(body, 1, 1)
 
 
-def lowest(field: Field) -> Callee:
+def lowest(field: Field) -> CompiledFormula:
     """A stick's or a face's weights where the field is least; that value; the corners' least."""
 
     def body(a: Vec4, b: Vec4, c: Vec4) -> tuple[Vec4, Float, Float]:
         corners = a, b, c = [each[: field.dim] for each in (a, b, c)]
-        weights = lowest_weights(field.distance, a, b, c, length(c - a) == 0, 4, 9)
+        weights = deepest_barycentric(field.distance, a, b, c, length(c - a) == 0, 4, 9)
 
         def look(i: Int, least: Float, ends: Float) -> tuple[Float, Float]:
             shares = where(i == 3, weights, where((i == 0, i == 1, i == 2), 1.0, 0.0))

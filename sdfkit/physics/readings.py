@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.lanes import WIDTH
-from ..kernels.records import Array
+from ..kernels import WIDTH, Array
 from .engine import Engine
 from .points import POINTS
 

@@ -3,13 +3,24 @@
 import math
 from typing import NamedTuple
 
-from ..kernels.calls import run
-from ..kernels.compiling import helper
-from ..kernels.records import Rows
-from ..kernels.vector import Vec, axis, cross, dot, length, spare_floats, spare_vecs, splat, vec
+from ..kernels import (
+    Rows,
+    Vec,
+    axis,
+    call_formula,
+    cross,
+    dot,
+    helper,
+    length,
+    splat,
+    stack_floats,
+    stack_vecs,
+    unit_or_up,
+    vec,
+)
 from .passage import Passage, move_of, start_of
 from .points import Point
-from .state import SAME_WALL, Solid, to_world, unit
+from .state import SAME_WALL, Solid, to_world
 
 ROLLED = 8
 _ROLLS = 5
@@ -29,17 +40,17 @@ class Trials(NamedTuple):
 
 @helper
 def _fit(b: Solid, trials: Trials, count: int) -> None:
-    run(b.inscribe, count, (trials.wanted, trials.radii, trials.centers, trials.fitting))
+    call_formula(b.inscribe, count, (trials.wanted, trials.radii, trials.centers, trials.fitting))
 
 
 @helper
 def _measure(a: Solid, trials: Trials, count: int, margin: float) -> None:
     """Exactly, if a is within about this margin of the ball."""
-    still, sizes, levels = spare_vecs(ROLLED), spare_vecs(ROLLED), spare_vecs(ROLLED)
+    still, sizes, levels = stack_vecs(ROLLED), stack_vecs(ROLLED), stack_vecs(ROLLED)
     for k in range(count):
         still[k], sizes[k] = splat(0), vec(trials.radii[k] + margin, 1e-9, 0)
     normals, distances = trials.normals, trials.distances
-    run(a.probe, count, (trials.places, still, sizes, normals, normals, levels, distances))
+    call_formula(a.probe, count, (trials.places, still, sizes, normals, normals, levels, distances))
     for k in range(count):
         distances[k] = levels[k][2] + sizes[k][0]
 
@@ -49,8 +60,8 @@ def roll(
     a: Solid, b: Solid, passage: Passage, trials: Trials, slop: float, points: Rows[Point]
 ) -> None:
     """Projected gradient descent, in which each ball stays near where it began."""
-    homes, shifts = spare_vecs(ROLLED), spare_vecs(ROLLED)
-    downhill, steps, ranges = spare_vecs(ROLLED), spare_floats(ROLLED), spare_floats(ROLLED)
+    homes, shifts = stack_vecs(ROLLED), stack_vecs(ROLLED)
+    downhill, steps, ranges = stack_vecs(ROLLED), stack_floats(ROLLED), stack_floats(ROLLED)
     for k, point in enumerate(points):
         homes[k] = trials.centers[k] = point.center
         trials.radii[k] = trials.fitting[k] = point.radius
@@ -103,7 +114,7 @@ def outline_patch(
     home = deepest.center - up * (deepest.radius - radius)
     # The first way leads toward the centre of mass, over which it would tip.
     toward = b.center - home + vec(1e-6, 2e-6, 3e-6) * radius
-    across = unit(cross(up, toward)) if dim == 3 else axis(2)
+    across = unit_or_up(cross(up, toward)) if dim == 3 else axis(2)
     for k in range(ways):
         angle = k * math.pi / 4 if dim == 3 else k // 2 * math.pi
         way = cross(across, up) * math.cos(angle) + across * (math.sin(angle) * (dim - 2))
@@ -145,7 +156,7 @@ def follow_hollows(
         trials.radii[0] = trials.radii[1] = point.radius
         _measure(a, trials, 2, 0.0)
         first, last = trials.normals[0], trials.normals[1]
-        normal = a.axes @ unit(first + last)
+        normal = a.axes @ unit_or_up(first + last)
         is_one_wall = min(dot(first, last), dot(normal, point.normal)) > SAME_WALL
         if is_one_wall and dot(first - last, ahead) > 1e-4 * slop:
             point.normal, point.gap = normal, trials.distances[0] - point.radius

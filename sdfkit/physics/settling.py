@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..kernels.records import Array, numbers, resized
+from ..kernels import Array, as_floats, resized
 from . import motion
 from .contacts import MANIFOLD, PAIR, Pool
 from .impulses import ALL, RIGID, drift, press
@@ -27,7 +27,7 @@ def _at_rest(engine: "Engine") -> Iterator[None]:
     """In here, velocities stand for moves."""
     table, particles, joints = engine.solids.table, engine.particles, engine.constraints.joints
     parts = [
-        numbers(particles.velocities),
+        as_floats(particles.velocities),
         table["velocity"],
         table["spin"],
         joints["speed"],
@@ -134,7 +134,7 @@ def _iterate(engine: "Engine", slackness: float, tolerance: float, seeks_goals: 
             now = np.concatenate(
                 [
                     a.ravel()
-                    for a in (numbers(particles.positions), table["position"], table["axes"])
+                    for a in (as_floats(particles.positions), table["position"], table["axes"])
                 ]
             )
             if before is not None and abs(now - before).max() < tolerance:

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..fields.extent import Extent
-from ..fields.placement import Translate
-from ..fields.surface import Color
-from ..kernels.records import Array, extended, padded, rows
-from ..kernels.tree import Branch, build_tree
-from ..kernels.vector import Vec
+from ..fields.bounds import TreeBounds
+from ..fields.nodes.placement import Translate
+from ..fields.nodes.surface import Color
+from ..kernels import Array, Vec, allocate, extended, padded
+from ..kernels.bvh import BVHNode, build_bvh
 from ..lang.inputs import Settings, fingerprint
 from ..math.rotations import quat_from_matrix, quat_to_axis_angle
 from ..shape import Shape
@@ -56,8 +55,7 @@ class Form:
 
     @staticmethod
     def of(shape: Shape, follows_params: bool) -> "Form":
-        kept, key = shape.field.kept, (Form, follows_params)
-        return kept.get(key) or kept.setdefault(key, Form(shape, follows_params))
+        return shape.field.derived(_form, shape, follows_params)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Form.of, (self.shape, self.follows_params)
@@ -67,7 +65,7 @@ class Form:
 
     def inner_pose(self, settings: Settings) -> Pose:
         """Of the core, in the shape's space."""
-        extent: Extent = self.shape.field
+        extent: TreeBounds = self.shape.field
         pose, number = (np.eye(3), np.zeros(3)), extent.numbers(extent.own(settings))
         for node in self._placements:
             value = number(node.arguments[0])
@@ -75,6 +73,10 @@ class Form:
             step = (np.eye(3), padded(value)[:3]) if is_shift else (in_3d(value), np.zeros(3))
             pose = composed(pose, step)
         return pose
+
+
+def _form(field: object, shape: Shape, follows_params: bool) -> Form:
+    return Form(shape, follows_params)
 
 
 @dataclass
@@ -89,14 +91,14 @@ class Entry:
 
 class Solids:
     def __init__(self, dim: int) -> None:
-        self.dim, self.table = dim, rows(Solid, 1)
+        self.dim, self.table = dim, allocate(Solid, 1)
         for name in ("axes", "ahead_axes", "former_axes"):
             self.table[name] = columns(np.eye(3))
         self.entries: dict[int, Entry] = {}
         self.dynamic = 0  # how many
         self.moving: set[int] = set()  # those that have a target or follow Params
-        self.tree, self.is_tree_stale = rows(Branch, 0), False
-        self.skin, self._skin_starts = rows(Ball, 0), dict[Core, int]()
+        self.tree, self.is_tree_stale = allocate(BVHNode, 0), False
+        self.skin, self._skin_starts = allocate(Ball, 0), dict[Core, int]()
         self.previous = (np.zeros((0, 4)), np.zeros((0, 3, 4)))
         self._tickets: dict[tuple[Core, str], Any] = {}
 
@@ -219,9 +221,9 @@ class Solids:
         """Builds the tree of their boxes."""
         alive = np.flatnonzero(self.table["kind"] != GONE)
         lo, hi = (
-            self.table[end][alive].reshape(-1).view(rows(Vec, 0).dtype) for end in ("lo", "hi")
+            self.table[end][alive].reshape(-1).view(allocate(Vec, 0).dtype) for end in ("lo", "hi")
         )
-        self.tree, self.is_tree_stale = build_tree(lo, hi), False
+        self.tree, self.is_tree_stale = build_bvh(lo, hi), False
         items = self.tree["item"]
         self.tree["item"] = np.where(items < 0, -1, np.append(alive, -1)[items])
 
@@ -232,7 +234,7 @@ class Solids:
             if (core, formula) not in self._tickets:
                 callee = core.field.derived(getattr(probes, formula))
                 work = 2**14 if core.node.is_live else 2**21
-                self._tickets[core, formula] = callee.ticket(core.settings(settings), work)
+                self._tickets[core, formula] = callee.handle(core.settings(settings), work)
             self.table[formula][index] = self._tickets[core, formula][0].ctypes.data
 
     def give_skins(self, indices: Array, settings: Settings) -> None:

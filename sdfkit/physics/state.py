@@ -2,9 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..kernels.compiling import helper
-from ..kernels.records import Record, Rows, Single, Small
-from ..kernels.vector import Mat, Vec, cross, dot, length, vec
+from ..kernels import Float32, Int32, Mat, Record, Rows, Vec, cross, dot, helper
 
 GONE, STATIC, KINEMATIC, DYNAMIC = range(4)  # a solid's kind
 FIELD, BOX, BALL = range(3)  # its form: the last two have quicker ways to collide
@@ -30,16 +28,16 @@ class Trait(Record):
     radius: float
     mass: float
     drag: float
-    restitution: Single
-    friction: Single
-    static_friction: Single
-    group: Small
-    layer: Small
-    mask: Small
-    is_fresh: Small  # its overlaps come from being placed, and must not turn into speed
-    red: Single
-    green: Single
-    blue: Single
+    restitution: Float32
+    friction: Float32
+    static_friction: Float32
+    group: Int32
+    layer: Int32
+    mask: Int32
+    is_fresh: Int32  # its overlaps come from being placed, and must not turn into speed
+    red: Float32
+    green: Float32
+    blue: Float32
 
 
 class Solid(Record):
@@ -86,17 +84,17 @@ class Solid(Record):
     probe: int  # tickets for its shape's formulas
     inscribe: int
     lowest: int
-    skin_start: Small
-    skin_count: Small
-    group: Small
-    layer: Small
-    mask: Small
-    kind: Small
-    form: Small
-    is_convex: Small
-    is_fresh: Small
-    is_awake: Small
-    is_watched: Small  # particles are near, or tied to it
+    skin_start: Int32
+    skin_count: Int32
+    group: Int32
+    layer: Int32
+    mask: Int32
+    kind: Int32
+    form: Int32
+    is_convex: Int32
+    is_fresh: Int32
+    is_awake: Int32
+    is_watched: Int32  # particles are near, or tied to it
 
 
 class Movers(NamedTuple):
@@ -140,16 +138,3 @@ def weight_along(solid: Solid, arm: Vec, direction: Vec) -> float:
     """How fast a point goes along a unit direction after a unit impulse."""
     twist = cross(arm, direction)
     return solid.weight + dot(twist, solid.inverse_inertia @ twist)
-
-
-@helper
-def unit(v: Vec) -> Vec:
-    """+y for a zero vector."""
-    size = length(v)
-    return v / size if size > 1e-150 else vec(0, 1, 0)
-
-
-@helper
-def clamp(x: float, low: float, high: float) -> float:
-    x = x if x > low else low
-    return x if x < high else high

@@ -5,17 +5,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.compiling import kernel
-from ..kernels.lanes import WIDTH, Lanes, Wide, for_all
-from ..kernels.records import Array, Index, Record, Rows, rows
-from ..kernels.vector import Vec, dot, length, vec
-from .state import Movers, unit
+from ..kernels import (
+    WIDTH,
+    Array,
+    Lanes,
+    Record,
+    Rows,
+    UInt32,
+    Vec,
+    Wide,
+    allocate,
+    broadcast,
+    dot,
+    kernel,
+    length,
+    unit_or_up,
+    vec,
+)
+from .state import Movers
 from .xpbd import by_color, colors_of, drag_of, give_of, strain
 
 
 class Stick(Record):
-    a: Index
-    b: Index
+    a: UInt32
+    b: UInt32
     low: float
     high: float
     share: float  # of the strain that a multiplier undoes
@@ -41,8 +54,8 @@ class Pack(Record):
 
 
 class Tether(Record):
-    particle: Index
-    pin: Index
+    particle: UInt32
+    pin: UInt32
     length: float
 
 
@@ -54,7 +67,7 @@ class Sticks(NamedTuple):
 def arranged(ends: Array, limits: Array, materials: Array) -> tuple[tuple[Array, Array], Array]:
     """Colour by colour, an order that has no direction; and where each colour starts."""
     order, starts = by_color(colors_of(np.arange(len(ends) + 1) * 2, ends.ravel()))
-    sticks, springs = rows(Stick, len(ends)), rows(Spring, len(ends))
+    sticks, springs = allocate(Stick, len(ends)), allocate(Spring, len(ends))
     sticks["a"], sticks["b"] = ends[order].T
     sticks["low"], sticks["high"] = limits[order].T
     springs["compliance"], springs["damping"] = materials[order].T
@@ -78,7 +91,7 @@ def packed(sticks: Array, starts: Array, weights: Array) -> Array:
     firsts = [np.arange(*pair, WIDTH) for pair in pairwise(starts)]
     lasts = np.repeat(starts[1:] - 1, list(map(len, firsts)))
     chosen = np.minimum(np.concatenate(firsts)[:, None] + np.arange(WIDTH), lasts[:, None])
-    packs, a, b = rows(Pack, len(chosen)), sticks["a"][chosen], sticks["b"][chosen]
+    packs, a, b = allocate(Pack, len(chosen)), sticks["a"][chosen], sticks["b"][chosen]
     packs["low"], packs["high"] = sticks["low"][chosen], sticks["high"][chosen]
     packs["on_a"], packs["on_b"] = (sticks["share"][chosen] * weights[end] for end in (a, b))
     packs["a"], packs["b"] = a, b
@@ -91,7 +104,7 @@ def project_once(packs: Rows[Pack], ahead: Rows[Vec]) -> None:
     for pack in packs:
         i, j = pack.a, pack.b
         a, b = ahead[i], ahead[j]
-        offset = b - a + for_all(vec(0, 1e-100, 0))  # gives coincident ends a direction
+        offset = b - a + broadcast(vec(0, 1e-100, 0))  # gives coincident ends a direction
         size = length(offset)
         excess = offset * (1 - min(max(size, pack.low), pack.high) / size)
         ahead[i], ahead[j] = a + excess * pack.on_a, b - excess * pack.on_b
@@ -105,7 +118,7 @@ def project(
     residual, positions, weights = 0.0, movers.positions, movers.weights
     for k, stick in enumerate(group.sticks):
         spring, offset = group.springs[k], source[stick.b] - source[stick.a]
-        old, size, way = 0.0 if is_first else spring.multiplier, length(offset), unit(offset)
+        old, size, way = 0.0 if is_first else spring.multiplier, length(offset), unit_or_up(offset)
         change = size - length(positions[stick.b] - positions[stick.a]) if spring.drag else 0.0
         excess = strain(size, change, stick.low, stick.high, old * spring.weight, spring.drag)
         spring.multiplier = -excess * stick.share
@@ -120,7 +133,7 @@ def tethers_of(sticks: Array, springs: Array, weights: Array) -> Array:
     """From each particle to the nearest pin, along rigid sticks (Kim and others, 2012)."""
     hard = sticks[(springs["compliance"] == 0) & np.isfinite(sticks["high"])]
     if not len(hard) or weights.all():
-        return rows(Tether, 0)
+        return allocate(Tether, 0)
     sources = np.concatenate([hard["a"], hard["b"]])
     order, count = np.argsort(sources, kind="stable"), len(weights)
     starts = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=count))])
@@ -129,7 +142,7 @@ def tethers_of(sticks: Array, springs: Array, weights: Array) -> Array:
     pins, reach = np.where(weights == 0, np.arange(count), -1), np.where(weights == 0, 0, np.inf)
     _spread(starts, targets, lengths, pins, reach, np.zeros(count + 1, np.int64), weights == 0)
     held = np.flatnonzero((pins >= 0) & (weights > 0))
-    tethers = rows(Tether, len(held))
+    tethers = allocate(Tether, len(held))
     tethers["particle"], tethers["pin"], tethers["length"] = held, pins[held], reach[held]
     return tethers
 
@@ -137,7 +150,7 @@ def tethers_of(sticks: Array, springs: Array, weights: Array) -> Array:
 @kernel
 def _spread(
     starts: Rows[int],
-    targets: Rows[Index],
+    targets: Rows[UInt32],
     lengths: Rows[float],
     pins: Rows[int],
     reach: Rows[float],

@@ -8,27 +8,41 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.records import Array, Record, Rows, Small, resized, rows
-from ..kernels.sets import key_of
-from ..kernels.tree import Branch, next_leaf
-from ..kernels.vector import Vec, axis, is_below, least, length, most, splat
+from ..kernels import (
+    Array,
+    Int32,
+    Record,
+    Rows,
+    Vec,
+    all_less_equal,
+    allocate,
+    axis,
+    helper,
+    kernel,
+    length,
+    maximum,
+    minimum,
+    resized,
+    splat,
+)
+from ..kernels.bvh import BVHNode, next_leaf
+from ..kernels.hash_table import pair_key
 from .contacts import TOUCH, Pool
 from .state import Movers, Solid, may_collide, velocity_at
 from .watches import CHUNK, Space, Watch, free_all, look, measure
 
 
 class Element(Record):
-    first: Small
-    second: Small  # -1 for a particle
-    third: Small  # the first again for a stick
+    first: Int32
+    second: Int32  # -1 for a particle
+    third: Int32  # the first again for a stick
 
 
 class Touches:
     def __init__(self) -> None:
         self.pool, self.ends = Pool(TOUCH), np.array([-1, 0])
-        self.elements, self.watches = rows(Element, 0), rows(Watch, 0)
-        self.lo, self.hi = rows(Vec, 0), rows(Vec, 0)
+        self.elements, self.watches = allocate(Element, 0), allocate(Watch, 0)
+        self.lo, self.hi = allocate(Vec, 0), allocate(Vec, 0)
         self.due, self.is_stale = np.zeros(0, np.int64), True
 
     def enlist(self, particles: int, corners: Array) -> None:
@@ -37,7 +51,7 @@ class Touches:
         elements = np.full((particles + len(corners), 3), -1, np.int32)
         elements[:particles, 0], elements[particles:] = np.arange(particles), corners
         self.elements = elements.reshape(-1).view(self.elements.dtype)
-        self.lo, self.hi = rows(Vec, particles), rows(Vec, particles)
+        self.lo, self.hi = allocate(Vec, particles), allocate(Vec, particles)
 
     def forget(self, is_moved: Array, solid: int = -1) -> None:
         ends = [self.watches[name] for name in ("first", "second", "third")]
@@ -60,7 +74,7 @@ class Touches:
             self.due
         ):
             self.due = resized(self.due[:0], count * 5 // 4)
-        keys, watches = np.sort(self.due[:count]), rows(Watch, count)
+        keys, watches = np.sort(self.due[:count]), allocate(Watch, count)
         _carry_over(
             (self.watches, self.pool.found, self.ends), keys, self.elements, movers, watches
         )
@@ -83,7 +97,7 @@ def _has_strayed(lo: Rows[Vec], hi: Rows[Vec], movers: Movers) -> bool:
     h, are_inside = movers.paces[0].h, True
     for i in range(len(lo)):
         place = movers.positions[i] + movers.velocities[i] * h
-        are_inside &= is_below(lo[i], place) & is_below(place, hi[i])
+        are_inside &= all_less_equal(lo[i], place) & all_less_equal(place, hi[i])
     return not are_inside
 
 
@@ -93,7 +107,7 @@ def _enclose(lo: Rows[Vec], hi: Rows[Vec], movers: Movers, span: float) -> None:
     for i in range(len(lo)):
         start, move = movers.positions[i], movers.velocities[i] * span
         margin = splat(2 * movers.radii[i] + 0.7 * length(move) + fall + 1e-3)
-        lo[i], hi[i] = least(start, start + move) - margin, most(start, start + move) + margin
+        lo[i], hi[i] = minimum(start, start + move) - margin, maximum(start, start + move) + margin
 
 
 @kernel
@@ -101,7 +115,7 @@ def _find(
     elements: Rows[Element],
     lo: Rows[Vec],
     hi: Rows[Vec],
-    tree: Rows[Branch],
+    tree: Rows[BVHNode],
     movers: Movers,
     keys: Rows[int],
 ) -> int:
@@ -112,15 +126,15 @@ def _find(
     for index, element in enumerate(elements):
         trait, low, high = movers.traits[element.first], lo[element.first], hi[element.first]
         if element.second >= 0:
-            low = least(low, least(lo[element.second], lo[element.third]))
-            high = most(high, most(hi[element.second], hi[element.third]))
+            low = minimum(low, minimum(lo[element.second], lo[element.third]))
+            high = maximum(high, maximum(hi[element.second], hi[element.third]))
         low, high = low - splat(trait.radius), high + splat(trait.radius)
         node = next_leaf(tree, 0, low, high)
         while node < len(tree):
             solid = movers.solids[tree[node].item]
             if may_collide(trait, solid):
                 if count < len(keys):
-                    keys[count] = key_of(tree[node].item, index)
+                    keys[count] = pair_key(tree[node].item, index)
                 count, solid.is_watched = count + 1, 1
             node = next_leaf(tree, node + 1, low, high)
     return count

@@ -10,12 +10,28 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.matrices import cofactors_of, plus_outer
-from ..kernels.records import Array, Index, Record, Rows, rows, vectors
-from ..kernels.vector import Mat, Vec, axis, dot, length, mat, splat
+from ..kernels import (
+    Array,
+    Mat,
+    Record,
+    Rows,
+    UInt32,
+    Vec,
+    add_outer_product,
+    allocate,
+    as_vecs,
+    axis,
+    clamp,
+    cofactor_matrix,
+    dot,
+    helper,
+    kernel,
+    length,
+    mat,
+    splat,
+)
 from .equations import CHUNK, TORN, Equations, Group, calm, change_of, evaluate, gradient, width_of
-from .state import Movers, clamp
+from .state import Movers
 from .xpbd import colors_of, drag_of, give_of, strain
 
 _STIFFEST = 10.0  # a rigid constraint, as a multiple of its particles' inertia in a substep
@@ -29,7 +45,7 @@ class Block(Record):
 
 class Descent:
     def __init__(self, groups: Sequence[Equations], weights: Array) -> None:
-        self.groups, self.blocks = groups, rows(Block, len(weights))
+        self.groups, self.blocks = groups, allocate(Block, len(weights))
         firsts = np.cumsum([0, *(len(each.ends) for each in groups)])
         ends = np.concatenate([each.ends.ravel() for each in groups])
         owners = np.concatenate(
@@ -40,13 +56,13 @@ class Descent:
         )
         starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=len(weights)))])
         colors = colors_of(starts, owners[np.argsort(ends, kind="stable")])
-        self.goals = vectors(np.full((len(weights), 3), np.nan))  # where inertia alone would lead
+        self.goals = as_vecs(np.full((len(weights), 3), np.nan))  # where inertia alone would lead
         self.blocks["color"] = colors = np.where(weights > 0, colors, -1)
         self.particles = [
-            np.flatnonzero(colors == k).astype(Index) for k in range(colors.max() + 1)
+            np.flatnonzero(colors == k).astype(UInt32) for k in range(colors.max() + 1)
         ]
         self.rows = [
-            [np.flatnonzero((colors[each.ends] == k).any(axis=1)).astype(Index) for each in groups]
+            [np.flatnonzero((colors[each.ends] == k).any(axis=1)).astype(UInt32) for each in groups]
             for k in range(colors.max() + 1)
         ]
 
@@ -75,7 +91,7 @@ def _begin(blocks: Rows[Block], goals: Rows[Vec], movers: Movers, ahead: Rows[Ve
 @kernel
 def _gather(
     group: Group,
-    order: Rows[Index],
+    order: Rows[UInt32],
     movers: Movers,
     ahead: Rows[Vec],
     blocks: Rows[Block],
@@ -119,7 +135,7 @@ def _gather(
                         curving = max(curving, abs(force) * dot(push, push) / bluntness)
                     along = max((1 + drag) / give - curving / (dot(push, push) + 1e-300), 0.0)
                     block.stiffness = _plus_diagonal(
-                        plus_outer(block.stiffness, push, along), curving
+                        add_outer_product(block.stiffness, push, along), curving
                     )
 
 
@@ -130,14 +146,14 @@ def _plus_diagonal(m: Mat, value: float) -> Mat:
 
 @kernel
 def _descend(
-    blocks: Rows[Block], goals: Rows[Vec], particles: Rows[Index], movers: Movers, ahead: Rows[Vec]
+    blocks: Rows[Block], goals: Rows[Vec], particles: Rows[UInt32], movers: Movers, ahead: Rows[Vec]
 ) -> float:
     longest, zero = 0.0, splat(0)
     for i in particles:
         block, mass = blocks[i], 1 / movers.weights[i]
         force = block.force + (goals[i] - ahead[i]) * mass
         m = _plus_diagonal(block.stiffness, mass)
-        cofactors = cofactors_of(m)
+        cofactors = cofactor_matrix(m)
         step = force @ cofactors / dot(m[0], cofactors[0])
         if math.isfinite(length(step)):
             ahead[i] += step

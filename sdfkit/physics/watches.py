@@ -8,10 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.calls import run
-from ..kernels.compiling import helper, kernel
-from ..kernels.records import Record, Rows, Small
-from ..kernels.vector import Vec, dot, length, mat, spare_floats, spare_ints, spare_vecs, vec
+from ..kernels import (
+    Int32,
+    Record,
+    Rows,
+    Vec,
+    call_formula,
+    dot,
+    helper,
+    kernel,
+    length,
+    mat,
+    stack_floats,
+    stack_ints,
+    stack_vecs,
+    vec,
+)
 from .contacts import Found, begin, weigh
 from .state import (
     DYNAMIC,
@@ -36,10 +48,10 @@ class Watch(Record):
     radius: float
     size: float
     key: int  # the solid, then the element
-    first: Small
-    second: Small
-    third: Small
-    planes: Small  # the start of their list
+    first: Int32
+    second: Int32
+    third: Int32
+    planes: Int32  # the start of their list
 
 
 class Space(NamedTuple):
@@ -67,7 +79,7 @@ def free_all(space: Space, watch: Watch) -> None:
 @kernel
 def look(space: Space, due: Rows[int], movers: Movers, former: Rows[Vec], has_moved: bool) -> int:
     """How many watches it served before the contacts ran out."""
-    chosen, done = spare_ints(CHUNK), 0
+    chosen, done = stack_ints(CHUNK), 0
     while done < len(due) and space.ends[1] + 4 * CHUNK <= len(space.found.contacts):
         number, count = space.watches[due[done]].key >> 32, 0
         while done < len(due) and count < CHUNK and space.watches[due[done]].key >> 32 == number:
@@ -83,15 +95,15 @@ def look(space: Space, due: Rows[int], movers: Movers, former: Rows[Vec], has_mo
 @helper
 def _aim(space: Space, chosen: Rows[int], solid: Solid, former: Rows[Vec]) -> int:
     """Finds where sticks and faces are lowest, and drops those for which the corners will do."""
-    a, b, c, shares = spare_vecs(CHUNK), spare_vecs(CHUNK), spare_vecs(CHUNK), spare_vecs(CHUNK)
-    lowest, corners, count = spare_floats(CHUNK), spare_floats(CHUNK), 0
+    a, b, c, shares = stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK)
+    lowest, corners, count = stack_floats(CHUNK), stack_floats(CHUNK), 0
     for index in chosen:
         watch = space.watches[index]
         if watch.second >= 0:
             a[count] = formerly_local(solid, former[watch.first])
             b[count] = formerly_local(solid, former[watch.second])
             c[count], count = formerly_local(solid, former[watch.third]), count + 1
-    run(solid.lowest, count, (a, b, c, shares, lowest, corners))
+    call_formula(solid.lowest, count, (a, b, c, shares, lowest, corners))
     kept = k = 0
     for index in chosen:
         watch = space.watches[index]
@@ -144,10 +156,10 @@ def _guard(
     watches: Rows[Watch], chosen: Rows[int], solid: Solid, movers: Movers, former: Rows[Vec]
 ) -> None:
     """Takes back the part of a move that went into the solid. The next substep stops the rest."""
-    starts, moves, sizes = spare_vecs(CHUNK), spare_vecs(CHUNK), spare_vecs(CHUNK)
-    unused = spare_vecs(CHUNK)
-    fractions = spare_floats(CHUNK)
-    swept = spare_ints(CHUNK)
+    starts, moves, sizes = stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK)
+    unused = stack_vecs(CHUNK)
+    fractions = stack_floats(CHUNK)
+    swept = stack_ints(CHUNK)
     count = 0
     for index in chosen:
         watch = watches[index]
@@ -155,7 +167,7 @@ def _guard(
         moves[count] = to_local(solid, _point(watch, movers.positions)) - starts[count]
         sizes[count], swept[count] = _sizes(watch, watch.radius), index
         count += length(moves[count]) > _LEAST_STEP * watch.radius + _LEAST_BUDGET * watch.size
-    run(solid.probe, count, (starts, moves, sizes, unused, unused, unused, fractions))
+    call_formula(solid.probe, count, (starts, moves, sizes, unused, unused, unused, fractions))
     for k in range(count):
         if fractions[k] < 1:
             watch, stop = watches[swept[k]], to_world(solid, starts[k] + moves[k] * fractions[k])
@@ -164,9 +176,9 @@ def _guard(
 
 @helper
 def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) -> None:
-    starts, moves, sizes = spare_vecs(CHUNK), spare_vecs(CHUNK), spare_vecs(CHUNK)
-    last, mildest, levels = spare_vecs(CHUNK), spare_vecs(CHUNK), spare_vecs(CHUNK)
-    fractions, levers = spare_floats(CHUNK), space.found.levers
+    starts, moves, sizes = stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK)
+    last, mildest, levels = stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK)
+    fractions, levers = stack_floats(CHUNK), space.found.levers
     for k, index in enumerate(chosen):
         watch = space.watches[index]
         point = _point(watch, movers.positions)
@@ -177,7 +189,7 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
         starts[k] = to_local(solid, point)
         moves[k] = move * ahead
         sizes[k] = _sizes(watch, watch.radius)
-    run(solid.probe, len(chosen), (starts, moves, sizes, last, mildest, levels, fractions))
+    call_formula(solid.probe, len(chosen), (starts, moves, sizes, last, mildest, levels, fractions))
     for k, index in enumerate(chosen):
         watch, start, move = space.watches[index], starts[k], moves[k]
         gap, near = levels[k][2], 3 * _LEAST_BUDGET * watch.size + length(moves[k])
@@ -209,7 +221,7 @@ def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) 
             starts[k] = start - levers[old].anchor * (0.3 * watch.radius)
             sizes[k] = _sizes(watch, 0.7 * watch.radius)
             own = starts[k:], moves[k:], sizes[k:], last[k:], mildest[k:], levels[k:], fractions[k:]
-            run(solid.probe, 1, own)
+            call_formula(solid.probe, 1, own)
             levers[old].anchor = mildest[k]
             left = _hold(
                 space, watch, old, mildest[k], levels[k][1], start, near, allowance, movers

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any, Literal, get_args
 
-from ..kernels.records import Array, numbers, padded
+from ..kernels import Array, as_floats, padded
 from ..shape import Shape
 from .adding import add_solid, form_of, weighed
 from .bodies import Body, axial
@@ -319,7 +319,7 @@ class World(Building, Joining):
         engine.prepare(engine.settings(self.time))
         engine.particles.glides.clear()
         residual = satisfy(engine, limit, seeks_goals=True)
-        numbers(engine.particles.previous)[:] = numbers(engine.particles.positions)
+        as_floats(engine.particles.previous)[:] = as_floats(engine.particles.positions)
         engine.forget_all()
         return residual
 

@@ -5,11 +5,9 @@ A multiplier is a force times the square of the substep, and `give` a compliance
 
 import numpy as np
 
-from ..kernels.compiling import helper, kernel
-from ..kernels.records import Array, Index, Rows
-from ..kernels.vector import Vec
-from .motion import inverse_inertia_at, rotation
-from .state import Pace, Solid, clamp
+from ..kernels import Array, Rows, UInt32, Vec, clamp, helper, kernel, rotation_matrix
+from .motion import inverse_inertia_at
+from .state import Pace, Solid
 
 
 @helper
@@ -41,7 +39,7 @@ def nudge(solid: Solid, push: Vec, twist: Vec, h: float) -> None:
     if solid.weight > 0:
         shift, turn = push * solid.weight, solid.ahead_inverse_inertia @ twist
         solid.ahead_position += shift
-        solid.ahead_axes = rotation(turn) @ solid.ahead_axes
+        solid.ahead_axes = rotation_matrix(turn) @ solid.ahead_axes
         solid.ahead_inverse_inertia = inverse_inertia_at(solid, solid.ahead_axes)
         solid.velocity += shift / h
         # Through its own axes, or a swing would leak into the spin of a thin rod about itself.
@@ -68,7 +66,7 @@ def colors_of(starts: Array, members: Array) -> Array:
 def by_color(colors: Array) -> tuple[Array, Array]:
     """An order, and where in it each colour starts."""
     starts = np.concatenate([[0], np.cumsum(np.bincount(colors))])
-    return np.argsort(colors, kind="stable").astype(Index), starts
+    return np.argsort(colors, kind="stable").astype(UInt32), starts
 
 
 @kernel

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..backends.runner import Backend
+from ..fields.analysis.closest_point import Plane, nearest, onto_planes
+from ..fields.analysis.normals import slope
 from ..fields.box import FAR
 from ..fields.field import Field
-from ..fields.nearest import Plane, nearest, onto_planes
-from ..fields.normals import slope
 from ..formula import Formula
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Size, Vec

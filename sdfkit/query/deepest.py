@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..backends.runner import Backend
+from ..fields.analysis.closest_point import nearest
 from ..fields.field import Field
-from ..fields.nearest import nearest
 from ..formula import Formula
 from ..lang.control import loop
 from ..lang.hints import Float, Int, Vec, Vec3
@@ -48,7 +48,7 @@ def _lowest(height: Callable[[Float], Vec3], scans: Any, cuts: Any) -> Vec3:
     return loop(scans + cuts, look, 0, 0, 1, vec3(0))[3]
 
 
-def lowest_weights(
+def deepest_barycentric(
     height: Callable[[Vec], Float], a: Vec, b: Vec, c: Vec, is_segment: Any, scans: int, cuts: int
 ) -> Vec3:
     """Of the triangle's corners, where `height` is least. A segment runs from a to b."""
@@ -83,7 +83,7 @@ def _formula(field: Field, is_segment: bool) -> Formula[..., Deepest]:
         def height(p: Vec) -> Float:
             return field.derived(nearest)(p, float("inf")).distance
 
-        weights = lowest_weights(height, a, b, c, is_segment, 33 if is_segment else 13, 24)
+        weights = deepest_barycentric(height, a, b, c, is_segment, 33 if is_segment else 13, 24)
         point = a * weights.x + b * weights.y + c * weights.z
         distance, _, normal = field.derived(nearest)(point, float("inf"))
         return Deepest(distance, point, normal, weights)

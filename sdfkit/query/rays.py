@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..backends.runner import Backend
+from ..fields.analysis.coarse_grid import for_rays, is_worthwhile
+from ..fields.analysis.normals import slope
 from ..fields.box import Box
-from ..fields.coarse import for_rays, is_worthwhile
 from ..fields.field import Field
-from ..fields.normals import slope
 from ..formula import Formula
 from ..lang.control import branch
 from ..lang.hints import Bool, Float, Int, Size, Vec
@@ -19,7 +19,7 @@ from ..lang.value import as_value
 from ..math.elementary import clamp, maximum, minimum, where
 from ..math.vectors import dot, normalize
 from ..shape import Shape, field_of
-from .march import box_span, corners, tracer
+from .sphere_tracing import box_span, corners, tracer
 
 _RELATIVE_TOLERANCE = 1e-6
 _MANY_RAYS = 2**16  # enough to repay a coarse grid

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..backends.runner import Backend
+from ..fields.analysis.closest_point import Plane, nearest
 from ..fields.field import Field
-from ..fields.nearest import Plane, nearest
 from ..formula import Formula
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Size, Vec, Vec3, Vec4

@@ -15,14 +15,14 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..files import PathLike, replacing
-from ..jobs import Parcel, in_order, with_progress
 from ..lang.inputs import Params, Settings
+from ..support.files import PathLike, replacing
+from ..support.jobs import Parcel, in_order, with_progress
 from .camera import Camera
-from .drawing import Backend, Drawing, Size, Stage
+from .drawable import Backend, Framing, Size, StillDrawable
 from .image import DEFAULT_SIZE, checked_samples, checked_size, show_of
-from .player import DELTA, FRAME
-from .views import View
+from .shadertoy.player import DELTA, FRAME
+from .shading.views import View
 
 MAX_FRAMES = 1_000_000
 MAX_PIXELS_IN_MEMORY = 2**30  # Pillow holds a whole GIF, APNG or WebP before it writes
@@ -73,13 +73,13 @@ def animate(
     show = show_of(scene, view, transparent)
     settings, samples = show.settings(params, time), checked_samples(samples, show)
     try:
-        stage = show.stage(camera, size, settings)
-        moments = (show.moment({**settings, **_clock(time + k / fps, fps)}) for k in range(count))
+        stage = show.framing(camera, size, settings)
+        moments = (show.at_time({**settings, **_clock(time + k / fps, fps)}) for k in range(count))
         jobs = ((Parcel.of(drawing), values) for drawing, values in moments)
         frames = in_order(executor, partial(_frame, stage, size, samples, backend), jobs)
         write(with_progress(frames, path.name, count))
     finally:
-        show.finish()
+        show.restore()
 
 
 def _clock(time: float, fps: float) -> Settings:
@@ -87,11 +87,11 @@ def _clock(time: float, fps: float) -> Settings:
 
 
 def _frame(
-    stage: Stage,
+    stage: Framing,
     size: Size,
     samples: int,
     backend: Backend | None,
-    job: tuple[Parcel[Drawing], Settings],
+    job: tuple[Parcel[StillDrawable], Settings],
 ) -> Image.Image:
     drawing, settings = job[0].content, job[1]
     return drawing.image(drawing.values(stage, size, samples, settings), size, backend)

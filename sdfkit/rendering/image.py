@@ -8,14 +8,14 @@ from typing import Any
 
 from PIL import Image
 
-from ..files import PathLike, replacing
 from ..lang.inputs import Params
+from ..support.files import PathLike, replacing
 from .camera import Camera
-from .drawing import Backend, Show, Size
+from .drawable import Backend, Drawable, Size
 from .picture import Picture
 from .scene import as_scene
-from .shader import Shader
-from .views import View
+from .shadertoy.shader import Shader
+from .shading.views import View
 
 DEFAULT_SIZE = (960, 540)
 MAX_SIDE, MAX_PIXELS, MAX_SAMPLES = 2**16, 2**30, 1024
@@ -44,13 +44,13 @@ def render(
     show = show_of(scene, view, transparent)
     settings, samples = show.settings(params, time), checked_samples(samples, show)
     try:
-        stage, (drawing, settings) = show.stage(camera, size, settings), show.moment(settings)
+        stage, (drawing, settings) = show.framing(camera, size, settings), show.at_time(settings)
     finally:
-        show.finish()
+        show.restore()
     return drawing.image(drawing.values(stage, size, samples, settings), size, backend, executor)
 
 
-def show_of(scene: Any, view: View, transparent: bool) -> Show:
+def show_of(scene: Any, view: View, transparent: bool) -> Drawable:
     if not isinstance(scene, Shader):
         scene = as_scene(scene)
         if scene.world is None:
@@ -83,7 +83,7 @@ def checked_size(size: Any) -> Size:
     return width, height
 
 
-def checked_samples(samples: int | None, show: Show) -> int:
+def checked_samples(samples: int | None, show: Drawable) -> int:
     if samples is not None and samples not in range(1, MAX_SAMPLES + 1):
         raise ValueError(f"samples must be an integer from 1 to {MAX_SAMPLES}, got {samples!r}")
     return samples or show.default_samples

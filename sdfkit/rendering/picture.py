@@ -17,14 +17,14 @@ from ..lang.types import vector
 from ..math.color import linear_to_srgb
 from ..math.construct import vec2, vec4
 from ..math.elementary import fract, safe_divide, saturate, to_int
-from ..query.march import corners
-from . import uniforms
+from ..query.sphere_tracing import corners
 from .camera import Camera
-from .drawing import Drawing, Pixels, Size, Stage, Tile
-from .painters import GLPainter, NativePainter
+from .drawable import Framing, Pixels, Size, StillDrawable, Tile
+from .framing import frame_scene
 from .scene import Scene
-from .staging import set_stage
-from .views import View, sample, views_of
+from .shading import uniforms
+from .shading.views import View, sample, views_of
+from .targets import GLPainter, NativePainter
 
 if TYPE_CHECKING:
     import moderngl
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-class Picture(Drawing):
+class Picture(StillDrawable):
     runs_natively = True
     has_one_sample = False  # and so no loop, which can take a browser minutes to compile
 
@@ -52,9 +52,7 @@ class Picture(Drawing):
 
     @classmethod
     def of(cls, scene: Scene, view: View, transparent: bool) -> Self:
-        if (view, transparent) not in scene.kept:
-            scene.kept[view, transparent] = cls(scene, view, transparent)
-        return scene.kept[view, transparent]
+        return scene.derived(cls, view, transparent)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.of, (self.scene, self.view, self.transparent)
@@ -89,10 +87,10 @@ class Picture(Drawing):
         found = params_by_name((*of_shapes, *shaded.routine.graph.inputs))
         return {name: each for name, each in found.items() if not uniforms.is_uniform(name)}
 
-    def stage(self, camera: Camera | None, size: Size, settings: Settings) -> Stage:
-        return set_stage(self.scene, camera, size, settings)
+    def framing(self, camera: Camera | None, size: Size, settings: Settings) -> Framing:
+        return frame_scene(self.scene, camera, size, settings)
 
-    def values(self, stage: Stage, size: Size, samples: int, settings: Settings) -> Settings:
+    def values(self, stage: Framing, size: Size, samples: int, settings: Settings) -> Settings:
         camera, extent = stage
         right, up, back = camera.axes
         values = {

@@ -1,15 +1,16 @@
 """What can be drawn: `Scene`, with its lights and layers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
-from ..colors import parse_color
-from ..fields.values import checked
+from ..fields.arguments import checked
 from ..lang import hints
 from ..lang.value import is_symbolic
 from ..shape import Shape
+from ..support.colors import parse_color
+from ..support.memo import Memoizing
 from .camera import Camera
 
 
@@ -79,7 +80,7 @@ Flat = Layer | Callable[..., Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Memoizing):
     """A subject with its surroundings.
 
     The subject is a 3D shape or world, or a stack of 2D shapes, `Layer`s, pixel formulas and
@@ -100,7 +101,6 @@ class Scene:
     ground: Any = None
     fog: Any = None
     overlays: Any = ()
-    kept: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.camera is not None and not isinstance(self.camera, Camera):
@@ -169,13 +169,10 @@ class Scene:
             items.remove(self.world)
         return [each.shape if isinstance(each, Layer) else each for each in items]
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "kept": {}}
-
 
 def _is_world(thing: Any) -> bool:
     """Asked without importing the physics, which is slow to load."""
-    return hasattr(thing, "engine")
+    return hasattr(thing, "on_step")
 
 
 def _stack(given: Any) -> tuple[Flat, ...]:
@@ -194,8 +191,11 @@ def as_scene(thing: Any) -> Scene:
     if isinstance(thing, Scene):
         return thing
     if isinstance(thing, Shape):
-        kept = thing.field.kept
-    else:
-        kept = thing.evaluator.kept if hasattr(thing, "evaluator") else {}
-    scene: Scene = kept.setdefault(Scene, Scene(thing))
-    return scene
+        return thing.field.derived(_default_scene, thing)
+    if hasattr(thing, "evaluator"):
+        return thing.evaluator.derived(_default_scene, thing)
+    return Scene(thing)
+
+
+def _default_scene(owner: Memoizing, subject: Any) -> Scene:
+    return Scene(subject)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, cast
 
+from ..fields.arguments import checked
 from ..fields.box import Box
 from ..fields.node import Quality
-from ..fields.primitive import KINDS, Kind, Primitive
-from ..fields.values import checked
+from ..fields.nodes.primitive import KINDS, Primitive, PrimitiveKind
 from ..formula import as_formula
 from ..shape import Shape
 
@@ -35,14 +35,14 @@ def entry(
     when: Callable[..., bool] | None = None,
 ) -> Callable[P, Shape]:
     """The constructor for any field. `bounds(level, *arguments)` holds {field <= level}."""
-    kind = KINDS[formula] = Kind(as_formula(formula), bounds, quality, convex, when)
+    kind = KINDS[formula] = PrimitiveKind(as_formula(formula), bounds, quality, convex, when)
     return cast("Callable[P, Shape]", _Constructor(kind))
 
 
 class _Constructor:
     """An object, so that the signature is only worked out when somebody asks for it."""
 
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: PrimitiveKind) -> None:
         self.kind = kind
         self.__name__ = self.__qualname__ = kind.name
         self.__doc__, self.__module__ = kind.formula.__doc__, kind.formula.__module__

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ..fields.arguments import checked
 from ..fields.box import Box
-from ..fields.values import checked
 from ..formula import function
 from ..lang.control import loop
 from ..lang.hints import Count, Float, Int, Points2, Rows4, Size, Size2, Size4, Vec2

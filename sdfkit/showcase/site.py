@@ -13,13 +13,13 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from .. import scenes
 from ..export import to_glsl
-from ..files import replacing
+from ..rendering import scene_files
 from ..rendering.image import render, save_image
 from ..rendering.scene import Scene, as_scene
-from ..rendering.standalone import for_a_page, has_long_tables
+from ..rendering.shadertoy.export import for_a_page, has_long_tables
 from ..shape import Shape
+from ..support.files import replacing
 
 _THUMBNAIL = (640, 360)
 _SECTIONS = ("Shapes", "Physics", "Shaders")
@@ -45,14 +45,14 @@ def write_gallery(folder: Path, pieces: Iterable[tuple[str, Path]]) -> dict[str,
     articles, failures = [], {}
     for name, path in pieces:
         try:
-            defined = scenes.names_in(path)
+            defined = scene_files.names_in(path)
             scene = as_scene(defined["scene"])
             image = render(scene, time=defined.get("moment", 0))
             save_image(image, folder / f"{name}.png")
             save_image(image.resize(_THUMBNAIL), folder / f"{name}.small.webp")
             fields = _fields(name, path, scene)
         except Exception as error:
-            failures[name] = scenes.explain(error)
+            failures[name] = scene_files.explain(error)
             continue
         cards["Physics" if scene.world else "Shapes" if scene.solid else "Shaders"].append(
             _CARD.substitute(fields)

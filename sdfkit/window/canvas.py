@@ -8,8 +8,8 @@ from typing import Any
 import moderngl
 from PIL import Image
 
-from ..rendering.drawing import Size, Tile
-from ..rendering.painters import COVER_SCREEN
+from ..rendering.drawable import Size, Tile
+from ..rendering.targets import COVER_SCREEN
 
 # Draws one tile of a picture of some size into a target, with all samples or with one.
 Draw = Callable[[moderngl.Framebuffer, Size, Tile, bool], None]

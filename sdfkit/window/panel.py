@@ -6,7 +6,7 @@ from typing import Any
 from slimgui import imgui
 
 from ..lang.inputs import Input
-from ..rendering.drawing import Show
+from ..rendering.drawable import Drawable
 from .state import State
 
 HELP = """\
@@ -26,7 +26,7 @@ _FIXED = imgui.WindowFlags.ALWAYS_AUTO_RESIZE | imgui.WindowFlags.NO_FOCUS_ON_AP
 _WHITE, _BLACK = 0xFFFFFFFF, 0xA0000000
 
 
-def lay_out(state: State, show: Show, handles: Sequence[tuple[float, float]]) -> None:
+def lay_out(state: State, show: Drawable, handles: Sequence[tuple[float, float]]) -> None:
     if state.shows_panel:
         for place in handles:
             imgui.get_background_draw_list().add_circle(place, 8, _BLACK, thickness=4)
@@ -36,7 +36,7 @@ def lay_out(state: State, show: Show, handles: Sequence[tuple[float, float]]) ->
         _error(state.error)
 
 
-def _controls(state: State, show: Show) -> None:
+def _controls(state: State, show: Drawable) -> None:
     imgui.set_next_window_pos((_MARGIN, _MARGIN), imgui.Cond.ONCE)
     imgui.set_next_window_bg_alpha(0.82)
     rate = f"{state.frame_rate:.0f} fps" if state.frame_rate else "at rest"

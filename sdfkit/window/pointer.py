@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..lang.inputs import Input
-from ..rendering.drawing import Show, Size
+from ..rendering.drawable import Drawable, Size
 from .display import Event
 from .state import State
 
@@ -36,7 +36,7 @@ class Pointer:
     def is_held(self) -> bool:
         return self._held is not None
 
-    def handles(self, show: Show, size: Size) -> list[tuple[Input, tuple[float, float]]]:
+    def handles(self, show: Drawable, size: Size) -> list[tuple[Input, tuple[float, float]]]:
         """The Params that can be dragged, and where they are in pixels from the top left."""
         camera, found = self.state.camera, []
         for spec in show.params.values() if camera else ():
@@ -57,7 +57,7 @@ class Pointer:
                 self.shadertoy[2] = -abs(self.shadertoy[2])
         self._is_fresh_press = False
 
-    def handle(self, event: Event, show: Show, size: Size, scale: float) -> None:
+    def handle(self, event: Event, show: Drawable, size: Size, scale: float) -> None:
         x, y = event.cursor
         self.cursor = (math.floor(x), math.floor(size[1] - y))
         screen = ((2 * x - size[0]) / size[1], 1 - 2 * y / size[1])
@@ -84,7 +84,7 @@ class Pointer:
         elif event.kind == "scroll":
             self._scroll(event, screen, show)
 
-    def _drag(self, held: Event, moved: Any, screen: tuple[float, float], show: Show) -> None:
+    def _drag(self, held: Event, moved: Any, screen: tuple[float, float], show: Drawable) -> None:
         state, (x, y) = self.state, moved
         if state.camera is None:
             return
@@ -99,7 +99,7 @@ class Pointer:
         else:
             state.camera = state.camera.panned(-2 * x, 2 * y)
 
-    def _scroll(self, event: Event, screen: tuple[float, float], show: Show) -> None:
+    def _scroll(self, event: Event, screen: tuple[float, float], show: Drawable) -> None:
         state = self.state
         spec = next((each for each in show.params.values() if each.wheel), None)
         if spec and not event.modifiers & _CONTROL:

@@ -5,7 +5,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from ..files import files_used
+from ..support.files import files_used
 
 _SETTLE_SECONDS = 0.02  # editors may empty or rename a file before they write it
 

@@ -13,17 +13,17 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from .. import scenes
-from ..files import PathLike
 from ..gl.context import GLError
 from ..gl.program import LoopLimitError
 from ..lang.inputs import Params
+from ..rendering import scene_files
 from ..rendering.camera import Camera
-from ..rendering.drawing import Drawing, Painter, Show, Size, Tile, tiles
+from ..rendering.drawable import Drawable, Painter, Size, StillDrawable, Tile, tiles
 from ..rendering.image import DEFAULT_SIZE, checked_size, save_image, show_of
-from ..rendering.player import CURSOR, DELTA, FRAME, MOUSE
-from ..rendering.shader import Shader
-from ..rendering.views import View
+from ..rendering.shadertoy.player import CURSOR, DELTA, FRAME, MOUSE
+from ..rendering.shadertoy.shader import Shader
+from ..rendering.shading.views import View
+from ..support.files import PathLike
 from .canvas import Canvas
 from .display import Display, Event
 from .pointer import Pointer
@@ -42,8 +42,8 @@ class Window:
     """
 
     scene: Any  # the last one that loaded
-    _show: Show
-    _drawing: Drawing
+    _show: Drawable
+    _drawing: StillDrawable
     _view: View
     _frames: int  # since time 0, for a shader's iFrame
 
@@ -58,7 +58,7 @@ class Window:
         panel: bool = True,
     ) -> None:
         if isinstance(scene, str | os.PathLike):
-            self._source = Watched(partial(scenes.load, scenes.locate(os.fspath(scene))))
+            self._source = Watched(partial(scene_files.load, scene_files.locate(os.fspath(scene))))
         else:
             self._source = Watched(
                 partial(Shader, scene.path, scene.textures)
@@ -165,18 +165,18 @@ class Window:
         show, kept = show_of(scene, view, False), State(changed=state.changed)
         kept.keep_only(show.params)
         earlier = getattr(self, "_show", show)
-        time, is_like = state.time * show.follow(earlier), show.is_solid == earlier.is_solid
+        time, is_like = state.time * show.take_over(earlier), show.is_solid == earlier.is_solid
         settings = show.settings(kept.changed, time)
         camera = state.camera if state.camera and is_like else self._start_camera
-        stage = show.stage(camera, self._display.size, settings)
-        drawing, self._settings = show.moment(settings)
+        stage = show.framing(camera, self._display.size, settings)
+        drawing, self._settings = show.at_time(settings)
         self._painter = self._painter_for(drawing)
         self.scene, self._show, self._drawing, self._stage = scene, show, drawing, stage
         state.changed, state.camera, state.view, state.time = kept.changed, stage.camera, view, time
         self._view, self._frames = view, 0
         self._shown: Any = None
 
-    def _painter_for(self, drawing: Drawing) -> Painter | None:
+    def _painter_for(self, drawing: StillDrawable) -> Painter | None:
         """None if it is to be drawn natively."""
         try:
             return (
@@ -203,7 +203,7 @@ class Window:
     def _report(self, error: BaseException | None) -> None:
         state = self.state
         if error:
-            state.error = scenes.explain(error)
+            state.error = scene_files.explain(error)
             print(f"sdfkit: {state.error}", file=sys.stderr, flush=True)
         self._display.set_title(
             f"{self._title}: {state.error.splitlines()[0]}" if state.error else self._title
@@ -269,7 +269,7 @@ class Window:
         """A world runs the user's callbacks. If one fails, it is paused."""
         clock = {FRAME: np.array(self._frames), DELTA: np.array(self._delta)}
         try:
-            drawing, self._settings = self._show.moment(
+            drawing, self._settings = self._show.at_time(
                 {**self._show.settings(self.state.changed, self.state.time), **clock}
             )
         except Exception as error:
@@ -336,7 +336,7 @@ def show(
 
     It does nothing in a file that is being loaded as a scene.
     """
-    if not scenes.loading:
+    if not scene_files.loading:
         with Window(
             scene, size=size, camera=camera, params=params, title=title, panel=panel
         ) as window:

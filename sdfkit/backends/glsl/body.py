@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...gl.program import TABLE_WIDTH
-from ...lang.graph import Graph, Node, Routine
+from ...lang.graph import ExprNode, Graph, Routine
 from ...lang.scalars import is_number
 from .expressions import ATOM, Code, call, expression, record_fields, repeats_operands
 from .names import local_name, unused
@@ -31,8 +31,8 @@ class Body:
     def __init__(self, module: "Module", routine: Routine) -> None:
         self.module = module
         self.lines: list[str] = []
-        self.code: dict[Node, Code] = {}
-        self.finals: dict[Node, list[Code]] = {}
+        self.code: dict[ExprNode, Code] = {}
+        self.finals: dict[ExprNode, list[Code]] = {}
         self.numbers: Counter[str] = Counter()
         graph = routine.graph
         # A variable must not hide anything global that this function uses.
@@ -61,7 +61,7 @@ class Body:
         self.lines.append(f"{indent}{type_name} {variable} = {value.text};")
         return Code(variable)
 
-    def write(self, nodes: Sequence[Node], uses: Counter[Node], indent: str) -> None:
+    def write(self, nodes: Sequence[ExprNode], uses: Counter[ExprNode], indent: str) -> None:
         for node in nodes:
             if node.op == "loop":
                 self.finals[node] = self.loop(node, indent)
@@ -81,7 +81,7 @@ class Body:
                     code = self.assign(node.type, node.name, code, indent)
                 self.code[node] = code
 
-    def value(self, node: Node) -> Code:
+    def value(self, node: ExprNode) -> Code:
         args = [self.code[arg] for arg in node.args]
         if node.op == "input":
             return Code(self.module.input(node.attr))
@@ -100,7 +100,7 @@ class Body:
         is_whole_row = len(letters) == table.size
         return Code(f"{args[0].text}[{index.text}]" + ("" if is_whole_row else f".{letters}"))
 
-    def loop(self, node: Node, indent: str) -> list[Code]:
+    def loop(self, node: ExprNode, indent: str) -> list[Code]:
         graph, state, inner = node.attr.graph, node.attr.state, indent + "    "
         variables = [
             self.assign(each.type, each.name, self.code[first], indent)
@@ -140,7 +140,7 @@ class Body:
         self.taken = outer_names
         return variables
 
-    def update(self, state: Sequence[Node], updates: list[Code], indent: str) -> None:
+    def update(self, state: Sequence[ExprNode], updates: list[Code], indent: str) -> None:
         """Assigns a loop's state. An update that reads state assigned before it goes first."""
         variables = [self.code[each] for each in state]
         for index, update in enumerate(updates):
@@ -152,9 +152,9 @@ class Body:
         self.lines += [f"{indent}{old.text} = {new.text};" for old, new in pairs if old != new]
 
 
-def _count_uses(graph: Graph) -> Counter[Node]:
+def _count_uses(graph: Graph) -> Counter[ExprNode]:
     """How often each node is written out. A result that nothing else uses counts as 0."""
-    uses: Counter[Node] = Counter()
+    uses: Counter[ExprNode] = Counter()
     for node in graph.nodes:
         uses.update(node.args)
         if node.op == "loop":

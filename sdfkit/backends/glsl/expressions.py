@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...lang.graph import Node, Routine
+from ...lang.graph import ExprNode, Routine
 from ...lang.types import Kind, Type
 from .names import local_name
 
@@ -71,21 +71,21 @@ def _number(kind: Kind, number: Any) -> Code:
     return Code(text, UNARY if text.startswith("-") else ATOM)
 
 
-def repeats_operands(node: Node) -> bool:
+def repeats_operands(node: ExprNode) -> bool:
     """Whether its GLSL names an operand more than once."""
     if node.op == "pick":
         return node.args[0].type.is_matrix and node.type.is_vector
     return _by_component(node)
 
 
-def _by_component(node: Node) -> bool:
+def _by_component(node: ExprNode) -> bool:
     """GLSL 330 has no logic on vectors of bool, and can only `mix` floats."""
     if node.op == "select":
         return node.args[0].type.is_vector and node.type.kind != "float"
     return node.op in _LOGICAL and node.type.is_vector and node.type.kind == "bool"
 
 
-def expression(node: Node, args: Sequence[Code]) -> Code:
+def expression(node: ExprNode, args: Sequence[Code]) -> Code:
     """Any node but an input, a table read, a call, a loop or an item."""
     op, type = node.op, node.type
     if op == "constant":
@@ -129,7 +129,7 @@ def _operator(op: str, kind: Kind, args: Sequence[Code]) -> Code:
     )
 
 
-def _component(node: Node, args: Sequence[Code], letter: str) -> Code:
+def _component(node: ExprNode, args: Sequence[Code], letter: str) -> Code:
     scalars = [
         Code(f"{code.at_least(ATOM)}.{letter}") if arg.type.shape else code
         for arg, code in zip(node.args, args, strict=True)
@@ -137,7 +137,7 @@ def _component(node: Node, args: Sequence[Code], letter: str) -> Code:
     return _operator(node.op, node.type.kind, scalars)
 
 
-def _widened(node: Node, args: Sequence[Code]) -> list[Code]:
+def _widened(node: ExprNode, args: Sequence[Code]) -> list[Code]:
     return [
         code
         if arg.type.shape == node.type.shape
@@ -146,7 +146,7 @@ def _widened(node: Node, args: Sequence[Code]) -> list[Code]:
     ]
 
 
-def _pick(node: Node, source: Code) -> Code:
+def _pick(node: ExprNode, source: Code) -> Code:
     text, type = source.at_least(ATOM), node.args[0].type
     if type.is_vector:
         return Code(f"{text}.{''.join('xyzw'[index] for index in node.attr)}")

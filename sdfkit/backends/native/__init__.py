@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ...threads import ask_for_help
+from ...jit.llvm import Library, host
+from ...support.threads import ask_for_help
 from ..batch import elements_to_cache_line
 from ..program import Array, Kernel, Program
-from .jit import Library, host
 from .kernel import write_kernel
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)

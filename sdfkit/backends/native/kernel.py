@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...lang.graph import Node
+from ...jit.llvm import Target
+from ...lang.graph import ExprNode
 from ...lang.types import SINGLE, Type
 from ..program import Program
 from .ir import Lanes, Writer
-from .jit import Target
 from .lowering import Lowering
 
 _COPY = "@llvm.memcpy.p0.p0.i64"
@@ -64,7 +64,7 @@ class _Stream(NamedTuple):
     """An array that is read or written one vector of elements at a time."""
 
     type: Type
-    nodes: Sequence[Node]
+    nodes: Sequence[ExprNode]
     address: str
     element: str  # as stored: a bool takes a byte
     stride: int  # bytes from one element of the batch to the next
@@ -178,7 +178,7 @@ class _KernelWriter:
             "ret void",
         ]
 
-    def open(self, type: Type, nodes: Sequence[Node]) -> _Stream:
+    def open(self, type: Type, nodes: Sequence[ExprNode]) -> _Stream:
         out = self.out
         element = "i8" if type.kind == "bool" else self.lowering.elements[type.kind]
         slot = out.emit(f"getelementptr ptr, ptr %arrays, i32 {self.arrays}")
@@ -230,7 +230,7 @@ class _KernelWriter:
             name = out.shuffle(stream.element, length, mixed, "poison", range(index, length, size))
             self.define(node, Lanes(out, stream.element, name))
 
-    def define(self, node: Node, stored: Lanes) -> None:
+    def define(self, node: ExprNode, stored: Lanes) -> None:
         self.lowering.values[node] = stored.compare("ne", 0) if stored.element == "i8" else stored
 
     def store(self, stream: _Stream, address: str) -> None:

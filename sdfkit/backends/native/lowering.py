@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ...lang.graph import Node
+from ...lang.graph import ExprNode
 from ...lang.scalars import is_number
 from ...lang.types import Kind
 from . import memory
@@ -43,11 +43,11 @@ class Lowering:
     def __init__(self, out: Writer, real: str) -> None:
         self.out = out
         self.elements: dict[Kind, str] = {"float": real, "int": "i32", "uint": "i32", "bool": "i1"}
-        self.values: dict[Node, Any] = {}
-        self.uniform: set[Node] = set()  # the nodes whose lanes are all alike
+        self.values: dict[ExprNode, Any] = {}
+        self.uniform: set[ExprNode] = set()  # the nodes whose lanes are all alike
         self._runs: dict[tuple[Any, ...], list[Lanes]] = {}
 
-    def write(self, nodes: Sequence[Node], active: Lanes) -> None:
+    def write(self, nodes: Sequence[ExprNode], active: Lanes) -> None:
         """Emit the nodes.
 
         Lanes that are not `active` may compute anything, but keep no loop going.
@@ -68,7 +68,7 @@ class Lowering:
             if self.uniform.issuperset(node.args):
                 self.uniform.add(node)
 
-    def _value(self, node: Node, args: list[Any]) -> Any:
+    def _value(self, node: ExprNode, args: list[Any]) -> Any:
         if node.op in _INSTRUCTIONS:
             return _INSTRUCTIONS[node.op](*args)
         if node.op == "constant":
@@ -106,7 +106,7 @@ class Lowering:
         whole = value.cast("fptosi" if target == "int" else "fptoui", element)
         return self.out.lanes(element, f"freeze {whole}")
 
-    def _read(self, node: Node, table: str, index: Lanes) -> Lanes:
+    def _read(self, node: ExprNode, table: str, index: Lanes) -> Lanes:
         element, size = self.elements[node.type.kind], node.args[0].type.size
         if node.args[1] in self.uniform:
             return memory.load_uniform(element, table, index * size + node.attr)
@@ -118,7 +118,7 @@ class Lowering:
             self._runs[key] = memory.load_columns(element, table, index * size + first, count)
         return self._runs[key][node.attr - first]
 
-    def _branch(self, node: Node, args: list[Any], active: Lanes) -> list[Lanes]:
+    def _branch(self, node: ExprNode, args: list[Any], active: Lanes) -> list[Lanes]:
         """It is skipped unless some lane takes it."""
         out, graph, state = self.out, node.attr.graph, node.attr.state
         before, body, after = out.block, out.fresh(), out.fresh()
@@ -136,7 +136,7 @@ class Lowering:
             for old, new in zip(otherwise, chosen, strict=True)
         ]
 
-    def _loop(self, node: Node, args: list[Any], active: Lanes) -> list[Lanes]:
+    def _loop(self, node: ExprNode, args: list[Any], active: Lanes) -> list[Lanes]:
         """It runs while any lane goes on. Lanes that have stopped keep their state."""
         out, graph = self.out, node.attr.graph
         counter, state = graph.arguments[0], node.attr.state

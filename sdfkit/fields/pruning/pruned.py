@@ -14,15 +14,15 @@ from ...lang.scope import untraced
 from ...lang.tables import column, table_type
 from ...lang.types import FLOAT, SINGLE, Type, vector
 from ...lang.value import Value
-from ..booleans import Boolean
-from ..copies import Copies
-from ..extent import Extent
+from ..arguments import is_fixed, type_of
+from ..bounds import TreeBounds
 from ..node import Node, Sample
+from ..nodes.booleans import Boolean
+from ..nodes.copies import Copies
 from ..sampler import Sampler
-from ..values import is_fixed, type_of
-from .cells import Array, Cells, find_list, runs
-from .machine import Entry, Machine
-from .shorten import shortener
+from .interpreter import Entry, Machine
+from .octree import Array, Cells, find_list, runs
+from .simplify import shortener
 from .tape import GEOMETRY, UNUSED, Tape
 
 MANY_PARTS = 64  # at scattered points, fewer run faster as straight code
@@ -129,7 +129,7 @@ class _Supplied(Derived):
 
 class Pruned:
     def __init__(self, root: Node) -> None:
-        self.extent = Extent(root)
+        self.extent = TreeBounds(root)
         with untraced():
             self.tape = Tape(root, _unknown)
         self.machine = machine = Machine(self.tape)
@@ -150,9 +150,7 @@ class Pruned:
 
     @classmethod
     def of(cls, node: Node) -> "Pruned":
-        if cls not in node.kept:
-            node.kept[cls] = cls(node)
-        return node.kept[cls]
+        return node.derived(cls)
 
     @cached_property
     def shortener(self) -> Runner:

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...lang.types import Type
-from ..booleans import DEFAULT_COLOR, DEFAULT_FINISH, JOINS, Boolean, Difference, Intersection
 from ..box import Vector
-from ..copies import Copies
 from ..node import Node
-from ..surface import Color, Finish, Offset
+from ..nodes.booleans import DEFAULT_COLOR, DEFAULT_FINISH, JOINS, Boolean, Difference, Intersection
+from ..nodes.copies import Copies
+from ..nodes.surface import Color, Finish, Offset
 
 CLOSE = -1  # the kind of an entry that is no leaf
 UNUSED = np.inf  # marks a number that is never read, so that it does not count as varying

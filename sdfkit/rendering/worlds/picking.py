@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...kernels.records import Array
+from ...kernels import Array
 from ...physics.handles import Grab
 from ...physics.state import DYNAMIC
 from ...physics.world import World

@@ -13,14 +13,14 @@ from ...physics.engine import Engine
 from ...physics.handles import Grab
 from ...physics.world import World
 from ..camera import Camera
-from ..drawing import Show, Size, Stage
+from ..drawable import Drawable, Framing, Size
+from ..framing import frame_points
 from ..picture import Picture
 from ..scene import Layer, Scene
-from ..staging import stage_around
-from ..views import View
-from .census import Census, kinds_of
-from .crowd import Crowd
-from .marks import Marks
+from ..shading.views import View
+from .debug_draw import Marks
+from .instance_bvh import InstanceBVH
+from .instances import Census, kinds_of
 from .picking import grab_at
 
 _ITEMS, _MARKS = "view.items", "view.marks"
@@ -56,11 +56,11 @@ class Run:
 class _Still(Picture):
     """Draws the census that its settings hold."""
 
-    def stage(self, camera: Camera | None, size: Size, settings: Settings) -> Stage:
+    def framing(self, camera: Camera | None, size: Size, settings: Settings) -> Framing:
         census: Any = settings[_ITEMS]
-        return stage_around(self.scene, census.outline, camera, size)
+        return frame_points(self.scene, census.outline, camera, size)
 
-    def values(self, stage: Stage, size: Size, samples: int, settings: Settings) -> Settings:
+    def values(self, stage: Framing, size: Size, samples: int, settings: Settings) -> Settings:
         census: Any = settings[_ITEMS]
         camera, scale = stage.camera, stage.extent.radius
         items = census.items(min(scale, 2 * camera.half_height))
@@ -77,7 +77,11 @@ class _Still(Picture):
         return super().values(stage, size, samples, {**settings, **tables})
 
 
-class Playback(Show):
+def _stand_in_scenes(owner: object) -> dict[tuple[Any, bool], Scene]:
+    return {}
+
+
+class Playback(Drawable):
     longest_frame = 1 / 20
 
     def __init__(self, scene: Scene, view: View, transparent: bool) -> None:
@@ -93,19 +97,20 @@ class Playback(Show):
     def _still(self, view: View) -> _Still:
         world, scene = self.run.world, self.scene
         kinds, is_glossy = kinds_of(world.engine)
-        shape = Crowd.shape(world.dim, kinds, _ITEMS, is_glossy)
-        kept = shape.field.kept if scene.is_plain else scene.kept
-        if (shape, view == "debug") not in kept:
+        shape = InstanceBVH.shape(world.dim, kinds, _ITEMS, is_glossy)
+        owner = shape.field if scene.is_plain else scene
+        scenes = owner.derived(_stand_in_scenes)
+        if (shape, view == "debug") not in scenes:
             subject = (
                 shape
                 if world.dim == 3
                 else [shape if each is world else each for each in scene.subject]
             )
-            marks = [Layer(Crowd.shape(2, (), _MARKS, False))] if view == "debug" else []
+            marks = [Layer(InstanceBVH.shape(2, (), _MARKS, False))] if view == "debug" else []
             inner = replace(scene, subject=subject, overlays=[*marks, *scene.overlays], camera=None)
-            kept[shape, view == "debug"] = inner
+            scenes[shape, view == "debug"] = inner
         return _Still.of(
-            kept[shape, view == "debug"], "shaded" if view == "debug" else view, self.transparent
+            scenes[shape, view == "debug"], "shaded" if view == "debug" else view, self.transparent
         )
 
     @cached_property
@@ -124,11 +129,11 @@ class Playback(Show):
             len(self.run.world.engine.solids.entries),
         )
 
-    def stage(self, camera: Camera | None, size: Size, settings: Settings) -> Stage:
-        still, settings = self.moment(settings)
-        return still.stage(camera or self.scene.camera, size, settings)
+    def framing(self, camera: Camera | None, size: Size, settings: Settings) -> Framing:
+        still, settings = self.at_time(settings)
+        return still.framing(camera or self.scene.camera, size, settings)
 
-    def moment(self, settings: Settings) -> tuple[_Still, Settings]:
+    def at_time(self, settings: Settings) -> tuple[_Still, Settings]:
         world, known = self.run.world, self.run.world.engine.known_params
         given = {
             name: value for name, value in settings.items() if name in known and name != "time"
@@ -140,7 +145,7 @@ class Playback(Show):
             taken[_MARKS] = Marks(world)
         return self._still(self._view), {**settings, **own, **taken}
 
-    def follow(self, earlier: Show) -> bool:
+    def take_over(self, earlier: Drawable) -> bool:
         if isinstance(earlier, Playback) and earlier.run.world is self.run.world:
             self.run = earlier.run
         return self.run is getattr(earlier, "run", None)
@@ -148,5 +153,5 @@ class Playback(Show):
     def grab(self, camera: Camera, screen: tuple[float, float], slack: float) -> Grab | None:
         return grab_at(self.run.world, camera, screen, slack)
 
-    def finish(self) -> None:
+    def restore(self) -> None:
         self.run.rewind()

@@ -1,0 +1,97 @@
+"""Checks a formula's arguments and turns them into arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..lang.function import Parameter
+from ..lang.hints import Hint
+from ..lang.inputs import MAX_TABLE_ROWS
+from ..lang.types import DOUBLE, FLOAT, SINGLE, Type
+
+
+def read_argument(owner: str, name: str, hint: Hint, argument: Any) -> tuple[NDArray[Any], Type]:
+    """The argument as an array, not yet cast, and the type of one of its elements."""
+    try:
+        array = np.asarray(argument)
+    except ValueError:
+        raise ValueError(
+            f"{owner}: {name} must be an array, but its rows differ in length"
+        ) from None
+    type = hint.type
+    if array.dtype.kind not in ("biuf" if type.kind == "float" else "biu"):
+        wanted = {"float": "real numbers", "bool": "booleans"}.get(type.kind, "integers")
+        got = f"an array of {array.dtype}" if array.ndim else repr(argument)
+        raise TypeError(f"{owner}: {name} must hold {wanted}, got {got}")
+    if hint.family == "vector":
+        if array.shape[-1:] not in ((2,), (3,), (4,)):
+            raise _wrong_shape(owner, name, "2, 3 or 4 components on its last axis", array)
+        type = Type("float", array.shape[-1:])
+    elif hint.family == "matrix":
+        if array.shape[-2:] not in ((2, 2), (3, 3), (4, 4)):
+            raise _wrong_shape(owner, name, "shape (..., n, n), n from 2 to 4", array)
+        type = Type("float", array.shape[-2:])
+    elif hint.family == "rows":
+        if array.shape[1:] != type.shape or not (hint.least or 1) <= len(array) <= MAX_TABLE_ROWS:
+            needs = f"shape (n, {type.size}), n from {hint.least} to {MAX_TABLE_ROWS:,}"
+            raise _wrong_shape(owner, name, needs, array)
+        return array, type._replace(rows=len(array))
+    elif type.shape and array.shape[-len(type.shape) :] != type.shape:
+        if array.shape == (0,):
+            array = array.reshape(0, *type.shape)
+        elif hint.least == 0 and not array.ndim:  # one size for all axes
+            array = np.full(type.shape, array)
+        else:
+            vector = f"{type.size} components on its last axis"
+            raise _wrong_shape(
+                owner,
+                name,
+                vector if type.is_vector else f"shape (..., {type.shape[0]}, {type.shape[0]})",
+                array,
+            )
+    if hint.least is not None and array.size and (smallest := array.min()) < hint.least:
+        raise ValueError(f"{owner}: {name} must be {hint.least} or more, got {smallest}")
+    return array, type
+
+
+def _wrong_shape(owner: str, name: str, needs: str, array: NDArray[Any]) -> ValueError:
+    return ValueError(f"{owner}: {name} must have {needs}, got shape {array.shape}")
+
+
+def working_precision(
+    parameters: Sequence[Parameter],
+    arguments: Sequence[Any],
+    arrays: Sequence[NDArray[Any]],
+    types: Sequence[Type],
+) -> np.dtype[Any]:
+    """float32 if the NumPy batches all are. Lists, numbers and single vectors follow them."""
+    batches: list[bool] = []
+    singles: list[bool] = []
+    for parameter, argument, array, type in zip(parameters, arguments, arrays, types, strict=False):
+        is_numpy = isinstance(argument, np.ndarray | np.float32)
+        if is_numpy and parameter.hint.type.kind == "float" and array.dtype.kind != "b":
+            is_batch = array.ndim > len(type.shape) and not type.rows
+            (batches if is_batch else singles).append(array.dtype.char in "ef")
+    are_narrow = batches or singles
+    return SINGLE if are_narrow and all(are_narrow) else DOUBLE
+
+
+def group_channels(
+    parameters: Sequence[Parameter], arrays: list[NDArray[Any]], types: list[Type]
+) -> None:
+    """Recast an elementwise call on shapes like (n, 3) and (n, 1) as one on vectors and floats.
+
+    The result is the same, but nothing has to be copied to broadcast along a short last axis.
+    """
+    if len({array.shape for array in arrays} - {()}) < 2:
+        return
+    width = max(array.shape[-1] for array in arrays if array.ndim)
+    if 2 <= width <= 4 and all(
+        parameter.hint.family in ("floats", "factor") and array.shape[-1:] in ((), (1,), (width,))
+        for parameter, array in zip(parameters, arrays, strict=True)
+    ):
+        for index, array in enumerate(arrays):
+            types[index] = Type("float", (width,)) if array.shape[-1:] == (width,) else FLOAT
+            arrays[index] = array[..., 0] if array.shape[-1:] == (1,) else array

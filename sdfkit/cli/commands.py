@@ -1,0 +1,219 @@
+"""The `sdfkit` command."""
+
+import re
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import App, Parameter
+
+import sdfkit as sk
+
+from ..rendering import scene_files
+from ..rendering.animation import is_film
+from ..rendering.image import image_format, save_image
+from ..rendering.scene import as_scene
+from ..rendering.shading.views import View
+from ..support.files import extra
+
+app = App(
+    name="sdfkit",
+    help="Draw signed distance fields and shader-style formulas.",
+    help_epilogue="SCENE is a gallery piece's name, a .py file that defines `scene`, or GLSL.",
+    default_parameter=Parameter(negative=()),
+)
+
+Output = Annotated[Path, Parameter(name=["--output", "-o"])]
+Assignments = Annotated[tuple[str, ...], Parameter(name="--set", help="NAME=VALUE for a Param.")]
+Textures = Annotated[tuple[str, ...], Parameter(name="--texture", help="SAMPLER=FILE for GLSL.")]
+Scheduler = Annotated[str | None, Parameter(help="The address of a Dask cluster to work on.")]
+SizeText = Annotated[str, Parameter(help="WIDTHxHEIGHT, in pixels.")]
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d+)\s*[xX\u00d7,]\s*(\d+)\s*", text)
+    if not match:
+        raise ValueError(f"--size must be like 960x540, got {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def _pairs(option: str, assignments: tuple[str, ...]) -> dict[str, str]:
+    pairs = [text.partition("=") for text in assignments]
+    if not all(name.strip() and value.strip() for name, _, value in pairs):
+        raise ValueError(f"{option} takes NAME=VALUE, got {' '.join(assignments)!r}")
+    return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+def _params(assignments: tuple[str, ...]) -> dict[str, Any]:
+    return {name: _value(text) for name, text in _pairs("--set", assignments).items()}
+
+
+def _value(text: str) -> Any:
+    """A flag, a number or numbers with commas. Anything else may be a colour."""
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    try:
+        numbers = [float(part) for part in text.strip("()[]").split(",")]
+    except ValueError:
+        return text
+    return numbers if len(numbers) > 1 else numbers[0]
+
+
+def _bounds(text: str | None) -> Any:
+    numbers = None if text is None else _value(text)
+    if text is not None and not (isinstance(numbers, list) and len(numbers) in (2, 4, 6)):
+        raise ValueError(f"--bounds must be two corners, like -1,-1,-1,1,1,1, got {text!r}")
+    return numbers and (numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :])
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    with extra("distributed").Client(address, timeout=10, set_as_default=False) as client:
+        yield client.get_executor(pure=False)
+
+
+@app.command
+def gallery(*, output: Output = Path("sdfkit-gallery")) -> None:
+    """Draw every gallery piece into a folder, with an index.html."""
+    from rich.progress import track
+
+    from ..showcase.site import write_gallery
+
+    failures = write_gallery(output, track(scene_files.pieces().items(), "Drawing", transient=True))
+    if failures:
+        raise RuntimeError("\n".join(f"{name}: {cause}" for name, cause in failures.items()))
+    print(f"wrote {len(scene_files.pieces())} pictures and {output / 'index.html'}")
+
+
+@app.command
+def render(
+    scene: str,
+    /,
+    *,
+    output: Output,
+    size: SizeText = "960x540",
+    time: float = 0,
+    assignments: Assignments = (),
+    view: View = "shaded",
+    samples: int | None = None,
+    transparent: bool = False,
+    backend: Literal["gl", "native"] | None = None,
+    seconds: Annotated[float | None, Parameter(help="The length of a film.")] = None,
+    fps: float = 30,
+    textures: Textures = (),
+    scheduler: Scheduler = None,
+) -> None:
+    """Draw a scene into an image, or into a film: .gif, .apng, .webp, .mp4 or frame_%04d.png."""
+    options: dict[str, Any] = {"size": _size(size), "time": time, "params": _params(assignments)}
+    options |= {"view": view, "samples": samples, "transparent": transparent, "backend": backend}
+    subject = scene_files.load(scene_files.locate(scene), _pairs("--texture", textures))
+    with _cluster(scheduler) as options["executor"]:
+        if seconds is not None or is_film(output):
+            sk.animate(
+                subject, output, seconds=4 if seconds is None else seconds, fps=fps, **options
+            )
+        else:
+            image_format(output)  # refuse a bad name before the work
+            save_image(sk.render(subject, **options), output)
+
+
+@app.command
+def mesh(
+    scene: str,
+    /,
+    *,
+    output: Output,
+    resolution: Annotated[int | None, Parameter(help="Cells along the longest side.")] = None,
+    bounds: Annotated[
+        str | None,
+        Parameter(help="The corners of a box to cut to: X,Y,Z,X,Y,Z.", allow_leading_hyphen=True),
+    ] = None,
+    time: float = 0,
+    assignments: Assignments = (),
+    scheduler: Scheduler = None,
+) -> None:
+    """Write a shape as a mesh (.stl .obj .ply .glb), an outline (.svg) or a texture (.png .npy)."""
+    from ..assets.meshes import writable_format
+
+    suffix, subject = output.suffix.lower(), scene_files.load(scene_files.locate(scene))
+    if isinstance(subject, sk.Shader) or not (shapes := as_scene(subject).shapes):
+        raise ValueError(f"{scene} has no shape to mesh")
+    shape, options = sk.union(*shapes), dict[str, Any](bounds=_bounds(bounds), time=time)
+    options |= {"params": _params(assignments)} | (
+        {} if resolution is None else {"resolution": resolution}
+    )
+    if suffix == ".svg":
+        shape.save_svg(output, **options)
+    elif suffix in (".png", ".npy"):
+        lo, hi, spread = shape.save_texture(output, **options)
+        print(f"wrote {output}: from {lo.tolist()} to {hi.tolist()}, with a spread of {spread}")
+    else:
+        writable_format(output)  # before the work
+        with _cluster(scheduler) as executor:
+            shape.mesh(executor=executor, **options).save(output)
+
+
+@app.command
+def view(
+    scene: str,
+    /,
+    *,
+    size: SizeText = "960x540",
+    assignments: Assignments = (),
+    textures: Textures = (),
+    panel: Annotated[bool, Parameter(negative="--no-panel")] = True,
+) -> None:
+    """Open a scene in a live window, which follows its files as they are saved."""
+    path = scene_files.locate(scene)
+    subject = sk.Shader.load(path, textures=_pairs("--texture", textures)) if textures else path
+    sk.show(
+        subject,
+        size=_size(size),
+        params=_params(assignments),
+        title=f"sdfkit: {scene}",
+        panel=panel,
+    )
+
+
+@app.command
+def glsl(
+    scene: str,
+    /,
+    *,
+    prefix: str = "",
+    shadertoy: Annotated[bool, Parameter(help="A whole shader, with shading.")] = False,
+    fragment: Annotated[bool, Parameter(help="The same for an engine, with uniforms.")] = False,
+    transparent: Annotated[bool, Parameter(help="With --fragment, no background.")] = False,
+) -> None:
+    """Print a scene's shapes and formulas as GLSL."""
+    subject = scene_files.load(scene_files.locate(scene))
+    if isinstance(subject, sk.Shader):
+        raise ValueError(f"{scene} is GLSL already")
+    if fragment:
+        print(sk.to_fragment_shader(subject, transparent=transparent), end="")
+    elif shadertoy:
+        print(sk.to_shadertoy(subject), end="")
+    else:
+        print(sk.to_glsl(*as_scene(subject).parts, prefix=prefix), end="")
+
+
+@app.command
+def info() -> None:
+    """Show the versions, the processor and the OpenGL driver in use."""
+    from .info import facts
+
+    for name, fact in facts().items():
+        print(f"{name:8}{fact}")
+
+
+def main() -> None:
+    try:
+        app()
+    except Exception as error:  # most come from the user's own scene, of any type
+        sys.exit(f"sdfkit: {scene_files.explain(error)}")

@@ -1,0 +1,24 @@
+"""What this installation can do."""
+
+import platform
+from importlib.metadata import version
+
+from ..gl.context import GLError, renderer_name
+from ..jit.llvm import host
+from ..rendering.scene_files import pieces
+from ..support.threads import thread_count
+
+
+def facts() -> dict[str, str]:
+    try:
+        gl = renderer_name()
+    except GLError as error:
+        gl = str(error)
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "llvmlite", "moderngl"))
+    return {
+        "sdfkit": version("sdfkit"),
+        "python": f"{platform.python_version()} with {libraries}",
+        "native": f"{host().cpu}, {host().vector_bits}-bit vectors, {thread_count()} threads",
+        "gl": gl,
+        "gallery": ", ".join(pieces()),
+    }

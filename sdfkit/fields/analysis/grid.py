@@ -1,0 +1,61 @@
+"""Samples a field on a regular grid."""
+
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ...formula import Formula
+from ...lang.hints import Float
+from ..field import Field
+
+MAX_SAMPLES = 2**32
+
+
+def corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """A user's (lo, hi) as two vectors."""
+    try:
+        lo, hi = (np.asarray(end, float) * np.ones(dim) for end in bounds)
+    except (TypeError, ValueError):
+        needs = f"(lo, hi), each a number or {dim} of them"
+        raise ValueError(f"{owner}: bounds must be {needs}, got {bounds!r}") from None
+    if lo.shape != (dim,) or hi.shape != (dim,) or not (lo <= hi).all():
+        raise ValueError(f"{owner}: bounds must be two corners with lo <= hi, got {lo} to {hi}")
+    return lo, hi
+
+
+def finite_corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Of a box that has a volume."""
+    lo, hi = corners(owner, dim, bounds)
+    if not (np.isfinite([lo, hi]).all() and (lo < hi).all()):
+        raise ValueError(f"{owner}: bounds must be finite, with lo < hi, got {lo} to {hi}")
+    return lo, hi
+
+
+def grid_axes(dim: int, bounds: Any, resolution: Any, dtype: DTypeLike) -> list[NDArray[Any]]:
+    """The coordinates along each axis, shaped to broadcast against each other."""
+    if np.dtype(dtype) not in (np.float32, np.float64):
+        raise ValueError(f"grid: dtype must be float32 or float64, got {np.dtype(dtype)}")
+    lo, hi = corners("grid", dim, bounds)
+    if not np.isfinite([lo, hi]).all():
+        raise ValueError(f"grid: bounds must be finite, got {lo} to {hi}")
+    counts = np.asarray(resolution)
+    if counts.dtype.kind not in "iu" or counts.shape not in ((), (dim,)) or counts.min() < 1:
+        raise ValueError(
+            f"grid: resolution must be one or {dim} integers from 1 up, got {resolution!r}"
+        )
+    shape = np.broadcast_to(counts, dim).tolist()
+    if prod(shape) > MAX_SAMPLES:
+        raise ValueError(f"grid: resolution {resolution} gives more than {MAX_SAMPLES:,} samples")
+    axes = (np.linspace(*each).astype(dtype) for each in zip(lo, hi, shape, strict=True))
+    return list(np.meshgrid(*axes, indexing="ij", sparse=True))
+
+
+def on_axes(field: Field) -> Formula[..., Any]:
+    """The distance from separate coordinates, so that the points never exist in memory."""
+
+    def grid(x: Float, y: Float, z: Float = 0) -> Float:
+        return field.distance((x, y, z)[: field.dim])
+
+    return field.formula(grid)

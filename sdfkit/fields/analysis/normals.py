@@ -1,0 +1,55 @@
+"""Gradients and normals of a field, as formulas."""
+
+from typing import Any, NamedTuple
+
+from ...formula import Formula
+from ...lang.control import loop
+from ...lang.derivative import value_and_gradient
+from ...lang.hints import Float, Vec
+from ...lang.value import as_value
+from ...math.elementary import maximum, to_float, where
+from ...math.vectors import length, max_component, normalize_or
+from ..field import Field
+
+_NUDGE = 2.0**-18  # of the point's own size: a few dozen roundings in float32
+
+
+class Slope(NamedTuple):
+    distance: Float
+    normal: Vec
+    steepness: Float
+
+
+def slope(field: Field) -> Formula[..., Slope]:
+    up, right = (0, 1, 0)[: field.dim], (1, 0, 0)[: field.dim]
+    # On an axis or at a centre, terms of the gradient vanish. An exact field's must have length 1.
+    least = 0.999 if field.root.quality == "exact" else 1e-6
+
+    def scene_slope(p: Vec) -> Slope:
+        """The distance, the unit normal and the gradient's length. At a centre the normal is +y."""
+
+        def look(attempt: Any, distance: Float, gradient: Vec) -> tuple[Float, Vec]:
+            size = maximum(maximum(max_component(abs(p)), abs(distance)), 1e-9)
+            nudge = where(attempt == 1, up, right) * (size * _NUDGE * to_float(attempt > 0))
+            value, found = value_and_gradient(field.distance, p + nudge)
+            return where(attempt == 0, value, distance), found
+
+        zero = as_value((0,) * field.dim)
+        distance, gradient = loop(3, look, 0, zero, until=lambda _, found: length(found) > least)
+        return Slope(distance, normalize_or(gradient, up), length(gradient))
+
+    return field.formula(scene_slope)
+
+
+def on_points(field: Field, quantity: str) -> Formula[..., Any]:
+    """The formula behind one of a shape's methods."""
+
+    def compute(points: Vec) -> Any:
+        match quantity:
+            case "distance":
+                return field.distance(points)
+            case "gradient":
+                return value_and_gradient(field.distance, points)[1]
+        return field.derived(slope)(points).normal
+
+    return field.formula(compute, f"{quantity} of a {field.dim}D shape")

@@ -1,0 +1,119 @@
+"""The arguments of a tree's nodes, which are numbers or expressions in Params."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..backends.arguments import read_argument
+from ..backends.program import Program
+from ..backends.runner import Runner
+from ..lang import build
+from ..lang.function import Function
+from ..lang.graph import Graph, Routine, Symbol
+from ..lang.hints import Hint
+from ..lang.inputs import Derived, Input, Param, Settings, Table, params_by_name
+from ..lang.scope import untraced
+from ..lang.types import DOUBLE, Type, vector
+from ..lang.value import Value, as_value, is_symbolic
+
+
+def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
+    """One argument of a shape: a symbolic value, or a finite array of its own."""
+    assert isinstance(hint, Hint)
+    type = hint.type
+    if hint.family == "rows" and isinstance(given, list | tuple | Value):
+        type = type._replace(rows=len(given), is_computed=not isinstance(given, Table))
+    if is_symbolic(given) or (type.rows and any(map(is_symbolic, given))):
+        node = build.coerce(given, type, f"{owner}: {name}")
+        if node.op != "constant":
+            return given if isinstance(given, Param) and given.node is node else Value(node)
+        given = np.reshape(node.attr, type.shape)
+    array, type = read_argument(owner, name, hint, given)
+    if array.shape != type.shape and not type.rows:
+        wanted = f"one vector of {type.size}" if type.shape else "one number"
+        raise ValueError(f"{owner}: {name} must be {wanted}, got shape {array.shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{owner}: {name} must be finite, got {array.tolist()}")
+    return np.array(array, type.dtype(DOUBLE))
+
+
+def measured(name: str, compute: Callable[[Settings], Any], params: Collection[Input]) -> Any:
+    """An argument that Python works out: once, or whenever one of these Params changes."""
+    with untraced():
+        first = compute({})
+    if not params:
+        return first
+    return Derived(name, Type("float", first.shape), compute, params).read()
+
+
+def default_of(argument: Any) -> Any:
+    """An argument's number or array, with every Param at its default."""
+    return argument if is_fixed(argument) else Expressions([argument]).compute({})[argument.node]
+
+
+def traced(owner: str, formula: Any, dim: int) -> tuple[Routine, list[Value]]:
+    """A formula of a point as a graph, which can be pickled, and the Params that it reads."""
+    if not callable(formula):
+        raise TypeError(f"{owner} takes a function of a point, got {formula!r}")
+    function = Function(lambda p: as_value(formula(p)), name=f"{owner}_formula")
+    routine = function.trace((vector(dim),))
+    params = params_by_name(routine.graph.inputs).values()
+    return routine, [each.read() for each in params]
+
+
+def is_fixed(argument: Any) -> bool:
+    return not isinstance(argument, Symbol)
+
+
+def type_of(argument: Any, is_table: bool = False) -> Type:
+    if not is_fixed(argument):
+        return argument.type
+    shape = argument.shape[is_table:]
+    return Type(
+        "int" if argument.dtype.kind == "i" else "float", shape, len(argument) if is_table else 0
+    )
+
+
+def symbolic(argument: Any, *, is_table: bool = False) -> Value:
+    if not is_fixed(argument):
+        return Value(argument.node)
+    if is_table:
+        return Table(argument)
+    return Value(build.constant(type_of(argument), argument.ravel().tolist()))
+
+
+def describe(argument: Any) -> str:
+    if not isinstance(argument, np.ndarray | float):
+        return "..." if argument is ... else repr(argument)
+    argument = np.asarray(argument)
+    if argument.size > 16:
+        return f"<{len(argument)} rows>"
+    return f"({', '.join(map(describe, argument))})" if argument.ndim else f"{argument:.6g}"
+
+
+class Expressions:
+    """The symbolic arguments of a tree, computed together."""
+
+    def __init__(self, arguments: Iterable[Any]) -> None:
+        self._nodes = list(dict.fromkeys(each.node for each in arguments if not is_fixed(each)))
+        results = [row for node in self._nodes for row in (node.args if node.type.rows else [node])]
+        self._graph = Graph([], results)
+        free = tuple(node for node in self._graph.nodes if node.op == "variable")
+        self._routine = Routine("this shape", "", self._graph, free, tuple, False)
+        self._runner: Runner | None = None
+
+    @property
+    def inputs(self) -> Sequence[Input]:
+        return self._graph.inputs
+
+    def compute(self, settings: Settings) -> dict[Any, Any]:
+        """The number or array for each symbolic argument, by its node."""
+        if not self._nodes:
+            return {}
+        self._runner = self._runner or Runner(Program(self._routine))
+        values = iter(self._runner.run([], DOUBLE, None, settings))
+        return {
+            node: np.array([next(values) for _ in node.args] if node.type.rows else next(values))
+            for node in self._nodes
+        }

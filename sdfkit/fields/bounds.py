@@ -1,0 +1,92 @@
+"""`Extent`: what can be known of a tree without tracing it, namely its Params and its bounds."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from ..lang.inputs import Input, Params, Settings, check_settings, fingerprint, params_by_name
+from ..lang.scope import untraced
+from ..support.memo import Latest
+from .arguments import Expressions, is_fixed, measured
+from .box import FAR, Box, Vector
+from .node import Node, bottom_up, walk
+
+
+class TreeBounds:
+    def __init__(self, root: Node) -> None:
+        self.root, self.dim = root, root.dim
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_nodes, (type(self), self.nodes)  # leaves first, so that pickle never goes deep
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list(bottom_up(self.root))
+
+    @cached_property
+    def _expressions(self) -> Expressions:
+        nodes = self.nodes if self.root.is_live else []
+        return Expressions(each for node in nodes for each in node.arguments)
+
+    @cached_property
+    def params(self) -> Mapping[str, Input]:
+        return params_by_name(self._expressions.inputs)
+
+    def settings(self, params: Params | None, time: float | None) -> Settings:
+        return check_settings(self.params, params, time)
+
+    def own(self, settings: Settings) -> Settings:
+        """Those of the settings that are for this tree's Params."""
+        return {name: value for name, value in settings.items() if name in self.params}
+
+    def numbers(self, settings: Settings) -> Callable[[Any], Any]:
+        """Gives the number or array that any argument in the tree has."""
+        computed = self._expressions.compute(settings)
+        return lambda argument: argument if is_fixed(argument) else computed[argument.node]
+
+    def bounds(self, settings: Settings, *, finite_parts: bool = False) -> Box:
+        """A box around the shape. With `finite_parts`, without the likes of a floor."""
+        if finite_parts and (whole := self.bounds(settings)).is_finite:
+            return whole
+        key = fingerprint(self.params.values(), settings)
+        latest = self.root.derived(_latest_bounds, finite_parts)
+        return latest.get(key, partial(self._find_bounds, settings, finite_parts))
+
+    def size(self, settings: Settings) -> float:
+        """The radius of its finite parts, or 1 if it has none: the scale for tolerances."""
+        box = self.bounds(settings, finite_parts=True)
+        return (box.is_finite and box.radius) or 1.0
+
+    @untraced()
+    def _find_bounds(self, settings: Settings, finite_parts: bool) -> Box:
+        number = self.numbers(settings)
+
+        def visit(node: Node, level: float) -> Any:
+            bounds = node.finite_bounds if finite_parts else node.bounds
+            return bounds(level, *map(number, node.arguments))
+
+        return walk(visit, self.root, 0.0)
+
+
+def _latest_bounds(root: Node, finite_parts: bool) -> Latest[Box]:
+    return Latest()
+
+
+def _from_nodes(kind: type[TreeBounds], nodes: list[Node]) -> TreeBounds:
+    return kind(nodes[-1])
+
+
+def corners_of(node: Node) -> tuple[Any, Any]:
+    """The corners of a node's box, as arguments for the node above it. FAR stands for infinity."""
+    extent = TreeBounds(node)
+    lo, hi = (
+        measured(end, partial(_corner, extent, end), extent.params.values()) for end in ("lo", "hi")
+    )
+    return lo, hi
+
+
+def _corner(extent: TreeBounds, end: str, settings: Settings) -> Vector:
+    box = extent.bounds(settings)
+    return np.zeros(extent.dim) if box.is_empty else np.clip(getattr(box, end), -FAR, FAR)

@@ -1,0 +1,1 @@
+"""The kinds of node in a shape's tree."""

@@ -1,0 +1,121 @@
+"""Nodes that move, turn, mirror and stretch a shape."""
+
+from typing import Any
+
+import numpy as np
+
+from ...lang.hints import Float, Mat, Vec
+from ...math.elementary import clamp, maximum, where
+from ...math.rotations import rotation_2d, rotation_3d
+from ...math.vectors import min_component, reflect
+from ..arguments import is_fixed
+from ..box import Box, Vector
+from ..node import Bounding, Node, Sampling
+
+_SMALLEST_SCALE = 1e-9  # for a Param that passes through 0
+
+
+def _homogeneous(linear: Vector, shift: Any = 0) -> Vector:
+    matrix = np.zeros((len(linear) + 1,) * 2)
+    matrix[:-1, :-1], matrix[:-1, -1], matrix[-1, -1] = linear, shift, 1
+    return matrix
+
+
+class Translate(Node):
+    name = "translate"
+    keeps_convex = passes_parts = True
+
+    def sample(self, p: Vec, offset: Vec) -> Sampling:
+        return (yield self.child, p - offset)
+
+    def bounds(self, level: float, offset: Vector) -> Bounding:
+        return (yield self.child, level).shifted(offset)
+
+    def affine(self, offset: Vector) -> tuple[Vector, float]:
+        return _homogeneous(np.eye(self.dim), -offset), 1
+
+
+class Rotate(Node):
+    name = "rotate"
+    keeps_convex = passes_parts = True
+
+    def __init__(self, child: Node, angle: Any, *axis: Any) -> None:
+        matrix = rotation_3d(*axis, angle) if axis else rotation_2d(angle)
+        if is_fixed(matrix):  # so that a quarter turn of an infinite shape keeps its finite axes
+            matrix[abs(matrix) < 1e-15] = 0
+        super().__init__([child], matrix)
+        self.given = (angle, *axis)
+
+    @property
+    def shown(self) -> tuple[Any, ...]:
+        return self.given
+
+    def sample(self, p: Vec, matrix: Mat) -> Sampling:
+        return (yield self.child, p @ matrix)
+
+    def bounds(self, level: float, matrix: Vector) -> Bounding:
+        return (yield self.child, level).transformed(matrix)
+
+    def affine(self, matrix: Vector) -> tuple[Vector, float]:
+        return _homogeneous(matrix.T), 1
+
+
+class Flip(Node):
+    name = "flip"
+    keeps_convex = passes_parts = True
+
+    def sample(self, p: Vec, normal: Vec) -> Sampling:
+        return (yield self.child, reflect(p, normal))
+
+    def bounds(self, level: float, normal: Vector) -> Bounding:
+        return (yield self.child, level).transformed(reflect(np.eye(self.dim), normal))
+
+    def affine(self, normal: Vector) -> tuple[Vector, float]:
+        return _homogeneous(reflect(np.eye(self.dim), normal)), 1
+
+
+class Elongate(Node):
+    name = "elongate"
+    at_best = "bound"  # its core is flat
+
+    def sample(self, p: Vec, half_size: Vec) -> Sampling:
+        return (yield self.child, p - clamp(p, -abs(half_size), abs(half_size)))
+
+    def bounds(self, level: float, half_size: Vector) -> Bounding:
+        inner = yield self.child, level
+        return Box(inner.lo - abs(half_size), inner.hi + abs(half_size))
+
+
+class Scale(Node):
+    """Distances shrink by the smallest factor, so a stretched field never overstates."""
+
+    name = "scale"
+    keeps_convex = passes_parts = True
+
+    def __init__(self, child: Node, factor: Any) -> None:
+        is_uniform = np.ptp(abs(factor)) == 0 if is_fixed(factor) else not factor.type.shape
+        self.at_best = "exact" if is_uniform else "bound"
+        super().__init__([child], factor)
+
+    def sample(self, p: Vec, factor: Float) -> Sampling:
+        size = abs(factor)
+        if not is_fixed(self.arguments[0]):
+            size = maximum(size, _SMALLEST_SCALE)
+            factor = where(factor < 0, -size, size)
+        inner = yield self.child, p / factor
+        return inner.at(inner.distance * (min_component(size) if size.type.shape else size))
+
+    def _factors(self, factor: Vector) -> Vector:
+        size = (
+            abs(factor) if is_fixed(self.arguments[0]) else np.maximum(abs(factor), _SMALLEST_SCALE)
+        )
+        return np.where(factor < 0, -size, size) * np.ones(self.dim)
+
+    def bounds(self, level: float, factor: Vector) -> Bounding:
+        factors = self._factors(factor)
+        inner = yield self.child, level / abs(factors).min()
+        return inner.transformed(np.diag(factors), abs(factors).max())
+
+    def affine(self, factor: Vector) -> tuple[Vector, float]:
+        factors = self._factors(factor)
+        return _homogeneous(np.diag(1 / factors)), abs(factors).min()

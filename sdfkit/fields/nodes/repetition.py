@@ -1,0 +1,152 @@
+"""Nodes that repeat a shape.
+
+Folding space into one cell is wrong whenever a neighbouring copy is the nearer. These look at
+every copy whose box comes within half a period of the point, and the nearest is among those.
+"""
+
+import math
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ...lang.hints import Float, Int, Vec, Vec2
+from ...math.construct import vec2, vec3
+from ...math.elementary import (
+    atan2,
+    ceil,
+    clamp,
+    floor,
+    maximum,
+    minimum,
+    safe_divide,
+    to_int,
+    where,
+)
+from ...math.rotations import rotate_2d
+from ...math.vectors import length, max_component, signed_angle
+from ..arguments import default_of
+from ..bounds import corners_of
+from ..box import FAR, Box, Vector
+from ..node import Bounding, Node, Sample
+from ..sampler import Sampler
+from .booleans import Union
+
+MAX_COPIES_AT_A_POINT = 4096
+
+
+class _Repetition(Node):
+    at_best = "bound"
+
+    def __init__(self, child: Node, *arguments: Any) -> None:
+        # A field that is only a bound may rank far copies otherwise than their true distances do.
+        # It then takes a small step where the copies in view change, though it never overstates.
+        self.is_lipschitz = child.quality == "exact"
+        self.margin = 0.5 if self.is_lipschitz else 1.0
+        self.nearer = Union([child], np.array(0.0))
+        super().__init__([child], *arguments, *corners_of(child))
+
+    @property
+    def recipe(self) -> Any:
+        return type(self), self.margin
+
+
+class Repeat(_Repetition):
+    """A count of 0 is endless, and a period of 0 leaves its axis alone."""
+
+    name = "repeat"
+
+    def __init__(self, child: Node, period: Any, count: Any) -> None:
+        super().__init__(child, period, count)
+        step, _, lo, hi = map(default_of, self.arguments)
+        repeats = (step > 0) & (count != 1)
+        if endless := [
+            name for name, bad in zip("xyz", repeats & (hi - lo >= FAR), strict=False) if bad
+        ]:
+            raise ValueError(
+                f"repeat: the shape is infinite along {endless[0]}, so its period there must be 0"
+            )
+        overlapping = np.minimum(
+            safe_divide(hi - lo, step) + 2 * self.margin + 1, np.where(count > 0, count, np.inf)
+        )
+        if np.prod(overlapping[repeats]) > MAX_COPIES_AT_A_POINT:
+            raise ValueError(
+                f"repeat: period is so small that more than {MAX_COPIES_AT_A_POINT} copies overlap"
+            )
+
+    @property
+    def shown(self) -> tuple[Any, ...]:
+        return self.arguments[: 2 if self.arguments[1].any() else 1]
+
+    def describe(self, children: Any, arguments: Any) -> str:
+        return f"{children[0]}.repeat({', count='.join(arguments)})"
+
+    def sample_with(self, sampler: Sampler, p: Vec, *arguments: Vec) -> Sample:
+        period, count, lo, hi = arguments
+        step, top = maximum(period, 0), maximum(count - 1, 0)
+        place = safe_divide(p - (lo + hi) / 2, step) + top / 2
+        reach = where(step > 0, (hi - lo) / 2 / step + self.margin, 0)
+        first, last = (
+            where(step > 0, where(count > 0, clamp(end, 0, top), end), 0)
+            for end in (ceil(place - reach), floor(place + reach))
+        )
+        spans = maximum(last - first, 0) + 1
+
+        def add_copy(i: Int, total: Sample, cell: Vec) -> tuple[Sample, Vec]:
+            copy = sampler(self.child, p - (first + cell - top / 2) * step)
+            digits, carry = [], 1
+            for digit, span in zip(cell, spans, strict=True):  # count like an odometer
+                digits.append(where(digit + carry < span, digit + carry, 0))
+                carry = where(digit + carry < span, 0, 1)
+            return self.nearer.join(total, copy, 0), digits
+
+        copies = minimum(math.prod(spans), MAX_COPIES_AT_A_POINT)
+        return sampler.fold(self, to_int(copies), add_copy, (0,) * self.dim)
+
+    def bounds(self, level: float, period: Vector, count: Vector, *_: Any) -> Bounding:
+        inner = yield self.child, level
+        spread = np.where(period > 0, np.where(count > 0, period * (count - 1) / 2, np.inf), 0)
+        return inner if inner.is_empty else Box(inner.lo - spread, inner.hi + spread)
+
+    def finite_bounds(self, level: float, *arguments: Any) -> Bounding:
+        period, count, *_ = arguments
+        return self.bounds(level, period, np.where(count > 0, count, 3))
+
+
+class RepeatPolar(_Repetition):
+    name = "repeat_polar"
+    shows = 1
+
+    def _plane(self, v: Any) -> Any:
+        """Seen from the tip of the axis, so that copies go counter-clockwise."""
+        return v if self.dim == 2 else vec2(v[2], v[0])
+
+    def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
+        count, lo, hi = arguments
+        low, high = self._plane(lo), self._plane(hi)
+        middle: Vec2 = (low + high) / 2
+        corners = [vec2(x, y) for x, y in product((low.x, high.x), (low.y, high.y))]
+        spread = max_component([abs(signed_angle(middle, corner)) for corner in corners])
+        holds_axis = max_component(maximum(low, -high)) <= 0
+        step: Float = math.tau / count
+        reach = where(holds_axis, math.pi, spread) / step + self.margin
+        place = (atan2(*self._plane(p).yx) - atan2(*middle.yx)) / step
+        first = ceil(place - reach)
+
+        def add_copy(i: Int, total: Sample) -> tuple[Sample]:
+            turned = rotate_2d(self._plane(p), -step * (first + i))
+            point = turned if self.dim == 2 else vec3(turned.y, p.y, turned.x)
+            return (self.nearer.join(total, sampler(self.child, point), 0),)
+
+        return sampler.fold(
+            self, to_int(clamp(floor(place + reach) - first + 1, 1, count)), add_copy
+        )
+
+    def bounds(self, level: float, *_: Any) -> Bounding:
+        inner = yield self.child, level
+        if inner.is_empty:
+            return inner
+        radius = length(self._plane(np.maximum(abs(inner.lo), abs(inner.hi))))
+        if self.dim == 2:
+            return Box.ball(radius, 2)
+        return Box((-radius, inner.lo[1], -radius), (radius, inner.hi[1], radius))

@@ -1,0 +1,35 @@
+"""Disjoint sets, by union-find with path halving."""
+
+import numpy as np
+
+from .compiling import helper, kernel
+from .records import Array, Rows
+
+
+@helper
+def find_root(parents: Rows[int], item: int) -> int:
+    while parents[item] != item:
+        parents[item] = parents[parents[item]]
+        item = parents[item]
+    return item
+
+
+@helper
+def unite(parents: Rows[int], a: int, b: int) -> None:
+    a, b = find_root(parents, a), find_root(parents, b)
+    parents[max(a, b)] = min(a, b)
+
+
+def connected_components(count: int, pairs: Array) -> Array:
+    """For each of `count` items, the lowest one that the pairs connect it to."""
+    parents = np.arange(count)
+    _connect(parents, np.ascontiguousarray(pairs, np.int64).ravel())
+    return parents
+
+
+@kernel
+def _connect(parents: Rows[int], ends: Rows[int]) -> None:
+    for k in range(0, len(ends), 2):
+        unite(parents, ends[k], ends[k + 1])
+    for item in range(len(parents)):
+        parents[item] = find_root(parents, item)

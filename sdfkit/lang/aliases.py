@@ -1,0 +1,17 @@
+"""Annotations for the public functions and classes that are not formulas."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .value import Value
+
+FloatArray: TypeAlias = NDArray[np.float64]
+IntArray: TypeAlias = NDArray[np.int64]
+
+# Each of these may also be a Param, or an expression in Params and `sk.time`.
+FloatLike: TypeAlias = float | np.floating | np.integer | Value
+VectorLike: TypeAlias = ArrayLike | Sequence[FloatLike] | Value
+ColorLike: TypeAlias = str | VectorLike  # sRGB from 0 to 1, a hex string or a CSS name

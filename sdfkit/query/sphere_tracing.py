@@ -1,0 +1,81 @@
+"""The sphere tracer, which `raycast` and the renderer share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..fields.analysis.coarse_grid import CoarseGrid
+from ..fields.box import FAR, Box, Vector
+from ..fields.field import Field
+from ..formula import Formula, function
+from ..lang.control import loop
+from ..lang.hints import Bool, Float, Int, Vec
+from ..math.elementary import maximum, minimum, to_int, where
+from ..math.vectors import max_component, min_component
+
+
+class Span(NamedTuple):
+    near: Float
+    far: Float
+
+
+class March(NamedTuple):
+    hit: Bool
+    along: Float
+    steps: Int
+    gave_up: Bool  # it ran out of steps, which happens only close to a surface
+
+
+def corners(box: Box, margin: float) -> tuple[Vector, Vector]:
+    """A box for `box_span`: finite, and a little larger so that rounding cannot lose a hit."""
+    lo, hi = np.clip([box.lo, box.hi], -FAR, FAR)
+    return lo - margin - abs(lo) * 1e-6, hi + margin + abs(hi) * 1e-6
+
+
+@function
+def box_span(origin: Vec, direction: Vec, lo: Vec, hi: Vec) -> Span:
+    """The stretch of a ray that lies in a box. If it misses, near is beyond far."""
+    rate = 1 / where(abs(direction) < 1e-18, 1e-18, direction)
+    enters = (where(rate > 0, lo, hi) - origin) * rate
+    leaves = (where(rate > 0, hi, lo) - origin) * rate
+    return Span(maximum(max_component(enters), 0), minimum(min_component(leaves), FAR))
+
+
+def tracer(field: Field, skips: bool) -> Formula[..., March]:
+    """With `skips`, a coarse grid takes the rays through empty space, and those are no steps."""
+
+    def march(
+        origin: Vec,
+        direction: Vec,
+        near: Float,
+        far: Float,
+        tolerance: Float,
+        spread: Float,
+        max_steps: Int,
+    ) -> March:
+        """Steps along a unit direction until the shape is within tolerance + spread * along."""
+
+        coarse = field.derived(CoarseGrid) if skips else None
+        berth = tolerance + spread * near
+
+        def advance(i: Int, along: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
+            point = origin + direction * along
+            gap = stride = coarse.gap(point) if coarse else field.distance(point)
+            if field.safe_step:
+                stride = where(gap > 0, field.safe_step(point), gap)
+                gap, stride = maximum(gap, stride), maximum(stride, tolerance)
+            following = along + stride
+            touches = (gap <= tolerance + spread * along) | (following <= along)
+            if coarse:
+                following = coarse.skip(
+                    origin, direction, following, where(touches, -1, far), berth
+                )
+            return where(touches, along, following), touches, i + 1
+
+        start = coarse.skip(origin, direction, near, far, berth) if coarse else near
+        along, hit, steps = loop(
+            max_steps, advance, start, False, to_int(0), until=lambda t, hit, _: hit | ~(t <= far)
+        )
+        return March(hit, along, steps, ~hit & (along <= far))
+
+    return field.formula(march)

@@ -1,0 +1,1 @@
+"""Shadertoy and glslViewer shaders: running other people's, and exporting ours."""

@@ -1,0 +1,1 @@
+"""The formulas that turn a ray or a pixel into a colour."""

@@ -1,0 +1,79 @@
+"""Draws 2D layers and distance bands."""
+
+from collections.abc import Sequence
+
+from ...fields.analysis.coarse_grid import for_rays
+from ...fields.arguments import symbolic
+from ...fields.field import Field
+from ...formula import function
+from ...lang.derivative import value_and_gradient
+from ...lang.hints import Float, Vec2, Vec3, Vec4
+from ...math.construct import rgb, vec4
+from ...math.elementary import clamp, exp, fract, maximum, saturate, where
+from ...math.interpolation import lerp, smoothstep
+from ...math.vectors import length
+from ..scene import Flat, Layer
+from .premultiplied import ink, ink_at, over
+
+_SHADOW_OPACITY = 0.55
+
+
+@function
+def coverage(distance: Float, pixel: Float) -> Float:
+    """How much of a pixel of this width lies inside an edge at this distance."""
+    return saturate(0.5 - distance / pixel)
+
+
+@function
+def distance_bands(distance: Float, spacing: Float, pixel: Float) -> Vec3:
+    """Warm inside and cool outside, with a band for each spacing and a white line at 0."""
+    near = where(distance > 0, rgb("#3fb8c9"), rgb("#ffc857"))
+    far = where(distance > 0, rgb("#141a3c"), rgb("#d92b5a"))
+    band, width = maximum(spacing, 1e-18), maximum(pixel, 1e-18)
+    rings = abs(distance) / band
+    tint = lerp(far, near, exp(-0.22 * rings))
+    sharpness = saturate(band / (3 * width) - 1)  # bands finer than the pixels fade out
+    ramp = fract(rings)
+    shade = 1 - 0.2 * ramp * saturate((1 - ramp) * band / width)
+    return lerp(
+        tint * lerp(0.9, shade, sharpness), 1, coverage(abs(distance) - 1.25 * width, width)
+    )
+
+
+def draw_stack(stack: Sequence[Flat], p: Vec2, pixel: Float) -> Vec4:
+    picture = vec4(0)
+    for item in stack:
+        picture = over(
+            _draw_layer(item, p, pixel) if isinstance(item, Layer) else ink_at(item, p), picture
+        )
+    return picture
+
+
+def _edge(field: Field, p: Vec2, pixel: Float) -> tuple[Float, Float]:
+    """The distance, and how much it changes across a pixel: a flat field must not blur its edge."""
+    if field.root.quality == "exact":
+        return field.distance(p), pixel
+    distance, gradient = value_and_gradient(field.distance, p)
+    return distance, pixel * maximum(length(gradient), 1e-3)
+
+
+def _draw_layer(layer: Layer, p: Vec2, pixel: Float) -> Vec4:
+    field = for_rays(layer.shape.field)
+    distance, width = _edge(field, p, pixel)
+    picture = vec4(0)
+    if layer.shadow is not None:
+        blur = maximum(symbolic(layer.shadow_blur), pixel / 2)
+        cast = field.distance(p - symbolic(layer.shadow_offset))
+        picture = ink_at(layer.shadow, p) * smoothstep(blur, -blur, cast) * _SHADOW_OPACITY
+    if layer.glow is not None:
+        reach = maximum(symbolic(layer.glow_width), pixel / 2)
+        away = maximum(distance, 0) if layer.fill is not False else abs(distance)
+        picture = over(ink_at(layer.glow, p) * exp(-3 * away / reach) * 0.8, picture)
+    if layer.fill is not False and layer.fill is not None:
+        fill = ink(field.color(p), 1) if layer.fill is True else ink_at(layer.fill, p)
+        picture = over(fill * coverage(distance, width), picture)
+    if layer.stroke is not None:
+        half = symbolic(layer.stroke_width) / 2 * width / pixel
+        line = coverage(distance - half, width) - coverage(distance + half, width)
+        picture = over(ink_at(layer.stroke, p) * line, picture)
+    return picture * clamp(symbolic(layer.opacity), 0, 1)

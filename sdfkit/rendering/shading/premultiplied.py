@@ -1,0 +1,34 @@
+"""Colours on their way into a picture: linear light, with premultiplied alpha."""
+
+from typing import Any
+
+from ...fields.arguments import symbolic
+from ...formula import as_formula, function
+from ...lang.errors import formula_error
+from ...lang.hints import Float, Vec, Vec3, Vec4
+from ...lang.value import as_value
+from ...math.color import srgb_to_linear
+from ...math.construct import vec3, vec4
+from ...math.elementary import saturate
+
+
+@function
+def ink(color: Vec3, alpha: Float) -> Vec4:
+    """An sRGB colour as premultiplied linear light."""
+    return vec4(srgb_to_linear(saturate(color)), 1) * saturate(alpha)
+
+
+@function
+def over(top: Vec4, bottom: Vec4) -> Vec4:
+    """One premultiplied colour in front of another."""
+    return top + bottom * (1 - top.a)
+
+
+def ink_at(color: Any, p: Vec) -> Vec4:
+    """A checked colour, or what a formula gives at p: a grey level, a colour, or one with alpha."""
+    value = as_value(as_formula(color)(p)) if callable(color) else symbolic(color)
+    if value.type.shape == (4,):
+        return ink(value.rgb, value.a)
+    if value.type.shape not in ((), (3,)):
+        raise formula_error(f"a colour formula must give a Float, Vec3 or Vec4, not a {value.type}")
+    return ink(vec3(value), 1)

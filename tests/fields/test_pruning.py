@@ -1,0 +1,280 @@
+"""Pruning changes no value: large trees against the same trees with every part written out."""
+
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from helpers import assert_close, uniform
+from scipy.spatial import KDTree
+
+import sdfkit as sk
+from sdfkit.fields.field import Field
+from sdfkit.fields.pruning.pruned import Pruned
+
+DRIFT = sk.Param("drift", 0.0)
+
+
+def leaf(random, dim, live):
+    size = random.uniform(0.05, 0.25, 3)
+    if dim == 2:
+        makers = [
+            lambda: sk.circle(size[0]),
+            lambda: sk.rectangle(size[:2]),
+            lambda: sk.star(size[0], size[1], int(random.integers(3, 7))),
+            lambda: sk.polygon(random.uniform(-0.2, 0.2, (4, 2))),
+            lambda: sk.circle(size[0]).shell(0.05),
+        ]
+    else:
+        makers = [
+            lambda: sk.sphere(size[0]),
+            lambda: sk.box(size),
+            lambda: sk.torus(size[0], 0.04),
+            lambda: sk.box(size).twist(3),
+            lambda: sk.circle(size[0]).extrude(size[1]) ^ sk.sphere(0.1),
+        ]
+    shape = makers[random.choice(5, p=(0.3, 0.3, 0.3, 0.05, 0.05))]()
+    shape = shape.rotate(random.normal(), *random.normal(size=(dim - 2, 3)))
+    shape = shape.color(random.random(3)) if random.random() < 0.5 else shape
+    place = random.uniform(-1, 1, dim)
+    return shape.translate(
+        place + DRIFT * random.normal(size=dim) if live and random.random() < 0.2 else place
+    )
+
+
+def tree(random, count, dim, live=False):
+    if count == 1:
+        return leaf(random, dim, live)
+    cuts = np.unique([0, count, *random.integers(1, count, random.choice([1, 1, 3, 12]))])
+    parts = [tree(random, int(size), dim, live) for size in np.diff(cuts)]
+    options = {
+        "k": random.choice([0, 0, 0.03, 0.2]),
+        "join": str(random.choice(["smooth", "smooth", "chamfer", "stairs"])),
+    }
+    kind = random.random()
+    if kind < 0.12:
+        shape = sk.intersection(parts[0], *(part.offset(0.5) for part in parts[1:]), **options)
+    else:
+        shape = (sk.difference if kind < 0.3 else sk.union)(*parts, **options)
+    return random.choice(
+        [
+            shape,
+            shape,
+            shape,
+            shape.offset(0.02),
+            shape.material("teal", metal=1),
+            shape.flip(random.normal(size=dim)),
+            shape.scale(random.uniform(0.8, 1.2, dim)),
+            shape.scale(-0.9),
+            shape.translate(random.normal(size=dim) / 9),
+        ]
+    )
+
+
+def mean_list_length(shape, settings={}):  # noqa: B006
+    [pruned] = [Pruned.of(node) for node in shape.field.nodes if (Pruned,) in node._derived]
+    cells = pruned.tables.computed(settings)._cells
+    return cells.lists[cells.words[cells.words >= 0]].mean()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_trees(seed):
+    random, dim = np.random.default_rng(seed), 2 + seed % 2
+    shape = tree(random, 90, dim, live=True)
+    plain = Field(shape.node, many_parts=None)
+    points = np.r_[uniform(-1.6, 1.6, 30_000, dim), uniform(-9, 9, 100, dim)]
+    for params in ({"drift": 0}, {"drift": 0.4}):
+        shape.grid((-1, 1), 50 if dim == 3 else 350, params=params)  # enough work to refine for
+        assert_close(
+            shape(points, params=params), plain.distance(points, params=params, backend="numpy")
+        )
+        assert mean_list_length(shape, {"drift": np.array(params["drift"])}) < 45
+    if seed < 6:
+        some = points[::10]
+        for ours, theirs in zip(
+            shape.field.material(some, params=params),
+            plain.material(some, params=params, backend="numpy"),
+            strict=True,
+        ):
+            assert_close(ours, theirs, 1e-9)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_ladder_of_blends_where_far_parts_still_count(order):
+    planes = [sk.circle(9).translate((0, -9 - 0.045 * step)) for step in range(70)][::order]
+    shape, points = sk.union(*planes, k=0.1), uniform(-2, 2, 400_000, 2)
+    assert_close(
+        shape(points)[:5000],
+        Field(shape.node, many_parts=None).distance(points[:5000], backend="numpy"),
+    )
+
+
+@pytest.fixture(scope="module")
+def blend():
+    random = np.random.default_rng(0)
+    shape = sk.union(*(leaf(random, 3, False) for _ in range(80)), k=0.05)
+    return shape, sk.Shape(shape.node)
+
+
+def test_every_back_end_and_query(blend, backend):
+    shape, plain = blend
+    plain.field = Field(shape.node, many_parts=None)
+    shape.grid((-1, 1), 64)
+    points, tolerance = uniform(-1.3, 1.3, 60, 3), 1e-4 if backend == "gl" else 1e-9
+    assert_close(shape(points, backend=backend), plain(points, backend="numpy"), tolerance)
+    assert_close(
+        shape.gradient(points, backend=backend),
+        plain.gradient(points, backend="numpy"),
+        tolerance * 10,
+    )
+    rays = sk.raycast(shape, (0, 0, 4), points - (0, 0, 4), backend=backend)
+    assert rays.hit.sum() > 10
+    assert_close(plain(rays.position[rays.hit], backend="numpy"), 0, 1e-5)
+    assert np.isfinite(shape(np.array([[1e9, 0, 0]]), backend=backend)).all()
+    # Nor does it read out of range.
+    assert shape(np.full((40, 3), np.nan), backend=backend).shape == (40,)
+
+
+def test_pictures_match_the_unpruned_ones(blend, painter):
+    shape, plain = blend
+    plain.field = Field(shape.node, many_parts=None)
+    options = {"size": (300, 200), "camera": sk.Camera((0, 1, 6), (0, 0, 0)), "view": "normals"}
+    ours, theirs = (
+        np.asarray(sk.render(s, backend=b, **options), int)
+        for s, b in ((shape, painter), (plain, "native"))
+    )
+    assert abs(ours - theirs).mean() < 0.3
+
+
+@pytest.mark.parametrize("dim", [2, 3])
+@pytest.mark.parametrize("count", [5, 200])
+def test_copies_are_a_union_of_placed_shapes(dim, count, backend):
+    random = np.random.default_rng(1)
+    part = (sk.rectangle((0.1, 0.03)) if dim == 2 else sk.box((0.1, 0.03, 0.06))).translate(
+        [0.05] * dim
+    )
+    positions = random.uniform(-1, 1, (count, dim))
+    scales = random.uniform(0.5, 2, count)
+    colors = random.random((count, 3))
+    angles, axes = random.normal(size=count), random.normal(size=(count, dim - 2, 3))
+    rotations = angles if dim == 2 else sk.quat_from_axis_angle(axes[:, 0], angles)
+    shape = part.copies(positions, rotations=rotations, scales=scales, colors=colors, k=0.05)
+    placed = zip(scales, angles, axes, positions, colors, strict=True)
+    truth = sk.union(
+        *(part.scale(s).rotate(a, *axis).translate(p).color(c) for s, a, axis, p, c in placed),
+        k=0.05,
+    )
+    plain, points = Field(truth.node, many_parts=None), uniform(-1.5, 1.5, 300, dim)
+    shape.grid((-1, 1), 30)
+    assert_close(shape(points, backend=backend), plain.distance(points, backend="numpy"), 1e-5)
+    assert_close(
+        shape.field.color(points, backend=backend), plain.color(points, backend="numpy"), 1e-3
+    )
+    assert (np.abs(np.subtract(shape.bounds, truth.bounds)) < 0.1).all()
+
+
+def test_many_copies_against_a_kd_tree():
+    centers, points = uniform(-1, 1, 50_000, 3), uniform(-1.1, 1.1, 200_000, 3, seed=1)
+    shape = sk.sphere(0.005).copies(centers)
+    assert_close(shape(points), KDTree(centers).query(points)[0] - 0.005)
+
+
+def test_copies_of_a_large_shape_and_a_clustered_scene():
+    inner, outer = uniform(-1, 1, 100, 2), uniform(-1000, 1000, 100, 2, seed=1)
+    shape = sk.circle(0.01).copies(inner).copies(outer)
+    centers = (inner + outer[:, None]).reshape(-1, 2)
+    points = centers.repeat(10, axis=0) + uniform(-0.1, 0.1, 100_000, 2)
+    assert_close(shape(points), KDTree(centers).query(points)[0] - 0.01, 1e-10)
+
+
+@pytest.mark.parametrize(
+    "grow",
+    [
+        lambda s, part: sk.union(part, s, k=0.01),
+        lambda s, part: (s | part) - part.translate((0, 9)),
+    ],
+)
+def test_ten_thousand_levels_evaluate_and_pickle(grow):
+    shape = sk.circle(0.1)
+    for step in range(1, 10_000):
+        shape = grow(shape, sk.circle(0.1).translate((step, 0)))
+    assert_close(
+        pickle.loads(pickle.dumps(shape))([(0, 1), (5000, 0), (9999, 2)]), [0.9, -0.1, 1.9]
+    )
+
+
+def test_threads_may_ask_for_different_params_at_once():
+    centers, points = uniform(-1, 1, 100, 2), uniform(-1, 1, 20_000, 2, seed=1)
+    shape = sk.union(*(sk.circle(0.01).translate(center * DRIFT) for center in centers))
+    with ThreadPoolExecutor(4) as pool:
+        results = pool.map(lambda drift: shape(points, params={"drift": drift}), range(1, 9))
+    for drift, result in enumerate(results, 1):
+        assert_close(result, KDTree(centers * drift).query(points)[0] - 0.01)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_stops_long_work():
+    code = """
+import numpy as np, sdfkit as sk
+shape = sk.sphere(0.01).copies(np.random.rand(100_000, 3))
+shape((9, 9, 9))
+print(flush=True)
+shape(np.full((10**7, 3), 9.0))  # outside the cells, where this would take minutes
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.readline()
+        time.sleep(2)
+        process.send_signal(signal.SIGINT)
+        try:
+            assert b"KeyboardInterrupt" in process.communicate(timeout=20)[1]
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"positions": [(1, 2)]}, "positions must have 3"),
+        ({"scales": [1, 2]}, "scales once or 3 times"),
+        ({"scales": 0}, "must not be 0"),
+        ({"colors": (2, 0, 0)}, "from 0 to 1"),
+        ({"positions": [(np.nan, 0, 0)]}, "positions must be finite"),
+    ],
+)
+def test_bad_copies(options, message):
+    with pytest.raises(ValueError, match=message):
+        sk.sphere(1).copies(**{"positions": np.eye(3), **options})
+
+
+def lettering(p, minimum, maximum, sqrt, shift=0):
+    """Thousands of operations, and no distance: strokes and bowls, cut by lines of any slope."""
+    random, page = np.random.default_rng(0), 1
+    for x, y in random.uniform(-1, 1, (200, 2)):
+        u, v, slant = p[0] - x - shift, p[1] - y, random.normal()
+        stem = maximum(
+            maximum(u * 7 - slant * v - 0.1, -0.1 - u * 7 + slant * v), abs(v) * 3 - 0.15
+        )
+        radius = sqrt((u - 0.03) ** 2 + v**2)
+        page = minimum(page, minimum(stem, -2 * minimum(0.03 - radius, radius - 0.02)))
+    return page * (2 + p[0] ** 2)
+
+
+def test_a_large_nest_of_min_and_max_is_pruned_by_intervals(backend):
+    shape = sk.field(lambda p: lettering(p, sk.min, sk.max, sk.sqrt, DRIFT), dim=2, lipschitz=1)
+    points, params = uniform(-1.2, 1.2, 20_000, 2), {"drift": 0.25}
+    shape.grid((-1, 1), 400, params=params)
+    truth = lettering(points.T, np.minimum, np.maximum, np.sqrt, 0.25)
+    assert_close(
+        shape(points, params=params, backend=backend), truth, 1e-4 if backend == "gl" else 1e-12
+    )
+    cells = shape.node.survey._nest.pruned.tables.computed({"drift": np.array(0.25)})._cells
+    assert cells.lists[cells.words[cells.words >= 0]].mean() < 10
+    lo, hi = shape.bounds_at(params=params)
+    assert (lo <= points[truth < 0].min(axis=0)).all()
+    assert (abs(np.subtract((lo, hi), ((-0.8, -1.05), (1.3, 1.05)))) < 0.1).all()

@@ -1,0 +1,76 @@
+"""Generates `shaders/`, the GLSL library."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import sdfkit as sk
+from sdfkit.backends.glsl.module import Module
+from sdfkit.export import overloads
+from sdfkit.lang.function import Function
+
+from . import ROOT
+
+# Each file, and the modules whose formulas it holds. A file may use those before it.
+TOPICS = {
+    "elementary": ["math.elementary"],
+    "interpolation": ["math.interpolation"],
+    "easing": ["math.easing"],
+    "vectors": ["math.vectors"],
+    "motion": ["math.motion", "math.curves"],
+    "frames": ["math.matrices", "math.rotations", "math.frame", "math.projection"],
+    "color": ["math.color"],
+    "noise": ["math.noise"],
+    "curved": ["math.curved"],
+    "shape_parts": ["shapes.parts"],
+    "shapes_2d": ["shapes.round_2d", "shapes.polygons", "shapes.stars", "shapes.strokes"],
+    "shapes_3d": ["shapes.round_3d", "shapes.polyhedra", "shapes.fractals"],
+}
+
+# GLSL's own mean the same, or it has an operator or a constructor for them.
+_ALREADY_IN_GLSL = frozenset(
+    """absolute clamp cos exp exp2 floor maximum minimum mod power rint sin to_float to_int to_uint
+    transpose where""".split()
+)
+
+
+def _functions(module_name: str) -> Iterator[Function]:
+    module = import_module(f"{sk.__name__}.{module_name}")
+    for name, value in vars(module).items():
+        if hasattr(value, "evaluator") and value.__module__ == module.__name__:
+            function: Function = value.evaluator.function
+            if not (name.startswith("_") or name in _ALREADY_IN_GLSL or function.builtin):
+                yield function
+
+
+def _file(name: str, summary: str, includes: Any, body: str) -> str:
+    guard = f"SDFKIT_{name.upper()}"
+    parts = [
+        f"// {summary}\n// Generated from sdfkit's formulas. MIT licence.",
+        f"#ifndef {guard}\n#define {guard}",
+        "\n".join(f'#include "{each}.glsl"' for each in includes),
+        body,
+        "#endif\n",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def texts() -> dict[Path, str]:
+    module = Module()
+    files, defined = {}, {}
+    for topic, module_names in TOPICS.items():
+        start = len(module.functions)
+        module.called.clear()
+        for function in (each for name in module_names for each in _functions(name)):
+            for routine in overloads(function):
+                module.function(routine, is_root=True)
+        for index in range(start, len(module.functions)):
+            defined[index] = topic
+        includes = dict.fromkeys(defined[index] for index in sorted(module.called) if index < start)
+        summary = f"sdfkit: {topic.replace('_', ' ')}."
+        files[f"{topic}.glsl"] = _file(
+            topic, summary, includes, "\n\n".join(module.functions[start:])
+        )
+    files["sdfkit.glsl"] = _file("all", "The whole of sdfkit's GLSL library.", TOPICS, "")
+    return {ROOT / "shaders" / name: text for name, text in files.items()}
