@@ -290,8 +290,8 @@ from .math.vectors import (
     to_polar as to_polar,
     to_spherical as to_spherical,
 )
-from .physics.bodies import Body as Body
-from .physics.handles import Grab as Grab, Joint as Joint
+from .physics.api.body import Body as Body
+from .physics.api.handles import Grab as Grab, Joint as Joint
 from .physics.world import World as World
 from .query.contacts import Contact as Contact, collide as collide, push_out as push_out
 from .query.deepest import deepest_point as deepest_point

@@ -7,16 +7,16 @@ from typing import Any, Literal, get_args
 
 from ..kernels import Array, as_floats, padded
 from ..shape import Shape
-from .adding import add_solid, form_of, weighed
-from .bodies import Body, axial
-from .builders import Building
-from .checks import Checker
-from .engine import Engine
-from .joining import Joining
-from .particles import MAX_PARTICLES
-from .readings import Contacts, contacts_of
-from .settling import residual_of, satisfy
-from .state import DYNAMIC, KINEMATIC, STATIC
+from .api.body import Body, axial
+from .api.body_creation import add_solid, form_of, weighed
+from .api.builders import Building
+from .api.contacts import Contacts, contacts_of
+from .api.joints import Joining
+from .api.validation import Checker
+from .simulation import Engine
+from .solver.depenetration import residual_of, satisfy
+from .storage.particles import MAX_PARTICLES
+from .storage.records import DYNAMIC, KINEMATIC, STATIC
 
 Solver = Literal["xpbd", "jacobi", "vbd"]
 MAX_SUBSTEPS = MAX_ITERATIONS = 100_000

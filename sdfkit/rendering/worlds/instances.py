@@ -9,9 +9,9 @@ from ...fields.nodes.booleans import DEFAULT_FINISH
 from ...kernels import Array, as_floats, as_vecs, padded
 from ...kernels.bvh import build_bvh
 from ...lang.inputs import Settings
-from ...physics.cores import Core
-from ...physics.engine import Engine
-from ...physics.state import DYNAMIC
+from ...physics.simulation import Engine
+from ...physics.storage.geometry import Core
+from ...physics.storage.records import DYNAMIC
 from ...shape import Shape
 from ...support.colors import parse_color
 from .instance_bvh import CAPSULE, FIRST_SHAPE, NODE, NUMBERS, PAINT, ROW, TAIL, TRIANGLE

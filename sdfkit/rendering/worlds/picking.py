@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...kernels import Array
-from ...physics.handles import Grab
-from ...physics.state import DYNAMIC
+from ...physics.api.handles import Grab
+from ...physics.storage.records import DYNAMIC
 from ...physics.world import World
 from ...query.rays import raycast
 from ..camera import Camera

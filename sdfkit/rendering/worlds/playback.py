@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...lang.inputs import Input, Settings
-from ...physics.engine import Engine
-from ...physics.handles import Grab
+from ...physics.api.handles import Grab
+from ...physics.simulation import Engine
 from ...physics.world import World
 from ..camera import Camera
 from ..drawable import Drawable, Framing, Size
