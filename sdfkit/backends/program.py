@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..lang.errors import formula_error
 from ..lang.flatten import flatten
 from ..lang.graph import Graph, Routine
+from ..lang.opcodes import CONSTANT, LOOP, Op
 
 Array = NDArray[Any]
 
@@ -16,7 +17,7 @@ Array = NDArray[Any]
 Kernel = Callable[[Sequence[Array], Sequence[Array], int], None]
 
 _TYPICAL_PASSES = 32
-_COSTLY = dict.fromkeys(("sin", "cos", "exp", "exp2", "log", "log2", "atan2", "pow"), 8)
+_COSTLY = dict.fromkeys((Op.SIN, Op.COS, Op.EXP, Op.EXP2, Op.LOG, Op.LOG2, Op.ATAN2, Op.POW), 8)
 
 
 class Program:
@@ -30,7 +31,8 @@ class Program:
             )
         self.routine = routine
         self.inputs = routine.graph.inputs
-        self.operand_types = [each.type for each in (*routine.graph.arguments, *self.inputs)]
+        self.operand_types = [node.type for node in routine.graph.arguments]
+        self.operand_types += [each.type for each in self.inputs]
         self.is_heavy = any(each.is_heavy for each in self.inputs)
         self.result_types = [node.type for node in routine.graph.results]
 
@@ -68,11 +70,11 @@ class Program:
 def _count(graph: Graph, passes: int) -> int:
     total = 1
     for node in graph.nodes:
-        if node.op == "loop":
-            count = node.args[0].attr[0] if node.args[0].op == "constant" else passes
-            total += _count(node.attr.graph, passes) * (
-                1 if node.attr.is_branch else min(max(count, 1), passes)
+        if node.op is LOOP:
+            count = int(node.args[0].numbers[0]) if node.args[0].op is CONSTANT else passes
+            total += _count(node.loop.graph, passes) * (
+                1 if node.loop.is_branch else min(max(count, 1), passes)
             )
-        elif node.op != "constant":
+        elif node.op is not CONSTANT:
             total += _COSTLY.get(node.op, 1)
     return total

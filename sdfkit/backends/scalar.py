@@ -9,49 +9,52 @@ import numpy as np
 
 from ..lang.function import Parameter
 from ..lang.graph import ExprNode, Graph
+from ..lang.opcodes import CONSTANT, CONVERT, ITEM, LOOP, READ, Op
 from ..lang.types import DOUBLE, Type
 from .program import Program
 
 # Python raises where IEEE arithmetic gives an infinity, and the unchosen side of a `where` runs
 # too.
 _TEMPLATES = {
-    "add": "{0} + {1}",
-    "subtract": "{0} - {1}",
-    "multiply": "{0} * {1}",
-    "divide": "{0} / {1} if {1} else {0} * _math.copysign(_inf, {1})",
-    "quotient": "{0} // {1}",
-    "negate": "-{0}",
-    "detach": "{0}",
-    "abs": "{0} if {0} > 0 else 0 - {0}",
-    "min": "{0} if {0} < {1} else {1}",
-    "max": "{0} if {0} > {1} else {1}",
-    "floor": "{0} // 1.0 if -_inf < {0} < _inf else {0}",
-    "round": "_round({0}, 0)",
-    "sqrt": "_math.sqrt({0})",
-    "sin": "_math.sin({0}) if -_inf < {0} < _inf else _nan",
-    "cos": "_math.cos({0}) if -_inf < {0} < _inf else _nan",
-    "exp": "_inf if {0} > 709.78 else _math.exp({0})",
-    "exp2": "_inf if {0} >= 1024.0 else 2.0 ** {0}",
-    "log": "_math.log({0}) if {0} > 0.0 else -_inf",
-    "log2": "_math.log2({0}) if {0} > 0.0 else -_inf",
-    "pow": "{0} ** {1} if {0} > 0.0 and {1} * _math.log2({0}) < 1023.99 else _inf",
-    "atan2": "_math.atan2({0}, {1})",
-    "less": "{0} < {1}",
-    "less_equal": "{0} <= {1}",
-    "greater": "{0} > {1}",
-    "greater_equal": "{0} >= {1}",
-    "equal": "{0} == {1}",
-    "not_equal": "{0} != {1}",
-    "and": "{0} & {1}",
-    "or": "{0} | {1}",
-    "xor": "{0} ^ {1}",
-    "not": "~{0}",
-    "shift_left": "{0} << {1}",
-    "shift_right": "{0} >> {1}",
-    "select": "{1} if {0} else {2}",
+    Op.ADD: "{0} + {1}",
+    Op.SUBTRACT: "{0} - {1}",
+    Op.MULTIPLY: "{0} * {1}",
+    Op.DIVIDE: "{0} / {1} if {1} else {0} * _math.copysign(_inf, {1})",
+    Op.QUOTIENT: "{0} // {1}",
+    Op.NEGATE: "-{0}",
+    Op.DETACH: "{0}",
+    Op.ABS: "{0} if {0} > 0 else 0 - {0}",
+    Op.MIN: "{0} if {0} < {1} else {1}",
+    Op.MAX: "{0} if {0} > {1} else {1}",
+    Op.FLOOR: "{0} // 1.0 if -_inf < {0} < _inf else {0}",
+    Op.ROUND: "_round({0}, 0)",
+    Op.SQRT: "_math.sqrt({0})",
+    Op.SIN: "_math.sin({0}) if -_inf < {0} < _inf else _nan",
+    Op.COS: "_math.cos({0}) if -_inf < {0} < _inf else _nan",
+    Op.EXP: "_inf if {0} > 709.78 else _math.exp({0})",
+    Op.EXP2: "_inf if {0} >= 1024.0 else 2.0 ** {0}",
+    Op.LOG: "_math.log({0}) if {0} > 0.0 else -_inf",
+    Op.LOG2: "_math.log2({0}) if {0} > 0.0 else -_inf",
+    Op.POW: "{0} ** {1} if {0} > 0.0 and {1} * _math.log2({0}) < 1023.99 else _inf",
+    Op.ATAN2: "_math.atan2({0}, {1})",
+    Op.LESS: "{0} < {1}",
+    Op.LESS_EQUAL: "{0} <= {1}",
+    Op.GREATER: "{0} > {1}",
+    Op.GREATER_EQUAL: "{0} >= {1}",
+    Op.EQUAL: "{0} == {1}",
+    Op.NOT_EQUAL: "{0} != {1}",
+    Op.AND: "{0} & {1}",
+    Op.OR: "{0} | {1}",
+    Op.XOR: "{0} ^ {1}",
+    Op.NOT: "~{0}",
+    Op.SHIFT_LEFT: "{0} << {1}",
+    Op.SHIFT_RIGHT: "{0} >> {1}",
+    Op.SELECT: "{1} if {0} else {2}",
 }
 _WRAPS = {"uint": "({}) & 0xFFFFFFFF", "int": "((({}) + 0x80000000) & 0xFFFFFFFF) - 0x80000000"}
-_CAN_OVERFLOW = {"add", "subtract", "multiply", "negate", "abs", "not", "shift_left", "convert"}
+_CAN_OVERFLOW = {
+    Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.NEGATE, Op.ABS, Op.NOT, Op.SHIFT_LEFT, CONVERT,
+}  # fmt: skip
 
 # Every name starts with an underscore, so that a formula's parameters cannot hide one.
 _GLOBALS = {
@@ -148,22 +151,22 @@ class _Source:
         finals: dict[ExprNode, list[str]] = {}
         for node in nodes:
             args = [names.get(arg, "") for arg in node.args]
-            if node.op == "constant":
-                names[node] = f"({node.attr[0]!r})".replace("inf", "_inf").replace("nan", "_nan")
-            elif node.op == "item":
-                names[node] = finals[node.args[0]][node.attr]
-            elif node.op == "loop":
+            if node.op is CONSTANT:
+                names[node] = f"({node.numbers[0]!r})".replace("inf", "_inf").replace("nan", "_nan")
+            elif node.op is ITEM:
+                names[node] = finals[node.args[0]][node.index]
+            elif node.op is LOOP:
                 finals[node] = self.loop(node, args, indent)
             else:
                 names[node] = next(self.fresh)
                 self.lines.append(f"{indent}{names[node]} = {_expression(node, args)}")
 
     def loop(self, node: ExprNode, args: list[str], indent: str) -> list[str]:
-        graph: Graph = node.attr.graph
+        graph: Graph = node.loop.graph
         counter, *state = (next(self.fresh) for _ in graph.results)
         initial, captures = args[1 : len(graph.results)], args[len(graph.results) :]
         names = dict(zip(graph.arguments, [counter, *state, *captures], strict=True))
-        test, body = node.attr.halves()
+        test, body = node.loop.halves()
         self.lines.append(f"{indent}{', '.join(state)} = {', '.join(initial)}")
         self.lines.append(f"{indent}for {counter} in _range({args[0]}):")
         self.write(test, names, indent + " ")
@@ -182,14 +185,14 @@ def _nested(shape: tuple[int, ...], scalar: Callable[[], str]) -> str:
 
 def _expression(node: ExprNode, args: list[str]) -> str:
     kind, source = node.type.kind, node.args[0].type
-    if node.op == "read":
-        return f"{args[0]}[{args[1]}]" + (f"[{node.attr}]" if source.shape else "")
-    if node.op == "convert":
+    if node.op is READ:
+        return f"{args[0]}[{args[1]}]" + (f"[{node.column}]" if source.shape else "")
+    if node.op is CONVERT:
         truncates = kind in _WRAPS and source.kind == "float"
         template = (
             "_int({0}) if -_inf < {0} < _inf else 0" if truncates else f"_{kind.lstrip('u')}({{0}})"
         )
     else:
-        template = "not {0}" if (node.op, kind) == ("not", "bool") else _TEMPLATES[node.op]
+        template = "not {0}" if kind == "bool" and node.op is Op.NOT else _TEMPLATES[node.op]
     text = template.format(*args)
     return _WRAPS[kind].format(text) if kind in _WRAPS and node.op in _CAN_OVERFLOW else text

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..lang.graph import ExprNode, Graph
+from ..lang.opcodes import CONSTANT, Op
 from ..lang.operations import OPERATIONS
 from .program import Array, Kernel, Program
 
@@ -38,11 +39,11 @@ class _Tape:
     """A graph as a list of calls on numbered registers, which are reused once a value is dead."""
 
     def __init__(self, graph: Graph, precision: np.dtype[Any]) -> None:
-        constants = [node for node in graph.nodes if node.op == "constant"]
-        steps = [node for node in graph.nodes if node.op != "constant"]
+        constants = [node for node in graph.nodes if node.op is CONSTANT]
+        steps = [node for node in graph.nodes if node.op is not CONSTANT]
         register = {node: index for index, node in enumerate((*graph.arguments, *constants))}
         with np.errstate(over="ignore"):
-            self.preset: list[Any] = [n.type.dtype(precision).type(n.attr[0]) for n in constants]
+            self.preset: list[Any] = [n.type.dtype(precision).type(n.numbers[0]) for n in constants]
         last_use = {arg: node for node in steps for arg in node.args}
         kept = set(graph.results)
         free: list[int] = []
@@ -68,19 +69,21 @@ class _Tape:
 
 
 def _meaning(node: ExprNode, precision: np.dtype[Any]) -> Callable[..., Any]:
+    if node.op in OPERATIONS:
+        return OPERATIONS[node.op].meaning
     match node.op:
-        case "convert":
+        case Op.CONVERT:
             return lambda value: value.astype(node.type.dtype(precision))
-        case "read":
-            return lambda table, index: table[:, node.attr][index]
-        case "item":
-            return lambda final: final[node.attr]
-        case "loop":
-            graph = node.attr.graph
+        case Op.READ:
+            return lambda table, index: table[:, node.column][index]
+        case Op.ITEM:
+            return lambda final: final[node.index]
+        case Op.LOOP:
+            graph = node.loop.graph
             test = _Tape(Graph(graph.arguments, graph.results[:1]), precision)
             body = _Tape(Graph(graph.arguments, graph.results[1:]), precision)
             return partial(_loop, test, body)
-    return OPERATIONS[node.op].meaning
+    raise ValueError(f"the NumPy back end cannot run {node.op}")
 
 
 def _loop(test: _Tape, body: _Tape, passes: Any, *operands: Any) -> list[Any]:

@@ -7,14 +7,19 @@ import numpy as np
 
 from .errors import formula_error
 from .graph import ExprNode, Symbol
+from .opcodes import CONSTANT, READ, VARIABLE, Op
 from .operations import OPERATIONS
-from .types import INT, Kind, Type, vector, wrap
+from .types import INT, SCALARS, Kind, Type, vector, wrap
 
 _KINDS_BY_RANK: tuple[Kind, ...] = ("bool", "int", "uint", "float")
 
+# The elementwise operations that matrices allow. Scaling takes a matrix and a scalar.
+_ADDITIVE = frozenset({Op.ADD, Op.SUBTRACT, Op.NEGATE})
+_SCALING = frozenset({Op.MULTIPLY, Op.DIVIDE})
+
 
 def constant(type: Type, components: Sequence[Any]) -> ExprNode:
-    return ExprNode("constant", type, attr=tuple(wrap(each, type.kind) for each in components))
+    return ExprNode(CONSTANT, type, payload=tuple(wrap(each, type.kind) for each in components))
 
 
 def as_node(thing: Any, whole_kind: Kind = "float") -> ExprNode:
@@ -28,7 +33,7 @@ def as_node(thing: Any, whole_kind: Kind = "float") -> ExprNode:
     if isinstance(thing, int | float):
         is_whole = isinstance(thing, int) and whole_kind != "bool"
         kind: Kind = "bool" if isinstance(thing, bool) else whole_kind if is_whole else "float"
-        return constant(Type(kind), [thing])
+        return constant(SCALARS[kind], [thing])
     if not isinstance(thing, tuple | list):
         hint = ". For a colour write sk.rgb(...)" if isinstance(thing, str) else ""
         raise formula_error(f"expected a number or a vector, got {thing!r}{hint}")
@@ -52,14 +57,14 @@ def convert(node: ExprNode, kind: Kind) -> ExprNode:
         return node
     type = node.type._replace(kind=kind)
     return (
-        constant(type, node.attr) if node.op == "constant" else ExprNode("convert", type, (node,))
+        constant(type, node.numbers) if node.op is CONSTANT else ExprNode(Op.CONVERT, type, (node,))
     )
 
 
 def coerce(thing: Any, type: Type, what: str) -> ExprNode:
     """`thing` as a node of `type`. Kinds widen toward float, and a scalar fills a vector."""
     if type.rows and isinstance(thing, tuple | list):
-        return ExprNode("construct", type, tuple(coerce(row, type.row, what) for row in thing))
+        return ExprNode(Op.CONSTRUCT, type, tuple(coerce(row, type.row, what) for row in thing))
     node = as_node(thing, type.kind)
     if node.type == type:
         return node
@@ -77,26 +82,26 @@ def construct(type: Type, parts: Sequence[Any]) -> ExprNode:
     given = sum(node.type.size for node in nodes)
     if given not in (1, type.size) or any(node.type.is_matrix or node.type.rows for node in nodes):
         raise formula_error(f"a {type} takes 1 or {type.size} components, not {given}")
-    if all(node.op == "constant" for node in nodes):
-        components = [each for node in nodes for each in node.attr]
+    if all(node.op is CONSTANT for node in nodes):
+        components = [each for node in nodes for each in node.numbers]
         return constant(type, components * (type.size // given))
-    return nodes[0] if nodes[0].type == type else ExprNode("construct", type, tuple(nodes))
+    return nodes[0] if nodes[0].type == type else ExprNode(Op.CONSTRUCT, type, tuple(nodes))
 
 
 def from_columns(columns: Sequence[Any]) -> ExprNode:
     size = len(columns)
     nodes = tuple(coerce(column, vector(size), f"a column of a mat{size}") for column in columns)
     type = Type("float", (size, size))
-    if all(node.op == "constant" for node in nodes):
-        return constant(type, [node.attr[row] for row in range(size) for node in nodes])
-    return ExprNode("construct", type, nodes)
+    if all(node.op is CONSTANT for node in nodes):
+        return constant(type, [node.numbers[row] for row in range(size) for node in nodes])
+    return ExprNode(Op.CONSTRUCT, type, nodes)
 
 
 def pick(node: ExprNode, indices: Sequence[int], shape: tuple[int, ...] | None = None) -> ExprNode:
     type = Type(node.type.kind, shape) if shape else vector(len(indices), node.type.kind)
-    if node.op == "constant":
-        return constant(type, [node.attr[index] for index in indices])
-    return ExprNode("pick", type, (node,), tuple(indices))
+    if node.op is CONSTANT:
+        return constant(type, [node.numbers[index] for index in indices])
+    return ExprNode(Op.PICK, type, (node,), tuple(indices))
 
 
 def components(node: ExprNode) -> list[ExprNode]:
@@ -118,31 +123,34 @@ def matmul(left: Any, right: Any) -> ExprNode:
     shapes = a.type.shape + b.type.shape
     if len(shapes) < 3 or len(set(shapes)) > 1 or a.type.rows or b.type.rows:
         raise formula_error(f"cannot multiply a {a.type} by a {b.type} with @. For vectors, sk.dot")
-    return ExprNode("matmul", Type("float", shapes[2:]), (a, b))
+    return ExprNode(Op.MATMUL, Type("float", shapes[2:]), (a, b))
 
 
 def read(table: ExprNode, index: Any) -> ExprNode:
     """A row of a table. An index past either end gives the nearest row."""
     node = as_node(index, "int")
     node = coerce(convert(node, "int") if node.type.kind == "uint" else node, INT, "a table index")
-    counts_rows = node.op == "variable" and node.attr is not None and node.attr <= table.type.rows
+    counts_rows = (
+        node.op is VARIABLE and node.trip_count is not None and node.trip_count <= table.type.rows
+    )
     if not counts_rows:
-        node = apply("min", apply("max", node, 0), table.type.rows - 1)
-    return ExprNode("read", table.type.row, (table, node))
+        node = apply(Op.MIN, apply(Op.MAX, node, 0), table.type.rows - 1)
+    return ExprNode(READ, table.type.row, (table, node))
 
 
 def _common_kind(nodes: Sequence[ExprNode]) -> Kind:
     return max((node.type.kind for node in nodes), key=_KINDS_BY_RANK.index)
 
 
-def _common_shape(op: str, nodes: Sequence[ExprNode]) -> tuple[int, ...]:
+def _common_shape(op: Op, nodes: Sequence[ExprNode]) -> tuple[int, ...]:
     shapes = {node.type.shape for node in nodes} - {()}
     matrices = sum(node.type.is_matrix for node in nodes)
-    linear = op in ("add", "subtract", "negate") or (op in ("multiply", "divide") and matrices == 1)
+    linear = op in _ADDITIVE or (op in _SCALING and matrices == 1)
     if len(shapes) > 1 or (matrices and not linear) or any(node.type.rows for node in nodes):
         types = " and ".join(f"a {node.type}" for node in nodes)
-        advice = ". For a matrix product write a @ b" if matrices and op == "multiply" else ""
-        raise formula_error(f"cannot apply {op} to {types}{advice}")
+        advice = ". For a matrix product write a @ b" if matrices and op is Op.MULTIPLY else ""
+        name = "where" if op is Op.SELECT else op
+        raise formula_error(f"cannot apply {name} to {types}{advice}")
     return shapes.pop() if shapes else ()
 
 
@@ -154,7 +162,7 @@ def unify(operands: Sequence[Any]) -> list[ExprNode]:
     return [convert(node, kind) for node in nodes]
 
 
-def apply(op: str, *operands: Any) -> ExprNode:
+def apply(op: Op, *operands: Any) -> ExprNode:
     """An elementwise operation. A scalar operand stands for every component."""
     operation = OPERATIONS[op]
     nodes = unify(operands)
@@ -174,5 +182,5 @@ def select(condition: Any, if_true: Any, if_false: Any) -> ExprNode:
     if test.type.kind != "bool":
         raise formula_error(f"a condition must be a bool such as x > 0, not a {test.type}")
     choices = unify([if_true, if_false])
-    type = Type(choices[0].type.kind, _common_shape("where", [test, *choices]))
-    return ExprNode("select", type, (test, *(coerce(each, type, "a choice") for each in choices)))
+    type = Type(choices[0].type.kind, _common_shape(Op.SELECT, [test, *choices]))
+    return ExprNode(Op.SELECT, type, (test, *(coerce(each, type, "a choice") for each in choices)))

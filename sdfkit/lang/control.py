@@ -7,6 +7,7 @@ from typing import Any
 from . import build
 from .errors import formula_error
 from .graph import ExprNode, close_loop, variable
+from .opcodes import CONSTANT, VARIABLE
 from .scope import run_body
 from .types import BOOL, INT
 from .value import Value
@@ -25,8 +26,9 @@ def loop(
     passes = build.coerce(build.convert(build.as_node(count, "int"), "int"), INT, "a loop's count")
     first = [build.as_node(each) for each in initial]
     names = [*inspect.signature(body).parameters, *["state"] * (len(first) + 1)]
-    counter = variable(INT, names[0])
-    counter.attr = passes.attr[0] if passes.op == "constant" else None  # spares a table its clamp
+    # A counter that is known to stay within a table can index it without a clamp.
+    trip_count = int(passes.numbers[0]) if passes.op is CONSTANT else None
+    counter = ExprNode(VARIABLE, INT, (), trip_count, names[0])
     state = [Value(variable(node.type, name)) for node, name in zip(first, names[1:], strict=False)]
     stop = build.coerce(run_body(until, state, {}) if until else False, BOOL, "the result of until")
     following = _state(run_body(body, [Value(counter), *state], {}), first)

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from . import build
 from .flatten import flatten_call
 from .graph import ExprNode
+from .opcodes import CONSTANT, READ, Op
 from .scalars import Transform, is_number
 from .types import FLOAT
 from .value import Value, as_value
 
-_FLAT = ("constant", "read", "floor", "round", "convert", "detach")
+_FLAT = (CONSTANT, READ, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH)
 
 
 class _Dual(NamedTuple):
@@ -35,7 +36,7 @@ def value_and_gradient(formula: Callable[[Any], Any], at: Any) -> tuple[Value, V
     ]
     [result] = transform.run(graph, [*seeded, *map(transform.fixed, fixed)])
     emit = transform.emit
-    slopes = [emit("select", emit("equal", each, each), each, 0) for each in result.slopes]
+    slopes = [emit(Op.SELECT, emit(Op.EQUAL, each, each), each, 0) for each in result.slopes]
     return Value(result.value), Value(build.construct(point.type, slopes))
 
 
@@ -63,62 +64,62 @@ class _Differentiator(Transform[_Dual]):
         )
 
     def slope(
-        self, op: str, value: ExprNode, args: Sequence[ExprNode], slopes: Sequence[ExprNode]
+        self, op: Op, value: ExprNode, args: Sequence[ExprNode], slopes: Sequence[ExprNode]
     ) -> ExprNode:
         """The slope of `value = op(*args)`, given the slopes of its arguments."""
         emit = self.emit
         (a, b), (da, db) = (args[0], args[-1]), (slopes[0], slopes[-1])
 
         def times(x: ExprNode | float, y: ExprNode | float) -> ExprNode:
-            return emit("multiply", x, y)
+            return emit(Op.MULTIPLY, x, y)
 
         def over(x: ExprNode | float, positive: ExprNode) -> ExprNode:
-            return emit("select", emit("greater", positive, 0), emit("divide", x, positive), 0)
+            return emit(Op.SELECT, emit(Op.GREATER, positive, 0), emit(Op.DIVIDE, x, positive), 0)
 
         match op:
-            case "add" | "subtract" | "negate":
+            case Op.ADD | Op.SUBTRACT | Op.NEGATE:
                 return emit(op, *slopes)
-            case "multiply" if a is b:
-                return times(emit("add", a, a), da)
-            case "multiply":
-                return emit("add", times(da, b), times(a, db))
-            case "divide":
-                return emit("divide", emit("subtract", da, times(value, db)), b)
-            case "abs":
-                return emit("select", emit("less", a, 0), emit("negate", da), da)
-            case "min":
-                return emit("select", emit("less_equal", a, b), da, db)
-            case "max":
-                return emit("select", emit("greater_equal", a, b), da, db)
-            case "select":
-                return emit("select", a, slopes[1], db)
-            case "sqrt":
+            case Op.MULTIPLY if a is b:
+                return times(emit(Op.ADD, a, a), da)
+            case Op.MULTIPLY:
+                return emit(Op.ADD, times(da, b), times(a, db))
+            case Op.DIVIDE:
+                return emit(Op.DIVIDE, emit(Op.SUBTRACT, da, times(value, db)), b)
+            case Op.ABS:
+                return emit(Op.SELECT, emit(Op.LESS, a, 0), emit(Op.NEGATE, da), da)
+            case Op.MIN:
+                return emit(Op.SELECT, emit(Op.LESS_EQUAL, a, b), da, db)
+            case Op.MAX:
+                return emit(Op.SELECT, emit(Op.GREATER_EQUAL, a, b), da, db)
+            case Op.SELECT:
+                return emit(Op.SELECT, a, slopes[1], db)
+            case Op.SQRT:
                 return times(da, over(0.5, value))
-            case "sin":
-                return times(da, emit("cos", a))
-            case "cos":
-                return times(da, emit("negate", emit("sin", a)))
-            case "exp":
+            case Op.SIN:
+                return times(da, emit(Op.COS, a))
+            case Op.COS:
+                return times(da, emit(Op.NEGATE, emit(Op.SIN, a)))
+            case Op.EXP:
                 return times(da, value)
-            case "exp2":
+            case Op.EXP2:
                 return times(da, times(value, math.log(2)))
-            case "log":
+            case Op.LOG:
                 return over(da, a)
-            case "log2":
+            case Op.LOG2:
                 return over(times(da, 1 / math.log(2)), a)
-            case "pow":
+            case Op.POW:
                 return emit(
-                    "add",
+                    Op.ADD,
                     times(da, over(times(b, value), a)),
-                    times(db, times(value, emit("log", a))),
+                    times(db, times(value, emit(Op.LOG, a))),
                 )
-        assert op == "atan2", op
-        turn = emit("subtract", times(b, da), times(a, db))
-        return over(turn, emit("add", times(a, a), times(b, b)))
+        assert op is Op.ATAN2, op
+        turn = emit(Op.SUBTRACT, times(b, da), times(a, db))
+        return over(turn, emit(Op.ADD, times(a, a), times(b, b)))
 
     def loop(self, node: ExprNode, args: list[_Dual]) -> list[_Dual]:
         """The loop carries the slopes of its float state beside the values."""
-        count = len(node.attr.state)
+        count = len(node.loop.state)
         initial, captures = args[1 : 1 + count], args[1 + count :]
 
         moves = not all(is_number(slope, 0) for arg in args for slope in arg.slopes)
@@ -144,7 +145,7 @@ class _Differentiator(Transform[_Dual]):
             ]
 
         def one_pass(counter: ExprNode, state: list[ExprNode]) -> list[ExprNode]:
-            return pack(self.run(node.attr.graph, [self.fixed(counter), *unpack(state), *captures]))
+            return pack(self.run(node.loop.graph, [self.fixed(counter), *unpack(state), *captures]))
 
-        is_branch = node.attr.is_branch
+        is_branch = node.loop.is_branch
         return unpack(self.emit.loop(args[0].value, pack(initial), one_pass, is_branch=is_branch))

@@ -10,6 +10,8 @@ from .errors import formula_error
 from .function import Function
 from .graph import ExprNode, Graph, variable
 from .inputs import Input
+from .opcodes import CALL, CONSTANT, CONVERT, ITEM, LOOP, READ, Op
+from .operations import OPERATIONS
 from .scalars import ScalarBuilder
 from .types import FLOAT, Type
 
@@ -58,14 +60,14 @@ class _Flattener:
         parts = dict(zip(graph.arguments, arguments, strict=True))
         several: dict[ExprNode, list[Parts]] = {}
         for node in graph.nodes:
-            if node.op == "item":
-                parts[node] = several[node.args[0]][node.attr]
+            if node.op is ITEM:
+                parts[node] = several[node.args[0]][node.index]
                 continue
             args = [parts[arg] for arg in node.args]
-            if node.op == "call":
-                several[node] = self.run(node.attr.graph, args)
+            if node.op is CALL:
+                several[node] = self.run(node.routine.graph, args)
                 parts[node] = several[node][0]
-            elif node.op == "loop":
+            elif node.op is LOOP:
                 several[node] = self.loop(node, args)
             else:
                 parts[node] = self.value(node, args)
@@ -73,32 +75,33 @@ class _Flattener:
 
     def value(self, node: ExprNode, args: list[Parts]) -> Parts:
         type = node.type
+        if node.op in OPERATIONS or node.op is CONVERT:
+            size, scalar = type.size, type.scalar
+            columns = [arg * size if len(arg) == 1 else arg for arg in args]
+            return [self.emit.apply(node.op, scalar, each) for each in zip(*columns, strict=True)]
+        if node.op is CONSTANT:
+            return [self.emit.constant(number, type.kind) for number in node.numbers]
         match node.op:
-            case "constant":
-                return [self.emit.constant(number, type.kind) for number in node.attr]
-            case "input":
-                return self.inputs[node.attr]
-            case "pick":
-                return [args[0][index] for index in node.attr]
-            case "construct" if type.is_matrix:
+            case Op.INPUT:
+                return self.inputs[node.input]
+            case Op.PICK:
+                return [args[0][index] for index in node.indices]
+            case Op.CONSTRUCT if type.is_matrix:
                 return [*chain(*zip(*args, strict=True))]
-            case "construct":
+            case Op.CONSTRUCT:
                 joined = [*chain(*args)]
                 return joined * type.size if len(joined) == 1 else joined
-            case "matmul":
+            case Op.MATMUL:
                 return self.matmul(args[0], args[1], size=type.shape[0])
-            case "write" | "after":
-                return [self.emit.node(node.op, type, tuple(chain(*args)), node.attr)]
-            case "read":
-                return self.read(node, args[0], args[1][0])
-        scalar = type.scalar
-        columns = [arg * type.size if len(arg) == 1 else arg for arg in args]
-        return [self.emit.apply(node.op, scalar, each) for each in zip(*columns, strict=True)]
+            case Op.WRITE | Op.AFTER:
+                return [self.emit.node(node.op, type, tuple(chain(*args)), node.payload)]
+        assert node.op is READ, node.op
+        return self.read(node, args[0], args[1][0])
 
     def matmul(self, left: Parts, right: Parts, size: int) -> Parts:
         rows = [left[start : start + size] for start in range(0, len(left), size)]
         width = len(right) // size
-        multiply, add = partial(self.emit, "multiply"), partial(self.emit, "add")
+        multiply, add = partial(self.emit, Op.MULTIPLY), partial(self.emit, Op.ADD)
         return [
             reduce(add, map(multiply, row, right[column::width]))
             for row in rows
@@ -108,27 +111,28 @@ class _Flattener:
     def read(self, node: ExprNode, table: Parts, index: ExprNode) -> Parts:
         size = node.type.size
         if table[0].type.rows:
-            wanted = range(size) if node.attr is None else [node.attr]
-            return [self.emit.node("read", node.type.scalar, (table[0], index), c) for c in wanted]
+            wanted = range(size) if node.payload is None else [node.column]
+            return [self.emit.node(READ, node.type.scalar, (table[0], index), c) for c in wanted]
         # The rows are symbolic, so they are not in memory: choose among them.
         stride = node.args[0].type.size
         chosen = table[:stride]
         for row in range(1, len(table) // stride):
-            here = self.emit("equal", index, self.emit.constant(row, "int"))
+            here = self.emit(Op.EQUAL, index, self.emit.constant(row, "int"))
             chosen = [
-                self.emit("select", here, table[row * stride + c], chosen[c]) for c in range(stride)
+                self.emit(Op.SELECT, here, table[row * stride + c], chosen[c])
+                for c in range(stride)
             ]
-        return chosen if node.attr is None else [chosen[node.attr]]
+        return chosen if node.payload is None else [chosen[node.column]]
 
     def loop(self, node: ExprNode, args: list[Parts]) -> list[Parts]:
-        count = len(node.attr.state)
+        count = len(node.loop.state)
         initial, captures = args[1 : 1 + count], args[1 + count :]
 
         def one_pass(counter: ExprNode, state: Parts) -> Parts:
             arguments = [[counter], *_regroup(state, initial), *captures]
-            return [*chain(*self.run(node.attr.graph, arguments))]
+            return [*chain(*self.run(node.loop.graph, arguments))]
 
         final = self.emit.loop(
-            args[0][0], [*chain(*initial)], one_pass, is_branch=node.attr.is_branch
+            args[0][0], [*chain(*initial)], one_pass, is_branch=node.loop.is_branch
         )
         return _regroup(final, initial)

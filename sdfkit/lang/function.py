@@ -12,6 +12,7 @@ from .errors import formula_error
 from .graph import ExprNode, Graph, Routine, Symbol, now, reachable, variable
 from .hints import UNANNOTATED, Hint, as_hint
 from .inputs import Table
+from .opcodes import CALL, ITEM
 from .scope import run_body
 from .types import Type, vector
 from .value import Value, is_symbolic
@@ -207,9 +208,7 @@ def _operand(hint: Hint, argument: Any) -> ExprNode | list[Any]:
 def call(routine: Routine, nodes: Sequence[ExprNode]) -> Any:
     """The symbolic results of a call to a traced formula."""
     results = routine.graph.results
-    node = ExprNode("call", results[0].type, (*nodes, *routine.captures), routine)
+    node = ExprNode(CALL, results[0].type, (*nodes, *routine.captures), routine)
     if routine.record is None:
         return Value(node)
-    return routine.pack(
-        [Value(ExprNode("item", r.type, (node,), i)) for i, r in enumerate(results)]
-    )
+    return routine.pack([Value(ExprNode(ITEM, r.type, (node,), i)) for i, r in enumerate(results)])

@@ -1,28 +1,18 @@
-"""The expression graph that tracing a formula gives.
-
-Beside the elementwise operations of `operations.py`, a node's `op` is one of:
-
-    constant    attr holds the components, row by row
-    variable    an argument, a loop's counter or a loop's state
-    input       attr is the `Input` that supplies it when the formula runs
-    construct   a vector from parts, a matrix from columns, or a table from rows
-    pick        attr holds the flat indices of the components to take
-    matmul      a matrix product
-    read        a row of the table args[0]; once flattened, its component number attr
-    write       sets component attr of row args[1] of the table args[0], if args[2], to args[3]
-    after       args[0], once the other arguments have been computed
-    call        attr is the `Routine`
-    loop        attr is the `Loop`; args are the count, the first state, then the captures
-    item        result number attr of a loop, or of a call with several results
-"""
+"""The expression graph that tracing a formula gives. `opcodes.py` lists the kinds of node."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from .opcodes import CALL, CONSTANT, INPUT, ITEM, LOOP, VARIABLE, Op
 from .types import BOOL, Type
+
+if TYPE_CHECKING:
+    from .inputs import Input
+
+Payload: TypeAlias = "tuple[float, ...] | int | Input | Routine | Loop | None"
 
 _serials = count()
 
@@ -33,25 +23,51 @@ def now() -> int:
 
 
 class ExprNode:
-    """One operation. Serials grow with time, so they order every node after its arguments."""
+    """One operation of a graph, with its arguments and the type of its result.
 
-    __slots__ = ("args", "attr", "name", "op", "serial", "type", "varies")
+    `payload` is what the opcode needs besides its arguments. `serial` grows with each new node,
+    so sorting by it is a topological order. `name` is the Python variable that held the value,
+    for readable GLSL. `varies` says whether the value depends on a variable.
+    """
+
+    __slots__ = ("args", "name", "op", "payload", "serial", "type", "varies")
+
+    # Typed names for the payload. Each is valid for the opcodes beside it.
+    numbers: tuple[float, ...]  # CONSTANT: the components, row by row
+    trip_count: int | None  # VARIABLE: for the counter of a loop of fixed length, that length
+    input: "Input"  # INPUT
+    indices: tuple[int, ...]  # PICK: which components to take, counted row by row
+    column: int  # WRITE, and READ of one number; a READ of a whole row has no payload
+    routine: "Routine"  # CALL
+    loop: "Loop"  # LOOP
+    index: int  # ITEM: which result to take
+    attr: Any
 
     def __init__(
         self,
-        op: str,
+        op: Op,
         type: Type,
         args: tuple["ExprNode", ...] = (),
-        attr: Any = None,
+        payload: Payload = None,
         name: str = "",
     ) -> None:
-        self.op, self.type, self.args, self.attr, self.name = op, type, args, attr, name
+        self.op, self.type, self.args = op, type, args
+        self.payload, self.name = payload, name
         self.serial = next(_serials)
-        self.varies: bool = op == "variable" or True in [arg.varies for arg in args]
+        self.varies: bool = op is VARIABLE
+        for arg in args:  # a plain loop is the fastest way, and this runs for every node
+            if arg.varies:
+                self.varies = True
+                break
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A serial means nothing in another process, so the copy takes a new one.
-        return ExprNode, (self.op, self.type, self.args, self.attr, self.name)
+        return ExprNode, (self.op, self.type, self.args, self.payload, self.name)
+
+
+# The typed names share the payload's slot, so they cost neither memory nor a property's call.
+for _name in ExprNode.__annotations__:
+    setattr(ExprNode, _name, vars(ExprNode)["payload"])
 
 
 class Symbol:
@@ -62,7 +78,7 @@ class Symbol:
 
 
 def variable(type: Type, name: str = "") -> ExprNode:
-    return ExprNode("variable", type, name=name)
+    return ExprNode(VARIABLE, type, name=name)
 
 
 def reachable(roots: Iterable[ExprNode], stop: Callable[[ExprNode], bool]) -> list[ExprNode]:
@@ -94,18 +110,20 @@ class Graph:
         """Its nodes, and those within its loops."""
         for node in self.nodes:
             yield node
-            if node.op == "loop":
-                yield from node.attr.graph.all_nodes()
+            if node.op is LOOP:
+                yield from node.loop.graph.all_nodes()
 
     @cached_property
-    def inputs(self) -> tuple[Any, ...]:
+    def inputs(self) -> tuple["Input", ...]:
         """The Params and tables that it reads, here or in what it calls."""
-        found: dict[Any, None] = {}
+        found: dict[Input, None] = {}
         for node in self.nodes:
-            if node.op == "input":
-                found[node.attr] = None
-            elif node.op in ("call", "loop"):
-                found.update(dict.fromkeys(node.attr.graph.inputs))
+            if node.op is INPUT:
+                found[node.input] = None
+            elif node.op is CALL:
+                found.update(dict.fromkeys(node.routine.graph.inputs))
+            elif node.op is LOOP:
+                found.update(dict.fromkeys(node.loop.graph.inputs))
         return tuple(found)
 
 
@@ -157,9 +175,9 @@ def close_loop(
     """
 
     def outside(node: ExprNode) -> bool:
-        return node.serial < variables[0].serial and node.op != "constant"
+        return node.serial < variables[0].serial and node.op is not CONSTANT
 
     captures = [node for node in reachable(results, outside) if outside(node)]
     loop = Loop(Graph([*variables, *captures], results), is_branch)
-    node = ExprNode("loop", BOOL, (passes, *initial, *captures), loop)
-    return [ExprNode("item", first.type, (node,), index) for index, first in enumerate(initial)]
+    node = ExprNode(LOOP, BOOL, (passes, *initial, *captures), loop)
+    return [ExprNode(ITEM, first.type, (node,), index) for index, first in enumerate(initial)]

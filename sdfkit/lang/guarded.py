@@ -11,6 +11,7 @@ from typing import Any
 from . import build
 from .function import Function
 from .hints import Factor, Floats
+from .opcodes import Op
 from .types import Kind
 from .value import Value, as_value, raw
 
@@ -28,9 +29,9 @@ def _as(kind: Kind, value: Value) -> Value:
 @partial(Function, name="pow")
 def _real_power(x: Floats, y: Floats) -> Floats:
     """x to the power y. A negative x counts as 0 unless y is a whole number."""
-    magnitude = raw("pow", abs(x), y)
-    is_odd = y - 2 * raw("floor", y / 2) == 1
-    is_real = (x > 0) | ((x < 0) & (raw("floor", y) == y))
+    magnitude = raw(Op.POW, abs(x), y)
+    is_odd = y - 2 * raw(Op.FLOOR, y / 2) == 1
+    is_real = (x > 0) | ((x < 0) & (raw(Op.FLOOR, y) == y))
     at_zero = _where(y == 1, x, _where(y > 0, 0, _where(y == 0, 1, math.inf)))
     return _where(is_real, _where((x < 0) & is_odd, -magnitude, magnitude), at_zero)
 
@@ -51,7 +52,7 @@ def power(x: Any, y: Any) -> Any:
 def _whole_quotient(a: Any, b: Any) -> Any:
     """a / b rounded down, as in Python. Division by 0 gives 0."""
     size, step = _as("uint", abs(a)), _as("uint", abs(b))
-    quotient = raw("quotient", size, raw("max", step, 1))
+    quotient = raw(Op.QUOTIENT, size, raw(Op.MAX, step, 1))
     if a.type.kind == "uint":
         return _where(b == 0, 0, quotient)
     rounded_up = quotient + _as("uint", quotient * step != size)
@@ -62,7 +63,7 @@ def _whole_quotient(a: Any, b: Any) -> Any:
 @partial(Function, name="floor_divide")
 def _real_quotient(a: Floats, b: Factor) -> Floats:
     """a / b rounded down, as in Python. Division by 0 gives 0."""
-    low = raw("floor", a / b)
+    low = raw(Op.FLOOR, a / b)
     # GPUs multiply by a rounded 1 / b, which can leave a whole quotient just short.
     above = (low + 1) * b
     return _where(b == 0, 0, _where(above == a, low + 1, low))
@@ -84,7 +85,7 @@ def remainder(x: Any, y: Any) -> Any:
     return _remainder(*build.unify([x, y]))
 
 
-def _shift(op: str, value: Any, count: Any) -> Value:
+def _shift(op: Op, value: Any, count: Any) -> Value:
     """Counts are taken modulo 32. The result has the kind of `value`."""
     node = build.as_node(value, build.as_node(count, "int").type.kind)
     masked = (
@@ -93,5 +94,5 @@ def _shift(op: str, value: Any, count: Any) -> Value:
     return raw(op, node, masked)
 
 
-shift_left = partial(_shift, "shift_left")
-shift_right = partial(_shift, "shift_right")
+shift_left = partial(_shift, Op.SHIFT_LEFT)
+shift_right = partial(_shift, Op.SHIFT_RIGHT)

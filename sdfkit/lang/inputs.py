@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..support.colors import parse_color
 from .graph import ExprNode
+from .opcodes import INPUT
 from .scope import untraced
 from .types import DOUBLE, Kind, Type
 from .value import Value
@@ -19,7 +20,7 @@ Settings = Mapping[str, NDArray[Any]]  # Params that have been checked
 
 
 class Input:
-    """What an "input" node stands for: a Param, or a table if its type has rows."""
+    """What an INPUT node stands for: a Param, or a table if its type has rows."""
 
     min: Any = None
     max: Any = None
@@ -33,7 +34,7 @@ class Input:
 
     def read(self) -> Value:
         """Its symbolic value."""
-        return Value(ExprNode("input", self.type, attr=self))
+        return Value(ExprNode(INPUT, self.type, payload=self))
 
     @property
     def params(self) -> Iterable["Input"]:
@@ -141,11 +142,11 @@ class Param(Value):
 
     @property
     def name(self) -> str:
-        return str(self.node.attr.name)
+        return str(self.node.input.name)
 
     @property
     def default(self) -> Any:
-        return self.node.attr.default.tolist()
+        return self.node.input.default.tolist()
 
     def __repr__(self) -> str:
         return f"Param({self.name!r}, {self.default!r})"
@@ -193,7 +194,7 @@ def check_settings(known: Mapping[str, Input], params: Params | None, seconds: A
     """The values that a caller gave for Params and the time. An unknown name is an error."""
     given = dict(params or {}) if seconds is None else {"time": seconds, **(params or {})}
     for name, value in given.items():
-        spec = known.get(name, time.node.attr if name == "time" else None)
+        spec = known.get(name, time.node.input if name == "time" else None)
         if spec is None:
             names = ", ".join(map(repr, sorted(known))) or "none"
             raise ValueError(f"params: there is no Param named {name!r}. There are: {names}")

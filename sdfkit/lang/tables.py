@@ -4,6 +4,7 @@ from typing import Any
 
 from . import build
 from .graph import ExprNode
+from .opcodes import READ, WRITE, Op
 from .types import BOOL, INT, Kind, Type
 from .value import Value
 
@@ -16,7 +17,7 @@ def table_type(width: int, kind: Kind = "float") -> Type:
 def column(table: Value, index: Any, place: int) -> Value:
     """One number of a row."""
     return Value(
-        ExprNode("read", table.type.scalar, (table.node, build.coerce(index, INT, "index")), place)
+        ExprNode(READ, table.type.scalar, (table.node, build.coerce(index, INT, "index")), place)
     )
 
 
@@ -24,10 +25,10 @@ def store(table: Value, index: Any, place: int, value: Any, *, when: Any = True)
     """Sets one number of a row, on the native back end only. See `after`."""
     number = build.coerce(value, table.type.scalar, "value")
     args = (table.node, build.coerce(index, INT, "index"), build.coerce(when, BOOL, "when"), number)
-    return Value(ExprNode("write", number.type, args, place))
+    return Value(ExprNode(WRITE, number.type, args, place))
 
 
 def after(value: Any, *earlier: Value) -> Value:
     """A scalar, which is made to depend on stores so that they happen first."""
     node = build.as_node(value)
-    return Value(ExprNode("after", node.type, (node, *(each.node for each in earlier))))
+    return Value(ExprNode(Op.AFTER, node.type, (node, *(each.node for each in earlier))))

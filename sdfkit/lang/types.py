@@ -34,7 +34,7 @@ class Type(NamedTuple):
 
     @property
     def scalar(self) -> "Type":
-        return Type(self.kind)
+        return SCALARS[self.kind]
 
     @property
     def row(self) -> "Type":
@@ -54,6 +54,7 @@ class Type(NamedTuple):
 
 
 FLOAT, INT, UINT, BOOL = Type("float"), Type("int"), Type("uint"), Type("bool")
+SCALARS = {type.kind: type for type in (FLOAT, INT, UINT, BOOL)}
 SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 

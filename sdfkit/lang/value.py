@@ -6,6 +6,7 @@ from typing import Any
 from . import build
 from .errors import formula_error
 from .graph import ExprNode, Symbol
+from .opcodes import VARIABLE, Op
 from .scope import find_frame
 from .types import Type
 
@@ -28,7 +29,7 @@ def _operators(combine: Callable[[Any, Any], ExprNode]) -> tuple[_Operator, _Ope
     return (lambda a, b: Value(combine(a, b))), (lambda a, b: Value(combine(b, a)))
 
 
-def _raw(op: str) -> tuple[_Operator, _Operator]:
+def _raw(op: Op) -> tuple[_Operator, _Operator]:
     return _operators(lambda a, b: build.apply(op, a, b))
 
 
@@ -54,42 +55,42 @@ class Value(Symbol):
     def type(self) -> Type:
         return self.node.type
 
-    __add__, __radd__ = _raw("add")
-    __sub__, __rsub__ = _raw("subtract")
-    __mul__, __rmul__ = _raw("multiply")
-    __truediv__, __rtruediv__ = _raw("divide")
-    __and__, __rand__ = _raw("and")
-    __or__, __ror__ = _raw("or")
-    __xor__, __rxor__ = _raw("xor")
+    __add__, __radd__ = _raw(Op.ADD)
+    __sub__, __rsub__ = _raw(Op.SUBTRACT)
+    __mul__, __rmul__ = _raw(Op.MULTIPLY)
+    __truediv__, __rtruediv__ = _raw(Op.DIVIDE)
+    __and__, __rand__ = _raw(Op.AND)
+    __or__, __ror__ = _raw(Op.OR)
+    __xor__, __rxor__ = _raw(Op.XOR)
     __matmul__, __rmatmul__ = _operators(build.matmul)
     __floordiv__, __rfloordiv__ = _guarded("floor_divide")
     __mod__, __rmod__ = _guarded("remainder")
     __pow__, __rpow__ = _guarded("power")
     __lshift__, __rlshift__ = _guarded("shift_left")
     __rshift__, __rrshift__ = _guarded("shift_right")
-    __lt__ = _raw("less")[0]
-    __le__ = _raw("less_equal")[0]
-    __gt__ = _raw("greater")[0]
-    __ge__ = _raw("greater_equal")[0]
+    __lt__ = _raw(Op.LESS)[0]
+    __le__ = _raw(Op.LESS_EQUAL)[0]
+    __gt__ = _raw(Op.GREATER)[0]
+    __ge__ = _raw(Op.GREATER_EQUAL)[0]
     __hash__ = Symbol.__hash__
 
     def __eq__(self, other: object) -> "Value":  # type: ignore[override]
-        return Value(build.apply("equal", self, other))
+        return Value(build.apply(Op.EQUAL, self, other))
 
     def __ne__(self, other: object) -> "Value":  # type: ignore[override]
-        return Value(build.apply("not_equal", self, other))
+        return Value(build.apply(Op.NOT_EQUAL, self, other))
 
     def __pos__(self) -> "Value":
         return self
 
     def __neg__(self) -> "Value":
-        return Value(build.apply("negate", self))
+        return Value(build.apply(Op.NEGATE, self))
 
     def __invert__(self) -> "Value":
-        return Value(build.apply("not", self))
+        return Value(build.apply(Op.NOT, self))
 
     def __abs__(self) -> "Value":
-        return self if self.type.kind == "uint" else Value(build.apply("abs", self))
+        return self if self.type.kind == "uint" else Value(build.apply(Op.ABS, self))
 
     def __len__(self) -> int:
         if not (self.type.rows or self.type.shape):
@@ -131,7 +132,7 @@ class Value(Symbol):
 
     def _no_components(self) -> str:
         advice = f". Annotate the argument, as in `{self.node.name}: sk.Vec3`"
-        return f"a {self.type} has no components" + (advice if self.node.op == "variable" else "")
+        return f"a {self.type} has no components" + (advice if self.node.op is VARIABLE else "")
 
     def __bool__(self) -> bool:
         raise formula_error(
@@ -152,7 +153,7 @@ class Value(Symbol):
 
     def __round__(self, digits: int | None = None) -> "Value":
         scale = 10.0 ** (digits or 0)
-        return Value(build.apply("round", self * scale)) / scale
+        return Value(build.apply(Op.ROUND, self * scale)) / scale
 
     def __array__(self, *args: Any, **keywords: Any) -> Any:
         raise formula_error(
@@ -175,7 +176,7 @@ def _chosen(span: range, index: Any) -> range:
     return span[index] if isinstance(index, slice) else range(span[index], span[index] + 1)
 
 
-def raw(op: str, *operands: Any) -> Value:
+def raw(op: Op, *operands: Any) -> Value:
     """One of the unguarded elementwise operations."""
     return Value(build.apply(op, *operands))
 

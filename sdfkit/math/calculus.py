@@ -8,6 +8,7 @@ from ..formula import Formula, as_formula, define
 from ..lang.derivative import value_and_gradient
 from ..lang.hints import Floats
 from ..lang.interval import value_range
+from ..lang.opcodes import Op
 from ..lang.value import raw
 
 
@@ -46,4 +47,4 @@ def interval(formula: Callable[..., Any]) -> Formula[..., Any]:
 @partial(define, inline=True)
 def detach(x: Floats) -> Floats:
     """x, which a derivative treats as a constant."""
-    return raw("detach", x)
+    return raw(Op.DETACH, x)

@@ -10,6 +10,7 @@ from ..formula import Formula, function
 from ..lang.control import loop
 from ..lang.hints import Float, Floats, Int, Rows4, Vec3, Vec4
 from ..lang.inputs import Table
+from ..lang.opcodes import Op
 from ..lang.value import raw
 from ..support.colors import parse_color
 from .construct import vec3, vec4
@@ -37,13 +38,13 @@ _TO_LAB = np.array(
 @function
 def srgb_to_linear(color: Floats) -> Floats:
     """The light that an sRGB colour stands for. Below 0 it goes on in a straight line."""
-    return where(color <= 0.04045, color / 12.92, raw("pow", (color + 0.055) / 1.055, 2.4))
+    return where(color <= 0.04045, color / 12.92, raw(Op.POW, (color + 0.055) / 1.055, 2.4))
 
 
 @function
 def linear_to_srgb(color: Floats) -> Floats:
     """Linear light as sRGB. Below 0 it goes on in a straight line."""
-    return where(color <= 0.0031308, color * 12.92, 1.055 * raw("pow", color, 1 / 2.4) - 0.055)
+    return where(color <= 0.0031308, color * 12.92, 1.055 * raw(Op.POW, color, 1 / 2.4) - 0.055)
 
 
 @function

@@ -6,6 +6,7 @@ from functools import partial
 from ..formula import define, function
 from ..lang import build, guarded
 from ..lang.hints import Bool, Factor, Floats
+from ..lang.opcodes import CONSTANT, Op
 from ..lang.value import Value, as_value, raw
 
 _inline = partial(define, inline=True)
@@ -54,13 +55,13 @@ def absolute(x: Floats) -> Floats:
 @_inline
 def minimum(a: Floats, b: Floats) -> Floats:
     """The smaller, per component."""
-    return raw("min", a, b)
+    return raw(Op.MIN, a, b)
 
 
 @_inline
 def maximum(a: Floats, b: Floats) -> Floats:
     """The larger, per component."""
-    return raw("max", a, b)
+    return raw(Op.MAX, a, b)
 
 
 @partial(_builtin, name="clamp")
@@ -72,7 +73,7 @@ def _clamp(x: Floats, low: Factor, high: Factor) -> Floats:
 def clamp(x: Floats, low: Factor, high: Factor) -> Floats:
     """x, kept from low to high. Where low is above high it gives high."""
     value, lower, upper = build.unify([x, low, high])
-    is_ordered = lower.op == upper.op == "constant" and max(lower.attr) <= min(upper.attr)
+    is_ordered = lower.op is upper.op is CONSTANT and max(lower.numbers) <= min(upper.numbers)
     if is_ordered and value.type.kind == "float":  # elsewhere GLSL's own is undefined
         return _clamp(x, low, high)
     return minimum(maximum(x, low), high)
@@ -106,7 +107,7 @@ def step(edge: Factor, x: Floats) -> Floats:
 @_inline
 def floor(x: Floats) -> Floats:
     """Rounds down."""
-    return raw("floor", x)
+    return raw(Op.FLOOR, x)
 
 
 @_builtin
@@ -118,7 +119,7 @@ def ceil(x: Floats) -> Floats:
 @_inline
 def rint(x: Floats) -> Floats:
     """Rounds to the nearest whole number, and halves to the even one."""
-    return raw("round", x)
+    return raw(Op.ROUND, x)
 
 
 @_builtin
@@ -154,7 +155,7 @@ def degrees(radians: Floats) -> Floats:
 @_inline
 def sqrt(x: Floats) -> Floats:
     """The square root. At 0 and below, it and its slope are 0."""
-    return raw("sqrt", maximum(x, 0))
+    return raw(Op.SQRT, maximum(x, 0))
 
 
 @_inline
@@ -166,19 +167,19 @@ def power(x: Floats, y: Floats) -> Floats:
 @_inline
 def exp(x: Floats) -> Floats:
     """e to the power x."""
-    return raw("exp", x)
+    return raw(Op.EXP, x)
 
 
 @_inline
 def exp2(x: Floats) -> Floats:
     """2 to the power x."""
-    return raw("exp2", x)
+    return raw(Op.EXP2, x)
 
 
 @function
 def log(x: Floats) -> Floats:
     """The natural logarithm. At 0 and below it is -750, lower than that of any positive float."""
-    return where(x <= 0, _BELOW_EVERY_LOG, raw("log", x))
+    return where(x <= 0, _BELOW_EVERY_LOG, raw(Op.LOG, x))
 
 
 @function
@@ -187,19 +188,19 @@ def log2(x: Floats) -> Floats:
 
     At 0 and below it is -1500, lower than that of any positive float.
     """
-    return where(x <= 0, 2 * _BELOW_EVERY_LOG, raw("log2", x))
+    return where(x <= 0, 2 * _BELOW_EVERY_LOG, raw(Op.LOG2, x))
 
 
 @_inline
 def sin(x: Floats) -> Floats:
     """The sine."""
-    return raw("sin", x)
+    return raw(Op.SIN, x)
 
 
 @_inline
 def cos(x: Floats) -> Floats:
     """The cosine."""
-    return raw("cos", x)
+    return raw(Op.COS, x)
 
 
 @_builtin
@@ -212,19 +213,19 @@ def tan(x: Floats) -> Floats:
 def atan2(y: Floats, x: Floats) -> Floats:
     """The angle of the point (x, y), above -pi and up to pi. At the origin it is 0."""
     on_axis = where(x < 0, math.pi, 0) + safe_divide(y, x)  # the quotient is 0, but gives the slope
-    return where(y == 0, on_axis, raw("atan2", y, x))
+    return where(y == 0, on_axis, raw(Op.ATAN2, y, x))
 
 
 @_builtin
 def atan(x: Floats) -> Floats:
     """The inverse tangent."""
-    return raw("atan2", x, 1)
+    return raw(Op.ATAN2, x, 1)
 
 
 @function
 def asin(x: Floats) -> Floats:
     """The inverse sine. x is kept from -1 to 1, and at those ends the slope is 0."""
-    return raw("atan2", x, sqrt((1 - x) * (1 + x)))
+    return raw(Op.ATAN2, x, sqrt((1 - x) * (1 + x)))
 
 
 @function

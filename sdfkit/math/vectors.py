@@ -5,6 +5,7 @@ from functools import partial, reduce
 
 from ..formula import define, function
 from ..lang.hints import Float, Vec, Vec2, Vec3
+from ..lang.opcodes import Op
 from ..lang.value import raw
 from .construct import vec2, vec3
 from .elementary import atan2, cos, maximum, minimum, safe_divide, saturate, sin, sqrt, where
@@ -40,7 +41,7 @@ def perpendicular(v: Vec2) -> Vec2:
 @_builtin
 def length(v: Vec) -> Float:
     """The Euclidean length. At the zero vector its gradient is zero."""
-    return raw("sqrt", dot(v, v))
+    return raw(Op.SQRT, dot(v, v))
 
 
 @_builtin

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from ...gl.program import TABLE_WIDTH
 from ...lang.graph import ExprNode, Graph, Routine
+from ...lang.opcodes import CALL, CONSTANT, INPUT, ITEM, LOOP, READ, Op
 from ...lang.scalars import is_number
 from .expressions import ATOM, Code, call, expression, record_fields, repeats_operands
 from .names import local_name, unused
@@ -38,10 +39,10 @@ class Body:
         # A variable must not hide anything global that this function uses.
         self.taken = set(_BUILTINS_IN_USE) | {module.result_name(routine)}
         for node in graph.all_nodes():
-            if node.op == "call":
-                self.taken |= {module.function(node.attr), module.result_name(node.attr)}
-            elif node.op == "input":
-                self.taken.add(module.input(node.attr))
+            if node.op is CALL:
+                self.taken |= {module.function(node.routine), module.result_name(node.routine)}
+            elif node.op is INPUT:
+                self.taken.add(module.input(node.input))
         self.parameters = [self.declare(node.name) for node in graph.arguments]
         self.code.update(zip(graph.arguments, map(Code, self.parameters), strict=True))
         self.write(graph.nodes, _count_uses(graph), "    ")
@@ -63,36 +64,38 @@ class Body:
 
     def write(self, nodes: Sequence[ExprNode], uses: Counter[ExprNode], indent: str) -> None:
         for node in nodes:
-            if node.op == "loop":
+            if node.op is LOOP:
                 self.finals[node] = self.loop(node, indent)
-            elif node.op == "item":
-                self.code[node] = self.finals[node.args[0]][node.attr]
-            elif node.op == "call" and node.attr.record:
-                type_name = self.module.result_name(node.attr)
-                record = self.assign(type_name, f"{node.attr.name}_of", self.value(node), indent)
-                self.finals[node] = [Code(f"{record.text}.{f}") for f in record_fields(node.attr)]
+            elif node.op is ITEM:
+                self.code[node] = self.finals[node.args[0]][node.index]
+            elif node.op is CALL and node.routine.record:
+                type_name = self.module.result_name(node.routine)
+                record = self.assign(type_name, f"{node.routine.name}_of", self.value(node), indent)
+                self.finals[node] = [
+                    Code(f"{record.text}.{f}") for f in record_fields(node.routine)
+                ]
             else:
                 code = self.value(node)
                 is_shared = (
-                    uses[node] > 1 and node.op != "constant" and not _SIMPLE.fullmatch(code.text)
+                    uses[node] > 1 and node.op is not CONSTANT and not _SIMPLE.fullmatch(code.text)
                 )
                 is_long = len(code.text) > _LONGEST_EXPRESSION and uses[node] > 0
-                if node.op != "input" and (node.name or is_shared or is_long):
+                if node.op is not INPUT and (node.name or is_shared or is_long):
                     code = self.assign(node.type, node.name, code, indent)
                 self.code[node] = code
 
     def value(self, node: ExprNode) -> Code:
         args = [self.code[arg] for arg in node.args]
-        if node.op == "input":
-            return Code(self.module.input(node.attr))
-        if node.op == "call":
-            return call(self.module.function(node.attr), args)
-        if node.op != "read":
+        if node.op is INPUT:
+            return Code(self.module.input(node.input))
+        if node.op is CALL:
+            return call(self.module.function(node.routine), args)
+        if node.op is not READ:
             return expression(node, args)
         table, index = node.args[0].type, args[1]
-        letters = "xyzw"[: table.size] if node.attr is None else "xyzw"[node.attr % 4]
+        letters = "xyzw"[: table.size] if node.payload is None else "xyzw"[node.column % 4]
         if table.size > 4:  # a wide row is several of vec4
-            index = Code(f"{index.at_least(12)} * {table.size // 4} + {node.attr // 4}", 11)
+            index = Code(f"{index.at_least(12)} * {table.size // 4} + {node.column // 4}", 11)
         if self.module.is_texture(table):
             place, shift = index.at_least(ATOM), TABLE_WIDTH.bit_length() - 1
             texel = f"ivec2({place} & {TABLE_WIDTH - 1}, {place} >> {shift})"
@@ -101,14 +104,14 @@ class Body:
         return Code(f"{args[0].text}[{index.text}]" + ("" if is_whole_row else f".{letters}"))
 
     def loop(self, node: ExprNode, indent: str) -> list[Code]:
-        graph, state, inner = node.attr.graph, node.attr.state, indent + "    "
+        graph, state, inner = node.loop.graph, node.loop.state, indent + "    "
         variables = [
             self.assign(each.type, each.name, self.code[first], indent)
             for each, first in zip(state, node.args[1:], strict=False)
         ]
         self.code.update(zip(state, variables, strict=True))
         outer_names, passes = set(self.taken), self.code[node.args[0]]
-        uses, (test, rest) = _count_uses(graph), node.attr.halves()
+        uses, (test, rest) = _count_uses(graph), node.loop.halves()
         i = self.declare(graph.arguments[0].name or "i")
         self.code[graph.arguments[0]] = Code(i)
 
@@ -118,9 +121,9 @@ class Body:
 
         # A software driver runs a whole pass after a break at its top, so it gets one at the
         # bottom.
-        tests_last = self.module.textures and not node.attr.is_branch
-        if node.attr.is_branch:
-            is_condition = node.args[0].op == "convert" and passes.text.startswith("int(")
+        tests_last = self.module.textures and not node.loop.is_branch
+        if node.loop.is_branch:
+            is_condition = node.args[0].op is Op.CONVERT and passes.text.startswith("int(")
             head = f"if ({passes.text[4:-1] if is_condition else passes.text + ' > 0'})"
         elif tests_last:
             head = f"if ({passes.at_least(11)} > 0 && !({stop(indent).text})) for (int {i} = 0; ; )"
@@ -157,9 +160,9 @@ def _count_uses(graph: Graph) -> Counter[ExprNode]:
     uses: Counter[ExprNode] = Counter()
     for node in graph.nodes:
         uses.update(node.args)
-        if node.op == "loop":
-            uses.update(node.args[len(node.attr.graph.results) :])
-        elif node.op == "read" or repeats_operands(node):
+        if node.op is LOOP:
+            uses.update(node.args[len(node.loop.graph.results) :])
+        elif node.op is READ or repeats_operands(node):
             uses.update(node.args)
     for node, count in Counter(graph.results).items():
         uses[node] += count if uses[node] or count > 1 else 0

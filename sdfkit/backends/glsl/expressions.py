@@ -7,23 +7,32 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...lang.graph import ExprNode, Routine
+from ...lang.opcodes import CONSTANT, PICK, SELECT, Op
 from ...lang.types import Kind, Type
 from .names import local_name
 
 ATOM, UNARY, CONDITIONAL = 14, 13, 1
 
 _INFIX = {
-    "multiply": ("*", 12), "divide": ("/", 12), "quotient": ("/", 12), "matmul": ("*", 12),
-    "add": ("+", 11), "subtract": ("-", 11), "shift_left": ("<<", 10), "shift_right": (">>", 10),
-    "less": ("<", 9), "less_equal": ("<=", 9), "greater": (">", 9), "greater_equal": (">=", 9),
-    "equal": ("==", 8), "not_equal": ("!=", 8), "and": ("&", 7), "xor": ("^", 6), "or": ("|", 5),
+    Op.MULTIPLY: ("*", 12), Op.DIVIDE: ("/", 12), Op.QUOTIENT: ("/", 12), Op.MATMUL: ("*", 12),
+    Op.ADD: ("+", 11), Op.SUBTRACT: ("-", 11),
+    Op.SHIFT_LEFT: ("<<", 10), Op.SHIFT_RIGHT: (">>", 10),
+    Op.LESS: ("<", 9), Op.LESS_EQUAL: ("<=", 9), Op.GREATER: (">", 9), Op.GREATER_EQUAL: (">=", 9),
+    Op.EQUAL: ("==", 8), Op.NOT_EQUAL: ("!=", 8),
+    Op.AND: ("&", 7), Op.XOR: ("^", 6), Op.OR: ("|", 5),
 }  # fmt: skip
-_LOGICAL = {"and": ("&&", 4), "xor": ("^^", 3), "or": ("||", 2)}
+_LOGICAL = {Op.AND: ("&&", 4), Op.XOR: ("^^", 3), Op.OR: ("||", 2)}
 _VECTOR_COMPARISONS = {
-    "less": "lessThan", "less_equal": "lessThanEqual", "greater": "greaterThan",
-    "greater_equal": "greaterThanEqual", "equal": "equal", "not_equal": "notEqual",
+    Op.LESS: "lessThan", Op.LESS_EQUAL: "lessThanEqual", Op.GREATER: "greaterThan",
+    Op.GREATER_EQUAL: "greaterThanEqual", Op.EQUAL: "equal", Op.NOT_EQUAL: "notEqual",
 }  # fmt: skip
-_RENAMED = {"round": "roundEven", "atan2": "atan"}
+_RENAMED = {Op.ROUND: "roundEven", Op.ATAN2: "atan"}
+
+# GLSL's operators broadcast a scalar operand, but these do so only on the right, or not at all.
+_SCALAR_ON_RIGHT_ONLY = frozenset({Op.SHIFT_LEFT, Op.SHIFT_RIGHT, Op.MIN, Op.MAX})
+_NO_SCALAR_OPERAND = frozenset({Op.POW, Op.ATAN2})
+_CONSTRUCTORS = frozenset({Op.CONSTRUCT, Op.CONVERT})
+_PREFIX = {Op.NEGATE: "-", Op.NOT: "~"}
 
 
 class Code(NamedTuple):
@@ -73,14 +82,14 @@ def _number(kind: Kind, number: Any) -> Code:
 
 def repeats_operands(node: ExprNode) -> bool:
     """Whether its GLSL names an operand more than once."""
-    if node.op == "pick":
+    if node.op is PICK:
         return node.args[0].type.is_matrix and node.type.is_vector
     return _by_component(node)
 
 
 def _by_component(node: ExprNode) -> bool:
     """GLSL 330 has no logic on vectors of bool, and can only `mix` floats."""
-    if node.op == "select":
+    if node.op is SELECT:
         return node.args[0].type.is_vector and node.type.kind != "float"
     return node.op in _LOGICAL and node.type.is_vector and node.type.kind == "bool"
 
@@ -88,35 +97,35 @@ def _by_component(node: ExprNode) -> bool:
 def expression(node: ExprNode, args: Sequence[Code]) -> Code:
     """Any node but an input, a table read, a call, a loop or an item."""
     op, type = node.op, node.type
-    if op == "constant":
-        return literal(type, node.attr)
-    if op in ("construct", "convert"):
+    if op is CONSTANT:
+        return literal(type, node.numbers)
+    if op in _CONSTRUCTORS:
         return call(type, args)
-    if op == "detach":
+    if op is Op.DETACH:
         return args[0]
-    if op == "pick":
+    if op is PICK:
         return _pick(node, args[0])
     if _by_component(node):
         return call(type, [_component(node, args, letter) for letter in "xyzw"[: type.size]])
-    if op == "select" and node.args[0].type.shape:
+    if op is SELECT and node.args[0].type.shape:
         return call("mix", args[::-1])
     if op in _VECTOR_COMPARISONS and type.shape:
         return call(_VECTOR_COMPARISONS[op], _widened(node, args))
-    if op == "not" and type.shape and type.kind == "bool":
+    if type.kind == "bool" and type.shape and op is Op.NOT:
         return call("not", args)
-    if op in ("shift_left", "shift_right", "min", "max"):  # these take a scalar on the right only
+    if op in _SCALAR_ON_RIGHT_ONLY:
         args = [_widened(node, args)[0], args[1]]
-    elif op in ("pow", "atan2"):
+    elif op in _NO_SCALAR_OPERAND:
         args = _widened(node, args)
     return _operator(op, type.kind, args)
 
 
-def _operator(op: str, kind: Kind, args: Sequence[Code]) -> Code:
-    if op == "select":
+def _operator(op: Op, kind: Kind, args: Sequence[Code]) -> Code:
+    if op is SELECT:
         test, if_true, if_false = (arg.at_least(CONDITIONAL + 1) for arg in args)
         return Code(f"{test} ? {if_true} : {if_false}", CONDITIONAL)
-    if op in ("negate", "not"):
-        sign = "-" if op == "negate" else "!" if kind == "bool" else "~"
+    if op in _PREFIX:
+        sign = "!" if kind == "bool" else _PREFIX[op]
         return Code(sign + args[0].at_least(ATOM), UNARY)
     if op not in _INFIX:
         return call(_RENAMED.get(op, op), args)
@@ -149,10 +158,10 @@ def _widened(node: ExprNode, args: Sequence[Code]) -> list[Code]:
 def _pick(node: ExprNode, source: Code) -> Code:
     text, type = source.at_least(ATOM), node.args[0].type
     if type.is_vector:
-        return Code(f"{text}.{''.join('xyzw'[index] for index in node.attr)}")
+        return Code(f"{text}.{''.join('xyzw'[index] for index in node.indices)}")
     if node.type.is_matrix:
         return call("transpose", [source])
     cells = [
-        Code("{0}[{2}][{1}]".format(text, *divmod(index, type.shape[0]))) for index in node.attr
+        Code("{0}[{2}][{1}]".format(text, *divmod(index, type.shape[0]))) for index in node.indices
     ]
     return call(node.type, cells) if node.type.shape else cells[0]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...lang.graph import ExprNode
+from ...lang.opcodes import CONSTANT, LOOP, WRITE, Op
 from ...lang.scalars import is_number
 from ...lang.types import Kind
 from . import memory
@@ -12,28 +13,28 @@ from .ir import Lanes, Writer
 from .transcendental import FUNCTIONS
 
 # No multiply is fused with an add, so arithmetic agrees with NumPy's to the last bit.
-_INSTRUCTIONS: dict[str, Callable[..., Lanes]] = {
-    "add": operator.add,
-    "subtract": operator.sub,
-    "multiply": operator.mul,
-    "divide": operator.truediv,
-    "quotient": lambda a, b: a.binary("udiv", b),
-    "negate": operator.neg,
-    "detach": lambda a: a,
-    "abs": operator.abs,
-    "floor": lambda a: a.intrinsic("floor"),
-    "round": lambda a: a.intrinsic("rint"),
-    "sqrt": lambda a: a.intrinsic("sqrt"),
-    "and": operator.and_,
-    "or": lambda a, b: a.binary("or", b),
-    "xor": lambda a, b: a.binary("xor", b),
-    "not": operator.invert,
-    "shift_left": lambda a, b: a.binary("shl", b),
-    "select": Lanes.select,
+_INSTRUCTIONS: dict[Op, Callable[..., Lanes]] = {
+    Op.ADD: operator.add,
+    Op.SUBTRACT: operator.sub,
+    Op.MULTIPLY: operator.mul,
+    Op.DIVIDE: operator.truediv,
+    Op.QUOTIENT: lambda a, b: a.binary("udiv", b),
+    Op.NEGATE: operator.neg,
+    Op.DETACH: lambda a: a,
+    Op.ABS: operator.abs,
+    Op.FLOOR: lambda a: a.intrinsic("floor"),
+    Op.ROUND: lambda a: a.intrinsic("rint"),
+    Op.SQRT: lambda a: a.intrinsic("sqrt"),
+    Op.AND: operator.and_,
+    Op.OR: lambda a, b: a.binary("or", b),
+    Op.XOR: lambda a, b: a.binary("xor", b),
+    Op.NOT: operator.invert,
+    Op.SHIFT_LEFT: lambda a, b: a.binary("shl", b),
+    Op.SELECT: Lanes.select,
     **FUNCTIONS,
 }
 _LONGEST_RUN = 16
-_ORDERS = {"less": "lt", "less_equal": "le", "greater": "gt", "greater_equal": "ge"}
+_ORDERS = {Op.LESS: "lt", Op.LESS_EQUAL: "le", Op.GREATER: "gt", Op.GREATER_EQUAL: "ge"}
 _ORDER_PREFIXES = {"float": "o", "int": "s", "uint": "u"}
 
 
@@ -54,14 +55,14 @@ class Lowering:
         """
         for node in nodes:
             args = [self.values[arg] for arg in node.args]
-            if node.op == "loop":
-                self.values[node] = (self._branch if node.attr.is_branch else self._loop)(
+            if node.op is LOOP:
+                self.values[node] = (self._branch if node.loop.is_branch else self._loop)(
                     node, args, active
                 )
                 continue
-            if node.op == "write":
+            if node.op is WRITE:
                 table, index, condition, self.values[node] = args
-                offset = index * node.args[0].type.size + node.attr
+                offset = index * node.args[0].type.size + node.column
                 memory.scatter(table, offset, args[3], active & condition)
                 continue
             self.values[node] = self._value(node, args)
@@ -71,26 +72,26 @@ class Lowering:
     def _value(self, node: ExprNode, args: list[Any]) -> Any:
         if node.op in _INSTRUCTIONS:
             return _INSTRUCTIONS[node.op](*args)
-        if node.op == "constant":
-            return self.out.constant(self.elements[node.type.kind], node.attr[0])
+        if node.op is CONSTANT:
+            return self.out.constant(self.elements[node.type.kind], node.numbers[0])
         a, b, kind = args[0], args[-1], node.args[0].type.kind
         match node.op:
-            case "item":
-                return a[node.attr]
-            case "after":
+            case Op.ITEM:
+                return a[node.index]
+            case Op.AFTER:
                 return a
-            case "read":
+            case Op.READ:
                 return self._read(node, a, b)
-            case "convert":
+            case Op.CONVERT:
                 return self._convert(a, kind, node.type.kind)
-            case "min" | "max":
-                order = "lt" if node.op == "min" else "gt"
+            case Op.MIN | Op.MAX:
+                order = "lt" if node.op is Op.MIN else "gt"
                 return a.compare(_ORDER_PREFIXES[kind] + order, b).select(a, b)
-            case "shift_right":
+            case Op.SHIFT_RIGHT:
                 return a.binary("ashr" if kind == "int" else "lshr", b)
-            case "equal":
+            case Op.EQUAL:
                 return a.compare("oeq" if kind == "float" else "eq", b)
-            case "not_equal":
+            case Op.NOT_EQUAL:
                 return a.compare("une" if kind == "float" else "ne", b)
         return a.compare(_ORDER_PREFIXES[kind] + _ORDERS[node.op], b)
 
@@ -109,18 +110,18 @@ class Lowering:
     def _read(self, node: ExprNode, table: str, index: Lanes) -> Lanes:
         element, size = self.elements[node.type.kind], node.args[0].type.size
         if node.args[1] in self.uniform:
-            return memory.load_uniform(element, table, index * size + node.attr)
-        first, count = _run_of(node.attr, size, min(self.out.width, _LONGEST_RUN))
+            return memory.load_uniform(element, table, index * size + node.column)
+        first, count = _run_of(node.column, size, min(self.out.width, _LONGEST_RUN))
         if count == 1:
-            return memory.gather(element, table, index * size + node.attr)
+            return memory.gather(element, table, index * size + node.column)
         key = (table, index.name, first, self.out.block)
         if key not in self._runs:
             self._runs[key] = memory.load_columns(element, table, index * size + first, count)
-        return self._runs[key][node.attr - first]
+        return self._runs[key][node.column - first]
 
     def _branch(self, node: ExprNode, args: list[Any], active: Lanes) -> list[Lanes]:
         """It is skipped unless some lane takes it."""
-        out, graph, state = self.out, node.attr.graph, node.attr.state
+        out, graph, state = self.out, node.loop.graph, node.loop.state
         before, body, after = out.block, out.fresh(), out.fresh()
         otherwise, taken = args[1 : 1 + len(state)], active & (args[0] > 0)
         out.lines.append(f"br i1 {taken.any()}, label %{body}, label %{after}")
@@ -138,8 +139,8 @@ class Lowering:
 
     def _loop(self, node: ExprNode, args: list[Any], active: Lanes) -> list[Lanes]:
         """It runs while any lane goes on. Lanes that have stopped keep their state."""
-        out, graph = self.out, node.attr.graph
-        counter, state = graph.arguments[0], node.attr.state
+        out, graph = self.out, node.loop.graph
+        counter, state = graph.arguments[0], node.loop.state
         before, head, body, after = out.block, out.fresh(), out.fresh(), out.fresh()
         first = [out.constant("i32", 0), active, *args[1 : 1 + len(state)]]
         carried = [Lanes(out, each.element, "%" + out.fresh()) for each in first]
@@ -148,7 +149,7 @@ class Lowering:
         phis = len(out.lines)
         self.values.update(zip((counter, *state), (carried[0], *carried[2:]), strict=True))
         self.uniform.add(counter)
-        test, rest = node.attr.halves()
+        test, rest = node.loop.halves()
         self.write(test, carried[1])
         going = carried[1] & (carried[0] < args[0]) & ~self.values[graph.results[0]]
         out.lines.append(f"br i1 {going.any()}, label %{body}, label %{after}")

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...lang.opcodes import Op
 from .ir import Lanes
 
 
@@ -124,13 +125,13 @@ def atan2(y: Lanes, x: Lanes) -> Lanes:
     return (y < 0).select(-angle, angle)
 
 
-FUNCTIONS: dict[str, Callable[..., Lanes]] = {
-    "sin": lambda x: _sine(x, 0),
-    "cos": lambda x: _sine(x, 1),
-    "exp": exp,
-    "exp2": exp2,
-    "log": lambda x: _logarithm(x, math.log(2)),
-    "log2": lambda x: _logarithm(x, 1),
-    "pow": lambda x, y: exp2(y * _logarithm(x, 1)),
-    "atan2": atan2,
+FUNCTIONS: dict[Op, Callable[..., Lanes]] = {
+    Op.SIN: lambda x: _sine(x, 0),
+    Op.COS: lambda x: _sine(x, 1),
+    Op.EXP: exp,
+    Op.EXP2: exp2,
+    Op.LOG: lambda x: _logarithm(x, math.log(2)),
+    Op.LOG2: lambda x: _logarithm(x, 1),
+    Op.POW: lambda x, y: exp2(y * _logarithm(x, 1)),
+    Op.ATAN2: atan2,
 }
