@@ -1,21 +1,25 @@
 """Where a surface is: its tight box, the cells near it, and its crossings of a grid's edges."""
 
-from itertools import product
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..fields.analysis.closest_point import nearest
 from ..fields.analysis.normals import slope
+from ..fields.analysis.subdivide import subdivide
 from ..fields.analysis.tight_bounds import hull_points
 from ..fields.box import Box, Vector
 from ..fields.field import Field
 from ..formula import Formula
+from ..lang.aliases import IntArray
 from ..lang.control import loop
 from ..lang.hints import Float, Int, Vec
 from ..lang.inputs import Settings
 from ..math.elementary import clamp, maximum, safe_divide, where
 from ..math.vectors import dot, length
+
+ROUNDING_MARGIN = 1.0002  # keeps a cell whose corner just touches the surface
 
 _SAMPLES = 4096
 _CELLS_IN_A_WALL = 2.5
@@ -85,17 +89,21 @@ def resolution_for(field: Field, settings: Settings, found: Survey, usual: int, 
     return int(np.clip(round(_CELLS_IN_A_WALL * found.size / np.sort(walls)[4]), usual, most))
 
 
-def cells_near(field: Field, settings: Settings, lo: Vector, side: float, counts: Any) -> Any:
-    """The indices of those cubes of a grid that may hold some of the surface."""
+def cells_near(
+    field: Field, settings: Settings, lo: Vector, side: float, counts: IntArray
+) -> IntArray:
+    """The indices of the cubes that the surface may cross, in a grid of `counts` from `lo`."""
     levels = int(max(counts) - 1).bit_length()
-    cells = np.zeros((1, field.dim), np.int64)
-    corners = np.array(list(product((0, 1), repeat=field.dim)))
-    for level in reversed(range(levels)):
-        cells = (cells[:, None] * 2 + corners).reshape(-1, field.dim)
-        cells, width = cells[(cells << level < counts).all(axis=1)], side * 2**level
-        gaps = field.distance(lo + (cells + 0.5) * width, params=settings, backend="native")
-        cells = cells[abs(gaps) <= steepness(field) * width * field.dim**0.5 * 0.5001]
-    return cells
+    half_size = np.full(field.dim, side * 2**levels / 2)
+    *_, finest = subdivide(
+        partial(field.distance, params=settings, backend="native"),
+        lo + half_size,
+        half_size,
+        levels=levels,
+        lipschitz=steepness(field) * ROUNDING_MARGIN,
+        limit=lo + (counts - 0.5) * side,
+    )
+    return np.floor((finest.surface - lo) / side).astype(np.int64)
 
 
 class Crossing(NamedTuple):

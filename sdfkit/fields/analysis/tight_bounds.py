@@ -1,35 +1,34 @@
 """Finds how far a shape really reaches. Its bounds are safe, but can be too loose to frame by."""
 
-from itertools import product
+from functools import partial
 
 import numpy as np
 
 from ...lang.inputs import Settings
 from ..box import Box, Vector
 from ..field import Field
+from .subdivide import corner_signs, subdivide
 
 _MOST_CELLS = 2**14
 _LEVELS = 16
 _CLIMBS = 3
 
 
-def hull_points(field: Field, settings: Settings, steepness: float = 1) -> Vector:
-    """Points whose hull holds the finite parts of the shape; a unit box if there are none."""
-    box = field.bounds(settings, finite_parts=True)
-    signs = np.array(list(product((-1, 1), repeat=field.dim)))
+def hull_points(field: Field, settings: Settings, lipschitz: float = 1) -> Vector:
+    """Points whose convex hull holds the finite parts of the shape; a cube if there are none."""
+    box, signs = field.bounds(settings, finite_parts=True), corner_signs(field.dim)
     if not box.is_finite or not box.radius:
         return _stand_in(box, signs)
-    cells, half = box.center[np.newaxis], (box.hi - box.lo) / 2
-    for _ in range(_LEVELS):
-        if len(cells) * len(signs) > _MOST_CELLS:
-            break
-        finer = (cells[:, np.newaxis] + signs * half / 2).reshape(-1, field.dim)
-        # A cell that is farther from the surface than its own size cannot hold any of it.
-        near = abs(field.distance(finer, params=settings)) <= steepness * np.linalg.norm(half) / 2
-        if not near.any():
-            break
-        cells, half = finer[near], half / 2
-    return (cells[:, np.newaxis] + signs * half).reshape(-1, field.dim)
+    levels = subdivide(
+        partial(field.distance, params=settings),
+        box.center,
+        (box.hi - box.lo) / 2,
+        levels=_LEVELS,
+        lipschitz=lipschitz,
+        max_cells=_MOST_CELLS,
+    )
+    *_, finest = (level for level in levels if len(level.surface))
+    return (finest.surface[:, np.newaxis] + signs * finest.half_size).reshape(-1, field.dim)
 
 
 def lowest_point(field: Field, points: Vector, settings: Settings) -> float:
