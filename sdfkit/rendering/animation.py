@@ -1,7 +1,6 @@
 """`animate`: a scene as a film."""
 
 import math
-import re
 import shutil
 import subprocess
 import tempfile
@@ -20,6 +19,7 @@ from ..support.files import PathLike, replacing
 from ..support.jobs import Parcel, in_order, with_progress
 from .camera import Camera
 from .drawable import Backend, Framing, Size, StillDrawable
+from .frame_patterns import FramePattern
 from .image import DEFAULT_SIZE, checked_samples, checked_size, show_of
 from .shadertoy.player import DELTA, FRAME
 from .shading.views import View
@@ -28,7 +28,6 @@ MAX_FRAMES = 1_000_000
 MAX_PIXELS_IN_MEMORY = 2**30  # Pillow holds a whole GIF, APNG or WebP before it writes
 
 _PILLOW_FORMATS = {".gif": "GIF", ".png": "PNG", ".apng": "PNG", ".webp": "WEBP"}
-_NUMBER = re.compile(r"%(\d*)d|\{:?(\d*)d?\}|(#+)")
 _FASTEST_GIF = 50  # players slow down any frame that is shorter than 20 ms
 
 Frames = Iterable[Image.Image]
@@ -36,9 +35,8 @@ Frames = Iterable[Image.Image]
 
 def is_film(path: PathLike) -> bool:
     """Whether a path can only mean a film."""
-    return Path(path).suffix.lower() in (".gif", ".apng", ".mp4") or bool(
-        _NUMBER.search(Path(path).name)
-    )
+    path = Path(path)
+    return path.suffix.lower() in (".gif", ".apng", ".mp4") or FramePattern.parse(path) is not None
 
 
 def animate(
@@ -102,8 +100,9 @@ def _writer(
 ) -> Callable[[Frames], None]:
     """Whatever can be refused is refused here, before any frame is drawn."""
     suffix = path.suffix.lower()
-    if suffix == ".png" and _NUMBER.search(path.name):
-        return partial(_write_numbered, path)
+    if suffix == ".png" and (pattern := FramePattern.parse(path)):
+        pattern.check_overwrites(count)
+        return partial(_write_numbered, pattern)
     if suffix == ".mp4":
         if transparent:
             raise ValueError("an .mp4 cannot be transparent: write .webp, .apng or numbered PNGs")
@@ -153,22 +152,15 @@ def _for_gif(frame: Image.Image) -> Image.Image:
     return frame.quantize(palette=frame.quantize(method=Image.Quantize.MAXCOVERAGE))
 
 
-def _write_numbered(pattern: Path, frames: Frames) -> None:
-    """They take their places only when all have been drawn."""
-
-    def name(index: int) -> str:
-        return _NUMBER.sub(
-            lambda m: str(index).zfill(len(m[3]) if m[3] else int(m[1] or m[2] or 0)),
-            pattern.name,
-            count=1,
-        )
-
-    pattern.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=pattern.parent) as folder:
+def _write_numbered(pattern: FramePattern, frames: Frames) -> None:
+    """The frames replace existing files only once all of them have been drawn."""
+    folder = pattern.path.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as drafts:
         for index, frame in enumerate(frames):
-            frame.save(Path(folder, name(index)), "PNG")
-        for draft in sorted(Path(folder).iterdir()):
-            draft.replace(pattern.with_name(draft.name))
+            frame.save(Path(drafts, pattern.frame_path(index).name), "PNG")
+        for draft in sorted(Path(drafts).iterdir()):
+            draft.replace(folder / draft.name)
 
 
 def _write_mp4(path: Path, size: Size, fps: float, frames: Frames) -> None:
@@ -177,7 +169,8 @@ def _write_mp4(path: Path, size: Size, fps: float, frames: Frames) -> None:
     color = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709"
     writing = f"{color} -color_trc iec61966-2-1 -pix_fmt yuv420p -crf 17 -movflags +faststart"
     with replacing(path) as draft, tempfile.TemporaryFile() as log:
-        command = ["ffmpeg", *reading.split(), *writing.split(), str(draft)]
+        # With the format and the protocol given, ffmpeg reads nothing into the path.
+        command = ["ffmpeg", *reading.split(), *writing.split(), "-f", "mp4", f"file:{draft}"]
         with (
             suppress(BrokenPipeError),
             subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as ffmpeg,
