@@ -214,6 +214,6 @@ def info() -> None:
 
 def main() -> None:
     try:
-        app()
+        app(sys.argv[1:])
     except Exception as error:  # most come from the user's own scene, of any type
         sys.exit(f"sdfkit: {scene_files.explain(error)}")
