@@ -109,10 +109,12 @@ class Picture(StillDrawable):
         }
         if self.scene.solid is not None:
             box, ground = self.scene.solid.field.bounds(settings), self.scene.ground
-            values[uniforms.LO], values[uniforms.HI] = corners(box, extent.radius * 0.01)
+            values[uniforms.BOUNDS_MIN], values[uniforms.BOUNDS_MAX] = corners(
+                box, extent.radius * 0.01
+            )
             if ground is None:
                 ground = box.is_finite and not self.transparent
-            values[uniforms.FLOOR] = -FAR if ground is False else extent.lo[1]
+            values[uniforms.GROUND_HEIGHT] = -FAR if ground is False else extent.lo[1]
             if camera.orthographic and box.is_finite:  # it sees what is behind its eye too
                 values[uniforms.EYE] = camera.eye + back * 4 * extent.radius
         return {**settings, **{param.name: np.asarray(value) for param, value in values.items()}}

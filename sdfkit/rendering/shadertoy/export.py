@@ -139,8 +139,12 @@ def _fragment(scene: Scene, version: str, transparent: bool) -> tuple[str, _Cons
     stage = picture.framing(None, DEFAULT_SIZE, picture.settings(None, 0))
     values = dict(_values(picture, None, stage))
     if scene.solid:  # room for where time and the Params may take it
-        values[uniforms.LO.name] = values[uniforms.LO.name] - stage.extent.radius / 2
-        values[uniforms.HI.name] = values[uniforms.HI.name] + stage.extent.radius / 2
+        values[uniforms.BOUNDS_MIN.name] = (
+            values[uniforms.BOUNDS_MIN.name] - stage.extent.radius / 2
+        )
+        values[uniforms.BOUNDS_MAX.name] = (
+            values[uniforms.BOUNDS_MAX.name] + stage.extent.radius / 2
+        )
     module = _Constants(values, picture.params.keys() - fixed - {"time"}, version.endswith("es"))
     return f"#version {version}\n{_START}{_image_pass(picture, module)}{_END}", module, picture
 

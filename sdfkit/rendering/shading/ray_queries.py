@@ -1,7 +1,9 @@
-"""What shading asks of a field: where a ray ends, and the normal, shadow and occlusion there."""
+"""`RayQueries`: what shading asks of 3D geometry, and the answers for an ordinary field."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from functools import cached_property
+from typing import NamedTuple
 
 from ...fields.analysis.coarse_grid import CoarseGrid, is_worthwhile
 from ...fields.field import Field
@@ -9,111 +11,161 @@ from ...formula import Formula
 from ...lang.control import branch, loop
 from ...lang.hints import Float, Int, Vec3
 from ...math.construct import vec3
-from ...math.elementary import clamp, exp2, maximum, minimum, saturate, to_float, where
-from ...math.interpolation import lerp, smoothstep
+from ...math.elementary import clamp, exp2, maximum, minimum, to_float
 from ...math.vectors import length, max_component, normalize_or
 from ...query.sphere_tracing import March, box_span, tracer
-from .uniforms import CENTER, FLOOR, HI, LO, RADIUS, pixel_width
+from .uniforms import BOUNDS_MAX, BOUNDS_MIN, CENTER, GROUND_HEIGHT, RADIUS, pixel_width
+from .visibility import (
+    OcclusionSampling,
+    ShadowRay,
+    ShadowSampling,
+    light_visibility,
+    march_shadow,
+    sky_visibility,
+)
 
-MARCH_STEPS = 400
-_SHADOW_STEPS = 128
-_OCCLUSION_STEPS = 5
-_TOLERANCE = 0.2  # of a pixel: four samples then leave no gap for a wire to slip through
-_HORIZON = 300  # radii beyond which an infinite shape is not followed
+MAX_MARCH_STEPS = 400
+_HIT_TOLERANCE = 0.2  # of a pixel: four samples then leave no gap for a wire to slip through
+_HORIZON = 300  # radii of the scene beyond which an infinite shape is not followed
+
+_SHADOW_START = 4e-3  # radii of the scene, to get clear of the shaded surface
+_SHADOW = ShadowSampling(
+    max_steps=128,
+    penumbra_step=0.3,
+    clamp_step=lambda step, width: maximum(
+        clamp(step, 0.15 * width, 0.25 * RADIUS + width), 2e-3 * RADIUS
+    ),
+)
+_OCCLUSION = OcclusionSampling(
+    probes=5, height=lambda i: 0.03 * RADIUS * exp2(to_float(i)), black_at=5
+)
 
 
-def of(field: Field, probe: Callable[[Field], Any]) -> Any:
-    """One of the probes below. A root that has a method of that name knows a quicker way."""
-    return getattr(field.root, probe.__name__, None) or field.derived(probe)
+class RayQueries(ABC):
+    """The methods take and give symbolic values, while a picture's formula is traced.
+
+    A node with an acceleration structure implements this interface itself; see `ray_queries_for`.
+    """
+
+    @abstractmethod
+    def first_hit(self, origin: Vec3, direction: Vec3, traveled: Float) -> March:
+        """Where a ray meets the surface, to within a pixel. It starts `traveled` from the eye."""
+
+    @abstractmethod
+    def surface_normal(self, p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
+        """The normal, averaged over a pixel of this width, and the length of the gradient."""
+
+    @abstractmethod
+    def soft_shadow(self, ray: ShadowRay) -> Float:
+        """The visible share of a light, from 0 to 1."""
+
+    @abstractmethod
+    def ambient_occlusion(self, p: Vec3, normal: Vec3, slope: Float) -> Float:
+        """The share of the ambient light that reaches p, from 0 to 1."""
 
 
-def precision_of_ray(origin: Vec3, travelled: Float) -> tuple[Float, Float, Float]:
-    """The gap that counts as a hit, its growth along the ray, and how far the ray is followed."""
-    tolerance = pixel_width(travelled) * _TOLERANCE
-    spread = pixel_width(travelled + RADIUS) * _TOLERANCE - tolerance
-    return tolerance, spread / RADIUS, length(origin - CENTER) + _HORIZON * RADIUS
+def ray_queries_for(field: Field) -> RayQueries:
+    return field.root if isinstance(field.root, RayQueries) else field.derived(_FieldRayQueries)
 
 
-def normal_of(distance: Callable[[Vec3], Float], p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
-    reach = maximum(pixel * 0.2, max_component(abs(p)) * 2e-5)
+class RayPrecision(NamedTuple):
+    """At distance t along a ray, a surface within `tolerance + spread * t` counts as hit."""
 
-    def probe(i: Int, gradient: Vec3) -> Vec3:
+    tolerance: Float
+    spread: Float
+    max_distance: Float
+
+
+def ray_precision(origin: Vec3, traveled: Float) -> RayPrecision:
+    """The precision that suits the pixel of a ray which starts `traveled` from the eye."""
+    tolerance = pixel_width(traveled) * _HIT_TOLERANCE
+    growth = pixel_width(traveled + RADIUS) * _HIT_TOLERANCE - tolerance
+    return RayPrecision(tolerance, growth / RADIUS, length(origin - CENTER) + _HORIZON * RADIUS)
+
+
+def estimate_normal(distance: Callable[[Vec3], Float], p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
+    """The normal and the gradient's length, by finite differences on a tetrahedron's corners."""
+    step = maximum(pixel * 0.2, max_component(abs(p)) * 2e-5)  # well above float32's rounding
+
+    def add_corner(i: Int, gradient: Vec3) -> Vec3:
         corner = to_float(vec3((i == 0) | (i == 3), i >= 2, (i & 1) == 1)) * 2 - 1
-        return gradient + corner * distance(p + corner * reach)
+        return gradient + corner * distance(p + corner * step)
 
-    gradient = loop(4, probe, vec3(0)) / (4 * reach)  # from the corners of a tetrahedron
+    gradient = loop(4, add_corner, vec3(0)) / (4 * step)
     return normalize_or(gradient, (0, 1, 0)), clamp(length(gradient), 0.05, 1)
 
 
-def _roughly(field: Field, p: Vec3) -> Float:
-    return (
-        field.derived(CoarseGrid).estimate(p) if field.derived(is_worthwhile) else field.distance(p)
-    )
+class _FieldRayQueries(RayQueries):
+    """Each query is one formula, so that a shader holds it once however often it is called."""
 
+    def __init__(self, field: Field) -> None:
+        self._field = field
 
-def first_hit(field: Field) -> Formula[..., March]:
-    def scene_hit(origin: Vec3, direction: Vec3, travelled: Float) -> March:
-        """Where a ray that has come this far from the eye meets the shape, to within its pixel."""
-        tolerance, spread, limit = precision_of_ray(origin, travelled)
-        near, far = box_span(origin, direction, LO, HI)
-        ray = field.derived(tracer, field.derived(is_worthwhile))(
-            origin, direction, near, minimum(far, limit), tolerance, spread, MARCH_STEPS
-        )
-        # A ray that creeps along a surface until its steps run out would otherwise leave a hole.
-        return ray._replace(hit=ray.hit | ray.gave_up)
+    def first_hit(self, origin: Vec3, direction: Vec3, traveled: Float) -> March:
+        return self._hit(origin, direction, traveled)
 
-    return field.formula(scene_hit)
+    def surface_normal(self, p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
+        return self._normal(p, pixel)
 
+    def soft_shadow(self, ray: ShadowRay) -> Float:
+        return self._shadow(*ray)
 
-def surface_normal(field: Field) -> Formula[..., tuple[Any, Any]]:
-    def scene_normal(p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
-        """The normal, averaged over a pixel, and the field's slope."""
-        return normal_of(field.distance, p, pixel)
+    def ambient_occlusion(self, p: Vec3, normal: Vec3, slope: Float) -> Float:
+        return self._occlusion(p, normal, slope)
 
-    return field.formula(scene_normal)
+    def _approximate_distance(self, p: Vec3) -> Float:
+        if self._field.derived(is_worthwhile):
+            return self._field.derived(CoarseGrid).estimate(p)
+        return self._field.distance(p)
 
+    @cached_property
+    def _hit(self) -> Formula[..., March]:
+        march = self._field.derived(tracer, self._field.derived(is_worthwhile))
 
-def soft_shadow(field: Field) -> Formula[..., Any]:
-    def scene_shadow(
-        origin: Vec3, direction: Vec3, reach: Float, softness: Float, slope: Float
-    ) -> Float:
-        """How much of a light is seen, from how narrowly the ray toward it misses the shape."""
-        margin = minimum(4 * softness, 0.55) * RADIUS
-        near, far = box_span(origin, direction, LO - margin, HI + margin)
-        limit = minimum(minimum(far, reach), 12 * RADIUS)
+        def scene_hit(origin: Vec3, direction: Vec3, traveled: Float) -> March:
+            """Where a ray that has come this far from the eye meets the shape."""
+            tolerance, spread, max_distance = ray_precision(origin, traveled)
+            near, far = box_span(origin, direction, BOUNDS_MIN, BOUNDS_MAX)
+            far = minimum(far, max_distance)
+            ray = march(origin, direction, near, far, tolerance, spread, MAX_MARCH_STEPS)
+            # A ray that creeps along a surface until its steps run out would leave a hole.
+            return ray._replace(hit=ray.hit | ray.gave_up)
 
-        def advance(i: Int, along: Float, clearance: Float) -> tuple[Float, Float]:
-            gap = _roughly(field, origin + direction * along)
-            width = along * softness
-            # Within the penumbra, long strides would pass over the narrowest place and leave bands.
-            room = abs(gap) * lerp(0.3, 1, smoothstep(width, 3 * width, gap))
-            stride = maximum(clamp(room, 0.15 * width, 0.25 * RADIUS + width), 2e-3 * RADIUS)
-            # Inside, a thin wall never gets deep, yet it blocks the light all the same.
-            seen = where(gap < 0, 8, 1) * gap / (slope * width)
-            return along + stride, minimum(clearance, seen)
+        return self._field.formula(scene_hit)
 
-        start = maximum(near, 4e-3 * RADIUS)
-        _, clearance = loop(
-            _SHADOW_STEPS, advance, start, 1, until=lambda t, c: (t > limit) | (c < 0)
-        )
-        return smoothstep(0, 1, clearance)
+    @cached_property
+    def _normal(self) -> Formula[..., tuple[Vec3, Float]]:
+        def scene_normal(p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
+            """The normal, averaged over a pixel, and the length of the field's gradient."""
+            return estimate_normal(self._field.distance, p, pixel)
 
-    return field.formula(scene_shadow)
+        return self._field.formula(scene_normal)
 
+    @cached_property
+    def _shadow(self) -> Formula[..., Float]:
+        def scene_shadow(
+            origin: Vec3, direction: Vec3, light_distance: Float, softness: Float, slope: Float
+        ) -> Float:
+            """The visible share of a light, from how narrowly the ray to it misses the shape."""
+            ray = ShadowRay(origin, direction, light_distance, softness, slope)
+            penumbra = minimum(4 * softness, 0.55) * RADIUS
+            near, far = box_span(origin, direction, BOUNDS_MIN - penumbra, BOUNDS_MAX + penumbra)
+            near, far = maximum(near, _SHADOW_START * RADIUS), minimum(far, ray.length)
+            clearance = march_shadow(self._approximate_distance, ray, near, far, _SHADOW)
+            return light_visibility(clearance)
 
-def ambient_occlusion(field: Field) -> Formula[..., Any]:
-    def scene_openness(p: Vec3, normal: Vec3, slope: Float) -> Float:
-        """How much of the sky is seen, from how soon the shape or the ground closes in."""
+        return self._field.formula(scene_shadow)
 
-        def probe(i: Int, blocked: Float) -> Float:
-            reach = 0.03 * RADIUS * exp2(to_float(i))
-            point = p + normal * reach
-            is_near = length(point - clamp(point, LO, HI)) < reach
-            gap = branch(is_near, lambda: _roughly(field, point) / slope, reach)
-            room = minimum(gap, abs(point.y - FLOOR))
-            return blocked + saturate(1 - room / reach)
+    @cached_property
+    def _occlusion(self) -> Formula[..., Float]:
+        def scene_occlusion(p: Vec3, normal: Vec3, slope: Float) -> Float:
+            """The share of the ambient light that the shape and the ground let through."""
 
-        openness = 1 - loop(_OCCLUSION_STEPS, probe, 0) / _OCCLUSION_STEPS
-        return openness * (0.35 + 0.65 * openness)
+            def free_share(point: Vec3, height: Float) -> Float:
+                is_near = length(point - clamp(point, BOUNDS_MIN, BOUNDS_MAX)) < height
+                gap = branch(is_near, lambda: self._approximate_distance(point) / slope, height)
+                return minimum(gap, abs(point.y - GROUND_HEIGHT)) / height
 
-    return field.formula(scene_openness)
+            return sky_visibility(free_share, p, normal, _OCCLUSION)
+
+        return self._field.formula(scene_occlusion)

@@ -14,9 +14,11 @@ from ...math.elementary import exp2, maximum, saturate, to_float, where
 from ...math.interpolation import lerp, smoothstep
 from ...math.vectors import cross, dot, length, max_component, normalize
 from ..scene import Light, Scene
-from . import brdf, ray_queries
+from . import brdf
 from .premultiplied import ink_at
-from .uniforms import CENTER, FLOOR, RADIUS, RIGHT, camera_ray, pixel_width
+from .ray_queries import ray_queries_for
+from .uniforms import CENTER, GROUND_HEIGHT, RADIUS, RIGHT, camera_ray, pixel_width
+from .visibility import ShadowRay
 
 _UP = (0, 1, 0)
 _AMBIENT = 0.66  # the sky's share of the light, where there are lights too
@@ -117,9 +119,9 @@ class SolidShading:
         return vec4(surfaces + background * (1 - solidity) * shaded, 1)
 
     def trace(self, origin: Vec3, direction: Vec3, travelled: Float) -> tuple[Float, Bool, Bool]:
-        ray = ray_queries.of(self.field, ray_queries.first_hit)(origin, direction, travelled)
-        sees_ground = (direction.y < 0) & (origin.y > FLOOR) & (FLOOR > -FAR / 2)
-        to_ground = where(sees_ground, (FLOOR - origin.y) / direction.y, FAR)
+        ray = ray_queries_for(self.field).first_hit(origin, direction, travelled)
+        sees_ground = (direction.y < 0) & (origin.y > GROUND_HEIGHT) & (GROUND_HEIGHT > -FAR / 2)
+        to_ground = where(sees_ground, (GROUND_HEIGHT - origin.y) / direction.y, FAR)
         on_shape = ray.hit & (ray.along <= to_ground)
         along = where(on_shape, ray.along, where(sees_ground, to_ground, 0))
         return along, on_shape, sees_ground & ~on_shape
@@ -130,7 +132,7 @@ class SolidShading:
 
     def surface(self, point: Vec3, on_shape: Bool, pixel: Float) -> _Surface:
         def of_shape() -> tuple[Any, ...]:
-            normal, slope = ray_queries.of(self.field, ray_queries.surface_normal)(point, pixel)
+            normal, slope = ray_queries_for(self.field).surface_normal(point, pixel)
             color, finish = self.field.material(point)
             return normal, slope, srgb_to_linear(saturate(color)), finish
 
@@ -151,7 +153,7 @@ class SolidShading:
         point, normal, slope, color, finish = surface
         roughness, metal, emission = saturate(finish.x), saturate(finish.y), maximum(finish.z, 0)
         head_on = lerp(0.04, color, metal)
-        openness = ray_queries.of(self.field, ray_queries.ambient_occlusion)(point, normal, slope)
+        openness = ray_queries_for(self.field).ambient_occlusion(point, normal, slope)
         unshaded = self.sky(normal, 1) * _AMBIENT
         diffuse, specular = unshaded * openness, vec3(0)
         for light in self.lights:
@@ -178,7 +180,7 @@ class SolidShading:
         )
 
     def shadow(self, *ray: Any) -> Float:
-        return ray_queries.of(self.field, ray_queries.soft_shadow)(*ray)
+        return ray_queries_for(self.field).soft_shadow(ShadowRay(*ray))
 
 
 def _arriving(light: Light, point: Vec3) -> tuple[Vec3, Float, Vec3]:

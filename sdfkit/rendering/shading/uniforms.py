@@ -25,9 +25,11 @@ EYE, TARGET, RIGHT, UP, BACK = (
 HALF_HEIGHT = _uniform("half_height", 1)  # of the view at the target
 DISTANCE = _uniform("distance", 1)  # from the eye to the target
 ORTHOGRAPHIC = _uniform("orthographic", False)
-CENTER, LO, HI = (_uniform(name, (0, 0, 0)) for name in ("center", "lo", "hi"))  # of the subject
+CENTER, BOUNDS_MIN, BOUNDS_MAX = (
+    _uniform(name, (0, 0, 0)) for name in ("center", "lo", "hi")
+)  # of the subject
 RADIUS = _uniform("radius", 1)  # of the subject's finite parts: the scale of shadows and occlusion
-FLOOR = _uniform("floor", 0)  # the height of the ground
+GROUND_HEIGHT = _uniform("floor", 0)  # the height of the ground
 
 
 def is_uniform(name: str) -> bool:

@@ -14,9 +14,10 @@ from ...math.interpolation import lerp, remap_clamped
 from ...math.vectors import dot, normalize
 from ...shape import union
 from ..scene import Scene
-from . import brdf, ray_queries
+from . import brdf
 from .flat import coverage, distance_bands, draw_stack
 from .premultiplied import ink_at, over
+from .ray_queries import ray_queries_for
 from .solid import SolidShading
 from .uniforms import BACK, CENTER, DISTANCE, RADIUS, SIZE, camera_ray, pixel_width, point_in_view
 
@@ -63,10 +64,10 @@ def _data(field: Field, view: View, screen: Vec2) -> Vec4:
         outline = coverage(abs(distance) - pixel, pixel)
         return vec4(lerp(vec3(normalize(gradient), 0) * 0.5 + 0.5, 1, outline), 1)
     origin, direction = camera_ray(screen)
-    ray = ray_queries.of(field, ray_queries.first_hit)(origin, direction, 0)
+    ray = ray_queries_for(field).first_hit(origin, direction, 0)
     end = origin + direction * ray.along
     if view == "normals":
-        normal, _ = ray_queries.of(field, ray_queries.surface_normal)(end, pixel_width(ray.along))
+        normal, _ = ray_queries_for(field).surface_normal(end, pixel_width(ray.along))
         return where(ray.hit, vec4(normal * 0.5 + 0.5, 1), 0)
     if view == "depth":
         nearness = remap_clamped(-RADIUS, RADIUS, 0.1, 1, dot(end - CENTER, BACK))

@@ -1,0 +1,132 @@
+"""`Item`: the distance, normal and material of one row of the item tables, inside a formula."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from ...fields.analysis.coarse_grid import for_rays
+from ...fields.nodes.booleans import DEFAULT_FINISH
+from ...fields.nodes.primitive import KINDS
+from ...formula import Formula
+from ...lang.control import branch
+from ...lang.hints import Float, Int, Vec, Vec3
+from ...lang.tables import column
+from ...lang.value import Value
+from ...math.construct import vec3
+from ...math.elementary import safe_divide, saturate, to_int, where
+from ...math.interpolation import lerp, smoothstep
+from ...math.vectors import cross, distance, dot, normalize_or, project_on_segment
+from ...shape import Shape
+from ...shapes.polyhedra import sd_facet
+from ...shapes.round_2d import sd_circle
+from ...shapes.round_3d import sd_sphere
+from ..shading.ray_queries import estimate_normal
+from .item_layout import GeometryColumns, ItemKind, MaterialColumns
+
+# A whole shape, or the formula of a primitive, whose arguments each instance then supplies.
+InstancedShape: TypeAlias = Shape | Formula[..., Any]
+
+_QUADRANT_SHADE = 0.85  # darkens two quadrants of a plain ball, so that its rotation shows
+
+
+class ItemTables(NamedTuple):
+    dim: int
+    shapes: Sequence[InstancedShape]
+    geometry: Value
+    materials: Value
+
+
+def read_numbers(table: Value, row: Int, columns: slice) -> list[Float]:
+    return [column(table, row, k) for k in range(columns.start, columns.stop)]
+
+
+def read_vec3(table: Value, row: Int, columns: slice) -> Vec3:
+    return vec3(*read_numbers(table, row, columns))
+
+
+class Item:
+    """Points are in 3D, with z = 0 in a 2D world."""
+
+    def __init__(self, tables: ItemTables, index: Int) -> None:
+        self.index, self._tables = index, tables
+        geometry = tables.geometry
+        self.kind = to_int(column(geometry, index, GeometryColumns.KIND))
+        self.max_penumbra = column(geometry, index, GeometryColumns.MAX_PENUMBRA)
+        self._radius = column(geometry, index, GeometryColumns.RADIUS)
+        # The corners share their columns with the linear part of TO_LOCAL, and are read once.
+        self._corners = [read_vec3(geometry, index, each) for each in GeometryColumns.CORNERS]
+        self._translation = read_numbers(geometry, index, GeometryColumns.TO_LOCAL)[3::4]
+
+    def distance(self, p: Vec3) -> Float:
+        a, b, c = self._corners
+        by_kind: dict[int, Callable[[], Float]] = {
+            ItemKind.CAPSULE: lambda: distance(p, project_on_segment(p, a, b)),
+            ItemKind.TRIANGLE: lambda: sd_facet(p, a, b, c),
+        }
+        for kind, shape in enumerate(self._tables.shapes, ItemKind.FIRST_SHAPE):
+            by_kind[kind] = partial(self._distance_to_instance, shape, p)
+        result: Float = 0.0
+        for kind, compute in by_kind.items():
+            result = branch(self.kind == kind, compute, result)
+        return result - self._radius
+
+    def normal(self, p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
+        """The normal and the gradient's length. A triangle's faces are smooth-shaded."""
+        normal, slope = estimate_normal(self.distance, p, pixel)
+        a, b, c = self._corners
+        smooth = normalize_or(self._interpolate(MaterialColumns.NORMALS, p), normal)
+        facing = dot(normal, normalize_or(cross(b - a, c - a), normal))
+        # The rounded rim of a thick triangle keeps its geometric normal.
+        blended = normalize_or(
+            lerp(normal, smooth * where(facing < 0, -1, 1), smoothstep(0.2, 0.7, abs(facing))),
+            normal,
+        )
+        return where(self.kind == ItemKind.TRIANGLE, blended, normal), slope
+
+    def material(self, p: Vec3) -> tuple[Vec3, Vec3]:
+        """The sRGB color and the finish."""
+        tables = self._tables
+        color = self._interpolate(MaterialColumns.COLORS, p)
+        finish = where(
+            self.kind < ItemKind.FIRST_SHAPE,
+            DEFAULT_FINISH,
+            read_vec3(tables.materials, self.index, MaterialColumns.FINISH),
+        )
+        is_unpainted = column(tables.geometry, self.index, GeometryColumns.IS_PAINTED) == 0
+        for kind, shape in enumerate(tables.shapes, ItemKind.FIRST_SHAPE):
+            if isinstance(shape, Shape) and (shape.node.has_color or shape.node.has_finish):
+                own_material = partial(shape.field.material, self._to_local(p))
+                own_color, own_finish = branch(self.kind == kind, own_material, color, finish)
+                color = where(is_unpainted & shape.node.has_color, own_color, color)
+                finish = own_finish if shape.node.has_finish else finish
+            elif shape is sd_sphere or shape is sd_circle:
+                x, y, *_ = self._to_local(p)
+                is_shaded = (self.kind == kind) & is_unpainted & (x * y > 0)
+                color *= where(is_shaded, _QUADRANT_SHADE, 1)
+        return color, finish
+
+    def _to_local(self, p: Vec3) -> Vec:
+        rows = zip(self._corners, self._translation, strict=True)
+        return vec3(*(dot(row, p) + offset for row, offset in rows))[: self._tables.dim]
+
+    def _distance_to_instance(self, shape: InstancedShape, p: Vec3) -> Float:
+        if isinstance(shape, Shape):
+            return for_rays(shape.field).distance(self._to_local(p))
+        numbers = iter(read_numbers(self._tables.geometry, self.index, GeometryColumns.ARGUMENTS))
+        sizes = [parameter.hint.type.size for parameter in KINDS[shape].parameters]
+        arguments = [
+            tuple(next(numbers) for _ in range(size)) if size > 1 else next(numbers)
+            for size in sizes
+        ]
+        return shape.evaluator.function.call([self._to_local(p), *arguments])
+
+    def _interpolate(self, columns: Sequence[slice], p: Vec3) -> Vec3:
+        """A triangle's three values, blended barycentrically. Other items have only the first."""
+        a, b, c = self._corners
+        normal = cross(b - a, c - a)
+        at_a, at_b, at_c = (read_vec3(self._tables.materials, self.index, each) for each in columns)
+        total = at_a
+        for value, u, v in ((at_b, c, a), (at_c, a, b)):
+            weight = saturate(safe_divide(dot(cross(u - p, v - p), normal), dot(normal, normal)))
+            total += (value - at_a) * where(self.kind == ItemKind.TRIANGLE, weight, 0)
+        return total
