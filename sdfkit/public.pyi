@@ -5,8 +5,8 @@ from .assets.loading import (
     load_mesh as load_mesh,
     voxels as voxels,
 )
-from .assets.meshes import Mesh as Mesh
 from .assets.svg import load_svg as load_svg
+from .convert.mesh import Mesh as Mesh
 from .export import to_glsl as to_glsl
 from .formula import function as function
 from .gl.context import GLError as GLError

@@ -1,4 +1,7 @@
-"""`Shape`: an immutable signed distance field, in 2D or 3D."""
+"""`Shape`: an immutable signed distance field, in 2D or 3D.
+
+The methods that convert a shape import `convert` when they are called, because it loads Numba.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -34,8 +37,8 @@ from .support.files import PathLike
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from .assets.exporting import Texture
-    from .assets.meshes import Mesh
+    from .convert.mesh import Mesh
+    from .convert.textures import TextureMapping
 
 Bounds = tuple[NDArray[np.float64], NDArray[np.float64]]
 
@@ -86,7 +89,7 @@ class Shape:
 
     @cached_property
     def _distance(self) -> Any:
-        return self.field.derived(normals.on_points, "distance")
+        return self.field.derived(normals.distance_at)
 
     def gradient(
         self,
@@ -97,7 +100,7 @@ class Shape:
         time: float | None = None,
     ) -> Any:
         """The exact gradient of the field. It is finite everywhere, and may be zero at a centre."""
-        formula = self.field.derived(normals.on_points, "gradient")
+        formula = self.field.derived(normals.gradient_at)
         return formula(points, backend=backend, params=params, time=time)
 
     def normal(
@@ -109,7 +112,7 @@ class Shape:
         time: float | None = None,
     ) -> Any:
         """The outward direction, always of length 1. At a sphere's centre it is +y."""
-        formula = self.field.derived(normals.on_points, "normal")
+        formula = self.field.derived(normals.normal_at)
         return formula(points, backend=backend, params=params, time=time)
 
     def closest_point(
@@ -152,7 +155,9 @@ class Shape:
         Left out, that is 128, or up to 1,024 if thin walls need it. `bounds`, as (lo, hi), cuts
         it to a box first. With an `executor`, its blocks are meshed there.
         """
-        return _assets().mesh(self, resolution, bounds, self.field.settings(params, time), executor)
+        from .convert.exporting import to_mesh
+
+        return to_mesh(self.field, self.field.settings(params, time), resolution, bounds, executor)
 
     def outlines(
         self,
@@ -163,7 +168,9 @@ class Shape:
         time: float | None = None,
     ) -> list[NDArray[np.float64]]:
         """The closed loops of a 2D shape, with its corners kept. Holes run clockwise."""
-        return _assets().outlines(self, resolution, bounds, self.field.settings(params, time))
+        from .convert.exporting import to_outlines
+
+        return to_outlines(self.field, self.field.settings(params, time), resolution, bounds)
 
     def save_svg(
         self,
@@ -175,7 +182,9 @@ class Shape:
         time: float | None = None,
     ) -> None:
         """Its outlines as a drawing, in which one unit is a millimetre."""
-        _assets("svg").save_svg(
+        from .convert.svg_writer import save_svg
+
+        save_svg(
             self.outlines(resolution=resolution, bounds=bounds, params=params, time=time), path
         )
 
@@ -188,15 +197,16 @@ class Shape:
         spread: float | None = None,
         params: Params | None = None,
         time: float | None = None,
-    ) -> "Texture":
+    ) -> "TextureMapping":
         """Its distances at the centres of texels: as they are in a .npy, or as a 16-bit .png.
 
         That is white from `spread` inside, grey on the surface and black from `spread` outside.
         In 3D it is a column of slices, from the lowest z down. This gives the box and the spread.
         """
-        return _assets().save_texture(
-            self, path, resolution, bounds, spread, self.field.settings(params, time)
-        )
+        from .convert.textures import save_texture
+
+        settings = self.field.settings(params, time)
+        return save_texture(self.field, settings, path, resolution, bounds, spread)
 
     def bake(
         self,
@@ -211,9 +221,10 @@ class Shape:
 
         With `redistance`, the samples are true distances even if the field is only a bound.
         """
-        return _assets().bake(
-            self, resolution, bounds, redistance, self.field.settings(params, time)
-        )
+        from .convert.exporting import to_voxels
+
+        settings = self.field.settings(params, time)
+        return Shape(to_voxels(self.field, settings, resolution, bounds, redistance))
 
     def __or__(self, other: "Shape") -> "Shape":
         return union(self, other) if isinstance(other, Shape) else NotImplemented
@@ -421,10 +432,6 @@ class Shape:
     def __reduce__(self) -> tuple[Any, ...]:
         # Listed from the leaves up, so that pickle never has to go deep.
         return _from_nodes, (self.field.nodes,)
-
-
-def _assets(module: str = "exporting") -> Any:
-    return import_module(f"sdfkit.assets.{module}")  # a layer above this one, and slow to load
 
 
 def field_of(owner: str, shape: Any) -> Field:

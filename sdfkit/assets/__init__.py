@@ -1,1 +1,1 @@
-"""Files and arrays, to and from shapes."""
+"""Makes shapes from files and arrays: meshes, fonts, SVG drawings, images and voxels."""

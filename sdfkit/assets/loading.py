@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..convert import baking
+from ..convert.exporting import checked_resolution
 from ..convert.marching_squares import outlines_of
 from ..convert.regions import Path, filled
 from ..fields.analysis.grid import finite_corners
@@ -16,7 +17,6 @@ from ..kernels import Array
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..shape import Shape
 from ..support.files import PathLike, reading
-from .exporting import checked_resolution
 from .meshes import read_mesh
 
 

@@ -1,107 +1,14 @@
-"""`Mesh`, and mesh files, which trimesh reads and writes."""
+"""Reads mesh files with trimesh, and refuses those that it would read only in part."""
 
 import io
 import re
-from functools import cached_property
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
-from ..formula import function
+from ..convert.mesh import STL_FACE, STL_HEADER, format_of, writable_format as writable_format
 from ..kernels import Array
-from ..lang.hints import Vec3
-from ..lang.inputs import Settings
-from ..math.color import srgb_to_linear
-from ..math.vectors import cross, normalize
-from ..shape import Shape
-from ..support.files import PathLike, extra, reading, replacing
-
-FORMATS = ("stl", "obj", "ply", "glb")
-
-_STL_HEADER = 80  # bytes, before the number of faces
-_STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
-_FACES_AT_ONCE = 2**16
-
-
-def format_of(path: PathLike) -> str:
-    format = Path(path).suffix.lower().removeprefix(".")
-    if format not in FORMATS:
-        raise ValueError(
-            f"{path} is not the name of a mesh: it must end in .stl, .obj, .ply or .glb"
-        )
-    return format
-
-
-def writable_format(path: PathLike) -> str:
-    if (format := format_of(path)) != "stl":
-        extra("trimesh")
-    return format
-
-
-@function
-def _face_normal(a: Vec3, b: Vec3, c: Vec3) -> Vec3:
-    return normalize(cross(b - a, c - a))
-
-
-class Mesh:
-    """A closed manifold. Seen from outside, the corners of each face run counter-clockwise."""
-
-    def __init__(self, vertices: Array, faces: Array, shape: Shape, settings: Settings) -> None:
-        self.vertices, self.faces = vertices, faces
-        self._shape, self._settings = shape, settings
-
-    @cached_property
-    def normals(self) -> Array:
-        """The shape's, at each vertex."""
-        return self._shape.normal(self.vertices, params=self._settings)
-
-    @cached_property
-    def colors(self) -> Array:
-        """The shape's at each vertex, in sRGB from 0 to 1."""
-        return self._shape.field.color(self.vertices, params=self._settings).clip(0, 1)
-
-    def save(self, path: PathLike) -> None:
-        """As .stl, or with normals and any colours as .obj, .ply or .glb."""
-        format = writable_format(path)
-        with replacing(path) as draft, draft.open("wb") as file:
-            if format == "stl":
-                self._write_stl(file)
-            else:
-                self._for_trimesh(format).export(file, format, **_WITH_NORMALS[format])
-
-    def _write_stl(self, file: BinaryIO) -> None:
-        """A few faces at a time. trimesh would take 400 bytes for each, and ten times as long."""
-        file.write(b"sdfkit".ljust(_STL_HEADER) + len(self.faces).to_bytes(4, "little"))
-        for start in range(0, len(self.faces), _FACES_AT_ONCE):
-            corners = self.vertices.take(self.faces[start : start + _FACES_AT_ONCE], axis=0)
-            records = np.zeros(len(corners), _STL_FACE)
-            records["corners"], records["normal"] = corners, _face_normal(*corners.swapaxes(0, 1))
-            file.write(records.data)
-
-    def _for_trimesh(self, format: str) -> Any:
-        colors = None
-        if self._shape.node.has_color:
-            colors = np.rint(
-                (srgb_to_linear(self.colors) if format == "glb" else self.colors) * 255
-            ).astype(np.uint8)
-        return extra("trimesh").Trimesh(
-            self.vertices,
-            self.faces,
-            vertex_normals=self.normals,
-            vertex_colors=colors,
-            process=False,
-        )
-
-    def __repr__(self) -> str:
-        return f"<Mesh of {len(self.vertices):,} vertices and {len(self.faces):,} faces>"
-
-
-_WITH_NORMALS: dict[str, dict[str, Any]] = {
-    "obj": {"include_normals": True, "digits": 16, "header": None},
-    "ply": {"vertex_normal": True},
-    "glb": {"include_normals": True},
-}
+from ..support.files import PathLike, extra, reading
 
 
 def read_mesh(path: PathLike) -> tuple[Array, Array]:
@@ -138,9 +45,9 @@ def _checked(content: bytes, format: str) -> bytes:
         raise ValueError("it does not start with 'glTF'")
     if format == "glb" and len(content) < int.from_bytes(content[8:12], "little"):
         raise ValueError("it is cut short")
-    count = int.from_bytes(content[_STL_HEADER : _STL_HEADER + 4], "little")
+    count = int.from_bytes(content[STL_HEADER : STL_HEADER + 4], "little")
     if format == "glb" or (
-        format == "stl" and len(content) == _STL_HEADER + 4 + _STL_FACE.itemsize * count
+        format == "stl" and len(content) == STL_HEADER + 4 + STL_FACE.itemsize * count
     ):
         return content
     content = content.removeprefix(b"\xef\xbb\xbf").lstrip()

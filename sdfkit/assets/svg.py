@@ -3,7 +3,7 @@
 import io
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 from xml.etree import ElementTree
@@ -14,25 +14,12 @@ from ..convert.regions import Path, filled, stroked
 from ..convert.surface_search import EmptyShapeError
 from ..kernels import Array
 from ..shape import Shape, intersection, union
-from ..support.files import PathLike, extra, reading, replacing
+from ..support.files import PathLike, extra, reading
 from .curves import flattened
 
 MAX_ELEMENTS = 200_000  # counting each use
 _TOLERANCE = 1.5e-4  # of an element's size
 _NEVER_DRAWN = ("mask", "marker", "metadata", "foreignObject")
-
-
-def save_svg(loops: Sequence[Array], path: PathLike) -> None:
-    """One unit is a millimetre, as cutters take it."""
-    points = np.vstack(loops) * (1, -1)
-    (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)
-    data = "\n".join("M" + " ".join(f"{x:.9g},{-y:.9g}" for x, y in loop) + "Z" for loop in loops)
-    box = " ".join(f"{each:.9g}" for each in (left, top, width, height))
-    size = f'width="{width:.9g}mm" height="{height:.9g}mm" viewBox="{box}"'
-    with replacing(path) as draft:
-        draft.write_text(
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size}>\n<path d="{data}"/>\n</svg>\n'
-        )
 
 
 def load_svg(path: PathLike, *, width: float | None = None) -> Shape:

@@ -1,1 +1,1 @@
-"""The geometry that leads from fields to meshes and outlines, and back."""
+"""Conversions from fields to meshes, outlines, voxels and textures, and from geometry to fields."""

@@ -1,10 +1,11 @@
 """Samples a field on a regular grid."""
 
+from collections.abc import Sequence
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ...formula import Formula
 from ...lang.hints import Float
@@ -12,8 +13,11 @@ from ..field import Field
 
 MAX_SAMPLES = 2**32
 
+# The corners (lo, hi) of a box. Each is a vector, or one number for all axes.
+BoundsLike: TypeAlias = Sequence[ArrayLike] | NDArray[Any]
 
-def corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+
+def corners(owner: str, dim: int, bounds: BoundsLike) -> tuple[NDArray[Any], NDArray[Any]]:
     """A user's (lo, hi) as two vectors."""
     try:
         lo, hi = (np.asarray(end, float) * np.ones(dim) for end in bounds)
@@ -25,7 +29,7 @@ def corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDArray[An
     return lo, hi
 
 
-def finite_corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+def finite_corners(owner: str, dim: int, bounds: BoundsLike) -> tuple[NDArray[Any], NDArray[Any]]:
     """Of a box that has a volume."""
     lo, hi = corners(owner, dim, bounds)
     if not (np.isfinite([lo, hi]).all() and (lo < hi).all()):
@@ -33,7 +37,9 @@ def finite_corners(owner: str, dim: int, bounds: Any) -> tuple[NDArray[Any], NDA
     return lo, hi
 
 
-def grid_axes(dim: int, bounds: Any, resolution: Any, dtype: DTypeLike) -> list[NDArray[Any]]:
+def grid_axes(
+    dim: int, bounds: BoundsLike, resolution: int | Sequence[int], dtype: DTypeLike
+) -> list[NDArray[Any]]:
     """The coordinates along each axis, shaped to broadcast against each other."""
     if np.dtype(dtype) not in (np.float32, np.float64):
         raise ValueError(f"grid: dtype must be float32 or float64, got {np.dtype(dtype)}")

@@ -1,5 +1,6 @@
 """Gradients and normals of a field, as formulas."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...formula import Formula
@@ -41,15 +42,22 @@ def slope(field: Field) -> Formula[..., Slope]:
     return field.formula(scene_slope)
 
 
-def on_points(field: Field, quantity: str) -> Formula[..., Any]:
-    """The formula behind one of a shape's methods."""
+def _named(field: Field, quantity: str, compute: Callable[[Vec], Any]) -> Formula[..., Any]:
+    """The formula behind a method of `Shape`, with the name that error messages call it by."""
 
-    def compute(points: Vec) -> Any:
-        match quantity:
-            case "distance":
-                return field.distance(points)
-            case "gradient":
-                return value_and_gradient(field.distance, points)[1]
-        return field.derived(slope)(points).normal
+    def method(points: Vec) -> Any:
+        return compute(points)
 
-    return field.formula(compute, f"{quantity} of a {field.dim}D shape")
+    return field.formula(method, f"{quantity} of a {field.dim}D shape")
+
+
+def distance_at(field: Field) -> Formula[..., Any]:
+    return _named(field, "distance", field.distance)
+
+
+def gradient_at(field: Field) -> Formula[..., Any]:
+    return _named(field, "gradient", lambda p: value_and_gradient(field.distance, p)[1])
+
+
+def normal_at(field: Field) -> Formula[..., Any]:
+    return _named(field, "normal", lambda p: field.derived(slope)(p).normal)

@@ -36,7 +36,9 @@ class PrimitiveKind(NamedTuple):
         return self.formula.evaluator.function.parameters[0].hint.type.size
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _kind_of, (self.formula,)
+        if self.formula in KINDS:  # its functions may be lambdas, which cannot be pickled
+            return _kind_of, (self.formula,)
+        return PrimitiveKind, tuple(self)
 
 
 KINDS: dict[Any, PrimitiveKind] = {}  # by formula
