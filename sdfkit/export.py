@@ -1,7 +1,8 @@
-"""`to_glsl`: formulas and shapes as source that stands alone."""
+"""`to_glsl`: exports formulas and shapes as self-contained GLSL source."""
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 from .backends.glsl.module import Module
@@ -12,7 +13,7 @@ from .lang import build
 from .lang.errors import FormulaError
 from .lang.function import REQUIRED, Function, Parameter, call
 from .lang.graph import Graph, Routine, variable
-from .lang.hints import UNANNOTATED
+from .lang.hints import FACTOR, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR
 from .lang.types import FLOAT, Type, vector
 from .query.contacts import scene_collide, scene_push_out
 from .shape import Shape
@@ -21,11 +22,12 @@ _TABLE_LENGTHS = range(3, 9)  # a GLSL array's length is part of its type
 
 
 def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool = False) -> str:
-    """GLSL 330 functions for formulas and shapes, after all that they use. Params are uniforms.
+    """GLSL 330 functions for formulas and shapes, preceded by everything that they use.
 
     A shape gives `float scene(p)`, and `vec3 scene_color(p)` if it has colours. With `queries` it
-    gives `closest_point(p)`, `collide(center, radius)` and `push_out(center, radius)` too.
-    Optional arguments become overloads. `prefix` goes before every global name.
+    gives `closest_point(p)`, `collide(center, radius)` and `push_out(center, radius)` too. Params
+    become uniforms, and optional arguments become overloads. `prefix` goes before every global
+    name.
     """
     if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)?", prefix):
         raise ValueError(f"to_glsl: prefix must be letters, digits and _, got {prefix!r}")
@@ -47,11 +49,12 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool
 
 
 def overloads(function: Function) -> Iterator[Routine]:
-    """The formula for each set of types that it takes, with and without its optional arguments."""
+    """A routine for each set of types that a formula takes, with and without optional arguments."""
     parameters = function.parameters
     failures: list[FormulaError] = []
     choices = dict.fromkeys(_signatures(parameters))
-    # One bare argument that is no float is the point of a pixel formula or of a field.
+    # If a single unannotated parameter cannot be a float, it is the point of a pixel formula or a
+    # field. Each guess is tried only if everything before it has failed.
     is_bare = [each.hint for each in parameters] == [UNANNOTATED]
     guesses = [(vector(2),), (vector(3),)] if is_bare else []
     for tried, types in enumerate([*choices, *guesses]):
@@ -76,19 +79,20 @@ def overloads(function: Function) -> Iterator[Routine]:
 
 
 def _signatures(parameters: list[Parameter]) -> Iterator[tuple[Type, ...]]:
-    families = {parameter.hint.family for parameter in parameters}
-    for size in range(2 if families & {"vector", "matrix"} else 1, 5):
-        for factor in (FLOAT, vector(size)):
-            for rows in _TABLE_LENGTHS:
-                by_family = {
-                    "floats": vector(size),
-                    "factor": factor,
-                    "vector": vector(size),
-                    "matrix": Type("float", (size, size)),
-                }
-                yield tuple(
-                    by_family.get(
-                        hint.family, hint.type._replace(rows=rows * (hint.family == "rows"))
-                    )
-                    for _, hint, *_ in parameters
-                )
+    """Each combination of argument types that the parameters' hints allow, some more than once."""
+    hints = [parameter.hint for parameter in parameters]
+    needs_vector = any(hint.family in (VECTOR, MATRIX) for hint in hints)
+    for size in range(2 if needs_vector else 1, 5):
+        for factor, rows in product((FLOAT, vector(size)), _TABLE_LENGTHS):
+            by_family = {
+                FLOATS: vector(size),
+                FACTOR: factor,
+                VECTOR: vector(size),
+                MATRIX: Type("float", (size, size)),
+            }
+            yield tuple(
+                hint.type._replace(rows=rows)
+                if hint.family is ROWS
+                else by_family.get(hint.family, hint.type)
+                for hint in hints
+            )

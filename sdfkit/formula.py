@@ -11,6 +11,7 @@ from .backends.runner import Backend, Runner
 from .lang.errors import formula_error
 from .lang.function import Function
 from .lang.graph import Routine
+from .lang.hints import MATRIX, VECTOR
 from .lang.inputs import Input, Params, check_settings, params_by_name
 from .lang.scope import is_tracing, scopes
 from .lang.types import Type
@@ -43,10 +44,10 @@ class Formula(Protocol[P, R_co]):
 
 
 def function(body: Callable[P, R]) -> Formula[P, R]:
-    """Make a formula of a Python function that is written in shader style.
+    """Makes a formula of a Python function that is written in shader style.
 
-    Called on numbers or arrays it computes its result, and it also takes `backend=`, `params=`
-    and `time=`. Called on symbolic values, it becomes part of the calling formula.
+    Called on numbers or arrays, the formula computes its result, and also takes `backend=`,
+    `params=` and `time=`. Called on symbolic values, it becomes part of the calling formula.
     """
     return define(body)
 
@@ -60,30 +61,36 @@ def define(
     inline: bool = False,
     also_accepts: Callable[[], Iterable[Input]] = tuple,
 ) -> Formula[P, R]:
-    """`function`, with the options of `Function`. `also_accepts` gives Params that it ignores."""
+    """Like `function`, with the library's own options, which `Function` describes.
+
+    `also_accepts` gives further Params that callers may set, although the formula does not read
+    them.
+    """
     evaluator = Evaluator(
         Function(body, name=name, dim=dim, builtin=builtin, inline=inline), also_accepts
     )
 
-    # A plain function, since calling an object would cost more than the whole of a small formula.
+    # This is a closure because an object's `__call__` would cost more than a small formula does.
     def formula(*args: Any, **keywords: Any) -> Any:
-        shortcut = evaluator.shortcut
-        if shortcut and not scopes:
-            result = shortcut(*args, **keywords) if keywords else shortcut(*args)
+        fast_path = evaluator.fast_path
+        if fast_path and not scopes:
+            result = fast_path(*args, **keywords) if keywords else fast_path(*args)
             if result is not None:
                 return result
         return evaluator.call(args, keywords)
 
     update_wrapper(formula, body, updated=())
-    vars(formula)["evaluator"] = evaluator
-    return cast("Formula[P, R]", formula)
+    made = cast("Formula[P, R]", formula)
+    made.evaluator = evaluator
+    return made
 
 
 def as_formula(thing: Callable[..., Any]) -> Formula[..., Any]:
+    """A formula as it is, or a plain Python function made into one."""
     return cast("Formula[..., Any]", thing) if hasattr(thing, "evaluator") else function(thing)
 
 
-class _Variant:
+class _Specialization:
     """A formula for one set of argument types."""
 
     def __init__(self, evaluator: "Evaluator", routine: Routine) -> None:
@@ -95,23 +102,27 @@ class _Variant:
         return params_by_name([*self.runner.program.inputs, *self.evaluator.also_accepts()])
 
     @cached_property
-    def shortcut(self) -> Callable[..., Any] | None:
+    def fast_path(self) -> Callable[..., Any] | None:
         if not self.runner.suits_scalars:
             return None
         return scalar.compile_call(self.runner.program, self.evaluator.function.parameters)
 
 
 class Evaluator(Memoizing):
-    """Everything behind a formula's call."""
+    """Dispatches the calls of one formula.
+
+    A symbolic call extends the caller's trace, and any other runs the specialization for its types.
+    """
 
     def __init__(self, function: Function, also_accepts: Callable[[], Iterable[Input]]) -> None:
         self.function, self.also_accepts = function, also_accepts
-        self.shortcut: Callable[..., Any] | None = None  # for numbers like the last ones given
-        self._variants: dict[tuple[Type, ...], _Variant] = {}
+        # The fast path for the types of the last call on plain numbers.
+        self.fast_path: Callable[..., Any] | None = None
+        self._specializations: dict[tuple[Type, ...], _Specialization] = {}
 
     @cached_property
     def _options(self) -> list[str]:
-        """The formula's own parameters keep their names."""
+        """The keywords that control evaluation, less any that the formula has as parameters."""
         own = self.function.signature.parameters
         return [name for name in ("backend", "params", "time") if name not in own]
 
@@ -132,6 +143,7 @@ class Evaluator(Memoizing):
         params: Params | None = None,
         time: float | None = None,
     ) -> Any:
+        """Computes the formula on numbers or arrays, given one argument for each parameter."""
         parameters, owner = self.function.parameters, self.function.name
         arrays, types = [], []
         for parameter, argument in zip(parameters, arguments, strict=True):
@@ -139,28 +151,28 @@ class Evaluator(Memoizing):
             arrays.append(array)
             types.append(type)
         group_channels(parameters, arrays, types)
-        is_repeat = tuple(types) in self._variants
-        variant = self._variant(tuple(types))
-        has_settings = variant.runner.program.inputs or params
-        settings = check_settings(variant.params, params, time) if has_settings else {}
+        is_repeat = tuple(types) in self._specializations
+        specialization = self._specialize(tuple(types))
+        has_settings = specialization.runner.program.inputs or params
+        settings = check_settings(specialization.params, params, time) if has_settings else {}
         precision = working_precision(parameters, arguments, arrays, types)
-        is_plain = all(a.ndim == len(t.shape) for a, t in zip(arrays, types, strict=False))
-        if is_plain and is_repeat:
-            self.shortcut = variant.shortcut
-        return variant.runner.run(arrays, precision, backend, settings)
+        is_single = all(a.ndim == len(t.shape) for a, t in zip(arrays, types, strict=False))
+        if is_single and is_repeat:
+            self.fast_path = specialization.fast_path
+        return specialization.runner.run(arrays, precision, backend, settings)
 
-    def _variant(self, types: tuple[Type, ...]) -> _Variant:
-        if types not in self._variants:
+    def _specialize(self, types: tuple[Type, ...]) -> _Specialization:
+        if types not in self._specializations:
             function = self.function
             vectors = {
                 parameter.name: type.shape[0]
                 for parameter, type in zip(function.parameters, types, strict=True)
-                if parameter.hint.family in ("vector", "matrix")
+                if parameter.hint.family in (VECTOR, MATRIX)
             }
             if len(set(vectors.values())) > 1:
                 sizes = ", ".join(f"{name} has {size}" for name, size in vectors.items())
                 raise ValueError(
                     f"{function.name}: its arguments need the same dimension, but {sizes}"
                 )
-            self._variants[types] = _Variant(self, function.trace_exactly(types))
-        return self._variants[types]
+            self._specializations[types] = _Specialization(self, function.trace_exactly(types))
+        return self._specializations[types]

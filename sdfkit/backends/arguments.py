@@ -7,13 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..lang.function import Parameter
-from ..lang.hints import Hint
+from ..lang.hints import FACTOR, FLOATS, MATRIX, ROWS, VECTOR, Hint
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..lang.types import DOUBLE, FLOAT, SINGLE, Type
 
 
-def read_argument(owner: str, name: str, hint: Hint, argument: Any) -> tuple[NDArray[Any], Type]:
-    """The argument as an array, not yet cast, and the type of one of its elements."""
+def read_argument(owner: str, name: str, hint: Hint, argument: object) -> tuple[NDArray[Any], Type]:
+    """Validates one argument of the function `owner` against its hint.
+
+    It returns the argument as an array, in its own dtype, and the type of one element of the batch.
+    """
     try:
         array = np.asarray(argument)
     except ValueError:
@@ -25,15 +28,15 @@ def read_argument(owner: str, name: str, hint: Hint, argument: Any) -> tuple[NDA
         wanted = {"float": "real numbers", "bool": "booleans"}.get(type.kind, "integers")
         got = f"an array of {array.dtype}" if array.ndim else repr(argument)
         raise TypeError(f"{owner}: {name} must hold {wanted}, got {got}")
-    if hint.family == "vector":
+    if hint.family is VECTOR:
         if array.shape[-1:] not in ((2,), (3,), (4,)):
             raise _wrong_shape(owner, name, "2, 3 or 4 components on its last axis", array)
         type = Type("float", array.shape[-1:])
-    elif hint.family == "matrix":
+    elif hint.family is MATRIX:
         if array.shape[-2:] not in ((2, 2), (3, 3), (4, 4)):
             raise _wrong_shape(owner, name, "shape (..., n, n), n from 2 to 4", array)
         type = Type("float", array.shape[-2:])
-    elif hint.family == "rows":
+    elif hint.family is ROWS:
         if array.shape[1:] != type.shape or not (hint.least or 1) <= len(array) <= MAX_TABLE_ROWS:
             needs = f"shape (n, {type.size}), n from {hint.least} to {MAX_TABLE_ROWS:,}"
             raise _wrong_shape(owner, name, needs, array)
@@ -66,30 +69,35 @@ def working_precision(
     arrays: Sequence[NDArray[Any]],
     types: Sequence[Type],
 ) -> np.dtype[Any]:
-    """float32 if the NumPy batches all are. Lists, numbers and single vectors follow them."""
-    batches: list[bool] = []
-    singles: list[bool] = []
+    """The dtype in which a call computes: float32 if all its NumPy batches are, else float64.
+
+    Python lists and numbers follow the arrays. Single NumPy values decide only if no array is a
+    batch.
+    """
+    in_batches: list[bool] = []
+    in_uniforms: list[bool] = []
     for parameter, argument, array, type in zip(parameters, arguments, arrays, types, strict=False):
         is_numpy = isinstance(argument, np.ndarray | np.float32)
         if is_numpy and parameter.hint.type.kind == "float" and array.dtype.kind != "b":
             is_batch = array.ndim > len(type.shape) and not type.rows
-            (batches if is_batch else singles).append(array.dtype.char in "ef")
-    are_narrow = batches or singles
-    return SINGLE if are_narrow and all(are_narrow) else DOUBLE
+            (in_batches if is_batch else in_uniforms).append(array.dtype.char in "ef")
+    are_float32 = in_batches or in_uniforms
+    return SINGLE if are_float32 and all(are_float32) else DOUBLE
 
 
 def group_channels(
     parameters: Sequence[Parameter], arrays: list[NDArray[Any]], types: list[Type]
 ) -> None:
-    """Recast an elementwise call on shapes like (n, 3) and (n, 1) as one on vectors and floats.
+    """Reinterprets an elementwise call on shapes like (n, 3) and (n, 1) as one on vec3 and float.
 
     The result is the same, but nothing has to be copied to broadcast along a short last axis.
+    `arrays` and `types` are changed in place.
     """
     if len({array.shape for array in arrays} - {()}) < 2:
         return
     width = max(array.shape[-1] for array in arrays if array.ndim)
     if 2 <= width <= 4 and all(
-        parameter.hint.family in ("floats", "factor") and array.shape[-1:] in ((), (1,), (width,))
+        parameter.hint.family in (FLOATS, FACTOR) and array.shape[-1:] in ((), (1,), (width,))
         for parameter, array in zip(parameters, arrays, strict=True)
     ):
         for index, array in enumerate(arrays):

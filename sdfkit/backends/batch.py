@@ -1,8 +1,8 @@
-"""Broadcasts operands and feeds them to a kernel in blocks, so that work space stays small."""
+"""Broadcasts a call's operands, and feeds them to a kernel in blocks to keep copies small."""
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,12 +12,22 @@ from .program import Array, Kernel, Program
 
 Index = tuple[int | slice, ...]
 
+CACHE_LINE = 64  # bytes
+_MIN_ALIGNED_COUNT = 2**16  # elements; smaller outputs are allocated without regard to cache lines
 
-_CACHE_LINE = 64
+
+class _Operand(NamedTuple):
+    array: Array
+    dtype: np.dtype[Any]  # what the kernel expects, which a varying array may not have yet
+    varies: bool
 
 
-class Batch:
-    """One call's operands. Those with more than one element vary; the others are uniform."""
+class OperandBatch:
+    """The operands of one call, broadcast against each other.
+
+    As in a shader, an operand is varying if each element of the batch has its own value, and
+    uniform if they all share one.
+    """
 
     def __init__(
         self, program: Program, operands: Sequence[Array], precision: np.dtype[Any]
@@ -38,32 +48,32 @@ class Batch:
             ) from None
         self.count = prod(self.shape)
         self.varying = tuple([prod(shape) > 1 for shape in leading])
-        self.copied_bytes = 0  # for each element, of the operands that a kernel cannot take as is
-        self._sources = []
+        self.copied_bytes = 0  # per element, for operands that need a cast or a contiguous copy
+        self._operands: list[_Operand] = []
         for operand, type, shape, varies in zip(
             operands, types, leading, self.varying, strict=True
         ):
             dtype = type.dtype(precision)
             if not varies:
-                operand = _packed(operand, dtype)
+                operand = _contiguous(operand, dtype)
             elif shape != self.shape or operand.dtype != dtype or not operand.flags.c_contiguous:
                 operand = np.broadcast_to(operand, self.shape + type.shape)
                 self.copied_bytes += type.size * dtype.itemsize
-            self._sources.append((operand, dtype, varies))
+            self._operands.append(_Operand(operand, dtype, varies))
 
     def add_uniform(self, operand: Array) -> None:
-        """One more operand, which is ready for a kernel as it is."""
+        """Appends a uniform operand, which must already be contiguous and of the right dtype."""
         self.varying += (False,)
-        self._sources.append((operand, operand.dtype, False))
+        self._operands.append(_Operand(operand, operand.dtype, False))
 
     def run(self, kernel: Kernel, block: int, *, threaded: bool = False) -> list[Array]:
-        """The results, computed at most `block` elements at a time."""
+        """Runs `kernel` on at most `block` elements at a time, and returns the outputs."""
         outputs = self._outputs()
 
         def work(piece: tuple[Index, int]) -> None:
             index, count = piece
             blocks = [
-                _packed(a[index], dtype) if varies else a for a, dtype, varies in self._sources
+                _contiguous(a[index], dtype) if varies else a for a, dtype, varies in self._operands
             ]
             kernel(blocks, [output[index] for output in outputs] if index else outputs, count)
 
@@ -76,35 +86,38 @@ class Batch:
         return outputs
 
     def _outputs(self) -> list[Array]:
-        """Large ones meet a cache line at the same element as the first operand that varies.
+        """Allocates the outputs. Large ones get the alignment of the first varying operand.
 
-        A vector that straddles two lines takes up to twice as long to move.
+        That is, they start a cache line at the same element as it does. A SIMD load or store that
+        straddles two lines takes up to twice as long.
         """
         forms = [(self.shape + t.shape, t.dtype(self.precision)) for t in self.program.result_types]
-        if self.count < 2**16 or self.copied_bytes:
+        if self.count < _MIN_ALIGNED_COUNT or self.copied_bytes:
             return [np.empty(*form) for form in forms]
-        lead = elements_to_cache_line(self._sources[self.varying.index(True)][0], self.count)
+        unaligned = elements_to_cache_line(
+            self._operands[self.varying.index(True)].array, self.count
+        )
         outputs: list[Array] = []
         for shape, dtype in forms:
             stride = prod(shape) // self.count * dtype.itemsize
-            memory = np.empty(self.count * stride + _CACHE_LINE, np.uint8)
-            offset = -(memory.ctypes.data + lead * stride) % _CACHE_LINE
+            memory = np.empty(self.count * stride + CACHE_LINE, np.uint8)
+            offset = -(memory.ctypes.data + unaligned * stride) % CACHE_LINE
             outputs.append(np.ndarray(shape, dtype, memory, offset))
         return outputs
 
 
 def elements_to_cache_line(array: Array, count: int) -> int:
-    """How many of its `count` elements lie before one that starts a cache line, if any does."""
+    """The index of the first of the array's `count` elements that starts a cache line, or 0."""
     address, stride = array.ctypes.data, array.nbytes // count
-    return next((k for k in range(16) if (address + k * stride) % _CACHE_LINE == 0), 0)
+    return next((k for k in range(16) if (address + k * stride) % CACHE_LINE == 0), 0)
 
 
 def leading_shape(operand: Array, type: Type) -> tuple[int, ...]:
-    """The axes along which an operand is a batch."""
+    """An operand's batch shape: its axes before those of one vector or matrix."""
     return () if type.rows else operand.shape[: operand.ndim - len(type.shape)]
 
 
-def _packed(array: Array, dtype: np.dtype[Any]) -> Array:
+def _contiguous(array: Array, dtype: np.dtype[Any]) -> Array:
     return np.asarray(array, dtype, order="C")
 
 

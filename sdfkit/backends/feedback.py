@@ -1,4 +1,7 @@
-"""The GL back end: a vertex shader runs the formula, and transform feedback brings it back."""
+"""The GL back end: a vertex shader runs the formula, and transform feedback returns the results.
+
+Each element of the batch is one vertex, and the varying operands are its attributes.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
     module = Module(textures=True)
     source = _vertex_shader(module, program, varying)
-    types = [*program.result_types, BOOL]
+    types = [*program.result_types, BOOL]  # the last output says whether every loop finished
     record = np.dtype([(f"sk_out{i}_", gl.gl_dtype(t), t.shape) for i, t in enumerate(types)])
     shader = with_context(
         lambda context: gl.GLProgram(
@@ -56,8 +59,8 @@ def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bo
     return kernel
 
 
-def _crossing(type: Type) -> Type:
-    """A bool cannot enter or leave a shader, so it travels as an int."""
+def _interface_type(type: Type) -> Type:
+    """The type in which a value enters or leaves a shader. A bool travels as an int."""
     return type._replace(kind="int") if type.kind == "bool" else type
 
 
@@ -67,7 +70,9 @@ def _vertex_shader(module: Module, program: Program, varying: Sequence[bool]) ->
     declarations, arguments = [], []
     for index, (node, varies) in enumerate(zip(routine.graph.arguments, varying, strict=False)):
         storage = "in" if varies else "uniform"
-        declarations.append(f"{storage} {module.type_name(_crossing(node.type))} sk_in{index}_;")
+        declarations.append(
+            f"{storage} {module.type_name(_interface_type(node.type))} sk_in{index}_;"
+        )
         arguments.append(
             f"{node.type}(sk_in{index}_)" if node.type.kind == "bool" else f"sk_in{index}_"
         )
@@ -75,7 +80,7 @@ def _vertex_shader(module: Module, program: Program, varying: Sequence[bool]) ->
     statements = [f"{module.result_name(routine)} sk_result_ = {name}({', '.join(arguments)});"]
     outputs = zip([*program.result_types, BOOL], [*results, "sk_loops_finished_()"], strict=True)
     for index, (type, result) in enumerate(outputs):
-        declarations.append(f"flat out {_crossing(type)} sk_out{index}_;")
-        statements.append(f"sk_out{index}_ = {_crossing(type)}({result});")
+        declarations.append(f"flat out {_interface_type(type)} sk_out{index}_;")
+        statements.append(f"sk_out{index}_ = {_interface_type(type)}({result});")
     parts = ["#version 330 core", module.source(), gl.LOOP_CHECK, *declarations]
     return "\n".join([*parts, "void main() {", *statements, "}"])

@@ -13,15 +13,24 @@ from ..lang.opcodes import CONSTANT, LOOP, Op
 
 Array = NDArray[Any]
 
-# Fills the outputs for a number of elements. All arrays are contiguous and of the right dtype.
+# `kernel(operands, outputs, count)` fills the outputs for `count` elements. Every array is
+# contiguous and already has the dtype that the kernel expects.
 Kernel = Callable[[Sequence[Array], Sequence[Array], int], None]
 
-_TYPICAL_PASSES = 32
-_COSTLY = dict.fromkeys((Op.SIN, Op.COS, Op.EXP, Op.EXP2, Op.LOG, Op.LOG2, Op.ATAN2, Op.POW), 8)
+_TYPICAL_TRIP_COUNT = 32  # the iterations assumed for a loop whose count is unknown or larger
+_MAX_REPETITION = 8
+_MEMORY_COST = 12  # loading or storing one number, in arithmetic operations
+# What a transcendental function costs, in arithmetic operations.
+_TRANSCENDENTAL_COSTS = dict.fromkeys(
+    (Op.SIN, Op.COS, Op.EXP, Op.EXP2, Op.LOG, Op.LOG2, Op.ATAN2, Op.POW), 8
+)
 
 
 class Program:
-    """Its operands are the formula's arguments, then the Params and tables that it reads."""
+    """A routine that is ready to run, with its flat graph and estimates of its cost.
+
+    Its operands are the formula's arguments, then the Params and tables that the formula reads.
+    """
 
     def __init__(self, routine: Routine) -> None:
         if routine.captures:
@@ -42,39 +51,43 @@ class Program:
 
     @cached_property
     def size(self) -> int:
-        """The number of operations in its code."""
-        return _count(self.flat, 1)
+        """The number of operations in the code, counting each loop's body once."""
+        return _count_operations(self.flat, 1)
 
     @cached_property
     def cost(self) -> int:
-        """A guess at the number of operations that one element takes."""
-        return _count(self.flat, _TYPICAL_PASSES)
+        """An estimate of the number of operations that run for one element."""
+        return _count_operations(self.flat, _TYPICAL_TRIP_COUNT)
 
     @cached_property
     def cost_with_traffic(self) -> int:
-        """The same, counting the way to and from memory."""
+        """`cost`, plus that of loading one element's arguments and storing its results."""
         arguments = [node.type for node in self.routine.graph.arguments]
-        return self.cost + 12 * sum(t.size for t in (*arguments, *self.result_types))
+        return self.cost + _MEMORY_COST * sum(t.size for t in (*arguments, *self.result_types))
 
     @cached_property
     def repetition(self) -> int:
-        """A cautious guess at how often one element runs its innermost loops, as a ray does."""
-        return min(self.cost // (self.size * _TYPICAL_PASSES) + 1, 8)
+        """A low estimate of how many times one element evaluates an inner loop.
+
+        A ray, for example, runs a shape's loops once for each step of its march.
+        """
+        return min(self.cost // (self.size * _TYPICAL_TRIP_COUNT) + 1, _MAX_REPETITION)
 
     @cached_property
     def is_arithmetic(self) -> bool:
-        """Without sin, exp and the like, the CPU back ends agree to the last bit."""
-        return not any(node.op in _COSTLY for node in self.flat.all_nodes())
+        """Whether it has no transcendental function, so that CPU back ends agree to the bit."""
+        return not any(node.op in _TRANSCENDENTAL_COSTS for node in self.flat.all_nodes())
 
 
-def _count(graph: Graph, passes: int) -> int:
+def _count_operations(graph: Graph, max_trips: int) -> int:
+    """The operations in a flat graph, assuming that no loop runs over `max_trips` times."""
     total = 1
     for node in graph.nodes:
         if node.op is LOOP:
-            count = int(node.args[0].numbers[0]) if node.args[0].op is CONSTANT else passes
-            total += _count(node.loop.graph, passes) * (
-                1 if node.loop.is_branch else min(max(count, 1), passes)
-            )
+            trip_count = node.args[0]
+            known = int(trip_count.numbers[0]) if trip_count.op is CONSTANT else max_trips
+            trips = 1 if node.loop.is_branch else min(max(known, 1), max_trips)
+            total += trips * _count_operations(node.loop.graph, max_trips)
         elif node.op is not CONSTANT:
-            total += _COSTLY.get(node.op, 1)
+            total += _TRANSCENDENTAL_COSTS.get(node.op, 1)
     return total

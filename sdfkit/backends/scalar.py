@@ -1,4 +1,7 @@
-"""The scalar back end: straight-line Python on plain numbers, for one element at a time."""
+"""The scalar back end: generates Python source that computes one element on plain numbers.
+
+For a small formula on a single vector, that is faster than the overhead of any call on arrays.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from ..lang.function import Parameter
-from ..lang.graph import ExprNode, Graph
+from ..lang.graph import ExprNode
 from ..lang.opcodes import CONSTANT, CONVERT, ITEM, LOOP, READ, Op
 from ..lang.types import DOUBLE, Type
 from .program import Program
 
-# Python raises where IEEE arithmetic gives an infinity, and the unchosen side of a `where` runs
-# too.
+# The Python expression for each operation. Python raises an exception where IEEE arithmetic gives
+# an infinity or NaN, and both sides of a `where` are computed, so such cases are tested for first.
 _TEMPLATES = {
     Op.ADD: "{0} + {1}",
     Op.SUBTRACT: "{0} - {1}",
@@ -51,6 +54,7 @@ _TEMPLATES = {
     Op.SHIFT_RIGHT: "{0} >> {1}",
     Op.SELECT: "{1} if {0} else {2}",
 }
+# Python's integers are unbounded, so a result that can overflow is wrapped to 32 bits.
 _WRAPS = {"uint": "({}) & 0xFFFFFFFF", "int": "((({}) + 0x80000000) & 0xFFFFFFFF) - 0x80000000"}
 _CAN_OVERFLOW = {
     Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.NEGATE, Op.ABS, Op.NOT, Op.SHIFT_LEFT, CONVERT,
@@ -67,7 +71,7 @@ _GLOBALS = {
 
 def compile_operands(program: Program) -> Callable[..., Any]:
     """A function from the operands, as numbers and nested lists, to the formula's result."""
-    source = _Source(program)
+    source = _PythonWriter(program)
     names = [f"_operand{index}" for index in range(len(program.operand_types))]
     for name, type in zip(names, program.operand_types, strict=True):
         source.lines.append(f" {source.unpacking(type)} = {name}")
@@ -75,17 +79,18 @@ def compile_operands(program: Program) -> Callable[..., Any]:
 
 
 def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[..., Any] | None:
-    """A function with the formula's own signature, if its arguments are only floats and vectors.
+    """The fast path for a formula on floats and vectors, or None for any other formula.
 
-    It checks its arguments itself, and returns None for anything but valid, plain numbers.
+    The fast path has the formula's own signature, and checks its arguments inline. It returns None
+    for anything but valid plain numbers, and the caller then takes the general path.
     """
     if program.inputs or any(
         t.kind != "float" or t.rows or t.is_matrix for t in program.operand_types
     ):
         return None
-    source = _Source(program)
+    source = _PythonWriter(program)
     for parameter, type in zip(parameters, program.operand_types, strict=True):
-        name, numbers = parameter.name, [source.take() for _ in range(type.size)]
+        name, numbers = parameter.name, [source.new_argument() for _ in range(type.size)]
         if type.shape:
             source.lines += [
                 f" if _type({name}) is _ndarray:",
@@ -102,7 +107,8 @@ def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[
                 f"  {number} = _float({number})",
                 *([f" if {number} < 0.0: return"] if parameter.hint.least == 0 else []),
             ]
-    # With a default for each, a call that lacks an argument gets its error from the general route.
+    # Every parameter gets a default, if only REQUIRED, which fails the checks above. So a call
+    # that lacks an argument falls back to the general path, and gets its error from there.
     defaults = {f"_default_{each.name}": each.default for each in parameters}
     signature = [
         *(f"{each.name}=_default_{each.name}" for each in parameters if not each.is_keyword),
@@ -114,22 +120,26 @@ def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[
     return source.define(", ".join(signature), defaults)
 
 
-class _Source:
+class _PythonWriter:
+    """Accumulates the source of one Python function."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.lines: list[str] = []
         self.fresh = (f"_{number}" for number in count())
         self.arguments: list[str] = []
 
-    def take(self) -> str:
-        """A name for the next scalar argument."""
+    def new_argument(self) -> str:
+        """A variable name for the next argument of the flat graph."""
         self.arguments.append(next(self.fresh))
         return self.arguments[-1]
 
     def unpacking(self, type: Type) -> str:
-        return self.take() if type.rows else _nested(type.shape, self.take)
+        """An assignment target, such as `(_0, _1)`, that unpacks one operand of `type`."""
+        return self.new_argument() if type.rows else _nested(type.shape, self.new_argument)
 
     def define(self, signature: str, constants: dict[str, Any]) -> Callable[..., Any]:
+        """Writes the body after the lines so far, and compiles it with `constants` as globals."""
         graph, record = self.program.flat, self.program.routine.record
         names = dict(zip(graph.arguments, self.arguments, strict=True))
         self.write(graph.nodes, names, " ")
@@ -162,22 +172,24 @@ class _Source:
                 self.lines.append(f"{indent}{names[node]} = {_expression(node, args)}")
 
     def loop(self, node: ExprNode, args: list[str], indent: str) -> list[str]:
-        graph: Graph = node.loop.graph
-        counter, *state = (next(self.fresh) for _ in graph.results)
-        initial, captures = args[1 : len(graph.results)], args[len(graph.results) :]
-        names = dict(zip(graph.arguments, [counter, *state, *captures], strict=True))
-        test, body = node.loop.halves()
+        """Writes a `for` loop, and returns the variables that hold its final state."""
+        loop = node.loop
+        counter, *state = (next(self.fresh) for _ in (loop.counter, *loop.state))
+        trip_count, initial, captures = loop.split_args(args)
+        names = dict(zip(loop.graph.arguments, [counter, *state, *captures], strict=True))
+        test, body = loop.test_and_update()
         self.lines.append(f"{indent}{', '.join(state)} = {', '.join(initial)}")
-        self.lines.append(f"{indent}for {counter} in _range({args[0]}):")
+        self.lines.append(f"{indent}for {counter} in _range({trip_count}):")
         self.write(test, names, indent + " ")
-        self.lines.append(f"{indent} if {names[graph.results[0]]}: break")
+        self.lines.append(f"{indent} if {names[loop.stop]}: break")
         self.write(body, names, indent + " ")
-        following = ", ".join(names[result] for result in graph.results[1:])
+        following = ", ".join(names[result] for result in loop.next_state)
         self.lines.append(f"{indent} {', '.join(state)} = {following}")
         return state
 
 
 def _nested(shape: tuple[int, ...], scalar: Callable[[], str]) -> str:
+    """The source of nested tuples of this shape, whose items come from calls of `scalar`."""
     return (
         f"({', '.join(_nested(shape[1:], scalar) for _ in range(shape[0]))})" if shape else scalar()
     )

@@ -1,4 +1,7 @@
-"""The NumPy back end: no wait for a compiler, and the reference for the others."""
+"""The NumPy back end: it interprets the flat graph, with one ufunc call for each operation.
+
+It starts at once, with no compile, and is the reference for the other back ends.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,11 +14,11 @@ from ..lang.opcodes import CONSTANT, Op
 from ..lang.operations import OPERATIONS
 from .program import Array, Kernel, Program
 
-BLOCK = 8192  # temporaries stay in cache, and the allocator hands the same memory back
+BLOCK = 8192  # elements; temporaries this small stay in cache, and the allocator reuses them
 
 
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
-    tape = _Tape(program.flat, precision)
+    tape = _RegisterTape(program.flat, precision)
 
     def kernel(operands: Sequence[Array], outputs: Sequence[Array], count: int) -> None:
         columns: list[Any] = []
@@ -35,15 +38,20 @@ def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bo
     return kernel
 
 
-class _Tape:
-    """A graph as a list of calls on numbered registers, which are reused once a value is dead."""
+class _RegisterTape:
+    """A graph as a list of NumPy calls on numbered registers.
+
+    A register is reused after the last use of its value, which frees that array.
+    """
 
     def __init__(self, graph: Graph, precision: np.dtype[Any]) -> None:
         constants = [node for node in graph.nodes if node.op is CONSTANT]
         steps = [node for node in graph.nodes if node.op is not CONSTANT]
         register = {node: index for index, node in enumerate((*graph.arguments, *constants))}
         with np.errstate(over="ignore"):
-            self.preset: list[Any] = [n.type.dtype(precision).type(n.numbers[0]) for n in constants]
+            self.initial: list[Any] = [
+                n.type.dtype(precision).type(n.numbers[0]) for n in constants
+            ]
         last_use = {arg: node for node in steps for arg in node.args}
         kept = set(graph.results)
         free: list[int] = []
@@ -54,21 +62,21 @@ class _Tape:
                 register[arg] for arg in node.args if last_use[arg] is node and arg not in kept
             }
             if not free:
-                free.append(len(graph.arguments) + len(self.preset))
-                self.preset.append(None)
+                free.append(len(graph.arguments) + len(self.initial))
+                self.initial.append(None)
             register[node] = free.pop()
-            self.steps.append((_meaning(node, precision), sources, register[node]))
+            self.steps.append((_numpy_function(node, precision), sources, register[node]))
         self.results = [register[node] for node in graph.results]
 
     def run(self, arguments: list[Any]) -> list[Any]:
-        registers = arguments + self.preset
+        registers = arguments + self.initial
         load = registers.__getitem__
-        for meaning, sources, target in self.steps:
-            registers[target] = meaning(*map(load, sources))
+        for function, sources, target in self.steps:
+            registers[target] = function(*map(load, sources))
         return [registers[index] for index in self.results]
 
 
-def _meaning(node: ExprNode, precision: np.dtype[Any]) -> Callable[..., Any]:
+def _numpy_function(node: ExprNode, precision: np.dtype[Any]) -> Callable[..., Any]:
     if node.op in OPERATIONS:
         return OPERATIONS[node.op].meaning
     match node.op:
@@ -79,28 +87,35 @@ def _meaning(node: ExprNode, precision: np.dtype[Any]) -> Callable[..., Any]:
         case Op.ITEM:
             return lambda final: final[node.index]
         case Op.LOOP:
-            graph = node.loop.graph
-            test = _Tape(Graph(graph.arguments, graph.results[:1]), precision)
-            body = _Tape(Graph(graph.arguments, graph.results[1:]), precision)
+            loop = node.loop
+            test = _RegisterTape(Graph(loop.graph.arguments, [loop.stop]), precision)
+            body = _RegisterTape(Graph(loop.graph.arguments, loop.next_state), precision)
             return partial(_loop, test, body)
     raise ValueError(f"the NumPy back end cannot run {node.op}")
 
 
-def _loop(test: _Tape, body: _Tape, passes: Any, *operands: Any) -> list[Any]:
-    """Elements that have stopped are dropped from the arrays, so they cost nothing more."""
-    lanes = max((len(each) for each in (passes, *operands) if each.ndim == 1), default=0)
+def _loop(test: _RegisterTape, body: _RegisterTape, trip_count: Any, *operands: Any) -> list[Any]:
+    """Runs a loop on a batch.
+
+    Elements that have stopped are removed from the arrays, so they cost nothing more.
+    """
+    lanes = max((len(each) for each in (trip_count, *operands) if each.ndim == 1), default=0)
     count = len(body.results)
     final = [np.full(max(lanes, 1), first) for first in operands[:count]]
     alive = np.arange(max(lanes, 1))
     live, counter = list(operands), np.int32(0)
     while True:
-        goes_on = np.broadcast_to((counter < passes) & ~test.run([counter, *live])[0], alive.shape)
-        if not goes_on.all():
+        continues = np.broadcast_to(
+            (counter < trip_count) & ~test.run([counter, *live])[0], alive.shape
+        )
+        if not continues.all():
             for column, value in zip(final, live, strict=False):
                 column[alive] = value
-            alive = alive[goes_on]
+            alive = alive[continues]
             if not len(alive):
                 return final if lanes else [column[0] for column in final]
-            passes, *live = (each[goes_on] if each.ndim == 1 else each for each in (passes, *live))
+            trip_count, *live = (
+                each[continues] if each.ndim == 1 else each for each in (trip_count, *live)
+            )
         live[:count] = body.run([counter, *live])
         counter += 1

@@ -1,7 +1,8 @@
-"""The context for drawing and computing without a window.
+"""The OpenGL context for drawing and computing without a window.
 
-It lives on a thread of its own. A context is current on one thread only, so this way any thread
-may use it, and a context that the caller has made current, such as a window's, is left alone.
+A context is current on one thread only, so this one has a thread of its own, to which others send
+jobs. Any thread can then use it, and a context that the caller has made current, such as a
+window's, is left alone.
 """
 
 import os
@@ -27,11 +28,13 @@ class GLError(RuntimeError):
     """OpenGL is missing, or could not do the work."""
 
 
-class _Home:
+class _ContextThread:
+    """The thread, and the context that its first job creates."""
+
     def __init__(self) -> None:
         self.thread = ThreadPoolExecutor(1, "sdfkit-gl")
         self.context: moderngl.Context | None = None
-        self.problem = ""
+        self.problem = ""  # why there is no context; creation is tried only once
 
     def run(self, job: Callable[["moderngl.Context"], T]) -> T:
         if self.context is None and not self.problem:
@@ -46,20 +49,21 @@ class _Home:
         return job(self.context)
 
     def after_fork(self) -> None:
-        """The driver's threads are gone, so its state is never touched again."""
+        """Disables an inherited context in a forked child, where the driver's threads are gone."""
         self.thread = ThreadPoolExecutor(1, "sdfkit-gl")
         if self.context is not None:
-            self.inherited, self.context = self.context, None  # held, so that it is never freed
+            self.inherited, self.context = self.context, None  # kept so that it is never freed
             self.problem = (
                 "OpenGL does not survive a fork: spawn workers, or use the 'native' back end"
             )
 
 
 def _create() -> "moderngl.Context":
+    """A headless context. On Linux it tries EGL, and then GLX if there is a display."""
     import moderngl
 
     settings: dict[str, Any] = {}
-    if sys.platform == "linux":  # the names without a version come only with -dev packages
+    if sys.platform == "linux":  # library names without a version exist only in -dev packages
         settings = {"backend": "egl", "libegl": "libEGL.so.1", "libgl": "libGL.so.1"}
     try:
         context = moderngl.create_context(330, standalone=True, **settings)
@@ -72,14 +76,14 @@ def _create() -> "moderngl.Context":
     return context
 
 
-_home = _Home()
+_context_thread = _ContextThread()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_home.after_fork)
+    os.register_at_fork(after_in_child=_context_thread.after_fork)
 
 
 def with_context(job: Callable[["moderngl.Context"], T]) -> T:
-    """Run `job` with the context current. Raises GLError where there is none to be had."""
-    return _home.thread.submit(_home.run, job).result()
+    """Runs `job` with the context current. It raises GLError if no context can be created."""
+    return _context_thread.thread.submit(_context_thread.run, job).result()
 
 
 def renderer_name() -> str:
@@ -89,6 +93,7 @@ def renderer_name() -> str:
 
 
 def is_software(context: "moderngl.Context") -> bool:
+    """Whether the driver renders on the CPU."""
     return bool(
         re.search(
             "llvmpipe|softpipe|swiftshader|software", context.info["GL_RENDERER"], re.IGNORECASE

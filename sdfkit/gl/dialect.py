@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .source import Line, ShaderError, beside, read_source
+from .source import ShaderError, SourceLine, read_source, resolve_relative
 
 _SHADERTOY_UNIFORMS = {
     "iResolution": "vec3", "iTime": "float", "iGlobalTime": "float", "iTimeDelta": "float",
@@ -14,7 +14,8 @@ _SHADERTOY_UNIFORMS = {
     **{f"iChannel{index}": "sampler2D" for index in range(4)},
 }  # fmt: skip
 
-# What the core profile dropped, or has since claimed for itself.
+# (pattern, replacement) for names that the core profile has dropped or has since reserved.
+# gl_FragCoord is offset because a picture is drawn in tiles.
 _REWRITES = [
     (r"\bgl_FragCoord\b", "(gl_FragCoord + vec4(sk_offset_, 0, 0))"),
     (r"\bgl_FragColor\b|\bgl_FragData\s*\[\s*0\s*\]", "sk_color_"),
@@ -38,28 +39,31 @@ _DEFINITION = re.compile(
 
 @dataclass
 class Channel:
-    """What a sampler reads: an image, or the pass in a shader file."""
+    """What a sampler reads: an image file, or the output of the pass in a shader file."""
 
     path: Path
-    origin: Line | None = None
-    settings: dict[str, str] = field(default_factory=dict)
+    origin: SourceLine | None = None  # the line that declared it, for error messages
+    settings: dict[str, str] = field(default_factory=dict)  # from `#iChannel0::Name "value"`
 
 
 @dataclass
 class Pass:
+    """One fragment shader as core GLSL, with what its directives declare."""
+
     path: Path
-    lines: list[Line] = field(default_factory=list)
+    lines: list[SourceLine] = field(default_factory=list)
     version: int = 330
-    channels: dict[str, Channel] = field(default_factory=dict)
-    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
-    colors: set[str] = field(default_factory=set)
+    channels: dict[str, Channel] = field(default_factory=dict)  # by sampler name
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # of uniforms' sliders
+    colors: set[str] = field(default_factory=set)  # the uniforms declared as `color3`
 
 
 def read_pass(path: Path) -> Pass:
+    """Reads and translates a shader. One without `main` is taken to be a Shadertoy pass."""
     found, written = Pass(path), read_source(path)
     is_shadertoy = not re.search(r"\bvoid\s+main\s*\(", _text(written))
     if is_shadertoy:
-        written = [*_common(path, written), *written]
+        written = [*_common_tab(path, written), *written]
         if not re.search(r"\bmainImage\b", _text(written)):
             raise ShaderError(f"{path}: a shader must define mainImage or main")
     extensions = [
@@ -67,10 +71,10 @@ def read_pass(path: Path) -> Pass:
         for line in written
         if re.match(r"\s*#\s*extension\s+(?!GL_OES|GL_EXT_shader_texture_lod)", line.code)
     ]
-    body = [line._replace(code=_translated(found, line)) for line in written]
+    body = [line._replace(code=_translate(found, line)) for line in written]
     code = _text(body)
 
-    def added(*texts: str, at: Line = body[0]) -> Iterator[Line]:
+    def added(*texts: str, at: SourceLine = body[0]) -> Iterator[SourceLine]:
         return (at._replace(code=text, file=path) for text in texts)
 
     declared = " ".join(re.findall(r"\buniform\b[^;]*", code))
@@ -92,12 +96,15 @@ def read_pass(path: Path) -> Pass:
     return found
 
 
-def _text(lines: list[Line]) -> str:
+def _text(lines: list[SourceLine]) -> str:
     return "\n".join(line.code for line in lines)
 
 
-def _common(path: Path, lines: list[Line]) -> list[Line]:
-    """Shadertoy's Common tab: a common.glsl beside the pass, if the pass has a use for it."""
+def _common_tab(path: Path, lines: list[SourceLine]) -> list[SourceLine]:
+    """The lines of a common.glsl beside the pass, which stands for Shadertoy's Common tab.
+
+    They are returned only if the pass uses a name that only that file defines.
+    """
     for file in path.parent.glob("[Cc][Oo][Mm][Mm][Oo][Nn].[Gg][Ll][Ss][Ll]"):
         if all(line.file != file for line in lines):
             common, code = read_source(file), _text(lines)
@@ -107,25 +114,26 @@ def _common(path: Path, lines: list[Line]) -> list[Line]:
     return []
 
 
-def _translated(found: Pass, line: Line) -> str:
-    """The line as core GLSL. What it says about the pass goes into `found`."""
+def _translate(found: Pass, line: SourceLine) -> str:
+    """One line as core GLSL. Its directives are recorded in `found`, and removed."""
     code = line.code
     if match := _NAMED_TEXTURE.fullmatch(line.written):
-        found.channels[match[1]] = Channel(beside(line.file, match[2]), line)
+        found.channels[match[1]] = Channel(resolve_relative(line.file, match[2]), line)
     if match := _DIRECTIVE.fullmatch(code):
         word, rest, code = match[1], match[2].strip(), ""
         if word == "version" and (number := re.match(r"4\d0", rest)):
             found.version = int(number[0])
         elif word == "iUniform":
-            code = _control(found, line, rest)
+            code = _parse_uniform(found, line, rest)
         elif word.startswith("iChannel"):
-            _channel(found, line, word, rest)
+            _parse_channel(found, line, word, rest)
     for pattern, replacement in _REWRITES:
         code = re.sub(pattern, replacement, code)
     return code
 
 
-def _control(found: Pass, line: Line, text: str) -> str:
+def _parse_uniform(found: Pass, line: SourceLine, text: str) -> str:
+    """The declaration for an `#iUniform` directive. Its range goes into `found`."""
     match = _CONTROL.fullmatch(text)
     try:
         if match and match[4]:
@@ -140,7 +148,8 @@ def _control(found: Pass, line: Line, text: str) -> str:
     return re.sub(r"\bcolor3\b", "vec3", f"uniform {match[1]} {match[2]}{value};")
 
 
-def _channel(found: Pass, line: Line, name: str, text: str) -> None:
+def _parse_channel(found: Pass, line: SourceLine, name: str, text: str) -> None:
+    """Records an `#iChannelN` directive in `found`: a file, or one of its sampler's settings."""
     match = re.fullmatch(r"""(?:::(\w+))?\s*["']?(.+?)["']?""", text)
     if not match or (match[1] and name not in found.channels):
         raise line.error(f'write #{name} "file://picture.png" first')
@@ -153,6 +162,6 @@ def _channel(found: Pass, line: Line, name: str, text: str) -> None:
         target = (
             found.path
             if value.lower() == "self"
-            else beside(line.file, value.removeprefix("file://"))
+            else resolve_relative(line.file, value.removeprefix("file://"))
         )
         found.channels[name] = Channel(target, line)

@@ -1,7 +1,7 @@
 """Compiled shaders, with the Params and tables that they read."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,11 @@ from .context import GLError
 if TYPE_CHECKING:
     import moderngl
 
-LONGEST_ARRAY = 32  # shorter tables are arrays, since a shader may have as few as 16 textures
-TABLE_WIDTH = 4096  # a table's rows wrap around a texture this wide
+LONGEST_ARRAY = 32  # rows; shorter tables are uniform arrays, as a shader may get just 16 textures
+TABLE_WIDTH = 4096  # texels; a longer table continues on the next line of its texture
 
-# llvmpipe ends all loops after 65,535 passes in one invocation, and says nothing. Every loop then
-# runs just once, so a last one that should run twice tells whether that happened.
+# llvmpipe silently limits one shader invocation to 65,535 loop iterations in all. After that every
+# loop runs only once, so a final loop that should run twice shows whether the limit was reached.
 LOOP_CHECK = """\
 uniform int sk_two_;
 
@@ -37,8 +37,17 @@ class LoopLimitError(GLError):
         )
 
 
+class _Upload(NamedTuple):
+    rows: NDArray[Any]
+    texture: "moderngl.Texture"
+
+
 class GLProgram:
-    """`uniforms` gives the name in the source of each Param or table."""
+    """A linked shader program.
+
+    `uniforms` gives the GLSL name of each Param or table, and `sources` go to moderngl's
+    `Context.program`.
+    """
 
     def __init__(
         self, context: "moderngl.Context", uniforms: Mapping[Input, str], **sources: Any
@@ -50,17 +59,19 @@ class GLProgram:
         except moderngl.Error as error:
             raise GLError(f"the OpenGL driver refused a shader: {error}") from None
         self.context, self.uniforms = context, uniforms
-        self._textures: dict[str, tuple[NDArray[Any], moderngl.Texture]] = {}
+        self._textures: dict[str, _Upload] = {}
         self.set("sk_two_", Type("int"), np.array(2))
 
     def bind(self, inputs: Sequence[Input], values: Sequence[NDArray[Any]]) -> None:
+        """Sets the uniform of each input that the shader declares."""
         for each, value in zip(inputs, values, strict=True):
             if each in self.uniforms:
                 self.set(self.uniforms[each], each.type, value)
 
     def set(self, name: str, type: Type, value: NDArray[Any]) -> None:
+        """Sets one uniform. A long table is a texture, uploaded again only for a new array."""
         uniform = self.gl.get(name, None)
-        if uniform is None:  # the driver drops what is not used
+        if uniform is None:  # the driver removes unused uniforms
             return
         if not type.rows:
             uniform.write(as_gl(value.reshape(type.shape), type).tobytes())
@@ -68,10 +79,10 @@ class GLProgram:
         if type.rows <= LONGEST_ARRAY:
             uniform.write(as_gl(value[: uniform.array_length], type.row).tobytes())
             return
-        if name not in self._textures or self._textures[name][0] is not value:
-            self._textures[name] = value, self._upload(value, type)
+        if name not in self._textures or self._textures[name].rows is not value:
+            self._textures[name] = _Upload(value, self._upload(value, type))
         uniform.value = unit = list(self._textures).index(name)
-        self._textures[name][1].use(unit)
+        self._textures[name].texture.use(unit)
 
     def _upload(self, rows: NDArray[Any], type: Type) -> "moderngl.Texture":
         channels = min(type.size, 4)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..support.files import note_use, shipped
 
-MAX_DEPTH, MAX_LINES = 32, 500_000
+MAX_DEPTH, MAX_LINES = 32, 500_000  # limits on nested includes, and on what they expand to
 
 _COMMENT = re.compile(r'"[^"\n]*"|/\*.*?\*/|//(?:\\\n|[^\n])*', re.DOTALL)
 _INCLUDE = re.compile(r'\s*#\s*(?:pragma\s+)?include\s*(?:"([^"]+)"|<([^>]+)>)\s*')
@@ -18,41 +18,51 @@ class ShaderError(ValueError):
     """A shader file is wrong. The message names the file, and the line where there is one."""
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
+    """One line of GLSL, with the file and the line number that it came from."""
+
     code: str  # without comments
     file: Path
     number: int
-    written: str = ""
+    written: str = ""  # as it stands in the file
 
     def error(self, problem: str) -> ShaderError:
         return ShaderError(f"{self.file}, line {self.number}: {problem}")
 
 
-def beside(file: Path, name: str) -> Path:
-    """The file that `name` means in `file`. It may have been written on Windows."""
+def resolve_relative(file: Path, name: str) -> Path:
+    """The path that `name` means when `file` mentions it.
+
+    Backslashes count as slashes, since the file may have been written on Windows.
+    """
     return (file.parent / name.replace("\\", "/")).resolve()
 
 
-def read_source(path: Path) -> list[Line]:
-    """A file that has already been included for certain, outside any `#if`, is not taken again."""
-    lines: list[Line] = []
-    taken: set[Path] = set()
+def read_source(path: Path) -> list[SourceLine]:
+    """The lines of a GLSL file, with each `#include` expanded.
 
-    def take(file: Path, chain: tuple[Path, ...], conditions: int) -> None:
+    Once a file has been included outside any `#if`, later includes of it are skipped. A missing
+    file inside an `#if` becomes an `#error`, since only the driver knows whether that branch is
+    taken.
+    """
+    lines: list[SourceLine] = []
+    included: set[Path] = set()
+
+    def expand(file: Path, chain: tuple[Path, ...], open_ifs: int) -> None:
         for line in _lines(file):
             if match := _CONDITIONAL.match(line.code):
-                conditions += 1 if match[1] == "if" else -1
+                open_ifs += 1 if match[1] == "if" else -1
             if not (match := _INCLUDE.fullmatch(line.code)):
                 lines.append(line)
                 continue
             name = match[1] or match[2]
             is_library = name.startswith("sdfkit/") and not (
-                match[1] and beside(file, name).is_file()
+                match[1] and resolve_relative(file, name).is_file()
             )
             target = (
                 shipped("shaders") / name.removeprefix("sdfkit/")
                 if is_library
-                else beside(file, name)
+                else resolve_relative(file, name)
             )
             note_use(target)
             if target in chain:
@@ -62,29 +72,31 @@ def read_source(path: Path) -> list[Line]:
             if len(chain) >= MAX_DEPTH or len(lines) > MAX_LINES:
                 raise line.error(f"includes go over {MAX_DEPTH} deep or over {MAX_LINES:,} lines")
             if not target.is_file():
-                if not conditions:
+                if not open_ifs:
                     raise line.error(f"cannot find the include {name!r}")
                 lines.append(
                     line._replace(code=f"#error cannot find {re.sub(r'[^ -~]', '?', name)}")
                 )
-            elif target not in taken:
-                taken.update([] if conditions else [target])
-                take(target, (*chain, target), conditions)
+            elif target not in included:
+                included.update([] if open_ifs else [target])
+                expand(target, (*chain, target), open_ifs)
 
-    take(path, (path,), 0)
+    expand(path, (path,), 0)
     return lines
 
 
-def _lines(file: Path) -> list[Line]:
+def _lines(file: Path) -> list[SourceLine]:
     note_use(file)
     text = file.read_text("utf-8-sig", "replace")
     code = _COMMENT.sub(lambda m: m[0] if m[0][0] == '"' else " " + "\n" * m[0].count("\n"), text)
     pairs = zip(code.replace("\u00a0", " ").split("\n"), text.split("\n"), strict=True)
-    return [Line(each, file, number, written) for number, (each, written) in enumerate(pairs, 1)]
+    return [
+        SourceLine(each, file, number, written) for number, (each, written) in enumerate(pairs, 1)
+    ]
 
 
-def explain_log(log: str, lines: list[Line]) -> str:
-    """A driver's messages, each after the user's own file and line."""
+def explain_log(log: str, lines: list[SourceLine]) -> str:
+    """A driver's compile log, with each line number replaced by the user's file and line."""
 
     def place(match: re.Match[str]) -> str:
         line = lines[min(max(int(match[1]), 1), len(lines)) - 1]

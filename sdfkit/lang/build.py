@@ -1,48 +1,59 @@
-"""Builds nodes from what users write, and checks their types."""
+"""Builds graph nodes from what users write, with type checking and implicit conversions."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .errors import formula_error
 from .graph import ExprNode, Symbol
 from .opcodes import CONSTANT, READ, VARIABLE, Op
 from .operations import OPERATIONS
-from .types import INT, SCALARS, Kind, Type, vector, wrap
+from .types import INT, SCALARS, ScalarKind, Type, cast_number, vector
 
-_KINDS_BY_RANK: tuple[Kind, ...] = ("bool", "int", "uint", "float")
+Operand: TypeAlias = Symbol | ExprNode | ArrayLike | Sequence["Operand"]
+
+# An operand converts implicitly to a kind further right, and never to one further left.
+_KINDS_BY_RANK: tuple[ScalarKind, ...] = ("bool", "int", "uint", "float")
 
 # The elementwise operations that matrices allow. Scaling takes a matrix and a scalar.
 _ADDITIVE = frozenset({Op.ADD, Op.SUBTRACT, Op.NEGATE})
 _SCALING = frozenset({Op.MULTIPLY, Op.DIVIDE})
 
 
-def constant(type: Type, components: Sequence[Any]) -> ExprNode:
-    return ExprNode(CONSTANT, type, payload=tuple(wrap(each, type.kind) for each in components))
+def constant(type: Type, components: Sequence[float]) -> ExprNode:
+    return ExprNode(
+        CONSTANT, type, payload=tuple(cast_number(each, type.kind) for each in components)
+    )
 
 
-def as_node(thing: Any, whole_kind: Kind = "float") -> ExprNode:
-    """The node for a value, a number or a sequence. Python integers take `whole_kind`."""
-    if isinstance(thing, Symbol):
-        return thing.node
-    if isinstance(thing, ExprNode):
-        return thing
-    if isinstance(thing, np.ndarray | np.generic):
-        thing = thing.tolist()
-    if isinstance(thing, int | float):
-        is_whole = isinstance(thing, int) and whole_kind != "bool"
-        kind: Kind = "bool" if isinstance(thing, bool) else whole_kind if is_whole else "float"
-        return constant(SCALARS[kind], [thing])
-    if not isinstance(thing, tuple | list):
-        hint = ". For a colour write sk.rgb(...)" if isinstance(thing, str) else ""
-        raise formula_error(f"expected a number or a vector, got {thing!r}{hint}")
-    if not 2 <= len(thing) <= 4:
+def as_node(operand: Operand, integer_kind: ScalarKind = "float") -> ExprNode:
+    """The node for a symbolic value, a number, a vector, or a matrix given by rows.
+
+    Python integers become constants of `integer_kind`, so that `x + 1` has the type of `x`.
+    """
+    if isinstance(operand, Symbol):
+        return operand.node
+    if isinstance(operand, ExprNode):
+        return operand
+    if isinstance(operand, np.ndarray | np.generic):
+        operand = operand.tolist()
+    if isinstance(operand, int | float):
+        is_integer = isinstance(operand, int) and integer_kind != "bool"
+        kind: ScalarKind = (
+            "bool" if isinstance(operand, bool) else integer_kind if is_integer else "float"
+        )
+        return constant(SCALARS[kind], [operand])
+    if not isinstance(operand, tuple | list):
+        hint = ". For a colour write sk.rgb(...)" if isinstance(operand, str) else ""
+        raise formula_error(f"expected a number or a vector, got {operand!r}{hint}")
+    if not 2 <= len(operand) <= 4:
         raise formula_error(
-            f"a vector in a formula has 2 to 4 components, not {len(thing)}. "
+            f"a vector in a formula has 2 to 4 components, not {len(operand)}. "
             "Pass an array as an argument, or index it as an sk.Table"
         )
-    parts = [as_node(part, whole_kind) for part in thing]
+    parts = [as_node(part, integer_kind) for part in operand]
     if all(part.type.shape == (len(parts),) for part in parts):
         return transpose(from_columns(parts))
     if any(part.type.shape for part in parts):
@@ -52,7 +63,8 @@ def as_node(thing: Any, whole_kind: Kind = "float") -> ExprNode:
     return construct(vector(len(parts), _common_kind(parts)), parts)
 
 
-def convert(node: ExprNode, kind: Kind) -> ExprNode:
+def convert(node: ExprNode, kind: ScalarKind) -> ExprNode:
+    """An explicit conversion to another scalar kind, which keeps the shape."""
     if node.type.kind == kind:
         return node
     type = node.type._replace(kind=kind)
@@ -61,11 +73,14 @@ def convert(node: ExprNode, kind: Kind) -> ExprNode:
     )
 
 
-def coerce(thing: Any, type: Type, what: str) -> ExprNode:
-    """`thing` as a node of `type`. Kinds widen toward float, and a scalar fills a vector."""
-    if type.rows and isinstance(thing, tuple | list):
-        return ExprNode(Op.CONSTRUCT, type, tuple(coerce(row, type.row, what) for row in thing))
-    node = as_node(thing, type.kind)
+def coerce(operand: Operand, type: Type, what: str) -> ExprNode:
+    """An implicit conversion to `type`: a kind widens toward float, and a scalar fills a vector.
+
+    `what` names the operand in the error for any other mismatch.
+    """
+    if type.rows and isinstance(operand, tuple | list):
+        return ExprNode(Op.CONSTRUCT, type, tuple(coerce(row, type.row, what) for row in operand))
+    node = as_node(operand, type.kind)
     if node.type == type:
         return node
     narrows = _KINDS_BY_RANK.index(node.type.kind) > _KINDS_BY_RANK.index(type.kind)
@@ -76,7 +91,7 @@ def coerce(thing: Any, type: Type, what: str) -> ExprNode:
     return convert(node, type.kind) if node.type.shape == type.shape else construct(type, [node])
 
 
-def construct(type: Type, parts: Sequence[Any]) -> ExprNode:
+def construct(type: Type, parts: Sequence[Operand]) -> ExprNode:
     """A vector from scalars and shorter vectors, or from one scalar for all components."""
     nodes = [convert(as_node(part, type.kind), type.kind) for part in parts]
     given = sum(node.type.size for node in nodes)
@@ -88,7 +103,8 @@ def construct(type: Type, parts: Sequence[Any]) -> ExprNode:
     return nodes[0] if nodes[0].type == type else ExprNode(Op.CONSTRUCT, type, tuple(nodes))
 
 
-def from_columns(columns: Sequence[Any]) -> ExprNode:
+def from_columns(columns: Sequence[Operand]) -> ExprNode:
+    """A square matrix from its columns."""
     size = len(columns)
     nodes = tuple(coerce(column, vector(size), f"a column of a mat{size}") for column in columns)
     type = Type("float", (size, size))
@@ -98,6 +114,7 @@ def from_columns(columns: Sequence[Any]) -> ExprNode:
 
 
 def pick(node: ExprNode, indices: Sequence[int], shape: tuple[int, ...] | None = None) -> ExprNode:
+    """The components at `indices`, counted row by row, as a vector unless `shape` is given."""
     type = Type(node.type.kind, shape) if shape else vector(len(indices), node.type.kind)
     if node.op is CONSTANT:
         return constant(type, [node.numbers[index] for index in indices])
@@ -118,7 +135,7 @@ def transpose(node: ExprNode) -> ExprNode:
     return pick(node, [row * len(span) + col for col in span for row in span], node.type.shape)
 
 
-def matmul(left: Any, right: Any) -> ExprNode:
+def matmul(left: Operand, right: Operand) -> ExprNode:
     a, b = (convert(as_node(side), "float") for side in (left, right))
     shapes = a.type.shape + b.type.shape
     if len(shapes) < 3 or len(set(shapes)) > 1 or a.type.rows or b.type.rows:
@@ -126,23 +143,24 @@ def matmul(left: Any, right: Any) -> ExprNode:
     return ExprNode(Op.MATMUL, Type("float", shapes[2:]), (a, b))
 
 
-def read(table: ExprNode, index: Any) -> ExprNode:
+def read(table: ExprNode, index: Operand) -> ExprNode:
     """A row of a table. An index past either end gives the nearest row."""
     node = as_node(index, "int")
     node = coerce(convert(node, "int") if node.type.kind == "uint" else node, INT, "a table index")
-    counts_rows = (
+    stays_in_range = (
         node.op is VARIABLE and node.trip_count is not None and node.trip_count <= table.type.rows
     )
-    if not counts_rows:
+    if not stays_in_range:
         node = apply(Op.MIN, apply(Op.MAX, node, 0), table.type.rows - 1)
     return ExprNode(READ, table.type.row, (table, node))
 
 
-def _common_kind(nodes: Sequence[ExprNode]) -> Kind:
+def _common_kind(nodes: Sequence[ExprNode]) -> ScalarKind:
     return max((node.type.kind for node in nodes), key=_KINDS_BY_RANK.index)
 
 
 def _common_shape(op: Op, nodes: Sequence[ExprNode]) -> tuple[int, ...]:
+    """The shape of an elementwise result. Scalars broadcast, and other shapes must agree."""
     shapes = {node.type.shape for node in nodes} - {()}
     matrices = sum(node.type.is_matrix for node in nodes)
     linear = op in _ADDITIVE or (op in _SCALING and matrices == 1)
@@ -154,16 +172,19 @@ def _common_shape(op: Op, nodes: Sequence[ExprNode]) -> tuple[int, ...]:
     return shapes.pop() if shapes else ()
 
 
-def unify(operands: Sequence[Any]) -> list[ExprNode]:
-    """The operands in one kind. Python integers follow the symbolic values among them."""
+def unify(operands: Sequence[Operand]) -> list[ExprNode]:
+    """The operands converted to their widest scalar kind.
+
+    Python integers take the kind of the symbolic operands.
+    """
     known = [as_node(each) for each in operands if isinstance(each, Symbol | ExprNode)]
     nodes = [as_node(each, _common_kind(known) if known else "float") for each in operands]
     kind = _common_kind(nodes)
     return [convert(node, kind) for node in nodes]
 
 
-def apply(op: Op, *operands: Any) -> ExprNode:
-    """An elementwise operation. A scalar operand stands for every component."""
+def apply(op: Op, *operands: Operand) -> ExprNode:
+    """An elementwise operation. A scalar operand broadcasts to every component."""
     operation = OPERATIONS[op]
     nodes = unify(operands)
     if nodes[0].type.kind not in operation.kinds:
@@ -173,11 +194,12 @@ def apply(op: Op, *operands: Any) -> ExprNode:
                 "Comparisons need parentheses: (a < b) & (c < d)"
             )
         nodes = [convert(node, "float") for node in nodes]
-    kind: Kind = "bool" if operation.compares else nodes[0].type.kind
+    kind: ScalarKind = "bool" if operation.is_comparison else nodes[0].type.kind
     return ExprNode(op, Type(kind, _common_shape(op, nodes)), tuple(nodes))
 
 
-def select(condition: Any, if_true: Any, if_false: Any) -> ExprNode:
+def select(condition: Operand, if_true: Operand, if_false: Operand) -> ExprNode:
+    """`if_true` where `condition` holds, else `if_false`, for each component."""
     test = as_node(condition)
     if test.type.kind != "bool":
         raise formula_error(f"a condition must be a bool such as x > 0, not a {test.type}")

@@ -1,7 +1,10 @@
-"""Forward-mode derivatives, as a transform from one graph of scalars to another.
+"""Forward-mode automatic differentiation, from one graph of scalars to another.
 
-At a kink it takes one side, so that a distance keeps a slope of 1 on its ridges. Where a slope
-would be infinite, as for `sqrt` at 0, it is 0. So is one that overflow has turned into NaN.
+Each value x becomes a dual number (x, dx), with one tangent dx for each component of the argument.
+The chain rule gives the tangent of y = f(a, b) as dy = df/da * da + df/db * db.
+
+At a kink the derivative is that of one side, so that a distance keeps a slope of 1 on its ridges.
+Where it would be infinite, as for `sqrt` at 0, it is 0. So is one that overflow has made NaN.
 """
 
 import math
@@ -12,73 +15,79 @@ from . import build
 from .flatten import flatten_call
 from .graph import ExprNode
 from .opcodes import CONSTANT, READ, Op
-from .scalars import Transform, is_number
+from .scalars import GraphTransform, is_number
 from .types import FLOAT
 from .value import Value, as_value
 
-_FLAT = (CONSTANT, READ, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH)
+_ZERO_DERIVATIVE = (CONSTANT, READ, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH)
 
 
 class _Dual(NamedTuple):
     value: ExprNode
-    slopes: tuple[ExprNode, ...]  # one for each direction
+    tangents: tuple[ExprNode, ...]  # the partial derivative by each component of the argument
 
 
 def value_and_gradient(formula: Callable[[Any], Any], at: Any) -> tuple[Value, Value]:
-    """`formula(at)`, a float, and its derivative by each component of `at`. For use in formulas."""
+    """The float `formula(at)`, and its derivative by each component of `at`.
+
+    Both are symbolic, for use inside a formula.
+    """
     point = as_value(at).node
-    graph, fixed = flatten_call(formula, point.type)
+    graph, captures = flatten_call(formula, point.type)
     own = build.components(point)
     transform = _Differentiator(len(own))
     seeded = [
         _Dual(node, tuple(transform.emit.constant(float(node is other)) for other in own))
         for node in own
     ]
-    [result] = transform.run(graph, [*seeded, *map(transform.fixed, fixed)])
+    [result] = transform.run(graph, [*seeded, *map(transform.constant, captures)])
     emit = transform.emit
-    slopes = [emit(Op.SELECT, emit(Op.EQUAL, each, each), each, 0) for each in result.slopes]
-    return Value(result.value), Value(build.construct(point.type, slopes))
+    # A tangent differs from itself only if it is NaN.
+    tangents = [emit(Op.SELECT, emit(Op.EQUAL, each, each), each, 0) for each in result.tangents]
+    return Value(result.value), Value(build.construct(point.type, tangents))
 
 
-class _Differentiator(Transform[_Dual]):
+class _Differentiator(GraphTransform[_Dual]):
     def __init__(self, directions: int) -> None:
         super().__init__()
-        self.flat = (self.emit.constant(0.0),) * directions
+        self.zero_tangents = (self.emit.constant(0.0),) * directions
 
-    def fixed(self, node: ExprNode) -> _Dual:
-        return _Dual(node, self.flat)
+    def constant(self, node: ExprNode) -> _Dual:
+        """The dual number of a value that does not depend on the argument."""
+        return _Dual(node, self.zero_tangents)
 
     def step(self, node: ExprNode, args: list[_Dual]) -> _Dual:
         values = tuple(arg.value for arg in args)
-        value = self.repeated(node, values)
-        if node.type != FLOAT or node.op in _FLAT:
-            return self.fixed(value)
+        value = self.rebuild(node, values)
+        if node.type != FLOAT or node.op in _ZERO_DERIVATIVE:
+            return self.constant(value)
         return _Dual(
             value,
             tuple(
-                slopes[0]
-                if all(is_number(slope, 0) for slope in slopes)
-                else self.slope(node.op, value, values, slopes)
-                for slopes in zip(*(arg.slopes for arg in args), strict=True)
+                tangents[0]
+                if all(is_number(tangent, 0) for tangent in tangents)
+                else self.tangent(node.op, value, values, tangents)
+                for tangents in zip(*(arg.tangents for arg in args), strict=True)
             ),
         )
 
-    def slope(
-        self, op: Op, value: ExprNode, args: Sequence[ExprNode], slopes: Sequence[ExprNode]
+    def tangent(
+        self, op: Op, value: ExprNode, args: Sequence[ExprNode], tangents: Sequence[ExprNode]
     ) -> ExprNode:
-        """The slope of `value = op(*args)`, given the slopes of its arguments."""
+        """The tangent of `value = op(*args)`, from those of its arguments: JAX's JVP rule."""
         emit = self.emit
-        (a, b), (da, db) = (args[0], args[-1]), (slopes[0], slopes[-1])
+        (a, b), (da, db) = (args[0], args[-1]), (tangents[0], tangents[-1])
 
         def times(x: ExprNode | float, y: ExprNode | float) -> ExprNode:
             return emit(Op.MULTIPLY, x, y)
 
         def over(x: ExprNode | float, positive: ExprNode) -> ExprNode:
+            """x / positive, or 0 where the divisor is not positive."""
             return emit(Op.SELECT, emit(Op.GREATER, positive, 0), emit(Op.DIVIDE, x, positive), 0)
 
         match op:
             case Op.ADD | Op.SUBTRACT | Op.NEGATE:
-                return emit(op, *slopes)
+                return emit(op, *tangents)
             case Op.MULTIPLY if a is b:
                 return times(emit(Op.ADD, a, a), da)
             case Op.MULTIPLY:
@@ -92,7 +101,7 @@ class _Differentiator(Transform[_Dual]):
             case Op.MAX:
                 return emit(Op.SELECT, emit(Op.GREATER_EQUAL, a, b), da, db)
             case Op.SELECT:
-                return emit(Op.SELECT, a, slopes[1], db)
+                return emit(Op.SELECT, a, tangents[1], db)
             case Op.SQRT:
                 return times(da, over(0.5, value))
             case Op.SIN:
@@ -114,24 +123,22 @@ class _Differentiator(Transform[_Dual]):
                     times(db, times(value, emit(Op.LOG, a))),
                 )
         assert op is Op.ATAN2, op
-        turn = emit(Op.SUBTRACT, times(b, da), times(a, db))
-        return over(turn, emit(Op.ADD, times(a, a), times(b, b)))
+        numerator = emit(Op.SUBTRACT, times(b, da), times(a, db))
+        return over(numerator, emit(Op.ADD, times(a, a), times(b, b)))
 
     def loop(self, node: ExprNode, args: list[_Dual]) -> list[_Dual]:
-        """The loop carries the slopes of its float state beside the values."""
-        count = len(node.loop.state)
-        initial, captures = args[1 : 1 + count], args[1 + count :]
-
-        moves = not all(is_number(slope, 0) for arg in args for slope in arg.slopes)
+        """Differentiates a loop by adding the tangents of its float state to that state."""
+        trip_count, initial, captures = node.loop.split_args(args)
+        has_tangents = not all(is_number(tangent, 0) for arg in args for tangent in arg.tangents)
 
         def carries(value: ExprNode) -> bool:
-            return moves and value.type == FLOAT
+            return has_tangents and value.type == FLOAT
 
         def pack(duals: Sequence[_Dual]) -> list[ExprNode]:
             return [
                 part
-                for value, slopes in duals
-                for part in ((value, *slopes) if carries(value) else (value,))
+                for value, tangents in duals
+                for part in ((value, *tangents) if carries(value) else (value,))
             ]
 
         def unpack(nodes: Sequence[ExprNode]) -> list[_Dual]:
@@ -139,13 +146,19 @@ class _Differentiator(Transform[_Dual]):
             return [
                 _Dual(
                     value,
-                    tuple(next(rest) for _ in self.flat) if carries(value) else self.flat,
+                    tuple(next(rest) for _ in self.zero_tangents)
+                    if carries(value)
+                    else self.zero_tangents,
                 )
                 for value in rest
             ]
 
-        def one_pass(counter: ExprNode, state: list[ExprNode]) -> list[ExprNode]:
-            return pack(self.run(node.loop.graph, [self.fixed(counter), *unpack(state), *captures]))
+        def iteration(counter: ExprNode, state: list[ExprNode]) -> list[ExprNode]:
+            return pack(
+                self.run(node.loop.graph, [self.constant(counter), *unpack(state), *captures])
+            )
 
         is_branch = node.loop.is_branch
-        return unpack(self.emit.loop(args[0].value, pack(initial), one_pass, is_branch=is_branch))
+        return unpack(
+            self.emit.loop(trip_count.value, pack(initial), iteration, is_branch=is_branch)
+        )

@@ -1,4 +1,7 @@
-"""Inlines calls and splits vectors, so that what follows only has to know scalars."""
+"""Inlining and scalarization: removes calls, vectors and matrices from a graph.
+
+The derivative, the intervals and the CPU back ends then only have to know scalars and loops.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
@@ -30,9 +33,11 @@ def flatten(graph: Graph) -> Graph:
 
 
 def flatten_call(formula: Callable[[Any], Any], type: Type) -> tuple[Graph, list[ExprNode]]:
-    """A formula from a float or a vector to a float, flattened for a transform inside a trace.
+    """Traces and flattens `formula`, which maps a float or a vector of `type` to a float.
 
-    The graph's arguments are the components of the formula's, then the nodes that come with it.
+    It is for transforms that run inside another trace. It returns the flat graph, and the nodes of
+    the enclosing trace that the formula uses: captured values, Params and tables. The graph's
+    arguments are the components of the formula's argument, and then one for each of those nodes.
     """
     routine = Function(lambda p: formula(p)).trace((type,))
     graph = routine.graph
@@ -47,6 +52,7 @@ def _variables(type: Type) -> Parts:
 
 
 def _regroup(scalars: Sequence[ExprNode], like: Sequence[Parts]) -> list[Parts]:
+    """Splits `scalars` into lists with the same lengths as those in `like`."""
     rest = iter(scalars)
     return [[next(rest) for _ in parts] for parts in like]
 
@@ -58,22 +64,23 @@ class _Flattener:
 
     def run(self, graph: Graph, arguments: Sequence[Parts]) -> list[Parts]:
         parts = dict(zip(graph.arguments, arguments, strict=True))
-        several: dict[ExprNode, list[Parts]] = {}
+        results_of: dict[ExprNode, list[Parts]] = {}
         for node in graph.nodes:
             if node.op is ITEM:
-                parts[node] = several[node.args[0]][node.index]
+                parts[node] = results_of[node.args[0]][node.index]
                 continue
             args = [parts[arg] for arg in node.args]
             if node.op is CALL:
-                several[node] = self.run(node.routine.graph, args)
-                parts[node] = several[node][0]
+                results_of[node] = self.run(node.routine.graph, args)
+                parts[node] = results_of[node][0]
             elif node.op is LOOP:
-                several[node] = self.loop(node, args)
+                results_of[node] = self.loop(node, args)
             else:
                 parts[node] = self.value(node, args)
         return [parts[result] for result in graph.results]
 
     def value(self, node: ExprNode, args: list[Parts]) -> Parts:
+        """The scalars of any node but a call, a loop or an item."""
         type = node.type
         if node.op in OPERATIONS or node.op is CONVERT:
             size, scalar = type.size, type.scalar
@@ -125,14 +132,13 @@ class _Flattener:
         return chosen if node.payload is None else [chosen[node.column]]
 
     def loop(self, node: ExprNode, args: list[Parts]) -> list[Parts]:
-        count = len(node.loop.state)
-        initial, captures = args[1 : 1 + count], args[1 + count :]
+        trip_count, initial, captures = node.loop.split_args(args)
 
-        def one_pass(counter: ExprNode, state: Parts) -> Parts:
+        def iteration(counter: ExprNode, state: Parts) -> Parts:
             arguments = [[counter], *_regroup(state, initial), *captures]
             return [*chain(*self.run(node.loop.graph, arguments))]
 
         final = self.emit.loop(
-            args[0][0], [*chain(*initial)], one_pass, is_branch=node.loop.is_branch
+            trip_count[0], [*chain(*initial)], iteration, is_branch=node.loop.is_branch
         )
         return _regroup(final, initial)

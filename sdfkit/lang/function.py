@@ -1,4 +1,4 @@
-"""Turns a Python function into graphs, one for each set of argument types."""
+"""Traces a Python function into graphs, one for each set of argument types."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -9,8 +9,8 @@ import numpy as np
 
 from . import build
 from .errors import formula_error
-from .graph import ExprNode, Graph, Routine, Symbol, now, reachable, variable
-from .hints import UNANNOTATED, Hint, as_hint
+from .graph import ExprNode, Graph, Routine, Symbol, next_serial, reachable, variable
+from .hints import FACTOR, FIXED, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR, Family, Hint, as_hint
 from .inputs import Table
 from .opcodes import CALL, ITEM
 from .scope import run_body
@@ -21,17 +21,20 @@ REQUIRED = inspect.Parameter.empty
 
 
 class Parameter(NamedTuple):
+    """One parameter of a formula."""
+
     name: str
     hint: Hint
-    default: Any
-    is_keyword: bool
+    default: Any  # REQUIRED if there is none
+    is_keyword: bool  # keyword-only
 
 
 class Function:
-    """A formula. Its body runs once for each set of types, on symbolic values.
+    """A formula's Python body, and its traces. The body runs once for each set of types.
 
-    `dim` fixes the size of its `Vec` arguments. With `builtin`, GLSL has a function of the same
-    name and meaning. With `inline`, a caller runs the body itself, on its arguments as they are.
+    `dim` fixes the size of its `Vec` parameters. `builtin` says that GLSL has a function of the
+    same name and meaning. With `inline` a call makes no CALL node: the body runs in the caller's
+    trace, on the arguments as they were given.
     """
 
     def __init__(
@@ -63,16 +66,14 @@ class Function:
             for each in found
         ]
 
-    def _hint(self, annotation: Any) -> Hint:
+    def _hint(self, annotation: object) -> Hint:
         hint = as_hint(annotation)
         return (
-            Hint(f"Vec{self.dim}", vector(self.dim))
-            if self.dim and hint.family == "vector"
-            else hint
+            Hint(f"Vec{self.dim}", vector(self.dim)) if self.dim and hint.family is VECTOR else hint
         )
 
     def bind(self, args: Sequence[Any], keywords: dict[str, Any]) -> Sequence[Any]:
-        """One argument for each parameter, in order."""
+        """One argument for each parameter, in order, with the defaults filled in."""
         parameters = self.parameters
         if (
             not keywords
@@ -90,43 +91,42 @@ class Function:
         """The types to trace with, for arguments of the `given` types."""
         pairs = list(zip(self.parameters, given, strict=True))
 
-        def widest(*families: str) -> Type:
+        def widest(*families: Family) -> Type:
             types = [type for each, type in pairs if each.hint.family in families]
             return Type("float", max(type.shape for type in types))
 
         def resolved(parameter: Parameter, type: Type) -> Type:
-            match parameter.hint.family:
-                case "floats":
-                    return widest("floats", "factor")
-                case "factor":
-                    return widest("factor")
-                case "vector" if not widest("vector").is_vector:
-                    raise formula_error(
-                        f"{self.name}: {parameter.name} must be a vector, not a {type}"
-                    )
-                case "vector":
-                    return widest("vector")
-                case "matrix" if not type.is_matrix:
-                    raise formula_error(
-                        f"{self.name}: {parameter.name} must be a matrix, not a {type}"
-                    )
-                case "rows":
-                    return parameter.hint.type._replace(
-                        rows=type.rows, is_computed=type.is_computed
-                    )
-                case "any" | "matrix":
-                    return type
-            return parameter.hint.type
+            family = parameter.hint.family
+            if family is FIXED:
+                return parameter.hint.type
+            if family is FLOATS:
+                return widest(FLOATS, FACTOR)
+            if family is FACTOR:
+                return widest(FACTOR)
+            if family is ROWS:
+                return parameter.hint.type._replace(rows=type.rows, is_computed=type.is_computed)
+            chosen = widest(VECTOR) if family is VECTOR else type
+            if (family is VECTOR and not chosen.is_vector) or (
+                family is MATRIX and not chosen.is_matrix
+            ):
+                raise formula_error(
+                    f"{self.name}: {parameter.name} must be a {family}, not a {type}"
+                )
+            return chosen
 
         return tuple(resolved(*pair) for pair in pairs)
 
     def trace(self, types: tuple[Type, ...]) -> Routine:
+        """The routine for `types`, which must be a result of `resolve`."""
         if types not in self._routines:
             self._routines[types] = self._trace(types)
         return self._routines[types]
 
     def trace_exactly(self, types: tuple[Type, ...]) -> Routine:
-        """A routine that takes just these types, where a float may be given for a vector."""
+        """A routine whose arguments have exactly these types.
+
+        Where `resolve` would widen one, as from a float to a vector, a wrapper converts it.
+        """
         if self.resolve(types) == types:
             return self.trace(types)
         variables = [variable(t, p.name) for p, t in zip(self.parameters, types, strict=True)]
@@ -134,12 +134,13 @@ class Function:
         return Routine(self.name, "", Graph(variables, results), (), record, False)
 
     def _trace(self, types: tuple[Type, ...]) -> Routine:
-        start = now()
+        start = next_serial()
         variables = [variable(t, p.name) for p, t in zip(self.parameters, types, strict=True)]
-        returned = run_body(self.body, *self._split([Value(node) for node in variables]))
+        returned = run_body(self.body, *self._as_python_call([Value(node) for node in variables]))
         record, results = self._results(returned)
 
-        # A formula defined inside another may use that one's values: they become arguments.
+        # A formula that is defined inside another may use the outer one's symbolic values. Such
+        # free variables become extra arguments, which is closure conversion.
         def captured(node: ExprNode) -> bool:
             return node.serial < start and node.varies
 
@@ -148,13 +149,14 @@ class Function:
         doc = inspect.cleandoc(self.body.__doc__ or "")
         return Routine(self.name, doc, graph, captures, record, self.builtin)
 
-    def _split(self, arguments: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
+    def _as_python_call(self, arguments: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
+        """One value for each parameter, split into positional and keyword arguments."""
         pairs = list(zip(self.parameters, arguments, strict=True))
         keywords = {each.name: value for each, value in pairs if each.is_keyword}
         return [value for each, value in pairs if not each.is_keyword], keywords
 
-    def _results(self, returned: Any) -> tuple[Any, list[ExprNode]]:
-        """The record type of what the body returned, if any, and its parts as nodes."""
+    def _results(self, returned: Any) -> tuple[type | None, list[ExprNode]]:
+        """The tuple class that the body returned, if any, and each result as a node."""
         annotation = self.signature.return_annotation
         record: Any = None
         parts, annotations = [returned], [annotation]
@@ -170,19 +172,19 @@ class Function:
             annotations = list(get_args(annotation)) if declares else [None] * len(parts)
         return record, [
             build.coerce(part, hint.type, f"the result of {self.name}")
-            if hint.family == "fixed"
+            if hint.family is FIXED
             else build.as_node(part)
             for part, hint in zip(parts, map(as_hint, annotations), strict=True)
         ]
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
-        """Call it on symbolic values."""
+        """Calls the formula on symbolic values, inside another trace."""
         return self.call(self.bind(args, keywords))
 
     def call(self, arguments: Sequence[Any]) -> Any:
-        """The same, with one argument for each parameter."""
+        """Like `__call__`, for arguments that are already bound: one for each parameter."""
         if self.inline:
-            positional, named = self._split(arguments)
+            positional, named = self._as_python_call(arguments)
             return self.body(*positional, **named)
         pairs = list(zip(self.parameters, arguments, strict=True))
         operands = [_operand(parameter.hint, argument) for parameter, argument in pairs]
@@ -198,7 +200,7 @@ class Function:
 
 def _operand(hint: Hint, argument: Any) -> ExprNode | list[Any]:
     """The node for an argument, or the rows of a table that holds symbolic values."""
-    if hint.family != "rows" or isinstance(argument, Symbol):
+    if hint.family is not ROWS or isinstance(argument, Symbol):
         return build.as_node(argument, hint.type.kind)
     if not isinstance(argument, np.ndarray) and any(map(is_symbolic, argument)):
         return list(argument)
@@ -206,7 +208,7 @@ def _operand(hint: Hint, argument: Any) -> ExprNode | list[Any]:
 
 
 def call(routine: Routine, nodes: Sequence[ExprNode]) -> Any:
-    """The symbolic results of a call to a traced formula."""
+    """Adds a CALL node for `routine`, and returns its results as symbolic values."""
     results = routine.graph.results
     node = ExprNode(CALL, results[0].type, (*nodes, *routine.captures), routine)
     if routine.record is None:

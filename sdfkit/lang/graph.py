@@ -1,10 +1,15 @@
-"""The expression graph that tracing a formula gives. `opcodes.py` lists the kinds of node."""
+"""The expression graph that tracing a formula gives.
+
+A graph is acyclic and in static single assignment form: each node is one value, computed from
+earlier nodes. Control flow is structured, as in JAX, so a call or a loop is a single node that
+holds a graph of its own. `opcodes.py` lists the kinds of node.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from .opcodes import CALL, CONSTANT, INPUT, ITEM, LOOP, VARIABLE, Op
 from .types import BOOL, Type
@@ -14,11 +19,13 @@ if TYPE_CHECKING:
 
 Payload: TypeAlias = "tuple[float, ...] | int | Input | Routine | Loop | None"
 
+T = TypeVar("T")
+
 _serials = count()
 
 
-def now() -> int:
-    """A serial above that of every node so far."""
+def next_serial() -> int:
+    """A serial above that of every node so far, which tells older nodes from newer ones."""
     return next(_serials)
 
 
@@ -71,7 +78,10 @@ for _name in ExprNode.__annotations__:
 
 
 class Symbol:
-    """Holds a node. `Value` adds the operators, which would make nodes unfit as keys."""
+    """The base class of `Value`: a reference to a node, without the operators.
+
+    A node cannot have the operators itself, since an overloaded `==` would make it unfit as a key.
+    """
 
     __slots__ = ("node",)
     node: ExprNode
@@ -82,7 +92,10 @@ def variable(type: Type, name: str = "") -> ExprNode:
 
 
 def reachable(roots: Iterable[ExprNode], stop: Callable[[ExprNode], bool]) -> list[ExprNode]:
-    """The nodes that `roots` depend on, in order of creation, not looking behind `stop` nodes."""
+    """The nodes that `roots` depend on, oldest first.
+
+    The search includes a node for which `stop` is true, but does not follow its arguments.
+    """
     seen = set(roots)
     pending = list(seen)
     while pending:
@@ -96,18 +109,18 @@ def reachable(roots: Iterable[ExprNode], stop: Callable[[ExprNode], bool]) -> li
 
 
 class Graph:
-    """Results computed from arguments. `nodes` lists the steps between them, in order."""
+    """Results computed from arguments. `nodes` lists the steps in topological order."""
 
     def __init__(self, arguments: Sequence[ExprNode], results: Sequence[ExprNode]) -> None:
         given = set(arguments)
         self.arguments = tuple(arguments)
-        # Set before the results so that pickle meets every node after its arguments, and stays
-        # flat.
+        # `nodes` is assigned before `results`, so that pickle meets each node after its arguments
+        # and does not recurse as deep as the graph.
         self.nodes = [node for node in reachable(results, given.__contains__) if node not in given]
         self.results = tuple(results)
 
     def all_nodes(self) -> Iterator[ExprNode]:
-        """Its nodes, and those within its loops."""
+        """The graph's nodes and those inside its loops, but not those of its callees."""
         for node in self.nodes:
             yield node
             if node.op is LOOP:
@@ -115,7 +128,7 @@ class Graph:
 
     @cached_property
     def inputs(self) -> tuple["Input", ...]:
-        """The Params and tables that it reads, here or in what it calls."""
+        """The Params and tables that the graph reads, also in its loops and its callees."""
         found: dict[Input, None] = {}
         for node in self.nodes:
             if node.op is INPUT:
@@ -128,13 +141,17 @@ class Graph:
 
 
 class Routine(NamedTuple):
-    """A formula traced for certain types. Its last arguments are the values it `captures`."""
+    """A formula traced for one set of argument types, like a jaxpr in JAX.
+
+    `captures` are the nodes of an enclosing formula that it uses. They are the last arguments of
+    its graph.
+    """
 
     name: str
     doc: str
     graph: Graph
     captures: tuple[ExprNode, ...]
-    record: Any  # None for one result, else `tuple` or the NamedTuple class that holds them
+    record: type | None  # None for one result, else `tuple` or the NamedTuple that holds them
     builtin: bool  # GLSL has a function of this name and meaning
 
     def pack(self, results: Sequence[Any]) -> Any:
@@ -145,39 +162,61 @@ class Routine(NamedTuple):
 
 
 class Loop(NamedTuple):
-    """One pass: from (counter, *state, *captures) to (stop before this pass, *next state)."""
+    """The body of a counted loop with an early exit.
+
+    Its graph maps (counter, *state, *captures) to (stop, *next state). If `stop` is true, the loop
+    ends with the state as it was before this iteration.
+    """
 
     graph: Graph
-    is_branch: bool  # it runs once or not at all
+    is_branch: bool  # made by `branch`: the trip count is 0 or 1, and `stop` is false
+
+    @property
+    def counter(self) -> ExprNode:
+        return self.graph.arguments[0]
 
     @property
     def state(self) -> tuple[ExprNode, ...]:
         return self.graph.arguments[1 : len(self.graph.results)]
 
-    def halves(self) -> tuple[list[ExprNode], list[ExprNode]]:
-        """The steps that decide whether to stop, and the rest."""
-        test = Graph(self.graph.arguments, self.graph.results[:1]).nodes
+    @property
+    def stop(self) -> ExprNode:
+        return self.graph.results[0]
+
+    @property
+    def next_state(self) -> tuple[ExprNode, ...]:
+        return self.graph.results[1:]
+
+    def split_args(self, args: Sequence[T]) -> tuple[T, Sequence[T], Sequence[T]]:
+        """Splits the LOOP node's arguments into the trip count, initial state and captures."""
+        end = len(self.graph.results)
+        return args[0], args[1:end], args[end:]
+
+    def test_and_update(self) -> tuple[list[ExprNode], list[ExprNode]]:
+        """The nodes that compute `stop`, and the other nodes, which compute the next state."""
+        test = Graph(self.graph.arguments, [self.stop]).nodes
         in_test = set(test)
         return test, [node for node in self.graph.nodes if node not in in_test]
 
 
-def close_loop(
-    passes: ExprNode,
+def make_loop(
+    trip_count: ExprNode,
     initial: Sequence[ExprNode],
     variables: Sequence[ExprNode],
     results: Sequence[ExprNode],
     *,
     is_branch: bool = False,
 ) -> list[ExprNode]:
-    """Tie a traced pass into a loop, and return the final state.
+    """Makes a LOOP node from one traced iteration, and returns the nodes of its final state.
 
-    `variables` are the counter and the state. What is older than the counter lies outside the loop.
+    `variables` are the counter and the state, and `results` are `stop` and the next state. Nodes
+    older than the counter were computed before the loop, so the loop captures them.
     """
 
-    def outside(node: ExprNode) -> bool:
+    def is_captured(node: ExprNode) -> bool:
         return node.serial < variables[0].serial and node.op is not CONSTANT
 
-    captures = [node for node in reachable(results, outside) if outside(node)]
+    captures = [node for node in reachable(results, is_captured) if is_captured(node)]
     loop = Loop(Graph([*variables, *captures], results), is_branch)
-    node = ExprNode(LOOP, BOOL, (passes, *initial, *captures), loop)
+    node = ExprNode(LOOP, BOOL, (trip_count, *initial, *captures), loop)
     return [ExprNode(ITEM, first.type, (node,), index) for index, first in enumerate(initial)]

@@ -1,7 +1,7 @@
 """The operators `**`, `//`, `%`, `<<` and `>>`, defined for all operands.
 
-GLSL, LLVM and Python each leave these undefined somewhere, or disagree, so the edges are settled
-here, in the language itself.
+GLSL, LLVM and Python each leave these undefined somewhere, or disagree. So they are written here as
+formulas that test for the edge cases, and no back end needs a special case.
 """
 
 import math
@@ -9,25 +9,26 @@ from functools import partial
 from typing import Any
 
 from . import build
+from .build import Operand
 from .function import Function
 from .hints import Factor, Floats
 from .opcodes import Op
-from .types import Kind
+from .types import ScalarKind
 from .value import Value, as_value, raw
 
-_LARGEST_MULTIPLIED_POWER = 16
+_LARGEST_MULTIPLIED_POWER = 16  # a literal integer power up to this becomes multiplications
 
 
-def _where(condition: Any, if_true: Any, if_false: Any) -> Value:
+def _where(condition: Operand, if_true: Operand, if_false: Operand) -> Value:
     return Value(build.select(condition, if_true, if_false))
 
 
-def _as(kind: Kind, value: Value) -> Value:
+def _as(kind: ScalarKind, value: Value) -> Value:
     return Value(build.convert(value.node, kind))
 
 
 @partial(Function, name="pow")
-def _real_power(x: Floats, y: Floats) -> Floats:
+def _float_power(x: Floats, y: Floats) -> Floats:
     """x to the power y. A negative x counts as 0 unless y is a whole number."""
     magnitude = raw(Op.POW, abs(x), y)
     is_odd = y - 2 * raw(Op.FLOOR, y / 2) == 1
@@ -36,9 +37,10 @@ def _real_power(x: Floats, y: Floats) -> Floats:
     return _where(is_real, _where((x < 0) & is_odd, -magnitude, magnitude), at_zero)
 
 
-def power(x: Any, y: Any) -> Any:
+def power(x: Operand, y: Operand) -> Value:
+    """`x ** y`. A small literal integer y uses exponentiation by squaring."""
     if not (isinstance(y, int | float) and abs(y) <= _LARGEST_MULTIPLIED_POWER and y == int(y)):
-        return _real_power(x, y)
+        return _float_power(x, y)
     base = as_value(x)
     if y < 0:
         return 1 / power(_as("float", base), -y)
@@ -49,7 +51,7 @@ def power(x: Any, y: Any) -> Any:
 
 
 @partial(Function, name="floor_divide")
-def _whole_quotient(a: Any, b: Any) -> Any:
+def _integer_quotient(a: Value, b: Value) -> Value:
     """a / b rounded down, as in Python. Division by 0 gives 0."""
     size, step = _as("uint", abs(a)), _as("uint", abs(b))
     quotient = raw(Op.QUOTIENT, size, raw(Op.MAX, step, 1))
@@ -61,7 +63,7 @@ def _whole_quotient(a: Any, b: Any) -> Any:
 
 
 @partial(Function, name="floor_divide")
-def _real_quotient(a: Floats, b: Factor) -> Floats:
+def _float_quotient(a: Floats, b: Factor) -> Floats:
     """a / b rounded down, as in Python. Division by 0 gives 0."""
     low = raw(Op.FLOOR, a / b)
     # GPUs multiply by a rounded 1 / b, which can leave a whole quotient just short.
@@ -69,24 +71,24 @@ def _real_quotient(a: Floats, b: Factor) -> Floats:
     return _where(b == 0, 0, _where(above == a, low + 1, low))
 
 
-def floor_divide(a: Any, b: Any) -> Any:
+def floor_divide(a: Operand, b: Operand) -> Value:
     left, right = map(Value, build.unify([a, b]))
-    is_whole = left.type.kind in ("int", "uint")
-    return (_whole_quotient if is_whole else _real_quotient)(left, right)
+    is_integer = left.type.kind in ("int", "uint")
+    return (_integer_quotient if is_integer else _float_quotient)(left, right)
 
 
 @partial(Function, name="mod")
-def _remainder(x: Any, y: Any) -> Any:
+def _remainder(x: Value, y: Value) -> Value:
     """The remainder of x / y, with the sign of y. Where y is 0 it is x."""
     return x - y * (x // y)
 
 
-def remainder(x: Any, y: Any) -> Any:
+def remainder(x: Operand, y: Operand) -> Value:
     return _remainder(*build.unify([x, y]))
 
 
-def _shift(op: Op, value: Any, count: Any) -> Value:
-    """Counts are taken modulo 32. The result has the kind of `value`."""
+def _shift(op: Op, value: Operand, count: Any) -> Value:
+    """A shift whose count is taken modulo 32. The result has the scalar kind of `value`."""
     node = build.as_node(value, build.as_node(count, "int").type.kind)
     masked = (
         count & 31 if isinstance(count, int) else build.convert((count & 31).node, node.type.kind)

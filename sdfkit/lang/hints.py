@@ -1,44 +1,54 @@
-"""What a formula's arguments are annotated with.
+"""The annotations for a formula's parameters and results, such as `sk.Float` and `sk.Vec3`.
 
-A type checker sees each name as `Any`, since callers pass and get arrays and numbers where the
+A type checker sees each of them as `Any`, since callers pass and get arrays and numbers where the
 body works on symbolic values. Tracing checks the real types.
 """
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn, TypeAlias
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
 
 from .errors import formula_error
 from .types import BOOL, FLOAT, INT, UINT, Type, vector
 
 
-class Hint(NamedTuple):
-    """`type` is what the argument must be. In any family but "fixed" the caller's value decides:
+class Family(StrEnum):
+    """How the type of a formula's parameter follows from the argument that it is given."""
 
-    floats   a float or a vector; all of one call take the widest shape among them
-    factor   like floats, but it may stay a float when those are vectors
-    vector   a vector of any size, the same for all of one call
-    matrix   a matrix of any size
-    rows     a table of any length
-    any      whatever is given
-    """
+    FIXED = auto()  # it does not: the argument is converted to the hint's type
+    FLOATS = auto()  # a float or a vector; all in one call take the widest shape among them
+    FACTOR = auto()  # like FLOATS, but it may stay a float when those are vectors
+    VECTOR = auto()  # a vector of any size, the same for all in one call
+    MATRIX = auto()  # a matrix of any size
+    ROWS = auto()  # a table of any length
+    ANY = auto()  # the argument's own type
+
+
+# Globals are much faster to look up than members, and each call of a formula tests these.
+FIXED, FLOATS, FACTOR = Family.FIXED, Family.FLOATS, Family.FACTOR
+VECTOR, MATRIX, ROWS = Family.VECTOR, Family.MATRIX, Family.ROWS
+
+
+class Hint(NamedTuple):
+    """An annotation such as `sk.Vec3`: a type, or a family of types, and a lower limit."""
 
     name: str
     type: Type = FLOAT
-    family: Literal["fixed", "floats", "factor", "vector", "matrix", "rows", "any"] = "fixed"
-    least: int | None = None  # smaller numbers are refused, and a table needs this many rows
+    family: Family = FIXED
+    least: int | None = None  # the smallest number accepted; for a table, the fewest rows
 
     def __repr__(self) -> str:
         return self.name
 
-    def __or__(self, other: Any) -> Any:
+    def __or__(self, other: object) -> Any:
         """Lets a plain helper be annotated with `Vec3 | None`."""
         return Any
 
-    def __call__(self, *parts: Any) -> NoReturn:
+    def __call__(self, *parts: object) -> NoReturn:
         maker = self.type if self.type.shape else f"to_{self.type}"
         raise formula_error(f"sk.{self.name} is for annotations. To make one write sk.{maker}(...)")
 
 
-UNANNOTATED = Hint("Any", family="any")
+UNANNOTATED = Hint("Any", family=Family.ANY)
 
 if TYPE_CHECKING:
     Float: TypeAlias = Any
@@ -78,16 +88,17 @@ else:
     Mat2, Mat3, Mat4 = (Hint(f"Mat{n}", Type("float", (n, n))) for n in (2, 3, 4))
     Size = Hint("Size", FLOAT, least=0)
     Size2, Size3, Size4 = (Hint(f"Size{n}", vector(n), least=0) for n in (2, 3, 4))
-    Floats, Factor = Hint("Floats", family="floats"), Hint("Factor", family="factor")
-    Vec, Mat = Hint("Vec", family="vector"), Hint("Mat", family="matrix")
-    Points2, Rows4 = Hint("Points2", vector(2), "rows", 2), Hint("Rows4", vector(4), "rows", 1)
+    Floats, Factor = Hint("Floats", family=FLOATS), Hint("Factor", family=FACTOR)
+    Vec, Mat = Hint("Vec", family=VECTOR), Hint("Mat", family=MATRIX)
+    Points2, Rows4 = Hint("Points2", vector(2), ROWS, 2), Hint("Rows4", vector(4), ROWS, 1)
     Count, Sides = Hint("Count", INT, least=1), Hint("Sides", INT, least=3)
 
 
-def as_hint(annotation: Any) -> Hint:
+def as_hint(annotation: object) -> Hint:
     """The hint that an annotation stands for. Python's own scalar types count too."""
     if isinstance(annotation, Hint):
         return annotation
-    if annotation in (float, int, bool):
-        return Hint(annotation.__name__, Type(annotation.__name__))
+    for python_type, type in ((float, FLOAT), (int, INT), (bool, BOOL)):
+        if annotation is python_type:
+            return Hint(type.kind, type)
     return UNANNOTATED

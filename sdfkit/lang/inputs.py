@@ -7,57 +7,68 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..support.colors import parse_color
+from ..support.memo import Latest
 from .graph import ExprNode
 from .opcodes import INPUT
 from .scope import untraced
-from .types import DOUBLE, Kind, Type
+from .types import DOUBLE, ScalarKind, Type
 from .value import Value
 
-MAX_TABLE_ROWS = 2**24
+MAX_TABLE_ROWS = 2**24  # float32 holds every row number up to here exactly
 
-Params = Mapping[str, Any]
-Settings = Mapping[str, NDArray[Any]]  # Params that have been checked
+Params = Mapping[str, Any]  # what a caller passes as `params=`: values by Param name
+Settings = Mapping[str, NDArray[Any]]  # the same values, once `check_settings` has made them arrays
 
 
 class Input:
-    """What an INPUT node stands for: a Param, or a table if its type has rows."""
+    """The payload of an INPUT node: a Param, or a table if its type has rows.
 
-    min: Any = None
-    max: Any = None
+    An input is to a formula what a uniform is to a shader: its value can change without a
+    recompile.
+    """
+
+    # How the window presents a Param. See `Param`.
+    min: ArrayLike | None = None
+    max: ArrayLike | None = None
     is_color = wheel = False
     drag: bool | None = None
-    is_heavy = False  # loops over it may be far too long for Python
+
+    is_heavy = False  # formulas that read it loop so long that they always need native code
 
     def __init__(self, name: str, type: Type, default: NDArray[Any]) -> None:
         self.name, self.type, self.default = name, type, default
         default.flags.writeable = False
 
     def read(self) -> Value:
-        """Its symbolic value."""
+        """A symbolic value that reads this input."""
         return Value(ExprNode(INPUT, self.type, payload=self))
 
     @property
     def params(self) -> Iterable["Input"]:
-        """The Params that decide its value."""
+        """The Params that this input's value depends on. A Param depends on itself."""
         return () if self.type.rows else (self,)
 
     def value(self, settings: Settings, elements: int = 0) -> NDArray[Any]:
-        """`elements` says how much work it is about to serve."""
+        """The input's value under `settings`.
+
+        `elements` estimates how many evaluations are about to read it, so that an acceleration
+        structure can grow in step with the work.
+        """
         return self.default if self.type.rows else settings.get(self.name, self.default)
 
     @property
     def slider_range(self) -> tuple[float, float]:
-        """Where the Param gives none, one that has its default well inside."""
+        """The Param's `min` and `max`. A missing one is chosen to leave the default well inside."""
         if self.is_color or self.type.kind == "bool":
             return 0.0, 1.0
-        reach = 2 * float(abs(self.default).max()) or 1.0
+        extent = 2 * float(abs(self.default).max()) or 1.0
         is_signed = bool(self.type.shape) or self.default.min() < 0
-        low = (-reach if is_signed else 0.0) if self.min is None else float(np.min(self.min))
-        high = max(reach, low + reach) if self.max is None else float(np.max(self.max))
-        return (min(low, high - reach) if self.min is None else low), high
+        low = (-extent if is_signed else 0.0) if self.min is None else float(np.min(self.min))
+        high = max(extent, low + extent) if self.max is None else float(np.max(self.max))
+        return (min(low, high - extent) if self.min is None else low), high
 
-    def check(self, value: Any) -> NDArray[Any]:
-        """A new value for this Param, as an array."""
+    def check(self, value: ArrayLike) -> NDArray[Any]:
+        """Validates a new value for this Param, and returns it as an array of the Param's type."""
         if isinstance(value, str) and self.type.shape == (3,):
             return parse_color(value, f"Param {self.name!r}")
         array = np.asarray(value)
@@ -68,13 +79,13 @@ class Input:
 
 
 class Derived(Input):
-    """An input that Python computes from Params when it is needed, and again when they change."""
+    """An input that Python computes from Params: on first use, and whenever they change."""
 
     def __init__(
         self, name: str, type: Type, compute: Callable[[Settings], Any], params: Iterable[Input]
     ) -> None:
         self.name, self.type, self._compute, self._params = name, type, compute, tuple(params)
-        self._latest: tuple[Any, Any] = None, None
+        self._latest: Latest[Any] = Latest()
 
     @property
     def default(self) -> NDArray[Any]:  # type: ignore[override]
@@ -88,26 +99,27 @@ class Derived(Input):
         return self.computed(settings)
 
     def computed(self, settings: Settings) -> Any:
-        key, latest = fingerprint(self._params, settings), self._latest
-        if key != latest[0]:
-            own = {each.name: settings[each.name] for each in self._params if each.name in settings}
-            with untraced():
-                latest = self._latest = key, self._compute(own)
-        return latest[1]
+        """The result of `compute`, which runs again only if one of its Params has changed."""
+        return self._latest.get(fingerprint(self._params, settings), lambda: self._run(settings))
+
+    def _run(self, settings: Settings) -> Any:
+        own = {each.name: settings[each.name] for each in self._params if each.name in settings}
+        with untraced():
+            return self._compute(own)
 
 
 def fingerprint(params: Iterable[Input], settings: Settings) -> list[Any]:
-    """Equal for two settings just if they give these Params the same values."""
+    """A cache key that is equal for two settings only if they give `params` the same values."""
     return [each.value(settings).tolist() for each in params]
 
 
 class Param(Value):
     """A named number, vector, colour or flag that can change without a recompile.
 
-    It is usable wherever a number or vector is. Whatever evaluates or draws takes
-    `params={name: value}`. `min` and `max` only set a slider's range. In the window, a
-    `wheel` number follows the mouse wheel, and a `drag` point has a handle; a 2D one has by
-    default.
+    It is usable wherever a number or vector is. Whatever evaluates or draws takes new values in
+    `params={name: value}`. `min` and `max` only set a slider's range. In the window, a number with
+    `wheel=True` follows the mouse wheel, and a point with `drag=True` has a handle. A 2D point has
+    a handle unless `drag=False`.
     """
 
     __slots__ = ()
@@ -115,10 +127,10 @@ class Param(Value):
     def __init__(
         self,
         name: str,
-        default: Any,
+        default: ArrayLike | str,
         *,
-        min: Any = None,
-        max: Any = None,
+        min: ArrayLike | None = None,
+        max: ArrayLike | None = None,
         drag: bool | None = None,
         wheel: bool = False,
     ) -> None:
@@ -129,7 +141,7 @@ class Param(Value):
         if array.shape not in ((), (2,), (3,), (4,), (2, 2), (3, 3), (4, 4)):
             raise ValueError(f"Param {name!r} must be a number, a vector of 2 to 4, or a colour")
         if min is not None and max is not None and np.any(np.greater(min, max)):
-            raise ValueError(f"Param {name!r} has min {min} above max {max}")
+            raise ValueError(f"Param {name!r} has min {min!s} above max {max!s}")
         type = Type("bool" if array.dtype == bool and not array.ndim else "float", array.shape)
         spec = Input(name, type, Input(name, type, array).check(array.tolist()))
         spec.min, spec.max, spec.is_color = min, max, is_color
@@ -162,7 +174,7 @@ class Table(Value):
     __slots__ = ()
 
     def __init__(self, rows: ArrayLike) -> None:
-        kinds: dict[str, Kind] = {"int32": "int", "uint32": "uint"}
+        kinds: dict[str, ScalarKind] = {"int32": "int", "uint32": "uint"}
         array = np.asarray(rows)
         if array.ndim == 0 or array.shape[1:] not in ((), (2,), (3,), (4,)):
             raise ValueError(f"rows must have shape (n,) or (n, 2 to 4), got {array.shape}")
@@ -178,7 +190,10 @@ time = Param("time", 0.0)
 
 
 def params_by_name(inputs: Iterable[Input]) -> dict[str, Input]:
-    """The Params among `inputs`. Two of one name are one Param, so they must agree."""
+    """The Params that `inputs` depend on.
+
+    Two with one name count as one Param, so their defaults must agree.
+    """
     found: dict[str, Input] = {}
     for each in (param for source in inputs for param in source.params):
         first = found.setdefault(each.name, each)
@@ -190,8 +205,10 @@ def params_by_name(inputs: Iterable[Input]) -> dict[str, Input]:
     return found
 
 
-def check_settings(known: Mapping[str, Input], params: Params | None, seconds: Any) -> Settings:
-    """The values that a caller gave for Params and the time. An unknown name is an error."""
+def check_settings(
+    known: Mapping[str, Input], params: Params | None, seconds: ArrayLike | None
+) -> Settings:
+    """Validates the `params=` and `time=` that a caller gave. An unknown name is an error."""
     given = dict(params or {}) if seconds is None else {"time": seconds, **(params or {})}
     for name, value in given.items():
         spec = known.get(name, time.node.input if name == "time" else None)

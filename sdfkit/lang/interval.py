@@ -1,197 +1,231 @@
-"""Interval arithmetic, as a transform from one graph of scalars to another.
+"""Interval arithmetic, from one graph of scalars to another.
 
-The range it gives holds every value that the formula takes in a box, up to rounding. It can be
-wider than the truth, and less so in a smaller box.
+Each value becomes a lower and an upper bound, and each operation becomes a rule on bounds:
+
+    [a, b] - [c, d] = [a - d, b - c]
+
+The result contains every value that the formula takes in a box, except for rounding, which is not
+directed outward. Operands are treated as independent, so the result can be wider than the true
+range, and less so in a smaller box.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from itertools import chain
 from typing import Any, NamedTuple
 
 from . import build
 from .flatten import flatten_call
 from .graph import ExprNode
 from .opcodes import CONSTANT, READ, Op
-from .scalars import Transform
-from .types import BOOL, FLOAT, INT, Kind
+from .scalars import GraphTransform
+from .types import BOOL, FLOAT, INT, ScalarKind
 from .value import Value
 
-_WHOLE_RANGES: dict[Kind, tuple[Any, Any]] = {
+_FULL_RANGES: dict[ScalarKind, tuple[float, float]] = {
     "float": (-math.inf, math.inf),
     "int": (-(2**31), 2**31 - 1),
     "uint": (0, 2**32 - 1),
     "bool": (False, True),
 }
-_RISING = {Op.MIN, Op.MAX, Op.FLOOR, Op.ROUND, Op.SQRT, Op.EXP, Op.EXP2, Op.DETACH}
-_TINY = 1e-37
+# These never decrease when an operand increases, so they map bounds to bounds.
+_MONOTONIC = {Op.MIN, Op.MAX, Op.FLOOR, Op.ROUND, Op.SQRT, Op.EXP, Op.EXP2, Op.DETACH}
+_TINY = 1e-37  # just above the smallest normal float32; a logarithm below it is unbounded
 
 
-class _Range(NamedTuple):
-    """For a bool, `lo` says that it must hold, and `hi` that it may. A known value has lo is hi."""
+class _Interval(NamedTuple):
+    """The bounds of one value. If they are the same node, the value is known exactly.
+
+    For a bool, `lo` says that it must be true, and `hi` that it may be.
+    """
 
     lo: ExprNode
     hi: ExprNode
 
 
-def value_range(formula: Callable[[Any], Any], lo: Any, hi: Any) -> tuple[Value, Value]:
-    """The least and the most that `formula` can give between two corners. For use in formulas."""
+class _LoopBounds(NamedTuple):
+    """The state of a loop on intervals."""
+
+    may_have_exited: ExprNode  # whether the original loop may have stopped before this iteration
+    state: Sequence[_Interval]  # for the points at which it is still running
+    exits: Sequence[_Interval]  # the hull of the states in which it may have stopped
+
+    def nodes(self) -> list[ExprNode]:
+        return [self.may_have_exited, *chain(*self.state, *self.exits)]
+
+    @classmethod
+    def from_nodes(cls, nodes: Sequence[ExprNode]) -> "_LoopBounds":
+        intervals = list(map(_Interval, nodes[1::2], nodes[2::2]))
+        half = len(intervals) // 2
+        return cls(nodes[0], intervals[:half], intervals[half:])
+
+
+def value_range(
+    formula: Callable[[Any], Any], lo: build.Operand, hi: build.Operand
+) -> tuple[Value, Value]:
+    """Symbolic lower and upper bounds on `formula` over the box with corners `lo` and `hi`."""
     low = build.as_node(lo)
     high = build.coerce(hi, low.type, "hi")
-    graph, fixed = flatten_call(formula, low.type)
-    ranges = map(_Range, build.components(low), build.components(high))
-    [result] = _Ranges().run(graph, [*ranges, *(_Range(node, node) for node in fixed)])
+    graph, captures = flatten_call(formula, low.type)
+    ranges = map(_Interval, build.components(low), build.components(high))
+    [result] = _IntervalTransform().run(
+        graph, [*ranges, *(_Interval(node, node) for node in captures)]
+    )
     return Value(result.lo), Value(result.hi)
 
 
-class _Ranges(Transform[_Range]):
-    def step(self, node: ExprNode, args: list[_Range]) -> _Range:
+class _IntervalTransform(GraphTransform[_Interval]):
+    def step(self, node: ExprNode, args: list[_Interval]) -> _Interval:
         op = node.op
         lows, highs = [arg.lo for arg in args], [arg.hi for arg in args]
         if lows == highs:
-            known = self.repeated(node, lows)
-            return _Range(known, known)
+            known = self.rebuild(node, lows)
+            return _Interval(known, known)
         a, b, emit = args[0], args[-1], self.emit
         on_bools = node.args[0].type == BOOL
-        rises = op in _RISING or (op is Op.ADD and node.type == FLOAT)
+        is_monotonic = op in _MONOTONIC or (op is Op.ADD and node.type == FLOAT)
         if op is Op.CONVERT:
-            rises = node.type == FLOAT or on_bools
-        if rises or (on_bools and op in (Op.AND, Op.OR)):
-            return _Range(self.repeated(node, lows), self.repeated(node, highs))
+            is_monotonic = node.type == FLOAT or on_bools
+        if is_monotonic or (on_bools and op in (Op.AND, Op.OR)):
+            return _Interval(self.rebuild(node, lows), self.rebuild(node, highs))
         match op:
             case Op.SELECT:
-                return self.choose(a.lo, args[1], self.choose(a.hi, self.hull(args[1], b), b))
+                return self.select(a.lo, args[1], self.select(a.hi, self.hull(args[1], b), b))
             case Op.LESS | Op.LESS_EQUAL:
-                return _Range(emit(op, a.hi, b.lo), emit(op, a.lo, b.hi))
+                return _Interval(emit(op, a.hi, b.lo), emit(op, a.lo, b.hi))
             case Op.GREATER | Op.GREATER_EQUAL:
-                return _Range(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
+                return _Interval(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
             case Op.EQUAL | Op.NOT_EQUAL if not on_bools:
                 must = emit(Op.AND, emit(Op.EQUAL, a.lo, b.hi), emit(Op.EQUAL, a.hi, b.lo))
                 may = emit(Op.AND, emit(Op.LESS_EQUAL, a.lo, b.hi), emit(Op.LESS_EQUAL, b.lo, a.hi))
-                return _Range(must, may) if op is Op.EQUAL else self.negated(_Range(must, may))
+                equal = _Interval(must, may)
+                return equal if op is Op.EQUAL else self.logical_not(equal)
             case Op.NOT if on_bools:
-                return self.negated(a)
+                return self.logical_not(a)
             case Op.CONVERT if node.type == INT and a.lo.type == FLOAT:
                 fits = emit(Op.AND, emit(Op.GREATER, a.lo, -(2**31)), emit(Op.LESS, a.hi, 2**31))
-                ends = _Range(self.repeated(node, lows), self.repeated(node, highs))
-                return self.choose(fits, ends, self.constants(*_WHOLE_RANGES["int"], "int"))
+                ends = _Interval(self.rebuild(node, lows), self.rebuild(node, highs))
+                return self.select(fits, ends, self.constants(*_FULL_RANGES["int"], "int"))
             case Op.SHIFT_RIGHT if b.lo is b.hi:
-                return _Range(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
+                return _Interval(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
         if node.type == FLOAT and op is not READ:
-            return self.real(op, a, b)
+            return self.arithmetic(op, a, b)
         # Hashes, bit operations and table reads are known only where their operands are.
         agree = [emit(Op.EQUAL, arg.lo, arg.hi) for arg in args if arg.lo is not arg.hi]
-        known = self.repeated(node, lows)
-        low, high = _WHOLE_RANGES[node.type.kind]
+        known = self.rebuild(node, lows)
+        low, high = _FULL_RANGES[node.type.kind]
         masks = [arg.numbers[0] for arg in node.args if op is Op.AND and arg.op is CONSTANT]
         low, high = (0, masks[0]) if masks and masks[0] >= 0 else (low, high)
         anything = self.constants(low, high, node.type.kind)
-        return self.choose(reduce(partial(emit, Op.AND), agree), _Range(known, known), anything)
+        return self.select(reduce(partial(emit, Op.AND), agree), _Interval(known, known), anything)
 
-    def real(self, op: Op, a: _Range, b: _Range) -> _Range:
+    def arithmetic(self, op: Op, a: _Interval, b: _Interval) -> _Interval:
+        """The rule for a float operation that is not monotonic. A unary one has b equal to a."""
         emit = self.emit
         match op:
             case Op.SUBTRACT:
-                return _Range(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
+                return _Interval(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
             case Op.NEGATE:
-                return _Range(emit(op, a.hi), emit(op, a.lo))
+                return _Interval(emit(op, a.hi), emit(op, a.lo))
             case Op.ABS:
                 low = emit(Op.MAX, emit(Op.MAX, a.lo, emit(Op.NEGATE, a.hi)), 0)
-                return _Range(low, emit(Op.MAX, emit(Op.NEGATE, a.lo), a.hi))
+                return _Interval(low, emit(Op.MAX, emit(Op.NEGATE, a.lo), a.hi))
             case Op.MULTIPLY if a == b:
-                return _Range(*(emit(op, end, end) for end in self.real(Op.ABS, a, a)))
+                return _Interval(*(emit(op, end, end) for end in self.arithmetic(Op.ABS, a, a)))
             case Op.MULTIPLY:
-                return self.spanning(
+                return self.hull_of_points(
                     [self.product(x, y) for x in dict.fromkeys(a) for y in dict.fromkeys(b)]
                 )
             case Op.DIVIDE:
-                inverse = self.spanning([emit(op, 1, end) for end in dict.fromkeys(b)])
+                inverse = self.hull_of_points([emit(op, 1, end) for end in dict.fromkeys(b)])
                 through_zero = emit(
                     Op.AND, emit(Op.LESS_EQUAL, b.lo, 0), emit(Op.GREATER_EQUAL, b.hi, 0)
                 )
-                return self.choose(
+                return self.select(
                     through_zero,
                     self.constants(-math.inf, math.inf),
-                    self.real(Op.MULTIPLY, a, inverse),
+                    self.arithmetic(Op.MULTIPLY, a, inverse),
                 )
             case Op.LOG | Op.LOG2:
                 low = emit(Op.SELECT, emit(Op.GREATER, a.lo, _TINY), emit(op, a.lo), -math.inf)
-                return _Range(low, emit(op, emit(Op.MAX, a.hi, _TINY)))
+                return _Interval(low, emit(op, emit(Op.MAX, a.hi, _TINY)))
             case Op.POW:
-                exponent = self.real(Op.MULTIPLY, self.real(Op.LOG2, a, a), b)
-                return _Range(emit(Op.EXP2, exponent.lo), emit(Op.EXP2, exponent.hi))
+                exponent = self.arithmetic(Op.MULTIPLY, self.arithmetic(Op.LOG2, a, a), b)
+                return _Interval(emit(Op.EXP2, exponent.lo), emit(Op.EXP2, exponent.hi))
             case Op.SIN | Op.COS:
                 peak = math.pi / 2 if op is Op.SIN else 0
-                ends = self.spanning([emit(op, a.lo), emit(op, a.hi)])
-                low = emit(Op.SELECT, self.holds_angle(a, peak + math.pi), -1, ends.lo)
-                return _Range(low, emit(Op.SELECT, self.holds_angle(a, peak), 1, ends.hi))
+                ends = self.hull_of_points([emit(op, a.lo), emit(op, a.hi)])
+                low = emit(Op.SELECT, self.contains_angle(a, peak + math.pi), -1, ends.lo)
+                return _Interval(low, emit(Op.SELECT, self.contains_angle(a, peak), 1, ends.hi))
         assert op is Op.ATAN2, op
-        corners = self.spanning(
+        corners = self.hull_of_points(
             [emit(op, y, x) for y in dict.fromkeys(a) for x in dict.fromkeys(b)]
         )
         on_axis = emit(Op.AND, emit(Op.LESS_EQUAL, a.lo, 0), emit(Op.GREATER_EQUAL, a.hi, 0))
         on_cut = emit(Op.AND, on_axis, emit(Op.LESS_EQUAL, b.lo, 0))
-        return self.choose(on_cut, self.constants(-math.pi, math.pi), corners)
+        return self.select(on_cut, self.constants(-math.pi, math.pi), corners)
 
     def product(self, x: ExprNode, y: ExprNode) -> ExprNode:
-        """An end at infinity times 0 is 0."""
+        """The product of two bounds, where infinity times 0 is 0 and not NaN."""
         emit = self.emit
         if CONSTANT in (x.op, y.op):
             return emit(Op.MULTIPLY, x, y)
         is_zero = emit(Op.OR, emit(Op.EQUAL, x, 0), emit(Op.EQUAL, y, 0))
         return emit(Op.SELECT, is_zero, 0, emit(Op.MULTIPLY, x, y))
 
-    def holds_angle(self, a: _Range, angle: float) -> ExprNode:
+    def contains_angle(self, a: _Interval, angle: float) -> ExprNode:
+        """Whether the interval contains `angle` plus some whole number of turns."""
         emit = self.emit
         low, high = (emit(Op.MULTIPLY, emit(Op.SUBTRACT, end, angle), 1 / math.tau) for end in a)
         return emit(Op.GREATER_EQUAL, emit(Op.FLOOR, high), low)
 
-    def constants(self, low: float, high: float, kind: Kind = "float") -> _Range:
-        return _Range(self.emit.constant(low, kind), self.emit.constant(high, kind))
+    def constants(self, low: float, high: float, kind: ScalarKind = "float") -> _Interval:
+        return _Interval(self.emit.constant(low, kind), self.emit.constant(high, kind))
 
-    def spanning(self, ends: Sequence[ExprNode]) -> _Range:
-        return reduce(self.hull, (_Range(end, end) for end in ends))
+    def hull_of_points(self, ends: Sequence[ExprNode]) -> _Interval:
+        return reduce(self.hull, (_Interval(end, end) for end in ends))
 
-    def hull(self, a: _Range, b: _Range) -> _Range:
+    def hull(self, a: _Interval, b: _Interval) -> _Interval:
+        """The smallest interval that contains both."""
         lower, upper = (Op.AND, Op.OR) if a.lo.type == BOOL else (Op.MIN, Op.MAX)
-        return _Range(self.emit(lower, a.lo, b.lo), self.emit(upper, a.hi, b.hi))
+        return _Interval(self.emit(lower, a.lo, b.lo), self.emit(upper, a.hi, b.hi))
 
-    def negated(self, a: _Range) -> _Range:
-        return _Range(self.emit(Op.NOT, a.hi), self.emit(Op.NOT, a.lo))
+    def logical_not(self, a: _Interval) -> _Interval:
+        return _Interval(self.emit(Op.NOT, a.hi), self.emit(Op.NOT, a.lo))
 
-    def choose(self, condition: ExprNode, a: _Range, b: _Range) -> _Range:
-        return _Range(*(self.emit(Op.SELECT, condition, x, y) for x, y in zip(a, b, strict=True)))
+    def select(self, condition: ExprNode, a: _Interval, b: _Interval) -> _Interval:
+        return _Interval(
+            *(self.emit(Op.SELECT, condition, x, y) for x, y in zip(a, b, strict=True))
+        )
 
-    def loop(self, node: ExprNode, args: list[_Range]) -> list[_Range]:
-        """It runs until it must stop, and gathers every state at which it may have stopped."""
-        emit, count = self.emit, len(node.loop.state)
-        passes, initial, captures = args[0], args[1 : 1 + count], args[1 + count :]
+    def loop(self, node: ExprNode, args: list[_Interval]) -> list[_Interval]:
+        """Bounds a loop whose number of iterations may differ across the box.
 
-        def unpack(nodes: Sequence[ExprNode]) -> tuple[ExprNode, list[_Range], list[_Range]]:
-            ranges = list(map(_Range, nodes[1::2], nodes[2::2]))
-            state, gathered = ranges[:count], ranges[count:]
-            return (
-                nodes[0],
-                state,
-                [
-                    self.choose(nodes[0], self.hull(*pair), pair[0])
-                    for pair in zip(state, gathered, strict=True)
-                ],
-            )
+        The new loop runs until the original must have stopped, and collects every state in which
+        it may have stopped on the way.
+        """
+        trip_count, initial, captures = node.loop.split_args(args)
+        emit = self.emit
 
-        def one_pass(counter: ExprNode, nodes: list[ExprNode]) -> list[ExprNode]:
-            may_have_stopped, state, gathered = unpack(nodes)
-            stop, *following = self.run(
-                node.loop.graph, [_Range(counter, counter), *state, *captures]
-            )
-            may_stop = emit(Op.OR, stop.hi, emit(Op.GREATER_EQUAL, counter, passes.lo))
-            earlier = map(_Range, nodes[1 + 2 * count :: 2], nodes[2 + 2 * count :: 2])
-            kept = [self.choose(may_stop, *pair) for pair in zip(gathered, earlier, strict=True)]
+        def if_stopped_now(bounds: _LoopBounds) -> list[_Interval]:
             return [
-                stop.lo,
-                emit(Op.OR, may_have_stopped, may_stop),
-                *(end for each in (*following, *kept) for end in each),
+                self.select(bounds.may_have_exited, self.hull(current, earlier), current)
+                for current, earlier in zip(bounds.state, bounds.exits, strict=True)
             ]
 
-        first = [emit.constant(False, "bool"), *(end for each in initial * 2 for end in each)]
-        return unpack(emit.loop(passes.hi, first, one_pass))[2]
+        def iteration(counter: ExprNode, nodes: list[ExprNode]) -> list[ExprNode]:
+            bounds = _LoopBounds.from_nodes(nodes)
+            stopped = if_stopped_now(bounds)
+            arguments = [_Interval(counter, counter), *bounds.state, *captures]
+            stop, *next_state = self.run(node.loop.graph, arguments)
+            may_stop = emit(Op.OR, stop.hi, emit(Op.GREATER_EQUAL, counter, trip_count.lo))
+            exits = [
+                self.select(may_stop, *pair) for pair in zip(stopped, bounds.exits, strict=True)
+            ]
+            may_have_exited = emit(Op.OR, bounds.may_have_exited, may_stop)
+            return [stop.lo, *_LoopBounds(may_have_exited, next_state, exits).nodes()]
+
+        first = _LoopBounds(emit.constant(False, "bool"), initial, initial)
+        final = emit.loop(trip_count.hi, first.nodes(), iteration)
+        return if_stopped_now(_LoopBounds.from_nodes(final))

@@ -1,7 +1,8 @@
-"""The elementwise operations that every back end implements. All else is built from them.
+"""The elementwise operations that every back end implements. All other math is built from them.
 
-They are raw: `sqrt`, `log`, `pow`, `atan2`, shifts and unsigned division are specified only on
-their usual domains. The public functions guard them once, for every back end.
+They are unguarded: `sqrt`, `log`, `pow`, `atan2`, shifts and unsigned division are specified only
+on their usual domains. `guarded.py` and `math/elementary.py` define the edge cases once, for every
+back end.
 """
 
 from collections.abc import Callable
@@ -10,53 +11,53 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .opcodes import Op
-from .types import Kind
+from .types import ScalarKind
 
 
-class Operation(NamedTuple):
-    meaning: Callable[..., Any]  # on NumPy values; the reference for the other back ends
-    kinds: tuple[Kind, ...]  # what it takes; anything else converts to float, if that is listed
-    compares: bool = False
+class OperationSpec(NamedTuple):
+    meaning: Callable[..., Any]  # the NumPy function that every back end must agree with
+    kinds: tuple[ScalarKind, ...]  # accepted operands; others become float if float is listed
+    is_comparison: bool = False  # the result is bool, whatever the operands are
 
 
-_REAL: tuple[Kind, ...] = ("float",)
-_WHOLE: tuple[Kind, ...] = ("int", "uint")
-_NUMBERS = _REAL + _WHOLE
-_BITS: tuple[Kind, ...] = (*_WHOLE, "bool")
+_FLOAT: tuple[ScalarKind, ...] = ("float",)
+_INTEGERS: tuple[ScalarKind, ...] = ("int", "uint")
+_NUMBERS = _FLOAT + _INTEGERS
+_BITS: tuple[ScalarKind, ...] = (*_INTEGERS, "bool")
 
 OPERATIONS = {
-    Op.ADD: Operation(np.add, _NUMBERS),
-    Op.SUBTRACT: Operation(np.subtract, _NUMBERS),
-    Op.MULTIPLY: Operation(np.multiply, _NUMBERS),
-    Op.DIVIDE: Operation(np.divide, _REAL),
-    Op.QUOTIENT: Operation(np.floor_divide, ("uint",)),
-    Op.NEGATE: Operation(np.negative, _NUMBERS),
-    Op.DETACH: Operation(np.positive, _REAL),
-    Op.ABS: Operation(np.abs, ("float", "int")),
-    Op.MIN: Operation(np.minimum, _NUMBERS),
-    Op.MAX: Operation(np.maximum, _NUMBERS),
-    Op.FLOOR: Operation(np.floor, _REAL),
-    Op.ROUND: Operation(np.rint, _REAL),
-    Op.SQRT: Operation(np.sqrt, _REAL),
-    Op.SIN: Operation(np.sin, _REAL),
-    Op.COS: Operation(np.cos, _REAL),
-    Op.EXP: Operation(np.exp, _REAL),
-    Op.EXP2: Operation(np.exp2, _REAL),
-    Op.LOG: Operation(np.log, _REAL),
-    Op.LOG2: Operation(np.log2, _REAL),
-    Op.POW: Operation(np.power, _REAL),
-    Op.ATAN2: Operation(np.arctan2, _REAL),
-    Op.LESS: Operation(np.less, _NUMBERS, compares=True),
-    Op.LESS_EQUAL: Operation(np.less_equal, _NUMBERS, compares=True),
-    Op.GREATER: Operation(np.greater, _NUMBERS, compares=True),
-    Op.GREATER_EQUAL: Operation(np.greater_equal, _NUMBERS, compares=True),
-    Op.EQUAL: Operation(np.equal, _REAL + _BITS, compares=True),
-    Op.NOT_EQUAL: Operation(np.not_equal, _REAL + _BITS, compares=True),
-    Op.AND: Operation(np.bitwise_and, _BITS),
-    Op.OR: Operation(np.bitwise_or, _BITS),
-    Op.XOR: Operation(np.bitwise_xor, _BITS),
-    Op.NOT: Operation(np.invert, _BITS),
-    Op.SHIFT_LEFT: Operation(np.left_shift, _WHOLE),
-    Op.SHIFT_RIGHT: Operation(np.right_shift, _WHOLE),
-    Op.SELECT: Operation(np.where, _REAL + _BITS),
+    Op.ADD: OperationSpec(np.add, _NUMBERS),
+    Op.SUBTRACT: OperationSpec(np.subtract, _NUMBERS),
+    Op.MULTIPLY: OperationSpec(np.multiply, _NUMBERS),
+    Op.DIVIDE: OperationSpec(np.divide, _FLOAT),
+    Op.QUOTIENT: OperationSpec(np.floor_divide, ("uint",)),
+    Op.NEGATE: OperationSpec(np.negative, _NUMBERS),
+    Op.DETACH: OperationSpec(np.positive, _FLOAT),
+    Op.ABS: OperationSpec(np.abs, ("float", "int")),
+    Op.MIN: OperationSpec(np.minimum, _NUMBERS),
+    Op.MAX: OperationSpec(np.maximum, _NUMBERS),
+    Op.FLOOR: OperationSpec(np.floor, _FLOAT),
+    Op.ROUND: OperationSpec(np.rint, _FLOAT),
+    Op.SQRT: OperationSpec(np.sqrt, _FLOAT),
+    Op.SIN: OperationSpec(np.sin, _FLOAT),
+    Op.COS: OperationSpec(np.cos, _FLOAT),
+    Op.EXP: OperationSpec(np.exp, _FLOAT),
+    Op.EXP2: OperationSpec(np.exp2, _FLOAT),
+    Op.LOG: OperationSpec(np.log, _FLOAT),
+    Op.LOG2: OperationSpec(np.log2, _FLOAT),
+    Op.POW: OperationSpec(np.power, _FLOAT),
+    Op.ATAN2: OperationSpec(np.arctan2, _FLOAT),
+    Op.LESS: OperationSpec(np.less, _NUMBERS, is_comparison=True),
+    Op.LESS_EQUAL: OperationSpec(np.less_equal, _NUMBERS, is_comparison=True),
+    Op.GREATER: OperationSpec(np.greater, _NUMBERS, is_comparison=True),
+    Op.GREATER_EQUAL: OperationSpec(np.greater_equal, _NUMBERS, is_comparison=True),
+    Op.EQUAL: OperationSpec(np.equal, _FLOAT + _BITS, is_comparison=True),
+    Op.NOT_EQUAL: OperationSpec(np.not_equal, _FLOAT + _BITS, is_comparison=True),
+    Op.AND: OperationSpec(np.bitwise_and, _BITS),
+    Op.OR: OperationSpec(np.bitwise_or, _BITS),
+    Op.XOR: OperationSpec(np.bitwise_xor, _BITS),
+    Op.NOT: OperationSpec(np.invert, _BITS),
+    Op.SHIFT_LEFT: OperationSpec(np.left_shift, _INTEGERS),
+    Op.SHIFT_RIGHT: OperationSpec(np.right_shift, _INTEGERS),
+    Op.SELECT: OperationSpec(np.where, _FLOAT + _BITS),
 }

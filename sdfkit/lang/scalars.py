@@ -1,18 +1,22 @@
-"""Builds graphs of scalars, folding constants and sharing equal nodes as it goes."""
+"""Builds and transforms graphs of scalars.
+
+`ScalarBuilder` optimizes as it builds: it folds constants, applies identities such as x * 1 = x,
+and eliminates common subexpressions by hash consing.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from typing import Generic, TypeVar
 
 import numpy as np
 
-from .graph import ExprNode, Graph, Payload, close_loop, variable
+from .graph import ExprNode, Graph, Payload, make_loop, variable
 from .opcodes import CONSTANT, ITEM, LOOP, READ, SELECT, Op
 from .operations import OPERATIONS
-from .types import BOOL, DOUBLE, INT, SCALARS, Kind, Type
+from .types import BOOL, DOUBLE, INT, SCALARS, ScalarKind, Type
 
-# op: (the operand that changes nothing, whether it may stand on the left too)
-_NEUTRAL = {
+# Each operation's right identity, and whether that is a left identity too.
+_IDENTITY_ELEMENTS = {
     Op.ADD: (0, True),
     Op.SUBTRACT: (0, False),
     Op.MULTIPLY: (1, True),
@@ -23,37 +27,40 @@ _NEUTRAL = {
 _ABSORBS_ZERO = frozenset({Op.MULTIPLY, Op.AND})
 
 T = TypeVar("T")
-Pass = Callable[[ExprNode, list[ExprNode]], Sequence[ExprNode]]
+Iteration = Callable[[ExprNode, list[ExprNode]], Sequence[ExprNode]]
 
 
-def is_number(node: ExprNode, number: Any) -> bool:
+def is_number(node: ExprNode, number: float) -> bool:
+    """Whether a scalar node is the constant `number`."""
     return node.op is CONSTANT and node.numbers[0] == number
 
 
 class ScalarBuilder:
-    """The transforms make all their nodes through this."""
+    """Makes scalar nodes, and returns a simpler or an existing node where it can."""
 
     def __init__(self) -> None:
-        self._known: dict[Any, ExprNode] = {}
+        self._interned: dict[Hashable, ExprNode] = {}
 
     def node(
         self, op: Op, type: Type, args: tuple[ExprNode, ...] = (), payload: Payload = None
     ) -> ExprNode:
+        """The one node with these fields, made on first use. Nothing is simplified."""
         key = (op, type.kind, args, payload)
-        found = self._known.get(key)
+        found = self._interned.get(key)
         if found is None:
-            found = self._known[key] = ExprNode(op, type, args, payload)
+            found = self._interned[key] = ExprNode(op, type, args, payload)
         return found
 
-    def constant(self, number: Any, kind: Kind = "float") -> ExprNode:
+    def constant(self, number: float, kind: ScalarKind = "float") -> ExprNode:
         return self.node(CONSTANT, SCALARS[kind], (), (number,))
 
     def __call__(self, op: Op, *operands: ExprNode | float) -> ExprNode:
         """An elementwise operation. Plain numbers stand for float constants."""
         args = tuple([a if isinstance(a, ExprNode) else self.constant(float(a)) for a in operands])
-        return self.apply(op, BOOL if OPERATIONS[op].compares else args[-1].type, args)
+        return self.apply(op, BOOL if OPERATIONS[op].is_comparison else args[-1].type, args)
 
     def apply(self, op: Op, type: Type, args: tuple[ExprNode, ...]) -> ExprNode:
+        """An elementwise operation or a conversion with the result `type`, simplified."""
         constants = [arg.op for arg in args].count(CONSTANT)
         if constants == len(args):
             return self.constant(_fold(op, type, args), type.kind)
@@ -64,38 +71,43 @@ class ScalarBuilder:
         return self.node(op, type, args)
 
     def _simplify(self, op: Op, type: Type, args: tuple[ExprNode, ...]) -> ExprNode | None:
+        """Applies the identities for an operation with one constant operand, if any fits."""
         a, b = args[0], args[-1]
-        if op in _NEUTRAL:
-            neutral, commutes = _NEUTRAL[op]
-            if is_number(b, neutral):
+        if op in _IDENTITY_ELEMENTS:
+            identity, commutes = _IDENTITY_ELEMENTS[op]
+            if is_number(b, identity):
                 return a
-            if commutes and is_number(a, neutral):
+            if commutes and is_number(a, identity):
                 return b
-        fixed, other = (a, b) if a.op is CONSTANT else (b, a)
-        if op in _ABSORBS_ZERO and is_number(fixed, 0):
-            return fixed
+        literal, other = (a, b) if a.op is CONSTANT else (b, a)
+        if op in _ABSORBS_ZERO and is_number(literal, 0):
+            return literal
         if type == BOOL and op in (Op.AND, Op.OR):
-            return other if op is Op.AND else fixed
+            return other if op is Op.AND else literal
         return None
 
     def loop(
         self,
-        passes: ExprNode,
+        trip_count: ExprNode,
         initial: Sequence[ExprNode],
-        one_pass: Pass,
+        iteration: Iteration,
         *,
         is_branch: bool = False,
     ) -> list[ExprNode]:
-        """The final state. `one_pass(counter, state)` gives (stop, *next state)."""
-        outer = len(self._known)
+        """Builds a loop, and returns its final state.
+
+        `iteration(counter, state)` builds the body, and returns (stop, *next state).
+        """
+        outer = len(self._interned)
         variables = [variable(INT), *(variable(node.type) for node in initial)]
-        results = one_pass(variables[0], variables[1:])
-        while len(self._known) > outer:  # what a pass computes does not exist after the loop
-            self._known.popitem()
-        return close_loop(passes, initial, variables, results, is_branch=is_branch)
+        results = iteration(variables[0], variables[1:])
+        while len(self._interned) > outer:  # the body's nodes are out of scope after the loop
+            self._interned.popitem()
+        return make_loop(trip_count, initial, variables, results, is_branch=is_branch)
 
 
-def _fold(op: Op, type: Type, args: tuple[ExprNode, ...]) -> Any:
+def _fold(op: Op, type: Type, args: tuple[ExprNode, ...]) -> float:
+    """The result of an operation on constants, computed in double precision."""
     operands = [arg.type.dtype(DOUBLE).type(arg.numbers[0]) for arg in args]
     with np.errstate(all="ignore"):
         if op is Op.CONVERT:
@@ -103,13 +115,18 @@ def _fold(op: Op, type: Type, args: tuple[ExprNode, ...]) -> Any:
         return OPERATIONS[op].meaning(*operands).item()
 
 
-class Transform(ABC, Generic[T]):
-    """Goes through a graph of scalars, and makes a T, out of new nodes, for each of its values."""
+class GraphTransform(ABC, Generic[T]):
+    """An abstract interpreter that turns one graph of scalars into another.
+
+    It maps each value to a T, such as a dual number or an interval, whose parts are nodes of the
+    new graph.
+    """
 
     def __init__(self) -> None:
         self.emit = ScalarBuilder()
 
     def run(self, graph: Graph, arguments: Sequence[T]) -> list[T]:
+        """The abstract values of the graph's results, from those of its arguments."""
         made = dict(zip(graph.arguments, arguments, strict=True))
         finals: dict[ExprNode, list[T]] = {}
         for node in graph.nodes:
@@ -121,14 +138,16 @@ class Transform(ABC, Generic[T]):
                 made[node] = self.step(node, [made[arg] for arg in node.args])
         return [made[result] for result in graph.results]
 
-    def repeated(self, node: ExprNode, args: Sequence[ExprNode]) -> ExprNode:
-        """The same operation, on other arguments."""
+    def rebuild(self, node: ExprNode, args: Sequence[ExprNode]) -> ExprNode:
+        """A node with the operation and type of `node`, on other arguments."""
         if node.op in (CONSTANT, READ):
             return self.emit.node(node.op, node.type, tuple(args), node.payload)
         return self.emit.apply(node.op, node.type, tuple(args))
 
     @abstractmethod
-    def step(self, node: ExprNode, args: list[T]) -> T: ...
+    def step(self, node: ExprNode, args: list[T]) -> T:
+        """The abstract value of any node but a loop, from those of its arguments."""
 
     @abstractmethod
-    def loop(self, node: ExprNode, args: list[T]) -> list[T]: ...
+    def loop(self, node: ExprNode, args: list[T]) -> list[T]:
+        """The abstract values of a loop's final state."""

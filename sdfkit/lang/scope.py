@@ -1,4 +1,7 @@
-"""Keeps track of the Python bodies that are being traced, and learns their variables' names."""
+"""Tracks which Python bodies are being traced, and reads the names of their local variables.
+
+The names carry over into GLSL, so that exported source reads like the Python that it came from.
+"""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -8,28 +11,32 @@ from types import FrameType
 from typing import Any
 
 from .errors import formula_error
-from .graph import Symbol, now
+from .graph import Symbol, next_serial
 
-MAX_NESTING = 64
+MAX_NESTING = 64  # reports runaway recursion before Python's own limit is reached
 
 
-class _Scope:
+class _TraceScope:
+    """One running body: its code object, and its frame once `capture_frame` has found it."""
+
     def __init__(self, body: Callable[..., Any]) -> None:
         self.code = getattr(body, "__code__", None)
         self.frame: FrameType | None = None
 
 
-# By thread. It is empty unless some thread traces, which is what the fastest calls test.
-scopes: dict[int, list[_Scope]] = {}
+# The stack of bodies that each thread is tracing, by thread id. The dictionary is empty when no
+# thread traces, so the fast path for calls on numbers only has to test its truth value.
+scopes: dict[int, list[_TraceScope]] = {}
 
 
 def is_tracing() -> bool:
+    """Whether this thread is inside the body of a formula that is being traced."""
     return get_ident() in scopes
 
 
 @contextmanager
 def untraced() -> Iterator[None]:
-    """Lets formulas on numbers give numbers, even while a trace is under way."""
+    """Suspends tracing on this thread, so that formulas called on numbers give numbers."""
     paused = scopes.pop(get_ident(), None)
     try:
         yield
@@ -38,8 +45,8 @@ def untraced() -> Iterator[None]:
             scopes[get_ident()] = paused
 
 
-def find_frame() -> None:
-    """Hold on to the running body's frame, so that its locals can be read after it returns."""
+def capture_frame() -> None:
+    """Keeps the running body's frame, so that its locals can be read after it returns."""
     stack = scopes.get(get_ident())
     if stack and stack[-1].frame is None:
         frame: FrameType | None = sys._getframe(1)
@@ -49,14 +56,14 @@ def find_frame() -> None:
 
 
 def run_body(body: Callable[..., Any], args: Sequence[Any], keywords: dict[str, Any]) -> Any:
-    """Trace `body`, and name the nodes that it made after the variables that hold them."""
+    """Calls `body` on symbolic values, and names each new node after the local that holds it."""
     stack = scopes.setdefault(get_ident(), [])
     if len(stack) >= MAX_NESTING:
         raise formula_error(
             f"calls and loops nest more than {MAX_NESTING} deep. "
             "A formula cannot call itself: write sk.loop(...)"
         )
-    scope, start = _Scope(body), now()
+    scope, start = _TraceScope(body), next_serial()
     stack.append(scope)
     try:
         result = body(*args, **keywords)

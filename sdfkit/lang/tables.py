@@ -1,34 +1,43 @@
-"""Unchecked access to tables, for the library's own formulas, which keep their indices in range."""
-
-from typing import Any
+"""Unchecked reads and writes of tables, for library formulas that keep their indices in range."""
 
 from . import build
+from .build import Operand
 from .graph import ExprNode
 from .opcodes import READ, WRITE, Op
-from .types import BOOL, INT, Kind, Type
+from .types import BOOL, INT, ScalarKind, Type
 from .value import Value
 
 
-def table_type(width: int, kind: Kind = "float") -> Type:
-    """For a table whose length is only known when it runs. Over 4, the width is a multiple of 4."""
+def table_type(width: int, kind: ScalarKind = "float") -> Type:
+    """The type of a table whose length is known only at run time.
+
+    A `width` above 4 must be a multiple of 4, since GLSL stores such a row as several vec4.
+    """
     return Type(kind, (width,) if width > 1 else (), rows=2**31 - 1)
 
 
-def column(table: Value, index: Any, place: int) -> Value:
-    """One number of a row."""
+def column(table: Value, index: Operand, component: int) -> Value:
+    """Reads one component of row `index`."""
     return Value(
-        ExprNode(READ, table.type.scalar, (table.node, build.coerce(index, INT, "index")), place)
+        ExprNode(
+            READ, table.type.scalar, (table.node, build.coerce(index, INT, "index")), component
+        )
     )
 
 
-def store(table: Value, index: Any, place: int, value: Any, *, when: Any = True) -> Value:
-    """Sets one number of a row, on the native back end only. See `after`."""
-    number = build.coerce(value, table.type.scalar, "value")
-    args = (table.node, build.coerce(index, INT, "index"), build.coerce(when, BOOL, "when"), number)
-    return Value(ExprNode(WRITE, number.type, args, place))
+def store(
+    table: Value, index: Operand, component: int, value: Operand, *, when: Operand = True
+) -> Value:
+    """Writes one component of row `index`, where `when` holds. Only the native back end can.
+
+    The write happens only if the formula's result depends on it, which `after` arranges.
+    """
+    stored = build.coerce(value, table.type.scalar, "value")
+    args = (table.node, build.coerce(index, INT, "index"), build.coerce(when, BOOL, "when"), stored)
+    return Value(ExprNode(WRITE, stored.type, args, component))
 
 
-def after(value: Any, *earlier: Value) -> Value:
-    """A scalar, which is made to depend on stores so that they happen first."""
+def after(value: Operand, *earlier: Value) -> Value:
+    """The scalar `value`, made to depend on the `earlier` stores so that they happen first."""
     node = build.as_node(value)
     return Value(ExprNode(Op.AFTER, node.type, (node, *(each.node for each in earlier))))

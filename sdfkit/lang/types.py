@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-Kind = Literal["float", "int", "uint", "bool"]
+# The values are GLSL's own names for the scalar types.
+ScalarKind = Literal["float", "int", "uint", "bool"]
 
 _FIXED_DTYPES = {"int": np.dtype(np.int32), "uint": np.dtype(np.uint32), "bool": np.dtype(bool)}
 _VECTOR_PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b"}
@@ -14,9 +15,9 @@ _VECTOR_PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b"}
 class Type(NamedTuple):
     """A scalar, a vector or a square matrix, or a table of `rows` of them."""
 
-    kind: Kind
+    kind: ScalarKind
     shape: tuple[int, ...] = ()
-    rows: int = 0
+    rows: int = 0  # 0 for anything but a table
     is_computed: bool = False  # a table whose rows are symbolic, and so are not in memory
 
     @property
@@ -34,18 +35,20 @@ class Type(NamedTuple):
 
     @property
     def scalar(self) -> "Type":
+        """The type of one component."""
         return SCALARS[self.kind]
 
     @property
     def row(self) -> "Type":
+        """The type of one row of a table."""
         return Type(self.kind, self.shape)
 
     def dtype(self, precision: np.dtype[Any]) -> np.dtype[Any]:
-        """How NumPy stores it, when floats have the given precision."""
+        """The NumPy dtype of its components, when floats have the given precision."""
         return _FIXED_DTYPES.get(self.kind, precision)
 
     def __str__(self) -> str:
-        """The name that GLSL has for it."""
+        """The type's name in GLSL."""
         if self.rows:
             return f"{self.row}[{self.rows}]"
         if self.is_matrix:
@@ -58,13 +61,13 @@ SCALARS = {type.kind: type for type in (FLOAT, INT, UINT, BOOL)}
 SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
-def vector(size: int, kind: Kind = "float") -> Type:
+def vector(size: int, kind: ScalarKind = "float") -> Type:
     """The vector with `size` components; one component is a scalar."""
     return Type(kind, (size,) if size > 1 else ())
 
 
-def wrap(number: Any, kind: Kind) -> Any:
-    """A Python number as a value of `kind`; integers wrap around at 32 bits."""
+def cast_number(number: float, kind: ScalarKind) -> float:
+    """A Python number converted to `kind`. Integers wrap around at 32 bits."""
     if kind == "float":
         return float(number)
     if kind == "bool":

@@ -1,45 +1,48 @@
-"""The symbolic value that a formula's body computes with."""
+"""`Value`: the tracer that a formula's body computes with. Each operator on it adds a node."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
+from types import ModuleType
+from typing import Any, NoReturn, SupportsIndex, cast
+
+import numpy as np
+from numpy.typing import DTypeLike
 
 from . import build
+from .build import Operand
 from .errors import formula_error
 from .graph import ExprNode, Symbol
 from .opcodes import VARIABLE, Op
-from .scope import find_frame
+from .scope import capture_frame
 from .types import Type
 
 _SWIZZLES = ("xyzw", "rgba")
 
-# NumPy hands `array + value` to the value, under the name of the ufunc.
-_REFLECTED = {
-    "add": "radd", "subtract": "rsub", "multiply": "rmul", "divide": "rtruediv", "power": "rpow",
-    "floor_divide": "rfloordiv", "remainder": "rmod", "matmul": "rmatmul", "less": "gt",
-    "less_equal": "ge", "greater": "lt", "greater_equal": "le", "equal": "eq", "not_equal": "ne",
-    "bitwise_and": "rand", "bitwise_or": "ror", "bitwise_xor": "rxor",
-    "left_shift": "rlshift", "right_shift": "rrshift",
-}  # fmt: skip
-
-_Operator = Callable[["Value", Any], "Value"]
+Index = SupportsIndex | slice | tuple[SupportsIndex | slice, SupportsIndex | slice]
+_Operator = Callable[["Value", Operand], "Value"]
 
 
-def _operators(combine: Callable[[Any, Any], ExprNode]) -> tuple[_Operator, _Operator]:
-    """A binary operator, and the same with its sides swapped."""
-    return (lambda a, b: Value(combine(a, b))), (lambda a, b: Value(combine(b, a)))
+def _operators(combine: Callable[[Operand, Operand], ExprNode]) -> tuple[_Operator, _Operator]:
+    """The two methods of a binary operator, such as `__add__` and `__radd__`."""
+
+    def forward(self: "Value", other: Operand) -> "Value":
+        return Value(combine(self, other))
+
+    def reflected(self: "Value", other: Operand) -> "Value":
+        return Value(combine(other, self))
+
+    return forward, reflected
 
 
 def _raw(op: Op) -> tuple[_Operator, _Operator]:
-    return _operators(lambda a, b: build.apply(op, a, b))
+    return _operators(partial(build.apply, op))
 
 
-def _guarded(name: str) -> tuple[_Operator, _Operator]:
-    def combine(a: Any, b: Any) -> ExprNode:
-        from . import guarded  # those are formulas, which in turn need Value
+def _guarded() -> ModuleType:
+    """`guarded.py`, imported late because its operators are formulas, which need `Value`."""
+    from . import guarded
 
-        return build.as_node(getattr(guarded, name)(a, b))
-
-    return _operators(combine)
+    return guarded
 
 
 class Value(Symbol):
@@ -49,7 +52,7 @@ class Value(Symbol):
 
     def __init__(self, node: ExprNode) -> None:
         self.node = node
-        find_frame()
+        capture_frame()
 
     @property
     def type(self) -> Type:
@@ -63,21 +66,21 @@ class Value(Symbol):
     __or__, __ror__ = _raw(Op.OR)
     __xor__, __rxor__ = _raw(Op.XOR)
     __matmul__, __rmatmul__ = _operators(build.matmul)
-    __floordiv__, __rfloordiv__ = _guarded("floor_divide")
-    __mod__, __rmod__ = _guarded("remainder")
-    __pow__, __rpow__ = _guarded("power")
-    __lshift__, __rlshift__ = _guarded("shift_left")
-    __rshift__, __rrshift__ = _guarded("shift_right")
+    __floordiv__, __rfloordiv__ = _operators(lambda a, b: _guarded().floor_divide(a, b).node)
+    __mod__, __rmod__ = _operators(lambda a, b: _guarded().remainder(a, b).node)
+    __pow__, __rpow__ = _operators(lambda a, b: _guarded().power(a, b).node)
+    __lshift__, __rlshift__ = _operators(lambda a, b: _guarded().shift_left(a, b).node)
+    __rshift__, __rrshift__ = _operators(lambda a, b: _guarded().shift_right(a, b).node)
     __lt__ = _raw(Op.LESS)[0]
     __le__ = _raw(Op.LESS_EQUAL)[0]
     __gt__ = _raw(Op.GREATER)[0]
     __ge__ = _raw(Op.GREATER_EQUAL)[0]
     __hash__ = Symbol.__hash__
 
-    def __eq__(self, other: object) -> "Value":  # type: ignore[override]
+    def __eq__(self, other: Operand) -> "Value":  # type: ignore[override]
         return Value(build.apply(Op.EQUAL, self, other))
 
-    def __ne__(self, other: object) -> "Value":  # type: ignore[override]
+    def __ne__(self, other: Operand) -> "Value":  # type: ignore[override]
         return Value(build.apply(Op.NOT_EQUAL, self, other))
 
     def __pos__(self) -> "Value":
@@ -100,11 +103,12 @@ class Value(Symbol):
     def __iter__(self) -> Iterator["Value"]:
         return (self[index] for index in range(len(self)))
 
-    def __getitem__(self, index: Any) -> "Value":
+    def __getitem__(self, index: Index) -> "Value":
         """A component or slice of a vector, a row of a table, or `m[row, column]` of a matrix."""
         if self.type.rows:
-            from_end = isinstance(index, int) and index < 0
-            return Value(build.read(self.node, index + len(self) if from_end else index))
+            if isinstance(index, int) and index < 0:
+                index += len(self)
+            return Value(build.read(self.node, cast("Operand", index)))
         span = range(len(self))
         if self.type.is_matrix:
             row, column = index if isinstance(index, tuple) else (index, slice(None))
@@ -127,7 +131,7 @@ class Value(Symbol):
                 return Value(build.pick(self.node, [letters.index(each) for each in name]))
         raise AttributeError(f"a symbolic value has no attribute {name!r}")
 
-    def __setitem__(self, index: Any, value: Any) -> None:
+    def __setitem__(self, index: object, value: object) -> NoReturn:
         raise formula_error("values cannot be changed. Build a new one: sk.vec3(p.x, 0, p.z)")
 
     def _no_components(self) -> str:
@@ -155,16 +159,18 @@ class Value(Symbol):
         scale = 10.0 ** (digits or 0)
         return Value(build.apply(Op.ROUND, self * scale)) / scale
 
-    def __array__(self, *args: Any, **keywords: Any) -> Any:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NoReturn:
         raise formula_error(
             "NumPy cannot hold a symbolic value. Write sk.vec3(x, y, z) for np.array([x, y, z]), "
             "sk.length(v) for np.linalg.norm(v), and so on"
         )
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **keywords: Any) -> Any:
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, *operands: Operand, **keywords: object
+    ) -> "Value":
+        if ufunc in _REFLECTED and method == "__call__" and operands[-1] is self:
+            return _REFLECTED[ufunc](self, operands[0])
         name = ufunc.__name__
-        if name in _REFLECTED and method == "__call__" and operands[-1] is self:
-            return getattr(self, f"__{_REFLECTED[name]}__")(operands[0])
         ours = name.replace("arc", "a").replace("absolute", "abs").replace("power", "pow")
         raise formula_error(f"NumPy cannot work on a symbolic value. Write sk.{ours} for np.{name}")
 
@@ -172,21 +178,47 @@ class Value(Symbol):
         return f"<symbolic {self.type}>"
 
 
+# NumPy turns `array + value` into a call of the ufunc, which it hands to the value.
+_REFLECTED: dict[np.ufunc, _Operator] = {
+    np.add: Value.__radd__,
+    np.subtract: Value.__rsub__,
+    np.multiply: Value.__rmul__,
+    np.divide: Value.__rtruediv__,
+    np.power: Value.__rpow__,
+    np.floor_divide: Value.__rfloordiv__,
+    np.remainder: Value.__rmod__,
+    np.matmul: Value.__rmatmul__,
+    np.less: Value.__gt__,
+    np.less_equal: Value.__ge__,
+    np.greater: Value.__lt__,
+    np.greater_equal: Value.__le__,
+    np.equal: Value.__eq__,
+    np.not_equal: Value.__ne__,
+    np.bitwise_and: Value.__rand__,
+    np.bitwise_or: lambda value, other: value | other,
+    np.bitwise_xor: Value.__rxor__,
+    np.left_shift: Value.__rlshift__,
+    np.right_shift: Value.__rrshift__,
+}
+
+
 def _chosen(span: range, index: Any) -> range:
+    """The positions in `span` that an integer or a slice selects."""
     return span[index] if isinstance(index, slice) else range(span[index], span[index] + 1)
 
 
-def raw(op: Op, *operands: Any) -> Value:
-    """One of the unguarded elementwise operations."""
+def raw(op: Op, *operands: Operand) -> Value:
+    """Applies an elementwise operation with no guard for its edge cases. See `operations.py`."""
     return Value(build.apply(op, *operands))
 
 
-def as_value(thing: Any) -> Value:
+def as_value(thing: Operand) -> Value:
+    """A number, a vector or a symbolic value, as a symbolic value."""
     return Value(build.as_node(thing))
 
 
-def is_symbolic(thing: Any) -> bool:
-    """Whether it is a symbolic value, or a short tuple or list that holds one."""
+def is_symbolic(thing: object) -> bool:
+    """Whether `thing` is a symbolic value, or a tuple or list of up to four that holds one."""
     if isinstance(thing, tuple | list):
         return len(thing) <= 4 and any(map(is_symbolic, thing))
     return isinstance(thing, Symbol)

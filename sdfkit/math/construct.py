@@ -7,7 +7,7 @@ import numpy as np
 
 from ..lang import build
 from ..lang.scope import is_tracing
-from ..lang.types import DOUBLE, SINGLE, Kind, vector
+from ..lang.types import DOUBLE, SINGLE, ScalarKind, vector
 from ..lang.value import Value, as_value, is_symbolic
 from ..support.colors import parse_color
 
@@ -21,7 +21,7 @@ def _precision(parts: tuple[Any, ...]) -> np.dtype[Any]:
     return SINGLE if arrays and np.result_type(*arrays) == SINGLE else DOUBLE
 
 
-def _vector_maker(size: int, kind: Kind) -> Callable[..., Any]:
+def _vector_maker(size: int, kind: ScalarKind) -> Callable[..., Any]:
     type = vector(size, kind)
 
     def make(*parts: Any) -> Any:

@@ -36,10 +36,10 @@ def entry(
 ) -> Callable[P, Shape]:
     """The constructor for any field. `bounds(level, *arguments)` holds {field <= level}."""
     kind = KINDS[formula] = PrimitiveKind(as_formula(formula), bounds, quality, convex, when)
-    return cast("Callable[P, Shape]", _Constructor(kind))
+    return cast("Callable[P, Shape]", _ShapeConstructor(kind))
 
 
-class _Constructor:
+class _ShapeConstructor:
     """An object, so that the signature is only worked out when somebody asks for it."""
 
     def __init__(self, kind: PrimitiveKind) -> None:

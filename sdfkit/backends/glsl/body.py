@@ -13,14 +13,24 @@ from ...gl.program import TABLE_WIDTH
 from ...lang.graph import ExprNode, Graph, Routine
 from ...lang.opcodes import CALL, CONSTANT, INPUT, ITEM, LOOP, READ, Op
 from ...lang.scalars import is_number
-from .expressions import ATOM, Code, call, expression, record_fields, repeats_operands
+from ...lang.types import Type
+from .expressions import (
+    ATOM,
+    GLSLExpr,
+    Precedence,
+    call,
+    expression,
+    record_fields,
+    repeats_operands,
+)
 from .names import local_name, unused
 
 if TYPE_CHECKING:
     from .module import Module
 
-_LONGEST_EXPRESSION = 80
-_SIMPLE = re.compile(r"-?[\w.]+")
+_LONGEST_EXPRESSION = 80  # characters
+_SIMPLE = re.compile(r"-?[\w.]+")  # a name, a swizzle or a literal, which is short enough to repeat
+# The built-in functions that generated code calls, and so that no local variable may hide.
 _BUILTINS_IN_USE = frozenset(
     """abs atan cos equal exp exp2 floor greaterThan greaterThanEqual lessThan lessThanEqual log
     log2 max min mix not notEqual pow roundEven sin sqrt texelFetch transpose
@@ -28,12 +38,14 @@ _BUILTINS_IN_USE = frozenset(
 )
 
 
-class Body:
+class FunctionBody:
+    """Writes a routine's statements into `lines`, and its parameters' names into `parameters`."""
+
     def __init__(self, module: "Module", routine: Routine) -> None:
         self.module = module
         self.lines: list[str] = []
-        self.code: dict[ExprNode, Code] = {}
-        self.finals: dict[ExprNode, list[Code]] = {}
+        self.code: dict[ExprNode, GLSLExpr] = {}
+        self.finals: dict[ExprNode, list[GLSLExpr]] = {}
         self.numbers: Counter[str] = Counter()
         graph = routine.graph
         # A variable must not hide anything global that this function uses.
@@ -44,25 +56,28 @@ class Body:
             elif node.op is INPUT:
                 self.taken.add(module.input(node.input))
         self.parameters = [self.declare(node.name) for node in graph.arguments]
-        self.code.update(zip(graph.arguments, map(Code, self.parameters), strict=True))
+        self.code.update(zip(graph.arguments, map(GLSLExpr, self.parameters), strict=True))
         self.write(graph.nodes, _count_uses(graph), "    ")
         results = [self.code[node] for node in graph.results]
         result = call(module.result_name(routine), results) if routine.record else results[0]
         self.lines.append(f"    return {result.text};")
 
     def declare(self, name: str) -> str:
+        """Reserves an unused variable name that resembles `name`, or t1, t2... if that is empty."""
         self.numbers[name] += 1
         number = self.numbers[name]
         unique = unused(local_name(name or f"t{number}"), self.taken, max(number, 2))
         self.taken.add(unique)
         return unique
 
-    def assign(self, type_name: object, name: str, value: Code, indent: str) -> Code:
+    def assign(self, type_name: str | Type, name: str, value: GLSLExpr, indent: str) -> GLSLExpr:
+        """Writes the declaration of a new variable with `value`, and returns the variable."""
         variable = self.declare(name)
         self.lines.append(f"{indent}{type_name} {variable} = {value.text};")
-        return Code(variable)
+        return GLSLExpr(variable)
 
     def write(self, nodes: Sequence[ExprNode], uses: Counter[ExprNode], indent: str) -> None:
+        """Gives each node an expression in `code`, and writes the statements that those need."""
         for node in nodes:
             if node.op is LOOP:
                 self.finals[node] = self.loop(node, indent)
@@ -72,7 +87,7 @@ class Body:
                 type_name = self.module.result_name(node.routine)
                 record = self.assign(type_name, f"{node.routine.name}_of", self.value(node), indent)
                 self.finals[node] = [
-                    Code(f"{record.text}.{f}") for f in record_fields(node.routine)
+                    GLSLExpr(f"{record.text}.{f}") for f in record_fields(node.routine)
                 ]
             else:
                 code = self.value(node)
@@ -84,67 +99,73 @@ class Body:
                     code = self.assign(node.type, node.name, code, indent)
                 self.code[node] = code
 
-    def value(self, node: ExprNode) -> Code:
+    def value(self, node: ExprNode) -> GLSLExpr:
+        """The expression for one node, whose arguments already have theirs."""
         args = [self.code[arg] for arg in node.args]
         if node.op is INPUT:
-            return Code(self.module.input(node.input))
+            return GLSLExpr(self.module.input(node.input))
         if node.op is CALL:
             return call(self.module.function(node.routine), args)
         if node.op is not READ:
             return expression(node, args)
         table, index = node.args[0].type, args[1]
         letters = "xyzw"[: table.size] if node.payload is None else "xyzw"[node.column % 4]
-        if table.size > 4:  # a wide row is several of vec4
-            index = Code(f"{index.at_least(12)} * {table.size // 4} + {node.column // 4}", 11)
+        if table.size > 4:  # a wide row is stored as several vec4
+            first = f"{index.as_operand(Precedence.MULTIPLICATIVE)} * {table.size // 4}"
+            index = GLSLExpr(f"{first} + {node.column // 4}", Precedence.ADDITIVE)
         if self.module.is_texture(table):
-            place, shift = index.at_least(ATOM), TABLE_WIDTH.bit_length() - 1
+            place, shift = index.as_operand(ATOM), TABLE_WIDTH.bit_length() - 1
             texel = f"ivec2({place} & {TABLE_WIDTH - 1}, {place} >> {shift})"
-            return Code(f"texelFetch({args[0].text}, {texel}, 0).{letters}")
+            return GLSLExpr(f"texelFetch({args[0].text}, {texel}, 0).{letters}")
         is_whole_row = len(letters) == table.size
-        return Code(f"{args[0].text}[{index.text}]" + ("" if is_whole_row else f".{letters}"))
+        return GLSLExpr(f"{args[0].text}[{index.text}]" + ("" if is_whole_row else f".{letters}"))
 
-    def loop(self, node: ExprNode, indent: str) -> list[Code]:
-        graph, state, inner = node.loop.graph, node.loop.state, indent + "    "
+    def loop(self, node: ExprNode, indent: str) -> list[GLSLExpr]:
+        """Writes a `for`, or an `if` for a branch, and returns the variables of its state."""
+        loop, inner = node.loop, indent + "    "
+        trip_count, initial, _ = loop.split_args(node.args)
         variables = [
             self.assign(each.type, each.name, self.code[first], indent)
-            for each, first in zip(state, node.args[1:], strict=False)
+            for each, first in zip(loop.state, initial, strict=True)
         ]
-        self.code.update(zip(state, variables, strict=True))
-        outer_names, passes = set(self.taken), self.code[node.args[0]]
-        uses, (test, rest) = _count_uses(graph), node.loop.halves()
-        i = self.declare(graph.arguments[0].name or "i")
-        self.code[graph.arguments[0]] = Code(i)
+        self.code.update(zip(loop.state, variables, strict=True))
+        outer_names, count = set(self.taken), self.code[trip_count]
+        limit = count.as_operand(Precedence.ADDITIVE)
+        uses, (test, update) = _count_uses(loop.graph), loop.test_and_update()
+        i = self.declare(loop.counter.name or "i")
+        self.code[loop.counter] = GLSLExpr(i)
 
-        def stop(indent: str) -> Code:
+        def stop(indent: str) -> GLSLExpr:
             self.write(test, uses, indent)
-            return self.code[graph.results[0]]
+            return self.code[loop.stop]
 
-        # A software driver runs a whole pass after a break at its top, so it gets one at the
-        # bottom.
-        tests_last = self.module.textures and not node.loop.is_branch
-        if node.loop.is_branch:
-            is_condition = node.args[0].op is Op.CONVERT and passes.text.startswith("int(")
-            head = f"if ({passes.text[4:-1] if is_condition else passes.text + ' > 0'})"
-        elif tests_last:
-            head = f"if ({passes.at_least(11)} > 0 && !({stop(indent).text})) for (int {i} = 0; ; )"
+        # A software driver still runs the rest of an iteration after a `break` at its top. So in
+        # shaders that sdfkit runs itself the loop is inverted: it tests at the bottom.
+        is_inverted = self.module.textures and not loop.is_branch
+        if loop.is_branch:
+            is_condition = trip_count.op is Op.CONVERT and count.text.startswith("int(")
+            head = f"if ({count.text[4:-1] if is_condition else count.text + ' > 0'})"
+        elif is_inverted:
+            head = f"if ({limit} > 0 && !({stop(indent).text})) for (int {i} = 0; ; )"
         else:
-            head = f"for (int {i} = 0; {i} < {passes.at_least(11)}; {i}++)"
+            head = f"for (int {i} = 0; {i} < {limit}; {i}++)"
         self.lines.append(f"{indent}{head} {{")
         first = stop(inner)
-        if not (tests_last or is_number(graph.results[0], False)):
+        if not (is_inverted or is_number(loop.stop, False)):
             self.lines.append(f"{inner}if ({first.text}) break;")
-        self.write(rest, uses, inner)
-        self.update(state, [self.code[result] for result in graph.results[1:]], inner)
-        if tests_last:
-            self.lines.append(
-                f"{inner}if (++{i} >= {passes.at_least(11)} || ({stop(inner).text})) break;"
-            )
+        self.write(update, uses, inner)
+        self.update(loop.state, [self.code[result] for result in loop.next_state], inner)
+        if is_inverted:
+            self.lines.append(f"{inner}if (++{i} >= {limit} || ({stop(inner).text})) break;")
         self.lines.append(f"{indent}}}")
         self.taken = outer_names
         return variables
 
-    def update(self, state: Sequence[ExprNode], updates: list[Code], indent: str) -> None:
-        """Assigns a loop's state. An update that reads state assigned before it goes first."""
+    def update(self, state: Sequence[ExprNode], updates: list[GLSLExpr], indent: str) -> None:
+        """Assigns a loop's next state, as if all at once.
+
+        An update that reads a variable which is assigned before it goes through a temporary.
+        """
         variables = [self.code[each] for each in state]
         for index, update in enumerate(updates):
             words = set(re.findall(r"\w+", update.text))
@@ -156,12 +177,16 @@ class Body:
 
 
 def _count_uses(graph: Graph) -> Counter[ExprNode]:
-    """How often each node is written out. A result that nothing else uses counts as 0."""
+    """How many times each node's expression would appear in the source.
+
+    A result that nothing else uses counts as 0, since it can stay in the `return` at any length.
+    """
     uses: Counter[ExprNode] = Counter()
     for node in graph.nodes:
         uses.update(node.args)
         if node.op is LOOP:
-            uses.update(node.args[len(node.loop.graph.results) :])
+            _, _, captures = node.loop.split_args(node.args)
+            uses.update(captures)
         elif node.op is READ or repeats_operands(node):
             uses.update(node.args)
     for node, count in Counter(graph.results).items():

@@ -2,26 +2,65 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from ...lang.graph import ExprNode, Routine
 from ...lang.opcodes import CONSTANT, PICK, SELECT, Op
-from ...lang.types import Kind, Type
+from ...lang.types import ScalarKind, Type
 from .names import local_name
 
-ATOM, UNARY, CONDITIONAL = 14, 13, 1
+
+class Precedence(IntEnum):
+    """GLSL's operator precedence, from the loosest binding to the tightest."""
+
+    CONDITIONAL = auto()
+    LOGICAL_OR = auto()
+    LOGICAL_XOR = auto()
+    LOGICAL_AND = auto()
+    BIT_OR = auto()
+    BIT_XOR = auto()
+    BIT_AND = auto()
+    EQUALITY = auto()
+    RELATIONAL = auto()
+    SHIFT = auto()
+    ADDITIVE = auto()
+    MULTIPLICATIVE = auto()
+    UNARY = auto()
+    ATOM = auto()
+
+
+ATOM, UNARY = Precedence.ATOM, Precedence.UNARY
 
 _INFIX = {
-    Op.MULTIPLY: ("*", 12), Op.DIVIDE: ("/", 12), Op.QUOTIENT: ("/", 12), Op.MATMUL: ("*", 12),
-    Op.ADD: ("+", 11), Op.SUBTRACT: ("-", 11),
-    Op.SHIFT_LEFT: ("<<", 10), Op.SHIFT_RIGHT: (">>", 10),
-    Op.LESS: ("<", 9), Op.LESS_EQUAL: ("<=", 9), Op.GREATER: (">", 9), Op.GREATER_EQUAL: (">=", 9),
-    Op.EQUAL: ("==", 8), Op.NOT_EQUAL: ("!=", 8),
-    Op.AND: ("&", 7), Op.XOR: ("^", 6), Op.OR: ("|", 5),
-}  # fmt: skip
-_LOGICAL = {Op.AND: ("&&", 4), Op.XOR: ("^^", 3), Op.OR: ("||", 2)}
+    Op.MULTIPLY: ("*", Precedence.MULTIPLICATIVE),
+    Op.DIVIDE: ("/", Precedence.MULTIPLICATIVE),
+    Op.QUOTIENT: ("/", Precedence.MULTIPLICATIVE),
+    Op.MATMUL: ("*", Precedence.MULTIPLICATIVE),
+    Op.ADD: ("+", Precedence.ADDITIVE),
+    Op.SUBTRACT: ("-", Precedence.ADDITIVE),
+    Op.SHIFT_LEFT: ("<<", Precedence.SHIFT),
+    Op.SHIFT_RIGHT: (">>", Precedence.SHIFT),
+    Op.LESS: ("<", Precedence.RELATIONAL),
+    Op.LESS_EQUAL: ("<=", Precedence.RELATIONAL),
+    Op.GREATER: (">", Precedence.RELATIONAL),
+    Op.GREATER_EQUAL: (">=", Precedence.RELATIONAL),
+    Op.EQUAL: ("==", Precedence.EQUALITY),
+    Op.NOT_EQUAL: ("!=", Precedence.EQUALITY),
+    Op.AND: ("&", Precedence.BIT_AND),
+    Op.XOR: ("^", Precedence.BIT_XOR),
+    Op.OR: ("|", Precedence.BIT_OR),
+}
+_LOGICAL = {
+    Op.AND: ("&&", Precedence.LOGICAL_AND),
+    Op.XOR: ("^^", Precedence.LOGICAL_XOR),
+    Op.OR: ("||", Precedence.LOGICAL_OR),
+}
+_BIT_OPERATORS = frozenset(
+    {Precedence.BIT_OR, Precedence.BIT_XOR, Precedence.BIT_AND, Precedence.SHIFT}
+)
 _VECTOR_COMPARISONS = {
     Op.LESS: "lessThan", Op.LESS_EQUAL: "lessThanEqual", Op.GREATER: "greaterThan",
     Op.GREATER_EQUAL: "greaterThanEqual", Op.EQUAL: "equal", Op.NOT_EQUAL: "notEqual",
@@ -35,26 +74,30 @@ _CONSTRUCTORS = frozenset({Op.CONSTRUCT, Op.CONVERT})
 _PREFIX = {Op.NEGATE: "-", Op.NOT: "~"}
 
 
-class Code(NamedTuple):
+class GLSLExpr(NamedTuple):
+    """The source of an expression, and the precedence of its outermost operator."""
+
     text: str
     precedence: int = ATOM
 
-    def at_least(self, precedence: int) -> str:
+    def as_operand(self, precedence: int) -> str:
+        """The source, in parentheses if it binds more loosely than `precedence`."""
         return self.text if self.precedence >= precedence else f"({self.text})"
 
 
-def call(name: object, args: Sequence[Code]) -> Code:
-    return Code(f"{name}({', '.join(arg.text for arg in args)})")
+def call(name: str | Type, args: Sequence[GLSLExpr]) -> GLSLExpr:
+    return GLSLExpr(f"{name}({', '.join(arg.text for arg in args)})")
 
 
 def record_fields(routine: Routine) -> list[str]:
     """The fields of the struct that a routine with several results returns."""
     if routine.record is tuple:
         return [f"item{index}" for index in range(len(routine.graph.results))]
-    return [local_name(field) for field in routine.record._fields] if routine.record else []
+    return [local_name(field) for field in getattr(routine.record, "_fields", ())]
 
 
-def literal(type: Type, components: Sequence[Any]) -> Code:
+def literal(type: Type, components: Sequence[float]) -> GLSLExpr:
+    """A constant, from its components row by row. GLSL lists a matrix by columns."""
     numbers = [_number(type.kind, each) for each in components]
     if type.is_matrix:
         size = type.shape[0]
@@ -64,7 +107,7 @@ def literal(type: Type, components: Sequence[Any]) -> Code:
     )
 
 
-def _number(kind: Kind, number: Any) -> Code:
+def _number(kind: ScalarKind, number: float) -> GLSLExpr:
     if kind == "float":
         with np.errstate(over="ignore"):
             single = np.float32(number)
@@ -77,25 +120,28 @@ def _number(kind: Kind, number: Any) -> Code:
         text = "int(0x80000000u)"  # the literal without its sign would overflow
     else:
         text = str(number).lower() + ("u" if kind == "uint" else "")
-    return Code(text, UNARY if text.startswith("-") else ATOM)
+    return GLSLExpr(text, UNARY if text.startswith("-") else ATOM)
 
 
 def repeats_operands(node: ExprNode) -> bool:
-    """Whether its GLSL names an operand more than once."""
+    """Whether the node's expression contains an operand more than once."""
     if node.op is PICK:
         return node.args[0].type.is_matrix and node.type.is_vector
     return _by_component(node)
 
 
 def _by_component(node: ExprNode) -> bool:
-    """GLSL 330 has no logic on vectors of bool, and can only `mix` floats."""
+    """Whether a vector operation must be written once for each component.
+
+    GLSL 330 has no logic on vectors of bool, and can only `mix` floats.
+    """
     if node.op is SELECT:
         return node.args[0].type.is_vector and node.type.kind != "float"
     return node.op in _LOGICAL and node.type.is_vector and node.type.kind == "bool"
 
 
-def expression(node: ExprNode, args: Sequence[Code]) -> Code:
-    """Any node but an input, a table read, a call, a loop or an item."""
+def expression(node: ExprNode, args: Sequence[GLSLExpr]) -> GLSLExpr:
+    """The expression for any node but an input, a table read, a call, a loop or an item."""
     op, type = node.op, node.type
     if op is CONSTANT:
         return literal(type, node.numbers)
@@ -110,43 +156,44 @@ def expression(node: ExprNode, args: Sequence[Code]) -> Code:
     if op is SELECT and node.args[0].type.shape:
         return call("mix", args[::-1])
     if op in _VECTOR_COMPARISONS and type.shape:
-        return call(_VECTOR_COMPARISONS[op], _widened(node, args))
+        return call(_VECTOR_COMPARISONS[op], _broadcast(node, args))
     if type.kind == "bool" and type.shape and op is Op.NOT:
         return call("not", args)
     if op in _SCALAR_ON_RIGHT_ONLY:
-        args = [_widened(node, args)[0], args[1]]
+        args = [_broadcast(node, args)[0], args[1]]
     elif op in _NO_SCALAR_OPERAND:
-        args = _widened(node, args)
+        args = _broadcast(node, args)
     return _operator(op, type.kind, args)
 
 
-def _operator(op: Op, kind: Kind, args: Sequence[Code]) -> Code:
+def _operator(op: Op, kind: ScalarKind, args: Sequence[GLSLExpr]) -> GLSLExpr:
     if op is SELECT:
-        test, if_true, if_false = (arg.at_least(CONDITIONAL + 1) for arg in args)
-        return Code(f"{test} ? {if_true} : {if_false}", CONDITIONAL)
+        test, if_true, if_false = (arg.as_operand(Precedence.LOGICAL_OR) for arg in args)
+        return GLSLExpr(f"{test} ? {if_true} : {if_false}", Precedence.CONDITIONAL)
     if op in _PREFIX:
         sign = "!" if kind == "bool" else _PREFIX[op]
-        return Code(sign + args[0].at_least(ATOM), UNARY)
+        return GLSLExpr(sign + args[0].as_operand(ATOM), UNARY)
     if op not in _INFIX:
         return call(_RENAMED.get(op, op), args)
     symbol, precedence = _LOGICAL[op] if kind == "bool" and op in _LOGICAL else _INFIX[op]
     # Few readers know how bit operators rank, so their operands always get parentheses.
-    least = UNARY if precedence in (5, 6, 7, 10) else precedence
-    return Code(
-        f"{args[0].at_least(least)} {symbol} {args[1].at_least(max(least, precedence + 1))}",
+    least = UNARY if precedence in _BIT_OPERATORS else precedence
+    return GLSLExpr(
+        f"{args[0].as_operand(least)} {symbol} {args[1].as_operand(max(least, precedence + 1))}",
         precedence,
     )
 
 
-def _component(node: ExprNode, args: Sequence[Code], letter: str) -> Code:
+def _component(node: ExprNode, args: Sequence[GLSLExpr], letter: str) -> GLSLExpr:
     scalars = [
-        Code(f"{code.at_least(ATOM)}.{letter}") if arg.type.shape else code
+        GLSLExpr(f"{code.as_operand(ATOM)}.{letter}") if arg.type.shape else code
         for arg, code in zip(node.args, args, strict=True)
     ]
     return _operator(node.op, node.type.kind, scalars)
 
 
-def _widened(node: ExprNode, args: Sequence[Code]) -> list[Code]:
+def _broadcast(node: ExprNode, args: Sequence[GLSLExpr]) -> list[GLSLExpr]:
+    """The operands, with each scalar made into a vector of the node's size."""
     return [
         code
         if arg.type.shape == node.type.shape
@@ -155,13 +202,14 @@ def _widened(node: ExprNode, args: Sequence[Code]) -> list[Code]:
     ]
 
 
-def _pick(node: ExprNode, source: Code) -> Code:
-    text, type = source.at_least(ATOM), node.args[0].type
+def _pick(node: ExprNode, source: GLSLExpr) -> GLSLExpr:
+    text, type = source.as_operand(ATOM), node.args[0].type
     if type.is_vector:
-        return Code(f"{text}.{''.join('xyzw'[index] for index in node.indices)}")
+        return GLSLExpr(f"{text}.{''.join('xyzw'[index] for index in node.indices)}")
     if node.type.is_matrix:
         return call("transpose", [source])
     cells = [
-        Code("{0}[{2}][{1}]".format(text, *divmod(index, type.shape[0]))) for index in node.indices
+        GLSLExpr("{0}[{2}][{1}]".format(text, *divmod(index, type.shape[0])))
+        for index in node.indices
     ]
     return call(node.type, cells) if node.type.shape else cells[0]

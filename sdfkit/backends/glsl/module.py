@@ -1,23 +1,31 @@
-"""A GLSL source: the functions that were asked for, after all that they use."""
+"""Assembles a GLSL source, in which each function comes after everything that it uses."""
 
 from itertools import chain, count
+from typing import NamedTuple
 
 from ...gl.program import LONGEST_ARRAY
 from ...lang.graph import Graph, Routine
 from ...lang.inputs import Input, params_by_name
 from ...lang.types import Type, vector
-from .body import Body
+from .body import FunctionBody
 from .expressions import literal, record_fields
 from .names import comment, global_name, unused
 
 _SAMPLER_PREFIXES = {"float": "", "int": "i", "uint": "u"}
 
 
-class Module:
-    """`prefix` goes before every global name.
+class _Overload(NamedTuple):
+    name: str
+    text: str  # from the parameter list to the closing brace
+    position: int  # in `Module.functions`
 
-    With `textures`, long tables are samplers, and the caller sets them and the Params, which
-    `uniforms` names. Without, the source stands alone.
+
+class Module:
+    """One GLSL source under construction. `prefix` goes before every global name.
+
+    With `textures` the source is for sdfkit to run: long tables are samplers, and the caller must
+    set those and the Params, whose names are in `uniforms`. Without it the source stands alone:
+    tables are constant arrays, and Params are uniforms with initial values.
     """
 
     def __init__(self, *, prefix: str = "", textures: bool = False) -> None:
@@ -25,12 +33,12 @@ class Module:
         self.uniforms: dict[Input, str] = {}
         self.declarations: list[str] = []
         self.functions: list[str] = []
-        self.called: set[int] = set()  # the places in `functions` of those that were asked for
+        self.called: set[int] = set()  # indices into `functions`, of every function that is used
         self._taken: set[str] = set()
         self._inputs: dict[Input, str] = {}
         self._structs: dict[str, str] = {}
-        self._written: dict[Graph, tuple[str, int]] = {}
-        self._overloads: dict[str, dict[tuple[str, ...], tuple[str, int]]] = {}
+        self._written: dict[Graph, _Overload] = {}
+        self._overloads: dict[str, dict[tuple[str, ...], _Overload]] = {}  # by name, then types
 
     def source(self) -> str:
         declarations = ["\n".join(self.declarations)] if self.declarations else []
@@ -58,6 +66,10 @@ class Module:
         return name
 
     def declare_input(self, spec: Input, name: str) -> str:
+        """The declaration of a Param or table.
+
+        Subclasses override it to supply values otherwise.
+        """
         if self.textures and (self.is_texture(spec.type) or not spec.type.rows):
             self.uniforms[spec] = name
             return f"uniform {self.type_name(spec.type)} {name};"
@@ -84,35 +96,39 @@ class Module:
         return self._structs[name + fields]
 
     def function(self, routine: Routine, *, is_root: bool = False) -> str:
-        """The name to call a routine by. It is written on first use, unless GLSL has it."""
+        """The name to call a routine by. Its definition is added on first use.
+
+        A call of a GLSL built-in needs no definition, but `is_root` asks for one anyway.
+        """
         if routine.builtin and not is_root:
             return routine.name
         if routine.graph not in self._written:
-            self._written[routine.graph] = self._add(routine, Body(self, routine))
-        name, place = self._written[routine.graph]
-        self.called.add(place)
-        return name
+            self._written[routine.graph] = self._add(routine, FunctionBody(self, routine))
+        overload = self._written[routine.graph]
+        self.called.add(overload.position)
+        return overload.name
 
-    def _add(self, routine: Routine, body: Body) -> tuple[str, int]:
-        """Write one overload.
+    def _add(self, routine: Routine, body: FunctionBody) -> _Overload:
+        """Adds a routine's definition, as an overload of its name.
 
-        Another function of the same name and types makes it take a number.
+        If that name already has a different body for the same types, a number is appended to the
+        name.
         """
         types = tuple(self.type_name(node.type) for node in routine.graph.arguments)
         signature = ", ".join(map(" ".join, zip(types, body.parameters, strict=True)))
         text = "\n".join([f"({signature}) {{", *body.lines, "}"])
         base = global_name(self.prefix + routine.name)
         for name in chain([base], (f"{base}{number}" for number in count(2))):
-            is_function = name in self._overloads
-            if name not in self._taken or (
-                is_function and self._overloads[name].get(types, [text])[0] == text
-            ):
+            if name not in self._taken:
+                break
+            known = self._overloads.get(name)
+            if known is not None and (types not in known or known[types].text == text):
                 break
         overloads = self._overloads.setdefault(name, {})
         if types not in overloads:
             doc = [] if overloads else comment(routine.doc)
             result = self.result_name(routine)
-            overloads[types] = text, len(self.functions)
+            overloads[types] = _Overload(name, text, len(self.functions))
             self.functions.append("\n".join([*doc, f"{result} {name}{text}"]))
             self._taken.add(name)
-        return name, overloads[types][1]
+        return overloads[types]

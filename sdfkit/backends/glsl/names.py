@@ -1,6 +1,7 @@
 """Makes Python's names and users' text safe to write into GLSL.
 
-No name made here ends with an underscore, which leaves those to the shaders that wrap a formula.
+No name made here ends with an underscore. Such names are reserved for the shader code that wraps a
+formula, so the two never clash.
 """
 
 import re
@@ -42,13 +43,16 @@ def local_name(text: str) -> str:
 
 
 def global_name(text: str) -> str:
-    """Like `local_name`, and no built-in function either: on Mesa one overload hides the rest."""
+    """Like `local_name`, but it also avoids GLSL's built-in functions.
+
+    On Mesa, a new overload of a built-in hides all its others.
+    """
     name = local_name(text)
     return f"sk_{name}" if name in _BUILTINS else name
 
 
 def unused(name: str, taken: Container[str], start: int = 2) -> str:
-    """`name`, with a number after it if that is needed to make it new."""
+    """`name`, with the lowest number from `start` appended if the name is `taken`."""
     candidate = name
     while candidate in taken:
         candidate, start = f"{name}{start}", start + 1
@@ -56,7 +60,10 @@ def unused(name: str, taken: Container[str], start: int = 2) -> str:
 
 
 def comment(text: str) -> list[str]:
-    """Comment lines. GLSL takes only ASCII, and a backslash at the end would continue the line."""
+    """`text` as GLSL comment lines.
+
+    GLSL takes only ASCII, and a trailing backslash would continue the line.
+    """
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     lines = (re.sub(r"[^ -~]", " ", line) for line in plain.splitlines())
     # moderngl expands #include even inside a comment.

@@ -2,14 +2,13 @@
 
 import struct
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 _INTRINSIC_SUFFIXES = {"float": "f32", "double": "f64"}
 
 
-class Writer:
+class IRWriter:
     """The text of one function, whose vectors all have `width` lanes."""
 
     def __init__(self, width: int) -> None:
@@ -20,46 +19,52 @@ class Writer:
         self._names = 0
 
     def fresh(self) -> str:
+        """An unused name for a value or a basic block."""
         self._names += 1
         return f"v{self._names}"
 
     def emit(self, instruction: str) -> str:
+        """Appends an instruction, and returns the name of its result."""
         name = "%" + self.fresh()
         self.lines.append(f"{name} = {instruction}")
         return name
 
     def start(self, block: str) -> None:
+        """Begins a basic block."""
         self.lines.append(f"{block}:")
         self.block = block
 
-    def lanes(self, element: str, instruction: str) -> "Lanes":
-        return Lanes(self, element, self.emit(instruction))
+    def lanes(self, element: str, instruction: str) -> "IRVector":
+        """Appends an instruction whose result is a vector of `element`."""
+        return IRVector(self, element, self.emit(instruction))
 
-    def constant(self, element: str, number: Any) -> "Lanes":
+    def constant(self, element: str, number: float) -> "IRVector":
         if element in _INTRINSIC_SUFFIXES:
             with np.errstate(over="ignore"):
                 rounded = np.float32(number) if element == "float" else number
             text = "0x" + struct.pack(">d", rounded).hex()
         else:
             text = str(int(number))
-        return Lanes(self, element, f"splat ({element} {text})")
+        return IRVector(self, element, f"splat ({element} {text})")
 
-    def splat(self, element: str, scalar: str) -> "Lanes":
+    def splat(self, element: str, scalar: str) -> "IRVector":
+        """A vector with the value named `scalar` in every lane."""
         single = self.emit(f"insertelement <1 x {element}> poison, {element} {scalar}, i32 0")
-        return Lanes(self, element, self.shuffle(element, 1, single, "poison", [0] * self.width))
+        return IRVector(self, element, self.shuffle(element, 1, single, "poison", [0] * self.width))
 
     def shuffle(self, element: str, length: int, a: str, b: str, order: Sequence[int]) -> str:
+        """Picks the lanes at `order` from `a` followed by `b`, two vectors of `length` lanes."""
         mask = ", ".join(f"i32 {index}" for index in order)
         type = f"<{length} x {element}>"
         return self.emit(f"shufflevector {type} {a}, {type} {b}, <{len(order)} x i32> <{mask}>")
 
 
-class Lanes:
-    """A vector register. Its operators emit instructions; Python numbers become constants."""
+class IRVector:
+    """An LLVM vector value. Its operators emit instructions, and numbers become constants."""
 
     __slots__ = ("element", "name", "out", "type")
 
-    def __init__(self, out: Writer, element: str, name: str) -> None:
+    def __init__(self, out: IRWriter, element: str, name: str) -> None:
         self.out, self.element, self.name = out, element, name
         self.type = f"<{out.width} x {element}>"
 
@@ -70,22 +75,23 @@ class Lanes:
     def is_float(self) -> bool:
         return self.element in _INTRINSIC_SUFFIXES
 
-    def like(self, other: "Lanes | float") -> "Lanes":
-        return other if isinstance(other, Lanes) else self.out.constant(self.element, other)
+    def like(self, other: "IRVector | float") -> "IRVector":
+        """`other` as a vector. A number becomes a constant of this vector's element type."""
+        return other if isinstance(other, IRVector) else self.out.constant(self.element, other)
 
-    def binary(self, instruction: str, other: "Lanes | float") -> "Lanes":
+    def binary(self, instruction: str, other: "IRVector | float") -> "IRVector":
         return self.out.lanes(self.element, f"{instruction} {self}, {self.like(other).name}")
 
-    def compare(self, predicate: str, other: "Lanes | float") -> "Lanes":
+    def compare(self, predicate: str, other: "IRVector | float") -> "IRVector":
         instruction = "fcmp" if self.is_float else "icmp"
         return self.out.lanes("i1", f"{instruction} {predicate} {self}, {self.like(other).name}")
 
-    def cast(self, instruction: str, element: str) -> "Lanes":
+    def cast(self, instruction: str, element: str) -> "IRVector":
         if element == self.element:
             return self
         return self.out.lanes(element, f"{instruction} {self} to <{self.out.width} x {element}>")
 
-    def intrinsic(self, name: str, *others: "Lanes | float") -> "Lanes":
+    def intrinsic(self, name: str, *others: "IRVector | float") -> "IRVector":
         suffix = _INTRINSIC_SUFFIXES.get(self.element, self.element)
         function = f"{self.type} @llvm.{name}.v{self.out.width}{suffix}"
         self.out.declarations.add(
@@ -94,48 +100,49 @@ class Lanes:
         operands = ", ".join(str(self.like(each)) for each in (self, *others))
         return self.out.lanes(self.element, f"call {function}({operands})")
 
-    def select(self, if_true: "Lanes", if_false: "Lanes | float") -> "Lanes":
+    def select(self, if_true: "IRVector", if_false: "IRVector | float") -> "IRVector":
         return self.out.lanes(
             if_true.element, f"select {self}, {if_true}, {if_true.like(if_false)}"
         )
 
     def any(self) -> str:
+        """The name of a scalar that says whether any lane of this mask is set."""
         bits = self.out.emit(f"bitcast {self} to i{self.out.width}")
         return self.out.emit(f"icmp ne i{self.out.width} {bits}, 0")
 
-    def clamp(self, low: float, high: float) -> "Lanes":
-        """NaN stays NaN."""
+    def clamp(self, low: float, high: float) -> "IRVector":
+        """Limits each lane to the range from `low` to `high`. NaN stays NaN."""
         raised = (self < low).select(self.like(low), self)
         return (raised > high).select(self.like(high), raised)
 
-    def __add__(self, other: "Lanes | float") -> "Lanes":
+    def __add__(self, other: "IRVector | float") -> "IRVector":
         return self.binary("fadd" if self.is_float else "add", other)
 
-    def __sub__(self, other: "Lanes | float") -> "Lanes":
+    def __sub__(self, other: "IRVector | float") -> "IRVector":
         return self.binary("fsub" if self.is_float else "sub", other)
 
-    def __mul__(self, other: "Lanes | float") -> "Lanes":
+    def __mul__(self, other: "IRVector | float") -> "IRVector":
         return self.binary("fmul" if self.is_float else "mul", other)
 
-    def __truediv__(self, other: "Lanes | float") -> "Lanes":
+    def __truediv__(self, other: "IRVector | float") -> "IRVector":
         return self.binary("fdiv", other)
 
-    def __and__(self, other: "Lanes | float") -> "Lanes":
+    def __and__(self, other: "IRVector | float") -> "IRVector":
         return self.binary("and", other)
 
-    def __lt__(self, other: "Lanes | float") -> "Lanes":
+    def __lt__(self, other: "IRVector | float") -> "IRVector":
         return self.compare("olt" if self.is_float else "slt", other)
 
-    def __gt__(self, other: "Lanes | float") -> "Lanes":
+    def __gt__(self, other: "IRVector | float") -> "IRVector":
         return self.compare("ogt" if self.is_float else "sgt", other)
 
-    def __neg__(self) -> "Lanes":
+    def __neg__(self) -> "IRVector":
         return (
             self.out.lanes(self.element, f"fneg {self}") if self.is_float else self.like(0) - self
         )
 
-    def __invert__(self) -> "Lanes":
+    def __invert__(self) -> "IRVector":
         return self.binary("xor", -1)
 
-    def __abs__(self) -> "Lanes":
+    def __abs__(self) -> "IRVector":
         return self.intrinsic("fabs") if self.is_float else self.intrinsic("smax", -self)

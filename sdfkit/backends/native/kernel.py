@@ -1,4 +1,10 @@
-"""The loop around a lowered graph: it moves elements between arrays and lanes."""
+"""Writes a whole kernel in LLVM IR: the loop over a batch, around the lowered graph.
+
+The arrays hold one element after another (array of structures). Each iteration loads as many
+elements as a vector has lanes, shuffles them into one vector for each component (structure of
+arrays), computes, and shuffles the results back. A last, partial vector is copied through scratch
+space on the stack, so that no array is accessed past its end.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,17 +14,19 @@ import numpy as np
 from ...jit.llvm import Target
 from ...lang.graph import ExprNode
 from ...lang.types import SINGLE, Type
+from ..batch import CACHE_LINE
 from ..program import Program
-from .ir import Lanes, Writer
+from .ir import IRVector, IRWriter
 from .lowering import Lowering
 
 _COPY = "@llvm.memcpy.p0.p0.i64"
 _PREFETCH_BYTES = 4096  # the processor's own prefetcher stops at the end of a page
-_REGISTERS = 2  # for each value: one alone leaves the processor waiting on long chains
+_REGISTERS = 2  # per value; two independent dependency chains hide the instructions' latency
 
-# Takes chunks until none is left, waits a while for other threads, and says how much is finished.
-# After `turns` chunks it gives -1 instead.
-_SHARING = """
+# The entry point that each thread runs. It claims chunks with an atomic counter until none is left,
+# spins up to `spins` times for the other threads, and returns how many elements are finished. After
+# `turns` chunks it returns -1 instead, so that the calling thread can notice Ctrl-C.
+_SCHEDULER = """
 declare i64 @llvm.smax.i64(i64, i64)
 declare i64 @llvm.smin.i64(i64, i64)
 define i64 @kernel(ptr %job, i64 %turns, i64 %spins) nounwind {
@@ -68,24 +76,26 @@ class _Stream(NamedTuple):
     address: str
     element: str  # as stored: a bool takes a byte
     stride: int  # bytes from one element of the batch to the next
-    spare: str  # room on the stack, for the last elements when they do not fill a vector
+    scratch: str  # room on the stack, for the last elements when they do not fill a vector
 
 
 def write_kernel(
     program: Program, precision: np.dtype[Any], varying: Sequence[bool], target: Target
 ) -> str:
-    """IR for `int64 kernel(int64 *job, int64 turns, int64 spins)`, for any number of threads.
+    """IR for `int64 kernel(int64 *job, int64 turns, int64 spins)`, which many threads can share.
 
-    The job is (taken, finished, count, chunk, *addresses of the operands and the outputs). If
-    `taken` starts below 0, the first chunk is that much shorter. The module also has
-    `void batch(ptr *streams, ptr *inputs, int64 count)`, for other native code to call, whose
-    streams are the arguments and then the outputs.
+    The job is (taken, finished, count, chunk, *addresses of the operands and the outputs), where
+    the first four count elements. If `taken` starts below 0, the first chunk is that much shorter,
+    which lets the others start on a cache line.
+
+    The module also has `void batch(ptr *streams, ptr *inputs, int64 count)`, for other native code
+    to call on one thread. Its streams are the arguments and then the outputs.
     """
-    out = Writer(_REGISTERS * target.vector_bits // (8 * precision.itemsize))
+    out = IRWriter(_REGISTERS * target.vector_bits // (8 * precision.itemsize))
     _KernelWriter(out, program, precision).write(varying)
     return "\n".join(
         [
-            _SHARING,
+            _SCHEDULER,
             _batch_entry(program),
             "define private void @run(ptr %arrays, i64 %first, i64 %end) noinline #0 {",
             "entry:",
@@ -101,9 +111,10 @@ def write_kernel(
 
 
 def _batch_entry(program: Program) -> str:
+    """IR for `batch`, which joins its two lists of addresses in the order that `run` takes."""
     arguments, inputs = len(program.routine.graph.arguments), len(program.inputs)
     results = len(program.result_types)
-    runs = (  # target, source, place there, count
+    runs = (  # copies of pointers: (index in %all, source array, index in that array, count)
         (0, "streams", 0, arguments),
         (arguments, "inputs", 0, inputs),
         (arguments + inputs, "streams", arguments, results),
@@ -112,17 +123,19 @@ def _batch_entry(program: Program) -> str:
         "define void @batch(ptr %streams, ptr %inputs, i64 %count) nounwind {",
         f"%all = alloca ptr, i32 {arguments + inputs + results}",
     ]
-    for k, (target, source, place, count) in enumerate(runs):
+    for k, (target, source, start, count) in enumerate(runs):
         lines += [
             f"%to{k} = getelementptr ptr, ptr %all, i32 {target}",
-            f"%from{k} = getelementptr ptr, ptr %{source}, i32 {place}",
+            f"%from{k} = getelementptr ptr, ptr %{source}, i32 {start}",
             f"call void {_COPY}(ptr %to{k}, ptr %from{k}, i64 {8 * count}, i1 false)",
         ]
     return "\n".join([*lines, "call void @run(ptr %all, i64 0, i64 %count)", "ret void", "}"])
 
 
 class _KernelWriter:
-    def __init__(self, out: Writer, program: Program, precision: np.dtype[Any]) -> None:
+    """Writes the body of `run(arrays, first, end)`, which computes one range of elements."""
+
+    def __init__(self, out: IRWriter, program: Program, precision: np.dtype[Any]) -> None:
         self.out, self.program, self.precision = out, program, precision
         self.lowering = Lowering(out, "float" if precision == SINGLE else "double")
         self.arrays = 0
@@ -143,11 +156,12 @@ class _KernelWriter:
             self.open(t, [next(results) for _ in range(t.size)]) for t in self.program.result_types
         ]
 
-        fixed, everywhere = set(lowering.uniform), out.constant("i1", 1)
+        # Whatever depends only on uniform operands is hoisted out of the loop over elements.
+        invariant, all_lanes = set(lowering.uniform), out.constant("i1", 1)
         for node in graph.nodes:
-            if fixed.issuperset(node.args):
-                fixed.add(node)
-        lowering.write([node for node in graph.nodes if node in fixed], everywhere)
+            if invariant.issuperset(node.args):
+                invariant.add(node)
+        lowering.write([node for node in graph.nodes if node in invariant], all_lanes)
 
         before = out.block
         out.lines.append("br label %next")
@@ -157,18 +171,18 @@ class _KernelWriter:
             "%left = sub i64 %end, %done",
             f"%short = icmp ult i64 %left, {out.width}",
         ]
-        places = [self.place(stream) for stream in sources]
+        addresses = [self.locate(stream) for stream in sources]
         self.copy_if_short(
-            "load", [(s, s.spare, at) for s, (at, _) in zip(sources, places, strict=True)]
+            "load", [(s, s.scratch, at) for s, (at, _) in zip(sources, addresses, strict=True)]
         )
-        for stream, (_, address) in zip(sources, places, strict=True):
+        for stream, (_, address) in zip(sources, addresses, strict=True):
             self.load(stream, address)
-        lowering.write([node for node in graph.nodes if node not in fixed], everywhere)
-        places = [self.place(stream) for stream in sinks]
-        for stream, (_, address) in zip(sinks, places, strict=True):
+        lowering.write([node for node in graph.nodes if node not in invariant], all_lanes)
+        addresses = [self.locate(stream) for stream in sinks]
+        for stream, (_, address) in zip(sinks, addresses, strict=True):
             self.store(stream, address)
         self.copy_if_short(
-            "store", [(s, at, s.spare) for s, (at, _) in zip(sinks, places, strict=True)]
+            "store", [(s, at, s.scratch) for s, (at, _) in zip(sinks, addresses, strict=True)]
         )
         out.lines += [
             f"%advanced = add i64 %done, {out.width}",
@@ -179,27 +193,32 @@ class _KernelWriter:
         ]
 
     def open(self, type: Type, nodes: Sequence[ExprNode]) -> _Stream:
+        """The stream for the next address in `%arrays`, whose components are `nodes`."""
         out = self.out
         element = "i8" if type.kind == "bool" else self.lowering.elements[type.kind]
         slot = out.emit(f"getelementptr ptr, ptr %arrays, i32 {self.arrays}")
         self.arrays += 1
-        spare = out.emit(f"alloca [{out.width * type.size} x {element}]")
+        scratch = out.emit(f"alloca [{out.width * type.size} x {element}]")
         stride = type.size * type.dtype(self.precision).itemsize
-        return _Stream(type, nodes, out.emit(f"load ptr, ptr {slot}"), element, stride, spare)
+        return _Stream(type, nodes, out.emit(f"load ptr, ptr {slot}"), element, stride, scratch)
 
-    def place(self, stream: _Stream) -> tuple[str, str]:
-        """Where the current elements lie in the array, and where a whole vector of them fits."""
+    def locate(self, stream: _Stream) -> tuple[str, str]:
+        """The address of the current elements in the array, and the address to load or store at.
+
+        The second is the scratch space if the elements do not fill a vector.
+        """
         offset = self.out.emit(f"mul i64 %done, {stream.stride}")
         address = self.out.emit(f"getelementptr i8, ptr {stream.address}, i64 {offset}")
-        return address, self.out.emit(f"select i1 %short, ptr {stream.spare}, ptr {address}")
+        return address, self.out.emit(f"select i1 %short, ptr {stream.scratch}, ptr {address}")
 
     def copy_if_short(self, label: str, copies: Sequence[tuple[_Stream, str, str]]) -> None:
+        """Does each (stream, target, source) copy, but only for a last, partial vector."""
         out = self.out
         rarely = '!prof !{!"branch_weights", i32 1, i32 999}'
         out.lines.append(f"br i1 %short, label %{label}.short, label %{label}.end, {rarely}")
         out.start(f"{label}.short")
         for stream, target, source in copies:
-            if target == stream.spare:
+            if target == stream.scratch:
                 whole = f"<{out.width * stream.type.size} x {stream.element}>"
                 out.lines.append(f"store {whole} zeroinitializer, ptr {target}, align 1")
             size = out.emit(f"mul i64 %left, {stream.stride}")
@@ -222,15 +241,17 @@ class _KernelWriter:
     def load(self, stream: _Stream, address: str) -> None:
         out, size = self.out, stream.type.size
         length = out.width * size
-        for line in range(0, out.width * stream.stride, 64):
+        for line in range(0, out.width * stream.stride, CACHE_LINE):
             ahead = out.emit(f"getelementptr i8, ptr {address}, i32 {_PREFETCH_BYTES + line}")
             out.lines.append(f"call void @llvm.prefetch.p0(ptr {ahead}, i32 0, i32 3, i32 1)")
-        mixed = out.emit(f"load <{length} x {stream.element}>, ptr {address}, align 1")
+        interleaved = out.emit(f"load <{length} x {stream.element}>, ptr {address}, align 1")
         for index, node in enumerate(stream.nodes):
-            name = out.shuffle(stream.element, length, mixed, "poison", range(index, length, size))
-            self.define(node, Lanes(out, stream.element, name))
+            name = out.shuffle(
+                stream.element, length, interleaved, "poison", range(index, length, size)
+            )
+            self.define(node, IRVector(out, stream.element, name))
 
-    def define(self, node: ExprNode, stored: Lanes) -> None:
+    def define(self, node: ExprNode, stored: IRVector) -> None:
         self.lowering.values[node] = stored.compare("ne", 0) if stored.element == "i8" else stored
 
     def store(self, stream: _Stream, address: str) -> None:
@@ -242,5 +263,5 @@ class _KernelWriter:
             parts = [out.shuffle(element, length, a, b, range(2 * length)) for a, b in pairs]
             length *= 2
         order = [part * out.width + lane for lane in range(out.width) for part in range(size)]
-        mixed = out.shuffle(element, length, parts[0], "poison", order)
-        out.lines.append(f"store <{len(order)} x {element}> {mixed}, ptr {address}, align 1")
+        interleaved = out.shuffle(element, length, parts[0], "poison", order)
+        out.lines.append(f"store <{len(order)} x {element}> {interleaved}, ptr {address}, align 1")

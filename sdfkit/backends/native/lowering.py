@@ -1,4 +1,8 @@
-"""Lowers a graph of scalars to vector instructions: one element of the batch in each lane."""
+"""Lowers a graph of scalars to vector instructions, with one element of the batch in each lane.
+
+This is the SPMD model of ISPC and of GPUs. Control flow carries a mask of active lanes: a loop or a
+branch runs while any lane needs it, and a select keeps the old state in the other lanes.
+"""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -7,13 +11,13 @@ from typing import Any
 from ...lang.graph import ExprNode
 from ...lang.opcodes import CONSTANT, LOOP, WRITE, Op
 from ...lang.scalars import is_number
-from ...lang.types import Kind
+from ...lang.types import ScalarKind
 from . import memory
-from .ir import Lanes, Writer
+from .ir import IRVector, IRWriter
 from .transcendental import FUNCTIONS
 
 # No multiply is fused with an add, so arithmetic agrees with NumPy's to the last bit.
-_INSTRUCTIONS: dict[Op, Callable[..., Lanes]] = {
+_INSTRUCTIONS: dict[Op, Callable[..., IRVector]] = {
     Op.ADD: operator.add,
     Op.SUBTRACT: operator.sub,
     Op.MULTIPLY: operator.mul,
@@ -30,28 +34,38 @@ _INSTRUCTIONS: dict[Op, Callable[..., Lanes]] = {
     Op.XOR: lambda a, b: a.binary("xor", b),
     Op.NOT: operator.invert,
     Op.SHIFT_LEFT: lambda a, b: a.binary("shl", b),
-    Op.SELECT: Lanes.select,
+    Op.SELECT: IRVector.select,
     **FUNCTIONS,
 }
-_LONGEST_RUN = 16
+_LONGEST_RUN = 16  # the most numbers of a table row that one load fetches
 _ORDERS = {Op.LESS: "lt", Op.LESS_EQUAL: "le", Op.GREATER: "gt", Op.GREATER_EQUAL: "ge"}
 _ORDER_PREFIXES = {"float": "o", "int": "s", "uint": "u"}
 
 
 class Lowering:
-    """`values` holds the register of each node so far; a table's is its address."""
+    """Emits instructions for nodes.
 
-    def __init__(self, out: Writer, real: str) -> None:
+    `values` maps each node so far to its vector, a table to its address, and a loop to the vectors
+    of its final state.
+    """
+
+    def __init__(self, out: IRWriter, float_type: str) -> None:
         self.out = out
-        self.elements: dict[Kind, str] = {"float": real, "int": "i32", "uint": "i32", "bool": "i1"}
+        self.elements: dict[ScalarKind, str] = {
+            "float": float_type,
+            "int": "i32",
+            "uint": "i32",
+            "bool": "i1",
+        }
         self.values: dict[ExprNode, Any] = {}
-        self.uniform: set[ExprNode] = set()  # the nodes whose lanes are all alike
-        self._runs: dict[tuple[Any, ...], list[Lanes]] = {}
+        self.uniform: set[ExprNode] = set()  # the nodes that have the same value in every lane
+        self._runs: dict[tuple[str, str, int, str], list[IRVector]] = {}
 
-    def write(self, nodes: Sequence[ExprNode], active: Lanes) -> None:
-        """Emit the nodes.
+    def write(self, nodes: Sequence[ExprNode], active: IRVector) -> None:
+        """Emits the instructions for `nodes`.
 
-        Lanes that are not `active` may compute anything, but keep no loop going.
+        Lanes that are not `active` may compute anything, but they write to no table and keep no
+        loop running.
         """
         for node in nodes:
             args = [self.values[arg] for arg in node.args]
@@ -95,7 +109,7 @@ class Lowering:
                 return a.compare("une" if kind == "float" else "ne", b)
         return a.compare(_ORDER_PREFIXES[kind] + _ORDERS[node.op], b)
 
-    def _convert(self, value: Lanes, source: Kind, target: Kind) -> Lanes:
+    def _convert(self, value: IRVector, source: ScalarKind, target: ScalarKind) -> IRVector:
         element = self.elements[target]
         if target == "bool":
             return value.compare("une" if source == "float" else "ne", 0)
@@ -103,11 +117,17 @@ class Lowering:
             return value.cast("sitofp" if source == "int" else "uitofp", element)
         if source != "float":
             return value.cast("zext", element)
-        # Out of range it is poison, which would defeat the clamp on a table's index.
+        # Converting a float that is out of range gives poison, which would defeat the clamp on a
+        # table's index. `freeze` turns poison into some ordinary value.
         whole = value.cast("fptosi" if target == "int" else "fptoui", element)
         return self.out.lanes(element, f"freeze {whole}")
 
-    def _read(self, node: ExprNode, table: str, index: Lanes) -> Lanes:
+    def _read(self, node: ExprNode, table: str, index: IRVector) -> IRVector:
+        """Reads one number of a table's row: by one scalar load if all lanes read the same row.
+
+        Otherwise neighbouring columns are loaded together, and kept for later reads in this basic
+        block.
+        """
         element, size = self.elements[node.type.kind], node.args[0].type.size
         if node.args[1] in self.uniform:
             return memory.load_uniform(element, table, index * size + node.column)
@@ -119,15 +139,16 @@ class Lowering:
             self._runs[key] = memory.load_columns(element, table, index * size + first, count)
         return self._runs[key][node.column - first]
 
-    def _branch(self, node: ExprNode, args: list[Any], active: Lanes) -> list[Lanes]:
-        """It is skipped unless some lane takes it."""
-        out, graph, state = self.out, node.loop.graph, node.loop.state
+    def _branch(self, node: ExprNode, args: list[Any], active: IRVector) -> list[IRVector]:
+        """Emits a branch, whose body is skipped unless some lane takes it."""
+        out, loop = self.out, node.loop
         before, body, after = out.block, out.fresh(), out.fresh()
-        otherwise, taken = args[1 : 1 + len(state)], active & (args[0] > 0)
+        trip_count, otherwise, _ = loop.split_args(args)
+        taken = active & (trip_count > 0)
         out.lines.append(f"br i1 {taken.any()}, label %{body}, label %{after}")
         out.start(body)
-        self.write(graph.nodes, taken)
-        results = [self.values[result] for result in graph.results[1:]]
+        self.write(loop.graph.nodes, taken)
+        results = [self.values[result] for result in loop.next_state]
         chosen = [taken.select(*pair) for pair in zip(results, otherwise, strict=True)]
         last = out.block
         out.lines.append(f"br label %{after}")
@@ -137,43 +158,48 @@ class Lowering:
             for old, new in zip(otherwise, chosen, strict=True)
         ]
 
-    def _loop(self, node: ExprNode, args: list[Any], active: Lanes) -> list[Lanes]:
-        """It runs while any lane goes on. Lanes that have stopped keep their state."""
-        out, graph = self.out, node.loop.graph
-        counter, state = graph.arguments[0], node.loop.state
+    def _loop(self, node: ExprNode, args: list[Any], active: IRVector) -> list[IRVector]:
+        """Emits a loop that runs while any lane continues. Stopped lanes keep their state."""
+        out, loop = self.out, node.loop
+        trip_count, initial, _ = loop.split_args(args)
         before, head, body, after = out.block, out.fresh(), out.fresh(), out.fresh()
-        first = [out.constant("i32", 0), active, *args[1 : 1 + len(state)]]
-        carried = [Lanes(out, each.element, "%" + out.fresh()) for each in first]
+        first = [out.constant("i32", 0), active, *initial]
+        carried = [IRVector(out, each.element, "%" + out.fresh()) for each in first]
+        counter, running, *state = carried
         out.lines.append(f"br label %{head}")
         out.start(head)
-        phis = len(out.lines)
-        self.values.update(zip((counter, *state), (carried[0], *carried[2:]), strict=True))
-        self.uniform.add(counter)
-        test, rest = node.loop.halves()
-        self.write(test, carried[1])
-        going = carried[1] & (carried[0] < args[0]) & ~self.values[graph.results[0]]
-        out.lines.append(f"br i1 {going.any()}, label %{body}, label %{after}")
+        phis = len(out.lines)  # the phi nodes are inserted here once the next values have names
+        self.values.update(zip((loop.counter, *loop.state), (counter, *state), strict=True))
+        self.uniform.add(loop.counter)
+        test, update = loop.test_and_update()
+        self.write(test, running)
+        continuing = running & (counter < trip_count) & ~self.values[loop.stop]
+        out.lines.append(f"br i1 {continuing.any()}, label %{body}, label %{after}")
         out.start(body)
-        self.write(rest, going)
-        following = [self.values[result] for result in graph.results[1:]]
-        in_step = node.args[0] in self.uniform and is_number(graph.results[0], False)
-        if not in_step:
-            following = [going.select(*pair) for pair in zip(following, carried[2:], strict=True)]
-        following = [carried[0] + 1, going, *following]
+        self.write(update, continuing)
+        following = [self.values[result] for result in loop.next_state]
+        stop_together = node.args[0] in self.uniform and is_number(loop.stop, False)
+        if not stop_together:
+            following = [continuing.select(*pair) for pair in zip(following, state, strict=True)]
+        following = [counter + 1, continuing, *following]
         out.lines.append(f"br label %{head}")
         out.lines[phis:phis] = [
             f"{now.name} = phi {now.type} [{start.name}, %{before}], [{next.name}, %{out.block}]"
             for now, start, next in zip(carried, first, following, strict=True)
         ]
         out.start(after)
-        return carried[2:]
+        return state
 
 
-def _run_of(place: int, size: int, longest: int) -> tuple[int, int]:
-    """A row is read in runs whose lengths are powers of two: the start and length of this one."""
+def _run_of(column: int, size: int, longest: int) -> tuple[int, int]:
+    """The first column and the length of the run that holds `column`, in a row of `size`.
+
+    A row is cut into runs whose lengths are powers of two, up to `longest`, with the long ones
+    first.
+    """
     first = 0
     while True:
         count = min(1 << (size - first).bit_length() - 1, longest)
-        if place < first + count:
+        if column < first + count:
             return first, count
         first += count
