@@ -4,6 +4,7 @@
 from typing import Any
 
 from .backends.runner import Backend
+from .lang.aliases import VectorLike
 from .lang.inputs import Params
 from .math.curved import Tile
 from .math.motion import Motion
@@ -360,12 +361,12 @@ def inverse_lerp_clamped(a: Factor, b: Factor, value: Floats, *, backend: Backen
     """`inverse_lerp`, kept from 0 to 1."""
 def isosceles_triangle(half_width: Size, half_height: Size) -> Shape:
     """With its base at y = -half_height and its tip above. With a size of 0 it is a segment."""
-def ivec2(*parts: Any) -> Any:
-    """A ivec2 from scalars and shorter vectors, or from one scalar for all."""
-def ivec3(*parts: Any) -> Any:
-    """A ivec3 from scalars and shorter vectors, or from one scalar for all."""
-def ivec4(*parts: Any) -> Any:
-    """A ivec4 from scalars and shorter vectors, or from one scalar for all."""
+def ivec2(*parts: VectorLike) -> Any:
+    """The ivec2 made of these scalars and shorter vectors. One scalar fills it."""
+def ivec3(*parts: VectorLike) -> Any:
+    """The ivec3 made of these scalars and shorter vectors. One scalar fills it."""
+def ivec4(*parts: VectorLike) -> Any:
+    """The ivec4 made of these scalars and shorter vectors. One scalar fills it."""
 def klein_to_poincare(p: Vec2, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Vec2:
     """The same point in Poincare's disk. One beyond the rim counts as on it."""
 def length(v: Vec, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
@@ -400,11 +401,11 @@ def luminance(color: Vec3, *, backend: Backend | None = None, params: Params | N
     """How much light an sRGB colour gives, from 0 to 1."""
 def mandelbulb(*, exponent: Float = 8, iterations: Count = 8) -> Shape:
     """White and Nylander's fractal. The exponent is kept from 2 to 16, the iterations to 20."""
-def mat2(*columns: Any) -> Any:
+def mat2(*columns: VectorLike) -> Any:
     """A matrix from its 2 columns."""
-def mat3(*columns: Any) -> Any:
+def mat3(*columns: VectorLike) -> Any:
     """A matrix from its 3 columns."""
-def mat4(*columns: Any) -> Any:
+def mat4(*columns: VectorLike) -> Any:
     """A matrix from its 4 columns."""
 def matrix_transform_direction(m: Mat4, v: Vec3, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Vec3:
     """A vector through a homogeneous matrix, without its translation."""
@@ -851,20 +852,20 @@ def tunnel(radius: Size, depth: Size) -> Shape:
     """Half a disc on walls that reach down to y = -depth. With radius 0 it is a segment."""
 def uneven_capsule(a: Vec2, b: Vec2, radius_a: Size, radius_b: Size) -> Shape:
     """Two discs and the band between them. If one holds the other, it is that one."""
-def uvec2(*parts: Any) -> Any:
-    """A uvec2 from scalars and shorter vectors, or from one scalar for all."""
-def uvec3(*parts: Any) -> Any:
-    """A uvec3 from scalars and shorter vectors, or from one scalar for all."""
-def uvec4(*parts: Any) -> Any:
-    """A uvec4 from scalars and shorter vectors, or from one scalar for all."""
+def uvec2(*parts: VectorLike) -> Any:
+    """The uvec2 made of these scalars and shorter vectors. One scalar fills it."""
+def uvec3(*parts: VectorLike) -> Any:
+    """The uvec3 made of these scalars and shorter vectors. One scalar fills it."""
+def uvec4(*parts: VectorLike) -> Any:
+    """The uvec4 made of these scalars and shorter vectors. One scalar fills it."""
 def value_noise(p: Vec, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
     """Smooth noise from -1 to 1, with a random value at each whole point."""
-def vec2(*parts: Any) -> Any:
-    """A vec2 from scalars and shorter vectors, or from one scalar for all."""
-def vec3(*parts: Any) -> Any:
-    """A vec3 from scalars and shorter vectors, or from one scalar for all."""
-def vec4(*parts: Any) -> Any:
-    """A vec4 from scalars and shorter vectors, or from one scalar for all."""
+def vec2(*parts: VectorLike) -> Any:
+    """The vec2 made of these scalars and shorter vectors. One scalar fills it."""
+def vec3(*parts: VectorLike) -> Any:
+    """The vec3 made of these scalars and shorter vectors. One scalar fills it."""
+def vec4(*parts: VectorLike) -> Any:
+    """The vec4 made of these scalars and shorter vectors. One scalar fills it."""
 def verlet_step(position: Floats, previous: Floats, acceleration: Floats, dt: Factor, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
     """The next position, from the last two. dt must stay the same from step to step."""
 def vesica(radius: Size, offset: Size) -> Shape:

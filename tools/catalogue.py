@@ -2,14 +2,18 @@
 
 import inspect
 import math
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL.Image import Image
 
 import sdfkit as sk
-from sdfkit.fields.nodes.primitive import KINDS
+from sdfkit.fields.nodes.primitive import KINDS, PrimitiveKind
 
 from . import ROOT
 
 DOCS = ROOT / "docs"
-NAMES = {name: getattr(sk, name) for name in sk.__all__} | {"pi": math.pi}
+NAMES = {name: getattr(sk, name) for name in dir(sk)} | {"pi": math.pi}
 
 # What each picture shows. A shape that takes only a radius needs no line here.
 SHAPES = """
@@ -110,32 +114,34 @@ sphere(1).color(lambda p: cosine_palette(p.y / 2))
 """
 
 
-def examples():
-    """For each shape, by name, the source of its picture."""
+def examples() -> dict[str, str]:
+    """The Python expression that each shape's picture shows, by the shape's name."""
     found = {kind.name: f"{kind.name}(1)" for kind in KINDS.values()}
     for source in SHAPES.strip().splitlines():
         found["outline" if "holes" in source else source.partition("(")[0]] = source
     return found
 
 
-def operators():
+def operators() -> dict[str, str]:
+    """The Python expression that each operator's picture shows, by the picture's name."""
     return {f"operator_{i:02}": line for i, line in enumerate(OPERATORS.strip().splitlines())}
 
 
-def _code(text):
+def _code(text: str) -> str:
+    """`text` as inline code in a Markdown table, where a bare | would end the cell."""
     return "`" + text.replace("|", "\\|") + "`"
 
 
-def _shape_row(kind):
+def _shape_row(kind: PrimitiveKind) -> str:
     signature = inspect.signature(getattr(sk, kind.name))
     plain = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
-    summary = " ".join(inspect.getdoc(kind.formula).split())
+    summary = " ".join((inspect.getdoc(kind.formula) or "").split())
     quality = "exact outside" if kind.has_quality else kind.quality
     call = _code(f"{kind.name}{inspect.Signature(plain)}")
     return f"| ![{kind.name}](catalogue/{kind.name}.webp) | {call}<br>{summary} | {quality} |"
 
 
-def page():
+def page() -> str:
     head = ["", "| Picture | Call | Quality |", "| --- | --- | --- |"]
     lines = [
         "# Catalogue",
@@ -158,11 +164,11 @@ def page():
     return "\n".join(lines) + "\n"
 
 
-def texts():
+def texts() -> dict[Path, str]:
     return {DOCS / "catalogue.md": page()}
 
 
-def pictures():
+def pictures() -> Iterator[tuple[Path, Image]]:
     for name, source in (examples() | operators()).items():
         shape = eval(source, NAMES)
         picture = sk.render(shape, size=(400, 300), view="distance" if shape.dim == 2 else "shaded")

@@ -1,5 +1,8 @@
 """Draws the strips of gallery pieces in the README and the manual."""
 
+from collections.abc import Iterator
+from pathlib import Path
+
 from PIL import Image
 
 import sdfkit as sk
@@ -12,10 +15,10 @@ STRIPS = {
     "physics": ["particle-rain", "soft-body", "ragdoll", "conveyor"],
     "assets": ["lettering", "mesh-collider"],
 }
-WIDTH, HEIGHT = 400, 260
+WIDTH, HEIGHT = 400, 260  # pixels, of one piece
 
 
-def pictures():
+def pictures() -> Iterator[tuple[Path, Image.Image]]:
     for title, names in STRIPS.items():
         strip = Image.new("RGB", (WIDTH * len(names), HEIGHT))
         for place, name in enumerate(names):

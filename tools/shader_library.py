@@ -1,9 +1,8 @@
 """Generates `shaders/`, the GLSL library."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import sdfkit as sk
 from sdfkit.backends.glsl.module import Module
@@ -28,7 +27,7 @@ TOPICS = {
     "shapes_3d": ["shapes.round_3d", "shapes.polyhedra", "shapes.fractals"],
 }
 
-# GLSL's own mean the same, or it has an operator or a constructor for them.
+# These need no definition: GLSL has a built-in, an operator or a constructor that means the same.
 _ALREADY_IN_GLSL = frozenset(
     """absolute clamp cos exp exp2 floor maximum minimum mod power rint sin to_float to_int to_uint
     transpose where""".split()
@@ -36,6 +35,7 @@ _ALREADY_IN_GLSL = frozenset(
 
 
 def _functions(module_name: str) -> Iterator[Function]:
+    """The formulas that a module defines, and that need a definition in GLSL."""
     module = import_module(f"{sk.__name__}.{module_name}")
     for name, value in vars(module).items():
         if hasattr(value, "evaluator") and value.__module__ == module.__name__:
@@ -44,7 +44,7 @@ def _functions(module_name: str) -> Iterator[Function]:
                 yield function
 
 
-def _file(name: str, summary: str, includes: Any, body: str) -> str:
+def _file(name: str, summary: str, includes: Iterable[str], body: str) -> str:
     guard = f"SDFKIT_{name.upper()}"
     parts = [
         f"// {summary}\n// Generated from sdfkit's formulas. MIT licence.",
@@ -57,8 +57,10 @@ def _file(name: str, summary: str, includes: Any, body: str) -> str:
 
 
 def texts() -> dict[Path, str]:
+    """The text of each file. A file includes the earlier files whose functions it calls."""
     module = Module()
-    files, defined = {}, {}
+    files: dict[str, str] = {}
+    topic_of: dict[int, str] = {}  # by position in `module.functions`
     for topic, module_names in TOPICS.items():
         start = len(module.functions)
         module.called.clear()
@@ -66,8 +68,10 @@ def texts() -> dict[Path, str]:
             for routine in overloads(function):
                 module.function(routine, is_root=True)
         for index in range(start, len(module.functions)):
-            defined[index] = topic
-        includes = dict.fromkeys(defined[index] for index in sorted(module.called) if index < start)
+            topic_of[index] = topic
+        includes = dict.fromkeys(
+            topic_of[index] for index in sorted(module.called) if index < start
+        )
         summary = f"sdfkit: {topic.replace('_', ' ')}."
         files[f"{topic}.glsl"] = _file(
             topic, summary, includes, "\n\n".join(module.functions[start:])

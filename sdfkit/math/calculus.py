@@ -13,9 +13,10 @@ from ..lang.value import raw
 
 
 def gradient(formula: Callable[..., Any]) -> Formula[..., Any]:
-    """The derivative of a formula that gives a float, by its first argument.
+    """The derivative of a formula that gives a float, with respect to its first argument.
 
-    It takes the same arguments. It is exact, and at a kink it is that of one side.
+    The new formula takes the same arguments. It is exact, by automatic differentiation, and at a
+    kink it gives the derivative on one side.
     """
     original = as_formula(formula).evaluator.function
 
@@ -23,16 +24,17 @@ def gradient(formula: Callable[..., Any]) -> Formula[..., Any]:
         return value_and_gradient(lambda at: original(at, *args, **keywords), first)[1]
 
     signature = original.signature
-    vars(body)["__signature__"] = signature.replace(return_annotation=signature.empty)
+    body.__signature__ = signature.replace(return_annotation=signature.empty)  # type: ignore[attr-defined]
     body.__name__ = f"{original.name}_gradient"
     body.__doc__ = f"The derivative of {original.name} by its first argument."
     return define(body)
 
 
 def interval(formula: Callable[..., Any]) -> Formula[..., Any]:
-    """A formula from the corners (lo, hi) of a box to the least and the most that this one gives.
+    """Interval arithmetic for a formula from one float or vector to a float.
 
-    It takes a formula from one float or vector to a float. The range can be wider than the truth.
+    The new formula takes the corners (lo, hi) of a box, and gives a lower and an upper bound on the
+    original over that box. The range can be wider than the true one.
     """
     original = as_formula(formula).evaluator.function
 

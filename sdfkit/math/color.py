@@ -1,10 +1,10 @@
 """Colour spaces and blending. Colours are sRGB from 0 to 1, unless a name says otherwise."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..formula import Formula, function
 from ..lang.control import loop
@@ -18,7 +18,8 @@ from .elementary import cos, fract, power, safe_divide, saturate, sign, where
 from .interpolation import inverse_lerp_clamped, lerp, lerp_clamped
 from .vectors import dot, max_component, min_component
 
-# The matrices that define Bjorn Ottosson's OKLab.
+# The matrices that define Bjorn Ottosson's OKLab: linear sRGB to cone responses (LMS), and the
+# cube roots of those to Lab.
 _TO_CONES = np.array(
     [
         [0.4122214708, 0.5363325363, 0.0514459929],
@@ -125,8 +126,13 @@ def sample_gradient(stops: Rows4, t: Float) -> Vec3:
     return loop(len(stops) - 1, pass_stop, stops[0].rgb)
 
 
-def color_gradient(*colors: Any, positions: Sequence[float] | None = None) -> Formula[..., Any]:
-    """A formula from t to a colour. Left out, the positions spread evenly from 0 to 1."""
+def color_gradient(
+    *colors: str | ArrayLike, positions: ArrayLike | None = None
+) -> Formula[..., Any]:
+    """A formula from t to a colour, which blends `colors` at rising `positions`.
+
+    By default the positions spread evenly from 0 to 1.
+    """
     places = np.linspace(0, 1, len(colors)) if positions is None else np.array(positions, float)
     if not colors or places.shape != (len(colors),) or not (np.diff(places) >= 0).all():
         raise ValueError("color_gradient: give at least one colour, and rising positions, one each")

@@ -44,13 +44,13 @@ from .vectors import (
 )
 
 _RIM = 1 - 1e-6  # about 14.5 from the centre, and still inside in float32
-_MOST_REFLECTIONS = 40
+_MOST_REFLECTIONS = 40  # the most tile edges that `hyperbolic_tiling` folds a point across
 
 
 class Tile(NamedTuple):
     point: Vec2  # the same place in the central tile, on the side that faces +x
     crossings: Int  # the number of edges between here and the central tile
-    edge_distance: Float  # hyperbolic
+    edge_distance: Float  # the hyperbolic distance to the tile's nearest edge
 
 
 @function

@@ -12,13 +12,16 @@ from .elementary import cos, exp2, minimum, sin, sqrt, where
 Curve = Callable[[Floats], Floats]
 Easing = Formula[[Floats], Any]
 
-_OVERSHOOT = 1.70158  # a tenth of the way
+_OVERSHOOT = 1.70158  # Penner's constant, with which the back easing overshoots by 10%
 
 
 def _family(
     name: str, curve: Curve, both_ends: Curve | None = None
 ) -> tuple[Easing, Easing, Easing]:
-    """In, out and in-out, from the curve that eases in. In-out may have a curve of its own."""
+    """The in, out and in-out easings, all made from the `curve` that eases in.
+
+    If `both_ends` is given, in-out uses that curve.
+    """
 
     def easing(mode: str, doc: str, inner: Curve) -> Easing:
         def body(t: Floats) -> Floats:
@@ -48,7 +51,7 @@ def _elastic(period: float, t: Floats) -> Floats:
 
 
 def _bounce(t: Floats) -> Floats:
-    """Four arcs of one fall, each half as long as the next."""
+    """Four parabolic arcs under one gravity, each half as long as the next."""
     time = 2.75 * (1 - t)
     lowest = time * time
     for middle, half_length in ((1.5, 0.5), (2.25, 0.25), (2.625, 0.125)):

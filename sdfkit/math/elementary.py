@@ -74,7 +74,7 @@ def clamp(x: Floats, low: Factor, high: Factor) -> Floats:
     """x, kept from low to high. Where low is above high it gives high."""
     value, lower, upper = build.unify([x, low, high])
     is_ordered = lower.op is upper.op is CONSTANT and max(lower.numbers) <= min(upper.numbers)
-    if is_ordered and value.type.kind == "float":  # elsewhere GLSL's own is undefined
+    if is_ordered and value.type.kind == "float":  # GLSL's clamp is undefined for low > high
         return _clamp(x, low, high)
     return minimum(maximum(x, low), high)
 
@@ -212,7 +212,7 @@ def tan(x: Floats) -> Floats:
 @function
 def atan2(y: Floats, x: Floats) -> Floats:
     """The angle of the point (x, y), above -pi and up to pi. At the origin it is 0."""
-    on_axis = where(x < 0, math.pi, 0) + safe_divide(y, x)  # the quotient is 0, but gives the slope
+    on_axis = where(x < 0, math.pi, 0) + safe_divide(y, x)  # y / x is 0, but has the right slope
     return where(y == 0, on_axis, raw(Op.ATAN2, y, x))
 
 

@@ -4,10 +4,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..backends.arguments import read_argument
+from ..backends.runner import Backend
 from ..formula import function
-from ..lang.hints import Float, Mat, Vec, Vec2, Vec3, Vec4
+from ..lang.aliases import FloatLike, VectorLike
+from ..lang.hints import Float, Floats, Mat, Vec, Vec2, Vec3, Vec4
+from ..lang.inputs import Params
 from ..lang.value import as_value, is_symbolic
 from .construct import mat3, mat4, vec3, vec4
 from .elementary import safe_divide, where
@@ -62,46 +66,46 @@ def frame_matrix(position: Vec, axes: Mat, scale: Float) -> Mat:
 
 
 class Frame:
-    """An immutable placement, or a batch of them. The parts may be symbolic.
+    """An immutable position, rotation and uniform scale, or a batch of them.
 
-    `rotation` is an angle in 2D and a quaternion in 3D. The dimension comes from `position`, else
-    from `dim`, else from `rotation`, and is otherwise 3. Directions are only turned: scale does not
-    touch them.
+    Each may be symbolic. `rotation` is an angle in 2D and a quaternion in 3D. The dimension comes
+    from `position`, else from `dim`, else from `rotation`, and is otherwise 3. The transforms take
+    `backend=`, `params=` and `time=` as any formula does.
     """
 
     def __init__(
         self,
         *,
-        position: Any = None,
-        rotation: Any = None,
-        scale: Any = 1.0,
+        position: VectorLike | None = None,
+        rotation: FloatLike | VectorLike | None = None,
+        scale: FloatLike | ArrayLike = 1.0,
         dim: int | None = None,
     ) -> None:
         if position is not None:
-            position = _part("position", {2: Vec2, 3: Vec3}.get(dim or 0, Vec), position)
-            dim = len(position) if is_symbolic(position) else position.shape[-1]
+            origin = _checked("position", {2: Vec2, 3: Vec3}.get(dim or 0, Vec), position)
+            dim = len(origin) if is_symbolic(origin) else origin.shape[-1]
         self._dim = (2 if isinstance(rotation, int | float) else 3) if dim is None else dim
         if self._dim not in (2, 3):
             raise ValueError(f"Frame: position and dim must have 2 or 3 dimensions, got {dim}")
         self._position = (
-            _part("position", Vec, np.zeros(self._dim)) if position is None else position
+            _checked("position", Vec, np.zeros(self._dim)) if position is None else origin
         )
-        self._scale = _part("scale", Float, scale)
+        self._scale = _checked("scale", Float, scale)
         if self._dim == 2:
-            self._rotation = _part("rotation", Float, 0.0 if rotation is None else rotation)
+            self._rotation = _checked("rotation", Float, 0.0 if rotation is None else rotation)
         else:
-            turn = _part(
+            quaternion = _checked(
                 "rotation (a quaternion)", Vec4, IDENTITY if rotation is None else rotation
             )
-            self._rotation = _part("rotation", Vec4, quat_normalize(turn))
+            self._rotation = _checked("rotation", Vec4, quat_normalize(quaternion))
 
     @classmethod
-    def look_at(cls, eye: Any, target: Any, *, up: Any = (0, 1, 0)) -> "Frame":
+    def look_at(cls, eye: VectorLike, target: VectorLike, *, up: VectorLike = (0, 1, 0)) -> "Frame":
         """A 3D frame at eye whose -z points at target, as a camera's does."""
-        position = _part("eye", Vec3, eye)
+        position = _checked("eye", Vec3, eye)
         return cls(
             position=position,
-            rotation=look_rotation(_part("target", Vec3, target) - position, up=up),
+            rotation=look_rotation(_checked("target", Vec3, target) - position, up=up),
         )
 
     @property
@@ -109,46 +113,99 @@ class Frame:
         return self._dim
 
     @property
-    def position(self) -> Any:
+    def position(self) -> Vec:
         return self._position
 
     @property
-    def rotation(self) -> Any:
+    def rotation(self) -> Floats:
         return self._rotation
 
     @property
-    def scale(self) -> Any:
+    def scale(self) -> Float:
         return self._scale
 
     @cached_property
-    def _axes(self) -> Any:
+    def _axes(self) -> Mat:
         return (rotation_2d if self.dim == 2 else quat_to_matrix)(self.rotation)
 
     @property
-    def matrix(self) -> Any:
+    def matrix(self) -> Mat:
         """The homogeneous matrix, for column vectors: 3 by 3 in 2D, and 4 by 4 in 3D."""
         return frame_matrix(self.position, self._axes, self.scale)
 
-    def transform_point(self, p: Any, **options: Any) -> Any:
-        """From local space to the parent's. Like the others, it takes a formula's options."""
-        return transform_point(self.position, self._axes, self.scale, p, **options)
+    def transform_point(
+        self,
+        p: VectorLike,
+        *,
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> Vec:
+        """A local point in the parent's space: scaled, rotated, then moved."""
+        return transform_point(
+            self.position, self._axes, self.scale, p, backend=backend, params=params, time=time
+        )
 
-    def transform_direction(self, v: Any, **options: Any) -> Any:
-        return transform_direction(self._axes, v, **options)
+    def transform_direction(
+        self,
+        v: VectorLike,
+        *,
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> Vec:
+        """A local direction in the parent's space. It is rotated, but not scaled."""
+        return transform_direction(self._axes, v, backend=backend, params=params, time=time)
 
-    def inverse_transform_point(self, p: Any, **options: Any) -> Any:
-        """From the parent's space to local space. With scale 0 it gives the origin."""
-        return inverse_transform_point(self.position, self._axes, self.scale, p, **options)
+    def inverse_transform_point(
+        self,
+        p: VectorLike,
+        *,
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> Vec:
+        """A point of the parent's space in local space. With scale 0 the result is the origin."""
+        return inverse_transform_point(
+            self.position, self._axes, self.scale, p, backend=backend, params=params, time=time
+        )
 
-    def inverse_transform_direction(self, v: Any, **options: Any) -> Any:
-        return inverse_transform_direction(self._axes, v, **options)
+    def inverse_transform_direction(
+        self,
+        v: VectorLike,
+        *,
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> Vec:
+        """A direction of the parent's space in local space. It is rotated, but not scaled."""
+        return inverse_transform_direction(self._axes, v, backend=backend, params=params, time=time)
 
-    def transform_normal(self, normal: Any, **options: Any) -> Any:
-        """A surface's normal, at length 1. A negative scale turns it round with the surface."""
-        return transform_normal(self._axes, self.scale, normal, **options)
+    def transform_normal(
+        self,
+        normal: VectorLike,
+        *,
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> Vec:
+        """A local normal in the parent's space, at length 1. A negative scale flips it."""
+        return transform_normal(
+            self._axes, self.scale, normal, backend=backend, params=params, time=time
+        )
 
-    def inverse_transform_normal(self, normal: Any, **options: Any) -> Any:
-        return transform_normal(transpose(self._axes), self.scale, normal, **options)
+    def inverse_transform_normal(
+        self,
+        normal: VectorLike,
+        *,
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> Vec:
+        """A normal of the parent's space in local space, at length 1."""
+        return transform_normal(
+            transpose(self._axes), self.scale, normal, backend=backend, params=params, time=time
+        )
 
     def inverse(self) -> "Frame":
         """The frame that undoes this one. Scale 0 stays 0."""
@@ -166,10 +223,10 @@ class Frame:
             raise ValueError(
                 f"a {self.dim}D frame needs a {self.dim}D child, got a {child.dim}D one"
             )
-        turns = self.rotation, child.rotation
+        rotations = self.rotation, child.rotation
         return Frame(
             position=self.transform_point(child.position),
-            rotation=turns[0] + turns[1] if self.dim == 2 else quat_multiply(*turns),
+            rotation=rotations[0] + rotations[1] if self.dim == 2 else quat_multiply(*rotations),
             scale=self.scale * child.scale,
         )
 
@@ -179,8 +236,8 @@ class Frame:
         )
 
 
-def _part(name: str, hint: Any, given: Any) -> Any:
-    """A symbolic value, a float, or a read-only copy of an array."""
+def _checked(name: str, hint: Any, given: VectorLike) -> Any:
+    """A validated argument: a symbolic value, a float, or a read-only copy of an array."""
     if is_symbolic(given):
         return as_value(given)
     array = read_argument("Frame", name, hint, given)[0]

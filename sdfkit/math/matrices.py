@@ -13,8 +13,8 @@ from .vectors import cross, dot, normalize, normalize_or
 Cells = list[list[Float]]
 
 
-def _minor(cells: Cells, row: int, column: int) -> Float:
-    """The cofactor: the determinant without one row and one column, with its sign."""
+def _cofactor(cells: Cells, row: int, column: int) -> Float:
+    """The determinant of the matrix without one row and one column, times (-1)**(row + column)."""
     rest = [line[:column] + line[column + 1 :] for line in cells[:row] + cells[row + 1 :]]
     return -_determinant(rest) if (row + column) % 2 else _determinant(rest)
 
@@ -22,7 +22,7 @@ def _minor(cells: Cells, row: int, column: int) -> Float:
 def _determinant(cells: Cells) -> Float:
     if len(cells) == 1:
         return cells[0][0]
-    return reduce(operator.add, (cell * _minor(cells, 0, i) for i, cell in enumerate(cells[0])))
+    return reduce(operator.add, (cell * _cofactor(cells, 0, i) for i, cell in enumerate(cells[0])))
 
 
 def _cells(m: Mat) -> Cells:
@@ -45,7 +45,7 @@ def determinant(m: Mat) -> Float:
 def adjugate(m: Mat) -> Mat:
     """The inverse times the determinant. Unlike the inverse, it always exists."""
     cells, span = _cells(m), range(len(m))
-    return (mat2, mat3, mat4)[len(m) - 2](*([_minor(cells, i, j) for j in span] for i in span))
+    return (mat2, mat3, mat4)[len(m) - 2](*([_cofactor(cells, i, j) for j in span] for i in span))
 
 
 @function

@@ -1,7 +1,6 @@
 """Hashes, which are the same to the bit on every back end, and the noise built on them."""
 
 from collections.abc import Callable
-from typing import Any
 
 from ..formula import function
 from ..lang.control import loop
@@ -11,20 +10,20 @@ from .elementary import clamp, floor, minimum, mod, safe_divide, to_float, to_in
 from .interpolation import lerp
 from .vectors import dot
 
-_PERIOD = 2**24  # cells; beyond it float32 cannot tell neighbours apart
+_PERIOD = 2**24  # cells after which noise repeats; float32 cannot tell neighbours apart beyond it
 MAX_OCTAVES = 32
 
 
 @function
 def hash_uint(x: UInt) -> UInt:
     """Scrambles 32 bits, one to one, with Chris Wellons's lowbias32 constants."""
-    seeded = x + 0x9E3779B9  # or 0 would stay 0
+    seeded = x + 0x9E3779B9  # without an offset, 0 would hash to 0
     once = (seeded ^ seeded >> 16) * 0x7FEB352D
     twice = (once ^ once >> 15) * 0x846CA68B
     return twice ^ twice >> 16
 
 
-def _hash_all(cell: Any) -> UInt:
+def _hash_all(cell: Vec) -> UInt:
     first, *rest = to_uint(cell)
     total = hash_uint(first)
     for each in rest:
@@ -51,12 +50,15 @@ def hash_to_float(bits: UInt) -> Float:
 
 
 def _blend_corners(p: Vec, at_corner: Callable[[UInt, Vec], Float]) -> Float:
-    """Eases between `at_corner(hash, offset from the corner)` over the corners of p's cell."""
+    """Interpolates `at_corner(hash, offset from the corner)` over the corners of p's cell.
+
+    The weights follow Perlin's quintic fade curve, so the second derivative is continuous.
+    """
     within = p - floor(p)
     cell = to_uint(to_int(mod(floor(p), _PERIOD)))
     eased = within**3 * (10 + within * (6 * within - 15))
 
-    def blend(bits: Any, corner: tuple[int, ...]) -> Float:
+    def blend(bits: UInt, corner: tuple[int, ...]) -> Float:
         axis = len(corner)
         if axis == len(p):
             return at_corner(bits, within - corner)
@@ -93,7 +95,9 @@ def fbm(p: Vec, *, octaves: Count = 5, lacunarity: Float = 2, gain: Float = 0.5)
     It takes at most 32 octaves.
     """
 
-    def add_octave(i: Int, total: Float, weights: Float, frequency: Float, weight: Float) -> Any:
+    def add_octave(
+        i: Int, total: Float, weights: Float, frequency: Float, weight: Float
+    ) -> tuple[Float, Float, Float, Float]:
         octave = gradient_noise(p * frequency + 17.31 * i)  # shifted, so that no zeros line up
         finer, weaker = clamp(frequency * lacunarity, -1e9, 1e9), clamp(weight * gain, -1e9, 1e9)
         return total + weight * octave, weights + abs(weight), finer, weaker

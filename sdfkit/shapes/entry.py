@@ -1,6 +1,7 @@
 """Makes a shape's constructor from its formula."""
 
 from collections.abc import Callable
+from inspect import Signature
 from typing import Any, Concatenate, ParamSpec, cast
 
 from ..fields.arguments import checked
@@ -18,13 +19,16 @@ def exact(
     box: Callable[..., Box],
     *,
     convex: bool = False,
-    when: Callable[..., bool] | None = None,
+    exact_if: Callable[..., bool] | None = None,
 ) -> Callable[P, Shape]:
-    """The constructor for a true distance. `box(*arguments)` holds the shape.
+    """The constructor for a formula that gives the true distance.
 
-    Unless `when(*arguments)`, it is true only outside, and a bound inside.
+    `box(*arguments)` is the shape's bounding box. Where `exact_if(*arguments)` is false, the
+    distance is true only outside the shape, and a bound inside.
     """
-    return entry(formula, lambda level, *sizes: box(*sizes).padded(level), "exact", convex, when)
+    return entry(
+        formula, lambda level, *sizes: box(*sizes).padded(level), "exact", convex, exact_if
+    )
 
 
 def entry(
@@ -32,15 +36,22 @@ def entry(
     bounds: Callable[..., Box],
     quality: Quality,
     convex: bool = False,
-    when: Callable[..., bool] | None = None,
+    has_quality: Callable[..., bool] | None = None,
 ) -> Callable[P, Shape]:
-    """The constructor for any field. `bounds(level, *arguments)` holds {field <= level}."""
-    kind = KINDS[formula] = PrimitiveKind(as_formula(formula), bounds, quality, convex, when)
+    """Registers a formula in the catalogue, and returns its shape's constructor.
+
+    `bounds(level, *arguments)` is a box around all points where the field is at most `level`. Where
+    `has_quality(*arguments)` is false, the quality drops to "bound".
+    """
+    kind = KINDS[formula] = PrimitiveKind(as_formula(formula), bounds, quality, convex, has_quality)
     return cast("Callable[P, Shape]", _ShapeConstructor(kind))
 
 
 class _ShapeConstructor:
-    """An object, so that the signature is only worked out when somebody asks for it."""
+    """A function such as `sk.sphere`, which takes its formula's arguments except the point.
+
+    It is an object so that its signature is computed only when asked for, and not on import.
+    """
 
     def __init__(self, kind: PrimitiveKind) -> None:
         self.kind = kind
@@ -59,7 +70,7 @@ class _ShapeConstructor:
         )
 
     @property
-    def __signature__(self) -> Any:
+    def __signature__(self) -> Signature:
         signature = self.kind.formula.evaluator.function.signature
         return signature.replace(
             parameters=list(signature.parameters.values())[1:], return_annotation=Shape

@@ -1,7 +1,6 @@
 """Lattices and fractals."""
 
 import math
-from typing import Any
 
 from ..fields.box import Box
 from ..formula import function
@@ -14,7 +13,7 @@ from .entry import entry
 from .polyhedra import sd_box
 
 _MOST_LEVELS, _MOST_ITERATIONS = 12, 20  # beyond these, float32 shows nothing new
-_ESCAPE = 2.0
+_ESCAPE = 2.0  # the bailout radius: an orbit beyond it diverges, for any exponent from 2 up
 
 
 @function
@@ -69,7 +68,7 @@ def sd_mandelbulb(p: Vec3, *, exponent: Float = 8, iterations: Count = 8) -> Flo
     return maximum(0.5 * size * log(size) / growth, length(p) - mandelbulb_radius(n))
 
 
-def _mandelbulb_box(level: float, exponent: float, _: Any) -> Box:
+def _mandelbulb_box(level: float, exponent: float, _: object) -> Box:
     return Box.ball(mandelbulb_radius(exponent) + level, 3)
 
 

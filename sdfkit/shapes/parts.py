@@ -1,12 +1,12 @@
-"""Pieces of distance that several shapes share.
+"""Distance computations that several shapes share.
 
-A sign is always taken from the very number whose size is the distance. Then the gradient points
-outward even on the surface, where that number is only rounding.
+Each takes its sign from the same signed number whose magnitude is the distance. The gradient then
+points outward even on the surface, where that number is only rounding error.
 """
 
 import math
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..formula import function
 from ..lang.control import loop
@@ -40,11 +40,11 @@ from ..math.vectors import (
     projection_factor,
 )
 
-NO_EDGE = (1e18, 1)  # what `add_edge` starts from
+NO_EDGE = (1e18, 1)  # the (distance, sign) that `add_edge` starts from: far away, and outside
 
 
 class Edge(NamedTuple):
-    gap: Float
+    gap: Float  # the unsigned distance
     side: Float  # negative on the left, which is inside for a counter-clockwise outline
 
 
@@ -68,8 +68,8 @@ def add_edge(outline: Vec2, p: Vec2, a: Vec2, b: Vec2) -> Vec2:
     return vec2(minimum(outline.x, gap), where(crosses, -outline.y, outline.y))
 
 
-def chain_distance(p: Vec2, *vertices: Any) -> Float:
-    """The signed distance to a closed chain, or to the right half of a symmetric outline."""
+def chain_distance(p: Vec2, *vertices: Vec2) -> Float:
+    """The signed distance to a closed polygon, or to the right half of a symmetric one."""
     outline = as_value(NO_EDGE)
     for a, b in pairwise(vertices):
         outline = add_edge(outline, p, a, b)
@@ -77,6 +77,7 @@ def chain_distance(p: Vec2, *vertices: Any) -> Float:
 
 
 def signed(is_inside: Bool, *gaps: Float) -> Float:
+    """The smallest of the unsigned distances `gaps`, made negative where `is_inside`."""
     nearest = gaps[0]
     for gap in gaps[1:]:
         nearest = minimum(nearest, gap)
@@ -115,7 +116,7 @@ def tapered_distance(p: Vec, a: Vec, b: Vec, radius_a: Float, radius_b: Float) -
     aside = length(p - a - (b - a) * along)
     slant = size * sqrt(size * size - shrink * shrink)
     t = where(slant > 0, saturate(along - aside * shrink / slant), where(shrink < 0, 1, 0))
-    nearest = detach(t)  # at a minimum, its own change does not matter
+    nearest = detach(t)  # t minimizes the distance, so its derivative contributes nothing
     return length(p - a - (b - a) * nearest) - (radius_a - shrink * nearest)
 
 
@@ -127,14 +128,14 @@ def ellipse_distance(p: Vec, radii: Vec) -> Float:
     excess = r * r - min_component(r * r)
 
     # The nearest point is r * r * q / (s + excess), for the one s > 0 that puts it on the surface.
-    # Newton's method on 1 / size climbs to that s and never overshoots.
-    def climb(i: Int, s: Float, step: Float) -> tuple[Float, Float]:
+    # Newton's method on 1 / size converges to that s from below, and never overshoots.
+    def newton_step(i: Int, s: Float, step: Float) -> tuple[Float, Float]:
         unit = r * q / (s + excess)
         size = length(unit)
         rise = maximum(safe_divide((size - 1) * size * size, dot(unit, unit / (s + excess))), 0)
         return s + rise, rise
 
     first = maximum(max_component(r * q - excess), 1e-30)
-    s, _ = loop(48, climb, first, 1, until=lambda s, step: step <= 1e-6 * s)
+    s, _ = loop(48, newton_step, first, 1, until=lambda s, step: step <= 1e-6 * s)
     normal = normalize(q * (s / (s + excess)))
     return dot(abs(p), normal) - length(radii * normal)

@@ -1,13 +1,13 @@
 """2D shapes with straight sides."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from ..fields.arguments import checked
 from ..fields.box import Box
 from ..formula import function
+from ..lang.aliases import FloatArray
 from ..lang.control import loop
 from ..lang.hints import Count, Float, Int, Points2, Rows4, Size, Size2, Size4, Vec2
 from ..math.construct import vec2
@@ -39,7 +39,7 @@ def sd_rectangle(
     return corner_distance(abs(local) - (half_size - radius)) - radius
 
 
-def _rectangle_box(half_size: Any, center: Any, angle: float, _: float) -> Box:
+def _rectangle_box(half_size: FloatArray, center: FloatArray, angle: float, _: float) -> Box:
     return Box.centered(half_size).transformed(rotation_2d(angle)).shifted(center)
 
 
@@ -55,7 +55,7 @@ def sd_oriented_rectangle(p: Vec2, a: Vec2, b: Vec2, thickness: Size) -> Float:
     return corner_distance(abs(local) - vec2(distance(a, b), thickness) / 2)
 
 
-def _oriented_box(a: Any, b: Any, thickness: float) -> Box:
+def _oriented_box(a: FloatArray, b: FloatArray, thickness: float) -> Box:
     side = perpendicular(normalize_or(b - a, (1, 0))) * thickness / 2
     return Box.around(a - side, a + side, b - side, b + side)
 
@@ -71,7 +71,7 @@ def sd_rounded_rectangle(p: Vec2, half_size: Size2, corner_radii: Size4) -> Floa
     return corner_distance(abs(p) - (half_size - radius)) - radius
 
 
-def centered_box(half_size: Any, *_: Any) -> Box:
+def centered_box(half_size: FloatArray, *_: object) -> Box:
     return Box.centered(half_size)
 
 
@@ -174,12 +174,12 @@ def sd_stairs(p: Vec2, step_size: Size2, steps: Count) -> Float:
     nearer = floor(projection_factor(p, step_size) - 0.5)
 
     def to_block(index: Float) -> Float:
-        """A step with all that is under it and behind it."""
+        """The distance to one step, with all that is under it and behind it."""
         nose = step_size * (clamp(index, 0, last) + vec2(0, 1))
         return corner_distance(maximum(vec2(nose.x, 0) - p, p - vec2(top.x, nose.y)))
 
     def to_air(index: Float) -> Float:
-        """What is in front of a step and above the one before it."""
+        """The distance to the space in front of one step and above the step before it."""
         return corner_distance((p - step_size * clamp(index, 0, steps)) * (1, -1))
 
     outside = minimum(
@@ -219,7 +219,7 @@ def sd_outline(p: Vec2, edges: Rows4) -> Float:
 outline = exact(sd_outline, lambda edges: Box.around(*edges.reshape(-1, 2)))
 
 
-def polygon(vertices: Any, *, holes: Sequence[Any] = ()) -> Shape:
+def polygon(vertices: Points2, *, holes: Sequence[Points2] = ()) -> Shape:
     """Any polygon, in either winding, filled by the even-odd rule. Each hole is a polygon too."""
     if not len(holes):
         return _simple_polygon(vertices)
@@ -234,8 +234,8 @@ def sd_half_plane(p: Vec2, *, normal: Vec2 = (0, 1), offset: Float = 0) -> Float
     return dot(p, normalize_or(normal, (0, 1))) - offset
 
 
-def half_space_box(normal: Any, offset: float) -> Box:
-    """Infinite, except on the side that the normal points straight at."""
+def half_space_box(normal: FloatArray, offset: float) -> Box:
+    """The bounds of a half space: infinite, except on one side if the normal is along an axis."""
     unit = normalize_or(normal, (0, 1, 0)[: len(normal)])
     is_square = np.count_nonzero(unit) == 1
     lo = np.where(is_square & (unit < 0), -offset, -np.inf)

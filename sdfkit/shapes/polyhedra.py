@@ -28,7 +28,7 @@ from .polygons import centered_box, half_space_box, sd_triangle
 from .round_3d import ball_box, cylinder_box
 from .stars import sd_regular_polygon
 
-_PHI = (1 + 5**0.5) / 2
+_PHI = (1 + 5**0.5) / 2  # the golden ratio
 
 
 @function
@@ -60,7 +60,8 @@ def sd_box_frame(p: Vec3, half_size: Size3, thickness: Size) -> Float:
     return minimum(minimum(along_x, along_y), corner_distance(vec3(solid.z, bar.xy)))
 
 
-box_frame = exact(sd_box_frame, centered_box, when=lambda *_: False)  # not inside the joints
+# The distance is only a bound inside the corners, where bars overlap.
+box_frame = exact(sd_box_frame, centered_box, exact_if=lambda *_: False)
 
 
 @function
@@ -132,9 +133,11 @@ pyramid = exact(sd_pyramid, lambda w, h: Box.centered((w, h, w)), convex=True)
 
 
 def _platonic(p: Vec3, radius: Float, rounds: int, *corners: tuple[float, float, float]) -> Float:
-    """A regular solid, from three corners in a row on one face.
+    """The signed distance to a Platonic solid, given three consecutive corners of one face.
 
-    Its mirrors fold every point next to half of one edge of that face.
+    Reflections in the solid's planes of symmetry, repeated `rounds` times, fold every point into
+    one fundamental domain. That holds half of one edge of the face, so only that edge need be
+    measured.
     """
     vertex, neighbour, third = np.array(corners) / np.linalg.norm(corners[0])
     with untraced():

@@ -1,12 +1,12 @@
 """2D shapes made of circles and arcs. Those with an axis are symmetric about y."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from ..fields.box import Box
 from ..formula import function
+from ..lang.aliases import FloatArray
 from ..lang.hints import Float, Sides, Size, Size2, Vec2
 from ..math.construct import vec2
 from ..math.elementary import clamp, maximum, minimum, sqrt, where
@@ -30,7 +30,7 @@ from .parts import (
 )
 
 
-def disc_box(radius: float, *_: Any) -> Box:
+def disc_box(radius: float, *_: object) -> Box:
     return Box.ball(radius, 2)
 
 
@@ -68,11 +68,11 @@ def sd_uneven_capsule(p: Vec2, a: Vec2, b: Vec2, radius_a: Size, radius_b: Size)
     return tapered_distance(p, a, b, radius_a, radius_b)
 
 
-def two_balls_box(a: Any, b: Any, radius_a: float, radius_b: float) -> Box:
+def ball_pair_box(a: FloatArray, b: FloatArray, radius_a: float, radius_b: float) -> Box:
     return Box.around(a - radius_a, a + radius_a, b - radius_b, b + radius_b)
 
 
-uneven_capsule = exact(sd_uneven_capsule, two_balls_box, convex=True)
+uneven_capsule = exact(sd_uneven_capsule, ball_pair_box, convex=True)
 
 
 @function
@@ -118,12 +118,12 @@ def arc_box(radius: float, half_angle: float, thickness: float) -> Box:
     return sector_box(radius, half_angle, 0).padded(thickness / 2)
 
 
-def arc_is_clear(radius: float, half_angle: float, thickness: float) -> bool:
-    """Whether it stays clear of itself."""
+def arc_has_no_overlap(radius: float, half_angle: float, thickness: float) -> bool:
+    """Whether a thick arc does not overlap itself, so that its inside distance is exact."""
     return thickness / 2 <= radius * math.sin(np.clip(half_angle, math.pi / 2, math.pi))
 
 
-arc = exact(sd_arc, arc_box, when=arc_is_clear)
+arc = exact(sd_arc, arc_box, exact_if=arc_has_no_overlap)
 
 
 @function
@@ -201,16 +201,18 @@ def sd_heart(p: Vec2, size: Size) -> Float:
     return where(q.x + q.y > size, lobe, signed(side < 0, gap, distance(q, vec2(0, size))))
 
 
+# The lobes reach (1 + sqrt(2)) / 2 sizes from the axes, which is just under 1.208.
 heart = exact(sd_heart, lambda size: Box(np.array([-1.208, -1]) * size, [1.208 * size] * 2))
 
 
 @function
 def sd_tunnel(p: Vec2, radius: Size, depth: Size) -> Float:
     """Half a disc on walls that reach down to y = -depth. With radius 0 it is a segment."""
-    return corner_distance(vec2(_from_lower_axis(p) - radius, -depth - p.y))
+    return corner_distance(vec2(_distance_to_down_ray(p) - radius, -depth - p.y))
 
 
-def _from_lower_axis(p: Vec2) -> Float:
+def _distance_to_down_ray(p: Vec2) -> Float:
+    """The distance to the half of the y axis that lies below the origin."""
     return where(p.y > 0, length(p), abs(p.x))
 
 
@@ -224,7 +226,7 @@ tunnel = exact(sd_tunnel, _tunnel_box, convex=True)
 @function
 def sd_horseshoe(p: Vec2, radius: Size, depth: Size, thickness: Size) -> Float:
     """Half a ring on legs that reach down to y = -depth. The thickness stops where they touch."""
-    across = abs(_from_lower_axis(p) - radius) - minimum(thickness / 2, radius)
+    across = abs(_distance_to_down_ray(p) - radius) - minimum(thickness / 2, radius)
     return corner_distance(vec2(across, -depth - p.y))
 
 

@@ -1,12 +1,12 @@
 """3D shapes with round sides. They stand on the y axis."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from ..fields.box import Box
 from ..formula import function
+from ..lang.aliases import FloatArray
 from ..lang.hints import Float, Size, Size3, Vec3
 from ..math.construct import vec2, vec3
 from ..math.elementary import maximum, minimum, sqrt, where
@@ -17,11 +17,11 @@ from .parts import ellipse_distance, revolved, tapered_distance
 from .polygons import sd_isosceles_triangle, sd_trapezoid
 
 
-def ball_box(radius: float, *_: Any) -> Box:
+def ball_box(radius: float, *_: object) -> Box:
     return Box.ball(radius, 3)
 
 
-def cylinder_box(radius: float, half_height: float, *_: Any) -> Box:
+def cylinder_box(radius: float, half_height: float, *_: object) -> Box:
     return Box.centered((radius, half_height, radius), math.hypot(radius, half_height))
 
 
@@ -68,8 +68,8 @@ torus = exact(
 )
 
 
-def _turned(box: Box) -> Box:
-    """The box of a profile that is turned about y."""
+def _revolved_box(box: Box) -> Box:
+    """The bounds of a solid of revolution about y, from those of its symmetric profile."""
     return Box((box.lo[0], box.lo[1], box.lo[0]), (box.hi[0], box.hi[1], box.hi[0]))
 
 
@@ -88,7 +88,7 @@ def sd_round_cone(p: Vec3, a: Vec3, b: Vec3, radius_a: Size, radius_b: Size) -> 
     return tapered_distance(p, a, b, radius_a, radius_b)
 
 
-round_cone = exact(sd_round_cone, round_2d.two_balls_box, convex=True)
+round_cone = exact(sd_round_cone, round_2d.ball_pair_box, convex=True)
 
 
 @function
@@ -110,7 +110,7 @@ def sd_oriented_cylinder(p: Vec3, a: Vec3, b: Vec3, radius: Size) -> Float:
     return corner_distance(vec2(aside - radius, abs(along) - distance(a, b) / 2))
 
 
-def _oriented_cylinder_box(a: Any, b: Any, radius: float) -> Box:
+def _oriented_cylinder_box(a: FloatArray, b: FloatArray, radius: float) -> Box:
     reach = radius * sqrt(1 - normalize_or(b - a, (0, 1, 0)) ** 2)
     return Box.around(a - reach, a + reach, b - reach, b + reach)
 
@@ -165,7 +165,7 @@ def sd_capped_torus(p: Vec3, major_radius: Size, minor_radius: Size, half_angle:
 capped_torus = exact(
     sd_capped_torus,
     lambda major, minor, _: cylinder_box(major + minor, minor),
-    when=lambda major, minor, angle: round_2d.arc_is_clear(major, angle, 2 * minor),
+    exact_if=lambda major, minor, angle: round_2d.arc_has_no_overlap(major, angle, 2 * minor),
 )
 
 
@@ -187,7 +187,7 @@ def sd_spherical_sector(p: Vec3, radius: Size, half_angle: Size) -> Float:
 
 
 spherical_sector = exact(
-    sd_spherical_sector, lambda r, angle: _turned(round_2d.sector_box(r / 2, angle, r))
+    sd_spherical_sector, lambda r, angle: _revolved_box(round_2d.sector_box(r / 2, angle, r))
 )
 
 
@@ -198,7 +198,7 @@ def sd_cut_sphere(p: Vec3, radius: Size, height: Float) -> Float:
 
 
 cut_sphere = exact(
-    sd_cut_sphere, lambda *sizes: _turned(round_2d.cut_disk_box(*sizes)), convex=True
+    sd_cut_sphere, lambda *sizes: _revolved_box(round_2d.cut_disk_box(*sizes)), convex=True
 )
 
 
@@ -210,8 +210,8 @@ def sd_bowl(p: Vec3, radius: Size, half_angle: Size, thickness: Size) -> Float:
 
 bowl = exact(
     sd_bowl,
-    lambda *sizes: _turned(round_2d.arc_box(*sizes)).transformed(-np.eye(3)),
-    when=round_2d.arc_is_clear,
+    lambda *sizes: _revolved_box(round_2d.arc_box(*sizes)).transformed(-np.eye(3)),
+    exact_if=round_2d.arc_has_no_overlap,
 )
 
 
@@ -230,7 +230,7 @@ def sd_spindle(p: Vec3, radius: Size, offset: Size) -> Float:
     return round_2d.sd_vesica(revolved(p), radius, offset)
 
 
-spindle = exact(sd_spindle, lambda *sizes: _turned(round_2d.vesica_box(*sizes)), convex=True)
+spindle = exact(sd_spindle, lambda *sizes: _revolved_box(round_2d.vesica_box(*sizes)), convex=True)
 
 
 @function
@@ -239,4 +239,4 @@ def sd_ovoid(p: Vec3, radius: Size, tip_radius: Size) -> Float:
     return round_2d.sd_egg(revolved(p), radius, tip_radius)
 
 
-ovoid = exact(sd_ovoid, lambda *sizes: _turned(round_2d.egg_box(*sizes)), convex=True)
+ovoid = exact(sd_ovoid, lambda *sizes: _revolved_box(round_2d.egg_box(*sizes)), convex=True)

@@ -1,9 +1,8 @@
 """2D lines and curves."""
 
-from typing import Any
-
 from ..fields.box import Box
 from ..formula import function
+from ..lang.aliases import FloatArray
 from ..lang.control import loop
 from ..lang.hints import Float, Int, Points2, Size, Vec2
 from ..math.calculus import detach
@@ -15,8 +14,11 @@ from .entry import exact
 from .parts import NO_EDGE, edge_from, mirrored, signed
 
 
-def _is_thin(*arguments: Any) -> bool:
-    """Where a thick stroke overlaps itself, its inside is only a bound."""
+def _has_no_thickness(*arguments: object) -> bool:
+    """Whether the last argument, a thickness, is 0.
+
+    A thick stroke may overlap itself, and its inside distance is then only a bound.
+    """
     return bool(arguments[-1] == 0)
 
 
@@ -40,7 +42,9 @@ def sd_polyline(p: Vec2, vertices: Points2, *, thickness: Size = 0) -> Float:
 
 
 polyline = exact(
-    sd_polyline, lambda points, width: Box.around(*points).padded(width / 2), when=_is_thin
+    sd_polyline,
+    lambda points, width: Box.around(*points).padded(width / 2),
+    exact_if=_has_no_thickness,
 )
 
 
@@ -50,7 +54,9 @@ def sd_saltire(p: Vec2, half_size: Size, *, thickness: Size = 0) -> Float:
     return sd_segment(abs(p), (0, 0), vec2(half_size), thickness=thickness)
 
 
-saltire = exact(sd_saltire, lambda size, width: Box.centered([size + width / 2] * 2), when=_is_thin)
+saltire = exact(
+    sd_saltire, lambda size, width: Box.centered([size + width / 2] * 2), exact_if=_has_no_thickness
+)
 
 
 @function
@@ -60,14 +66,15 @@ def nearest_on_bezier(p: Vec2, a: Vec2, b: Vec2, c: Vec2) -> Float:
     k0, k1 = dot(offset, lead), 2 * dot(lead, lead) + dot(offset, bend)
     k2, k3 = 3 * dot(lead, bend), dot(bend, bend)
 
-    # The distance's slope is a cubic, and its minima are the outer roots. Newton's method reaches
-    # those from the two ends, and unlike Cardano's formula it holds for a straight curve too.
-    def descend(i: Int, t: Vec2, change: Float) -> tuple[Vec2, Float]:
+    # The derivative of the squared distance is a cubic in t, whose outer roots are the minima.
+    # Newton's method reaches them from t = 0 and t = 1. Unlike Cardano's formula, it also works
+    # for a straight curve.
+    def newton_step(i: Int, t: Vec2, change: Float) -> tuple[Vec2, Float]:
         slope = k0 + t * (k1 + t * (k2 + t * k3))
         following = saturate(t - slope / maximum(k1 + t * (2 * k2 + 3 * t * k3), 1e-30))
         return following, max_component(abs(following - t))
 
-    ends, _ = loop(24, descend, (0, 1), 1, until=lambda t, change: change < 1e-7)
+    ends, _ = loop(24, newton_step, (0, 1), 1, until=lambda t, change: change < 1e-7)
     first, last = (offset + t * (2 * lead + t * bend) for t in ends)
     return where(dot(first, first) <= dot(last, last), ends.x, ends.y)
 
@@ -78,11 +85,11 @@ def sd_quadratic_bezier(p: Vec2, a: Vec2, b: Vec2, c: Vec2, *, thickness: Size =
     return distance(p, bezier_quadratic(a, b, c, nearest_on_bezier(p, a, b, c))) - thickness / 2
 
 
-def _bezier_box(a: Any, b: Any, c: Any, thickness: float) -> Box:
+def _bezier_box(a: FloatArray, b: FloatArray, c: FloatArray, thickness: float) -> Box:
     return Box.around(a, (a + b) / 2, (b + c) / 2, c).padded(thickness / 2)
 
 
-quadratic_bezier = exact(sd_quadratic_bezier, _bezier_box, when=_is_thin)
+quadratic_bezier = exact(sd_quadratic_bezier, _bezier_box, exact_if=_has_no_thickness)
 
 
 @function
@@ -95,7 +102,7 @@ def sd_parabola(p: Vec2, half_width: Size, height: Size) -> Float:
     side = cross_2d(normalize_or(heading, (1, 0)), q - point)
     base = edge_from(q, vec2(-half_width, 0), curve[2]).gap
     gap = distance(q, point)
-    is_on_curve = (gap < 1e-4 * half_width) & (t > 0) & (t < 1)  # where gap has no direction
+    is_on_curve = (gap < 1e-4 * half_width) & (t > 0) & (t < 1)  # gap has no gradient there
     is_inside = (side < 0) & (p.y > 0) & (q.x < half_width)
     return signed(is_inside, base, where(is_on_curve, abs(side), gap))
 
