@@ -3,17 +3,18 @@
 The methods that convert a shape import `convert` when they are called, because it loads Numba.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .backends.runner import Backend
 from .fields.analysis import closest_point, grid, normals
-from .fields.arguments import checked, is_fixed
+from .fields.analysis.grid import BoundsLike
+from .fields.arguments import PointFormula, checked, is_fixed
 from .fields.box import Box
 from .fields.field import Field
 from .fields.node import Node, Quality, describe_tree
@@ -27,8 +28,9 @@ from .fields.nodes import (
     repetition,
     surface,
 )
-from .fields.nodes.booleans import Join
+from .fields.nodes.booleans import Join, JoinStyle
 from .lang import hints
+from .lang.aliases import ColorLike, FloatArray, FloatLike, VectorLike
 from .lang.inputs import Params
 from .lang.value import is_symbolic
 from .support.colors import parse_color
@@ -40,13 +42,15 @@ if TYPE_CHECKING:
     from .convert.mesh import Mesh
     from .convert.textures import TextureMapping
 
-Bounds = tuple[NDArray[np.float64], NDArray[np.float64]]
+Bounds = tuple[FloatArray, FloatArray]
 
 
 class Shape:
-    """Made by functions such as `sk.sphere`. Every method returns a new shape.
+    """A signed distance field, made by a function such as `sk.sphere`.
 
-    Any real number or vector may be a `Param`, or an expression in Params and `sk.time`.
+    No method changes a shape: each operator returns a new one. Any real number or vector may be a
+    `Param`, or an expression in Params and `sk.time`. The methods that take points take one, an
+    array of them, or a formula's symbolic point, and answer in kind.
     """
 
     def __init__(self, node: Node) -> None:
@@ -62,21 +66,22 @@ class Shape:
 
     @property
     def quality(self) -> Quality:
-        """ "exact" is the true distance, a "bound" never overstates it, and an "estimate" may."""
+        """An "exact" field is the distance, a "bound" never overstates it, an "estimate" may."""
         return self.node.quality
 
     @property
     def bounds(self) -> Bounds:
-        """The corners (lo, hi) of a box around it: infinite where it is, and lo > hi if empty."""
+        """The corners (lo, hi) of a bounding box. They may be infinite, and lo > hi if empty."""
         return self.bounds_at()
 
     def bounds_at(self, *, params: Params | None = None, time: float | None = None) -> Bounds:
+        """The same as `bounds`, for these values of its Params and the time."""
         box = self.field.bounds(self.field.settings(params, time))
         return box.lo.copy(), box.hi.copy()
 
     def __call__(
         self,
-        points: Any,
+        points: VectorLike,
         *,
         backend: Backend | None = None,
         params: Params | None = None,
@@ -93,19 +98,19 @@ class Shape:
 
     def gradient(
         self,
-        points: Any,
+        points: VectorLike,
         *,
         backend: Backend | None = None,
         params: Params | None = None,
         time: float | None = None,
     ) -> Any:
-        """The exact gradient of the field. It is finite everywhere, and may be zero at a centre."""
+        """The field's exact gradient. It is finite everywhere, and may be zero at a centre."""
         formula = self.field.derived(normals.gradient_at)
         return formula(points, backend=backend, params=params, time=time)
 
     def normal(
         self,
-        points: Any,
+        points: VectorLike,
         *,
         backend: Backend | None = None,
         params: Params | None = None,
@@ -117,7 +122,7 @@ class Shape:
 
     def closest_point(
         self,
-        points: Any,
+        points: VectorLike,
         *,
         backend: Backend | None = None,
         params: Params | None = None,
@@ -129,7 +134,7 @@ class Shape:
 
     def grid(
         self,
-        bounds: Any,
+        bounds: BoundsLike,
         resolution: int | Sequence[int],
         *,
         dtype: DTypeLike = np.float32,
@@ -145,15 +150,15 @@ class Shape:
         self,
         *,
         resolution: int | None = None,
-        bounds: Any = None,
+        bounds: BoundsLike | None = None,
         executor: "Executor | None" = None,
         params: Params | None = None,
         time: float | None = None,
     ) -> "Mesh":
-        """Watertight triangles, with sharp edges kept, from this many cells along its longest side.
+        """A watertight mesh with sharp edges kept, of `resolution` cells along the longest side.
 
-        Left out, that is 128, or up to 1,024 if thin walls need it. `bounds`, as (lo, hi), cuts
-        it to a box first. With an `executor`, its blocks are meshed there.
+        The default is 128, or up to 1,024 if thin walls need it. `bounds`, as (lo, hi), crops the
+        shape to a box first. An `executor` meshes the blocks of the grid in parallel.
         """
         from .convert.exporting import to_mesh
 
@@ -163,10 +168,10 @@ class Shape:
         self,
         *,
         resolution: int | None = None,
-        bounds: Any = None,
+        bounds: BoundsLike | None = None,
         params: Params | None = None,
         time: float | None = None,
-    ) -> list[NDArray[np.float64]]:
+    ) -> list[FloatArray]:
         """The closed loops of a 2D shape, with its corners kept. Holes run clockwise."""
         from .convert.exporting import to_outlines
 
@@ -177,11 +182,11 @@ class Shape:
         path: PathLike,
         *,
         resolution: int | None = None,
-        bounds: Any = None,
+        bounds: BoundsLike | None = None,
         params: Params | None = None,
         time: float | None = None,
     ) -> None:
-        """Its outlines as a drawing, in which one unit is a millimetre."""
+        """Writes a 2D shape's outlines as a drawing, in which one unit is a millimetre."""
         from .convert.svg_writer import save_svg
 
         save_svg(
@@ -193,15 +198,16 @@ class Shape:
         path: PathLike,
         *,
         resolution: int = 256,
-        bounds: Any = None,
+        bounds: BoundsLike | None = None,
         spread: float | None = None,
         params: Params | None = None,
         time: float | None = None,
     ) -> "TextureMapping":
-        """Its distances at the centres of texels: as they are in a .npy, or as a 16-bit .png.
+        """Writes the distances at the centres of texels, as a float32 .npy or a 16-bit .png.
 
-        That is white from `spread` inside, grey on the surface and black from `spread` outside.
-        In 3D it is a column of slices, from the lowest z down. This gives the box and the spread.
+        A .png is white from `spread` inside, grey on the surface and black from `spread` outside.
+        In 3D it is a column of slices, from the lowest z down. This returns the texture's box and
+        the spread, which an engine needs to read it.
         """
         from .convert.textures import save_texture
 
@@ -212,14 +218,15 @@ class Shape:
         self,
         *,
         resolution: int = 128,
-        bounds: Any = None,
+        bounds: BoundsLike | None = None,
         redistance: bool = False,
         params: Params | None = None,
         time: float | None = None,
     ) -> "Shape":
-        """Its field on a grid, which costs the same however intricate the shape. Paint is dropped.
+        """The field sampled on a grid, whose cost does not depend on the shape's complexity.
 
-        With `redistance`, the samples are true distances even if the field is only a bound.
+        Materials are dropped. With `redistance`, the samples are true distances even if the field
+        is only a bound.
         """
         from .convert.exporting import to_voxels
 
@@ -238,11 +245,11 @@ class Shape:
     def __xor__(self, other: "Shape") -> "Shape":
         return xor(self, other) if isinstance(other, Shape) else NotImplemented
 
-    def translate(self, v: Any) -> "Shape":
+    def translate(self, v: VectorLike) -> "Shape":
         """Moved by the vector v."""
         return Shape(placement.Translate([self.node], self._vector("translate", "v", v)))
 
-    def rotate(self, angle: Any, axis: Any = None) -> "Shape":
+    def rotate(self, angle: FloatLike, axis: VectorLike | None = None) -> "Shape":
         """Turned counter-clockwise about the origin, in radians. A 3D shape needs an axis."""
         if (axis is None) != (self.dim == 2):
             needs = "no axis" if self.dim == 2 else "an axis, such as (0, 1, 0)"
@@ -252,54 +259,51 @@ class Shape:
             placement.Rotate(self.node, checked("rotate", "angle", hints.Float, angle), *axes)
         )
 
-    def scale(self, factor: Any) -> "Shape":
-        """Scaled about the origin, by one factor or one for each axis.
-
-        A negative factor mirrors.
-        """
+    def scale(self, factor: FloatLike | VectorLike) -> "Shape":
+        """Scaled about the origin, by one factor or one for each axis. A negative one mirrors."""
         if _is_one_number(factor):
-            factor = checked("scale", "factor", hints.Float, factor)
+            value = checked("scale", "factor", hints.Float, factor)
         else:
-            factor = self._vector("scale", "factor", factor)
-        if is_fixed(factor) and not factor.all():
-            raise ValueError(f"scale: factor must not be 0, got {factor}")
-        return Shape(placement.Scale(self.node, factor))
+            value = self._vector("scale", "factor", factor)
+        if is_fixed(value) and not value.all():
+            raise ValueError(f"scale: factor must not be 0, got {value}")
+        return Shape(placement.Scale(self.node, value))
 
-    def flip(self, normal: Any) -> "Shape":
+    def flip(self, normal: VectorLike) -> "Shape":
         """Its mirror image, in the plane or line through the origin that has this normal."""
         return Shape(placement.Flip([self.node], self._vector("flip", "normal", normal)))
 
-    def mirror(self, normal: Any) -> "Shape":
-        """It and its mirror image together. See `flip`."""
+    def mirror(self, normal: VectorLike) -> "Shape":
+        """The union of the shape and its mirror image. See `flip`."""
         return self | self.flip(self._vector("mirror", "normal", normal))
 
-    def elongate(self, half_size: Any) -> "Shape":
+    def elongate(self, half_size: FloatLike | VectorLike) -> "Shape":
         """Cut through the origin and drawn apart, by twice this much along each axis."""
         return Shape(
             placement.Elongate([self.node], self._sizes("elongate", "half_size", half_size))
         )
 
-    def morph(self, other: "Shape", t: Any) -> "Shape":
-        """A share t of the way to another shape. t is kept from 0 to 1."""
+    def morph(self, other: "Shape", t: FloatLike) -> "Shape":
+        """Interpolated toward another shape by t, which is clamped from 0 to 1."""
         return Shape(
             booleans.Morph(_nodes("morph", (self, other)), checked("morph", "t", hints.Float, t))
         )
 
-    def twist(self, rate: Any) -> "Shape":
+    def twist(self, rate: FloatLike) -> "Shape":
         """Turned about y, counter-clockwise by this many radians for each unit of height."""
         return Shape(
-            deform.Twist(self._only(3, "twist"), checked("twist", "rate", hints.Float, rate))
+            deform.Twist(self._node_of_dim(3, "twist"), checked("twist", "rate", hints.Float, rate))
         )
 
-    def bend(self, rate: Any) -> "Shape":
+    def bend(self, rate: FloatLike) -> "Shape":
         """With the x axis curled toward +y: what ends up at x has been turned by rate * x."""
         return Shape(deform.Bend(self.node, checked("bend", "rate", hints.Float, rate)))
 
-    def taper(self, rate: Any) -> "Shape":
+    def taper(self, rate: FloatLike) -> "Shape":
         """With the slice at each height y scaled by 1 + rate * y, but no less than a thousandth."""
         return Shape(deform.Taper(self.node, checked("taper", "rate", hints.Float, rate)))
 
-    def displace(self, formula: Callable[..., Any], *, lipschitz: Any = None) -> "Shape":
+    def displace(self, formula: PointFormula, *, lipschitz: FloatLike | None = None) -> "Shape":
         """With formula(p) added to its field, so that a positive value dents it.
 
         `lipschitz` is the formula's steepest slope. Left out, it is measured.
@@ -309,7 +313,12 @@ class Shape:
         )
         return Shape(custom.Displace(self.node, formula, slope))
 
-    def repeat(self, period: Any, *, count: Any = None) -> "Shape":
+    def repeat(
+        self,
+        period: FloatLike | VectorLike,
+        *,
+        count: int | Sequence[int] | NDArray[np.integer] | None = None,
+    ) -> "Shape":
         """Copies on a grid: endless, or `count` along each axis, centred on the shape.
 
         Both may be given for each axis. An axis with period 0 is left alone.
@@ -336,12 +345,12 @@ class Shape:
 
     def copies(
         self,
-        positions: Any,
+        positions: ArrayLike,
         *,
-        rotations: Any = None,
-        scales: Any = 1,
-        colors: Any = None,
-        k: Any = 0,
+        rotations: ArrayLike | None = None,
+        scales: ArrayLike = 1,
+        colors: ArrayLike | None = None,
+        k: FloatLike = 0,
     ) -> "Shape":
         """The union of a copy at each position, blended over k in their order.
 
@@ -351,42 +360,42 @@ class Shape:
         placed = copies.checked_arrays(self.dim, positions, rotations, scales, colors)
         return Shape(copies.Copies(self.node, *placed, checked("copies", "k", hints.Size, k)))
 
-    def extrude(self, half_height: Any) -> "Shape":
-        """A 2D shape, drawn out along z."""
+    def extrude(self, half_height: FloatLike) -> "Shape":
+        """A 2D shape, extruded along z from -half_height to half_height."""
         half = checked("extrude", "half_height", hints.Size, half_height)
-        return Shape(dimensions.Extrude(self._only(2, "extrude"), half))
+        return Shape(dimensions.Extrude(self._node_of_dim(2, "extrude"), half))
 
     def revolve(self) -> "Shape":
         """The part of a 2D shape where x is positive, turned about the y axis."""
-        return Shape(dimensions.Revolve(self._only(2, "revolve")))
+        return Shape(dimensions.Revolve(self._node_of_dim(2, "revolve")))
 
-    def loft(self, other: "Shape", half_height: Any) -> "Shape":
+    def loft(self, other: "Shape", half_height: FloatLike) -> "Shape":
         """The solid that changes from this 2D shape at z = -half_height to the other at +z."""
-        self._only(2, "loft")
+        self._node_of_dim(2, "loft")
         half = checked("loft", "half_height", hints.Size, half_height)
         return Shape(dimensions.Loft(_nodes("loft", (self, other)), half))
 
-    def slice(self, offset: Any = 0, *, axis: str = "z") -> "Shape":
+    def slice(self, offset: FloatLike = 0, *, axis: Literal["x", "y", "z"] = "z") -> "Shape":
         """The 2D section across an axis, in (x, y) for z, (x, z) for y, and (z, y) for x."""
         if axis not in ("x", "y", "z"):
             raise ValueError(f"slice: axis must be 'x', 'y' or 'z', got {axis!r}")
         return Shape(
             dimensions.Slice(
-                self._only(3, "slice"), checked("slice", "offset", hints.Float, offset), axis
+                self._node_of_dim(3, "slice"), checked("slice", "offset", hints.Float, offset), axis
             )
         )
 
-    def offset(self, r: Any) -> "Shape":
+    def offset(self, r: FloatLike) -> "Shape":
         """Grown by r, which rounds its corners. A negative r shrinks it."""
         return Shape(surface.Offset(self.node, checked("offset", "r", hints.Float, r)))
 
-    def shell(self, thickness: Any) -> "Shape":
+    def shell(self, thickness: FloatLike) -> "Shape":
         """A wall of this full thickness, centred on the surface."""
         return Shape(
             surface.Shell([self.node], checked("shell", "thickness", hints.Size, thickness))
         )
 
-    def color(self, c: Any) -> "Shape":
+    def color(self, c: ColorLike | PointFormula) -> "Shape":
         """Painted all over in sRGB: three floats, a hex string, a CSS name, or a formula of p."""
         if callable(c):
             return Shape(surface.Pattern(self.node, c))
@@ -394,7 +403,12 @@ class Shape:
         return Shape(surface.Color([self.node], checked("color", "c", hints.Vec3, color)))
 
     def material(
-        self, color: Any = None, *, roughness: Any = 0.4, metal: Any = 0, emission: Any = 0
+        self,
+        color: ColorLike | PointFormula | None = None,
+        *,
+        roughness: FloatLike = 0.4,
+        metal: FloatLike = 0,
+        emission: FloatLike = 0,
     ) -> "Shape":
         """Roughness and metal run from 0 to 1, and with emission 1 it glows in its colour."""
         given = {"roughness": roughness, "metal": metal, "emission": emission}
@@ -418,7 +432,7 @@ class Shape:
     def _sizes(self, owner: str, name: str, given: Any) -> Any:
         return checked(owner, name, hints.Size2 if self.dim == 2 else hints.Size3, given)
 
-    def _only(self, dim: int, owner: str) -> Node:
+    def _node_of_dim(self, dim: int, owner: str) -> Node:
         if self.dim != dim:
             raise ValueError(f"{owner} needs a {dim}D shape, got a {self.dim}D one")
         return self.node
@@ -434,7 +448,8 @@ class Shape:
         return _from_nodes, (self.field.nodes,)
 
 
-def field_of(owner: str, shape: Any) -> Field:
+def field_of(owner: str, shape: object) -> Field:
+    """The field of an argument that the function `owner` needs to be a Shape."""
     if not isinstance(shape, Shape):
         raise TypeError(f"{owner}: shape must be a Shape, got a {type(shape).__name__}")
     return shape.field
@@ -471,16 +486,17 @@ def _nodes(owner: str, shapes: Sequence[Any]) -> list[Node]:
 
 
 def _boolean(
-    kind: type[booleans.Boolean], shapes: Sequence[Shape], k: Any, join: Join, steps: int
+    kind: type[booleans.Boolean], shapes: Sequence[Shape], k: FloatLike, join: Join, steps: int
 ) -> Shape:
     nodes, width = _nodes(kind.name, shapes), checked(kind.name, "k", hints.Size, k)
-    if join not in booleans.JOINS:
+    if join not in get_args(Join):
         raise ValueError(f"{kind.name}: join must be 'smooth', 'chamfer' or 'stairs', got {join!r}")
     count = int(checked(kind.name, "steps", hints.Count, steps)) if join == "stairs" else 0
-    return Shape(kind(nodes, width, join, count)) if len(nodes) > 1 else shapes[0]
+    style = JoinStyle[join.upper()]
+    return Shape(kind(nodes, width, style, count)) if len(nodes) > 1 else shapes[0]
 
 
-def union(*shapes: Shape, k: Any = 0, join: Join = "smooth", steps: int = 3) -> Shape:
+def union(*shapes: Shape, k: FloatLike = 0, join: Join = "smooth", steps: int = 3) -> Shape:
     """What is in any of the shapes.
 
     With k, they are joined over that width, from left to right, and their materials blend.
@@ -489,13 +505,13 @@ def union(*shapes: Shape, k: Any = 0, join: Join = "smooth", steps: int = 3) -> 
     return _boolean(booleans.Union, shapes, k, join, steps)
 
 
-def intersection(*shapes: Shape, k: Any = 0, join: Join = "smooth", steps: int = 3) -> Shape:
+def intersection(*shapes: Shape, k: FloatLike = 0, join: Join = "smooth", steps: int = 3) -> Shape:
     """What is in all of the shapes. Its edges are shaped as the joins of `union` are."""
     return _boolean(booleans.Intersection, shapes, k, join, steps)
 
 
 def difference(
-    a: Shape, *others: Shape, k: Any = 0, join: Join = "smooth", steps: int = 3
+    a: Shape, *others: Shape, k: FloatLike = 0, join: Join = "smooth", steps: int = 3
 ) -> Shape:
     """What is in a and in none of the others. Its edges are shaped as the joins of `union` are."""
     return _boolean(booleans.Difference, (a, *others), k, join, steps)
@@ -507,12 +523,17 @@ def xor(a: Shape, b: Shape) -> Shape:
 
 
 def field(
-    formula: Callable[..., Any], *, dim: int = 3, lipschitz: Any = None, bounds: Any = None
+    formula: PointFormula,
+    *,
+    dim: int = 3,
+    lipschitz: FloatLike | None = None,
+    bounds: BoundsLike | None = None,
 ) -> Shape:
     """The shape where a formula of the point is negative. The formula need not be a distance.
 
-    `lipschitz` is its steepest slope; left out, that is measured, and rays step by intervals.
-    `bounds`, as (lo, hi), cuts the shape to that box; left out, intervals find them.
+    `lipschitz` is its steepest slope. Without it the slope is measured, and rays step by interval
+    arithmetic. `bounds`, as (lo, hi), crops the shape to that box. Without it, interval arithmetic
+    finds the bounds.
     """
     if dim not in (2, 3):
         raise ValueError(f"field: dim must be 2 or 3, got {dim!r}")

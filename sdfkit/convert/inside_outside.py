@@ -69,7 +69,7 @@ def is_inside(shell: Shell, lattice: Lattice) -> Array:
     is_odd = volumes * np.sign(volumes[abs(volumes).argmax()]) < -0.01 * sizes**1.5
     if is_odd.any():
         others = _vote(corners[~is_odd[parts]], lattice)
-        is_covered = others[tuple(np.rint(lattice.place_of(corners.mean(axis=1))).astype(int).T)]
+        is_covered = others[tuple(np.rint(lattice.index_of(corners.mean(axis=1))).astype(int).T)]
         is_solid = is_odd & (np.bincount(parts, is_covered) < 0.95 * np.bincount(parts))
         corners[is_solid[parts]] = corners[is_solid[parts], ::-1]
     return _vote(corners, lattice)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.nodes.sampled import RING, Contours, Rings
+from ..fields.nodes.sampled import GRID_BORDER, Contours, NestedGrids
 from ..kernels import (
     Array,
     Int32,
@@ -102,11 +102,12 @@ def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
         np.maximum(hi - lo, size / 256).prod()
         / np.clip(_CELLS_FOR_AN_EDGE * len(edges), 2**12, 2**19)
     ) ** 0.5
-    rings = Rings(lo, hi, cell, int(np.log2(_REACH * size / (RING * cell))) + 2)
+    nested = NestedGrids(lo, hi, cell, int(np.log2(_REACH * size / (GRID_BORDER * cell))) + 2)
     cells = []
-    for level, (x, y, side, *counts) in enumerate(rings.grids):
-        centers = (np.indices(list(map(int, counts))).reshape(2, -1).T + 0.5) * side + (x, y)
-        is_used = np.maximum(lo - centers, centers - hi).max(axis=1) > (RING / 2 - 2) * side
+    grids = zip(nested.origins, nested.cell_sizes, nested.counts, strict=True)
+    for level, (origin, side, counts) in enumerate(grids):
+        centers = (np.indices(list(map(int, counts))).reshape(2, -1).T + 0.5) * side + origin
+        is_used = np.maximum(lo - centers, centers - hi).max(axis=1) > (GRID_BORDER / 2 - 2) * side
         cells.append(np.column_stack([centers, np.where(is_used | (level == 0), side / 2, 0)]))
     ends, tree = as_vecs(edges), _tree(edges)
 
@@ -123,7 +124,7 @@ def _with_lists(owner: str, edges: Array, corners: Array | None) -> Contours:
         raise ValueError(f"{owner}: the outline is too intricate. Simplify it")
     starts = np.cumsum(np.concatenate([[len(lengths) + 1], lengths]))
     return Contours(
-        edges.reshape(-1, 4), corners, rings, np.concatenate([starts, lists], dtype=np.int32)
+        edges.reshape(-1, 4), corners, nested, np.concatenate([starts, lists], dtype=np.int32)
     )
 
 

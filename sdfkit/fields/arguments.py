@@ -1,7 +1,7 @@
 """The arguments of a tree's nodes, which are numbers or expressions in Params."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,15 +11,21 @@ from ..backends.runner import Runner
 from ..lang import build
 from ..lang.function import Function
 from ..lang.graph import Graph, Routine, Symbol
-from ..lang.hints import Hint
+from ..lang.hints import Hint, Vec
 from ..lang.inputs import Derived, Input, Param, Settings, Table, params_by_name
 from ..lang.scope import untraced
 from ..lang.types import DOUBLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
 
+PointFormula: TypeAlias = Callable[[Vec], Any]  # a user's function of one symbolic point
+
 
 def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
-    """One argument of a shape: a symbolic value, or a finite array of its own."""
+    """Checks the argument `name` of the function `owner` against a type hint.
+
+    It returns a symbolic value if the argument depends on a Param, and otherwise a finite array
+    that shares no memory with the caller's.
+    """
     assert isinstance(hint, Hint)
     type = hint.type
     if hint.family == "rows" and isinstance(given, list | tuple | Value):
@@ -38,8 +44,8 @@ def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
     return np.array(array, type.dtype(DOUBLE))
 
 
-def measured(name: str, compute: Callable[[Settings], Any], params: Collection[Input]) -> Any:
-    """An argument that Python works out: once, or whenever one of these Params changes."""
+def precomputed(name: str, compute: Callable[[Settings], Any], params: Collection[Input]) -> Any:
+    """An argument that Python computes: once, and again whenever one of these Params changes."""
     with untraced():
         first = compute({})
     if not params:
@@ -52,8 +58,8 @@ def default_of(argument: Any) -> Any:
     return argument if is_fixed(argument) else Expressions([argument]).compute({})[argument.node]
 
 
-def traced(owner: str, formula: Any, dim: int) -> tuple[Routine, list[Value]]:
-    """A formula of a point as a graph, which can be pickled, and the Params that it reads."""
+def trace_point_formula(owner: str, formula: PointFormula, dim: int) -> tuple[Routine, list[Value]]:
+    """Traces a user's function of a point. It gives a picklable graph, and the Params in it."""
     if not callable(formula):
         raise TypeError(f"{owner} takes a function of a point, got {formula!r}")
     function = Function(lambda p: as_value(formula(p)), name=f"{owner}_formula")
@@ -62,7 +68,8 @@ def traced(owner: str, formula: Any, dim: int) -> tuple[Routine, list[Value]]:
     return routine, [each.read() for each in params]
 
 
-def is_fixed(argument: Any) -> bool:
+def is_fixed(argument: object) -> bool:
+    """Whether an argument is a plain array, and so depends on no Param."""
     return not isinstance(argument, Symbol)
 
 
@@ -76,6 +83,7 @@ def type_of(argument: Any, is_table: bool = False) -> Type:
 
 
 def symbolic(argument: Any, *, is_table: bool = False) -> Value:
+    """An argument as a value of the formula language."""
     if not is_fixed(argument):
         return Value(argument.node)
     if is_table:
@@ -83,7 +91,8 @@ def symbolic(argument: Any, *, is_table: bool = False) -> Value:
     return Value(build.constant(type_of(argument), argument.ravel().tolist()))
 
 
-def describe(argument: Any) -> str:
+def describe(argument: object) -> str:
+    """An argument as it appears in a shape's repr."""
     if not isinstance(argument, np.ndarray | float):
         return "..." if argument is ... else repr(argument)
     argument = np.asarray(argument)
@@ -108,7 +117,7 @@ class Expressions:
         return self._graph.inputs
 
     def compute(self, settings: Settings) -> dict[Any, Any]:
-        """The number or array for each symbolic argument, by its node."""
+        """The number or array for each symbolic argument, keyed by its expression node."""
         if not self._nodes:
             return {}
         self._runner = self._runner or Runner(Program(self._routine))

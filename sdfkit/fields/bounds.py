@@ -1,4 +1,4 @@
-"""`Extent`: what can be known of a tree without tracing it, namely its Params and its bounds."""
+"""`TreeBounds`: what is known of a tree without tracing it, namely its Params and its bounds."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
@@ -9,7 +9,7 @@ import numpy as np
 from ..lang.inputs import Input, Params, Settings, check_settings, fingerprint, params_by_name
 from ..lang.scope import untraced
 from ..support.memo import Latest
-from .arguments import Expressions, is_fixed, measured
+from .arguments import Expressions, is_fixed, precomputed
 from .box import FAR, Box, Vector
 from .node import Node, bottom_up, walk
 
@@ -35,19 +35,20 @@ class TreeBounds:
         return params_by_name(self._expressions.inputs)
 
     def settings(self, params: Params | None, time: float | None) -> Settings:
+        """Checks a caller's `params=` and `time=` against this tree's Params."""
         return check_settings(self.params, params, time)
 
     def own(self, settings: Settings) -> Settings:
-        """Those of the settings that are for this tree's Params."""
+        """The settings without those of Params that this tree does not use."""
         return {name: value for name, value in settings.items() if name in self.params}
 
     def numbers(self, settings: Settings) -> Callable[[Any], Any]:
-        """Gives the number or array that any argument in the tree has."""
+        """A function that gives the value of any argument in the tree, under these settings."""
         computed = self._expressions.compute(settings)
         return lambda argument: argument if is_fixed(argument) else computed[argument.node]
 
     def bounds(self, settings: Settings, *, finite_parts: bool = False) -> Box:
-        """A box around the shape. With `finite_parts`, without the likes of a floor."""
+        """A box around the shape. `finite_parts` leaves out infinite parts, such as a floor."""
         if finite_parts and (whole := self.bounds(settings)).is_finite:
             return whole
         key = fingerprint(self.params.values(), settings)
@@ -80,13 +81,13 @@ def _from_nodes(kind: type[TreeBounds], nodes: list[Node]) -> TreeBounds:
 
 def corners_of(node: Node) -> tuple[Any, Any]:
     """The corners of a node's box, as arguments for the node above it. FAR stands for infinity."""
-    extent = TreeBounds(node)
+    tree = TreeBounds(node)
     lo, hi = (
-        measured(end, partial(_corner, extent, end), extent.params.values()) for end in ("lo", "hi")
+        precomputed(end, partial(_corner, tree, end), tree.params.values()) for end in ("lo", "hi")
     )
     return lo, hi
 
 
-def _corner(extent: TreeBounds, end: str, settings: Settings) -> Vector:
-    box = extent.bounds(settings)
-    return np.zeros(extent.dim) if box.is_empty else np.clip(getattr(box, end), -FAR, FAR)
+def _corner(tree: TreeBounds, end: str, settings: Settings) -> Vector:
+    box = tree.bounds(settings)
+    return np.zeros(tree.dim) if box.is_empty else np.clip(getattr(box, end), -FAR, FAR)

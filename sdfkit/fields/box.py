@@ -1,25 +1,26 @@
 """Bounding boxes that may be empty or infinite."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-Vector = NDArray[np.float64]
+from ..lang.aliases import FloatArray
+
+Vector = FloatArray
 
 FAR = 1e10  # stands for infinity in formulas, and its square still fits in float32
 
 
 class Box:
-    """The points from `lo` to `hi` that lie within `reach` of the middle.
+    """An axis-aligned box from `lo` to `hi`, cut to a ball of radius `reach` about its centre.
 
-    The ball keeps a box from growing at every rotation. An empty box runs from inf to -inf.
+    The ball keeps the box from growing at every rotation. An empty box runs from inf to -inf.
     """
 
     __slots__ = ("hi", "lo", "reach")
 
-    def __init__(self, lo: Any, hi: Any, reach: float = np.inf) -> None:
+    def __init__(self, lo: ArrayLike, hi: ArrayLike, reach: float = np.inf) -> None:
         self.lo: Vector = np.asarray(lo, float)
         self.hi: Vector = np.asarray(hi, float)
         self.reach = reach
@@ -27,7 +28,7 @@ class Box:
             self.lo, self.hi = np.full_like(self.lo, np.inf), np.full_like(self.lo, -np.inf)
 
     @classmethod
-    def centered(cls, half_size: Any, reach: float = np.inf) -> "Box":
+    def centered(cls, half_size: ArrayLike, reach: float = np.inf) -> "Box":
         half = np.asarray(half_size, float)
         return cls(-half, half, reach)
 
@@ -44,7 +45,7 @@ class Box:
         return cls.ball(-np.inf, dim)
 
     @classmethod
-    def around(cls, *points: Any) -> "Box":
+    def around(cls, *points: Vector) -> "Box":
         return cls(np.min(points, axis=0), np.max(points, axis=0))
 
     @classmethod
@@ -69,16 +70,17 @@ class Box:
 
     @property
     def radius(self) -> float:
+        """The radius of a bounding sphere about the centre."""
         return min(self.reach, float(np.linalg.norm(self.hi - self.lo)) / 2)
 
     def padded(self, margin: float) -> "Box":
         return Box(self.lo - margin, self.hi + margin, self.reach + margin)
 
-    def shifted(self, offset: Any) -> "Box":
+    def shifted(self, offset: Vector) -> "Box":
         return Box(self.lo + offset, self.hi + offset, self.reach)
 
-    def transformed(self, matrix: Any, stretch: float = 1.0) -> "Box":
-        """A box around its image under a matrix that lengthens nothing by more than `stretch`."""
+    def transformed(self, matrix: FloatArray, stretch: float = 1.0) -> "Box":
+        """A box around this one's image under a matrix whose norm is at most `stretch`."""
         if self.is_empty:
             return self
         with np.errstate(invalid="ignore"):

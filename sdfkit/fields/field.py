@@ -22,7 +22,11 @@ class Material(NamedTuple):
 
 
 class Field(TreeBounds, Memoizing):
-    """A boolean of `many_parts` is pruned. With None all are written out, as for people to read."""
+    """A tree with its formulas for distance and material. Other formulas come from `derived`.
+
+    A boolean with at least `many_parts` leaves is pruned. With None, every node is written out as
+    code, as exported source needs.
+    """
 
     def __init__(self, root: Node, *, many_parts: int | None = MANY_PARTS) -> None:
         super().__init__(root)
@@ -45,12 +49,12 @@ class Field(TreeBounds, Memoizing):
 
     @cached_property
     def safe_step(self) -> Formula[..., Any] | None:
-        """How far a ray may go, where users' formulas make that differ from the distance."""
+        """How far a ray may safely step from a point, or None if that is just the distance."""
 
         def scene_step(p: Vec) -> Float:
-            return self._sampler(guarded=True)(self.root, p).distance
+            return self._sampler(safe_steps=True)(self.root, p).distance
 
-        return self.formula(scene_step) if any(node.has_guard for node in self.nodes) else None
+        return self.formula(scene_step) if any(node.has_safe_step for node in self.nodes) else None
 
     @cached_property
     def material(self) -> Formula[..., Material]:

@@ -1,10 +1,10 @@
-"""What all nodes of a shape's tree share, and how a tree is walked without recursion."""
+"""`Node`, the base of a shape's CSG tree, and ways to walk a tree without recursion."""
 
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ..lang.hints import Float, Vec, Vec2
+from ..lang.hints import Float, Vec, Vec2, Vec3
 from ..lang.types import Type
 from ..math.construct import vec2
 from ..support.memo import Memoizing
@@ -18,21 +18,22 @@ Quality = Literal["exact", "bound", "estimate"]
 QUALITIES: tuple[Quality, ...] = ("exact", "bound", "estimate")
 
 MAX_NODES = 2_000_000
-_NODES_IN_A_REPR = 60
+_MAX_NODES_IN_REPR = 60
 
 
 class Sample(NamedTuple):
-    """The field at a symbolic point. What is None has not been set by any node below."""
+    """The distance and material at a symbolic point. What no node has set is None."""
 
     distance: Float
-    color: Any = None
-    finish: Any = None  # roughness, metal, emission
+    color: Vec3 | None = None
+    finish: Vec3 | None = None  # roughness, metal, emission
 
-    def at(self, distance: Any) -> "Sample":
+    def with_distance(self, distance: Float) -> "Sample":
         return self._replace(distance=distance)
 
 
-# A node asks for a child's answer with `answer = yield child, question`.
+# A node's methods do not call those of its children, since a deep tree would overflow the stack.
+# They write `sample = yield child, point` or `box = yield child, level`, and `walk` runs them.
 Sampling = Generator[tuple["Node", Any], Sample, Sample]
 Bounding = Generator[tuple["Node", float], Box, Box]
 
@@ -40,37 +41,46 @@ Bounding = Generator[tuple["Node", float], Box, Box]
 class Node(Memoizing):
     """An immutable node. Its `arguments` are arrays, or symbolic values that depend on Params.
 
-    `sample(p, *arguments)` gives its field, and receives symbolic values. `bounds(level,
-    *arguments)` gives a box around {field <= level}, and receives numbers.
+    A subclass defines two methods. `sample(p, *arguments)` gives its field, and receives symbolic
+    values. `bounds(level, *arguments)` gives a box around the sublevel set {field <= level}, and
+    receives numbers.
     """
 
-    name = ""
-    at_best: Quality = "exact"  # its quality, if its children are exact
-    keeps_convex = False
-    shows: int | None = None  # how many of its arguments the user gave
-    tables: Container[int] = ()  # which of its arguments are tables
-    has_color = has_finish = False  # whether it or a node below sets these
-    passes_parts = False  # pruning looks through it, and counts the parts below
-    affine: Callable[[Any], tuple[Any, float]]  # to the child's space; and the scale of distances
-    has_guard = False  # it gives a guarded sampler something other than its distance
-    is_lipschitz = True  # its slope is at most 1 everywhere, and it has no jumps
+    name = ""  # of the function or method that makes it
+    best_quality: Quality = "exact"  # the node's quality when all of its children are exact
+    preserves_convexity = False  # whether the node is convex whenever its child is
+    user_argument_count: int | None = None  # how many leading arguments the user gave; None is all
+    tables: Container[int] = ()  # the indices of the arguments that are tables, and not vectors
+    has_color = False  # whether this node or one below it sets a colour
+    has_finish = False  # whether this node or one below it sets roughness, metal and emission
+    is_flattenable = False  # whether a pruning tape absorbs the node, or treats it as a leaf
+    has_safe_step = False  # whether it gives rays a step length that differs from its distance
+    is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
+
+    dim: int
+    quality: Quality
+    is_convex: bool
+    size: int  # the nodes of its tree, counting each use of a shared one
+    parts: int  # the leaves that its pruning tape would have
+    is_live: bool  # whether its tree depends on a Param or on the time
+
     sample: Callable[..., Sample | Sampling]
     bounds: Callable[..., Box | Bounding]
 
     def __init__(self, children: Sequence["Node"], *arguments: Any) -> None:
         self.children, self.arguments = tuple(children), arguments
-        self.size: int = 1 + sum(child.size for child in children)
+        self.size = 1 + sum(child.size for child in children)
         if self.size > MAX_NODES:
             raise ValueError(
                 f"a shape has at most {MAX_NODES:,} nodes, counting each use of a part"
             )
-        self.is_live: bool = not all(map(is_fixed, arguments)) or any(c.is_live for c in children)
-        self.parts: int = sum(child.parts for child in children) if self.passes_parts else 1
+        self.is_live = not all(map(is_fixed, arguments)) or any(c.is_live for c in children)
+        self.parts = sum(child.parts for child in children) if self.is_flattenable else 1
         if children:
-            self.dim: int = children[0].dim
-            qualities = [self.at_best, *(child.quality for child in children)]
-            self.quality: Quality = max(qualities, key=QUALITIES.index)
-            self.is_convex: bool = self.keeps_convex and children[0].is_convex
+            self.dim = children[0].dim
+            qualities = [self.best_quality, *(child.quality for child in children)]
+            self.quality = max(qualities, key=QUALITIES.index)
+            self.is_convex = self.preserves_convexity and children[0].is_convex
             self.has_color |= any(child.has_color for child in children)
             self.has_finish |= any(child.has_finish for child in children)
             self.is_lipschitz &= self.quality != "estimate" and all(
@@ -82,18 +92,18 @@ class Node(Memoizing):
         return self.children[0]
 
     @property
-    def recipe(self) -> Any:
-        """Nodes with equal recipes differ only in their arguments and children."""
+    def recipe(self) -> object:
+        """A key for its code: nodes with equal keys differ only in arguments and children."""
         return type(self)
 
     @property
     def types(self) -> list[Type]:
         return [type_of(each, index in self.tables) for index, each in enumerate(self.arguments)]
 
-    def span(self, sampler: "Sampler", center: Vec, half: Vec) -> Vec2:
-        """An interval for its field in a box.
+    def interval(self, sampler: "Sampler", center: Vec, half: Vec) -> Vec2:
+        """Bounds on the field in a box, for pruning.
 
-        If it is Lipschitz, the caller adds the box's radius.
+        A Lipschitz node gives its value at the centre, which the caller widens by the box's radius.
         """
         return (
             vec2(sampler(self, center).distance)
@@ -102,7 +112,7 @@ class Node(Memoizing):
         )
 
     def sample_with(self, sampler: "Sampler", p: Vec, *arguments: Any) -> Sample | Sampling:
-        """`sample`, for a node that has to run the sampler itself, as inside a loop."""
+        """Calls `sample`. A node that samples its child inside a loop overrides this instead."""
         return self.sample(p, *arguments)
 
     def finite_bounds(self, level: float, *arguments: Any) -> Box | Bounding:
@@ -110,32 +120,35 @@ class Node(Memoizing):
         return self.bounds(level, *arguments)
 
     @property
-    def shown(self) -> tuple[Any, ...]:
+    def user_arguments(self) -> tuple[Any, ...]:
         """The arguments as the user gave them."""
-        return self.arguments[: self.shows]
+        return self.arguments[: self.user_argument_count]
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
-        """The Python that makes it, given that of its parts."""
+        """The Python source that makes it, given that of its children and arguments."""
         return f"{children[0]}.{self.name}({', '.join([*children[1:], *arguments])})"
 
 
-def walk(visit: Callable[[Node, Any], Any], root: Node, question: Any) -> Any:
-    """The root's answer. `visit` gives a node's answer, or a generator that asks for others'."""
+def walk(visit: Callable[[Node, Any], Any], root: Node, argument: Any) -> Any:
+    """Evaluates `visit(root, argument)` as a recursion would, but on a stack of its own.
+
+    `visit` returns a result, or a generator that yields (node, argument) and is sent that result.
+    """
     stack: list[Any] = []
-    answer = visit(root, question)
+    result = visit(root, argument)
     while True:
-        if isinstance(answer, GeneratorType):
-            stack.append(answer)
-            answer = None
+        if isinstance(result, GeneratorType):
+            stack.append(result)
+            result = None
         if not stack:
-            return answer
+            return result
         try:
-            request = stack[-1].send(answer)
+            request = stack[-1].send(result)
         except StopIteration as finished:
             stack.pop()
-            answer = finished.value
+            result = finished.value
         else:
-            answer = visit(*request)
+            result = visit(*request)
 
 
 def bottom_up(root: Node) -> Iterator[Node]:
@@ -153,6 +166,8 @@ def bottom_up(root: Node) -> Iterator[Node]:
 
 
 def describe_tree(root: Node) -> str:
-    if root.size > _NODES_IN_A_REPR:
+    if root.size > _MAX_NODES_IN_REPR:
         return f"<{root.dim}D {root.name} of {root.size:,} nodes>"
-    return root.describe([*map(describe_tree, root.children)], [*map(describe, root.shown)])
+    return root.describe(
+        [*map(describe_tree, root.children)], [*map(describe, root.user_arguments)]
+    )

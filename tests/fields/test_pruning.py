@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 
 import sdfkit as sk
 from sdfkit.fields.field import Field
-from sdfkit.fields.pruning.pruned import Pruned
+from sdfkit.fields.pruning.pruned import PrunedTree
 
 DRIFT = sk.Param("drift", 0.0)
 
@@ -75,10 +75,10 @@ def tree(random, count, dim, live=False):
     )
 
 
-def mean_list_length(shape, settings={}):  # noqa: B006
-    [pruned] = [Pruned.of(node) for node in shape.field.nodes if (Pruned,) in node._derived]
-    cells = pruned.tables.computed(settings)._cells
-    return cells.lists[cells.words[cells.words >= 0]].mean()
+def mean_tape_length(shape, settings={}):  # noqa: B006
+    [pruned] = [PrunedTree.of(node) for node in shape.field.nodes if (PrunedTree,) in node._derived]
+    cells = pruned.tables.computed(settings)._octree
+    return cells.tapes[cells.words[cells.words >= 0]].mean()
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -92,7 +92,7 @@ def test_random_trees(seed):
         assert_close(
             shape(points, params=params), plain.distance(points, params=params, backend="numpy")
         )
-        assert mean_list_length(shape, {"drift": np.array(params["drift"])}) < 45
+        assert mean_tape_length(shape, {"drift": np.array(params["drift"])}) < 45
     if seed < 6:
         some = points[::10]
         for ours, theirs in zip(
@@ -273,8 +273,8 @@ def test_a_large_nest_of_min_and_max_is_pruned_by_intervals(backend):
     assert_close(
         shape(points, params=params, backend=backend), truth, 1e-4 if backend == "gl" else 1e-12
     )
-    cells = shape.node.survey._nest.pruned.tables.computed({"drift": np.array(0.25)})._cells
-    assert cells.lists[cells.words[cells.words >= 0]].mean() < 10
+    cells = shape.node.analysis._tree.pruned.tables.computed({"drift": np.array(0.25)})._octree
+    assert cells.tapes[cells.words[cells.words >= 0]].mean() < 10
     lo, hi = shape.bounds_at(params=params)
     assert (lo <= points[truth < 0].min(axis=0)).all()
     assert (abs(np.subtract((lo, hi), ((-0.8, -1.05), (1.3, 1.05)))) < 0.1).all()

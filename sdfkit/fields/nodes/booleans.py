@@ -1,10 +1,11 @@
-"""Nodes that combine shapes. Union, intersection and difference fold from left to right."""
+"""CSG nodes, with Quilez's smooth minimum for blends. They fold from left to right."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, get_args
+from enum import IntEnum
+from typing import Any, Literal
 
 from ...formula import function
-from ...lang.hints import Float, Vec, Vec3
+from ...lang.hints import Float, Int, Vec, Vec3
 from ...math.elementary import maximum, minimum, safe_divide, saturate, where
 from ...math.interpolation import chamfer_min, lerp, smooth_min, stairs_min
 from ..arguments import is_fixed
@@ -12,7 +13,15 @@ from ..box import Box
 from ..node import Bounding, Node, Sample, Sampling
 
 Join = Literal["smooth", "chamfer", "stairs"]
-JOINS: tuple[Join, ...] = get_args(Join)
+
+
+class JoinStyle(IntEnum):
+    """How a boolean shapes its seam. A pruning tape stores the number."""
+
+    SMOOTH = 0
+    CHAMFER = 1
+    STAIRS = 2
+
 
 DEFAULT_COLOR = (0.93, 0.56, 0.3)
 DEFAULT_FINISH = (0.4, 0.0, 0.0)
@@ -25,32 +34,33 @@ def blend_material(a: Vec3, b: Vec3, lead: Float, k: Float) -> Vec3:
     return where(k > 0, a + (b - a) * (t * t * (3 - 2 * t)), where(lead > 0, b, a))
 
 
-def lower(style: Join, a: Any, b: Any, k: Float, steps: Any) -> Any:
-    """The smaller. Every style is just that where the two are k or more apart."""
-    if style == "stairs":
+def blended_min(style: JoinStyle, a: Float, b: Float, k: Float, steps: Int) -> Float:
+    """The minimum, blended over a width k. Where a and b differ by k or more, it is exact."""
+    if style is JoinStyle.STAIRS:
         return stairs_min(a, b, k, steps)
-    return (smooth_min if style == "smooth" else chamfer_min)(a, b, k)
+    return (smooth_min if style is JoinStyle.SMOOTH else chamfer_min)(a, b, k)
 
 
 class Boolean(Node):
-    """Its one argument is k, the width of the join."""
+    """A CSG operation on two or more children. Its one argument is k, the width of the blend."""
 
-    at_best = "bound"
-    passes_parts = True
+    best_quality = "bound"
+    is_flattenable = True
     symbol = ""
 
     def __init__(
-        self, children: Sequence[Node], k: Any, style: Join = "smooth", steps: int = 0
+        self, children: Sequence[Node], k: Any, style: JoinStyle = JoinStyle.SMOOTH, steps: int = 0
     ) -> None:
         super().__init__(children, k)
         self.style, self.steps = style, steps
-        self.is_hard = bool(is_fixed(k) and k == 0)
+        self.is_hard = bool(is_fixed(k) and k == 0)  # a plain min or max
 
     @property
     def operands(self) -> list[Node]:
-        """The children, with chains of the same operation laid flat.
+        """The children, with nested nodes of the same operation replaced by their operands.
 
-        A smooth fold depends on its order, so only its first child can be opened up.
+        A blend is not associative, and nor is a difference, so there only the first child is
+        opened.
         """
         return self.derived(type(self)._flattened)
 
@@ -59,7 +69,7 @@ class Boolean(Node):
         pending = list(reversed(self.children))
         while pending:
             node = pending.pop()
-            if self._continues(node) and (
+            if self._is_same_operation(node) and (
                 not flat or (self.is_hard and not isinstance(self, Difference))
             ):
                 pending += reversed(node.children)
@@ -71,7 +81,7 @@ class Boolean(Node):
     def recipe(self) -> tuple[Any, ...]:
         return type(self), self.style, self.steps, self.is_hard
 
-    def _continues(self, node: Node) -> bool:
+    def _is_same_operation(self, node: Node) -> bool:
         if not isinstance(node, Boolean) or node.recipe != self.recipe:
             return False
         ours, theirs = self.arguments[0], node.arguments[0]
@@ -83,10 +93,12 @@ class Boolean(Node):
         raise NotImplementedError
 
     def lead(self, a: Float, b: Float) -> Float:
-        """Positive where the surface is that of b."""
+        """By how much b wins over a: positive where the result's surface is that of b."""
         raise NotImplementedError
 
     def join(self, a: Sample, b: Sample, k: Float) -> Sample:
+        """Combines the distances and the materials of two operands."""
+
         def blend(ours: Any, theirs: Any, default: Any) -> Any:
             if theirs is None and (ours is None or isinstance(self, Difference)):
                 return ours  # a cutter without a material of its own shows that of what it cuts
@@ -113,8 +125,8 @@ class Boolean(Node):
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         if self.is_hard:
             return f"({f' {self.symbol} '.join(children)})"
-        style = "" if self.style == "smooth" else f", join={self.style!r}"
-        steps = f", steps={self.steps}" if self.style == "stairs" else ""
+        style = "" if self.style is JoinStyle.SMOOTH else f", join={self.style.name.lower()!r}"
+        steps = f", steps={self.steps}" if self.style is JoinStyle.STAIRS else ""
         return f"{self.name}({', '.join(children)}, k={arguments[0]}{style}{steps})"
 
 
@@ -122,20 +134,24 @@ class Union(Boolean):
     name, symbol = "union", "|"
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:
-        return minimum(a, b) if self.is_hard else lower(self.style, a, b, k, self.steps)
+        return minimum(a, b) if self.is_hard else blended_min(self.style, a, b, k, self.steps)
 
     def lead(self, a: Float, b: Float) -> Float:
         return a - b
 
-    def swell(self, k: float, parts: int) -> float:
-        """Each join lowers the field by a part of k, and none acts once it is k below the rest."""
-        return max(k, 0) * min((parts - 1) / (4 if self.style == "smooth" else 2), 1)
+    def blend_growth(self, k: float, parts: int) -> float:
+        """How far blending this many operands can lower the field below their minimum.
+
+        Each blend lowers it by at most k / 4, or k / 2 for a chamfer or stairs. Once it is k below
+        all the other operands, no blend acts.
+        """
+        return max(k, 0) * min((parts - 1) / (4 if self.style is JoinStyle.SMOOTH else 2), 1)
 
     def bounds(self, level: float, k: float, *, finite_parts: bool = False) -> Bounding:
-        swell = self.swell(k, len(self.operands))
+        growth = self.blend_growth(k, len(self.operands))
         boxes = []
         for operand in self.operands:
-            boxes.append((yield operand, level + swell))
+            boxes.append((yield operand, level + growth))
         return Box.hull([box for box in boxes if box.is_finite or not finite_parts] or boxes)
 
     def finite_bounds(self, level: float, *arguments: Any) -> Bounding:
@@ -146,7 +162,7 @@ class Intersection(Boolean):
     name, symbol = "intersection", "&"
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:
-        return maximum(a, b) if self.is_hard else -lower(self.style, -a, -b, k, self.steps)
+        return maximum(a, b) if self.is_hard else -blended_min(self.style, -a, -b, k, self.steps)
 
     def lead(self, a: Float, b: Float) -> Float:
         return b - a
@@ -173,9 +189,9 @@ class Difference(Intersection):
 
 class Xor(Union):
     name, symbol = "xor", "^"
-    passes_parts = False
+    is_flattenable = False
 
-    def _continues(self, node: Node) -> bool:
+    def _is_same_operation(self, node: Node) -> bool:
         return False
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:
@@ -183,7 +199,7 @@ class Xor(Union):
 
 
 def mix_samples(a: Sample, b: Sample, t: Float) -> Sample:
-    """Distance and material, a share t of the way from a to b."""
+    """Interpolates distance and material linearly from a to b."""
 
     def mix(ours: Any, theirs: Any, default: Any) -> Any:
         if ours is None and theirs is None:
@@ -195,7 +211,7 @@ def mix_samples(a: Sample, b: Sample, t: Float) -> Sample:
 
 class Morph(Node):
     name = "morph"
-    at_best = "bound"
+    best_quality = "bound"
 
     def sample(self, p: Vec, t: Float) -> Sampling:
         return mix_samples((yield self.children[0], p), (yield self.children[1], p), saturate(t))

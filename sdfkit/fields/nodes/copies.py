@@ -1,9 +1,10 @@
-"""Many copies of one shape, from arrays."""
+"""`Copies`: instances of one shape, placed by arrays."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...backends.arguments import read_argument
 from ...lang.hints import Float, Int, Vec, Vec2, Vec3, Vec4
@@ -22,27 +23,41 @@ if TYPE_CHECKING:
 
 
 class Copies(Node):
-    """Their union, in order. `axes` holds a rotation matrix for each. Its argument is k."""
+    """The union of the instances, blended in their order over its one argument, k.
+
+    `rotations` holds a matrix for each instance.
+    """
 
     name = "copies"
-    at_best = "bound"
+    best_quality = "bound"
 
     def __init__(
-        self, child: Node, positions: Vector, axes: Vector, scales: Vector, colors: Any, k: Any
+        self,
+        child: Node,
+        positions: Vector,
+        rotations: Vector,
+        scales: Vector,
+        colors: Vector | None,
+        k: Any,
     ) -> None:
         self.has_color = colors is not None
         super().__init__([child], k)
-        self.positions, self.axes, self.scales, self.colors = positions, axes, scales, colors
+        self.positions, self.rotations, self.scales, self.colors = (
+            positions,
+            rotations,
+            scales,
+            colors,
+        )
         self.union = Union([child], k)
         self.parts = len(positions)
 
     @property
-    def recipe(self) -> Any:
+    def recipe(self) -> object:
         return self
 
     def to_local(self) -> Vector:
         """For each copy, the rows of the affine map from the parent's space to the child's."""
-        linear = self.axes.swapaxes(1, 2) / self.scales[:, None, None]
+        linear = self.rotations.swapaxes(1, 2) / self.scales[:, None, None]
         return np.concatenate([linear, -linear @ self.positions[..., None]], axis=2)
 
     def sample_with(self, sampler: "Sampler", p: Vec, *arguments: Any) -> Sample:
@@ -61,25 +76,25 @@ class Copies(Node):
         return sampler.fold(self, self.parts, add_copy)
 
     def bounds(self, level: float, k: float) -> Bounding:
-        sizes, swell = abs(self.scales), self.union.swell(k, self.parts)
+        sizes, growth = abs(self.scales), self.union.blend_growth(k, self.parts)
         # Each copy needs the child's box at a level of its own. Copies of like size share one.
-        classes = np.ceil(4 * np.log2(sizes))
+        size_classes = np.ceil(4 * np.log2(sizes))
         boxes = []
-        for chosen in (classes == each for each in np.unique(classes)):
-            inner = yield self.child, ((level + swell) / sizes[chosen]).max()
+        for chosen in (size_classes == each for each in np.unique(size_classes)):
+            inner = yield self.child, ((level + growth) / sizes[chosen]).max()
             if not inner.is_empty:
-                boxes.append(self._around(inner, chosen))
+                boxes.append(self._bounds_of_copies(inner, chosen))
         return Box.hull(boxes) if boxes else Box.nothing(self.dim)
 
-    def _around(self, inner: Box, chosen: Any) -> Box:
+    def _bounds_of_copies(self, inner: Box, chosen: NDArray[np.bool_]) -> Box:
         if not inner.is_finite:
             return Box.everything(self.dim)
-        linear = self.axes[chosen] * self.scales[chosen, None, None]
-        middles = self.positions[chosen] + linear @ inner.center
-        reach = np.minimum(
+        linear = self.rotations[chosen] * self.scales[chosen, None, None]
+        centers = self.positions[chosen] + linear @ inner.center
+        half_sizes = np.minimum(
             abs(linear) @ (inner.hi - inner.center), inner.radius * abs(self.scales[chosen, None])
         )
-        return Box((middles - reach).min(axis=0), (middles + reach).max(axis=0))
+        return Box((centers - half_sizes).min(axis=0), (centers + half_sizes).max(axis=0))
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return f"{children[0]}.copies(<{self.parts:,} positions>, k={arguments[0]})"
@@ -88,41 +103,43 @@ class Copies(Node):
 def checked_arrays(
     dim: int, positions: Any, rotations: Any, scales: Any, colors: Any
 ) -> tuple[Vector, Vector, Vector, Vector | None]:
-    """A user's arrays, as the node takes them."""
-    places = np.array(
+    """Checks a user's arrays. It gives a position, matrix, scale and any colour for each copy."""
+    points = np.array(
         read_argument("copies", "positions", Vec2 if dim == 2 else Vec3, positions)[0], float
     )
-    if places.ndim != 2 or not 0 < len(places) <= MAX_NODES:
+    if points.ndim != 2 or not 0 < len(points) <= MAX_NODES:
         needs = f"shape (n, {dim}), n from 1 to {MAX_NODES:,}"
-        raise ValueError(f"copies: positions must have {needs}, got {places.shape}")
+        raise ValueError(f"copies: positions must have {needs}, got {points.shape}")
 
-    def for_each(name: str, hint: Any, given: Any) -> Vector:
+    def per_copy(name: str, hint: Any, given: Any) -> Vector:
         array, type = read_argument("copies", name, hint, given)
-        if array.shape not in (type.shape, (len(places), *type.shape)):
+        if array.shape not in (type.shape, (len(points), *type.shape)):
             raise ValueError(
-                f"copies: give {name} once or {len(places)} times, got shape {array.shape}"
+                f"copies: give {name} once or {len(points)} times, got shape {array.shape}"
             )
         if not np.isfinite(array).all():
             raise ValueError(f"copies: {name} must be finite")
-        return array * np.ones((len(places), *type.shape))
+        return array * np.ones((len(points), *type.shape))
 
     with untraced():
         if dim == 2:
-            axes = rotation_2d(for_each("rotations", Float, 0 if rotations is None else rotations))
-        else:
-            axes = quat_to_matrix(
-                for_each("rotations", Vec4, IDENTITY if rotations is None else rotations)
+            matrices = rotation_2d(
+                per_copy("rotations", Float, 0 if rotations is None else rotations)
             )
-    sizes = for_each("scales", Float, scales)
+        else:
+            matrices = quat_to_matrix(
+                per_copy("rotations", Vec4, IDENTITY if rotations is None else rotations)
+            )
+    sizes = per_copy("scales", Float, scales)
     if not sizes.all():
         raise ValueError("copies: scales must not be 0")
     if colors is not None:
         is_named = np.asarray(colors).dtype.kind == "U"
-        colors = for_each(
+        colors = per_copy(
             "colors",
             Vec3,
             np.vectorize(parse_color, signature="()->(3)")(colors) if is_named else colors,
         )
         if colors.min() < 0 or colors.max() > 1:
             raise ValueError("copies: colors must be from 0 to 1")
-    return for_each("positions", Vec2 if dim == 2 else Vec3, places), axes, sizes, colors
+    return per_copy("positions", Vec2 if dim == 2 else Vec3, points), matrices, sizes, colors

@@ -14,89 +14,95 @@ from ...lang.interval import value_range
 from ...lang.types import FLOAT
 from ...math.elementary import clamp, maximum, minimum, where
 from ...math.vectors import distance, length, max_component
-from ..arguments import is_fixed, measured, traced
+from ..arguments import PointFormula, is_fixed, precomputed, trace_point_formula
 from ..box import FAR, Box, Vector
 from ..field import Field
-from ..formula_bounds import Survey, finite_region, rounded_up
+from ..formula_bounds import FormulaAnalysis, finite_region, rounded_up
 from ..node import Bounding, Node, Sample, Sampling
 from ..sampler import Sampler
-from .deform import continued
+from .deform import extrapolate
 
-_HALVINGS = 20
-_DEPTH_MARGIN = 1.5  # over the deepest value that was sampled
+_MAX_HALVINGS = 20
+_DEPTH_MARGIN = 1.5  # a safety factor on the lowest value that was sampled
 
 
-def _survey(owner: str, formula: Any, dim: int, box: Box | None = None) -> tuple[Survey, list[Any]]:
-    routine, params = traced(owner, formula, dim)
+def _analyzed(
+    owner: str, formula: PointFormula, dim: int, box: Box | None = None
+) -> tuple[FormulaAnalysis, list[Any]]:
+    routine, params = trace_point_formula(owner, formula, dim)
     if routine.graph.results[0].type != FLOAT:
         raise ValueError(
             f"{owner}: the formula must give a float, not a {routine.graph.results[0].type}"
         )
-    return Survey(routine, box), params
+    return FormulaAnalysis(routine, box), params
 
 
 class Implicit(Node):
-    """The shape where a formula is negative. Its field is the formula over its steepest slope.
+    """The shape where a formula is negative. Its field is that over its Lipschitz bound.
 
-    With a box from the user it is cut to that box. If its slope keeps growing with the distance,
-    as a polynomial's does, it is followed only near the shape.
+    A box from the user crops the shape. If the slope keeps growing with distance, as a polynomial's
+    does, the formula is evaluated only in a region around the shape, and extrapolated outside it.
+
+    The arguments are the Lipschitz bound, the two corners of that region if `is_clamped`, and the
+    formula's Params.
     """
 
-    def __init__(self, formula: Any, dim: int, lipschitz: Any, box: Box | None) -> None:
-        self.survey, params = _survey("field", formula, dim, box)
+    def __init__(self, formula: PointFormula, dim: int, lipschitz: Any, box: Box | None) -> None:
+        self.analysis, params = _analyzed("field", formula, dim, box)
         self.dim, self.box, self.is_convex = dim, box, False
         self.quality = "estimate" if lipschitz is None else "bound"
         self.is_lipschitz = lipschitz is not None
-        self.has_guard = lipschitz is None and self.survey.has_tight_ranges
-        self.names = [each.node.attr.name for each in params]
-        specs = [each.node.attr for each in params]
+        self.has_safe_step = lipschitz is None and self.analysis.has_tight_ranges
+        self.param_names = [each.node.attr.name for each in params]
+        inputs = [each.node.attr for each in params]
         region: list[Any] = []
         if lipschitz is None:
-            lipschitz = measured("slope", partial(_slope, self.survey), specs)
-            if measured("grows", partial(_grows, self.survey), ()):
+            lipschitz = precomputed("slope", partial(_estimated_lipschitz, self.analysis), inputs)
+            if precomputed("grows", partial(_slope_grows, self.analysis), ()):
                 region = [
-                    measured(end, partial(_roomy_end, self.survey, end), specs)
+                    precomputed(end, partial(_region_corner, self.analysis, end), inputs)
                     for end in ("lo", "hi")
                 ]
-        self.is_confined = bool(region)
+        self.is_clamped = bool(region)
         super().__init__((), lipschitz, *region, *params)
 
     @property
-    def recipe(self) -> Any:
+    def recipe(self) -> object:
         return self
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
-        formula = self.survey.pruned if sampler.prune else self.survey
-        if sampler.guarded and self.has_guard:
+        formula = self.analysis.pruned if sampler.prune else self.analysis
+        lipschitz = arguments[0]
+        if sampler.safe_steps and self.has_safe_step:
             value = self._clear_radius(p)
-        elif self.is_confined:
-            held = clamp(p, *arguments[1:3])
-            value = continued(formula(held) / arguments[0], distance(p, held))
+        elif self.is_clamped:
+            clamped = clamp(p, *arguments[1:3])
+            value = extrapolate(formula(clamped) / lipschitz, distance(p, clamped))
         else:
-            value = formula(p) / arguments[0]
+            value = formula(p) / lipschitz
         if self.box is None:
             return Sample(value)
         lo, hi = np.clip([self.box.lo, self.box.hi], -FAR, FAR)
         return Sample(maximum(value, max_component(maximum(lo - p, p - hi))))
 
     def _clear_radius(self, p: Vec) -> Float:
-        """Newton's guess at the distance, halved until intervals prove it clear."""
-        value, gradient = value_and_gradient(self.survey, p)
+        """A safe step: |f| / |grad f|, halved until intervals prove that f keeps its sign."""
+        value, gradient = value_and_gradient(self.analysis, p)
         guess = minimum(abs(value) / maximum(length(gradient), 1e-30), max_component(abs(p)) + 1)
 
         def halve(i: Int, radius: Float, is_clear: Bool) -> tuple[Float, Bool]:
-            least, most = value_range(self.survey, p - radius / 2, p + radius / 2)
-            return radius / 2, (least > 0) | (most < 0)
+            low, high = value_range(self.analysis, p - radius / 2, p + radius / 2)
+            return radius / 2, (low > 0) | (high < 0)
 
-        radius, _ = loop(_HALVINGS, halve, 2 * guess, False, until=lambda _, is_clear: is_clear)
+        radius, _ = loop(_MAX_HALVINGS, halve, 2 * guess, False, until=lambda _, is_clear: is_clear)
         return where(value < 0, -radius, radius)
 
-    def bounds(self, level: float, slope: float, *rest: Any) -> Box:
+    def bounds(self, level: float, lipschitz: float, *rest: Any) -> Box:
         if self.box is not None:
             return self.box.padded(level)
-        settings = dict(zip(self.names, rest[2 * self.is_confined :], strict=True))
-        box = self.survey.enclosure(level * slope, settings)
-        if self.is_confined and level > 0:
+        settings = dict(zip(self.param_names, rest[2 * self.is_clamped :], strict=True))
+        box = self.analysis.enclosure(level * lipschitz, settings)
+        if self.is_clamped and level > 0:
             return Box.overlap([box, Box(*rest[:2])]).padded(level)
         return box
 
@@ -104,64 +110,77 @@ class Implicit(Node):
         return f"field(..., dim={self.dim})"
 
 
-def _steepest(survey: Survey, region: Box, settings: Settings) -> float:
-    """Deep inside does not count: metaballs have poles there, and no ray goes there."""
-    values, slopes = survey.samples(region, settings)
+def _max_slope(analysis: FormulaAnalysis, region: Box, settings: Settings) -> float:
+    """The steepest sampled slope, outside the shape or just inside it.
+
+    Deep inside does not count: metaballs have poles there, and no ray goes there.
+    """
+    values, slopes = analysis.samples(region, settings)
     is_near = values >= np.quantile(values[values < 0], 0.75) if (values < 0).any() else values >= 0
     return rounded_up(slopes[is_near].max(initial=0))
 
 
-def _slope(survey: Survey, settings: Settings) -> Vector:
-    return np.array(_steepest(survey, survey.region(settings), settings) or 1.0)
+def _estimated_lipschitz(analysis: FormulaAnalysis, settings: Settings) -> Vector:
+    return np.array(_max_slope(analysis, analysis.region(settings), settings) or 1.0)
 
 
-def _grows(survey: Survey, settings: Settings) -> bool:
-    near = survey.region(settings)
+def _slope_grows(analysis: FormulaAnalysis, settings: Settings) -> bool:
+    """Whether the formula is clearly steeper far from the shape than near it."""
+    near = analysis.region(settings)
     far = near.padded(10 * near.radius)
-    return _steepest(survey, far, settings) > 1.1 * _steepest(survey, near, settings)
+    return _max_slope(analysis, far, settings) > 1.1 * _max_slope(analysis, near, settings)
 
 
-def _roomy_end(survey: Survey, end: str, settings: Settings) -> Vector:
-    tight = survey.box or survey.enclosure(0, settings)
-    is_open = np.isinf(getattr(tight, end)) & (not tight.is_empty)
-    return np.where(is_open, FAR if end == "hi" else -FAR, getattr(finite_region(tight), end))
+def _region_corner(analysis: FormulaAnalysis, end: str, settings: Settings) -> Vector:
+    """The corner "lo" or "hi" of the region in which the formula is evaluated."""
+    tight = analysis.box or analysis.enclosure(0, settings)
+    is_infinite = np.isinf(getattr(tight, end)) & (not tight.is_empty)
+    return np.where(is_infinite, FAR if end == "hi" else -FAR, getattr(finite_region(tight), end))
 
 
 class Displace(Node):
-    """Adds a formula to the field. How far that can move the surface out is kept within a depth."""
+    """Adds a formula to its child's field, and divides by the sum of their slopes.
+
+    The formula is clamped from below at a measured depth, so that the shape's bounds always hold.
+    """
 
     name = "displace"
-    shown = (...,)
+    user_arguments = (...,)
 
-    def __init__(self, child: Node, formula: Any, lipschitz: Any) -> None:
-        self.survey, params = _survey("displace", formula, child.dim)
-        self.at_best = "estimate" if lipschitz is None else "bound"
+    def __init__(self, child: Node, formula: PointFormula, lipschitz: Any) -> None:
+        self.analysis, params = _analyzed("displace", formula, child.dim)
+        self.best_quality = "estimate" if lipschitz is None else "bound"
         field = Field(child)
-        specs = [*field.params.values(), *(each.node.attr for each in params)]
+        inputs = [*field.params.values(), *(each.node.attr for each in params)]
         own = {each.node.attr.name for each in params}
-        limits = measured("limits", partial(_limits, self.survey, field, own), specs)
+        limits = precomputed("limits", partial(_depth_and_slope, self.analysis, field, own), inputs)
         if lipschitz is None:
             lipschitz = np.array(limits[1]) if is_fixed(limits) else limits.y
         super().__init__([child], lipschitz, limits)
 
     @property
-    def recipe(self) -> Any:
+    def recipe(self) -> object:
         return self
 
     def sample(self, p: Vec, slope: Float, limits: Vec) -> Sampling:
-        inner = yield self.child, p
-        return inner.at((inner.distance + maximum(self.survey(p), -limits.x)) / (1 + slope))
+        inner, depth = (yield self.child, p), limits.x
+        return inner.with_distance(
+            (inner.distance + maximum(self.analysis(p), -depth)) / (1 + slope)
+        )
 
     def bounds(self, level: float, slope: float, limits: Vector) -> Bounding:
-        return (yield self.child, level * (1 + slope) + limits[0])
+        depth, _ = limits
+        return (yield self.child, level * (1 + slope) + depth)
 
 
-def _limits(survey: Survey, field: Field, own: set[str], settings: Settings) -> Vector:
+def _depth_and_slope(
+    analysis: FormulaAnalysis, field: Field, own: set[str], settings: Settings
+) -> Vector:
     """How far below 0 the formula goes around the shape, and its steepest slope there."""
     ours = {name: value for name, value in settings.items() if name in own}
     region, depth = finite_region(field.bounds(settings)), 0.0
     for _ in range(3):  # the displaced surface reaches farther, where the formula may go deeper
-        values, slopes = survey.samples(region.padded(depth), ours)
+        values, slopes = analysis.samples(region.padded(depth), ours)
         depth = max(-values.min(initial=0) * _DEPTH_MARGIN, depth)
-    proven = -survey.least(ours)
+    proven = -analysis.lower_bound(ours)
     return np.array([proven if proven <= 2 * depth else depth, rounded_up(slopes.max(initial=0))])

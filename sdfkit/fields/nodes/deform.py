@@ -1,7 +1,8 @@
-"""Nodes that twist, bend and taper space.
+"""Domain deformations: twist, bend and taper.
 
-Each stretches space more the farther out it reaches. So it acts only within a cylinder around the
-shape, where that stretch has a limit to divide by, and the distance to the cylinder does the rest.
+Each stretches space more the farther it is from its axis, so it has no global Lipschitz bound. It
+therefore acts only within a cylinder around the shape, and the field is divided by the largest
+stretch there. Outside the cylinder, the field is extrapolated from its wall.
 """
 
 from typing import Any
@@ -20,23 +21,23 @@ from ..box import FAR, Box, Vector
 from ..node import Bounding, Node, Sampling
 
 _MARGIN = 1.02  # keeps the surface off the cylinder's wall
-_THINNEST = 1e-3  # a taper stops short of a point
+_MIN_TAPER_SCALE = 1e-3  # a taper stops short of a point
 
 
 @function
-def continued(at_wall: Float, beyond: Float) -> Float:
-    """A field's value some way beyond a convex region, from that at the nearest point within."""
-    return length(vec2(maximum(at_wall, 0), beyond)) + minimum(at_wall, 0)
+def extrapolate(at_boundary: Float, beyond: Float) -> Float:
+    """A field's value beyond a convex region, from its value at the region's nearest point."""
+    return length(vec2(maximum(at_boundary, 0), beyond)) + minimum(at_boundary, 0)
 
 
 class _Deformation(Node):
-    at_best = "bound"
-    shows = 1
+    best_quality = "bound"
+    user_argument_count = 1
     axis = 1  # of the cylinder
 
     def __init__(self, child: Node, rate: Any) -> None:
         lo, hi = corners_of(child)
-        self.across = [each for each in range(child.dim) if each != self.axis]
+        self.radial_axes = [each for each in range(child.dim) if each != self.axis]
         if self.radius(default_of(lo), default_of(hi)) >= FAR:
             name = "xyz"[self.axis]
             raise ValueError(
@@ -46,23 +47,26 @@ class _Deformation(Node):
         super().__init__([child], rate, lo, hi)
 
     def radial(self, v: Any) -> Any:
-        return vec2(*[v[each] for each in self.across], *[0] * (2 - len(self.across)))
+        """The components of a vector across the cylinder's axis, as a vec2."""
+        return vec2(*[v[each] for each in self.radial_axes], *[0] * (2 - len(self.radial_axes)))
 
     def radius(self, lo: Any, hi: Any) -> Any:
+        """The radius of a cylinder around the box from lo to hi."""
         return length(self.radial(maximum(abs(lo), abs(hi)))) * _MARGIN
 
-    def reach(self, inner: Box, radius: float, level: float) -> Box:
-        """The child's box along the axis, and this radius around it."""
-        is_across = np.isin(range(self.dim), self.across)
+    def cylinder_bounds(self, inner: Box, radius: float, level: float) -> Box:
+        """A box with the child's extent along the axis, and this radius across it."""
+        is_radial = np.isin(range(self.dim), self.radial_axes)
         side = radius + max(level, 0)
         return (
             inner
             if inner.is_empty
-            else Box(np.where(is_across, -side, inner.lo), np.where(is_across, side, inner.hi))
+            else Box(np.where(is_radial, -side, inner.lo), np.where(is_radial, side, inner.hi))
         )
 
 
 def _shear_stretch(shear: Any) -> Any:
+    """The largest singular value of the matrix [[1, shear], [0, 1]]."""
     return (shear + sqrt(shear * shear + 4)) / 2
 
 
@@ -71,16 +75,18 @@ class Twist(_Deformation):
 
     def sample(self, p: Vec3, rate: Float, lo: Vec3, hi: Vec3) -> Sampling:
         radius = self.radius(lo, hi)
-        held = clamp_length(p.xz, radius)
-        turned = rotate_2d(held, rate * p.y)
-        inner = yield self.child, vec3(turned.x, p.y, turned.y)
-        return inner.at(
-            continued(inner.distance / _shear_stretch(abs(rate) * radius), distance(p.xz, held))
+        clamped = clamp_length(p.xz, radius)
+        rotated = rotate_2d(clamped, rate * p.y)
+        inner = yield self.child, vec3(rotated.x, p.y, rotated.y)
+        return inner.with_distance(
+            extrapolate(
+                inner.distance / _shear_stretch(abs(rate) * radius), distance(p.xz, clamped)
+            )
         )
 
     def bounds(self, level: float, rate: float, lo: Vector, hi: Vector) -> Bounding:
         radius = self.radius(lo, hi)
-        return self.reach(
+        return self.cylinder_bounds(
             (yield self.child, level * _shear_stretch(abs(rate) * radius)), radius, level
         )
 
@@ -91,14 +97,18 @@ class Bend(_Deformation):
 
     def sample(self, p: Vec, rate: Float, lo: Vec, hi: Vec) -> Sampling:
         radius = self.radius(lo, hi)
-        held = clamp_length(p.xy, radius)
-        turned = rotate_2d(held, -rate * held.x)
-        inner = yield self.child, turned if self.dim == 2 else vec3(turned, p.z)
-        return inner.at(continued(inner.distance / (1 + abs(rate) * radius), distance(p.xy, held)))
+        clamped = clamp_length(p.xy, radius)
+        rotated = rotate_2d(clamped, -rate * clamped.x)
+        inner = yield self.child, rotated if self.dim == 2 else vec3(rotated, p.z)
+        return inner.with_distance(
+            extrapolate(inner.distance / (1 + abs(rate) * radius), distance(p.xy, clamped))
+        )
 
     def bounds(self, level: float, rate: float, lo: Vector, hi: Vector) -> Bounding:
         radius = self.radius(lo, hi)
-        return self.reach((yield self.child, level * (1 + abs(rate) * radius)), radius, level)
+        return self.cylinder_bounds(
+            (yield self.child, level * (1 + abs(rate) * radius)), radius, level
+        )
 
 
 class Taper(_Deformation):
@@ -111,24 +121,26 @@ class Taper(_Deformation):
                 "taper: the shape must be bounded along y. Intersect it with a box first"
             )
 
-    def _limits(self, rate: Any, lo: Any, hi: Any) -> tuple[Any, Any]:
+    def _max_scale_and_slope(self, rate: Any, lo: Any, hi: Any) -> tuple[Any, Any]:
         """The largest scale of a slice, and the steepest slope of the scaled field."""
         radius = self.radius(lo, hi)
-        widest = maximum(1 + maximum(rate * lo[1], rate * hi[1]), _THINNEST)
-        return widest, maximum(widest, 1) + abs(rate) * (
+        max_scale = maximum(1 + maximum(rate * lo[1], rate * hi[1]), _MIN_TAPER_SCALE)
+        return max_scale, maximum(max_scale, 1) + abs(rate) * (
             radius + length(vec2(2 * radius, hi[1] - lo[1]))
         )
 
     def sample(self, p: Vec, rate: Float, lo: Vec, hi: Vec) -> Sampling:
-        radius, (widest, slope) = self.radius(lo, hi), self._limits(rate, lo, hi)
-        scale = maximum(1 + rate * clamp(p.y, lo.y, hi.y), _THINNEST)
+        radius, (max_scale, slope) = self.radius(lo, hi), self._max_scale_and_slope(rate, lo, hi)
+        scale = maximum(1 + rate * clamp(p.y, lo.y, hi.y), _MIN_TAPER_SCALE)
         unscaled: Vec2 = self.radial(p) / scale
-        held = clamp_length(unscaled, radius)
-        inner = yield self.child, vec3(held.x, p.y, held.y)[: self.dim]
-        tapered = continued(inner.distance, distance(unscaled, held)) * scale / slope
-        around = maximum(length(self.radial(p)) - radius * widest, maximum(lo.y - p.y, p.y - hi.y))
-        return inner.at(maximum(tapered, around))
+        clamped = clamp_length(unscaled, radius)
+        inner = yield self.child, vec3(clamped.x, p.y, clamped.y)[: self.dim]
+        tapered = extrapolate(inner.distance, distance(unscaled, clamped)) * scale / slope
+        around = maximum(
+            length(self.radial(p)) - radius * max_scale, maximum(lo.y - p.y, p.y - hi.y)
+        )
+        return inner.with_distance(maximum(tapered, around))
 
     def bounds(self, level: float, rate: float, lo: Vector, hi: Vector) -> Box:
-        side = self.radius(lo, hi) * self._limits(rate, lo, hi)[0]
-        return self.reach(Box(lo, hi), side, 0).padded(level)
+        side = self.radius(lo, hi) * self._max_scale_and_slope(rate, lo, hi)[0]
+        return self.cylinder_bounds(Box(lo, hi), side, 0).padded(level)

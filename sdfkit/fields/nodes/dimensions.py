@@ -11,15 +11,15 @@ from ...lang.inputs import Settings
 from ...math.construct import vec2, vec3
 from ...math.elementary import clamp, maximum, saturate
 from ...math.vectors import corner_distance, distance, length
-from ..arguments import default_of, is_fixed, measured
+from ..arguments import default_of, is_fixed, precomputed
 from ..bounds import corners_of
 from ..box import FAR, Box, Vector
 from ..field import Field
 from ..node import Bounding, Node, Sampling
 from .booleans import Union, mix_samples
-from .deform import continued
+from .deform import extrapolate
 
-_LOFT_SAMPLES = 96
+_LOFT_SAMPLES = 96  # along each axis, to compare a loft's two fields
 
 
 def _with_depth(flat: Box, half_depth: float) -> Box:
@@ -28,7 +28,7 @@ def _with_depth(flat: Box, half_depth: float) -> Box:
 
 class Extrude(Node):
     name = "extrude"
-    keeps_convex = True
+    preserves_convexity = True
 
     def __init__(self, child: Node, half_height: Any) -> None:
         super().__init__([child], half_height)
@@ -36,20 +36,24 @@ class Extrude(Node):
 
     def sample(self, p: Vec3, half_height: Float) -> Sampling:
         inner = yield self.child, p.xy
-        return inner.at(corner_distance(vec2(inner.distance, abs(p.z) - half_height)))
+        return inner.with_distance(corner_distance(vec2(inner.distance, abs(p.z) - half_height)))
 
     def bounds(self, level: float, half_height: float) -> Bounding:
         return _with_depth((yield self.child, level), half_height + level)
 
 
 class Revolve(Node):
-    """What lies left of the axis is left out, and the distance to it would then be too short."""
+    """A solid of revolution about y.
+
+    The profile left of the axis is not part of the solid, but still lowers the field. So the field
+    is exact only if the profile lies wholly to the right.
+    """
 
     name = "revolve"
 
     def __init__(self, child: Node) -> None:
         lo, _ = corners_of(child)
-        self.at_best = "exact" if is_fixed(lo) and lo[0] > 0 else "bound"
+        self.best_quality = "exact" if is_fixed(lo) and lo[0] > 0 else "bound"
         super().__init__([child])
         self.dim = 3
 
@@ -63,11 +67,15 @@ class Revolve(Node):
 
 
 class Loft(Node):
-    """The blend's slope along z is the gap between the two fields over the height."""
+    """Interpolates two 2D fields along z.
+
+    The slope along z is the difference of the fields over the height. Dividing by the steepest
+    slope that this can give keeps the field a bound.
+    """
 
     name = "loft"
-    at_best = "bound"
-    shows = 1
+    best_quality = "bound"
+    user_argument_count = 1
 
     def __init__(self, ends: Sequence[Node], half_height: Any) -> None:
         both = Union(ends, np.array(0.0))
@@ -77,38 +85,46 @@ class Loft(Node):
                 "loft: both shapes must be bounded. Intersect them with a rectangle first"
             )
         hull, a, b = map(Field, (both, *ends))
-        gap = measured("gap", partial(_widest_gap, hull, a, b), hull.params.values())
-        super().__init__(ends, half_height, gap, lo, hi)
+        difference = precomputed("gap", partial(_max_difference, hull, a, b), hull.params.values())
+        super().__init__(ends, half_height, difference, lo, hi)
         self.dim = 3
 
-    def sample(self, p: Vec3, half_height: Float, gap: Float, lo: Vec2, hi: Vec2) -> Sampling:
-        height, held = maximum(2 * half_height, 1e-9), clamp(p.xy, *_roomy(lo, hi))
-        ends = (yield self.children[0], held), (yield self.children[1], held)
+    def sample(
+        self, p: Vec3, half_height: Float, difference: Float, lo: Vec2, hi: Vec2
+    ) -> Sampling:
+        height, clamped = maximum(2 * half_height, 1e-9), clamp(p.xy, *_padded(lo, hi))
+        ends = (yield self.children[0], clamped), (yield self.children[1], clamped)
         blend = mix_samples(*ends, saturate(p.z / height + 0.5))
-        across = continued(blend.distance / length(vec2(1, gap / height)), distance(p.xy, held))
-        return blend.at(maximum(across, abs(p.z) - half_height))
+        across = extrapolate(
+            blend.distance / length(vec2(1, difference / height)), distance(p.xy, clamped)
+        )
+        return blend.with_distance(maximum(across, abs(p.z) - half_height))
 
-    def bounds(self, level: float, half_height: float, gap: float, lo: Vector, hi: Vector) -> Box:
-        flat = Box(*_roomy(lo, hi)).padded(level) if level > 0 else Box(lo, hi)
+    def bounds(
+        self, level: float, half_height: float, difference: float, lo: Vector, hi: Vector
+    ) -> Box:
+        flat = Box(*_padded(lo, hi)).padded(level) if level > 0 else Box(lo, hi)
         return _with_depth(flat, half_height + level)
 
 
-def _roomy(lo: Any, hi: Any) -> tuple[Any, Any]:
+def _padded(lo: Any, hi: Any) -> tuple[Any, Any]:
     return lo - 0.02 * (hi - lo), hi + 0.02 * (hi - lo)
 
 
-def _widest_gap(both: Field, a: Field, b: Field, settings: Settings) -> Vector:
-    """The most that two fields differ: at the samples, and what their slopes allow between."""
+def _max_difference(both: Field, a: Field, b: Field, settings: Settings) -> Vector:
+    """A bound on |a - b| in their box: the largest sample, plus the most between samples."""
     box = both.bounds(settings)
-    lo, hi = _roomy(box.lo, box.hi) if box.is_finite else np.zeros((2, 2))
+    lo, hi = _padded(box.lo, box.hi) if box.is_finite else np.zeros((2, 2))
     points = vec2(*np.meshgrid(*np.linspace(lo, hi, _LOFT_SAMPLES).T))
-    gaps = a.distance(points, params=a.own(settings)) - b.distance(points, params=b.own(settings))
-    return np.array(abs(gaps).max() + distance(lo, hi) / (_LOFT_SAMPLES - 1))
+    differences = a.distance(points, params=a.own(settings)) - b.distance(
+        points, params=b.own(settings)
+    )
+    return np.array(abs(differences).max() + distance(lo, hi) / (_LOFT_SAMPLES - 1))
 
 
 class Slice(Node):
     name = "slice"
-    at_best = "bound"
+    best_quality = "bound"
 
     def __init__(self, child: Node, offset: Any, axis: str) -> None:
         super().__init__([child], offset)
@@ -116,7 +132,7 @@ class Slice(Node):
         self.plane = {"x": [2, 1], "y": [0, 2], "z": [0, 1]}[axis]
 
     @property
-    def recipe(self) -> Any:
+    def recipe(self) -> object:
         return Slice, self.axis
 
     def sample(self, p: Vec2, offset: Float) -> Sampling:

@@ -1,4 +1,4 @@
-"""Nodes that move, turn, mirror and stretch a shape."""
+"""Nodes that translate, rotate, mirror, scale and elongate a shape."""
 
 from typing import Any
 
@@ -15,15 +15,24 @@ from ..node import Bounding, Node, Sampling
 _SMALLEST_SCALE = 1e-9  # for a Param that passes through 0
 
 
-def _homogeneous(linear: Vector, shift: Any = 0) -> Vector:
+def _homogeneous(linear: Vector, shift: Vector | float = 0) -> Vector:
     matrix = np.zeros((len(linear) + 1,) * 2)
     matrix[:-1, :-1], matrix[:-1, -1], matrix[-1, -1] = linear, shift, 1
     return matrix
 
 
-class Translate(Node):
+class AffineNode(Node):
+    """A transform with one argument, which can be folded into a matrix."""
+
+    preserves_convexity = is_flattenable = True
+
+    def affine(self, argument: Vector, /) -> tuple[Vector, float]:
+        """The homogeneous matrix into the child's space, and the factor on its distances."""
+        raise NotImplementedError
+
+
+class Translate(AffineNode):
     name = "translate"
-    keeps_convex = passes_parts = True
 
     def sample(self, p: Vec, offset: Vec) -> Sampling:
         return (yield self.child, p - offset)
@@ -35,20 +44,19 @@ class Translate(Node):
         return _homogeneous(np.eye(self.dim), -offset), 1
 
 
-class Rotate(Node):
+class Rotate(AffineNode):
     name = "rotate"
-    keeps_convex = passes_parts = True
 
     def __init__(self, child: Node, angle: Any, *axis: Any) -> None:
         matrix = rotation_3d(*axis, angle) if axis else rotation_2d(angle)
         if is_fixed(matrix):  # so that a quarter turn of an infinite shape keeps its finite axes
             matrix[abs(matrix) < 1e-15] = 0
         super().__init__([child], matrix)
-        self.given = (angle, *axis)
+        self._angle_and_axis = (angle, *axis)
 
     @property
-    def shown(self) -> tuple[Any, ...]:
-        return self.given
+    def user_arguments(self) -> tuple[Any, ...]:
+        return self._angle_and_axis
 
     def sample(self, p: Vec, matrix: Mat) -> Sampling:
         return (yield self.child, p @ matrix)
@@ -60,9 +68,8 @@ class Rotate(Node):
         return _homogeneous(matrix.T), 1
 
 
-class Flip(Node):
+class Flip(AffineNode):
     name = "flip"
-    keeps_convex = passes_parts = True
 
     def sample(self, p: Vec, normal: Vec) -> Sampling:
         return (yield self.child, reflect(p, normal))
@@ -76,7 +83,7 @@ class Flip(Node):
 
 class Elongate(Node):
     name = "elongate"
-    at_best = "bound"  # its core is flat
+    best_quality = "bound"  # the field is constant across the stretched core
 
     def sample(self, p: Vec, half_size: Vec) -> Sampling:
         return (yield self.child, p - clamp(p, -abs(half_size), abs(half_size)))
@@ -86,15 +93,14 @@ class Elongate(Node):
         return Box(inner.lo - abs(half_size), inner.hi + abs(half_size))
 
 
-class Scale(Node):
+class Scale(AffineNode):
     """Distances shrink by the smallest factor, so a stretched field never overstates."""
 
     name = "scale"
-    keeps_convex = passes_parts = True
 
     def __init__(self, child: Node, factor: Any) -> None:
         is_uniform = np.ptp(abs(factor)) == 0 if is_fixed(factor) else not factor.type.shape
-        self.at_best = "exact" if is_uniform else "bound"
+        self.best_quality = "exact" if is_uniform else "bound"
         super().__init__([child], factor)
 
     def sample(self, p: Vec, factor: Float) -> Sampling:
@@ -103,7 +109,9 @@ class Scale(Node):
             size = maximum(size, _SMALLEST_SCALE)
             factor = where(factor < 0, -size, size)
         inner = yield self.child, p / factor
-        return inner.at(inner.distance * (min_component(size) if size.type.shape else size))
+        return inner.with_distance(
+            inner.distance * (min_component(size) if size.type.shape else size)
+        )
 
     def _factors(self, factor: Vector) -> Vector:
         size = (

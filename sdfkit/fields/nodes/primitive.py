@@ -1,4 +1,4 @@
-"""The leaves of a tree."""
+"""`Primitive`: a leaf whose field is a closed-form formula."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -14,13 +14,13 @@ from ..node import Node, Quality, Sample
 
 
 class PrimitiveKind(NamedTuple):
-    """One entry of the catalogue."""
+    """A primitive's distance formula, and what is known about it."""
 
     formula: Formula[..., Any]
     bounds: Callable[..., Box]  # of {distance <= level}, from (level, *arguments)
     quality: Quality
     is_convex: bool
-    has_quality: Callable[..., bool] | None  # for these arguments; if not, it is a bound
+    has_quality: Callable[..., bool] | None  # of the arguments; where false, it is only a bound
 
     @property
     def name(self) -> str:
@@ -28,7 +28,7 @@ class PrimitiveKind(NamedTuple):
 
     @property
     def parameters(self) -> list[Parameter]:
-        """All but the point."""
+        """The formula's parameters after the point."""
         return self.formula.evaluator.function.parameters[1:]
 
     @property
@@ -41,7 +41,7 @@ class PrimitiveKind(NamedTuple):
         return PrimitiveKind, tuple(self)
 
 
-KINDS: dict[Any, PrimitiveKind] = {}  # by formula
+KINDS: dict[Any, PrimitiveKind] = {}  # the catalogue of shapes, keyed by formula
 
 
 def _kind_of(formula: Any) -> PrimitiveKind:
@@ -61,7 +61,7 @@ class Primitive(Node):
         self.tables = [i for i, each in enumerate(kind.parameters) if each.hint.family == "rows"]
 
     @property
-    def recipe(self) -> Any:
+    def recipe(self) -> object:
         return self.name
 
     def sample(self, p: Vec, *arguments: Any) -> Sample:

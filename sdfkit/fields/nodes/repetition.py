@@ -1,10 +1,11 @@
-"""Nodes that repeat a shape.
+"""Domain repetition, on a grid and around an axis.
 
-Folding space into one cell is wrong whenever a neighbouring copy is the nearer. These look at
-every copy whose box comes within half a period of the point, and the nearest is among those.
+Folding space into one cell is wrong wherever a neighbouring copy is the nearer one. So these nodes
+sample every copy whose box comes within half a period of the point. The nearest is among them.
 """
 
 import math
+from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
@@ -36,23 +37,23 @@ MAX_COPIES_AT_A_POINT = 4096
 
 
 class _Repetition(Node):
-    at_best = "bound"
+    best_quality = "bound"
 
     def __init__(self, child: Node, *arguments: Any) -> None:
-        # A field that is only a bound may rank far copies otherwise than their true distances do.
-        # It then takes a small step where the copies in view change, though it never overstates.
+        # If the child is only a bound, a copy that is not sampled may have the lowest value. The
+        # field then jumps a little where the sampled copies change, but it never overstates.
         self.is_lipschitz = child.quality == "exact"
-        self.margin = 0.5 if self.is_lipschitz else 1.0
-        self.nearer = Union([child], np.array(0.0))
+        self.margin = 0.5 if self.is_lipschitz else 1.0  # periods around each copy's box
+        self.union = Union([child], np.array(0.0))
         super().__init__([child], *arguments, *corners_of(child))
 
     @property
-    def recipe(self) -> Any:
+    def recipe(self) -> object:
         return type(self), self.margin
 
 
 class Repeat(_Repetition):
-    """A count of 0 is endless, and a period of 0 leaves its axis alone."""
+    """Copies on a grid. A count of 0 is endless, and a period of 0 leaves its axis alone."""
 
     name = "repeat"
 
@@ -75,32 +76,32 @@ class Repeat(_Repetition):
             )
 
     @property
-    def shown(self) -> tuple[Any, ...]:
+    def user_arguments(self) -> tuple[Any, ...]:
         return self.arguments[: 2 if self.arguments[1].any() else 1]
 
-    def describe(self, children: Any, arguments: Any) -> str:
+    def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return f"{children[0]}.repeat({', count='.join(arguments)})"
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Vec) -> Sample:
         period, count, lo, hi = arguments
-        step, top = maximum(period, 0), maximum(count - 1, 0)
-        place = safe_divide(p - (lo + hi) / 2, step) + top / 2
+        step, last_index = maximum(period, 0), maximum(count - 1, 0)
+        index = safe_divide(p - (lo + hi) / 2, step) + last_index / 2
         reach = where(step > 0, (hi - lo) / 2 / step + self.margin, 0)
         first, last = (
-            where(step > 0, where(count > 0, clamp(end, 0, top), end), 0)
-            for end in (ceil(place - reach), floor(place + reach))
+            where(step > 0, where(count > 0, clamp(end, 0, last_index), end), 0)
+            for end in (ceil(index - reach), floor(index + reach))
         )
-        spans = maximum(last - first, 0) + 1
+        counts = maximum(last - first, 0) + 1
 
         def add_copy(i: Int, total: Sample, cell: Vec) -> tuple[Sample, Vec]:
-            copy = sampler(self.child, p - (first + cell - top / 2) * step)
+            copy = sampler(self.child, p - (first + cell - last_index / 2) * step)
             digits, carry = [], 1
-            for digit, span in zip(cell, spans, strict=True):  # count like an odometer
-                digits.append(where(digit + carry < span, digit + carry, 0))
-                carry = where(digit + carry < span, 0, 1)
-            return self.nearer.join(total, copy, 0), digits
+            for digit, limit in zip(cell, counts, strict=True):  # count like an odometer
+                digits.append(where(digit + carry < limit, digit + carry, 0))
+                carry = where(digit + carry < limit, 0, 1)
+            return self.union.join(total, copy, 0), digits
 
-        copies = minimum(math.prod(spans), MAX_COPIES_AT_A_POINT)
+        copies = minimum(math.prod(counts), MAX_COPIES_AT_A_POINT)
         return sampler.fold(self, to_int(copies), add_copy, (0,) * self.dim)
 
     def bounds(self, level: float, period: Vector, count: Vector, *_: Any) -> Bounding:
@@ -115,38 +116,38 @@ class Repeat(_Repetition):
 
 class RepeatPolar(_Repetition):
     name = "repeat_polar"
-    shows = 1
+    user_argument_count = 1
 
-    def _plane(self, v: Any) -> Any:
-        """Seen from the tip of the axis, so that copies go counter-clockwise."""
+    def _in_plane(self, v: Any) -> Any:
+        """The components across the axis, in the order that makes angles counter-clockwise."""
         return v if self.dim == 2 else vec2(v[2], v[0])
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         count, lo, hi = arguments
-        low, high = self._plane(lo), self._plane(hi)
+        low, high = self._in_plane(lo), self._in_plane(hi)
         middle: Vec2 = (low + high) / 2
         corners = [vec2(x, y) for x, y in product((low.x, high.x), (low.y, high.y))]
-        spread = max_component([abs(signed_angle(middle, corner)) for corner in corners])
-        holds_axis = max_component(maximum(low, -high)) <= 0
+        half_angle = max_component([abs(signed_angle(middle, corner)) for corner in corners])
+        contains_axis = max_component(maximum(low, -high)) <= 0
         step: Float = math.tau / count
-        reach = where(holds_axis, math.pi, spread) / step + self.margin
-        place = (atan2(*self._plane(p).yx) - atan2(*middle.yx)) / step
-        first = ceil(place - reach)
+        reach = where(contains_axis, math.pi, half_angle) / step + self.margin
+        index = (atan2(*self._in_plane(p).yx) - atan2(*middle.yx)) / step
+        first = ceil(index - reach)
 
         def add_copy(i: Int, total: Sample) -> tuple[Sample]:
-            turned = rotate_2d(self._plane(p), -step * (first + i))
-            point = turned if self.dim == 2 else vec3(turned.y, p.y, turned.x)
-            return (self.nearer.join(total, sampler(self.child, point), 0),)
+            rotated = rotate_2d(self._in_plane(p), -step * (first + i))
+            point = rotated if self.dim == 2 else vec3(rotated.y, p.y, rotated.x)
+            return (self.union.join(total, sampler(self.child, point), 0),)
 
         return sampler.fold(
-            self, to_int(clamp(floor(place + reach) - first + 1, 1, count)), add_copy
+            self, to_int(clamp(floor(index + reach) - first + 1, 1, count)), add_copy
         )
 
     def bounds(self, level: float, *_: Any) -> Bounding:
         inner = yield self.child, level
         if inner.is_empty:
             return inner
-        radius = length(self._plane(np.maximum(abs(inner.lo), abs(inner.hi))))
+        radius = length(self._in_plane(np.maximum(abs(inner.lo), abs(inner.hi))))
         if self.dim == 2:
             return Box.ball(radius, 2)
         return Box((-radius, inner.lo[1], -radius), (radius, inner.hi[1], radius))

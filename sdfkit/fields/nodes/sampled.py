@@ -1,10 +1,14 @@
-"""Leaves that read their field from tables: samples on a grid, and outlines of many edges."""
+"""Leaves that read their field from tables: samples on a grid, and outlines of many edges.
+
+Each table is made once, through `derived`, so that all of a shape's formulas share it.
+"""
 
 from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...lang.control import loop
 from ...lang.hints import Float, Int, Vec, Vec2
@@ -18,70 +22,70 @@ from ..box import Box, Vector
 from ..lattice import Lattice, flat_index
 from ..node import Node, Sample
 from ..sampler import Sampler
-from .deform import continued
+from .deform import extrapolate
 
-MOST_EXPORTED = 2**12  # drivers take minutes over a longer constant array
-RING = 8  # cells by which each grid of `Rings` reaches past the box
+MAX_EXPORTED_SAMPLES = 2**12  # drivers take minutes over a longer constant array
+GRID_BORDER = 8  # cells by which each of the `NestedGrids` reaches past the box
 
 
 class _Sampled(Node):
     is_convex = False
 
     @property
-    def recipe(self) -> Any:
+    def recipe(self) -> object:
         return self
-
-    def table(self, name: str) -> Value:
-        """Made once, so that all formulas share one copy."""
-        return self.derived(_Sampled._make_table, name)
-
-    def _make_table(self, name: str) -> Value:
-        return Table(getattr(self, name))
 
 
 class Voxels(_Sampled):
-    """Linear between the samples, which can be steeper than they are: up to `slope`."""
+    """Trilinear (in 2D, bilinear) interpolation of samples on a lattice.
 
-    name, quality, is_lipschitz, has_guard = "voxels", "estimate", False, True
+    The interpolant can be steeper than the field that was sampled, up to `lipschitz`, so rays take
+    shorter steps near the surface.
+    """
+
+    name = "voxels"
+    quality = "estimate"
+    is_lipschitz = False
+    has_safe_step = True
 
     def __init__(self, values: Vector, lattice: Lattice) -> None:
         self.dim, self.values, self.lattice = values.ndim, np.asarray(values, np.float32), lattice
         super().__init__(())
         core = tuple(slice(lattice.rim, lattice.rim + count + 1) for count in lattice.cells)
-        rises = [
+        axis_slopes = [
             abs(np.diff(self.values[core], axis=k)).max() / step
             for k, step in enumerate(lattice.step)
         ]
-        self.slope, self.is_distance = max(float(np.linalg.norm(rises)), 1.0), max(rises) < 1.2
+        self.lipschitz = max(float(np.linalg.norm(axis_slopes)), 1.0)
+        self.is_distance = max(axis_slopes) < 1.2  # the samples look like true distances
 
-    @property
-    def flat(self) -> Any:
-        return self.values.ravel()
+    def _value_table(self) -> Value:
+        return Table(self.values.ravel())
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
-        if not sampler.prune and self.values.size > MOST_EXPORTED:
+        if not sampler.prune and self.values.size > MAX_EXPORTED_SAMPLES:
             raise ValueError(
                 f"{self.values.size:,} samples are too many for GLSL source. Use save_texture"
             )
-        lattice, table, shape = self.lattice, self.table("flat"), self.values.shape
+        lattice, table, shape = self.lattice, self.derived(Voxels._value_table), self.values.shape
         lo, hi = np.array([axis[[0, -1]] for axis in lattice.axes]).T
-        held = clamp(p, lo, hi)
-        cell = clamp(floor(lattice.place_of(held)), 0, np.subtract(shape, 2.0))
+        clamped = clamp(p, lo, hi)
+        cell = clamp(floor(lattice.index_of(clamped)), 0, np.subtract(shape, 2.0))
         start = lattice.point_at(cell)
-        shares = (held - start) / (lattice.point_at(cell + 1) - start)
+        weights = (clamped - start) / (lattice.point_at(cell + 1) - start)
         first = flat_index(to_int(cell), shape)
         corners = [
             table[first + flat_index(corner, shape)] for corner in product((0, 1), repeat=self.dim)
         ]
-        for share in reversed(list(shares)):
-            corners = [lerp(a, b, share) for a, b in zip(corners[::2], corners[1::2], strict=True)]
+        for weight in reversed(list(weights)):
+            corners = [lerp(a, b, weight) for a, b in zip(corners[::2], corners[1::2], strict=True)]
         value = maximum(
-            continued(corners[0], distance(p, held)), max_component(maximum(lo - p, p - hi))
+            extrapolate(corners[0], distance(p, clamped)), max_component(maximum(lo - p, p - hi))
         )
-        if not sampler.guarded:
+        if not sampler.safe_steps:
             return Sample(value)
         is_far = self.is_distance & (value > 4 * float(lattice.step.max()))
-        return Sample(value * where(is_far, 0.9, 1 / self.slope))
+        return Sample(value * where(is_far, 0.9, 1 / self.lipschitz))
 
     def bounds(self, level: float) -> Box:
         is_in, ends = self.values <= level, []
@@ -97,73 +101,112 @@ class Voxels(_Sampled):
         return f"voxels(<{' x '.join(map(str, self.values.shape))}>)"
 
 
-class Rings(NamedTuple):
+class NestedGrids(NamedTuple):
     """Grids around a box, each with cells twice as large as the last, and reaching twice as far."""
 
     lo: Vector
     hi: Vector
-    cell: float
+    cell: float  # the size of a cell in the finest grid
     levels: int
 
     @property
-    def grids(self) -> Vector:
-        """For each its corner, the size of a cell, and its cells along x and y."""
-        cells = self.cell * 2.0 ** np.arange(self.levels)[:, None]
-        counts = np.ceil((self.hi - self.lo) / cells) + 2 * RING + 1
-        return np.hstack([self.lo - RING * cells, cells, counts])
+    def cell_sizes(self) -> Vector:
+        return self.cell * 2.0 ** np.arange(self.levels)
+
+    @property
+    def origins(self) -> Vector:
+        return self.lo - GRID_BORDER * self.cell_sizes[:, None]
+
+    @property
+    def counts(self) -> Vector:
+        """Each grid's number of cells along x and y."""
+        return np.ceil((self.hi - self.lo) / self.cell_sizes[:, None]) + 2 * GRID_BORDER + 1
 
     def cell_of(self, p: Vec2) -> Int:
-        """Counted through all grids. From beyond the last, it looks toward the middle."""
-        grids, middle = self.grids, (self.lo + self.hi) / 2
-        firsts = np.cumsum([0, *grids[:-1, 3:].prod(axis=1)])
-        beyond = max_component(maximum(self.lo - p, p - self.hi)) / (RING * self.cell)
+        """The index of p's cell, counted through all grids from the finest.
+
+        A point beyond the coarsest grid is first moved toward the middle, until it lies within.
+        """
+        middle = (self.lo + self.hi) / 2
+        firsts = np.cumsum([0, *self.counts[:-1].prod(axis=1)])
+        beyond = max_component(maximum(self.lo - p, p - self.hi)) / (GRID_BORDER * self.cell)
         level = to_int(clamp(ceil(log2(maximum(beyond, 1))), 0, self.levels - 1))
-        held = middle + (p - middle) / maximum(beyond / 2.0 ** (self.levels - 1), 1)
-        grid = Table(grids[:, :3])[level]
-        sizes = Table(np.column_stack([grids[:, 3:], firsts]))[level]
-        x, y = clamp(floor((held - grid.xy) / grid.z), 0, sizes.xy - 1)
+        clamped = middle + (p - middle) / maximum(beyond / 2.0 ** (self.levels - 1), 1)
+        grid = Table(np.column_stack([self.origins, self.cell_sizes]))[level]
+        sizes = Table(np.column_stack([self.counts, firsts]))[level]
+        x, y = clamp(floor((clamped - grid.xy) / grid.z), 0, sizes.xy - 1)
         return to_int(sizes.z + x * sizes.y + y)
 
 
 class Contours(_Sampled):
-    """The true distance to edges that have the inside on their left.
+    """The exact distance to directed edges that have the inside on their left.
 
-    Each cell of its rings lists the edges that can be nearest in it. `corners` has the outward
-    directions at the two ends of each. Without them the edges are lines, with no inside.
+    `candidates` starts with an offset into itself for each cell of `grids`. From there it lists the
+    edges that can be nearest in that cell. `pseudonormals` holds the outward direction at both ends
+    of each edge, which gives the sign where a vertex is nearest. With None, the edges are open
+    lines that have no inside.
     """
 
     name, quality, dim = "contours", "exact", 2
 
-    def __init__(self, edges: Vector, corners: Vector | None, rings: Rings, lists: Any) -> None:
-        self.edges, self.corners, self.rings, self.lists = edges, corners, rings, lists
+    def __init__(
+        self,
+        edges: Vector,
+        pseudonormals: Vector | None,
+        grids: NestedGrids,
+        candidates: NDArray[np.int32],
+    ) -> None:
+        self.edges, self.pseudonormals, self.grids, self.candidates = (
+            edges,
+            pseudonormals,
+            grids,
+            candidates,
+        )
         super().__init__(())
 
+    def _edge_table(self) -> Value:
+        return Table(self.edges)
+
+    def _candidate_table(self) -> Value:
+        return Table(self.candidates)
+
+    def _pseudonormal_table(self) -> Value:
+        assert self.pseudonormals is not None
+        return Table(self.pseudonormals)
+
     def sample_with(self, sampler: Sampler, p: Vec2, *arguments: Any) -> Sample:
-        edges, count = self.table("edges"), to_int(len(self.edges))
-        if sampler.prune:  # written out for export, it looks at every edge
-            lists, cell = self.table("lists"), self.rings.cell_of(p)
-            first, count = lists[cell], lists[cell + 1] - lists[cell]
+        edges, count = self.derived(Contours._edge_table), to_int(len(self.edges))
+        if sampler.prune:  # exported source has no grid, and tries every edge
+            candidates, cell = self.derived(Contours._candidate_table), self.grids.cell_of(p)
+            first, count = candidates[cell], candidates[cell + 1] - candidates[cell]
 
-        def away_from(edge: Vec) -> tuple[Float, Vec2]:
-            along = saturate(projection_factor(p - edge.xy, edge.zw - edge.xy))
-            return along, p - lerp(edge.xy, edge.zw, along)
+        def project(edge: Vec) -> tuple[Float, Vec2]:
+            t = saturate(projection_factor(p - edge.xy, edge.zw - edge.xy))
+            return t, p - lerp(edge.xy, edge.zw, t)
 
-        def look(i: Int, least: Float, nearest: Int) -> tuple[Float, Int]:
-            index = lists[first + i] if sampler.prune else i
-            square = dot(*[away_from(edges[index])[1]] * 2)
-            return where(square < least, square, least), where(square < least, index, nearest)
+        def try_edge(i: Int, min_square: Float, nearest: Int) -> tuple[Float, Int]:
+            index = candidates[first + i] if sampler.prune else i
+            square = dot(*[project(edges[index])[1]] * 2)
+            return where(square < min_square, square, min_square), where(
+                square < min_square, index, nearest
+            )
 
-        _, nearest = loop(count, look, float("inf"), to_int(0))
+        _, nearest = loop(count, try_edge, float("inf"), to_int(0))
         edge = edges[nearest]
-        along, offset = away_from(edge)
-        gap = sqrt(dot(offset, offset))
-        if self.corners is None:
-            return Sample(gap)
-        way, corners = edge.zw - edge.xy, self.table("corners")[nearest]
-        # Unlike the gap, this keeps its slope on the edge.
-        beside = cross_2d(p - edge.xy, way) / distance(way, vec2(0))
-        at_corner = where(dot(offset, where(along < 0.5, corners.xy, corners.zw)) < 0, -gap, gap)
-        return Sample(where((along > 0) & (along < 1), beside, at_corner))
+        t, offset = project(edge)
+        unsigned = sqrt(dot(offset, offset))
+        if self.pseudonormals is None:
+            return Sample(unsigned)
+        direction, pseudonormals = (
+            edge.zw - edge.xy,
+            self.derived(Contours._pseudonormal_table)[nearest],
+        )
+        # Unlike the square root above, this has a gradient on the edge itself.
+        line_distance = cross_2d(p - edge.xy, direction) / distance(direction, vec2(0))
+        vertex_distance = where(
+            dot(offset, where(t < 0.5, pseudonormals.xy, pseudonormals.zw)) < 0, -unsigned, unsigned
+        )
+        return Sample(where((t > 0) & (t < 1), line_distance, vertex_distance))
 
     def bounds(self, level: float) -> Box:
         points = self.edges.reshape(-1, 2)

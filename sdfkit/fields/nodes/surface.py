@@ -6,24 +6,24 @@ from typing import Any
 from ...lang.function import call
 from ...lang.hints import Float, Vec, Vec3
 from ...math.construct import vec3
-from ..arguments import is_fixed, traced
+from ..arguments import PointFormula, is_fixed, trace_point_formula
 from ..box import Box
 from ..node import Bounding, Node, Sampling
 
 
 class Offset(Node):
     name = "offset"
-    keeps_convex = passes_parts = True
+    preserves_convexity = is_flattenable = True
 
     def __init__(self, child: Node, amount: Any) -> None:
         # Growing closes up notches and shrinking sharpens corners. Either moves the nearest point.
         stays_exact = child.is_convex and is_fixed(amount) and amount >= 0
-        self.at_best = "exact" if stays_exact else "bound"
+        self.best_quality = "exact" if stays_exact else "bound"
         super().__init__([child], amount)
 
     def sample(self, p: Vec, amount: Float) -> Sampling:
         inner = yield self.child, p
-        return inner.at(inner.distance - amount)
+        return inner.with_distance(inner.distance - amount)
 
     def bounds(self, level: float, amount: float) -> Bounding:
         return (yield self.child, level + amount)
@@ -31,11 +31,11 @@ class Offset(Node):
 
 class Shell(Node):
     name = "shell"
-    at_best = "bound"
+    best_quality = "bound"
 
     def sample(self, p: Vec, thickness: Float) -> Sampling:
         inner = yield self.child, p
-        return inner.at(abs(inner.distance) - thickness / 2)
+        return inner.with_distance(abs(inner.distance) - thickness / 2)
 
     def bounds(self, level: float, thickness: float) -> Bounding:
         reach = level + thickness / 2
@@ -43,9 +43,9 @@ class Shell(Node):
 
 
 class Paint(Node):
-    """Sets one part of the material, over whatever lies below. Distances skip these nodes."""
+    """Overrides one part of the material. A sampler that wants only distances skips it."""
 
-    keeps_convex = True
+    preserves_convexity = True
 
     def bounds(self, level: float, *arguments: Any) -> Bounding:
         return (yield self.child, level)
@@ -53,7 +53,7 @@ class Paint(Node):
 
 class Color(Paint):
     name = "color"
-    has_color = passes_parts = True
+    has_color = is_flattenable = True
 
     def sample(self, p: Vec, color: Vec3) -> Sampling:
         return (yield self.child, p)._replace(color=color)
@@ -64,16 +64,16 @@ class Pattern(Paint):
 
     name = "color"
     has_color = True
-    shown = (...,)
+    user_arguments = (...,)
 
-    def __init__(self, child: Node, formula: Any) -> None:
-        self.routine, params = traced("color", formula, child.dim)
+    def __init__(self, child: Node, formula: PointFormula) -> None:
+        self.routine, params = trace_point_formula("color", formula, child.dim)
         if self.routine.graph.results[0].type.shape not in ((), (3,)):
             raise ValueError("color: the formula must give a Vec3 or a grey level")
         super().__init__([child], *params)
 
     @property
-    def recipe(self) -> Any:
+    def recipe(self) -> object:
         return self
 
     def sample(self, p: Vec, *params: Any) -> Sampling:
@@ -81,7 +81,7 @@ class Pattern(Paint):
 
 
 class Finish(Paint):
-    has_finish = passes_parts = True
+    has_finish = is_flattenable = True
 
     def sample(self, p: Vec, finish: Vec3) -> Sampling:
         return (yield self.child, p)._replace(finish=finish)

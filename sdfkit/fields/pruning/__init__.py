@@ -1,9 +1,14 @@
-"""Makes the cost of a large boolean follow the parts that are near, and changes no value.
+"""Pruning: makes the cost of a large CSG tree follow the leaves that are near, and keeps its value.
 
-tape.py      lays the tree out as a list of entries, with their numbers in a table
-machine.py   the formula that runs a list of entries
-shorten.py   the formula that finds which entries matter in a cell of space
-cells.py     an octree of cells with their lists, refined as far as the work at hand repays
-pruned.py    ties these together for the sampler
-nest.py      turns a user's large nest of min and max into such a tree
+The tree is compiled to a tape, which an interpreter runs. Within a small cell of space, interval
+bounds prove that most instructions cannot affect the result, so each cell of an octree keeps a
+simplified tape. This is the tape simplification of Keeter (2020), with the Lipschitz bounds and the
+smooth operators of Barbier and others (2025).
+
+    tape.py          compiles a tree to instructions, with their numbers in tables
+    interpreter.py   the formulas that run a tape, at a point or over a box
+    simplify.py      the formula that simplifies a tape for one cell
+    octree.py        the octree of simplified tapes
+    pruned.py        ties these together, and refines the octree as far as the work repays
+    user_formula.py  turns a large min or max in a user's formula into such a tree
 """

@@ -1,4 +1,4 @@
-"""`Pruned`: a large boolean's machine, and the tables that feed it for given Params."""
+"""`PrunedTree`: a large boolean's interpreter, and the tables that feed it for given Params."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -20,62 +20,78 @@ from ..node import Node, Sample
 from ..nodes.booleans import Boolean
 from ..nodes.copies import Copies
 from ..sampler import Sampler
-from .interpreter import Entry, Machine
-from .octree import Array, Cells, find_list, runs
-from .simplify import shortener
-from .tape import GEOMETRY, UNUSED, Tape
+from .interpreter import Instruction, Interpreter
+from .octree import Array, Octree, concatenated_ranges, find_tape
+from .simplify import simplifier
+from .tape import UNUSED, Column, Tape
 
-MANY_PARTS = 64  # at scattered points, fewer run faster as straight code
+MANY_PARTS = 64  # at scattered points, a tree with fewer leaves runs faster as plain code
 
-_ROOM = {2: 8, 3: 2}  # the cube over the shape's longest side; outside it every entry is run
-_ROOM_FOR_A_FLOOR = 1024  # rays follow an infinite part to the horizon
-_ELEMENTS_FOR_A_CELL = 4  # a cell costs about as much to make as it saves this many elements
-_MOST_CELLS = (2**21, 2**22)  # for few parts, and for many
-_CELLS_FOR_A_PART, _ENTRIES_FOR_A_CELL = 200, 8
-_PAIRS_AT_ONCE = 2**19
+# The root cell's side over the shape's longest side, by dimension. Outside it the full tape runs.
+_ROOT_SCALE = {2: 8, 3: 2}
+_UNBOUNDED_ROOT_SCALE = 1024  # rays follow an infinite part to the horizon
+_POINTS_PER_CELL = 4  # building a cell costs about as much as it saves this many points
+_CELL_LIMIT_RANGE = (2**21, 2**22)  # the limit on cells, for few leaves and for many
+_CELLS_PER_LEAF = 200  # sets the limit within that range
+_CODES_PER_CELL = 8  # sets the limit on the total length of all tapes
+_CODES_PER_BATCH = 2**19  # bounds the simplifier's scratch memory
 _ROUNDING = 1e-5  # cells are judged in float32, so they count as this much larger
 
 
-class _Tables:
-    """For one set of Params."""
+class _TapeTables:
+    """The packed tape and its octree, for one set of values of the Params."""
 
-    def __init__(self, pruned: "Pruned", settings: Settings) -> None:
+    def __init__(self, pruned: "PrunedTree", settings: Settings) -> None:
         self.pruned, self.settings = pruned, settings
-        extent, machine = pruned.extent, pruned.machine
-        tape = Tape(extent.root, extent.numbers(settings)) if extent.root.is_live else pruned.tape
-        self.geometry = machine.geometry.pack(tape.geometry)
-        self.material = machine.material.pack(tape.material)
-        self._cells = Cells.whole(np.arange(len(tape.is_first)) * 2 + tape.is_first, extent.dim)
-        widths = tape.geometry[:, GEOMETRY.index("k")]
-        self._widest_k = np.array(widths[widths != UNUSED].max(initial=0))
-        self._demand = self._served = 0
+        tree_bounds, interpreter = pruned.tree_bounds, pruned.interpreter
+        tape = (
+            Tape(tree_bounds.root, tree_bounds.numbers(settings))
+            if tree_bounds.root.is_live
+            else pruned.tape
+        )
+        self.geometry = interpreter.geometry.pack(tape.geometry)
+        self.material = interpreter.material.pack(tape.material)
+        self._octree = Octree.unrefined(
+            np.arange(len(tape.is_first)) * 2 + tape.is_first, tree_bounds.dim
+        )
+        widths = tape.geometry[:, Column.K]
+        self._max_k = np.array(widths[widths != UNUSED].max(initial=0))
+        self._points_evaluated = self._cells_built = 0
 
     @cached_property
-    def _room(self) -> float:
-        box = self.pruned.extent.bounds(self.settings)
-        return _ROOM[len(box.lo)] if box.is_finite or box.is_empty else _ROOM_FOR_A_FLOOR
+    def _root_scale(self) -> float:
+        box = self.pruned.tree_bounds.bounds(self.settings)
+        return _ROOT_SCALE[len(box.lo)] if box.is_finite or box.is_empty else _UNBOUNDED_ROOT_SCALE
 
     @cached_property
     def cube(self) -> Array:
-        """Its centre, and the inverse of half its side."""
-        box = self.pruned.extent.bounds(self.settings, finite_parts=True)
+        """The octree's root cell: its centre, and then the inverse of half its side."""
+        box = self.pruned.tree_bounds.bounds(self.settings, finite_parts=True)
         center, side = (box.center, (box.hi - box.lo).max()) if box.is_finite else (0, 0)
         return np.append(
-            center * np.ones(self.pruned.extent.dim),
-            2 / (self._room * (side or 4)),
+            center * np.ones(self.pruned.tree_bounds.dim),
+            2 / (self._root_scale * (side or 4)),
         )
 
-    def cells(self, elements: int) -> Array:
-        """Refined in step with all the work so far, so that a few points never wait for a tree."""
-        self._demand += elements
-        limit = int(np.clip(_CELLS_FOR_A_PART * len(self.geometry), *_MOST_CELLS))
-        wanted = min(self._demand // _ELEMENTS_FOR_A_CELL, limit)
-        if wanted >= 64 and (wanted >= 2 * self._served or wanted == limit > self._served):
-            self._served = wanted
-            self._cells = self._cells.refined(self._shorten, wanted, _ENTRIES_FOR_A_CELL * limit)
-        return self._cells.table
+    def octree(self, elements: int) -> Array:
+        """The octree's table, for a call that is about to evaluate this many points.
 
-    def _shorten(self, center: Array, half: Array, start: Array, count: Array, lists: Array) -> Any:
+        It is refined in proportion to all the points so far, so a few points never wait for it.
+        """
+        self._points_evaluated += elements
+        limit = int(np.clip(_CELLS_PER_LEAF * len(self.geometry), *_CELL_LIMIT_RANGE))
+        wanted = min(self._points_evaluated // _POINTS_PER_CELL, limit)
+        if wanted >= 64 and (
+            wanted >= 2 * self._cells_built or wanted == limit > self._cells_built
+        ):
+            self._cells_built = wanted
+            self._octree = self._octree.refined(self._simplify, wanted, _CODES_PER_CELL * limit)
+        return self._octree.table
+
+    def _simplify(
+        self, center: Array, half: Array, start: Array, count: Array, tapes: Array
+    ) -> Any:
+        """Runs the simplifier on cells, in batches. See `octree.Simplify`."""
         middle, radius = self.cube[:-1], 1 / self.cube[-1]
         slack = _ROUNDING * (abs(center).max(axis=1) * radius + abs(middle).max() + radius * 0.05)
         cells = (
@@ -85,100 +101,119 @@ class _Tables:
             count,
         )
         rows, ends = self.geometry.astype(SINGLE), np.cumsum(count)
-        size = min(ends[-1], _PAIRS_AT_ONCE + count.max())
-        notes, scratch = np.empty((size, 4), SINGLE), np.empty(size, np.int32)
+        size = min(ends[-1], _CODES_PER_BATCH + count.max())
+        intervals, scratch = np.empty((size, 4), SINGLE), np.empty(size, np.int32)
         cuts = np.unique(
             [
                 0,
-                *np.searchsorted(ends, range(_PAIRS_AT_ONCE, ends[-1], _PAIRS_AT_ONCE), "right"),
+                *np.searchsorted(
+                    ends, range(_CODES_PER_BATCH, ends[-1], _CODES_PER_BATCH), "right"
+                ),
                 len(count),
             ]
         )
         results = []
         for part in map(slice, cuts, cuts[1:]):
-            after = np.cumsum(count[part], dtype=np.int32)
+            part_ends = np.cumsum(count[part], dtype=np.int32)
             operands = [
                 *(each[part] for each in cells),
-                after - count[part],
-                self._widest_k,
-                lists,
+                part_ends - count[part],
+                self._max_k,
+                tapes,
                 rows,
-                notes,
+                intervals,
                 scratch,
             ]
-            kept, spans = self.pruned.shortener.run(operands, SINGLE, "native", self.settings)
-            results.append((kept, scratch[runs(after - kept, kept)], spans * (self._room / radius)))
+            kept, ranges = self.pruned.simplifier.run(operands, SINGLE, "native", self.settings)
+            results.append(
+                (
+                    kept,
+                    scratch[concatenated_ranges(part_ends - kept, kept)],
+                    ranges * (self._root_scale / radius),
+                )
+            )
         return tuple(map(np.concatenate, zip(*results, strict=True)))
 
 
-class _Supplied(Derived):
-    """One of the tables. They are made together, by another input that no formula reads."""
+class _TableInput(Derived):
+    """A formula's input that takes one table from the `_TapeTables` that `tables` computes."""
 
     is_heavy = True
 
     def __init__(
-        self, name: str, type: Type, tables: Derived, take: Callable[[_Tables, int], Array]
+        self, name: str, type: Type, tables: Derived, take: Callable[[_TapeTables, int], Array]
     ) -> None:
         super().__init__(name, type, tables.computed, tables.params)
         self._take = take
 
     def value(self, settings: Settings, elements: int = 0) -> Array:
         with untraced():
-            return self._take(self._compute(settings), elements)  # which has the one cache
+            return self._take(self._compute(settings), elements)  # `tables` holds the cache
 
 
-class Pruned:
+class PrunedTree:
+    """Samples a tree through its tape, at the cost of the leaves that are near the point."""
+
     def __init__(self, root: Node) -> None:
-        self.extent = TreeBounds(root)
+        self.tree_bounds = TreeBounds(root)
         with untraced():
-            self.tape = Tape(root, _unknown)
-        self.machine = machine = Machine(self.tape)
-        self.tables = Derived("tables", FLOAT, partial(_Tables, self), self.extent.params.values())
-
-        def supplied(name: str, type: Type, take: Callable[[_Tables, int], Array]) -> Value:
-            return _Supplied(name, type, self.tables, take).read()
-
-        self._geometry = supplied(
-            "parts", table_type(machine.geometry.width), lambda t, _: t.geometry
+            self.tape = Tape(root, _nan_if_live)
+        self.interpreter = interpreter = Interpreter(self.tape)
+        self.tables = Derived(
+            "tables", FLOAT, partial(_TapeTables, self), self.tree_bounds.params.values()
         )
-        self._material = supplied(
-            "materials", table_type(machine.material.width), lambda t, _: t.material
+
+        def table_input(name: str, type: Type, take: Callable[[_TapeTables, int], Array]) -> Value:
+            return _TableInput(name, type, self.tables, take).read()
+
+        self._geometry = table_input(
+            "parts", table_type(interpreter.geometry.width), lambda t, _: t.geometry
         )
-        self._cells = supplied("cells", table_type(1, "int"), _Tables.cells)
-        self._unrefined = supplied("entries", table_type(1, "int"), lambda t, _: t.cells(0))
-        self._cube = supplied("cube", vector(root.dim + 1), lambda t, _: t.cube)
+        self._material = table_input(
+            "materials", table_type(interpreter.material.width), lambda t, _: t.material
+        )
+        self._octree = table_input("cells", table_type(1, "int"), _TapeTables.octree)
+        self._unrefined = table_input("entries", table_type(1, "int"), lambda t, _: t.octree(0))
+        self._cube = table_input("cube", vector(root.dim + 1), lambda t, _: t.cube)
 
     @classmethod
-    def of(cls, node: Node) -> "Pruned":
+    def of(cls, node: Node) -> "PrunedTree":
         return node.derived(cls)
 
     @cached_property
-    def shortener(self) -> Runner:
+    def simplifier(self) -> Runner:
         return Runner(
-            Program(shortener(self.machine, Sampler(prune=partial(sample_pruned, MANY_PARTS))))
+            Program(simplifier(self.interpreter, Sampler(prune=partial(sample_pruned, MANY_PARTS))))
         )
 
     def sample(self, sampler: Sampler, p: Vec, *, everywhere: bool = False) -> Sample:
-        """With `everywhere` it runs every entry, which needs no cells and no bounds."""
+        """With `everywhere` it runs the full tape, which needs no octree and no bounds."""
         local = (p - self._cube[:-1]) * self._cube[-1]
-        entry_at, count = (
-            self._whole() if everywhere else self._list(self._cells, *find_list(self._cells, local))
+        fetch, count = (
+            self._full_tape()
+            if everywhere
+            else self._tape_at(self._octree, *find_tape(self._octree, local))
         )
-        return self.machine.sample(sampler, self.extent.root, p, entry_at, count, self._material)
+        return self.interpreter.sample(
+            sampler, self.tree_bounds.root, p, fetch, count, self._material
+        )
 
-    def span(self, sampler: Sampler, center: Vec, half: Vec) -> Vec2:
-        return self.machine.span(sampler, center, half, *self._whole())
+    def interval(self, sampler: Sampler, center: Vec, half: Vec) -> Vec2:
+        return self.interpreter.interval(sampler, center, half, *self._full_tape())
 
-    def _list(self, words: Value, start: Int, count: Int) -> tuple[Callable[[Int], Entry], Int]:
-        return partial(self.machine.entry, words, self._geometry, start, count), count
+    def _tape_at(
+        self, codes: Value, start: Int, count: Int
+    ) -> tuple[Callable[[Int], Instruction], Int]:
+        return partial(self.interpreter.fetch, codes, self._geometry, start, count), count
 
-    def _whole(self) -> tuple[Callable[[Int], Entry], Int]:
-        """It asks for no refining, which would need the bounds that it may be helping to find."""
+    def _full_tape(self) -> tuple[Callable[[Int], Instruction], Int]:
+        """This refines nothing: refining needs the bounds that it may be helping to find."""
         start = column(self._unrefined, 1, 0) + 1
-        return self._list(self._unrefined, start, len(self.tape.is_first))
+        return self._tape_at(self._unrefined, start, len(self.tape.is_first))
 
 
-def _unknown(argument: Any) -> Any:
+def _nan_if_live(argument: Any) -> Any:
+    """An argument's value, or NaNs in its shape if it depends on a Param."""
     if is_fixed(argument):
         return argument
     type = type_of(argument)
@@ -186,5 +221,6 @@ def _unknown(argument: Any) -> Any:
 
 
 def sample_pruned(many_parts: int, sampler: Sampler, node: Node, p: Vec) -> Sample | None:
+    """A Sampler's `prune`: it takes over at a boolean of at least `many_parts` leaves."""
     is_large = node.parts >= many_parts and isinstance(node, Boolean | Copies)
-    return Pruned.of(node).sample(sampler, p) if is_large else None
+    return PrunedTree.of(node).sample(sampler, p) if is_large else None

@@ -1,13 +1,16 @@
-"""The formula that finds which entries of a list matter in a cell.
+"""Tape simplification: finds the instructions that can affect the result within one cell.
 
-A pass forward notes the interval of each join's two operands. A pass backward carries a window:
-only where the running value lies within it can the result tell. An operand that is k or more
-beyond the running value, or beyond the window, changes nothing, and is dropped. Once the running
-value itself lies beyond the window, all that came before it is dropped. The order is kept.
+Take every join as a min, by negating a max. A forward pass records the intervals of each join's two
+inputs: the running value and the operand. A backward pass carries a window, the range within which
+the running value can still affect the result. An operand that is k or more above the running value,
+or above the window, changes nothing and is dropped. Where the running value itself lies above the
+window, all earlier instructions of the group are dropped. The order is kept, since blends are not
+associative.
 
-Parts that come ever nearer, as beads along a string do, widen the window without end. But a smooth
-join forgets: while the running value falls by k, an error in it shrinks at least elevenfold. So
-the window stops ten k above any operand, beyond which less than k * 1e-10 would get through.
+Operands that come ever nearer, as beads along a string do, would widen the window without end. But
+a smooth min forgets: while the running value falls by k, an error in it shrinks at least
+elevenfold. So the window is limited to 10 k above any operand, beyond which less than k * 1e-10
+would get through.
 """
 
 from collections.abc import Sequence
@@ -15,101 +18,134 @@ from typing import Any
 
 from ...lang.function import Function
 from ...lang.graph import Routine
-from ...lang.hints import Float, Int, Vec2
+from ...lang.hints import Float, Int, Vec, Vec2
 from ...lang.tables import after, column, store, table_type
 from ...lang.types import FLOAT, INT, vector
-from ...lang.value import as_value
+from ...lang.value import Value, as_value
 from ...math.construct import vec2
 from ...math.elementary import maximum, minimum, sqrt, to_int, where
-from ..nodes.booleans import JOINS
-from ..sampler import NOWHERE
-from .interpreter import Entry, Machine, Step
+from ..nodes.booleans import JoinStyle
+from ..sampler import NOWHERE, Sampler
+from .interpreter import Instruction, Interpreter, StackStep
 
-_MEMORY = 10
-_OPEN, _DEAD = (-NOWHERE, NOWHERE), (1, -1)
-
-
-def _toward_min(entry: Entry, ends: Vec2) -> Vec2:
-    """An interval as a max sees it when written as a min, or back again."""
-    return where(entry.polarity < 0, -ends.yx, ends)
+_BLEND_MEMORY = 10  # in units of k: see above
+_EVERYTHING, _EMPTY = (-NOWHERE, NOWHERE), (1, -1)
 
 
-def _ceiling(entry: Entry, window: Vec2, operand: Vec2) -> Float:
-    """The running value from which on the join gives the same, as seen through the window."""
+def _as_min(instruction: Instruction, ends: Vec2) -> Vec2:
+    """Negates an interval if the join is a max, so that the rules for a min apply."""
+    return where(instruction.polarity < 0, -ends.yx, ends)
+
+
+def _ceiling(instruction: Instruction, window: Vec2, operand: Vec2) -> Float:
+    """The running value above which this join's result no longer changes within the window."""
     gap = operand.x - window.y
-    is_smooth = entry.style == JOINS.index("smooth")
-    # Solve join(running, operand.x) = window.y. No style dips below the chamfer.
-    lift = where(is_smooth, gap + entry.k - 2 * sqrt(entry.k * gap), entry.k - gap)
-    return minimum(operand.y + entry.k, where(gap > 0, window.y + lift, NOWHERE))
+    is_smooth = instruction.style == JoinStyle.SMOOTH.value
+    # Solve join(running, operand.x) = window.y. The chamfer is a lower bound for stairs.
+    lift = where(
+        is_smooth, gap + instruction.k - 2 * sqrt(instruction.k * gap), instruction.k - gap
+    )
+    return minimum(operand.y + instruction.k, where(gap > 0, window.y + lift, NOWHERE))
 
 
-def shortener(machine: Machine, sampler: Any) -> Routine:
-    """For each cell: how many entries stay, which it leaves at the end of its part of `kept`."""
+def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
+    """A routine that simplifies the tape `codes[start : start + count]` for a cube.
 
-    def shorten(
-        center: Any,
+    It returns the new length, and the tape's interval in the cube. The new codes end at
+    `kept[offset + count]`. The same rows of `intervals` are scratch space.
+    """
+
+    def simplify(
+        center: Vec,
         half: Float,
         start: Int,
         count: Int,
-        place: Int,
-        widest_k: Float,
-        words: Any,
-        rows: Any,
-        notes: Any,
-        kept: Any,
+        offset: Int,
+        max_k: Float,
+        codes: Value,
+        rows: Value,
+        intervals: Value,
+        kept: Value,
     ) -> Any:
-        def entry_at(i: Int) -> Entry:
-            return machine.entry(words, rows, start, count, i)
+        def fetch(i: Int) -> Instruction:
+            return interpreter.fetch(codes, rows, start, count, i)
 
-        def note(i: Int, running: Vec2, operand: Vec2) -> Vec2:
+        def record(i: Int, running: Vec2, operand: Vec2) -> Vec2:
             stored = [
-                store(notes, place + i, at, end) for at, end in enumerate((*running, *operand))
+                store(intervals, offset + i, slot, end)
+                for slot, end in enumerate((*running, *operand))
             ]
             return vec2(after(stored[0], *stored[2:]), stored[1])
 
-        ends = machine.span(sampler, center, as_value([half] * machine.dim), entry_at, count, note)
+        ends = interpreter.interval(
+            sampler, center, as_value([half] * interpreter.dim), fetch, count, record
+        )
 
-        def step(back: Int, top: Sequence[Any], under: Sequence[Any]) -> Step:
-            i = maximum(count - 1 - back, 0)
-            entry, (window, total, limits) = entry_at(i), top
-            noted = [column(notes, place + i, at) for at in range(4)]
-            running, operand, seen = (
-                _toward_min(entry, vec2(each)) for each in (noted[:2], noted[2:], window)
+        def step(from_end: Int, top: Sequence[Any], under: Sequence[Any]) -> StackStep:
+            """The stack holds the window, the number of codes kept, and limits on the window."""
+            i = maximum(count - 1 - from_end, 0)
+            instruction, (window, total, limits) = fetch(i), top
+            recorded = [column(intervals, offset + i, slot) for slot in range(4)]
+            running, operand, min_window = (
+                _as_min(instruction, vec2(each)) for each in (recorded[:2], recorded[2:], window)
             )
-            is_alive = window.x <= window.y
-            reach = minimum(running.y, seen.y) + entry.k
-            matters = is_alive & (entry.is_first | (operand.x < reach))
-            # What a plain cutter cuts shows its colour, however far off it is in value.
-            shows_through = entry.keeps[0] | entry.keeps[1]
-            ceiling = _ceiling(entry, seen, operand)
-            floor, limit = _toward_min(entry, limits)
-            if machine.is_all_smooth:
+            is_live = window.x <= window.y
+            reach = minimum(running.y, min_window.y) + instruction.k
+            matters = is_live & (instruction.is_first | (operand.x < reach))
+            # A cutter without a material shows that of what it cuts, which must therefore stay.
+            shows_through = instruction.keeps_color | instruction.keeps_finish
+            ceiling = _ceiling(instruction, min_window, operand)
+            floor, limit = _as_min(instruction, limits)
+            if interpreter.is_all_smooth:
                 ceiling = minimum(ceiling, limit)
-                limit = minimum(limit, operand.y + (_MEMORY + 1) * widest_k)
-            limits = where(shows_through, _OPEN, _toward_min(entry, vec2(floor, limit)))
-            cuts = matters & ~shows_through & (running.x >= ceiling)
+                limit = minimum(limit, operand.y + (_BLEND_MEMORY + 1) * max_k)
+            limits = where(shows_through, _EVERYTHING, _as_min(instruction, vec2(floor, limit)))
+            drops_earlier = matters & ~shows_through & (running.x >= ceiling)
             narrowed = where(
-                shows_through, _OPEN, _toward_min(entry, vec2(minimum(seen.x, ceiling), ceiling))
+                shows_through,
+                _EVERYTHING,
+                _as_min(instruction, vec2(minimum(min_window.x, ceiling), ceiling)),
             )
-            earlier = where(cuts, _DEAD, where(matters, narrowed, window))
-            inner = where(matters, _toward_min(entry, vec2(minimum(seen.x, reach), reach)), _DEAD)
-            stays = matters & ~(entry.is_close & cuts)
-            word = entry.index * 2 + to_int(entry.is_first | cuts)
-            following = after(
-                total, store(kept, place + count - 1 - total, 0, word, when=stays)
+            earlier_window = where(drops_earlier, _EMPTY, where(matters, narrowed, window))
+            group_window = where(
+                matters, _as_min(instruction, vec2(minimum(min_window.x, reach), reach)), _EMPTY
+            )
+            stays = matters & ~(instruction.ends_group & drops_earlier)
+            code = instruction.index * 2 + to_int(instruction.is_first | drops_earlier)
+            new_total = after(
+                total, store(kept, offset + count - 1 - total, 0, code, when=stays)
             ) + to_int(stays)
-            window = where(entry.is_first, under[0], where(entry.is_close, inner, earlier))
-            kept_limits = where(entry.is_first, under[2], where(entry.is_close, _OPEN, limits))
-            return Step(
-                [window, following, kept_limits],
-                entry.is_close,
-                [earlier, total, limits],
-                entry.is_first,
+            window = where(
+                instruction.is_first,
+                under[0],
+                where(instruction.ends_group, group_window, earlier_window),
+            )
+            kept_limits = where(
+                instruction.is_first, under[2], where(instruction.ends_group, _EVERYTHING, limits)
+            )
+            return StackStep(
+                [window, new_total, kept_limits],
+                instruction.ends_group,
+                [earlier_window, total, limits],
+                instruction.is_first,
             )
 
-        _, total, _ = machine.run(after(count, ends.x, ends.y), [_OPEN, to_int(0), _OPEN], step)
+        _, total, _ = interpreter.run(
+            after(count, ends.x, ends.y), [_EVERYTHING, to_int(0), _EVERYTHING], step
+        )
         return total, ends
 
-    floats, ints = table_type(machine.geometry.width), table_type(1, "int")
-    types = (vector(machine.dim), FLOAT, INT, INT, INT, FLOAT, ints, floats, table_type(4), ints)
-    return Function(shorten).trace(types)
+    floats, ints = table_type(interpreter.geometry.width), table_type(1, "int")
+    types = (
+        vector(interpreter.dim),
+        FLOAT,
+        INT,
+        INT,
+        INT,
+        FLOAT,
+        ints,
+        floats,
+        table_type(4),
+        ints,
+    )
+    return Function(simplify).trace(types)

@@ -1,99 +1,136 @@
-"""Lays a tree of booleans out as a list of entries for a stack machine.
+"""Compiles a CSG tree to a tape: a list of instructions for a stack machine.
 
-An entry is a leaf, or it closes a group. It joins its value to the running one, unless it is the
-first of its group. Placements, offsets, paint and negations are pushed down to the leaves, and
-leaves that differ only in numbers share a template.
+An instruction evaluates a leaf, or ends a group. The first one of a group pushes its value. Each
+later one joins its value to the top of the stack, by a blended min or max. The end of a group pops
+the group's value, and joins that.
+
+Transforms, offsets, materials and negations are pushed down to the leaves, so a leaf's value is
+
+    template(affine @ p) * scale - offset
+
+Leaves that differ only in numbers share one template, and so one piece of code.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...lang.aliases import FloatArray
 from ...lang.types import Type
-from ..box import Vector
 from ..node import Node
-from ..nodes.booleans import DEFAULT_COLOR, DEFAULT_FINISH, JOINS, Boolean, Difference, Intersection
+from ..nodes.booleans import (
+    DEFAULT_COLOR,
+    DEFAULT_FINISH,
+    Boolean,
+    Difference,
+    Intersection,
+    JoinStyle,
+)
 from ..nodes.copies import Copies
+from ..nodes.placement import AffineNode
 from ..nodes.surface import Color, Finish, Offset
 
-CLOSE = -1  # the kind of an entry that is no leaf
 UNUSED = np.inf  # marks a number that is never read, so that it does not count as varying
 
-_LARGEST_TEMPLATE = 12  # nodes; a larger leaf keeps its numbers in its code
-_MOST_NUMBERS = 32
-_DEEPEST = 24
-
-# A leaf's value is template(affine @ p) * scale - offset. Polarity is 1 for min and -1 for max.
-GEOMETRY = (
-    "kind",
-    "scale",
-    "offset",
-    "polarity",
-    "k",
-    "style",
-    "steps",
-    "keeps_color",
-    "keeps_finish",
-)
-# The affine map and the template's numbers follow. A row of materials is the colour and the
-# finish, each followed by whether the template's own is used instead.
+# A leaf with more nodes or numbers than these shares no template: its numbers stay in its code.
+_MAX_TEMPLATE_NODES = 12
+_MAX_TEMPLATE_NUMBERS = 32
+_MAX_STACK_DEPTH = 24
 
 
-class _Place(NamedTuple):
-    """All that the nodes above do to a node."""
+class TapeOp(IntEnum):
+    """An instruction's opcode. Each template has its own: LEAF plus the template's index."""
 
-    affine: Vector
+    END_GROUP = -1
+    LEAF = 0
+
+
+class Column(IntEnum):
+    """The first columns of an instruction's geometry. The affine map and the numbers follow."""
+
+    OPCODE = 0
+    SCALE = 1
+    OFFSET = 2
+    POLARITY = 3  # 1 for a min and -1 for a max, since max(a, b) = -min(-a, -b)
+    K = 4
+    STYLE = 5  # a JoinStyle
+    STEPS = 6
+    KEEPS_COLOR = 7  # 1 for a cutter without a colour, which shows that of what it cuts
+    KEEPS_FINISH = 8
+
+
+# An instruction's row of materials has these two parts. Each is three numbers, and then a flag
+# that says to use the template's own instead.
+COLOR_COLUMNS, FINISH_COLUMNS = slice(0, 4), slice(4, 8)
+
+
+class _Inherited(NamedTuple):
+    """The combined effect of a node's ancestors on it."""
+
+    affine: FloatArray  # from the root's space to the node's
     scale: float = 1.0  # negative under a negation
     offset: float = 0.0
-    color: Any = None
-    finish: Any = None
+    color: FloatArray | None = None
+    finish: FloatArray | None = None
 
 
 class _Join(NamedTuple):
+    """The columns from POLARITY on, which say how a value joins the running one."""
+
     polarity: float
     k: float
-    style: int
-    steps: int
-    keeps_color: bool = False  # a cutter with no material of its own
+    style: JoinStyle = JoinStyle.SMOOTH
+    steps: int = 0
+    keeps_color: bool = False
     keeps_finish: bool = False
 
 
-class _Block(NamedTuple):
-    """One entry; or one for each of many copies, which are spread out when the tables are made."""
+_NO_JOIN = _Join(0, 0)
+
+
+class _Operand(NamedTuple):
+    """Something that is yet to be compiled: a node, a group of operands, or a group's end."""
+
+    content: "Node | list[_Operand] | TapeOp"
+    inherited: _Inherited
+    join: _Join | None  # None for the first of its group
+
+
+class _Emitted(NamedTuple):
+    """One instruction. With `copies`, it is repeated for each of them when the tables are made."""
 
     is_first: bool
-    head: tuple[float, ...]
-    affine: Vector
+    head: tuple[float, ...]  # a number for each Column
+    affine: FloatArray
     numbers: Sequence[float]
     material: tuple[float, ...]
     copies: Copies | None = None
-    colors: Vector | None = None
-
-
-_NO_JOIN = _Join(0, 0, 0, 0)
-_Work = tuple[Any, _Place, _Join | None]  # a node, a list of more work for a group, or CLOSE
+    colors: FloatArray | None = None
 
 
 class Template:
-    """Leaves that share code. `numbers` lists the arguments that vary among them."""
+    """The code of a leaf. If it `is_shared`, its arguments are read from each instruction's row."""
 
     def __init__(self, node: Node, is_shared: bool) -> None:
         self.node, self.is_shared = node, is_shared
 
-    def numbers(self, node: Node) -> list[Any]:
+    def arguments_of(self, leaf: Node) -> list[Any]:
+        """The arguments that a leaf with this template stores in its row."""
         if not self.is_shared:
             return []
-        return [argument for each in _preorder(node) for argument in each.arguments]
+        return [argument for each in _preorder(leaf) for argument in each.arguments]
 
-    def filled(self, argument_for: Callable[[Type], Any], node: Node | None = None) -> Node:
-        """Its tree, with the arguments replaced in the order of `numbers`."""
+    def instantiate(self, argument_for: Callable[[Type], Any], node: Node | None = None) -> Node:
+        """A copy of the template's tree with new arguments, in the order of `arguments_of`."""
         if not self.is_shared:
             return self.node
         twin = copy(node or self.node)
         twin.arguments = tuple(map(argument_for, twin.types))
-        twin.children = tuple(self.filled(argument_for, child) for child in twin.children)
+        twin.children = tuple(self.instantiate(argument_for, child) for child in twin.children)
         return twin
 
 
@@ -101,149 +138,159 @@ def _preorder(node: Node) -> list[Node]:
     return [node, *(each for child in node.children for each in _preorder(child))]
 
 
-def _signature(node: Node) -> tuple[Any, ...]:
+def _signature(node: Node) -> tuple[object, ...]:
     return node.recipe, *node.types, *map(_signature, node.children)
 
 
 class Tape:
-    """`number` gives the value of an argument. The layout never depends on those values."""
+    """A tree's instructions, as the rows of `is_first`, `geometry` and `material`.
 
-    def __init__(self, root: Node, number: Callable[[Any], Any]) -> None:
-        self.dim, self.number = root.dim, number
+    `value_of` gives the number or array of a node's argument. Those values decide what the rows
+    hold, but never their order, so one interpreter serves all values of the Params.
+    """
+
+    def __init__(self, root: Node, value_of: Callable[[Any], Any]) -> None:
+        self.dim, self._value_of = root.dim, value_of
         self.templates: list[Template] = []
         self.depth = 0  # of the stack
-        self._kinds: dict[Any, int] = {}
-        self.is_first, self.geometry, self.material = self._tables(list(self._lay_out(root)))
+        self._template_indices: dict[Hashable, int] = {}
+        self.is_first, self.geometry, self.material = self._tables(list(self._compile(root)))
 
-    def _lay_out(self, root: Node) -> Iterator[_Block]:
-        start = _Place(np.eye(self.dim + 1))
-        pending: list[_Work] = [(root, start, None)]
+    def _compile(self, root: Node) -> Iterator[_Emitted]:
+        identity = np.eye(self.dim + 1)
+        pending = [_Operand(root, _Inherited(identity), None)]
         depth = 0
         while pending:
-            item, place, join = pending.pop()
-            if item is CLOSE:
-                yield _Block(False, (CLOSE, 0, 0, *(join or _NO_JOIN)), start.affine, [], (0,) * 8)
+            content, inherited, join = pending.pop()
+            if isinstance(content, TapeOp):
+                head = (content, 0, 0, *(join or _NO_JOIN))
+                yield _Emitted(False, head, identity, [], (0,) * FINISH_COLUMNS.stop)
                 depth -= 1
                 continue
-            if isinstance(item, Node):
-                item, place = self._peel(item, place)
-                if isinstance(item, Boolean) and item.passes_parts:
-                    item = self._operands(item, place)
-            if join and isinstance(item, list | Copies):
-                pending.append((CLOSE, place, join))
+            if isinstance(content, Node):
+                content, inherited = self._absorb_unary(content, inherited)
+                if isinstance(content, Boolean) and content.is_flattenable:
+                    content = self._operands(content, inherited)
+            if join and isinstance(content, list | Copies):
+                pending.append(_Operand(TapeOp.END_GROUP, inherited, join))
                 depth += 1
                 self.depth = max(self.depth, depth)
-                if depth > _DEEPEST:
+                if depth > _MAX_STACK_DEPTH:
                     raise ValueError(
-                        f"plain cutters of painted shapes nest more than {_DEEPEST} deep"
+                        f"plain cutters of painted shapes nest more than {_MAX_STACK_DEPTH} deep"
                     )
-            if isinstance(item, list):
-                pending += reversed(item)
-            elif isinstance(item, Copies):
-                yield self._copies(item, place)
+            if isinstance(content, list):
+                pending += reversed(content)
+            elif isinstance(content, Copies):
+                yield self._copies(content, inherited)
             else:
-                yield self._leaf(item, place, join)
+                yield self._leaf(content, inherited, join)
 
-    def _peel(self, node: Node, place: _Place) -> tuple[Node, _Place]:
-        affine, scale, offset, color, finish = place
-        while node.passes_parts and not isinstance(node, Boolean):
-            value = self.number(node.arguments[0])
-            if isinstance(node, Offset):
+    def _absorb_unary(self, node: Node, inherited: _Inherited) -> tuple[Node, _Inherited]:
+        """Descends through transforms, offsets and materials, and adds up their effect."""
+        affine, scale, offset, color, finish = inherited
+        while node.is_flattenable and not isinstance(node, Boolean):
+            value = self._value_of(node.arguments[0])
+            if isinstance(node, AffineNode):
+                to_child, factor = node.affine(value)
+                affine, scale = to_child @ affine, scale * factor
+            elif isinstance(node, Offset):
                 offset += scale * value
             elif isinstance(node, Color):
                 color = value if color is None else color
-            elif isinstance(node, Finish):
+            else:
+                assert isinstance(node, Finish)
                 finish = value if finish is None else finish
-            else:
-                to_child, factor = node.affine(value)
-                affine, scale = to_child @ affine, scale * factor
             node = node.child
-        return node, _Place(affine, scale, offset, color, finish)
+        return node, _Inherited(affine, scale, offset, color, finish)
 
-    def _operands(self, node: Boolean, place: _Place) -> list[_Work]:
-        """The work for a group. A large operand goes first, so the stack stays within log n."""
-        k = 0.0 if node.is_hard else self.number(node.arguments[0]) * abs(place.scale)
-        polarity = np.sign(place.scale) * (-1 if isinstance(node, Intersection) else 1)
-        join = _Join(polarity, k, JOINS.index(node.style), node.steps)
+    def _operands(self, node: Boolean, inherited: _Inherited) -> list[_Operand]:
+        """A boolean's group, in the order of evaluation.
+
+        An operand that is larger than all before it goes first, as in Sethi-Ullman numbering, so
+        that the stack's depth stays within log n.
+        """
+        k = 0.0 if node.is_hard else self._value_of(node.arguments[0]) * abs(inherited.scale)
+        polarity = np.sign(inherited.scale) * (-1 if isinstance(node, Intersection) else 1)
         is_cut = isinstance(node, Difference)
-        later = place._replace(scale=-place.scale) if is_cut else place
+        cuts_color = is_cut and node.has_color and inherited.color is None
+        cuts_finish = is_cut and node.has_finish and inherited.finish is None
+        for_rest = inherited._replace(scale=-inherited.scale) if is_cut else inherited
         first, *rest = node.operands
-        work: list[_Work] = [(first, place, None)]
-        before = first.parts
+        group, parts_so_far = [_Operand(first, inherited, None)], first.parts
         for operand in rest:
-            own = join._replace(
-                keeps_color=is_cut
-                and node.has_color
-                and place.color is None
-                and not operand.has_color,
-                keeps_finish=is_cut
-                and node.has_finish
-                and place.finish is None
-                and not operand.has_finish,
-            )
-            if operand.parts > before and not (own.keeps_color or own.keeps_finish):
-                earlier = (work, place, own) if len(work) > 1 else (*work[0][:2], own)
-                work = [(operand, later, None), earlier]
+            keeps = cuts_color and not operand.has_color, cuts_finish and not operand.has_finish
+            join = _Join(polarity, k, node.style, node.steps, *keeps)
+            if operand.parts > parts_so_far and not any(keeps):  # then the join is symmetric
+                earlier = _Operand(group, inherited, None) if len(group) > 1 else group[0]
+                group = [_Operand(operand, for_rest, None), earlier._replace(join=join)]
             else:
-                work.append((operand, later, own))
-            before += operand.parts
-        return work
+                group.append(_Operand(operand, for_rest, join))
+            parts_so_far += operand.parts
+        return group
 
-    def _kind(self, node: Node) -> int:
-        """The number of its template."""
-        is_small = node.size <= _LARGEST_TEMPLATE and all(
+    def _template_index(self, node: Node) -> int:
+        """Finds or adds the template of a leaf."""
+        is_small = node.size <= _MAX_TEMPLATE_NODES and all(
             each.parts <= each.size for each in _preorder(node)
         )
         key = _signature(node) if is_small else node
-        if key not in self._kinds:
+        if key not in self._template_indices:
             types = [type for each in _preorder(node) for type in each.types] if is_small else []
-            is_shared = is_small and sum(t.size * max(t.rows, 1) for t in types) <= _MOST_NUMBERS
+            numbers = sum(type.size * max(type.rows, 1) for type in types)
+            is_shared = is_small and numbers <= _MAX_TEMPLATE_NUMBERS
             key = key if is_shared else node
-            if key not in self._kinds:
-                self._kinds[key] = len(self.templates)
+            if key not in self._template_indices:
+                self._template_indices[key] = len(self.templates)
                 self.templates.append(Template(node, is_shared))
-        return self._kinds[key]
+        return self._template_indices[key]
 
-    def _leaf(self, node: Node, place: _Place, join: _Join | None) -> _Block:
-        kind = self._kind(node)
-        arguments = map(self.number, self.templates[kind].numbers(node))
+    def _leaf(self, node: Node, inherited: _Inherited, join: _Join | None) -> _Emitted:
+        index = self._template_index(node)
+        arguments = map(self._value_of, self.templates[index].arguments_of(node))
         numbers = [number for each in arguments for number in np.ravel(each).tolist()]
-        color = (*DEFAULT_COLOR, node.has_color) if place.color is None else (*place.color, False)
-        finish = (
-            (*DEFAULT_FINISH, node.has_finish) if place.finish is None else (*place.finish, False)
+        affine, scale, offset, color, finish = inherited
+        material = (
+            *((*DEFAULT_COLOR, node.has_color) if color is None else (*color, False)),
+            *((*DEFAULT_FINISH, node.has_finish) if finish is None else (*finish, False)),
         )
-        head = (kind, place.scale, place.offset, *(join or _NO_JOIN))
-        return _Block(join is None, head, place.affine, numbers, (*color, *finish))
+        head = (TapeOp.LEAF + index, scale, offset, *(join or _NO_JOIN))
+        return _Emitted(join is None, head, affine, numbers, material)
 
-    def _copies(self, node: Copies, place: _Place) -> _Block:
-        k = self.number(node.arguments[0]) * abs(place.scale)
-        block = self._leaf(node.child, place, _Join(np.sign(place.scale), k, 0, 0))
-        return block._replace(copies=node, colors=node.colors if place.color is None else None)
+    def _copies(self, node: Copies, inherited: _Inherited) -> _Emitted:
+        k = self._value_of(node.arguments[0]) * abs(inherited.scale)
+        leaf = self._leaf(node.child, inherited, _Join(np.sign(inherited.scale), k))
+        return leaf._replace(copies=node, colors=node.colors if inherited.color is None else None)
 
-    def _tables(self, blocks: Sequence[_Block]) -> tuple[Any, Vector, Vector]:
-        """Whether each entry is a first, and its rows. What an entry does not use is `UNUSED`."""
-        firsts, heads, affines, numbers, materials, *_ = zip(*blocks, strict=True)
-        counts = [block.copies.parts if block.copies else 1 for block in blocks]
+    def _tables(
+        self, emitted: Sequence[_Emitted]
+    ) -> tuple[NDArray[np.bool_], FloatArray, FloatArray]:
+        """`is_first`, `geometry` and `material`. What an instruction never reads is `UNUSED`."""
+        firsts, heads, affines, numbers, materials, *_ = zip(*emitted, strict=True)
+        counts = [each.copies.parts if each.copies else 1 for each in emitted]
         width = max(map(len, numbers))
         padded = [[*each, *[UNUSED] * (width - len(each))] for each in numbers]
         is_first, head, affine, arguments, material = (
-            np.repeat(np.array(each), counts, axis=0)
-            for each in (firsts, heads, affines, padded, materials)
+            np.repeat(np.array(each, dtype), counts, axis=0)
+            for each, dtype in zip(
+                (firsts, heads, affines, padded, materials), (bool, *[float] * 4), strict=True
+            )
         )
-        affine = affine[:, :-1]
-        for end, block in zip(np.cumsum(counts), blocks, strict=True):
-            if block.copies:
-                rows = slice(end - block.copies.parts, end)
-                is_first[rows.start], affine[rows] = True, block.copies.to_local() @ block.affine
-                head[rows, GEOMETRY.index("scale")] *= abs(block.copies.scales)
-                if block.colors is not None:
-                    material[rows, :3], material[rows, 3] = block.colors, False
-        # In a fixed order, so that the code does not depend on which part happens to come first.
-        order = sorted(range(len(self.templates)), key=lambda kind: self.templates[kind].node.name)
-        self.templates = [self.templates[kind] for kind in order]
-        head[:, 0] = np.append(np.argsort(order), CLOSE)[head[:, 0].astype(int)]
+        affine, color = affine[:, :-1], material[:, COLOR_COLUMNS]
+        for end, each in zip(np.cumsum(counts), emitted, strict=True):
+            if each.copies:
+                rows = slice(end - each.copies.parts, end)
+                is_first[rows.start], affine[rows] = True, each.copies.to_local() @ each.affine
+                head[rows, Column.SCALE] *= abs(each.copies.scales)
+                if each.colors is not None:
+                    color[rows, :-1], color[rows, -1] = each.colors, False
+        # Templates are sorted, so that the code does not depend on which leaf happens to be first.
+        order = sorted(range(len(self.templates)), key=lambda i: self.templates[i].node.name)
+        self.templates = [self.templates[i] for i in order]
+        is_end = head[:, Column.OPCODE] == TapeOp.END_GROUP
+        head[~is_end, Column.OPCODE] = np.argsort(order)[head[~is_end, Column.OPCODE].astype(int)]
         geometry = np.hstack([head, affine.reshape(len(head), -1), arguments])
-        geometry[is_first, GEOMETRY.index("polarity") : len(GEOMETRY)] = UNUSED
-        closes = head[:, 0] == CLOSE
-        geometry[closes, 1:3] = geometry[closes, len(GEOMETRY) :] = material[closes] = UNUSED
+        geometry[is_first, Column.POLARITY : len(Column)] = UNUSED
+        geometry[is_end, Column.SCALE : Column.POLARITY] = geometry[is_end, len(Column) :] = UNUSED
+        material[is_end] = UNUSED
         return is_first, geometry, material
