@@ -6,7 +6,7 @@
 
 #include "interpolation.glsl"
 
-// The light that an sRGB colour stands for. Below 0 it goes on in a straight line.
+// Decodes an sRGB colour to linear light. Below 0 the curve continues as a straight line.
 float srgb_to_linear(float color) {
     return color <= 0.04045 ? color / 12.92 : pow((color + 0.055) / 1.055, 2.4);
 }
@@ -23,7 +23,7 @@ vec4 srgb_to_linear(vec4 color) {
     return mix(pow((color + 0.055) / 1.055, vec4(2.4)), color / 12.92, lessThanEqual(color, vec4(0.04045)));
 }
 
-// Linear light as sRGB. Below 0 it goes on in a straight line.
+// Encodes linear light as sRGB. Below 0 the curve continues as a straight line.
 float linear_to_srgb(float color) {
     return color <= 0.0031308 ? color * 12.92 : 1.055 * pow(color, 0.41666666) - 0.055;
 }
@@ -40,7 +40,7 @@ vec4 linear_to_srgb(vec4 color) {
     return mix(1.055 * pow(color, vec4(0.41666666)) - 0.055, color * 12.92, lessThanEqual(color, vec4(0.0031308)));
 }
 
-// How much light an sRGB colour gives, from 0 to 1.
+// The relative luminance of an sRGB colour, from 0 to 1.
 float luminance(vec3 color) {
     return dot(srgb_to_linear(color), vec3(0.2126, 0.7152, 0.0722));
 }
@@ -79,7 +79,7 @@ vec3 sk_pow(vec3 x, vec3 y) {
     return mix(at_zero, t7, is_real);
 }
 
-// Lightness and the two colour axes of OKLab, in which equal steps look equal.
+// An sRGB colour in OKLab, a perceptually uniform space: lightness and two colour axes.
 vec3 rgb_to_oklab(vec3 color) {
     mat3 t1 = mat3(0.41222146, 0.2119035, 0.08830246, 0.53633255, 0.6806995, 0.28171885, 0.051445995, 0.10739696, 0.6299787);
     vec3 cones = t1 * srgb_to_linear(color);
@@ -87,7 +87,7 @@ vec3 rgb_to_oklab(vec3 color) {
     return t2 * (sign(cones) * sk_pow(abs(cones), vec3(0.33333334)));
 }
 
-// The sRGB colour, which lies outside 0 to 1 if a screen cannot show it.
+// An OKLab colour in sRGB. A colour out of gamut has channels outside 0 to 1.
 vec3 oklab_to_rgb(vec3 lab) {
     mat3 t1 = mat3(1.0, 1.0, 1.0, 0.39633778, -0.105561346, -0.089484185, 0.21580376, -0.06385417, -1.2914855);
     vec3 roots = t1 * lab;
@@ -95,12 +95,14 @@ vec3 oklab_to_rgb(vec3 lab) {
     return linear_to_srgb(t2 * (roots * roots * roots));
 }
 
-// Blends two sRGB colours evenly to the eye. t and the result are kept from 0 to 1.
+// Blends two sRGB colours in OKLab. t and the result are clamped from 0 to 1.
 vec3 lerp_oklab(vec3 a, vec3 b, float t) {
     return clamp(oklab_to_rgb(lerp_clamped(rgb_to_oklab(a), rgb_to_oklab(b), t)), 0.0, 1.0);
 }
 
-// A wave in each channel, with frequency and phase in turns. The default is a rainbow.
+// A colour with a cosine wave in each channel.
+//
+// Frequency and phase are in turns, and the defaults give a rainbow.
 vec3 cosine_palette(float t, vec3 middle, vec3 swing, vec3 frequency, vec3 phase) {
     return middle + swing * cos(6.2831855 * (frequency * t + phase));
 }
@@ -121,16 +123,16 @@ vec3 cosine_palette(float t) {
     return cosine_palette(t, vec3(0.5), vec3(0.5), vec3(1.0), vec3(0.0, 0.6666667, 0.33333334));
 }
 
-// One colour over another, with straight alpha. Where both are clear it is zero.
+// top composited over bottom, with straight alpha. Where both are clear the result is zero.
 vec4 alpha_blend(vec4 top, vec4 bottom) {
     float showing = bottom.w * (1.0 - top.w);
     float alpha = top.w + showing;
     return vec4(alpha == 0.0 ? vec3(0.0) : (top.xyz * top.w + bottom.xyz * showing) / alpha, alpha);
 }
 
-// The colour at t, from rising rows of (r, g, b, position). It holds beyond the ends.
+// The colour at t of a gradient whose stops are rows of (r, g, b, position), in rising order.
 //
-// Two stops at one position make a hard edge.
+// Beyond the ends it keeps the end colours. Two stops at one position make a hard edge.
 vec3 sample_gradient(vec4[3] stops, float t) {
     int t1 = min(max(0, 0), 2);
     vec3 color = stops[t1].xyz;

@@ -8,7 +8,9 @@
 #include "vectors.glsl"
 #include "frames.glsl"
 
-// How far apart two rays are at this distance, for each radian between them. Flat: radius.
+// The arc length for each radian of a circle with this radius.
+//
+// With curvature 0 it is radius.
 float curved_sine(float radius, float curvature) {
     float rate = sqrt(max(abs(curvature), 0.0));
     float angle = rate * radius;
@@ -16,7 +18,9 @@ float curved_sine(float radius, float curvature) {
     return curvature == 0.0 ? radius : bent / rate;
 }
 
-// On a sphere (curvature > 0) or a hyperbolic plane. Past the far pole it starts over.
+// A circle's circumference on a sphere (curvature > 0) or a hyperbolic plane (curvature < 0).
+//
+// A radius past the far pole starts over.
 float circle_circumference(float radius, float curvature) {
     return 6.2831855 * abs(curved_sine(radius, curvature));
 }
@@ -25,7 +29,9 @@ float circle_circumference(float radius) {
     return circle_circumference(radius, 0.0);
 }
 
-// On a sphere (curvature > 0) or a hyperbolic plane. It keeps its digits for a small radius.
+// A circle's area on a sphere (curvature > 0) or a hyperbolic plane (curvature < 0).
+//
+// It stays accurate for a small radius.
 float circle_area(float radius, float curvature) {
     float t1 = curved_sine(radius / 2.0, curvature);
     return 12.566371 * (t1 * t1);
@@ -35,19 +41,23 @@ float circle_area(float radius) {
     return circle_area(radius, 0.0);
 }
 
-// The length of the shortest arc. With a zero vector it is 0.
+// The length of the shortest arc from a to b on the unit sphere. With a zero vector it is 0.
 float spherical_distance(vec3 a, vec3 b) {
     return angle_between(a, b);
 }
 
-// The point a share t along the shortest arc. Between opposite points it takes a fixed one.
+// The point a fraction t along the shortest arc from a to b.
+//
+// Between opposite points it follows one fixed arc.
 vec3 spherical_geodesic(vec3 a, vec3 b, float t) {
     AxisAngle quat_to_axis_angle_of = quat_to_axis_angle(quat_between(a, b));
     vec4 t1 = quat_from_axis_angle(quat_to_axis_angle_of.axis, quat_to_axis_angle_of.angle * t);
     return quat_rotate(t1, sk_normalize(a));
 }
 
-// The area, by Van Oosterom and Strackee's formula. Where corners coincide it is 0.
+// The area of a triangle on the unit sphere, by Van Oosterom and Strackee's formula.
+//
+// Where corners coincide it is 0.
 float spherical_triangle_area(vec3 a, vec3 b, vec3 c) {
     vec3 u = sk_normalize(a);
     vec3 v = sk_normalize(b);
@@ -55,9 +65,9 @@ float spherical_triangle_area(vec3 a, vec3 b, vec3 c) {
     return 2.0 * atan2(abs(dot(u, cross(v - u, w - u))), 1.0 + dot(u, v) + dot(v, w) + dot(w, u));
 }
 
-// Slides the plane so that the centre goes to offset, keeping all distances.
+// Moves p by the hyperbolic translation that takes the disk's centre to offset.
 //
-// -offset undoes it.
+// It preserves distances, and -offset undoes it.
 vec2 poincare_translate(vec2 p, vec2 offset) {
     vec2 z = clamp_length(p, 0.999999);
     vec2 a = clamp_length(offset, 0.999999);
@@ -69,57 +79,57 @@ vec2 poincare_translate(vec2 p, vec2 offset) {
     return t1 == 0.0 ? vec2(0.0) : quotient / t1;
 }
 
-// The distance between two points of the disk.
+// The hyperbolic distance between two points of the Poincare disk.
 float hyperbolic_distance(vec2 a, vec2 b) {
     vec2 u = clamp_length(a, 0.999999);
     vec2 v = clamp_length(b, 0.999999);
     return 2.0 * sk_asinh(distance(u, v) / sqrt(max((1.0 - dot(u, u)) * (1.0 - dot(v, v)), 0.0)));
 }
 
-// The point a share t along the shortest path. Where a == b it is a.
+// The point a fraction t along the geodesic from a to b. Where a == b the result is a.
 vec2 hyperbolic_geodesic(vec2 a, vec2 b, float t) {
     vec2 heading = sk_normalize(poincare_translate(b, -a));
     return poincare_translate(heading * sk_tanh(t * hyperbolic_distance(a, b) / 2.0), a);
 }
 
-// The area, which is below pi. Where corners coincide it is 0.
+// The area of a hyperbolic triangle, which is below pi. Where corners coincide it is 0.
 float hyperbolic_triangle_area(vec2 a, vec2 b, vec2 c) {
     vec2 u = poincare_translate(b, -a);
     vec2 v = poincare_translate(c, -a);
     return 2.0 * atan2(abs(cross_2d(u, v)), 1.0 - dot(u, v));
 }
 
-// The same point in Klein's disk, where geodesics are straight.
+// A point of the Poincare disk in the Klein disk, where geodesics are straight.
 vec2 poincare_to_klein(vec2 p) {
     vec2 z = clamp_length(p, 0.999999);
     return 2.0 * z / (1.0 + dot(z, z));
 }
 
-// The same point in Poincare's disk. One beyond the rim counts as on it.
+// A point of the Klein disk in the Poincare disk. One beyond the rim counts as on it.
 vec2 klein_to_poincare(vec2 p) {
     vec2 z = clamp_length(p, 1.0);
     return z / (1.0 + sqrt(max(1.0 - dot(z, z), 0.0)));
 }
 
-// The same point on the sheet z * z - x * x - y * y = 1.
+// A point of the Poincare disk on the hyperboloid z * z - x * x - y * y = 1.
 vec3 poincare_to_hyperboloid(vec2 p) {
     vec2 z = clamp_length(p, 0.999999);
     return vec3(2.0 * z, 1.0 + dot(z, z)) / (1.0 - dot(z, z));
 }
 
-// The same point in the disk. The lower sheet counts as the upper one.
+// A point of the hyperboloid in the Poincare disk. The lower sheet counts as the upper one.
 vec2 hyperboloid_to_poincare(vec3 p) {
     return p.xy / (1.0 + abs(p.z));
 }
 
-// The same point in the upper half plane. The centre goes to (0, 1).
+// A point of the Poincare disk in the upper half plane. The centre goes to (0, 1).
 vec2 poincare_to_half_plane(vec2 p) {
     vec2 z = clamp_length(p, 0.999999);
     float t1 = 1.0 - z.y;
     return vec2(2.0 * z.x, 1.0 - dot(z, z)) / (z.x * z.x + t1 * t1);
 }
 
-// The same point in the disk. The lower half counts as the upper one.
+// A point of the upper half plane in the Poincare disk. The lower half counts as the upper.
 vec2 half_plane_to_poincare(vec2 p) {
     float t1 = 1.0 + abs(p.y);
     return vec2(2.0 * p.x, dot(p, p) - 1.0) / (p.x * p.x + t1 * t1);

@@ -4,7 +4,7 @@
 #ifndef SDFKIT_ELEMENTARY
 #define SDFKIT_ELEMENTARY
 
-// x, kept from 0 to 1.
+// x, clamped from 0 to 1.
 float saturate(float x) {
     return clamp(x, 0.0, 1.0);
 }
@@ -50,7 +50,7 @@ vec4 safe_divide(vec4 a, vec4 b) {
     return mix(a / b, vec4(0.0), equal(b, vec4(0.0)));
 }
 
-// The square root. At 0 and below, it and its slope are 0.
+// The square root. At 0 and below, the result and its slope are 0.
 float sk_sqrt(float x) {
     return sqrt(max(x, 0.0));
 }
@@ -124,7 +124,7 @@ vec4 atan2(vec4 y, vec4 x) {
     return mix(atan(y, x), on_axis, equal(y, vec4(0.0)));
 }
 
-// The inverse sine. x is kept from -1 to 1, and at those ends the slope is 0.
+// The inverse sine. x is clamped from -1 to 1, and at those ends the slope is 0.
 float sk_asin(float x) {
     return atan(x, sqrt(max((1.0 - x) * (1.0 + x), 0.0)));
 }
@@ -141,7 +141,7 @@ vec4 sk_asin(vec4 x) {
     return atan(x, sqrt(max((1.0 - x) * (1.0 + x), 0.0)));
 }
 
-// The inverse cosine. x is kept from -1 to 1, and at those ends the slope is 0.
+// The inverse cosine. x is clamped from -1 to 1, and at those ends the slope is 0.
 float sk_acos(float x) {
     return atan2(sqrt(max((1.0 - x) * (1.0 + x), 0.0)), x);
 }
@@ -237,7 +237,7 @@ vec4 sk_asinh(vec4 x) {
     return mix(refined, -refined, lessThan(x, vec4(0.0)));
 }
 
-// The inverse hyperbolic cosine. At 1 and below, it and its slope are 0.
+// The inverse hyperbolic cosine. At 1 and below, the result and its slope are 0.
 float sk_acosh(float x) {
     return sk_asinh(sqrt(max(max(x - 1.0, 0.0) * (x + 1.0), 0.0)));
 }

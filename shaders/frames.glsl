@@ -62,7 +62,7 @@ mat4 adjugate(mat4 m) {
     return mat4(vec4(t17, -t18, t19, -t20), vec4(-t21, t22, -t23, t24), vec4(t25, -t26, t27, -t28), vec4(-t29, t30, -t31, t32));
 }
 
-// The matrix that undoes m. For a singular m it is zero.
+// The inverse of m. For a singular m the result is the zero matrix.
 mat2 sk_inverse(mat2 m) {
     float t1 = determinant(m);
     return adjugate(m) * (t1 == 0.0 ? 0.0 : 1.0 / t1);
@@ -78,7 +78,9 @@ mat4 sk_inverse(mat4 m) {
     return adjugate(m) * (t1 == 0.0 ? 0.0 : 1.0 / t1);
 }
 
-// How much of each column makes v. They may be skewed; if they span too little, it is zero.
+// The coordinates of v in the basis of the matrix's columns, which may be skewed.
+//
+// For a singular basis the result is zero.
 vec2 coordinates_in_basis(vec2 v, mat2 basis) {
     float t1 = determinant(basis);
     return t1 == 0.0 ? vec2(0.0) : adjugate(basis) * v / t1;
@@ -112,18 +114,22 @@ mat3 scale_matrix(vec3 factors) {
     return mat3(vec3(factors.x, 0.0, 0.0), vec3(0.0, factors.y, 0.0), vec3(0.0, 0.0, factors.z));
 }
 
-// A point through a homogeneous matrix, with the divide by w. Where w is 0 it is zero.
+// Transforms a point by a homogeneous matrix, and divides by w.
+//
+// Where w is 0 the result is zero.
 vec3 matrix_transform_point(mat4 m, vec3 p) {
     vec4 image = m * vec4(p, 1.0);
     return image.w == 0.0 ? vec3(0.0) : image.xyz / image.w;
 }
 
-// A vector through a homogeneous matrix, without its translation.
+// Transforms a vector by a homogeneous matrix, without its translation.
 vec3 matrix_transform_direction(mat4 m, vec3 v) {
     return (m * vec4(v, 0.0)).xyz;
 }
 
-// The unit normal of a surface after m, right under stretch and mirroring. Else it is zero.
+// The unit normal of a surface that m has transformed, also under stretching and mirroring.
+//
+// It is zero for a zero normal, or if m collapses the surface.
 vec3 matrix_transform_normal(mat4 m, vec3 normal) {
     vec3 x = vec3(m[0][0], m[0][1], m[0][2]);
     vec3 y = vec3(m[1][0], m[1][1], m[1][2]);
@@ -174,7 +180,7 @@ vec3 quat_rotate(vec4 q, vec3 v) {
     return v + q.w * sideways + cross(q.xyz, sideways);
 }
 
-// The matrix that turns as q does.
+// The rotation matrix of a quaternion.
 mat3 quat_to_matrix(vec4 q) {
     return mat3(quat_rotate(q, vec3(1.0, 0.0, 0.0)), quat_rotate(q, vec3(0.0, 1.0, 0.0)), quat_rotate(q, vec3(0.0, 0.0, 1.0)));
 }
@@ -236,7 +242,7 @@ vec4 quat_from_matrix(mat3 m) {
     return quat_normalize(zz < 0.0 ? (xx > yy ? by_x : by_y) : (xx < -yy ? by_z : by_w));
 }
 
-// Turns about the fixed x, then y, then z axis: SciPy's "xyz".
+// The rotation by Euler angles about the fixed x, then y, then z axis: SciPy's "xyz".
 vec4 quat_from_euler(vec3 angles) {
     vec4 x = vec4(vec3(1.0, 0.0, 0.0) * sin(angles.x / 2.0), cos(angles.x / 2.0));
     vec4 y = vec4(vec3(0.0, 1.0, 0.0) * sin(angles.y / 2.0), cos(angles.y / 2.0));
@@ -321,7 +327,7 @@ vec4 transform_direction(mat4 axes, vec4 v) {
     return axes * v;
 }
 
-// A point of the parent's space in the local one. With scale 0 it is the origin.
+// A point of the parent's space in local space. With scale 0 the result is the origin.
 vec2 inverse_transform_point(vec2 position, mat2 axes, float scale, vec2 p) {
     return scale == 0.0 ? vec2(0.0) : (p - position) * axes / scale;
 }
@@ -334,7 +340,7 @@ vec4 inverse_transform_point(vec4 position, mat4 axes, float scale, vec4 p) {
     return scale == 0.0 ? vec4(0.0) : (p - position) * axes / scale;
 }
 
-// A direction of the parent's space in the local one.
+// A direction of the parent's space in local space.
 vec2 inverse_transform_direction(mat2 axes, vec2 v) {
     return v * axes;
 }
@@ -407,7 +413,9 @@ struct ScreenPoint {
     bool in_front;
 };
 
-// Where a point appears. Level with the eye it gives the screen's centre, and not in_front.
+// The pixel and depth at which a point appears.
+//
+// A point in the plane of the eye gives the screen's centre, with in_front false.
 ScreenPoint world_to_screen(vec3 p, mat4 view_projection, vec2 size) {
     vec4 clip = view_projection * vec4(p, 1.0);
     vec3 unit = (clip.w == 0.0 ? vec3(0.0) : clip.xyz / clip.w) * vec3(0.5, -0.5, 0.5) + 0.5;
@@ -419,7 +427,7 @@ struct Ray {
     vec3 direction;
 };
 
-// The ray through a pixel, from the near plane. For a singular matrix it is zero.
+// The ray through a pixel, from the near plane. A singular matrix gives a zero ray.
 Ray screen_to_ray(vec2 pixel, mat4 view_projection, vec2 size) {
     vec2 clip = (2.0 * mix(pixel / size, vec2(0.0), equal(size, vec2(0.0))) - 1.0) * vec2(1.0, -1.0);
     mat4 undo = sk_inverse(view_projection);
@@ -433,7 +441,9 @@ struct PlaneHit {
     vec2 point;
 };
 
-// Where a ray meets a plane. If it runs along it or away from it, the point is its origin.
+// Where a ray meets a plane.
+//
+// A ray that is parallel to the plane or points away from it misses, and gives its own origin.
 PlaneHit intersect_plane(vec2 origin, vec2 direction, vec2 point, vec2 normal) {
     float approach = dot(direction, normal);
     float along = approach == 0.0 ? 0.0 : dot(point - origin, normal) / approach;

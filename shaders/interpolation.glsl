@@ -6,7 +6,7 @@
 
 #include "elementary.glsl"
 
-// Blends from a, exactly at t = 0, to b, exactly at t = 1, and goes on beyond.
+// Blends linearly from a, exactly at t = 0, to b, exactly at t = 1, and extrapolates.
 float lerp(float a, float b, float t) {
     return (1.0 - t) * a + t * b;
 }
@@ -35,7 +35,7 @@ vec4 lerp(vec4 a, vec4 b, vec4 t) {
     return (1.0 - t) * a + t * b;
 }
 
-// `lerp`, stopping at a and at b.
+// `lerp` with t clamped from 0 to 1.
 float lerp_clamped(float a, float b, float t) {
     return lerp(a, b, clamp(t, 0.0, 1.0));
 }
@@ -64,7 +64,7 @@ vec4 lerp_clamped(vec4 a, vec4 b, vec4 t) {
     return lerp(a, b, clamp(t, 0.0, 1.0));
 }
 
-// How far value lies from a (0) toward b (1). Where a == b it is 0.
+// The t at which `lerp(a, b, t)` gives value. Where a == b the result is 0.
 float inverse_lerp(float a, float b, float value) {
     float t1 = b - a;
     return t1 == 0.0 ? 0.0 : (value - a) / t1;
@@ -100,7 +100,7 @@ vec4 inverse_lerp(vec4 a, vec4 b, vec4 value) {
     return mix((value - a) / t1, vec4(0.0), equal(t1, vec4(0.0)));
 }
 
-// `inverse_lerp`, kept from 0 to 1.
+// `inverse_lerp`, clamped from 0 to 1.
 float inverse_lerp_clamped(float a, float b, float value) {
     return clamp(inverse_lerp(a, b, value), 0.0, 1.0);
 }
@@ -129,7 +129,7 @@ vec4 inverse_lerp_clamped(vec4 a, vec4 b, vec4 value) {
     return clamp(inverse_lerp(a, b, value), 0.0, 1.0);
 }
 
-// Carries value from one range to another. Where in_min == in_max it is out_min.
+// Maps value linearly from one range to another. Where in_min == in_max it gives out_min.
 float remap(float in_min, float in_max, float out_min, float out_max, float value) {
     return lerp(out_min, out_max, inverse_lerp(in_min, in_max, value));
 }
@@ -158,7 +158,7 @@ vec4 remap(vec4 in_min, vec4 in_max, vec4 out_min, vec4 out_max, vec4 value) {
     return lerp(out_min, out_max, inverse_lerp(in_min, in_max, value));
 }
 
-// `remap`, stopping at out_min and at out_max. Either range may run downward.
+// `remap`, clamped between out_min and out_max. Either range may run downward.
 float remap_clamped(float in_min, float in_max, float out_min, float out_max, float value) {
     return lerp(out_min, out_max, inverse_lerp_clamped(in_min, in_max, value));
 }
@@ -223,7 +223,7 @@ vec4 sk_smoothstep(vec4 edge0, vec4 edge1, vec4 x) {
     return t * t * (3.0 - 2.0 * t);
 }
 
-// The same direction, above -pi and up to pi.
+// The equivalent angle above -pi and up to pi.
 float wrap_angle(float angle) {
     return angle - 6.2831855 * ceil(angle / 6.2831855 - 0.5);
 }
@@ -286,7 +286,7 @@ vec4 lerp_angle(vec4 a, vec4 b, vec4 t) {
     return a + delta_angle(a, b) * t;
 }
 
-// The smaller, rounded off where the two are within k of each other. With k = 0 it is min.
+// The minimum of a and b, rounded off where they are within k. With k = 0 it is min.
 float smooth_min(float a, float b, float k) {
     float overlap = max(k - abs(b - a), 0.0);
     return min(a, b) - overlap * overlap * (0.25 / max(k, 1e-30));
@@ -322,7 +322,7 @@ vec4 smooth_min(vec4 a, vec4 b, vec4 k) {
     return min(a, b) - overlap * overlap * (0.25 / max(k, 1e-30));
 }
 
-// The larger, rounded off where the two are within k of each other. With k = 0 it is max.
+// The maximum of a and b, rounded off where they are within k. With k = 0 it is max.
 float smooth_max(float a, float b, float k) {
     return -smooth_min(-a, -b, k);
 }
@@ -351,7 +351,7 @@ vec4 smooth_max(vec4 a, vec4 b, vec4 k) {
     return -smooth_min(-a, -b, k);
 }
 
-// The smaller, bevelled where the two are within k of each other. With k = 0 it is min.
+// The minimum of a and b, bevelled where they are within k. With k = 0 it is min.
 float chamfer_min(float a, float b, float k) {
     return min(min(a, b), (a + b - k) / 2.0);
 }
@@ -380,7 +380,7 @@ vec4 chamfer_min(vec4 a, vec4 b, vec4 k) {
     return min(min(a, b), (a + b - k) / 2.0);
 }
 
-// The smaller, with steps where the two are within k of each other. With k = 0 it is min.
+// The minimum of a and b, with steps where they are within k. With k = 0 it is min.
 float stairs_min(float a, float b, float k, int steps) {
     float rise = k / float(steps + 1);
     float t1 = 2.0 * rise;
@@ -469,9 +469,9 @@ vec4 smootherstep(vec4 edge0, vec4 edge1, vec4 x) {
     return t * t * t * (10.0 + t * (6.0 * t - 15.0));
 }
 
-// Blends by equal ratios, as for zoom or pitch. Unless a and b have one sign it is `lerp`.
+// Blends from a to b by equal ratios, as for zoom or pitch.
 //
-// It stops growing at a ratio of e**60.
+// Unless a and b have the same sign, it gives `lerp`. It stops growing at a ratio of e**60.
 float exp_lerp(float a, float b, float t) {
     float nearer = t < 0.5 ? a : b;
     float growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
@@ -514,7 +514,9 @@ vec4 exp_lerp(vec4 a, vec4 b, vec4 t) {
     return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec4(0.0)));
 }
 
-// The t at which `exp_lerp` gives value. Unless all have one sign it is `inverse_lerp`.
+// The t at which `exp_lerp(a, b, t)` gives value.
+//
+// Unless all three have the same sign, it gives `inverse_lerp`.
 float inverse_exp_lerp(float a, float b, float value) {
     float by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     bool has_one_sign = sign(a) * sign(b) > 0.0 && sign(a) * sign(value) > 0.0;
@@ -581,7 +583,7 @@ float sk_mod(float x, float y) {
     return x - y * floor_divide(x, y);
 }
 
-// x, repeated into the range from low up to high. Where low == high it is low.
+// x, wrapped into the range from low up to high. Where low == high the result is low.
 float wrap(float low, float high, float x) {
     return low == high ? low : low + sk_mod(x - low, high - low);
 }
@@ -670,7 +672,7 @@ vec4 wrap(vec4 low, vec4 high, vec4 x) {
     return mix(low + sk_mod(x - low, high - low), low, equal(low, high));
 }
 
-// Rises with x from 0 to length, falls back, and repeats. With length 0 it is 0.
+// A triangle wave in x, which rises from 0 to length and back. With length 0 it is 0.
 float ping_pong(float x, float length) {
     return abs(wrap(-length, length, x));
 }

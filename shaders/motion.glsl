@@ -6,7 +6,9 @@
 
 #include "interpolation.glsl"
 
-// The share of the way to go in dt, if half of it takes half_life. For half_life 0 it is 1.
+// The fraction of a gap that closes in dt, if it halves every half_life.
+//
+// With half_life 0 the result is 1.
 float damp_factor(float half_life, float dt) {
     return half_life > 0.0 ? 1.0 - exp2(-max(dt, 0.0) / half_life) : 1.0;
 }
@@ -23,7 +25,9 @@ vec4 damp_factor(vec4 half_life, vec4 dt) {
     return mix(vec4(1.0), 1.0 - exp2(-max(dt, 0.0) / half_life), greaterThan(half_life, vec4(0.0)));
 }
 
-// Closes half of the gap every half_life, at any frame rate. With half_life 0 it is target.
+// Moves current toward target, halving the gap every half_life at any frame rate.
+//
+// With half_life 0 the result is target.
 float damp(float current, float target, float half_life, float dt) {
     return lerp(current, target, damp_factor(half_life, dt));
 }
@@ -52,7 +56,7 @@ vec4 damp(vec4 current, vec4 target, vec4 half_life, vec4 dt) {
     return lerp(current, target, damp_factor(half_life, dt));
 }
 
-// `damp`, the short way round.
+// `damp` for angles, which turns the short way round.
 float damp_angle(float current, float target, float half_life, float dt) {
     return lerp_angle(current, target, damp_factor(half_life, dt));
 }
@@ -165,7 +169,9 @@ Motion4 smooth_damp(vec4 position, vec4 velocity, vec4 target, vec4 smooth_time,
     return Motion4(target + (gap + drift) * decay, (velocity - rate * drift) * decay);
 }
 
-// Moves each component by at most max_step, and lands on target exactly. It never backs off.
+// Moves each component of current toward target by at most max_step.
+//
+// It lands on target exactly, and a negative step counts as 0.
 float move_towards(float current, float target, float max_step) {
     float reach = max(max_step, 0.0);
     return min(max(target, current - reach), current + reach);
@@ -201,7 +207,9 @@ vec4 move_towards(vec4 current, vec4 target, vec4 max_step) {
     return min(max(target, current - reach), current + reach);
 }
 
-// Moves in a straight line, and lands on target exactly. It never backs off.
+// Moves current straight toward target by at most max_distance.
+//
+// It lands on target exactly, and a negative distance counts as 0.
 vec2 move_point_towards(vec2 current, vec2 target, float max_distance) {
     float reach = max(max_distance, 0.0);
     float gap = distance(current, target);
@@ -220,7 +228,7 @@ vec4 move_point_towards(vec4 current, vec4 target, float max_distance) {
     return gap <= reach ? target : current + (target - current) * (reach / gap);
 }
 
-// Explicit Euler: moves with the old velocity. It gains energy.
+// One step of explicit Euler, which moves with the old velocity. It gains energy.
 Motion euler_step(float position, float velocity, float acceleration, float dt) {
     return Motion(position + velocity * dt, velocity + acceleration * dt);
 }
@@ -249,7 +257,9 @@ Motion4 euler_step(vec4 position, vec4 velocity, vec4 acceleration, vec4 dt) {
     return Motion4(position + velocity * dt, velocity + acceleration * dt);
 }
 
-// Moves with the new velocity, which keeps orbits and springs bounded.
+// One step of semi-implicit Euler, which moves with the new velocity.
+//
+// That keeps orbits and springs bounded.
 Motion semi_implicit_euler_step(float position, float velocity, float acceleration, float dt) {
     float following = velocity + acceleration * dt;
     return Motion(position + following * dt, following);
@@ -285,7 +295,9 @@ Motion4 semi_implicit_euler_step(vec4 position, vec4 velocity, vec4 acceleration
     return Motion4(position + following * dt, following);
 }
 
-// The next position, from the last two. dt must stay the same from step to step.
+// One step of Verlet integration: the next position, from the last two.
+//
+// dt must stay the same from step to step.
 float verlet_step(float position, float previous, float acceleration, float dt) {
     return position + (position - previous) + acceleration * (dt * dt);
 }
@@ -314,7 +326,9 @@ vec4 verlet_step(vec4 position, vec4 previous, vec4 acceleration, vec4 dt) {
     return position + (position - previous) + acceleration * (dt * dt);
 }
 
-// The point at t on the curve from a to c that b pulls on. It goes on beyond 0 and 1.
+// The point at t on the Bezier curve from a to c with control point b.
+//
+// It extrapolates beyond 0 and 1.
 vec2 bezier_quadratic(vec2 a, vec2 b, vec2 c, float t) {
     return lerp(lerp(a, b, t), lerp(b, c, t), t);
 }
@@ -327,7 +341,7 @@ vec4 bezier_quadratic(vec4 a, vec4 b, vec4 c, float t) {
     return lerp(lerp(a, b, t), lerp(b, c, t), t);
 }
 
-// The velocity of `bezier_quadratic`. It is zero where the curve rests.
+// The derivative of `bezier_quadratic` by t. It is zero where the curve comes to rest.
 vec2 bezier_quadratic_tangent(vec2 a, vec2 b, vec2 c, float t) {
     return 2.0 * lerp(b - a, c - b, t);
 }
@@ -340,7 +354,9 @@ vec4 bezier_quadratic_tangent(vec4 a, vec4 b, vec4 c, float t) {
     return 2.0 * lerp(b - a, c - b, t);
 }
 
-// The point at t on the curve from a to d that b and c pull on. It goes on beyond 0 and 1.
+// The point at t on the Bezier curve from a to d with control points b and c.
+//
+// It extrapolates beyond 0 and 1.
 vec2 bezier_cubic(vec2 a, vec2 b, vec2 c, vec2 d, float t) {
     return lerp(bezier_quadratic(a, b, c, t), bezier_quadratic(b, c, d, t), t);
 }
@@ -353,7 +369,7 @@ vec4 bezier_cubic(vec4 a, vec4 b, vec4 c, vec4 d, float t) {
     return lerp(bezier_quadratic(a, b, c, t), bezier_quadratic(b, c, d, t), t);
 }
 
-// The velocity of `bezier_cubic`. It is zero where the curve rests.
+// The derivative of `bezier_cubic` by t. It is zero where the curve comes to rest.
 vec2 bezier_cubic_tangent(vec2 a, vec2 b, vec2 c, vec2 d, float t) {
     return 3.0 * bezier_quadratic(b - a, c - b, d - c, t);
 }
@@ -366,7 +382,7 @@ vec4 bezier_cubic_tangent(vec4 a, vec4 b, vec4 c, vec4 d, float t) {
     return 3.0 * bezier_quadratic(b - a, c - b, d - c, t);
 }
 
-// The cubic that leaves a and reaches b with these velocities.
+// The point at t on the cubic that leaves a and reaches b with these velocities.
 vec2 hermite(vec2 a, vec2 a_velocity, vec2 b, vec2 b_velocity, float t) {
     return bezier_cubic(a, a + a_velocity / 3.0, b - b_velocity / 3.0, b, t);
 }
@@ -392,7 +408,7 @@ vec4 catmull_rom(vec4 before, vec4 a, vec4 b, vec4 after, float t) {
     return hermite(a, (b - before) / 2.0, b, (after - a) / 2.0, t);
 }
 
-// The velocity of `catmull_rom`. It is zero where the curve rests.
+// The derivative of `catmull_rom` by t. It is zero where the curve comes to rest.
 vec2 catmull_rom_tangent(vec2 before, vec2 a, vec2 b, vec2 after, float t) {
     return bezier_cubic_tangent(a, a + (b - before) / 6.0, b - (after - a) / 6.0, b, t);
 }

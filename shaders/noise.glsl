@@ -14,13 +14,13 @@ uint hash_uint(uint x) {
     return twice ^ (twice >> 16u);
 }
 
-// 32 random bits for a cell of a grid.
+// 32 pseudorandom bits for a cell of a 2D grid.
 uint hash_2d(ivec2 cell) {
     uvec2 t1 = uvec2(cell);
     return hash_uint(hash_uint(t1.x) ^ t1.y);
 }
 
-// 32 random bits for a cell of a grid.
+// 32 pseudorandom bits for a cell of a 3D grid.
 uint hash_3d(ivec3 cell) {
     uvec3 t1 = uvec3(cell);
     return hash_uint(hash_uint(hash_uint(t1.x) ^ t1.y) ^ t1.z);
@@ -31,7 +31,7 @@ float hash_to_float(uint bits) {
     return float(int(bits >> 8u)) * 5.9604645e-08;
 }
 
-// Smooth noise from -1 to 1, with a random value at each whole point.
+// Smooth noise from -1 to 1, with a random value at each integer lattice point.
 float value_noise(vec2 p) {
     vec2 t1 = p - floor(p);
     uvec2 t2 = uvec2(ivec2(sk_mod(floor(p), 1.6777216e+07)));
@@ -90,7 +90,9 @@ float value_noise(vec4 p) {
     return 2.0 * t26 - 1.0;
 }
 
-// Smooth noise from -1 to 1, after Perlin: 0 at each whole point, with a random slope there.
+// Smooth noise from -1 to 1, after Perlin.
+//
+// At each integer lattice point it is 0, with a random gradient.
 float gradient_noise(vec2 p) {
     vec2 t1 = p - floor(p);
     uvec2 t2 = uvec2(ivec2(sk_mod(floor(p), 1.6777216e+07)));
@@ -203,9 +205,9 @@ float gradient_noise(vec4 p) {
     return t58 * 0.5;
 }
 
-// Octaves of gradient noise, each finer by lacunarity and weaker by gain: from -1 to 1.
+// Fractal Brownian motion from -1 to 1: a sum of at most 32 octaves of gradient noise.
 //
-// It takes at most 32 octaves.
+// Each octave multiplies the frequency by lacunarity, and the amplitude by gain.
 float fbm(vec2 p, int octaves, float lacunarity, float gain) {
     float total = 0.0;
     float weights = 0.0;

@@ -13,7 +13,9 @@ struct Edge {
     float side;
 };
 
-// The distance to the segment from a to b, and the side of it. A point has only an outside.
+// p's distance to the segment from a to b, and its side: negative on the left.
+//
+// Where a == b the side is positive.
 Edge edge_from(vec2 p, vec2 a, vec2 b) {
     float size = distance(a, b);
     vec2 unit = normalize_or(b - a, vec2(1.0, 0.0));
@@ -24,7 +26,9 @@ Edge edge_from(vec2 p, vec2 a, vec2 b) {
     return Edge(gap, size > 0.0 ? side : 1.0);
 }
 
-// Takes one more edge into (distance, sign). The sign flips if the edge lies to p's right.
+// Adds the edge from a to b to a polygon's running (distance, sign) at p.
+//
+// The sign follows the even-odd rule: it flips if the edge crosses the ray from p toward +x.
 vec2 add_edge(vec2 outline, vec2 p, vec2 a, vec2 b) {
     vec2 start = a.x < b.x ? b : a;
     vec2 end = a.x < b.x ? a : b;
@@ -33,20 +37,22 @@ vec2 add_edge(vec2 outline, vec2 p, vec2 a, vec2 b) {
     return vec2(min(outline.x, edge_from_of.gap), crosses ? -outline.y : outline.y);
 }
 
-// The direction that lies this far clockwise of +y, up to half a turn.
+// The unit vector at this angle clockwise of +y. The angle is clamped from 0 to pi.
 vec2 from_top(float angle) {
     float limited = clamp(angle, 0.0, 3.1415927);
     return vec2(sin(limited), cos(limited));
 }
 
-// p, turned and mirrored into the wedge from +y to half of a count-th of a turn clockwise.
+// Folds p by count-fold rotational and mirror symmetry.
+//
+// The result lies within pi / count clockwise of +y.
 vec2 fold_polar(vec2 p, int count) {
     float step = 6.2831855 / float(count);
     vec2 t1 = rotate_2d(p, step * roundEven(atan2(p.x, p.y) / step));
     return vec2(abs(t1.x), t1.y);
 }
 
-// The signed distance to the hull of two balls. If one holds the other, it is that one's.
+// The signed distance to the convex hull of two balls, one of which may contain the other.
 float tapered_distance(vec2 p, vec2 a, vec2 b, float radius_a, float radius_b) {
     float size = distance(a, b);
     float shrink = radius_a - radius_b;

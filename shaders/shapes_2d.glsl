@@ -14,7 +14,7 @@ float sd_circle(vec2 p, float radius) {
     return length(p) - radius;
 }
 
-// An ellipse with these half axes. With one of them 0 it is a segment.
+// An ellipse with these semi-axes. With one of them 0 it is a segment.
 float sd_ellipse(vec2 p, vec2 radii) {
     return ellipse_distance(p, radii);
 }
@@ -25,12 +25,16 @@ float sd_ring(vec2 p, float radius, float thickness) {
     return (thickness < 2.0 * radius ? abs(outward) : outward) - thickness / 2.0;
 }
 
-// Two discs and the band between them. If one holds the other, it is that one.
+// The convex hull of two discs.
+//
+// If one disc contains the other, the shape is the larger disc.
 float sd_uneven_capsule(vec2 p, vec2 a, vec2 b, float radius_a, float radius_b) {
     return tapered_distance(p, a, b, radius_a, radius_b);
 }
 
-// The part of a ring within half_angle of +y, with flat ends. From pi on it is all of it.
+// The part of a ring within half_angle of +y, with flat ends.
+//
+// From pi on it is the whole ring.
 float sd_ring_sector(vec2 p, float radius, float half_angle, float thickness) {
     vec2 end = from_top(half_angle);
     float inner = max(radius - thickness / 2.0, 0.0);
@@ -48,7 +52,9 @@ float sd_pie(vec2 p, float radius, float half_angle) {
     return sd_ring_sector(p, radius / 2.0, half_angle, radius);
 }
 
-// The part of a circle within half_angle of +y, with round ends. From pi on it is all of it.
+// The part of a circle within half_angle of +y, with round ends.
+//
+// From pi on it is the whole circle.
 float sd_arc(vec2 p, float radius, float half_angle, float thickness) {
     vec2 end = from_top(half_angle);
     bool is_within = normalize_or(p, vec2(0.0, 1.0)).y >= end.y;
@@ -60,7 +66,9 @@ float sd_arc(vec2 p, float radius, float half_angle) {
     return sd_arc(p, radius, half_angle, 0.0);
 }
 
-// The part of a disc above this height. From the radius on it is the topmost point.
+// The part of a disc above this height.
+//
+// At a height of radius or more it is the topmost point.
 float sd_cut_disk(vec2 p, float radius, float height) {
     float level = min(max(height, -radius), radius);
     vec2 corner = vec2(sqrt(max(radius * radius - level * level, 0.0)), level);
@@ -71,7 +79,7 @@ float sd_cut_disk(vec2 p, float radius, float height) {
     return rim < 0.0 && p.y > level ? -t1 : t1;
 }
 
-// The lens where discs at x = -offset and offset overlap. The offset stops at the radius.
+// The lens where discs at x = -offset and offset overlap. The offset is at most the radius.
 float sd_vesica(vec2 p, float radius, float offset) {
     vec2 q = abs(p);
     float shift = min(offset, radius);
@@ -80,7 +88,7 @@ float sd_vesica(vec2 p, float radius, float offset) {
     return is_past_tip ? distance(q, vec2(0.0, tip)) : distance(q, vec2(-shift, 0.0)) - radius;
 }
 
-// A disc less another at x = offset. If all would be cut, its leftmost point stays.
+// A disc minus another at x = offset. If all would be cut, its leftmost point stays.
 float sd_moon(vec2 p, float radius, float cut_radius, float offset) {
     vec2 q = vec2(p.x, abs(p.y));
     float cut = min(cut_radius, radius + offset);
@@ -96,14 +104,18 @@ float sd_moon(vec2 p, float radius, float cut_radius, float offset) {
     return outer < 0.0 && inner < 0.0 ? -t2 : t2;
 }
 
-// Half a disc under a pointed arch with a round tip. From tip_radius = radius on, a disc.
+// Half a disc under a pointed arch with a round tip.
+//
+// With a tip_radius of radius or more it is a disc.
 float sd_egg(vec2 p, float radius, float tip_radius) {
     float tip = min(tip_radius, radius);
     float core = radius - tip;
     return (p.y < 0.0 ? length(p) - core : sd_vesica(p, 2.0 * core, core)) - tip;
 }
 
-// A square on its corner, with its tip at y = -size, and two lobes. With size 0, a point.
+// A heart made of a tilted square and two lobes, with its tip at y = -size.
+//
+// With size 0 it is a point.
 float sd_heart(vec2 p, float size) {
     vec2 q = vec2(abs(p.x), p.y);
     Edge edge_from_of = edge_from(q, vec2(0.0, -size), vec2(size, 0.0));
@@ -138,7 +150,7 @@ float sd_flower(vec2 p, float radius, int petals) {
     return q.y >= notch.y ? distance(q, vec2(0.0, notch.y)) - notch.x : -distance(q, notch);
 }
 
-// A rectangle, turned about its centre. The corner radius stops at the smaller half size.
+// A rectangle, turned about its centre. The corner radius is at most the smaller half size.
 float sd_rectangle(vec2 p, vec2 half_size, vec2 center, float angle, float corner_radius) {
     float radius = min(corner_radius, min(half_size.x, half_size.y));
     vec2 local = (p - center) * rotation_2d(angle);
@@ -165,14 +177,16 @@ float sd_oriented_rectangle(vec2 p, vec2 a, vec2 b, float thickness) {
     return corner_distance(abs(local) - vec2(distance(a, b), thickness) / 2.0);
 }
 
-// A radius for each corner, counter-clockwise from the top right. Each stops at a half size.
+// A rectangle with a radius for each corner, counter-clockwise from the top right.
+//
+// Each radius is at most the smaller half size.
 float sd_rounded_rectangle(vec2 p, vec2 half_size, vec4 corner_radii) {
     vec2 pair = p.y < 0.0 ? corner_radii.wz : corner_radii.xy;
     float radius = min(p.x < 0.0 ? pair.y : pair.x, min(half_size.x, half_size.y));
     return corner_distance(abs(p) - (half_size - radius)) - radius;
 }
 
-// A rectangle with this much cut from each side at the corners. It stops at a half size.
+// A rectangle with chamfer cut from each side at the corners, up to the smaller half size.
 float sd_chamfered_rectangle(vec2 p, vec2 half_size, float chamfer) {
     float cut = min(chamfer, min(half_size.x, half_size.y));
     float w = half_size.x;
@@ -191,7 +205,9 @@ float sd_rhombus(vec2 p, vec2 half_size) {
     return t1.x * t1.y;
 }
 
-// Symmetric about y, with level bottom and top. With a width of 0 it is a triangle.
+// A trapezoid that is symmetric about y, with a level bottom and top.
+//
+// With a width of 0 it is a triangle.
 float sd_trapezoid(vec2 p, float bottom_half_width, float top_half_width, float half_height) {
     vec2 bottom = vec2(bottom_half_width, -half_height);
     vec2 top = vec2(top_half_width, half_height);
@@ -201,7 +217,9 @@ float sd_trapezoid(vec2 p, float bottom_half_width, float top_half_width, float 
     return t3.x * t3.y;
 }
 
-// With its base at y = -half_height and its tip above. With a size of 0 it is a segment.
+// A triangle with its base at y = -half_height and its tip above.
+//
+// With a size of 0 it is a segment.
 float sd_isosceles_triangle(vec2 p, float half_width, float half_height) {
     vec2 base = vec2(half_width, -half_height);
     vec2 t1 = vec2(abs(p.x), p.y);
@@ -382,7 +400,7 @@ float sd_outline(vec2 p, vec4[8] edges) {
     return outline.x * outline.y;
 }
 
-// All that lies behind a line, offset from the origin along normal. A zero normal is +y.
+// Everything behind a line that is offset from the origin along normal. A zero normal is +y.
 float sd_half_plane(vec2 p, vec2 normal, float offset) {
     return dot(p, normalize_or(normal, vec2(0.0, 1.0))) - offset;
 }
@@ -395,34 +413,34 @@ float sd_half_plane(vec2 p) {
     return sd_half_plane(p, vec2(0.0, 1.0), 0.0);
 }
 
-// A star with its notches at inner_radius. With that at 0 it is only spokes.
+// A star with its notches at inner_radius. With inner_radius 0 it is only spokes.
 float sd_star(vec2 p, float radius, float inner_radius, int points) {
     vec2 notch = from_top(3.1415927 / float(points)) * inner_radius;
     Edge edge_from_of = edge_from(fold_polar(p, points), notch, vec2(0.0, radius));
     return edge_from_of.side < 0.0 ? -edge_from_of.gap : edge_from_of.gap;
 }
 
-// With its corners at this radius. With radius 0 it is a point.
+// A regular polygon with its corners at this radius. With radius 0 it is a point.
 float sd_regular_polygon(vec2 p, float radius, int sides) {
     return sd_star(p, radius, radius * cos(3.1415927 / float(sides)), sides);
 }
 
-// With its corners at this radius. With radius 0 it is a point.
+// An equilateral triangle with its corners at this radius. With radius 0 it is a point.
 float sd_equilateral_triangle(vec2 p, float radius) {
     return sd_regular_polygon(p, radius, 3);
 }
 
-// With its corners at this radius. With radius 0 it is a point.
+// A regular pentagon with its corners at this radius. With radius 0 it is a point.
 float sd_pentagon(vec2 p, float radius) {
     return sd_regular_polygon(p, radius, 5);
 }
 
-// With its corners at this radius. With radius 0 it is a point.
+// A regular hexagon with its corners at this radius. With radius 0 it is a point.
 float sd_hexagon(vec2 p, float radius) {
     return sd_regular_polygon(p, radius, 6);
 }
 
-// With its corners at this radius. With radius 0 it is a point.
+// A regular octagon with its corners at this radius. With radius 0 it is a point.
 float sd_octagon(vec2 p, float radius) {
     return sd_regular_polygon(p, radius, 8);
 }
@@ -437,7 +455,7 @@ float sd_hexagram(vec2 p, float radius) {
     return sd_star(p, radius, radius / 1.7320508, 6);
 }
 
-// A cog with straight flanks. The depth of its teeth stops at the radius.
+// A cog with straight flanks. The depth of its teeth is at most the radius.
 float sd_gear(vec2 p, float radius, float tooth_depth, int teeth) {
     vec2 q = fold_polar(p, teeth);
     float half_pitch = 3.1415927 / float(teeth);
@@ -575,7 +593,7 @@ float nearest_on_bezier(vec2 p, vec2 a, vec2 b, vec2 c) {
     return dot(first, first) <= dot(last, last) ? t.x : t.y;
 }
 
-// The curve from a to c that b pulls on. The points may be in line, or coincide.
+// The Bezier curve from a to c with control point b. The points may be in line, or coincide.
 float sd_quadratic_bezier(vec2 p, vec2 a, vec2 b, vec2 c, float thickness) {
     return distance(p, bezier_quadratic(a, b, c, nearest_on_bezier(p, a, b, c))) - thickness / 2.0;
 }

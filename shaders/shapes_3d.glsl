@@ -32,17 +32,19 @@ float sd_torus(vec3 p, float major_radius, float minor_radius) {
     return is_under ? -length(vec2(length(p.xz), abs(p.y) - tip)) : length(q) - minor_radius;
 }
 
-// An ellipsoid with these half axes. With one of them 0 it is flat.
+// An ellipsoid with these semi-axes. With one of them 0 it is flat.
 float sd_ellipsoid(vec3 p, vec3 radii) {
     return ellipse_distance(p, radii);
 }
 
-// Two balls and the cone between them. If one holds the other, it is that one.
+// The convex hull of two balls.
+//
+// If one ball contains the other, the shape is the larger ball.
 float sd_round_cone(vec3 p, vec3 a, vec3 b, float radius_a, float radius_b) {
     return tapered_distance(p, a, b, radius_a, radius_b);
 }
 
-// A cylinder with round rims. The corner radius stops at the smaller of its sizes.
+// A cylinder with round rims. The corner radius is at most the smaller of its sizes.
 float sd_rounded_cylinder(vec3 p, float radius, float half_height, float corner_radius) {
     float rim = min(corner_radius, min(radius, half_height));
     return sd_cylinder(p, radius - rim, half_height - rim) - rim;
@@ -67,7 +69,7 @@ float sd_tube(vec3 p, float radius, float half_height, float thickness) {
     return corner_distance(vec2(sd_ring(p.xz, radius, thickness), abs(p.y) - half_height));
 }
 
-// With its base at y = -half_height and its tip above. It may be a disc or a segment.
+// A cone with its base at y = -half_height and its tip above. It may be a disc or a segment.
 float sd_cone(vec3 p, float radius, float half_height) {
     return sd_isosceles_triangle(vec2(length(p.xz), p.y), radius, half_height);
 }
@@ -77,12 +79,14 @@ float sd_capped_cone(vec3 p, float bottom_radius, float top_radius, float half_h
     return sd_trapezoid(vec2(length(p.xz), p.y), bottom_radius, top_radius, half_height);
 }
 
-// The part of a torus within half_angle of +z, with round ends. From pi on it is all of it.
+// The part of a torus within half_angle of +z, with round ends.
+//
+// From pi on it is the whole torus.
 float sd_capped_torus(vec3 p, float major_radius, float minor_radius, float half_angle) {
     return length(vec2(sd_arc(p.xz, major_radius, half_angle, 0.0), p.y)) - minor_radius;
 }
 
-// A chain's link: an upright torus, drawn out along y. With half_length 0 it is round.
+// A chain's link: an upright torus, elongated along y. With half_length 0 it is round.
 float sd_link(vec3 p, float major_radius, float minor_radius, float half_length) {
     return sd_torus(vec3(p.x, p.z, max(abs(p.y) - half_length, 0.0)), major_radius, minor_radius);
 }
@@ -92,32 +96,36 @@ float sd_spherical_sector(vec3 p, float radius, float half_angle) {
     return sd_pie(vec2(length(p.xz), p.y), radius, half_angle);
 }
 
-// The part of a ball above this height. From the radius on it is the topmost point.
+// The part of a ball above this height.
+//
+// At a height of radius or more it is the topmost point.
 float sd_cut_sphere(vec3 p, float radius, float height) {
     return sd_cut_disk(vec2(length(p.xz), p.y), radius, height);
 }
 
-// The part of a hollow ball within half_angle of -y, with a round rim. From pi on, closed.
+// The part of a hollow ball within half_angle of -y, with a round rim.
+//
+// From pi on it is closed.
 float sd_bowl(vec3 p, float radius, float half_angle, float thickness) {
     return sd_arc(vec2(length((-p).xz), (-p).y), radius, half_angle, thickness);
 }
 
-// A ball less another at y = offset. If all would be cut, its lowest point stays.
+// A ball minus another at y = offset. If all would be cut, its lowest point stays.
 float sd_cratered_sphere(vec3 p, float radius, float cut_radius, float offset) {
     return sd_moon(vec2(length(p.xz), p.y).yx, radius, cut_radius, offset);
 }
 
-// A `vesica`, turned about its tips. With offset 0 it is a ball.
+// A `vesica`, revolved about the line through its tips. With offset 0 it is a ball.
 float sd_spindle(vec3 p, float radius, float offset) {
     return sd_vesica(vec2(length(p.xz), p.y), radius, offset);
 }
 
-// An `egg`, turned about y. From tip_radius = radius on it is a ball.
+// An `egg`, revolved about y. With a tip_radius of radius or more it is a ball.
 float sd_ovoid(vec3 p, float radius, float tip_radius) {
     return sd_egg(vec2(length(p.xz), p.y), radius, tip_radius);
 }
 
-// A box about the origin. The corner radius stops at the smallest half size.
+// A box about the origin. The corner radius is at most the smallest half size.
 float sd_box(vec3 p, vec3 half_size, float corner_radius) {
     float radius = min(corner_radius, min(min(half_size.x, half_size.y), half_size.z));
     return corner_distance(abs(p) - (half_size - radius)) - radius;
@@ -127,7 +135,9 @@ float sd_box(vec3 p, vec3 half_size) {
     return sd_box(p, half_size, 0.0);
 }
 
-// All that lies behind a plane, offset from the origin along normal. A zero normal is +y.
+// Everything behind a plane that is offset from the origin along normal.
+//
+// A zero normal is +y.
 float sd_plane(vec3 p, vec3 normal, float offset) {
     return dot(p, normalize_or(normal, vec3(0.0, 1.0, 0.0))) - offset;
 }
@@ -150,7 +160,7 @@ float sd_box_frame(vec3 p, vec3 half_size, float thickness) {
     return min(min(along_x, along_y), corner_distance(vec3(solid.z, bar.xy)));
 }
 
-// A regular polygon drawn out along y, with a corner at +z. It may be flat, or a segment.
+// A regular polygon extruded along y, with a corner at +z. It may be flat, or a segment.
 float sd_prism(vec3 p, float radius, float half_height, int sides) {
     return corner_distance(vec2(sd_regular_polygon(p.xz, radius, sides), abs(p.y) - half_height));
 }
@@ -172,7 +182,9 @@ float sd_wedge(vec3 p, vec3 half_size) {
     return corner_distance(vec2(profile, abs(p.z) - half_size.z));
 }
 
-// The distance to a triangle, and the side of it: positive where it is counter-clockwise.
+// p's distance to a triangle, and its signed distance to the triangle's plane.
+//
+// That is positive on the side from which a, b, c run counter-clockwise.
 Edge face_from(vec3 p, vec3 a, vec3 b, vec3 c) {
     vec3 normal = sk_normalize(cross(sk_normalize(b - a), sk_normalize(c - a)));
     float side = dot(p - a, normal);
@@ -193,7 +205,9 @@ float sd_facet(vec3 p, vec3 a, vec3 b, vec3 c) {
     return sd_facet(p, a, b, c, 0.0);
 }
 
-// On a square base at y = -half_height. With a size of 0 it is a square or a segment.
+// A pyramid on a square base at y = -half_height.
+//
+// With a size of 0 it is a square or a segment.
 float sd_pyramid(vec3 p, float half_width, float half_height) {
     vec2 t1 = abs(p.xz);
     vec2 t2 = abs(p.xz);
@@ -206,7 +220,9 @@ float sd_pyramid(vec3 p, float half_width, float half_height) {
     return face_from_of.side < 0.0 && below < 0.0 ? -t3 : t3;
 }
 
-// With its corners at this radius, and one at +y. With radius 0 it is a point.
+// A regular tetrahedron with its corners at this radius, one at +y.
+//
+// With radius 0 it is a point.
 float sd_tetrahedron(vec3 p, float radius) {
     float t1 = dot(p, vec3(0.0, 0.8164966, -0.57735026));
     vec3 t2 = t1 < 0.0 ? p - vec3(0.0, 1.6329932, -1.1547005) * t1 : p;
@@ -225,7 +241,9 @@ float sd_tetrahedron(vec3 p, float radius) {
     return t14 > 0.0 ? length(vec3(t13, t14, max(dot(t12, vec3(0.0, 0.8164966, -0.57735026)), 0.0))) : t13;
 }
 
-// With its corners on the axes, at this radius. With radius 0 it is a point.
+// A regular octahedron with its corners on the axes, at this radius.
+//
+// With radius 0 it is a point.
 float sd_octahedron(vec3 p, float radius) {
     float t1 = dot(p, vec3(0.0, 0.70710677, -0.70710677));
     vec3 t2 = t1 < 0.0 ? p - vec3(0.0, 1.4142135, -1.4142135) * t1 : p;
@@ -250,7 +268,7 @@ float sd_octahedron(vec3 p, float radius) {
     return t20 > 0.0 ? length(vec3(t19, t20, max(dot(t18, vec3(0.0, 0.70710677, -0.70710677)), 0.0))) : t19;
 }
 
-// With its corners at this radius. With radius 0 it is a point.
+// A regular dodecahedron with its corners at this radius. With radius 0 it is a point.
 float sd_dodecahedron(vec3 p, float radius) {
     float t1 = dot(p, vec3(0.809017, 0.309017, -0.5));
     vec3 t2 = t1 < 0.0 ? p - vec3(1.618034, 0.618034, -1.0) * t1 : p;
@@ -287,7 +305,7 @@ float sd_dodecahedron(vec3 p, float radius) {
     return t32 > 0.0 ? length(vec3(t31, t32, max(dot(t30, vec3(0.809017, 0.309017, -0.5)), 0.0))) : t31;
 }
 
-// With its corners at this radius. With radius 0 it is a point.
+// A regular icosahedron with its corners at this radius. With radius 0 it is a point.
 float sd_icosahedron(vec3 p, float radius) {
     float t1 = dot(p, vec3(0.0, 1.0, -0.0));
     vec3 t2 = t1 < 0.0 ? p - vec3(0.0, 2.0, -0.0) * t1 : p;
@@ -358,12 +376,14 @@ float sk_pow(float x, float y) {
     return is_real ? (x < 0.0 && is_odd ? -magnitude : magnitude) : at_zero;
 }
 
-// Beyond this radius every point escapes.
+// The radius beyond which every point escapes, and which therefore bounds the Mandelbulb.
 float mandelbulb_radius(float exponent) {
     return sk_pow(2.0, 1.0 / (clamp(exponent, 2.0, 16.0) - 1.0));
 }
 
-// White and Nylander's fractal. The exponent is kept from 2 to 16, the iterations to 20.
+// White and Nylander's fractal.
+//
+// The exponent is clamped from 2 to 16, and the iterations to 20.
 float sd_mandelbulb(vec3 p, float exponent, int iterations) {
     float n = clamp(exponent, 2.0, 16.0);
     vec3 start = clamp_length(p, 2.0);

@@ -109,7 +109,7 @@ float angle_between(vec4 a, vec4 b) {
     return dot(u, u) * dot(v, v) == 0.0 ? 0.0 : angle;
 }
 
-// The multiple of onto that is nearest to v. Onto a zero vector it is 0.
+// The t for which t * onto is nearest to v. For a zero onto the result is 0.
 float projection_factor(vec2 v, vec2 onto) {
     float t1 = dot(onto, onto);
     return t1 == 0.0 ? 0.0 : dot(v, onto) / t1;
@@ -125,7 +125,7 @@ float projection_factor(vec4 v, vec4 onto) {
     return t1 == 0.0 ? 0.0 : dot(v, onto) / t1;
 }
 
-// The part of v along onto. Onto a zero vector it is zero.
+// The component of v parallel to onto. For a zero onto the result is zero.
 vec2 project(vec2 v, vec2 onto) {
     return onto * projection_factor(v, onto);
 }
@@ -138,7 +138,7 @@ vec4 project(vec4 v, vec4 onto) {
     return onto * projection_factor(v, onto);
 }
 
-// The signed length of the part of v along onto. Onto a zero vector it is 0.
+// The signed length of v's component along onto. For a zero onto the result is 0.
 float scalar_projection(vec2 v, vec2 onto) {
     return dot(v, sk_normalize(onto));
 }
@@ -151,7 +151,7 @@ float scalar_projection(vec4 v, vec4 onto) {
     return dot(v, sk_normalize(onto));
 }
 
-// The part of v across onto. With a zero vector it is all of v.
+// The component of v perpendicular to onto. For a zero onto the result is v.
 vec2 reject(vec2 v, vec2 onto) {
     return v - project(v, onto);
 }
@@ -196,10 +196,10 @@ vec4 sk_reflect(vec4 v, vec4 normal) {
     return v - 2.0 * project(v, normal);
 }
 
-// The unit direction of v beyond a surface, which it may meet from either side.
+// The unit direction of v after refraction at a surface, which it may meet from either side.
 //
-// eta is the index of refraction before it over that after it. Under total reflection, and for a
-// zero v or normal, it is zero.
+// eta is the index of refraction before the surface over that after it. Under total internal
+// reflection, and for a zero v or normal, the result is zero.
 vec2 sk_refract(vec2 v, vec2 normal, float eta) {
     vec2 incoming = sk_normalize(v);
     vec2 unit = sk_normalize(normal);
@@ -234,7 +234,9 @@ float signed_angle(vec2 a, vec2 b) {
     return atan2(cross_2d(a, b), dot(a, b));
 }
 
-// The turn about axis from a to b, as seen from its tip. It is 0 if either lies along it.
+// The angle from a to b about axis, counter-clockwise as seen from the axis's tip.
+//
+// It is 0 if a or b lies along the axis.
 float signed_angle_about(vec3 a, vec3 b, vec3 axis) {
     vec3 unit = sk_normalize(axis);
     vec3 u = cross(unit, a);
@@ -242,7 +244,7 @@ float signed_angle_about(vec3 a, vec3 b, vec3 axis) {
     return atan2(dot(cross(u, v), unit), dot(u, v));
 }
 
-// The nearest point of the plane through point. With a zero normal it is p.
+// The point nearest to p on the plane through point. With a zero normal the result is p.
 vec2 project_on_plane(vec2 p, vec2 point, vec2 normal) {
     return p - project(p - point, normal);
 }
@@ -255,7 +257,7 @@ vec4 project_on_plane(vec4 p, vec4 point, vec4 normal) {
     return p - project(p - point, normal);
 }
 
-// The nearest point of the line through a and b. Where a == b it is a.
+// The point nearest to p on the line through a and b. Where a == b the result is a.
 vec2 project_on_line(vec2 p, vec2 a, vec2 b) {
     return a + project(p - a, b - a);
 }
@@ -268,7 +270,7 @@ vec4 project_on_line(vec4 p, vec4 a, vec4 b) {
     return a + project(p - a, b - a);
 }
 
-// The nearest point of the segment from a to b. Where a == b it is a.
+// The point nearest to p on the segment from a to b. Where a == b the result is a.
 vec2 project_on_segment(vec2 p, vec2 a, vec2 b) {
     return a + (b - a) * clamp(projection_factor(p - a, b - a), 0.0, 1.0);
 }
@@ -281,7 +283,7 @@ vec4 project_on_segment(vec4 p, vec4 a, vec4 b) {
     return a + (b - a) * clamp(projection_factor(p - a, b - a), 0.0, 1.0);
 }
 
-// (radius, angle from +x). The origin gives (0, 0).
+// The polar coordinates of p: (radius, angle from +x). The origin gives (0, 0).
 vec2 to_polar(vec2 p) {
     return vec2(length(p), atan2(p.y, p.x));
 }
@@ -291,12 +293,14 @@ vec2 from_polar(vec2 polar) {
     return polar.x * vec2(cos(polar.y), sin(polar.y));
 }
 
-// (radius, angle down from +y, turn about y from +z toward +x). Undefined angles are 0.
+// The spherical coordinates of p: (radius, angle down from +y, azimuth from +z toward +x).
+//
+// Undefined angles are 0.
 vec3 to_spherical(vec3 p) {
     return vec3(length(p), atan2(length(p.xz), p.y), atan2(p.x, p.z));
 }
 
-// The point at (radius, angle down from +y, turn about y from +z toward +x).
+// The point at (radius, angle down from +y, azimuth from +z toward +x).
 vec3 from_spherical(vec3 spherical) {
     float radius = spherical.x;
     float polar = spherical.y;

@@ -38,19 +38,19 @@ _TO_LAB = np.array(
 
 @function
 def srgb_to_linear(color: Floats) -> Floats:
-    """The light that an sRGB colour stands for. Below 0 it goes on in a straight line."""
+    """Decodes an sRGB colour to linear light. Below 0 the curve continues as a straight line."""
     return where(color <= 0.04045, color / 12.92, raw(Op.POW, (color + 0.055) / 1.055, 2.4))
 
 
 @function
 def linear_to_srgb(color: Floats) -> Floats:
-    """Linear light as sRGB. Below 0 it goes on in a straight line."""
+    """Encodes linear light as sRGB. Below 0 the curve continues as a straight line."""
     return where(color <= 0.0031308, color * 12.92, 1.055 * raw(Op.POW, color, 1 / 2.4) - 0.055)
 
 
 @function
 def luminance(color: Vec3) -> Float:
-    """How much light an sRGB colour gives, from 0 to 1."""
+    """The relative luminance of an sRGB colour, from 0 to 1."""
     return dot(srgb_to_linear(color), (0.2126, 0.7152, 0.0722))
 
 
@@ -73,21 +73,21 @@ def hsv_to_rgb(hsv: Vec3) -> Vec3:
 
 @function
 def rgb_to_oklab(color: Vec3) -> Vec3:
-    """Lightness and the two colour axes of OKLab, in which equal steps look equal."""
+    """An sRGB colour in OKLab, a perceptually uniform space: lightness and two colour axes."""
     cones = _TO_CONES @ srgb_to_linear(color)
     return _TO_LAB @ (sign(cones) * power(abs(cones), 1 / 3))
 
 
 @function
 def oklab_to_rgb(lab: Vec3) -> Vec3:
-    """The sRGB colour, which lies outside 0 to 1 if a screen cannot show it."""
+    """An OKLab colour in sRGB. A colour out of gamut has channels outside 0 to 1."""
     roots = np.linalg.inv(_TO_LAB) @ lab
     return linear_to_srgb(np.linalg.inv(_TO_CONES) @ roots**3)
 
 
 @function
 def lerp_oklab(a: Vec3, b: Vec3, t: Float) -> Vec3:
-    """Blends two sRGB colours evenly to the eye. t and the result are kept from 0 to 1."""
+    """Blends two sRGB colours in OKLab. t and the result are clamped from 0 to 1."""
     return saturate(oklab_to_rgb(lerp_clamped(rgb_to_oklab(a), rgb_to_oklab(b), t)))
 
 
@@ -100,13 +100,16 @@ def cosine_palette(
     frequency: Vec3 = (1, 1, 1),
     phase: Vec3 = (0, 2 / 3, 1 / 3),
 ) -> Vec3:
-    """A wave in each channel, with frequency and phase in turns. The default is a rainbow."""
+    """A colour with a cosine wave in each channel.
+
+    Frequency and phase are in turns, and the defaults give a rainbow.
+    """
     return middle + swing * cos(math.tau * (frequency * t + phase))
 
 
 @function
 def alpha_blend(top: Vec4, bottom: Vec4) -> Vec4:
-    """One colour over another, with straight alpha. Where both are clear it is zero."""
+    """top composited over bottom, with straight alpha. Where both are clear the result is zero."""
     showing = bottom.a * (1 - top.a)
     alpha = top.a + showing
     return vec4(safe_divide(top.rgb * top.a + bottom.rgb * showing, alpha), alpha)
@@ -114,9 +117,9 @@ def alpha_blend(top: Vec4, bottom: Vec4) -> Vec4:
 
 @function
 def sample_gradient(stops: Rows4, t: Float) -> Vec3:
-    """The colour at t, from rising rows of (r, g, b, position). It holds beyond the ends.
+    """The colour at t of a gradient whose stops are rows of (r, g, b, position), in rising order.
 
-    Two stops at one position make a hard edge.
+    Beyond the ends it keeps the end colours. Two stops at one position make a hard edge.
     """
 
     def pass_stop(i: Int, color: Vec3) -> Vec3:

@@ -55,7 +55,10 @@ class Tile(NamedTuple):
 
 @function
 def curved_sine(radius: Float, curvature: Float) -> Float:
-    """How far apart two rays are at this distance, for each radian between them. Flat: radius."""
+    """The arc length for each radian of a circle with this radius.
+
+    With curvature 0 it is radius.
+    """
     rate = sqrt(abs(curvature))
     angle = rate * radius
     bent = where(curvature > 0, sin(angle), sinh(minimum(maximum(angle, -40), 40)))
@@ -64,41 +67,53 @@ def curved_sine(radius: Float, curvature: Float) -> Float:
 
 @function
 def circle_circumference(radius: Size, *, curvature: Float = 0) -> Float:
-    """On a sphere (curvature > 0) or a hyperbolic plane. Past the far pole it starts over."""
+    """A circle's circumference on a sphere (curvature > 0) or a hyperbolic plane (curvature < 0).
+
+    A radius past the far pole starts over.
+    """
     return math.tau * abs(curved_sine(radius, curvature))
 
 
 @function
 def circle_area(radius: Size, *, curvature: Float = 0) -> Float:
-    """On a sphere (curvature > 0) or a hyperbolic plane. It keeps its digits for a small radius."""
+    """A circle's area on a sphere (curvature > 0) or a hyperbolic plane (curvature < 0).
+
+    It stays accurate for a small radius.
+    """
     return 2 * math.tau * curved_sine(radius / 2, curvature) ** 2
 
 
 @function
 def spherical_distance(a: Vec3, b: Vec3) -> Float:
-    """The length of the shortest arc. With a zero vector it is 0."""
+    """The length of the shortest arc from a to b on the unit sphere. With a zero vector it is 0."""
     return angle_between(a, b)
 
 
 @function
 def spherical_geodesic(a: Vec3, b: Vec3, t: Float) -> Vec3:
-    """The point a share t along the shortest arc. Between opposite points it takes a fixed one."""
+    """The point a fraction t along the shortest arc from a to b.
+
+    Between opposite points it follows one fixed arc.
+    """
     axis, angle = quat_to_axis_angle(quat_between(a, b))
     return quat_rotate(quat_from_axis_angle(axis, angle * t), normalize(a))
 
 
 @function
 def spherical_triangle_area(a: Vec3, b: Vec3, c: Vec3) -> Float:
-    """The area, by Van Oosterom and Strackee's formula. Where corners coincide it is 0."""
+    """The area of a triangle on the unit sphere, by Van Oosterom and Strackee's formula.
+
+    Where corners coincide it is 0.
+    """
     u, v, w = normalize(a), normalize(b), normalize(c)
     return 2 * atan2(abs(dot(u, cross(v - u, w - u))), 1 + dot(u, v) + dot(v, w) + dot(w, u))
 
 
 @function
 def poincare_translate(p: Vec2, offset: Vec2) -> Vec2:
-    """Slides the plane so that the centre goes to offset, keeping all distances.
+    """Moves p by the hyperbolic translation that takes the disk's centre to offset.
 
-    -offset undoes it.
+    It preserves distances, and -offset undoes it.
     """
     z, a = clamp_length(p, _RIM), clamp_length(offset, _RIM)
     total, real, imaginary = z + a, 1 + dot(a, z), cross_2d(a, z)
@@ -108,62 +123,62 @@ def poincare_translate(p: Vec2, offset: Vec2) -> Vec2:
 
 @function
 def hyperbolic_distance(a: Vec2, b: Vec2) -> Float:
-    """The distance between two points of the disk."""
+    """The hyperbolic distance between two points of the Poincare disk."""
     u, v = clamp_length(a, _RIM), clamp_length(b, _RIM)
     return 2 * asinh(distance(u, v) / sqrt((1 - dot(u, u)) * (1 - dot(v, v))))
 
 
 @function
 def hyperbolic_geodesic(a: Vec2, b: Vec2, t: Float) -> Vec2:
-    """The point a share t along the shortest path. Where a == b it is a."""
+    """The point a fraction t along the geodesic from a to b. Where a == b the result is a."""
     heading = normalize(poincare_translate(b, -a))
     return poincare_translate(heading * tanh(t * hyperbolic_distance(a, b) / 2), a)
 
 
 @function
 def hyperbolic_triangle_area(a: Vec2, b: Vec2, c: Vec2) -> Float:
-    """The area, which is below pi. Where corners coincide it is 0."""
+    """The area of a hyperbolic triangle, which is below pi. Where corners coincide it is 0."""
     u, v = poincare_translate(b, -a), poincare_translate(c, -a)
     return 2 * atan2(abs(cross_2d(u, v)), 1 - dot(u, v))
 
 
 @function
 def poincare_to_klein(p: Vec2) -> Vec2:
-    """The same point in Klein's disk, where geodesics are straight."""
+    """A point of the Poincare disk in the Klein disk, where geodesics are straight."""
     z = clamp_length(p, _RIM)
     return 2 * z / (1 + dot(z, z))
 
 
 @function
 def klein_to_poincare(p: Vec2) -> Vec2:
-    """The same point in Poincare's disk. One beyond the rim counts as on it."""
+    """A point of the Klein disk in the Poincare disk. One beyond the rim counts as on it."""
     z = clamp_length(p, 1)
     return z / (1 + sqrt(1 - dot(z, z)))
 
 
 @function
 def poincare_to_hyperboloid(p: Vec2) -> Vec3:
-    """The same point on the sheet z * z - x * x - y * y = 1."""
+    """A point of the Poincare disk on the hyperboloid z * z - x * x - y * y = 1."""
     z = clamp_length(p, _RIM)
     return vec3(2 * z, 1 + dot(z, z)) / (1 - dot(z, z))
 
 
 @function
 def hyperboloid_to_poincare(p: Vec3) -> Vec2:
-    """The same point in the disk. The lower sheet counts as the upper one."""
+    """A point of the hyperboloid in the Poincare disk. The lower sheet counts as the upper one."""
     return p.xy / (1 + abs(p.z))
 
 
 @function
 def poincare_to_half_plane(p: Vec2) -> Vec2:
-    """The same point in the upper half plane. The centre goes to (0, 1)."""
+    """A point of the Poincare disk in the upper half plane. The centre goes to (0, 1)."""
     z = clamp_length(p, _RIM)
     return vec2(2 * z.x, 1 - dot(z, z)) / (z.x * z.x + (1 - z.y) ** 2)
 
 
 @function
 def half_plane_to_poincare(p: Vec2) -> Vec2:
-    """The same point in the disk. The lower half counts as the upper one."""
+    """A point of the upper half plane in the Poincare disk. The lower half counts as the upper."""
     return vec2(2 * p.x, dot(p, p) - 1) / (p.x * p.x + (1 + abs(p.y)) ** 2)
 
 

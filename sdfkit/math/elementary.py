@@ -18,7 +18,10 @@ _SERIES_LIMIT = 0.25  # nearer to 0 than this, exp(x) - exp(-x) would lose digit
 
 @_inline
 def where(condition: Bool, if_true: Floats, if_false: Floats) -> Floats:
-    """Chooses per component. Both sides are computed; the other side's NaN does no harm."""
+    """if_true where condition holds, else if_false, for each component.
+
+    Both sides are computed, and a NaN on the side that is not chosen does no harm.
+    """
     return Value(build.select(condition, if_true, if_false))
 
 
@@ -30,7 +33,10 @@ def to_float(x: Floats) -> Floats:
 
 @_inline
 def to_int(x: Floats) -> Floats:
-    """Rounds toward 0. Beyond 32 bits the result is unspecified. A uint keeps its bits."""
+    """x as an int, rounded toward 0.
+
+    Beyond 32 bits the result is unspecified. A uint keeps its bits.
+    """
     return Value(build.convert(build.as_node(x, "int"), "int"))
 
 
@@ -54,13 +60,13 @@ def absolute(x: Floats) -> Floats:
 
 @_inline
 def minimum(a: Floats, b: Floats) -> Floats:
-    """The smaller, per component."""
+    """The smaller of a and b, for each component."""
     return raw(Op.MIN, a, b)
 
 
 @_inline
 def maximum(a: Floats, b: Floats) -> Floats:
-    """The larger, per component."""
+    """The larger of a and b, for each component."""
     return raw(Op.MAX, a, b)
 
 
@@ -71,7 +77,7 @@ def _clamp(x: Floats, low: Factor, high: Factor) -> Floats:
 
 @_inline
 def clamp(x: Floats, low: Factor, high: Factor) -> Floats:
-    """x, kept from low to high. Where low is above high it gives high."""
+    """x, limited to the range from low to high. Where low is above high the result is high."""
     value, lower, upper = build.unify([x, low, high])
     is_ordered = lower.op is upper.op is CONSTANT and max(lower.numbers) <= min(upper.numbers)
     if is_ordered and value.type.kind == "float":  # GLSL's clamp is undefined for low > high
@@ -81,7 +87,7 @@ def clamp(x: Floats, low: Factor, high: Factor) -> Floats:
 
 @_inline
 def saturate(x: Floats) -> Floats:
-    """x, kept from 0 to 1."""
+    """x, clamped from 0 to 1."""
     return clamp(x, 0, 1)
 
 
@@ -94,7 +100,7 @@ def safe_divide(a: Floats, b: Factor) -> Floats:
 
 @_builtin
 def sign(x: Floats) -> Floats:
-    """-1, 0 or 1."""
+    """-1 where x is negative, 1 where it is positive, and 0 at 0."""
     return to_float(x > 0) - to_float(x < 0)
 
 
@@ -154,7 +160,7 @@ def degrees(radians: Floats) -> Floats:
 
 @_inline
 def sqrt(x: Floats) -> Floats:
-    """The square root. At 0 and below, it and its slope are 0."""
+    """The square root. At 0 and below, the result and its slope are 0."""
     return raw(Op.SQRT, maximum(x, 0))
 
 
@@ -224,13 +230,13 @@ def atan(x: Floats) -> Floats:
 
 @function
 def asin(x: Floats) -> Floats:
-    """The inverse sine. x is kept from -1 to 1, and at those ends the slope is 0."""
+    """The inverse sine. x is clamped from -1 to 1, and at those ends the slope is 0."""
     return raw(Op.ATAN2, x, sqrt((1 - x) * (1 + x)))
 
 
 @function
 def acos(x: Floats) -> Floats:
-    """The inverse cosine. x is kept from -1 to 1, and at those ends the slope is 0."""
+    """The inverse cosine. x is clamped from -1 to 1, and at those ends the slope is 0."""
     return atan2(sqrt((1 - x) * (1 + x)), x)
 
 
@@ -267,7 +273,7 @@ def asinh(x: Floats) -> Floats:
 
 @function
 def acosh(x: Floats) -> Floats:
-    """The inverse hyperbolic cosine. At 1 and below, it and its slope are 0."""
+    """The inverse hyperbolic cosine. At 1 and below, the result and its slope are 0."""
     return asinh(sqrt(maximum(x - 1, 0) * (x + 1)))
 
 

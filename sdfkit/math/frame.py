@@ -42,13 +42,13 @@ def transform_direction(axes: Mat, v: Vec) -> Vec:
 
 @function
 def inverse_transform_point(position: Vec, axes: Mat, scale: Float, p: Vec) -> Vec:
-    """A point of the parent's space in the local one. With scale 0 it is the origin."""
+    """A point of the parent's space in local space. With scale 0 the result is the origin."""
     return safe_divide((p - position) @ axes, scale)
 
 
 @function
 def inverse_transform_direction(axes: Mat, v: Vec) -> Vec:
-    """A direction of the parent's space in the local one."""
+    """A direction of the parent's space in local space."""
     return v @ axes
 
 

@@ -23,25 +23,25 @@ from .elementary import (
 
 @function
 def lerp(a: Floats, b: Floats, t: Factor) -> Floats:
-    """Blends from a, exactly at t = 0, to b, exactly at t = 1, and goes on beyond."""
+    """Blends linearly from a, exactly at t = 0, to b, exactly at t = 1, and extrapolates."""
     return (1 - t) * a + t * b
 
 
 @function
 def lerp_clamped(a: Floats, b: Floats, t: Factor) -> Floats:
-    """`lerp`, stopping at a and at b."""
+    """`lerp` with t clamped from 0 to 1."""
     return lerp(a, b, saturate(t))
 
 
 @function
 def inverse_lerp(a: Factor, b: Factor, value: Floats) -> Floats:
-    """How far value lies from a (0) toward b (1). Where a == b it is 0."""
+    """The t at which `lerp(a, b, t)` gives value. Where a == b the result is 0."""
     return safe_divide(value - a, b - a)
 
 
 @function
 def inverse_lerp_clamped(a: Factor, b: Factor, value: Floats) -> Floats:
-    """`inverse_lerp`, kept from 0 to 1."""
+    """`inverse_lerp`, clamped from 0 to 1."""
     return saturate(inverse_lerp(a, b, value))
 
 
@@ -49,7 +49,7 @@ def inverse_lerp_clamped(a: Factor, b: Factor, value: Floats) -> Floats:
 def remap(
     in_min: Factor, in_max: Factor, out_min: Floats, out_max: Floats, value: Factor
 ) -> Floats:
-    """Carries value from one range to another. Where in_min == in_max it is out_min."""
+    """Maps value linearly from one range to another. Where in_min == in_max it gives out_min."""
     return lerp(out_min, out_max, inverse_lerp(in_min, in_max, value))
 
 
@@ -57,7 +57,7 @@ def remap(
 def remap_clamped(
     in_min: Factor, in_max: Factor, out_min: Floats, out_max: Floats, value: Factor
 ) -> Floats:
-    """`remap`, stopping at out_min and at out_max. Either range may run downward."""
+    """`remap`, clamped between out_min and out_max. Either range may run downward."""
     return lerp(out_min, out_max, inverse_lerp_clamped(in_min, in_max, value))
 
 
@@ -70,7 +70,7 @@ def smoothstep(edge0: Factor, edge1: Factor, x: Floats) -> Floats:
 
 @function
 def wrap_angle(angle: Floats) -> Floats:
-    """The same direction, above -pi and up to pi."""
+    """The equivalent angle above -pi and up to pi."""
     return angle - math.tau * ceil(angle / math.tau - 0.5)
 
 
@@ -88,26 +88,26 @@ def lerp_angle(a: Floats, b: Floats, t: Factor) -> Floats:
 
 @function
 def smooth_min(a: Floats, b: Floats, k: Factor) -> Floats:
-    """The smaller, rounded off where the two are within k of each other. With k = 0 it is min."""
+    """The minimum of a and b, rounded off where they are within k. With k = 0 it is min."""
     overlap = maximum(k - abs(b - a), 0)
     return minimum(a, b) - overlap * overlap * (0.25 / maximum(k, 1e-30))
 
 
 @function
 def smooth_max(a: Floats, b: Floats, k: Factor) -> Floats:
-    """The larger, rounded off where the two are within k of each other. With k = 0 it is max."""
+    """The maximum of a and b, rounded off where they are within k. With k = 0 it is max."""
     return -smooth_min(-a, -b, k)
 
 
 @function
 def chamfer_min(a: Floats, b: Floats, k: Factor) -> Floats:
-    """The smaller, bevelled where the two are within k of each other. With k = 0 it is min."""
+    """The minimum of a and b, bevelled where they are within k. With k = 0 it is min."""
     return minimum(minimum(a, b), (a + b - k) / 2)
 
 
 @function
 def stairs_min(a: Floats, b: Floats, k: Factor, steps: Count) -> Floats:
-    """The smaller, with steps where the two are within k of each other. With k = 0 it is min."""
+    """The minimum of a and b, with steps where they are within k. With k = 0 it is min."""
     rise = k / (steps + 1)
     height = rise * clamp(rint(safe_divide(a - b + k, 2 * rise)), 1, steps)
     return minimum(minimum(a, b), maximum(a - height, b - (k - height)))
@@ -122,9 +122,9 @@ def smootherstep(edge0: Factor, edge1: Factor, x: Floats) -> Floats:
 
 @function
 def exp_lerp(a: Floats, b: Floats, t: Factor) -> Floats:
-    """Blends by equal ratios, as for zoom or pitch. Unless a and b have one sign it is `lerp`.
+    """Blends from a to b by equal ratios, as for zoom or pitch.
 
-    It stops growing at a ratio of e**60.
+    Unless a and b have the same sign, it gives `lerp`. It stops growing at a ratio of e**60.
     """
     nearer = where(t < 0.5, a, b)  # so that both ends are exact
     growth = clamp((log(abs(b)) - log(abs(a))) * where(t < 0.5, t, t - 1), -60, 60)
@@ -133,7 +133,10 @@ def exp_lerp(a: Floats, b: Floats, t: Factor) -> Floats:
 
 @function
 def inverse_exp_lerp(a: Factor, b: Factor, value: Floats) -> Floats:
-    """The t at which `exp_lerp` gives value. Unless all have one sign it is `inverse_lerp`."""
+    """The t at which `exp_lerp(a, b, t)` gives value.
+
+    Unless all three have the same sign, it gives `inverse_lerp`.
+    """
     by_ratio = inverse_lerp(log(abs(a)), log(abs(b)), log(abs(value)))
     has_one_sign = (sign(a) * sign(b) > 0) & (sign(a) * sign(value) > 0)
     return where(has_one_sign, by_ratio, inverse_lerp(a, b, value))
@@ -141,11 +144,11 @@ def inverse_exp_lerp(a: Factor, b: Factor, value: Floats) -> Floats:
 
 @function
 def wrap(low: Factor, high: Factor, x: Floats) -> Floats:
-    """x, repeated into the range from low up to high. Where low == high it is low."""
+    """x, wrapped into the range from low up to high. Where low == high the result is low."""
     return where(low == high, low, low + mod(x - low, high - low))
 
 
 @function
 def ping_pong(x: Floats, length: Factor) -> Floats:
-    """Rises with x from 0 to length, falls back, and repeats. With length 0 it is 0."""
+    """A triangle wave in x, which rises from 0 to length and back. With length 0 it is 0."""
     return abs(wrap(-length, length, x))

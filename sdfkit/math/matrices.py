@@ -31,7 +31,7 @@ def _cells(m: Mat) -> Cells:
 
 @partial(define, inline=True)
 def transpose(m: Mat) -> Mat:
-    """Rows for columns."""
+    """The matrix with its rows and columns swapped."""
     return as_value(m).T
 
 
@@ -50,13 +50,16 @@ def adjugate(m: Mat) -> Mat:
 
 @function
 def inverse(m: Mat) -> Mat:
-    """The matrix that undoes m. For a singular m it is zero."""
+    """The inverse of m. For a singular m the result is the zero matrix."""
     return adjugate(m) * safe_divide(1, determinant(m))
 
 
 @function
 def coordinates_in_basis(v: Vec, basis: Mat) -> Vec:
-    """How much of each column makes v. They may be skewed; if they span too little, it is zero."""
+    """The coordinates of v in the basis of the matrix's columns, which may be skewed.
+
+    For a singular basis the result is zero.
+    """
     return safe_divide(adjugate(basis) @ v, determinant(basis))
 
 
@@ -82,20 +85,26 @@ def scale_matrix(factors: Vec3) -> Mat3:
 
 @function
 def matrix_transform_point(m: Mat4, p: Vec3) -> Vec3:
-    """A point through a homogeneous matrix, with the divide by w. Where w is 0 it is zero."""
+    """Transforms a point by a homogeneous matrix, and divides by w.
+
+    Where w is 0 the result is zero.
+    """
     image = m @ vec4(p, 1)
     return safe_divide(image.xyz, image.w)
 
 
 @function
 def matrix_transform_direction(m: Mat4, v: Vec3) -> Vec3:
-    """A vector through a homogeneous matrix, without its translation."""
+    """Transforms a vector by a homogeneous matrix, without its translation."""
     return (m @ vec4(v, 0)).xyz
 
 
 @function
 def matrix_transform_normal(m: Mat4, normal: Vec3) -> Vec3:
-    """The unit normal of a surface after m, right under stretch and mirroring. Else it is zero."""
+    """The unit normal of a surface that m has transformed, also under stretching and mirroring.
+
+    It is zero for a zero normal, or if m collapses the surface.
+    """
     x, y, z = m[:3, 0], m[:3, 1], m[:3, 2]
     turned = mat3(cross(y, z), cross(z, x), cross(x, y)) @ normalize(normal)
     return normalize(where(dot(x, cross(y, z)) < 0, -turned, turned))

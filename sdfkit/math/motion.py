@@ -16,19 +16,25 @@ class Motion(NamedTuple):
 
 @function
 def damp_factor(half_life: Floats, dt: Floats) -> Floats:
-    """The share of the way to go in dt, if half of it takes half_life. For half_life 0 it is 1."""
+    """The fraction of a gap that closes in dt, if it halves every half_life.
+
+    With half_life 0 the result is 1.
+    """
     return where(half_life > 0, 1 - exp2(-maximum(dt, 0) / half_life), 1)
 
 
 @function
 def damp(current: Floats, target: Floats, half_life: Factor, dt: Factor) -> Floats:
-    """Closes half of the gap every half_life, at any frame rate. With half_life 0 it is target."""
+    """Moves current toward target, halving the gap every half_life at any frame rate.
+
+    With half_life 0 the result is target.
+    """
     return lerp(current, target, damp_factor(half_life, dt))
 
 
 @function
 def damp_angle(current: Floats, target: Floats, half_life: Factor, dt: Factor) -> Floats:
-    """`damp`, the short way round."""
+    """`damp` for angles, which turns the short way round."""
     return lerp_angle(current, target, damp_factor(half_life, dt))
 
 
@@ -47,21 +53,27 @@ def smooth_damp(
 
 @function
 def move_towards(current: Floats, target: Floats, max_step: Factor) -> Floats:
-    """Moves each component by at most max_step, and lands on target exactly. It never backs off."""
+    """Moves each component of current toward target by at most max_step.
+
+    It lands on target exactly, and a negative step counts as 0.
+    """
     reach = maximum(max_step, 0)
     return clamp(target, current - reach, current + reach)
 
 
 @function
 def move_point_towards(current: Vec, target: Vec, max_distance: Float) -> Vec:
-    """Moves in a straight line, and lands on target exactly. It never backs off."""
+    """Moves current straight toward target by at most max_distance.
+
+    It lands on target exactly, and a negative distance counts as 0.
+    """
     reach, gap = maximum(max_distance, 0), distance(current, target)
     return where(gap <= reach, target, current + (target - current) * (reach / gap))
 
 
 @function
 def euler_step(position: Floats, velocity: Floats, acceleration: Floats, dt: Factor) -> Motion:
-    """Explicit Euler: moves with the old velocity. It gains energy."""
+    """One step of explicit Euler, which moves with the old velocity. It gains energy."""
     return Motion(position + velocity * dt, velocity + acceleration * dt)
 
 
@@ -69,12 +81,18 @@ def euler_step(position: Floats, velocity: Floats, acceleration: Floats, dt: Fac
 def semi_implicit_euler_step(
     position: Floats, velocity: Floats, acceleration: Floats, dt: Factor
 ) -> Motion:
-    """Moves with the new velocity, which keeps orbits and springs bounded."""
+    """One step of semi-implicit Euler, which moves with the new velocity.
+
+    That keeps orbits and springs bounded.
+    """
     following = velocity + acceleration * dt
     return Motion(position + following * dt, following)
 
 
 @function
 def verlet_step(position: Floats, previous: Floats, acceleration: Floats, dt: Factor) -> Floats:
-    """The next position, from the last two. dt must stay the same from step to step."""
+    """One step of Verlet integration: the next position, from the last two.
+
+    dt must stay the same from step to step.
+    """
     return position + (position - previous) + acceleration * (dt * dt)

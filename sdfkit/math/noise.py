@@ -33,13 +33,13 @@ def _hash_all(cell: Vec) -> UInt:
 
 @function
 def hash_2d(cell: IVec2) -> UInt:
-    """32 random bits for a cell of a grid."""
+    """32 pseudorandom bits for a cell of a 2D grid."""
     return _hash_all(cell)
 
 
 @function
 def hash_3d(cell: IVec3) -> UInt:
-    """32 random bits for a cell of a grid."""
+    """32 pseudorandom bits for a cell of a 3D grid."""
     return _hash_all(cell)
 
 
@@ -73,13 +73,16 @@ def _blend_corners(p: Vec, at_corner: Callable[[UInt, Vec], Float]) -> Float:
 
 @function
 def value_noise(p: Vec) -> Float:
-    """Smooth noise from -1 to 1, with a random value at each whole point."""
+    """Smooth noise from -1 to 1, with a random value at each integer lattice point."""
     return 2 * _blend_corners(p, lambda bits, _: hash_to_float(bits)) - 1
 
 
 @function
 def gradient_noise(p: Vec) -> Float:
-    """Smooth noise from -1 to 1, after Perlin: 0 at each whole point, with a random slope there."""
+    """Smooth noise from -1 to 1, after Perlin.
+
+    At each integer lattice point it is 0, with a random gradient.
+    """
 
     def slope(bits: UInt, offset: Vec) -> Float:
         parts = as_value([to_int(bits >> 8 * axis & 255) for axis in range(len(p))])
@@ -90,9 +93,9 @@ def gradient_noise(p: Vec) -> Float:
 
 @function
 def fbm(p: Vec, *, octaves: Count = 5, lacunarity: Float = 2, gain: Float = 0.5) -> Float:
-    """Octaves of gradient noise, each finer by lacunarity and weaker by gain: from -1 to 1.
+    """Fractal Brownian motion from -1 to 1: a sum of at most 32 octaves of gradient noise.
 
-    It takes at most 32 octaves.
+    Each octave multiplies the frequency by lacunarity, and the amplitude by gain.
     """
 
     def add_octave(

@@ -1,4 +1,4 @@
-"""Cameras' matrices, and the way from the world to the screen and back.
+"""View and projection matrices, and maps between the world and the screen.
 
 Clip space is OpenGL's: -1 to 1 on every axis. Pixels count from the top left corner.
 """
@@ -60,7 +60,10 @@ def orthographic(
 
 @function
 def world_to_screen(p: Vec3, view_projection: Mat4, size: Size2) -> ScreenPoint:
-    """Where a point appears. Level with the eye it gives the screen's centre, and not in_front."""
+    """The pixel and depth at which a point appears.
+
+    A point in the plane of the eye gives the screen's centre, with in_front false.
+    """
     clip = view_projection @ vec4(p, 1)
     unit = safe_divide(clip.xyz, clip.w) * (0.5, -0.5, 0.5) + 0.5
     return ScreenPoint(unit.xy * size, unit.z, clip.w > 0)
@@ -68,7 +71,7 @@ def world_to_screen(p: Vec3, view_projection: Mat4, size: Size2) -> ScreenPoint:
 
 @function
 def screen_to_ray(pixel: Vec2, view_projection: Mat4, size: Size2) -> Ray:
-    """The ray through a pixel, from the near plane. For a singular matrix it is zero."""
+    """The ray through a pixel, from the near plane. A singular matrix gives a zero ray."""
     clip = (2 * safe_divide(pixel, size) - 1) * vec2(1, -1)
     undo = inverse(view_projection)
     origin = matrix_transform_point(undo, vec3(clip, -1))
@@ -78,7 +81,10 @@ def screen_to_ray(pixel: Vec2, view_projection: Mat4, size: Size2) -> Ray:
 
 @function
 def intersect_plane(origin: Vec, direction: Vec, point: Vec, normal: Vec) -> PlaneHit:
-    """Where a ray meets a plane. If it runs along it or away from it, the point is its origin."""
+    """Where a ray meets a plane.
+
+    A ray that is parallel to the plane or points away from it misses, and gives its own origin.
+    """
     approach = dot(direction, normal)
     along = safe_divide(dot(point - origin, normal), approach)
     hit = (approach != 0) & (along >= 0)

@@ -70,7 +70,7 @@ def quat_rotate(q: Vec4, v: Vec3) -> Vec3:
 
 @function
 def quat_to_matrix(q: Vec4) -> Mat3:
-    """The matrix that turns as q does."""
+    """The rotation matrix of a quaternion."""
     return mat3(*(quat_rotate(q, axis) for axis in (vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1))))
 
 
@@ -133,7 +133,7 @@ def _about(axis: tuple[int, int, int], angle: Float) -> Vec4:
 
 @function
 def quat_from_euler(angles: Vec3) -> Vec4:
-    """Turns about the fixed x, then y, then z axis: SciPy's "xyz"."""
+    """The rotation by Euler angles about the fixed x, then y, then z axis: SciPy's "xyz"."""
     x, y, z = _about((1, 0, 0), angles.x), _about((0, 1, 0), angles.y), _about((0, 0, 1), angles.z)
     return quat_multiply(z, quat_multiply(y, x))
 

@@ -91,25 +91,25 @@ def angle_between(a: Vec, b: Vec) -> Float:
 
 @function
 def projection_factor(v: Vec, onto: Vec) -> Float:
-    """The multiple of onto that is nearest to v. Onto a zero vector it is 0."""
+    """The t for which t * onto is nearest to v. For a zero onto the result is 0."""
     return safe_divide(dot(v, onto), dot(onto, onto))
 
 
 @function
 def project(v: Vec, onto: Vec) -> Vec:
-    """The part of v along onto. Onto a zero vector it is zero."""
+    """The component of v parallel to onto. For a zero onto the result is zero."""
     return onto * projection_factor(v, onto)
 
 
 @function
 def scalar_projection(v: Vec, onto: Vec) -> Float:
-    """The signed length of the part of v along onto. Onto a zero vector it is 0."""
+    """The signed length of v's component along onto. For a zero onto the result is 0."""
     return dot(v, normalize(onto))
 
 
 @function
 def reject(v: Vec, onto: Vec) -> Vec:
-    """The part of v across onto. With a zero vector it is all of v."""
+    """The component of v perpendicular to onto. For a zero onto the result is v."""
     return v - project(v, onto)
 
 
@@ -128,10 +128,10 @@ def reflect(v: Vec, normal: Vec) -> Vec:
 
 @function
 def refract(v: Vec, normal: Vec, eta: Float) -> Vec:
-    """The unit direction of v beyond a surface, which it may meet from either side.
+    """The unit direction of v after refraction at a surface, which it may meet from either side.
 
-    eta is the index of refraction before it over that after it. Under total reflection, and for a
-    zero v or normal, it is zero.
+    eta is the index of refraction before the surface over that after it. Under total internal
+    reflection, and for a zero v or normal, the result is zero.
     """
     incoming, unit = normalize(v), normalize(normal)
     sideways = eta * reject(incoming, unit)
@@ -151,7 +151,10 @@ def signed_angle(a: Vec2, b: Vec2) -> Float:
 
 @function
 def signed_angle_about(a: Vec3, b: Vec3, axis: Vec3) -> Float:
-    """The turn about axis from a to b, as seen from its tip. It is 0 if either lies along it."""
+    """The angle from a to b about axis, counter-clockwise as seen from the axis's tip.
+
+    It is 0 if a or b lies along the axis.
+    """
     unit = normalize(axis)
     u, v = cross(unit, a), cross(unit, b)
     return atan2(dot(cross(u, v), unit), dot(u, v))
@@ -159,25 +162,25 @@ def signed_angle_about(a: Vec3, b: Vec3, axis: Vec3) -> Float:
 
 @function
 def project_on_plane(p: Vec, point: Vec, normal: Vec) -> Vec:
-    """The nearest point of the plane through point. With a zero normal it is p."""
+    """The point nearest to p on the plane through point. With a zero normal the result is p."""
     return p - project(p - point, normal)
 
 
 @function
 def project_on_line(p: Vec, a: Vec, b: Vec) -> Vec:
-    """The nearest point of the line through a and b. Where a == b it is a."""
+    """The point nearest to p on the line through a and b. Where a == b the result is a."""
     return a + project(p - a, b - a)
 
 
 @function
 def project_on_segment(p: Vec, a: Vec, b: Vec) -> Vec:
-    """The nearest point of the segment from a to b. Where a == b it is a."""
+    """The point nearest to p on the segment from a to b. Where a == b the result is a."""
     return a + (b - a) * saturate(projection_factor(p - a, b - a))
 
 
 @function
 def to_polar(p: Vec2) -> Vec2:
-    """(radius, angle from +x). The origin gives (0, 0)."""
+    """The polar coordinates of p: (radius, angle from +x). The origin gives (0, 0)."""
     return vec2(length(p), atan2(p.y, p.x))
 
 
@@ -189,12 +192,15 @@ def from_polar(polar: Vec2) -> Vec2:
 
 @function
 def to_spherical(p: Vec3) -> Vec3:
-    """(radius, angle down from +y, turn about y from +z toward +x). Undefined angles are 0."""
+    """The spherical coordinates of p: (radius, angle down from +y, azimuth from +z toward +x).
+
+    Undefined angles are 0.
+    """
     return vec3(length(p), atan2(length(p.xz), p.y), atan2(p.x, p.z))
 
 
 @function
 def from_spherical(spherical: Vec3) -> Vec3:
-    """The point at (radius, angle down from +y, turn about y from +z toward +x)."""
+    """The point at (radius, angle down from +y, azimuth from +z toward +x)."""
     radius, polar, azimuth = spherical
     return radius * vec3(sin(polar) * sin(azimuth), cos(polar), sin(polar) * cos(azimuth))

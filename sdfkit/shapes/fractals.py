@@ -47,13 +47,16 @@ menger_sponge = entry(
 
 @function
 def mandelbulb_radius(exponent: Float) -> Float:
-    """Beyond this radius every point escapes."""
+    """The radius beyond which every point escapes, and which therefore bounds the Mandelbulb."""
     return power(2, 1 / (clamp(exponent, 2, 16) - 1))
 
 
 @function
 def sd_mandelbulb(p: Vec3, *, exponent: Float = 8, iterations: Count = 8) -> Float:
-    """White and Nylander's fractal. The exponent is kept from 2 to 16, the iterations to 20."""
+    """White and Nylander's fractal.
+
+    The exponent is clamped from 2 to 16, and the iterations to 20.
+    """
     n, start = clamp(exponent, 2, 16), clamp_length(p, _ESCAPE)
 
     def iterate(i: Int, z: Vec3, growth: Float) -> tuple[Vec3, Float]:

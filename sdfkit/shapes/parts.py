@@ -50,7 +50,10 @@ class Edge(NamedTuple):
 
 @function
 def edge_from(p: Vec2, a: Vec2, b: Vec2) -> Edge:
-    """The distance to the segment from a to b, and the side of it. A point has only an outside."""
+    """p's distance to the segment from a to b, and its side: negative on the left.
+
+    Where a == b the side is positive.
+    """
     size = distance(a, b)
     unit = normalize_or(b - a, (1, 0))
     side, along = cross_2d(p - a, unit), dot(p - a, unit)
@@ -61,7 +64,10 @@ def edge_from(p: Vec2, a: Vec2, b: Vec2) -> Edge:
 
 @function
 def add_edge(outline: Vec2, p: Vec2, a: Vec2, b: Vec2) -> Vec2:
-    """Takes one more edge into (distance, sign). The sign flips if the edge lies to p's right."""
+    """Adds the edge from a to b to a polygon's running (distance, sign) at p.
+
+    The sign follows the even-odd rule: it flips if the edge crosses the ray from p toward +x.
+    """
     start, end = where(a.x < b.x, b, a), where(a.x < b.x, a, b)  # so that a tie counts as above
     gap, side = edge_from(p, start, end)
     crosses = ((a.y <= p.y) != (b.y <= p.y)) & ((side < 0) == (end.y > start.y))
@@ -96,21 +102,24 @@ def revolved(p: Vec3) -> Vec2:
 
 @function
 def from_top(angle: Float) -> Vec2:
-    """The direction that lies this far clockwise of +y, up to half a turn."""
+    """The unit vector at this angle clockwise of +y. The angle is clamped from 0 to pi."""
     limited = clamp(angle, 0, math.pi)
     return vec2(sin(limited), cos(limited))
 
 
 @function
 def fold_polar(p: Vec2, count: Int) -> Vec2:
-    """p, turned and mirrored into the wedge from +y to half of a count-th of a turn clockwise."""
+    """Folds p by count-fold rotational and mirror symmetry.
+
+    The result lies within pi / count clockwise of +y.
+    """
     step = math.tau / count
     return mirrored(rotate_2d(p, step * rint(atan2(p.x, p.y) / step)))
 
 
 @function
 def tapered_distance(p: Vec, a: Vec, b: Vec, radius_a: Float, radius_b: Float) -> Float:
-    """The signed distance to the hull of two balls. If one holds the other, it is that one's."""
+    """The signed distance to the convex hull of two balls, one of which may contain the other."""
     size, shrink = distance(a, b), radius_a - radius_b
     along = projection_factor(p - a, b - a)
     aside = length(p - a - (b - a) * along)

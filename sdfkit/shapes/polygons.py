@@ -33,7 +33,7 @@ from .parts import NO_EDGE, add_edge, chain_distance, mirrored
 def sd_rectangle(
     p: Vec2, half_size: Size2, *, center: Vec2 = (0, 0), angle: Float = 0, corner_radius: Size = 0
 ) -> Float:
-    """A rectangle, turned about its centre. The corner radius stops at the smaller half size."""
+    """A rectangle, turned about its centre. The corner radius is at most the smaller half size."""
     radius = minimum(corner_radius, min_component(half_size))
     local = (p - center) @ rotation_2d(angle)
     return corner_distance(abs(local) - (half_size - radius)) - radius
@@ -65,7 +65,10 @@ oriented_rectangle = exact(sd_oriented_rectangle, _oriented_box, convex=True)
 
 @function
 def sd_rounded_rectangle(p: Vec2, half_size: Size2, corner_radii: Size4) -> Float:
-    """A radius for each corner, counter-clockwise from the top right. Each stops at a half size."""
+    """A rectangle with a radius for each corner, counter-clockwise from the top right.
+
+    Each radius is at most the smaller half size.
+    """
     pair = where(p.y < 0, corner_radii.wz, corner_radii.xy)
     radius = minimum(where(p.x < 0, pair.y, pair.x), min_component(half_size))
     return corner_distance(abs(p) - (half_size - radius)) - radius
@@ -80,7 +83,7 @@ rounded_rectangle = exact(sd_rounded_rectangle, centered_box, convex=True)
 
 @function
 def sd_chamfered_rectangle(p: Vec2, half_size: Size2, chamfer: Size) -> Float:
-    """A rectangle with this much cut from each side at the corners. It stops at a half size."""
+    """A rectangle with chamfer cut from each side at the corners, up to the smaller half size."""
     (w, h), cut = half_size, minimum(chamfer, min_component(half_size))
     return chain_distance(abs(p), (w, -h), (w, h - cut), (w - cut, h), (0, h))
 
@@ -101,7 +104,10 @@ rhombus = exact(sd_rhombus, centered_box, convex=True)
 def sd_trapezoid(
     p: Vec2, bottom_half_width: Size, top_half_width: Size, half_height: Size
 ) -> Float:
-    """Symmetric about y, with level bottom and top. With a width of 0 it is a triangle."""
+    """A trapezoid that is symmetric about y, with a level bottom and top.
+
+    With a width of 0 it is a triangle.
+    """
     bottom, top = vec2(bottom_half_width, -half_height), vec2(top_half_width, half_height)
     return chain_distance(mirrored(p), (0, -half_height), bottom, top, (0, half_height))
 
@@ -111,7 +117,10 @@ trapezoid = exact(sd_trapezoid, lambda a, b, h: Box.centered((max(a, b), h)), co
 
 @function
 def sd_isosceles_triangle(p: Vec2, half_width: Size, half_height: Size) -> Float:
-    """With its base at y = -half_height and its tip above. With a size of 0 it is a segment."""
+    """A triangle with its base at y = -half_height and its tip above.
+
+    With a size of 0 it is a segment.
+    """
     base = vec2(half_width, -half_height)
     return chain_distance(mirrored(p), (0, -half_height), base, (0, half_height))
 
@@ -230,7 +239,7 @@ def polygon(vertices: Points2, *, holes: Sequence[Points2] = ()) -> Shape:
 
 @function
 def sd_half_plane(p: Vec2, *, normal: Vec2 = (0, 1), offset: Float = 0) -> Float:
-    """All that lies behind a line, offset from the origin along normal. A zero normal is +y."""
+    """Everything behind a line that is offset from the origin along normal. A zero normal is +y."""
     return dot(p, normalize_or(normal, (0, 1))) - offset
 
 

@@ -33,7 +33,7 @@ _PHI = (1 + 5**0.5) / 2  # the golden ratio
 
 @function
 def sd_box(p: Vec3, half_size: Size3, *, corner_radius: Size = 0) -> Float:
-    """A box about the origin. The corner radius stops at the smallest half size."""
+    """A box about the origin. The corner radius is at most the smallest half size."""
     radius = minimum(corner_radius, min_component(half_size))
     return corner_distance(abs(p) - (half_size - radius)) - radius
 
@@ -43,7 +43,10 @@ box = exact(sd_box, centered_box, convex=True)
 
 @function
 def sd_plane(p: Vec3, *, normal: Vec3 = (0, 1, 0), offset: Float = 0) -> Float:
-    """All that lies behind a plane, offset from the origin along normal. A zero normal is +y."""
+    """Everything behind a plane that is offset from the origin along normal.
+
+    A zero normal is +y.
+    """
     return dot(p, normalize_or(normal, (0, 1, 0))) - offset
 
 
@@ -66,7 +69,7 @@ box_frame = exact(sd_box_frame, centered_box, exact_if=lambda *_: False)
 
 @function
 def sd_prism(p: Vec3, radius: Size, half_height: Size, sides: Sides) -> Float:
-    """A regular polygon drawn out along y, with a corner at +z. It may be flat, or a segment."""
+    """A regular polygon extruded along y, with a corner at +z. It may be flat, or a segment."""
     return corner_distance(vec2(sd_regular_polygon(p.xz, radius, sides), abs(p.y) - half_height))
 
 
@@ -100,7 +103,10 @@ wedge = exact(sd_wedge, centered_box, convex=True)
 
 @function
 def face_from(p: Vec3, a: Vec3, b: Vec3, c: Vec3) -> Edge:
-    """The distance to a triangle, and the side of it: positive where it is counter-clockwise."""
+    """p's distance to a triangle, and its signed distance to the triangle's plane.
+
+    That is positive on the side from which a, b, c run counter-clockwise.
+    """
     normal = normalize(cross(normalize(b - a), normalize(c - a)))
     side = dot(p - a, normal)
     edges = ((a, b), (b, c), (c, a))
@@ -120,7 +126,10 @@ facet = exact(sd_facet, lambda a, b, c, wall: Box.around(a, b, c).padded(wall / 
 
 @function
 def sd_pyramid(p: Vec3, half_width: Size, half_height: Size) -> Float:
-    """On a square base at y = -half_height. With a size of 0 it is a square or a segment."""
+    """A pyramid on a square base at y = -half_height.
+
+    With a size of 0 it is a square or a segment.
+    """
     q = vec3(max_component(abs(p.xz)), p.y, min_component(abs(p.xz)))
     corner = vec3(half_width, -half_height, half_width)
     gap, side = face_from(q, corner, corner * (1, 1, -1), vec3(0, half_height, 0))
@@ -156,25 +165,31 @@ def _platonic(p: Vec3, radius: Float, rounds: int, *corners: tuple[float, float,
 
 @function
 def sd_tetrahedron(p: Vec3, radius: Size) -> Float:
-    """With its corners at this radius, and one at +y. With radius 0 it is a point."""
+    """A regular tetrahedron with its corners at this radius, one at +y.
+
+    With radius 0 it is a point.
+    """
     return _platonic(p, radius, 2, (0, 3, 0), (0, -1, 8**0.5), (6**0.5, -1, -(2**0.5)))
 
 
 @function
 def sd_octahedron(p: Vec3, radius: Size) -> Float:
-    """With its corners on the axes, at this radius. With radius 0 it is a point."""
+    """A regular octahedron with its corners on the axes, at this radius.
+
+    With radius 0 it is a point.
+    """
     return _platonic(p, radius, 3, (0, 1, 0), (0, 0, 1), (1, 0, 0))
 
 
 @function
 def sd_dodecahedron(p: Vec3, radius: Size) -> Float:
-    """With its corners at this radius. With radius 0 it is a point."""
+    """A regular dodecahedron with its corners at this radius. With radius 0 it is a point."""
     return _platonic(p, radius, 5, (1, 1, 1), (0, 1 / _PHI, _PHI), (0, -1 / _PHI, _PHI))
 
 
 @function
 def sd_icosahedron(p: Vec3, radius: Size) -> Float:
-    """With its corners at this radius. With radius 0 it is a point."""
+    """A regular icosahedron with its corners at this radius. With radius 0 it is a point."""
     return _platonic(p, radius, 5, (0, 1, _PHI), (0, -1, _PHI), (_PHI, 0, 1))
 
 

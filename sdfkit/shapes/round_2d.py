@@ -45,7 +45,7 @@ circle = exact(sd_circle, disc_box, convex=True)
 
 @function
 def sd_ellipse(p: Vec2, radii: Size2) -> Float:
-    """An ellipse with these half axes. With one of them 0 it is a segment."""
+    """An ellipse with these semi-axes. With one of them 0 it is a segment."""
     return ellipse_distance(p, radii)
 
 
@@ -64,7 +64,10 @@ ring = exact(sd_ring, lambda radius, thickness: disc_box(radius + thickness / 2)
 
 @function
 def sd_uneven_capsule(p: Vec2, a: Vec2, b: Vec2, radius_a: Size, radius_b: Size) -> Float:
-    """Two discs and the band between them. If one holds the other, it is that one."""
+    """The convex hull of two discs.
+
+    If one disc contains the other, the shape is the larger disc.
+    """
     return tapered_distance(p, a, b, radius_a, radius_b)
 
 
@@ -77,7 +80,10 @@ uneven_capsule = exact(sd_uneven_capsule, ball_pair_box, convex=True)
 
 @function
 def sd_ring_sector(p: Vec2, radius: Size, half_angle: Size, thickness: Size) -> Float:
-    """The part of a ring within half_angle of +y, with flat ends. From pi on it is all of it."""
+    """The part of a ring within half_angle of +y, with flat ends.
+
+    From pi on it is the whole ring.
+    """
     end = from_top(half_angle)
     inner, outer = maximum(radius - thickness / 2, 0), radius + thickness / 2
     band = sd_ring(p, radius, thickness)
@@ -107,7 +113,10 @@ pie = exact(sd_pie, lambda radius, half_angle: sector_box(radius / 2, half_angle
 
 @function
 def sd_arc(p: Vec2, radius: Size, half_angle: Size, *, thickness: Size = 0) -> Float:
-    """The part of a circle within half_angle of +y, with round ends. From pi on it is all of it."""
+    """The part of a circle within half_angle of +y, with round ends.
+
+    From pi on it is the whole circle.
+    """
     end = from_top(half_angle)
     is_within = normalize_or(p, (0, 1)).y >= end.y
     gap = where(is_within, abs(length(p) - radius), distance(mirrored(p), end * radius))
@@ -128,7 +137,10 @@ arc = exact(sd_arc, arc_box, exact_if=arc_has_no_overlap)
 
 @function
 def sd_cut_disk(p: Vec2, radius: Size, height: Float) -> Float:
-    """The part of a disc above this height. From the radius on it is the topmost point."""
+    """The part of a disc above this height.
+
+    At a height of radius or more it is the topmost point.
+    """
     level = clamp(height, -radius, radius)
     corner = vec2(sqrt(radius * radius - level * level), level)
     rim, chord = length(p) - radius, edge_from(mirrored(p), vec2(-corner.x, level), corner).gap
@@ -147,7 +159,7 @@ cut_disk = exact(sd_cut_disk, cut_disk_box, convex=True)
 
 @function
 def sd_vesica(p: Vec2, radius: Size, offset: Size) -> Float:
-    """The lens where discs at x = -offset and offset overlap. The offset stops at the radius."""
+    """The lens where discs at x = -offset and offset overlap. The offset is at most the radius."""
     q, shift = abs(p), minimum(offset, radius)
     tip = sqrt(radius * radius - shift * shift)
     is_past_tip = (q.y - tip) * shift > q.x * tip
@@ -163,7 +175,7 @@ vesica = exact(sd_vesica, vesica_box, convex=True)
 
 @function
 def sd_moon(p: Vec2, radius: Size, cut_radius: Size, offset: Size) -> Float:
-    """A disc less another at x = offset. If all would be cut, its leftmost point stays."""
+    """A disc minus another at x = offset. If all would be cut, its leftmost point stays."""
     q, cut = vec2(p.x, abs(p.y)), minimum(cut_radius, radius + offset)
     from_cut = q - vec2(offset, 0)
     x = clamp((radius**2 - cut**2 + offset**2) / maximum(2 * offset, 1e-18), -radius, radius)
@@ -179,7 +191,10 @@ moon = exact(sd_moon, disc_box)
 
 @function
 def sd_egg(p: Vec2, radius: Size, tip_radius: Size) -> Float:
-    """Half a disc under a pointed arch with a round tip. From tip_radius = radius on, a disc."""
+    """Half a disc under a pointed arch with a round tip.
+
+    With a tip_radius of radius or more it is a disc.
+    """
     tip = minimum(tip_radius, radius)
     core = radius - tip
     return where(p.y < 0, length(p) - core, sd_vesica(p, 2 * core, core)) - tip
@@ -194,7 +209,10 @@ egg = exact(sd_egg, egg_box, convex=True)
 
 @function
 def sd_heart(p: Vec2, size: Size) -> Float:
-    """A square on its corner, with its tip at y = -size, and two lobes. With size 0, a point."""
+    """A heart made of a tilted square and two lobes, with its tip at y = -size.
+
+    With size 0 it is a point.
+    """
     q = mirrored(p)
     gap, side = edge_from(q, vec2(0, -size), vec2(size, 0))
     lobe = distance(q, vec2(size / 2)) - size * 0.5**0.5

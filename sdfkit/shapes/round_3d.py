@@ -75,7 +75,7 @@ def _revolved_box(box: Box) -> Box:
 
 @function
 def sd_ellipsoid(p: Vec3, radii: Size3) -> Float:
-    """An ellipsoid with these half axes. With one of them 0 it is flat."""
+    """An ellipsoid with these semi-axes. With one of them 0 it is flat."""
     return ellipse_distance(p, radii)
 
 
@@ -84,7 +84,10 @@ ellipsoid = exact(sd_ellipsoid, Box.centered, convex=True)
 
 @function
 def sd_round_cone(p: Vec3, a: Vec3, b: Vec3, radius_a: Size, radius_b: Size) -> Float:
-    """Two balls and the cone between them. If one holds the other, it is that one."""
+    """The convex hull of two balls.
+
+    If one ball contains the other, the shape is the larger ball.
+    """
     return tapered_distance(p, a, b, radius_a, radius_b)
 
 
@@ -93,7 +96,7 @@ round_cone = exact(sd_round_cone, round_2d.ball_pair_box, convex=True)
 
 @function
 def sd_rounded_cylinder(p: Vec3, radius: Size, half_height: Size, corner_radius: Size) -> Float:
-    """A cylinder with round rims. The corner radius stops at the smaller of its sizes."""
+    """A cylinder with round rims. The corner radius is at most the smaller of its sizes."""
     rim = minimum(corner_radius, minimum(radius, half_height))
     return sd_cylinder(p, radius - rim, half_height - rim) - rim
 
@@ -138,7 +141,7 @@ tube = exact(sd_tube, lambda radius, height, wall: cylinder_box(radius + wall / 
 
 @function
 def sd_cone(p: Vec3, radius: Size, half_height: Size) -> Float:
-    """With its base at y = -half_height and its tip above. It may be a disc or a segment."""
+    """A cone with its base at y = -half_height and its tip above. It may be a disc or a segment."""
     return sd_isosceles_triangle(revolved(p), radius, half_height)
 
 
@@ -158,7 +161,10 @@ capped_cone = exact(
 
 @function
 def sd_capped_torus(p: Vec3, major_radius: Size, minor_radius: Size, half_angle: Size) -> Float:
-    """The part of a torus within half_angle of +z, with round ends. From pi on it is all of it."""
+    """The part of a torus within half_angle of +z, with round ends.
+
+    From pi on it is the whole torus.
+    """
     return length(vec2(round_2d.sd_arc(p.xz, major_radius, half_angle), p.y)) - minor_radius
 
 
@@ -171,7 +177,7 @@ capped_torus = exact(
 
 @function
 def sd_link(p: Vec3, major_radius: Size, minor_radius: Size, half_length: Size) -> Float:
-    """A chain's link: an upright torus, drawn out along y. With half_length 0 it is round."""
+    """A chain's link: an upright torus, elongated along y. With half_length 0 it is round."""
     return sd_torus(vec3(p.x, p.z, maximum(abs(p.y) - half_length, 0)), major_radius, minor_radius)
 
 
@@ -193,7 +199,10 @@ spherical_sector = exact(
 
 @function
 def sd_cut_sphere(p: Vec3, radius: Size, height: Float) -> Float:
-    """The part of a ball above this height. From the radius on it is the topmost point."""
+    """The part of a ball above this height.
+
+    At a height of radius or more it is the topmost point.
+    """
     return round_2d.sd_cut_disk(revolved(p), radius, height)
 
 
@@ -204,7 +213,10 @@ cut_sphere = exact(
 
 @function
 def sd_bowl(p: Vec3, radius: Size, half_angle: Size, thickness: Size) -> Float:
-    """The part of a hollow ball within half_angle of -y, with a round rim. From pi on, closed."""
+    """The part of a hollow ball within half_angle of -y, with a round rim.
+
+    From pi on it is closed.
+    """
     return round_2d.sd_arc(revolved(-p), radius, half_angle, thickness=thickness)
 
 
@@ -217,7 +229,7 @@ bowl = exact(
 
 @function
 def sd_cratered_sphere(p: Vec3, radius: Size, cut_radius: Size, offset: Size) -> Float:
-    """A ball less another at y = offset. If all would be cut, its lowest point stays."""
+    """A ball minus another at y = offset. If all would be cut, its lowest point stays."""
     return round_2d.sd_moon(revolved(p).yx, radius, cut_radius, offset)
 
 
@@ -226,7 +238,7 @@ cratered_sphere = exact(sd_cratered_sphere, ball_box)
 
 @function
 def sd_spindle(p: Vec3, radius: Size, offset: Size) -> Float:
-    """A `vesica`, turned about its tips. With offset 0 it is a ball."""
+    """A `vesica`, revolved about the line through its tips. With offset 0 it is a ball."""
     return round_2d.sd_vesica(revolved(p), radius, offset)
 
 
@@ -235,7 +247,7 @@ spindle = exact(sd_spindle, lambda *sizes: _revolved_box(round_2d.vesica_box(*si
 
 @function
 def sd_ovoid(p: Vec3, radius: Size, tip_radius: Size) -> Float:
-    """An `egg`, turned about y. From tip_radius = radius on it is a ball."""
+    """An `egg`, revolved about y. With a tip_radius of radius or more it is a ball."""
     return round_2d.sd_egg(revolved(p), radius, tip_radius)
 
 

@@ -14,7 +14,7 @@ from .round_2d import disc_box
 
 @function
 def sd_star(p: Vec2, radius: Size, inner_radius: Size, points: Sides) -> Float:
-    """A star with its notches at inner_radius. With that at 0 it is only spokes."""
+    """A star with its notches at inner_radius. With inner_radius 0 it is only spokes."""
     notch = from_top(math.pi / points) * inner_radius
     gap, side = edge_from(fold_polar(p, points), notch, vec2(0, radius))
     return signed(side < 0, gap)
@@ -25,7 +25,7 @@ star = exact(sd_star, lambda radius, inner, _: disc_box(max(radius, inner)))
 
 @function
 def sd_regular_polygon(p: Vec2, radius: Size, sides: Sides) -> Float:
-    """With its corners at this radius. With radius 0 it is a point."""
+    """A regular polygon with its corners at this radius. With radius 0 it is a point."""
     return sd_star(p, radius, radius * cos(math.pi / sides), sides)
 
 
@@ -34,25 +34,25 @@ regular_polygon = exact(sd_regular_polygon, disc_box, convex=True)
 
 @function
 def sd_equilateral_triangle(p: Vec2, radius: Size) -> Float:
-    """With its corners at this radius. With radius 0 it is a point."""
+    """An equilateral triangle with its corners at this radius. With radius 0 it is a point."""
     return sd_regular_polygon(p, radius, 3)
 
 
 @function
 def sd_pentagon(p: Vec2, radius: Size) -> Float:
-    """With its corners at this radius. With radius 0 it is a point."""
+    """A regular pentagon with its corners at this radius. With radius 0 it is a point."""
     return sd_regular_polygon(p, radius, 5)
 
 
 @function
 def sd_hexagon(p: Vec2, radius: Size) -> Float:
-    """With its corners at this radius. With radius 0 it is a point."""
+    """A regular hexagon with its corners at this radius. With radius 0 it is a point."""
     return sd_regular_polygon(p, radius, 6)
 
 
 @function
 def sd_octagon(p: Vec2, radius: Size) -> Float:
-    """With its corners at this radius. With radius 0 it is a point."""
+    """A regular octagon with its corners at this radius. With radius 0 it is a point."""
     return sd_regular_polygon(p, radius, 8)
 
 
@@ -80,7 +80,7 @@ hexagram = exact(sd_hexagram, disc_box)
 
 @function
 def sd_gear(p: Vec2, radius: Size, tooth_depth: Size, teeth: Sides) -> Float:
-    """A cog with straight flanks. The depth of its teeth stops at the radius."""
+    """A cog with straight flanks. The depth of its teeth is at most the radius."""
     q, half_pitch = fold_polar(p, teeth), math.pi / teeth
     tip = from_top(0.3 * half_pitch) * radius
     foot = from_top(0.7 * half_pitch) * maximum(radius - tooth_depth, 0)

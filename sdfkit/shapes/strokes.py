@@ -81,7 +81,7 @@ def nearest_on_bezier(p: Vec2, a: Vec2, b: Vec2, c: Vec2) -> Float:
 
 @function
 def sd_quadratic_bezier(p: Vec2, a: Vec2, b: Vec2, c: Vec2, *, thickness: Size = 0) -> Float:
-    """The curve from a to c that b pulls on. The points may be in line, or coincide."""
+    """The Bezier curve from a to c with control point b. The points may be in line, or coincide."""
     return distance(p, bezier_quadratic(a, b, c, nearest_on_bezier(p, a, b, c))) - thickness / 2
 
 
