@@ -139,3 +139,16 @@ def test_frame_errors():
         sk.Frame().transform_point((1, 2))
     with pytest.raises(ValueError, match="needs a 3D child"):
         sk.Frame() @ sk.Frame(dim=2)
+
+
+@pytest.mark.parametrize("inverse", ["", "inverse_"])
+@pytest.mark.parametrize("what", ["point", "direction", "normal"])
+def test_a_frame_is_blamed_for_a_misspelt_keyword(inverse, what):
+    name = f"{inverse}transform_{what}"
+    transform = getattr(sk.Frame(position=(1, 2, 3)), name)
+    with pytest.raises(TypeError, match=rf"Frame\.{name}\(\).*'bakend'"):
+        transform((1, 0, 0), bakend="numpy")
+    with pytest.raises(ValueError, match="backend must be"):
+        transform((1, 0, 0), backend="nmupy")
+    with pytest.raises(ValueError, match="no Param named 'size'"):
+        transform((1, 0, 0), params={"size": 1})
