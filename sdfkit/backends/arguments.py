@@ -11,6 +11,10 @@ from ..lang.hints import FACTOR, FLOATS, MATRIX, ROWS, VECTOR, Hint
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..lang.types import DOUBLE, FLOAT, SINGLE, Type
 
+# By shape. Looking a type up is faster than making it, and every call does this.
+_VECTORS: dict[tuple[int, ...], Type] = {(n,): Type("float", (n,)) for n in (2, 3, 4)}
+_MATRICES: dict[tuple[int, ...], Type] = {(n, n): Type("float", (n, n)) for n in (2, 3, 4)}
+
 
 def read_argument(owner: str, name: str, hint: Hint, argument: object) -> tuple[NDArray[Any], Type]:
     """Validates one argument of the function `owner` against its hint.
@@ -29,13 +33,13 @@ def read_argument(owner: str, name: str, hint: Hint, argument: object) -> tuple[
         got = f"an array of {array.dtype}" if array.ndim else repr(argument)
         raise TypeError(f"{owner}: {name} must hold {wanted}, got {got}")
     if hint.family is VECTOR:
-        if array.shape[-1:] not in ((2,), (3,), (4,)):
+        if array.shape[-1:] not in _VECTORS:
             raise _wrong_shape(owner, name, "2, 3 or 4 components on its last axis", array)
-        type = Type("float", array.shape[-1:])
+        type = _VECTORS[array.shape[-1:]]
     elif hint.family is MATRIX:
-        if array.shape[-2:] not in ((2, 2), (3, 3), (4, 4)):
+        if array.shape[-2:] not in _MATRICES:
             raise _wrong_shape(owner, name, "shape (..., n, n), n from 2 to 4", array)
-        type = Type("float", array.shape[-2:])
+        type = _MATRICES[array.shape[-2:]]
     elif hint.family is ROWS:
         if array.shape[1:] != type.shape or not (hint.least or 1) <= len(array) <= MAX_TABLE_ROWS:
             needs = f"shape (n, {type.size}), n from {hint.least} to {MAX_TABLE_ROWS:,}"

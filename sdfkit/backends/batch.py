@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +14,6 @@ Index = tuple[int | slice, ...]
 
 CACHE_LINE = 64  # bytes
 _MIN_ALIGNED_COUNT = 2**16  # elements; smaller outputs are allocated without regard to cache lines
-
-
-class _Operand(NamedTuple):
-    array: Array
-    dtype: np.dtype[Any]  # what the kernel expects, which a varying array may not have yet
-    varies: bool
 
 
 class OperandBatch:
@@ -49,7 +43,9 @@ class OperandBatch:
         self.count = prod(self.shape)
         self.varying = tuple([prod(shape) > 1 for shape in leading])
         self.copied_bytes = 0  # per element, for operands that need a cast or a contiguous copy
-        self._operands: list[_Operand] = []
+        # (array, the dtype that the kernel expects, whether it varies). Plain tuples are used
+        # because named ones would add measurably to a small call.
+        self._operands: list[tuple[Array, np.dtype[Any], bool]] = []
         for operand, type, shape, varies in zip(
             operands, types, leading, self.varying, strict=True
         ):
@@ -59,12 +55,12 @@ class OperandBatch:
             elif shape != self.shape or operand.dtype != dtype or not operand.flags.c_contiguous:
                 operand = np.broadcast_to(operand, self.shape + type.shape)
                 self.copied_bytes += type.size * dtype.itemsize
-            self._operands.append(_Operand(operand, dtype, varies))
+            self._operands.append((operand, dtype, varies))
 
     def add_uniform(self, operand: Array) -> None:
         """Appends a uniform operand, which must already be contiguous and of the right dtype."""
         self.varying += (False,)
-        self._operands.append(_Operand(operand, operand.dtype, False))
+        self._operands.append((operand, operand.dtype, False))
 
     def run(self, kernel: Kernel, block: int, *, threaded: bool = False) -> list[Array]:
         """Runs `kernel` on at most `block` elements at a time, and returns the outputs."""
@@ -94,9 +90,8 @@ class OperandBatch:
         forms = [(self.shape + t.shape, t.dtype(self.precision)) for t in self.program.result_types]
         if self.count < _MIN_ALIGNED_COUNT or self.copied_bytes:
             return [np.empty(*form) for form in forms]
-        unaligned = elements_to_cache_line(
-            self._operands[self.varying.index(True)].array, self.count
-        )
+        first_varying, _, _ = self._operands[self.varying.index(True)]
+        unaligned = elements_to_cache_line(first_varying, self.count)
         outputs: list[Array] = []
         for shape, dtype in forms:
             stride = prod(shape) // self.count * dtype.itemsize
