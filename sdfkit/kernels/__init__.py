@@ -1,8 +1,9 @@
 """The vocabulary that Numba kernels are written in: vectors, records, SIMD lanes and math."""
 
-from .calls import CompiledFormula, call_formula
-from .compiling import helper, kernel
-from .lanes import (
+from ..jit.calls import call_formula
+from ..jit.compiling import helper, kernel
+from ..jit.gather import lanes_at
+from ..jit.lanes import (
     WIDTH,
     Lanes,
     Mask,
@@ -12,11 +13,28 @@ from .lanes import (
     broadcast,
     differing_lanes,
     lane_range,
-    lanes_at,
     lowest_bit,
     sqrt,
     where,
 )
+from ..jit.products import cross, dot, length
+from ..jit.records import Float32, Int32, Record, Rows, UInt8, UInt32, dtype_of
+from ..jit.stack import stack_floats, stack_ints, stack_vecs
+from ..jit.vector import (
+    Mat,
+    Vec,
+    all_less_equal,
+    axis,
+    floor,
+    mat,
+    maximum,
+    minimum,
+    splat,
+    transpose,
+    vec,
+)
+from .arrays import Array, allocate, as_floats, as_vecs, extended, padded, resized, taken
+from .calls import CompiledFormula
 from .math import (
     add_outer_product,
     clamp,
@@ -25,42 +43,6 @@ from .math import (
     cofactor_matrix,
     rotation_matrix,
     unit_or_up,
-)
-from .records import (
-    Array,
-    Float32,
-    Int32,
-    Record,
-    Rows,
-    UInt8,
-    UInt32,
-    allocate,
-    as_floats,
-    as_vecs,
-    dtype_of,
-    extended,
-    padded,
-    resized,
-    taken,
-)
-from .vector import (
-    Mat,
-    Vec,
-    all_less_equal,
-    axis,
-    cross,
-    dot,
-    floor,
-    length,
-    mat,
-    maximum,
-    minimum,
-    splat,
-    stack_floats,
-    stack_ints,
-    stack_vecs,
-    transpose,
-    vec,
 )
 
 __all__ = [

@@ -1,27 +1,36 @@
-"""A tree of boxes, laid out depth first so that a search needs no stack.
+"""A bounding volume hierarchy (BVH) of axis-aligned boxes, built top down by midpoint splits.
 
-A search goes on to the next node if it enters a box, and to the node's `after` if it does not.
+Each leaf holds one box. The nodes lie in depth-first order with skip links, so a search needs no
+stack: it goes on to the next node if it enters a node's box, and to the node's `after` if not.
 """
 
 import numpy as np
 
-from .compiling import helper, kernel
-from .records import Array, Int32, Record, Rows, allocate, as_floats
-from .vector import Vec, all_less_equal, maximum, minimum, stack_ints
+from ..jit.compiling import helper, kernel
+from ..jit.records import Int32, Record, Rows
+from ..jit.stack import stack_ints
+from ..jit.vector import Vec, all_less_equal, maximum, minimum
+from .arrays import Array, allocate, as_floats
 
-_HUGE = 1e10
+_FARTHEST = 1e10  # bounds are clipped to this, so that an infinite box has a finite centre
+_DEEPEST_SPLIT = 200  # below this depth, ranges are halved by count, which bounds the depth
+_STACK_SIZE = 256  # room for that depth, and for halving any range of 32-bit indices
 
 
 class BVHNode(Record):
     lo: Vec
     hi: Vec
-    after: Int32
-    item: Int32  # -1 unless it is a leaf
+    after: Int32  # the first node that is not in this one's subtree
+    item: Int32  # the index of a leaf's box, and -1 in an inner node
 
 
 def build_bvh(lo: Array, hi: Array, toward: tuple[float, ...] = (1, 1, 1)) -> Array:
-    """For boxes from `lo` to `hi`. A ray that runs along `toward` tends to meet near ones first."""
-    centers = np.clip(as_floats(lo), -_HUGE, _HUGE) + np.clip(as_floats(hi), -_HUGE, _HUGE)
+    """The nodes for the boxes whose corners are in the `Vec` arrays `lo` and `hi`.
+
+    Children are ordered so that a ray that runs along `toward` tends to meet near boxes first.
+    """
+    low, high = (np.clip(as_floats(corner), -_FARTHEST, _FARTHEST) for corner in (lo, hi))
+    centers = low + high  # doubled, which changes no split
     centers[:, :3] *= np.copysign(1, toward)
     nodes = allocate(BVHNode, max(2 * len(lo) - 1, 0))
     if len(lo):
@@ -33,7 +42,8 @@ def build_bvh(lo: Array, hi: Array, toward: tuple[float, ...] = (1, 1, 1)) -> Ar
 def _build(
     lo: Rows[Vec], hi: Rows[Vec], centers: Rows[Vec], items: Rows[int], nodes: Rows[BVHNode]
 ) -> None:
-    ends = stack_ints(256)
+    """Splits the items depth first, then fits the boxes from the leaves up."""
+    ends = stack_ints(_STACK_SIZE)
     ends[0], depth, start = len(items), 0, 0
     for index in range(len(nodes)):
         node, end = nodes[index], ends[depth]
@@ -42,7 +52,8 @@ def _build(
             node.item, start, depth = items[start], end, depth - 1
         else:
             depth += 1
-            ends[depth] = _split(centers, items, start, end) if depth < 200 else (start + end) // 2
+            is_shallow = depth < _DEEPEST_SPLIT
+            ends[depth] = _split(centers, items, start, end) if is_shallow else (start + end) // 2
     for index in range(len(nodes) - 1, -1, -1):
         node = nodes[index]
         if node.item >= 0:
@@ -55,7 +66,10 @@ def _build(
 
 @helper
 def _split(centers: Rows[Vec], items: Rows[int], start: int, end: int) -> int:
-    """Sorts the items to the two sides of the middle of their longest axis."""
+    """Partitions a range of items at the middle of its longest axis, and gives the cut.
+
+    Neither side is left empty: items with one centre are halved by count.
+    """
     low = high = centers[items[start]]
     for k in range(start, end):
         low, high = minimum(low, centers[items[k]]), maximum(high, centers[items[k]])
@@ -71,7 +85,7 @@ def _split(centers: Rows[Vec], items: Rows[int], start: int, end: int) -> int:
 
 @helper
 def next_leaf(nodes: Rows[BVHNode], index: int, lo: Vec, hi: Vec) -> int:
-    """From `index` on, the first leaf that meets this box, or else the number of nodes."""
+    """From `index` on, the first leaf that touches the box, or else the number of nodes."""
     while index < len(nodes):
         node = nodes[index]
         if not (all_less_equal(lo, node.hi) & all_less_equal(node.lo, hi)):

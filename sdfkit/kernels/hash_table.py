@@ -1,27 +1,37 @@
-"""An open-addressing hash table from pairs of integers to integers."""
+"""A hash table from pairs of indices to integers, with open addressing and linear probing.
+
+The table is one array in which each key is followed by its value. An empty slot holds -1 in both.
+It never grows, and keys are never removed.
+"""
 
 import numpy as np
 
-from .compiling import helper, kernel
-from .records import Array, Rows
+from ..jit.compiling import helper, kernel
+from ..jit.records import Rows
+from .arrays import Array
+
+_MULTIPLIER = (
+    0x2545F4914F6CDD1D  # that of xorshift64*; a product's top bits depend on the whole key
+)
 
 
 def empty_table(count: int) -> Array:
-    """Room for this many keys from `pair_key`. Each is followed by its value."""
+    """A table that `count` keys fill to two thirds at most."""
     return np.full(2 << (count * 3 // 2).bit_length(), -1)
 
 
 @helper
 def pair_key(a: int, b: int) -> int:
+    """The key for an ordered pair of indices, each from 0 up to 2**31 - 1."""
     return int(np.int64(a) << 32 | np.int64(b))
 
 
 @helper
 def find_slot(table: Rows[int], key: int) -> int:
-    """Where the key's value lies, or would. A missing key has the value -1."""
+    """The position of the key's value in the table. For a missing key, -1 lies there."""
     mask = len(table) - 2
-    # Keys with like first halves lie close together, so that a sorted run stays in the cache.
-    slot = (key >> 32) * 16 + (key * 0x2545F4914F6CDD1D >> 59) & mask
+    # Pairs with near first indices lie close together, so that a sorted run stays in the cache.
+    slot = (key >> 32) * 16 + (key * _MULTIPLIER >> 59) & mask
     while table[slot] != key and table[slot] >= 0:
         slot = slot + 2 & mask
     return slot + 1
@@ -34,7 +44,7 @@ def insert(table: Rows[int], key: int, value: int) -> None:
 
 
 def table_of(keys: Array) -> Array:
-    """From each key to its place among them."""
+    """A table that gives each key's position in `keys`."""
     table = empty_table(len(keys))
     if len(keys):
         _fill(table, np.ascontiguousarray(keys, np.int64))

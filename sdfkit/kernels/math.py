@@ -2,8 +2,9 @@
 
 import math
 
-from .compiling import helper
-from .vector import Mat, Vec, axis, cross, dot, length, mat, vec
+from ..jit.compiling import helper
+from ..jit.products import cross, dot, length
+from ..jit.vector import Mat, Vec, axis, mat, vec
 
 
 @helper

@@ -1,9 +1,14 @@
-"""Disjoint sets, by union-find with path halving."""
+"""Disjoint sets, by union-find with path halving.
+
+`parents[item]` leads toward the root of the item's set. The root is always the lowest item, so it
+does not depend on the order in which sets are united.
+"""
 
 import numpy as np
 
-from .compiling import helper, kernel
-from .records import Array, Rows
+from ..jit.compiling import helper, kernel
+from ..jit.records import Rows
+from .arrays import Array
 
 
 @helper
@@ -21,7 +26,7 @@ def unite(parents: Rows[int], a: int, b: int) -> None:
 
 
 def connected_components(count: int, pairs: Array) -> Array:
-    """For each of `count` items, the lowest one that the pairs connect it to."""
+    """For each of `count` items, the lowest item of its component in the graph of `pairs`."""
     parents = np.arange(count)
     _connect(parents, np.ascontiguousarray(pairs, np.int64).ravel())
     return parents

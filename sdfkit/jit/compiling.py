@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numba
 from numba.core import event
 
-from . import calls, lanes, vector
+from . import calls, gather, lanes, products, registers, vector
 from .records import numba_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -42,7 +42,10 @@ class kernel:
         kinds = [each.annotation for each in inspect.signature(function).parameters.values()]
         # The cache notices changes to the kernel's own file only. Its name covers the rest.
         parts = [
-            *(_digest_of_file(each.__file__) for each in (calls, lanes, vector)),
+            *(
+                _digest_of_file(each.__file__)
+                for each in (calls, gather, lanes, products, registers, vector)
+            ),
             *_ingredients(function, set()),
         ]
         function.__qualname__ = (

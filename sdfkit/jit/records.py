@@ -1,0 +1,100 @@
+"""The annotations of kernels and records, and the NumPy and Numba types that they stand for."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, get_args, get_origin, overload
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import models, register_model
+
+from .lanes import WIDTH, Lanes, Wide, WideVec
+from .vector import Mat, Vec
+
+T = TypeVar("T")
+_DTYPES = {
+    Vec: (float, 4),
+    Mat: (float, (3, 4)),
+    Wide: (float, WIDTH),
+    WideVec: (float, (3, WIDTH)),
+    Lanes: (np.uint32, WIDTH),
+}
+
+if TYPE_CHECKING:
+    UInt32: TypeAlias = int
+    Int32: TypeAlias = int
+    UInt8: TypeAlias = int
+    Float32: TypeAlias = float
+else:
+    # Numba checks a signed index for being negative at each use, so UInt32 indexes faster.
+    UInt8, UInt32, Int32, Float32 = np.uint8, np.uint32, np.int32, np.float32
+
+
+class Record:
+    """Declares a row of a structured array. A subclass's annotations are the fields, in order."""
+
+
+class Rows(Generic[T]):
+    """Annotates a contiguous array of numbers, `Vec`s or records."""
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, index: int) -> T: ...
+        @overload
+        def __getitem__(self, index: slice) -> "Rows[T]": ...
+        def __getitem__(self, index: Any) -> Any: ...
+        def __setitem__(self, index: Any, value: T) -> None: ...
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[T]: ...
+
+
+class _RecordType(types.Record):  # type: ignore[misc]
+    """Numba's record type, for fields such as `Vec`, for which Numba knows no dtype."""
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(f"V{self.size}")
+
+
+register_model(_RecordType)(models.RecordModel)
+
+
+@cache
+def dtype_of(kind: Any) -> np.dtype[Any]:
+    """The NumPy type for the annotation of a field, or for a whole record."""
+    if kind in _DTYPES:
+        return np.dtype(_DTYPES[kind])
+    if not issubclass(kind, Record):
+        return np.dtype(kind)
+    fields = kind.__annotations__
+    plain: Any = np.dtype([(name, dtype_of(each)) for name, each in fields.items()], align=True)
+    formats, offsets = zip(*plain.fields.values(), strict=True)
+    # Padded, so that no Vec straddles two cache lines.
+    size = plain.itemsize + (-plain.itemsize % 32 if Vec in fields.values() else 0)
+    return np.dtype(
+        {"names": plain.names, "formats": formats, "offsets": offsets, "itemsize": size}
+    )
+
+
+@cache
+def numba_type(kind: Any) -> Any:
+    """The Numba type for the annotation of a kernel's parameter or of a field.
+
+    Nothing counts as aligned, because NumPy promises only 16 bytes and a `Vec` would need 32.
+    """
+    if isinstance(kind, types.Type):
+        return kind
+    if get_origin(kind) is Rows:
+        return types.Array(numba_type(get_args(kind)[0]), 1, "C", aligned=False)
+    if issubclass(kind, tuple):
+        return types.NamedTuple([numba_type(each) for each in kind.__annotations__.values()], kind)
+    if not issubclass(kind, Record):
+        return numba.from_dtype(np.dtype(kind))
+    layout: Any = dtype_of(kind)
+    fields = [
+        (name, {"type": numba_type(each), "offset": layout.fields[name][1]})
+        for name, each in kind.__annotations__.items()
+    ]
+    return _RecordType(fields, layout.itemsize, aligned=False)
