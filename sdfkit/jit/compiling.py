@@ -11,6 +11,7 @@ import numba
 from numba.core import event
 
 from . import calls, gather, lanes, products, registers, vector
+from .lock import cancellation_point, compiler_lock
 from .records import numba_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -51,8 +52,12 @@ class kernel:
         function.__qualname__ = (
             function.__name__ + hashlib.sha1(repr(parts).encode()).hexdigest()[:8]
         )
-        compiler = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
-        with event.install_listener("numba:compile", _Notice()):
+        with (
+            compiler_lock(),
+            event.install_listener("numba:compile", _Notice()),
+            event.install_listener("numba:run_pass", _CancelBetweenPasses()),
+        ):
+            compiler = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
             return compiler.compile(tuple(map(numba_type, kinds)))
 
 
@@ -72,6 +77,16 @@ def _ingredients(function: Any, seen: set[Any]) -> Iterator[Any]:
             seen.add(inner)
             yield inner.__code__.co_code, inner.__code__.co_consts, inner.__code__.co_names
             yield from _ingredients(inner, seen)
+
+
+class _CancelBetweenPasses(event.Listener):  # type: ignore[misc]
+    """Before a compiler pass, Numba cleans up after an exception as it does after a type error."""
+
+    def on_start(self, _: Any) -> None:
+        cancellation_point()
+
+    def on_end(self, _: Any) -> None:
+        pass
 
 
 class _Notice(event.Listener):  # type: ignore[misc]

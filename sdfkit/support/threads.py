@@ -1,22 +1,25 @@
 """The one thread pool that all native work shares.
 
-The caller always works too. So Ctrl-C is seen after one piece, nested use cannot deadlock, and a
-helper that wakes late costs nothing.
+The caller always works too. So it sees Ctrl-C after one item, nested use cannot deadlock, and a
+pool thread that wakes late costs nothing.
 """
 
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cache
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
+
+from .interrupts import interrupts_deferred
 
 T = TypeVar("T")
 
 
 @cache
 def thread_count() -> int:
-    """The cores that this process may use, or the environment's SDFKIT_THREADS."""
+    """The number of cores that this process may use, or the environment's SDFKIT_THREADS."""
     setting = os.environ.get("SDFKIT_THREADS", "").strip()
     if not setting:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -28,15 +31,16 @@ def thread_count() -> int:
 
 @cache
 def _requests() -> SimpleQueue[Callable[[], Any]]:
-    """A bare queue: a future costs more than the whole of a quick kernel's share."""
+    """The pool's queue of tasks. An executor's futures would cost more than a quick kernel does."""
     requests: SimpleQueue[Callable[[], Any]] = SimpleQueue()
 
     def serve() -> None:
         while True:
             requests.get()()
 
-    for _ in range(thread_count() - 1):
-        threading.Thread(target=serve, name="sdfkit", daemon=True).start()
+    with interrupts_deferred():  # starting a thread takes locks in Python code
+        for _ in range(thread_count() - 1):
+            threading.Thread(target=serve, name="sdfkit", daemon=True).start()
     return requests
 
 
@@ -45,35 +49,84 @@ if hasattr(os, "register_at_fork"):
 
 
 def ask_for_help(task: Callable[[], Any], pieces: int) -> None:
-    """Have the other threads run `task` when they can, if there are enough pieces to go round."""
+    """Has pool threads run `task` when they can: one for each piece of work beyond the first."""
     for _ in range(min(thread_count(), pieces) - 1):
         _requests().put(task)
 
 
-def share(work: Callable[[T], None], items: Sequence[T]) -> None:
-    """Do `work` on each item, on all cores."""
-    pending = list(reversed(items))
-    outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+class _Abandoned(BaseException):
+    """Unwinds a pool thread whose result is no longer wanted."""
 
-    def drain() -> None:
+
+class _SharedWork(Generic[T]):
+    """The items of one call to `share`, and the pool threads that work on them."""
+
+    def __init__(self, work: Callable[[T], None], items: Sequence[T]) -> None:
+        self._work, self._pending = work, list(reversed(items))
+        self._busy: list[threading.Lock] = []  # each is held by a pool thread while it works
+        self.errors: list[BaseException] = []
+        self.is_abandoned = False
+
+    def drain(self) -> None:
         while True:
+            stop_if_abandoned()
             try:
-                item = pending.pop()
+                item = self._pending.pop()
             except IndexError:
                 return
-            try:
-                work(item)
-            except BaseException as error:
-                pending.clear()
-                outcomes.put(error)
-            else:
-                outcomes.put(None)
+            self._work(item)
 
-    ask_for_help(drain, len(items))
+    def assist(self) -> None:
+        """`drain`, for a pool thread."""
+        if not self._pending:
+            return
+        busy, token = threading.Lock(), _assisting.set(self)
+        with busy:
+            self._busy.append(busy)
+            try:
+                self.drain()
+            except BaseException as error:
+                self._pending.clear()
+                self.errors.append(error)
+            finally:
+                _assisting.reset(token)
+
+    def abandon(self) -> None:
+        self._pending.clear()
+        self.is_abandoned = True
+
+    def wait(self) -> None:
+        """Returns once the pool threads have finished the items that they took."""
+        for busy in self._busy:
+            with busy:
+                pass
+
+
+_assisting: ContextVar[_SharedWork[Any] | None] = ContextVar("assisting", default=None)
+
+
+def stop_if_abandoned() -> None:
+    """Ends a pool thread's item early if `share` has been interrupted. Long items call this."""
+    shared = _assisting.get()
+    if shared is not None and shared.is_abandoned:
+        raise _Abandoned
+
+
+def share(work: Callable[[T], None], items: Sequence[T]) -> None:
+    """Does `work` on each item, on all cores.
+
+    After an error or Ctrl-C no further item starts, and the exception is raised once the running
+    ones have stopped. So no thread still writes to the caller's arrays when it tries again.
+    """
+    shared = _SharedWork(work, items)
     try:
-        drain()
-        for _ in items:
-            if error := outcomes.get():
-                raise error
-    finally:
-        pending.clear()
+        ask_for_help(shared.assist, len(items))
+        shared.drain()
+        shared.wait()
+        if shared.errors:
+            raise shared.errors[0]
+    except BaseException:
+        shared.abandon()
+        shared.wait()
+        shared.errors.clear()  # their tracebacks lead back to `shared`, which would be a cycle
+        raise

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...jit.llvm import Library, host
-from ...support.threads import ask_for_help
+from ...support.threads import ask_for_help, stop_if_abandoned
 from ..batch import elements_to_cache_line
 from ..program import Array, Kernel, Program
 from .kernel import write_kernel
@@ -44,6 +44,7 @@ def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bo
         try:
             turns, start = first_turns, time.perf_counter()
             while (finished := entry(job, turns, _SPINS)) < count:
+                stop_if_abandoned()
                 before, start = start, time.perf_counter()
                 if finished >= 0:
                     time.sleep(1e-5)
