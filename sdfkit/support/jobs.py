@@ -1,53 +1,59 @@
-"""Long work in pieces: here or on an executor, in order, and with a progress bar."""
+"""Runs a long job in pieces, in this process or on an executor, with a progress bar."""
 
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
+from functools import partial
 from time import perf_counter
 from typing import Any, Generic, TypeVar
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from .threads import share
 
 A = TypeVar("A")
 T = TypeVar("T")
 
-_AHEAD = 32
-_PARCELS_KEPT = 4
-_PATIENCE = 0.5  # seconds before a bar appears
+_PIECES_AHEAD = 32  # submitted beyond the one that is awaited; it bounds the results held
+_PARCELS_KEPT = 4  # by each worker
+_SECONDS_BEFORE_BAR = 0.5
 
 
 class Parcel(Generic[T]):
-    """Something that goes out with every piece.
+    """An object that is sent to workers with every piece of a job, under a label.
 
-    A worker keeps its copy, and the code made for it.
+    A worker keeps the first copy that arrives with a label, and uses it for later pieces too. So
+    the code that it has compiled for that copy is not compiled again.
     """
 
-    def __init__(self, content: T) -> None:
-        self.content, self._label = content, uuid4().int
+    def __init__(self, content: T, label: UUID) -> None:
+        self.content, self._label = content, label
 
     @staticmethod
     def of(content: A) -> "Parcel[A]":
-        own = vars(content)
-        return own.get("parcel") or own.setdefault("parcel", Parcel(content))
+        """An object keeps its label for life, so it must not change once it has been sent."""
+        key = id(content)
+        if key not in _labels:
+            _labels[key] = uuid4(), weakref.ref(content, partial(_labels.pop, key))
+        return Parcel(content, _labels[key][0])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unwrap, (self._label, self.content)
+        return _receive, (self.content, self._label)
 
 
-_kept: dict[int, Parcel[Any]] = {}
+_labels: dict[int, tuple[UUID, object]] = {}  # by id; the weak reference removes its own entry
+_received: dict[UUID, Parcel[Any]] = {}
 
 
-def _unwrap(label: int, content: T) -> Parcel[T]:
-    parcel = _kept.setdefault(label, Parcel(content))
-    parcel._label = label
-    for old in list(_kept)[:-_PARCELS_KEPT]:
-        _kept.pop(old, None)
+def _receive(content: T, label: UUID) -> Parcel[T]:
+    parcel = _received.setdefault(label, Parcel(content, label))
+    for old in list(_received)[:-_PARCELS_KEPT]:
+        _received.pop(old, None)
     return parcel
 
 
 def in_order(executor: Executor | None, work: Callable[[A], T], pieces: Iterable[A]) -> Iterator[T]:
-    """`Executor.map` would submit every piece at once, and hold all the results."""
+    """A lazy `map`. `Executor.map` would submit every piece and hold all results."""
     if executor is None:
         yield from map(work, pieces)
         return
@@ -55,7 +61,7 @@ def in_order(executor: Executor | None, work: Callable[[A], T], pieces: Iterable
     try:
         for piece in pieces:
             ahead.append(executor.submit(work, piece))
-            if len(ahead) > _AHEAD:
+            if len(ahead) > _PIECES_AHEAD:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
@@ -65,23 +71,30 @@ def in_order(executor: Executor | None, work: Callable[[A], T], pieces: Iterable
 
 
 def on_all_cores(work: Callable[[A], T], pieces: Sequence[A]) -> list[T]:
-    """The first is done alone, since it may have to compile what the others need."""
+    """A threaded `map`. The first piece runs alone, since it may compile what the others need."""
     results = dict(enumerate(map(work, pieces[:1])))
     share(lambda k: results.update({k: work(pieces[k])}), range(1, len(pieces)))
     return [results[k] for k in range(len(pieces))]
 
 
 def with_progress(results: Iterable[T], title: str, total: int) -> Iterator[T]:
-    """Shows a bar, if the work is long and somebody is watching."""
+    """Yields the results. If they take long, it shows a bar on a terminal or in a notebook."""
     rest, start = iter(results), perf_counter()
     for done, result in enumerate(rest, 1):
         yield result
-        if perf_counter() - start > _PATIENCE and done < total:
+        if perf_counter() - start > _SECONDS_BEFORE_BAR and done < total:
             from rich.console import Console
             from rich.markup import escape
             from rich.progress import track
 
             console = Console(stderr=True)
             is_watched = console.is_terminal or console.is_jupyter
-            options = {"console": console, "transient": True, "disable": not is_watched}
-            yield from track(rest, escape(title), total, done, **options)  # type: ignore[arg-type]
+            yield from track(
+                rest,
+                escape(title),
+                total,
+                done,
+                console=console,
+                transient=True,
+                disable=not is_watched,
+            )
