@@ -1,16 +1,19 @@
 """`@kernel` and `@helper`: Numba functions that allocate nothing and run without the GIL."""
 
-import hashlib
 import inspect
 import sys
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 
-from . import calls, gather, lanes, products, registers, vector
+from . import cache as kernel_cache
 from .lock import cancellation_point, compiler_lock
 from .records import numba_type
 
@@ -21,62 +24,45 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def helper(function: F) -> F:
-    """For kernels only, into which it is inlined."""
+    """A function that only kernels and other helpers can call. It is inlined into them."""
     return numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 
 
 class kernel:
     """Compiled on first use for the types that it is annotated with, and cached on disk.
 
-    Calls skip Numba's dispatch, which knows nothing of `Vec`. So arrays must be contiguous.
+    Calls skip Numba's dispatch, which knows nothing of `Vec`. So nothing checks the arguments:
+    arrays must be contiguous and of the annotated type.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
+        self._compiled: CompileResult | None = None
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._entry(*arguments)
+        return (self._compiled or self._load_or_compile()).entry_point(*arguments)
 
-    @cached_property
-    def _entry(self) -> Any:
-        function = self.function
-        kinds = [each.annotation for each in inspect.signature(function).parameters.values()]
-        # The cache notices changes to the kernel's own file only. Its name covers the rest.
-        parts = [
-            *(
-                _digest_of_file(each.__file__)
-                for each in (calls, gather, lanes, products, registers, vector)
-            ),
-            *_ingredients(function, set()),
-        ]
-        function.__qualname__ = (
-            function.__name__ + hashlib.sha1(repr(parts).encode()).hexdigest()[:8]
-        )
-        with (
-            compiler_lock(),
-            event.install_listener("numba:compile", _Notice()),
-            event.install_listener("numba:run_pass", _CancelBetweenPasses()),
-        ):
-            compiler = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
-            return compiler.compile(tuple(map(numba_type, kinds)))
+    def _load_or_compile(self) -> CompileResult:
+        with compiler_lock(), global_compiler_lock:
+            if self._compiled is None:  # unless another thread was first
+                key = kernel_cache.cache_key(self.function)
+                self._compiled = kernel_cache.load(key) if key else None
+                if self._compiled is None:
+                    self._compiled = _compile(self.function)
+                    if key and not kernel_cache.save(key, self._compiled):
+                        _say_once("cannot save kernels; set SDFKIT_CACHE_DIR to a writable folder")
+            return self._compiled
 
 
-@cache
-def _digest_of_file(path: Any) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha1").hexdigest()
-
-
-def _ingredients(function: Any, seen: set[Any]) -> Iterator[Any]:
-    """The constants and the helpers that a function is compiled from."""
-    for name in function.__code__.co_names:
-        used = function.__globals__.get(name)
-        if isinstance(used, int | float | tuple):
-            yield used
-        elif (inner := getattr(used, "py_func", None)) and inner not in seen:
-            seen.add(inner)
-            yield inner.__code__.co_code, inner.__code__.co_consts, inner.__code__.co_names
-            yield from _ingredients(inner, seen)
+def _compile(function: Callable[..., Any]) -> CompileResult:
+    _say_once("compiling kernels; later runs load them from disk")
+    parameters = inspect.signature(function).parameters.values()
+    signature = tuple(numba_type(each.annotation) for each in parameters)
+    cpu_target.target_context.refresh()  # fills Numba's registries, which must not stop halfway
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    with event.install_listener("numba:run_pass", _CancelBetweenPasses()):
+        dispatcher.compile(signature)
+    return dispatcher.overloads[signature]
 
 
 class _CancelBetweenPasses(event.Listener):  # type: ignore[misc]
@@ -89,13 +75,7 @@ class _CancelBetweenPasses(event.Listener):  # type: ignore[misc]
         pass
 
 
-class _Notice(event.Listener):  # type: ignore[misc]
-    was_given = False
-
-    def on_start(self, _: Any) -> None:
-        if not _Notice.was_given:
-            _Notice.was_given = True
-            print("sdfkit: compiling kernels; later runs load them from disk", file=sys.stderr)
-
-    def on_end(self, _: Any) -> None:
-        pass
+@cache
+def _say_once(message: str) -> None:
+    with suppress(OSError):  # stderr may be a file on the same full disk
+        print(f"sdfkit: {message}", file=sys.stderr)

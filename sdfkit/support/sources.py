@@ -1,0 +1,98 @@
+"""`source_digest`: a hash of a module's source, and of all the source that it imports.
+
+Whatever a module's functions can reach, whether a constant, a class or a default, is defined in one
+of those files. So code that was compiled from them is current for as long as the digest is equal.
+"""
+
+import hashlib
+import os
+import re
+import time
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from . import IMPORT_TIME
+
+_PACKAGE, _PACKAGE_ROOT = __name__.partition(".")[0], Path(__file__).parents[2]
+
+# Patterns find imports many times faster than parsing does. A false match only widens the digest.
+_NAMES = r"(\((?:[^)#]|#.*)*\)|(?:.*\\\n)*.*)"
+_IMPORT = re.compile(rf"[\n;:][ \t]*(?:from +(\.*)([\w.]*) +)?import\b *{_NAMES}")
+_TYPE_CHECKING_BLOCK = re.compile(r"\nif TYPE_CHECKING:(?:\n[ \t].*|\n(?=\n))*")
+
+
+class _SourceFile(NamedTuple):
+    path: str
+    digest: bytes
+    imports: frozenset[str]
+
+
+def source_digest(module: ModuleType) -> bytes | None:
+    """Covers the modules of sdfkit, and those beside `module` if that is not part of sdfkit.
+
+    It depends on no path or date. It is None if the files may not be what this process runs: if
+    one cannot be read, or has been changed since sdfkit was imported.
+    """
+    file = getattr(module, "__file__", None)
+    if not file or not file.endswith(".py"):
+        return None
+    path, package = Path(file), module.__package__ or ""
+    root = path.parents[package.count(".") + 1 if package else 0]
+    own_root = None if package.partition(".")[0] == _PACKAGE else root
+    try:
+        sources = {module.__name__: _read(path, package)}
+        pending, seen = set(sources[module.__name__].imports), {module.__name__}
+        while pending:
+            seen.add(name := pending.pop())
+            if source := _find(name, own_root):
+                sources[name] = source
+                pending |= source.imports - seen
+        if any(_is_modified(source.path) for source in sources.values()):
+            return None
+    except OSError:
+        return None
+    parts = (name.encode() + sources[name].digest for name in sorted(sources))
+    return hashlib.sha256(b"".join(parts)).digest()
+
+
+def _is_modified(path: str) -> bool:
+    status, now = os.stat(path), time.time()
+    return any(IMPORT_TIME <= moment <= now for moment in (status.st_mtime, status.st_ctime))
+
+
+@cache
+def _find(name: str, own_root: Path | None) -> _SourceFile | None:
+    """None for a name that is another library's, or that is not a module's at all."""
+    root = _PACKAGE_ROOT if name.partition(".")[0] == _PACKAGE else own_root
+    if root is None:
+        return None
+    stem = os.path.join(root, *name.split("."))
+    for path, package in ((f"{stem}/__init__.py", name), (f"{stem}.py", name.rpartition(".")[0])):
+        if os.path.isfile(path):
+            return _read(Path(path), package)
+    return None
+
+
+@cache
+def _read(path: Path, package: str) -> _SourceFile:
+    content = path.read_bytes()
+    text = "\n" + content.decode(errors="replace").replace("\r\n", "\n")
+    imports = frozenset(_imported_names(_TYPE_CHECKING_BLOCK.sub("", text), package))
+    return _SourceFile(str(path), hashlib.sha256(content).digest(), imports)
+
+
+def _imported_names(text: str, package: str) -> Iterator[str]:
+    """The full names of all that the text imports, and of the packages that this binds."""
+    for dots, origin, names in _IMPORT.findall(text):
+        words = re.findall(r"\w[\w.]*", names)
+        if dots or origin:
+            parent = package.rsplit(".", len(dots) - 1)[0] if dots else ""
+            origin = ".".join(filter(None, (parent, origin)))
+            yield origin
+            yield from (f"{origin}.{word}" for word in words)
+        else:
+            for parts in (word.split(".") for word in words):
+                yield from (".".join(parts[: k + 1]) for k in range(len(parts)))
