@@ -14,7 +14,7 @@ PathLike = str | os.PathLike[str]
 
 
 def shipped(folder: str) -> Path:
-    """`gallery` or `shaders`: inside the package in a wheel, and beside it in a checkout."""
+    """The path of `gallery` or `shaders`: in the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
@@ -62,7 +62,7 @@ def reading(path: PathLike, kind: str) -> Iterator[io.BytesIO]:
 
 
 def extra(package: str) -> Any:
-    """A library that only some features need."""
+    """Imports an optional dependency, or raises an error that says how to install it."""
     try:
         return import_module(package)
     except ModuleNotFoundError:
@@ -86,5 +86,6 @@ def files_used() -> Iterator[set[Path]]:
 
 
 def note_use(path: Path) -> None:
+    """Adds a file to those that `files_used` is collecting, if it is."""
     if (used := _used.get()) is not None:
         used.add(path)

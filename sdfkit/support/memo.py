@@ -33,6 +33,7 @@ class Latest(Generic[T]):
         self._entry: tuple[object, T] | None = None
 
     def get(self, key: object, compute: Callable[[], T]) -> T:
+        """The last result if `key` equals the last key, and otherwise `compute()`."""
         entry = self._entry
         if entry is None or entry[0] != key:
             entry = self._entry = key, compute()

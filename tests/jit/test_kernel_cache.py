@@ -132,7 +132,7 @@ def test_no_folder_can_be_made(warm):
 
 
 def test_a_kernel_that_needs_numbas_runtime_loads(warm):
-    declared = "import numba; size = numba.types.ExternalFunction('NRT_MemInfo_size', numba.intp())"
+    declared = "import numba; api = numba.types.ExternalFunction('NRT_get_api', numba.intp())"
     edit(warm / "app/main.py", "import numpy as np", f"import numpy as np; {declared}")
-    edit(warm / "app/main.py", "return pair.a", "return size() if pair.a < 0 else pair.a")
+    edit(warm / "app/main.py", "return pair.a", "return api() if pair.a < 0 else pair.a")
     assert [run(warm), run(warm)] == [(RIGHT, True), (RIGHT, False)]
