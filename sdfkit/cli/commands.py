@@ -1,23 +1,23 @@
-"""The `sdfkit` command."""
+"""The subcommands of `sdfkit`. Their docstrings are the text of `--help`."""
 
-import re
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
 import sdfkit as sk
 
 from ..rendering import scene_files
-from ..rendering.animation import is_film
-from ..rendering.image import image_format, save_image
+from ..rendering.drawable import RenderBackend, View
 from ..rendering.scene import as_scene
-from ..rendering.shading.views import View
+from ..rendering.user_errors import explain_error
+from ..rendering.writers import image_format, is_film, save_image
 from ..support.files import extra
+from .parsing import parse_assignments, parse_bounds, parse_params, parse_size
 
 app = App(
     name="sdfkit",
@@ -33,44 +33,9 @@ Scheduler = Annotated[str | None, Parameter(help="The address of a Dask cluster 
 SizeText = Annotated[str, Parameter(help="WIDTHxHEIGHT, in pixels.")]
 
 
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d+)\s*[xX\u00d7,]\s*(\d+)\s*", text)
-    if not match:
-        raise ValueError(f"--size must be like 960x540, got {text!r}")
-    return int(match[1]), int(match[2])
-
-
-def _pairs(option: str, assignments: tuple[str, ...]) -> dict[str, str]:
-    pairs = [text.partition("=") for text in assignments]
-    if not all(name.strip() and value.strip() for name, _, value in pairs):
-        raise ValueError(f"{option} takes NAME=VALUE, got {' '.join(assignments)!r}")
-    return {name.strip(): value.strip() for name, _, value in pairs}
-
-
-def _params(assignments: tuple[str, ...]) -> dict[str, Any]:
-    return {name: _value(text) for name, text in _pairs("--set", assignments).items()}
-
-
-def _value(text: str) -> Any:
-    """A flag, a number or numbers with commas. Anything else may be a colour."""
-    if text.lower() in ("true", "false"):
-        return text.lower() == "true"
-    try:
-        numbers = [float(part) for part in text.strip("()[]").split(",")]
-    except ValueError:
-        return text
-    return numbers if len(numbers) > 1 else numbers[0]
-
-
-def _bounds(text: str | None) -> Any:
-    numbers = None if text is None else _value(text)
-    if text is not None and not (isinstance(numbers, list) and len(numbers) in (2, 4, 6)):
-        raise ValueError(f"--bounds must be two corners, like -1,-1,-1,1,1,1, got {text!r}")
-    return numbers and (numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :])
-
-
 @contextmanager
 def _cluster(address: str | None) -> Iterator[Executor | None]:
+    """An executor on the Dask cluster at an address, or None to work in this process."""
     if address is None:
         yield None
         return
@@ -103,16 +68,20 @@ def render(
     view: View = "shaded",
     samples: int | None = None,
     transparent: bool = False,
-    backend: Literal["gl", "native"] | None = None,
+    backend: RenderBackend | None = None,
     seconds: Annotated[float | None, Parameter(help="The length of a film.")] = None,
     fps: float = 30,
     textures: Textures = (),
     scheduler: Scheduler = None,
 ) -> None:
     """Draw a scene into an image, or into a film: .gif, .apng, .webp, .mp4 or frame_%04d.png."""
-    options: dict[str, Any] = {"size": _size(size), "time": time, "params": _params(assignments)}
+    options: dict[str, Any] = {
+        "size": parse_size(size),
+        "time": time,
+        "params": parse_params(assignments),
+    }
     options |= {"view": view, "samples": samples, "transparent": transparent, "backend": backend}
-    subject = scene_files.load(scene_files.locate(scene), _pairs("--texture", textures))
+    subject = scene_files.load(scene_files.locate(scene), parse_assignments("--texture", textures))
     with _cluster(scheduler) as options["executor"]:
         if seconds is not None or is_film(output):
             sk.animate(
@@ -144,8 +113,8 @@ def mesh(
     suffix, subject = output.suffix.lower(), scene_files.load(scene_files.locate(scene))
     if isinstance(subject, sk.Shader) or not (shapes := as_scene(subject).shapes):
         raise ValueError(f"{scene} has no shape to mesh")
-    shape, options = sk.union(*shapes), dict[str, Any](bounds=_bounds(bounds), time=time)
-    options |= {"params": _params(assignments)} | (
+    shape, options = sk.union(*shapes), dict[str, Any](bounds=parse_bounds(bounds), time=time)
+    options |= {"params": parse_params(assignments)} | (
         {} if resolution is None else {"resolution": resolution}
     )
     if suffix == ".svg":
@@ -154,7 +123,7 @@ def mesh(
         lo, hi, spread = shape.save_texture(output, **options)
         print(f"wrote {output}: from {lo.tolist()} to {hi.tolist()}, with a spread of {spread}")
     else:
-        writable_format(output)  # before the work
+        writable_format(output)  # refuse a bad name before the work
         with _cluster(scheduler) as executor:
             shape.mesh(executor=executor, **options).save(output)
 
@@ -171,11 +140,15 @@ def view(
 ) -> None:
     """Open a scene in a live window, which follows its files as they are saved."""
     path = scene_files.locate(scene)
-    subject = sk.Shader.load(path, textures=_pairs("--texture", textures)) if textures else path
+    subject = (
+        sk.Shader.load(path, textures=parse_assignments("--texture", textures))
+        if textures
+        else path
+    )
     sk.show(
         subject,
-        size=_size(size),
-        params=_params(assignments),
+        size=parse_size(size),
+        params=parse_params(assignments),
         title=f"sdfkit: {scene}",
         panel=panel,
     )
@@ -216,4 +189,4 @@ def main() -> None:
     try:
         app(sys.argv[1:])
     except Exception as error:  # most come from the user's own scene, of any type
-        sys.exit(f"sdfkit: {scene_files.explain(error)}")
+        sys.exit(f"sdfkit: {explain_error(error)}")

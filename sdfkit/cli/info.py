@@ -1,4 +1,4 @@
-"""What this installation can do."""
+"""What `sdfkit info` prints: the versions, the processor, the GL driver and the gallery."""
 
 import platform
 from importlib.metadata import version

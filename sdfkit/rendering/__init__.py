@@ -1,4 +1,4 @@
-"""Pictures of shapes and formulas.
+"""Pictures and films of shapes, formulas, worlds and shader files.
 
-The shading is itself a formula, for GL and native code alike.
+Shading is itself a formula from a pixel to its colour, so GL and native code draw the same picture.
 """

@@ -1,65 +1,75 @@
-"""`Show` and `Drawing`: what stills, films and the window need of anything that can be drawn."""
+"""`Drawable` and `StillDrawable`: what `render`, `animate` and the window need of a scene.
+
+Drawing takes four steps: `framing` sets the camera, once; `at_time` gives the still to draw; the
+still's `values` gives all inputs of its formula or shader; and a renderer fills tiles from those.
+"""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
+from ..fields.box import Box
 from ..gl.context import GLError, with_context
 from ..gl.program import LoopLimitError
+from ..lang.aliases import FloatArray
 from ..lang.inputs import Input, Params, Settings, check_settings
 from ..support.jobs import Parcel, in_order, with_progress
-from .camera import Camera
+from .camera import Camera, ScreenPosition
+from .tiles import TILE_HEIGHT, TILE_WIDTH, Pixels, Viewport
 
 if TYPE_CHECKING:
     import moderngl
 
-Backend = Literal["gl", "native"]
-Size = tuple[int, int]
-Tile = tuple[int, int, int, int]  # left, bottom, width, height: rows count upward, as in GL
-Pixels = NDArray[np.uint8]  # RGBA, the bottom row first
+RenderBackend: TypeAlias = Literal["gl", "native"]
+View: TypeAlias = Literal["shaded", "distance", "normals", "depth", "steps", "debug"]
+Size: TypeAlias = tuple[int, int]  # the width and the height, in pixels
 
-TILE_SIZE = (1024, 288)  # small enough that no draw trips a driver's watchdog
-_QUIET_TILES = 64  # a picture with more gets a progress bar
+_MAX_TILES_WITHOUT_PROGRESS = 64
 
 
 class Framing(NamedTuple):
     """What is fixed once for a film or a window, so that it does not jump from frame to frame."""
 
-    camera: Any
-    extent: Any  # a box around the subject's finite parts, in 3D
+    camera: Camera  # it has an eye and a target
+    extent: Box  # in 3D, around the subject's finite parts
 
 
-class Painter(Protocol):
+class TileRenderer(Protocol):
+    """A still, compiled for one GL context."""
+
     def draw(
-        self, target: "moderngl.Framebuffer", viewport: Tile, offset: Size, values: Settings
+        self, target: "moderngl.Framebuffer", viewport: Viewport, offset: Size, values: Settings
     ) -> None:
         """Fill the viewport. A pixel's place in the picture is that in the target plus `offset`."""
 
 
-def tiles(region: Tile) -> Iterator[Tile]:
-    left, bottom, width, height = region
-    for y in range(0, height, TILE_SIZE[1]):
-        for x in range(0, width, TILE_SIZE[0]):
-            yield left + x, bottom + y, min(TILE_SIZE[0], width - x), min(TILE_SIZE[1], height - y)
+class DragHandle(Protocol):
+    """Something in the scene that the mouse holds, and pulls toward `target`."""
+
+    @property
+    def target(self) -> FloatArray: ...
+
+    def move_to(self, target: FloatArray, /) -> None: ...
+
+    def release(self) -> None: ...
 
 
 class Drawable(ABC):
-    """A scene over time. For most, every moment is the same `Drawing` with another `time`."""
+    """One view of a scene, over time."""
 
-    views: tuple[str, ...] = ("shaded",)
-    default_samples = 1
+    views: tuple[View, ...] = ("shaded",)  # all that the scene has
+    default_samples = 1  # for each pixel
     transparent = False
-    is_solid = False  # it is in 3D
-    has_buffers = False  # it keeps pixels of its own, so it must be drawn at one size
-    longest_frame = math.inf  # the seconds that one frame of a window may let pass
-    version: Any = None  # changes when a program changes the scene
+    is_solid = False  # the scene is in 3D
+    has_camera = True  # a shader file has none, and reads the mouse itself
+    has_buffers = False  # it keeps pixels between frames, so it must be drawn at one size
+    longest_frame = math.inf  # in seconds: a window slows the clock before it skips more time
 
     @property
     @abstractmethod
@@ -69,109 +79,124 @@ class Drawable(ABC):
     def is_animated(self) -> bool:
         return "time" in self.params
 
+    @property
+    def version(self) -> object:
+        """A value that changes when a program changes the scene, so that a window redraws it."""
+        return None
+
     def settings(self, params: Params | None, time: float | None) -> Settings:
+        """The values that a user gave for Params and the time, checked."""
         return check_settings(self.params, params, time)
 
     @abstractmethod
-    def framing(self, camera: Camera | None, size: Size, settings: Settings) -> Framing: ...
+    def framing(self, camera: Camera | None, size: Size, settings: Settings) -> Framing:
+        """Complete the camera, or else the scene's own, so that it shows the subject."""
 
     @abstractmethod
     def at_time(self, settings: Settings) -> tuple["StillDrawable", Settings]:
-        """What to draw at the settings' time, and with which settings."""
+        """What to draw at the time that the settings give, and the settings to draw it with."""
 
     def take_over(self, earlier: "Drawable") -> bool:
-        """Takes the place of another in a window. Gives whether the clock may run on."""
+        """Replace another drawable in a window. Returns False if the clock must restart."""
         return True
 
-    def grab(self, camera: Camera, screen: tuple[float, float], slack: float) -> Any:
-        """Something with `target`, `move_to` and `release`, if the pointer can take hold here."""
+    def grab(self, camera: Camera, screen: ScreenPosition, slack: float) -> DragHandle | None:
+        """Take hold of what lies at `screen`, or within `slack` of it, if that can be dragged."""
         return None
 
     def restore(self) -> None:  # noqa: B027
-        """Undoes what `moment` has done to the user's objects."""
+        """Undo what `at_time` has done to the user's objects, such as stepping a world."""
 
 
 class StillDrawable(Drawable):
+    """A drawable whose pixels follow from its settings alone, with the time as one of those."""
+
     runs_natively = False
 
     def __init__(self) -> None:
-        self._offscreen: Painter | None = None
+        self._offscreen_renderer: TileRenderer | None = None
 
     def at_time(self, settings: Settings) -> tuple["StillDrawable", Settings]:
         return self, settings
 
     @abstractmethod
-    def values(self, stage: Framing, size: Size, samples: int, settings: Settings) -> Settings:
-        """The settings, with those of the camera and the image."""
+    def values(self, framing: Framing, size: Size, samples: int, settings: Settings) -> Settings:
+        """The settings, together with the inputs that describe the camera and the image."""
 
     @abstractmethod
-    def painter(self, context: "moderngl.Context") -> Painter: ...
+    def gl_renderer(self, context: "moderngl.Context") -> TileRenderer: ...
 
     @abstractmethod
-    def paint_natively(self, tile: Tile, values: Settings) -> Pixels: ...
+    def render_natively(self, tile: Viewport, values: Settings) -> Pixels: ...
 
-    def suits(self, context: "moderngl.Context") -> bool:
-        """Whether this driver is the better way to draw it."""
+    def prefers_gl(self, context: "moderngl.Context") -> bool:
+        """Whether this driver is expected to be faster than native code."""
         return True
 
-    def offscreen(self, context: "moderngl.Context") -> Painter:
-        self._offscreen = self._offscreen or self.painter(context)
-        return self._offscreen
+    def offscreen_renderer(self, context: "moderngl.Context") -> TileRenderer:
+        """The renderer for the context without a window, of which a process has one."""
+        self._offscreen_renderer = self._offscreen_renderer or self.gl_renderer(context)
+        return self._offscreen_renderer
 
-    def image(
+    def render_image(
         self,
         values: Settings,
         size: Size,
-        backend: Backend | None,
+        backend: RenderBackend | None,
         executor: Executor | None = None,
     ) -> Image.Image:
         if backend not in ("gl", "native", None):
             raise ValueError(f"backend must be 'gl', 'native' or None, got {backend!r}")
         mode, layout = ("RGBA", "RGBA") if self.transparent else ("RGB", "RGBX")
-        image, parts = Image.new(mode, size, None), list(tiles((0, 0, *size)))
-        painted = in_order(executor, partial(_paint, Parcel.of(self), values, backend), parts)
-        if len(parts) > _QUIET_TILES:
-            painted = with_progress(painted, "Drawing", len(parts))
-        for pixels, tile in zip(painted, parts, strict=True):
-            part = Image.frombytes(mode, tile[2:], pixels.data, "raw", layout, 0, -1)
-            image.paste(part, (tile[0], size[1] - tile[1] - tile[3]))
+        image, tiles = Image.new(mode, size, None), list(Viewport(0, 0, *size).tiles())
+        results = in_order(executor, partial(_render_tile, Parcel.of(self), values, backend), tiles)
+        if len(tiles) > _MAX_TILES_WITHOUT_PROGRESS:
+            results = with_progress(results, "Drawing", len(tiles))
+        for pixels, tile in zip(results, tiles, strict=True):
+            upright = Image.frombytes(mode, tile.size, pixels.data, "raw", layout, 0, -1)
+            image.paste(upright, (tile.left, image.height - tile.bottom - tile.height))
         return image
 
-    def paint(self, tile: Tile, values: Settings, backend: Backend | None) -> Pixels:
-        on_gl = backend == "gl" or (backend is None and self._gl_will_do)
-        return self._paint_on_gl(tile, values) if on_gl else self.paint_natively(tile, values)
+    def render_tile(
+        self, tile: Viewport, values: Settings, backend: RenderBackend | None
+    ) -> Pixels:
+        if backend == "gl" or (backend is None and self._defaults_to_gl()):
+            return self._render_on_gl(tile, values)
+        return self.render_natively(tile, values)
 
-    @property
-    def _gl_will_do(self) -> bool:
+    def _defaults_to_gl(self) -> bool:
+        """Whether GL is there, is the faster back end, and compiles the shader."""
         try:
             return with_context(
-                lambda context: self.suits(context) and bool(self.offscreen(context))
+                lambda context: self.prefers_gl(context) and bool(self.offscreen_renderer(context))
             )
         except GLError:
             if not self.runs_natively:
                 raise
             return False
 
-    def _paint_on_gl(self, tile: Tile, values: Settings) -> Pixels:
-        pixels, viewport = np.empty((tile[3], tile[2], 4), np.uint8), (0, 0, *tile[2:])
+    def _render_on_gl(self, tile: Viewport, values: Settings) -> Pixels:
+        pixels = np.empty((tile.height, tile.width, 4), np.uint8)
+        viewport = Viewport(0, 0, *tile.size)
 
         def draw(context: "moderngl.Context") -> None:
-            self.offscreen(context).draw(_tile_target(context), viewport, tile[:2], values)
-            _tile_target(context).read_into(pixels, viewport, components=4)
+            target = _tile_framebuffer(context)
+            self.offscreen_renderer(context).draw(target, viewport, tile.origin, values)
+            target.read_into(pixels, viewport, components=4)
 
         try:
             with_context(draw)
         except LoopLimitError:
-            return self.paint_natively(tile, values)
+            return self.render_natively(tile, values)
         return pixels
 
 
-def _paint(
-    drawing: Parcel[StillDrawable], values: Settings, backend: Backend | None, tile: Tile
+def _render_tile(
+    still: Parcel[StillDrawable], values: Settings, backend: RenderBackend | None, tile: Viewport
 ) -> Pixels:
-    return drawing.content.paint(tile, values, backend)
+    return still.content.render_tile(tile, values, backend)
 
 
 @cache
-def _tile_target(context: "moderngl.Context") -> "moderngl.Framebuffer":
-    return context.framebuffer(context.renderbuffer(TILE_SIZE))
+def _tile_framebuffer(context: "moderngl.Context") -> "moderngl.Framebuffer":
+    return context.framebuffer(context.renderbuffer((TILE_WIDTH, TILE_HEIGHT)))

@@ -1,7 +1,7 @@
 """Runs a picture's formula for each pixel, on GL or natively."""
 
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +16,14 @@ from ..lang.hints import UInt, Vec2
 from ..lang.inputs import Settings
 from ..lang.types import SINGLE, vector
 from ..math.elementary import to_int, to_uint
-from .drawable import TILE_SIZE, Pixels, Size, Tile
+from .drawable import Size
 from .shading.uniforms import OFFSET, SAMPLES
+from .tiles import TILE_HEIGHT, TILE_WIDTH, Pixels, Viewport
 
 if TYPE_CHECKING:
     import moderngl
 
+# A vertex shader for one triangle that covers the viewport.
 COVER_SCREEN = """\
 #version 330 core
 void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }
@@ -33,14 +35,17 @@ void main() {{
     if (!sk_loops_finished_()) discard;
 }}
 """
-_BLOCK = (4, 8)  # rows and columns of pixels that share a vector, so that their rays stay together
+# Pixels go into SIMD lanes block by block, since the rays of near pixels take like paths.
+_BLOCK_HEIGHT, _BLOCK_WIDTH = 4, 8
 
 
-def _at(offset: Size, values: Settings) -> Settings:
+def _with_offset(offset: Size, values: Settings) -> Settings:
     return {**values, OFFSET.name: np.array(offset, float)}
 
 
-class GLPainter:
+class GLRenderer:
+    """Pixels whose loops the driver cut short are discarded, which an occlusion query shows."""
+
     def __init__(self, context: "moderngl.Context", routine: Routine) -> None:
         module = Module(textures=True)
         main = _MAIN.format(name=module.function(routine, is_root=True))
@@ -50,25 +55,25 @@ class GLPainter:
         )
         self._triangle = context.vertex_array(self._program.gl, [])
         # moderngl cannot free a query, so each context has just one.
-        self._drawn = context.extra = context.extra or context.query(samples=True)
+        self._drawn_pixels = context.extra = context.extra or context.query(samples=True)
 
     def draw(
-        self, target: "moderngl.Framebuffer", viewport: Tile, offset: Size, values: Settings
+        self, target: "moderngl.Framebuffer", viewport: Viewport, offset: Size, values: Settings
     ) -> None:
-        pixels = viewport[2] * viewport[3]
+        pixels = viewport.width * viewport.height
         inputs = list(self._program.uniforms)
-        values = _at(offset, values)
+        values = _with_offset(offset, values)
         rays = pixels * int(values[SAMPLES.name])
         self._program.bind(inputs, [each.value(values, rays) for each in inputs])
         target.viewport = viewport
         target.use()
-        with self._drawn:
+        with self._drawn_pixels:
             self._triangle.render(vertices=3)
-        if self._drawn.samples < pixels:
+        if self._drawn_pixels.samples < pixels:
             raise gl.LoopLimitError
 
 
-class NativePainter:
+class NativeRenderer:
     def __init__(self, routine: Routine) -> None:
         def packed(pixel: Vec2) -> UInt:
             r, g, b, a = to_uint(to_int(call(routine, [pixel.node]) * 255 + 0.5))
@@ -76,18 +81,22 @@ class NativePainter:
 
         self._runner = Runner(Program(Function(packed).trace((vector(2),))))
 
-    def paint(self, tile: Tile, values: Settings) -> Pixels:
-        width, height = tile[2:]
-        centers = _block_centers()[: -(-height // _BLOCK[0]), : -(-width // _BLOCK[1])]
+    def render(self, tile: Viewport, values: Settings) -> Pixels:
+        width, height = tile.size
+        centers = _block_centers()[: -(-height // _BLOCK_HEIGHT), : -(-width // _BLOCK_WIDTH)]
         blocks = self._runner.run(
-            [np.ascontiguousarray(centers)], SINGLE, "native", _at(tile[:2], values)
+            [np.ascontiguousarray(centers)], SINGLE, "native", _with_offset(tile.origin, values)
         )
-        words = blocks.transpose(0, 2, 1, 3).reshape(len(blocks) * _BLOCK[0], -1)
+        words = blocks.transpose(0, 2, 1, 3).reshape(len(blocks) * _BLOCK_HEIGHT, -1)
         return np.ascontiguousarray(words[:height, :width, np.newaxis], "<u4").view(np.uint8)
 
 
 @cache
-def _block_centers() -> NDArray[Any]:
-    shape = (TILE_SIZE[1] // _BLOCK[0], TILE_SIZE[0] // _BLOCK[1], *_BLOCK)
+def _block_centers() -> NDArray[np.float32]:
+    """The centres of a full tile's pixels, indexed by the block and then by the pixel in it."""
+    shape = (TILE_HEIGHT // _BLOCK_HEIGHT, TILE_WIDTH // _BLOCK_WIDTH, _BLOCK_HEIGHT, _BLOCK_WIDTH)
     row, column, y, x = np.indices(shape, np.float32, sparse=True)
-    return np.stack(np.broadcast_arrays(column * _BLOCK[1] + x, row * _BLOCK[0] + y), axis=-1) + 0.5
+    return (
+        np.stack(np.broadcast_arrays(column * _BLOCK_WIDTH + x, row * _BLOCK_HEIGHT + y), axis=-1)
+        + 0.5
+    )

@@ -1,1 +1,1 @@
-"""The gallery's site, which works from disk."""
+"""The gallery's web site, which needs no server."""

@@ -1,16 +1,16 @@
 // Runs the open piece in WebGL 2, if it is a pure shader. Otherwise its picture stays.
 "use strict";
 
-const COVER_SCREEN = `#version 300 es
+const FULLSCREEN_TRIANGLE = `#version 300 es
 void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }`;
 
-const BUDGET = { moving: 50, still: 400 }; // milliseconds for a frame
+const FRAME_BUDGET = { moving: 50, still: 400 }; // milliseconds for a frame
 
 let stop = () => {};
 
 function link(gl, source) {
   const program = gl.createProgram();
-  for (const [kind, text] of [[gl.VERTEX_SHADER, COVER_SCREEN], [gl.FRAGMENT_SHADER, source]]) {
+  for (const [kind, text] of [[gl.VERTEX_SHADER, FULLSCREEN_TRIANGLE], [gl.FRAGMENT_SHADER, source]]) {
     const shader = gl.createShader(kind);
     gl.shaderSource(shader, text);
     gl.compileShader(shader);
@@ -50,7 +50,7 @@ function play(article) {
   const isMoving = piece.isAnimated && !matchMedia("(prefers-reduced-motion: reduce)").matches;
   let [request, start, scale] = [0, null, 1 / 8];
 
-  // It starts small and grows as far as the driver keeps up, so that the page always answers.
+  // The resolution starts low and doubles while the driver keeps up, so the page stays responsive.
   function draw(now) {
     start ??= now;
     const began = performance.now();
@@ -65,9 +65,9 @@ function play(article) {
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4)); // waits for the frame
     const [spent, isFirst] = [performance.now() - began, !canvas.ariaBusy]; // the first may compile
-    const grows = scale < 1 && spent < BUDGET[isMoving ? "moving" : "still"] / 4;
+    const grows = scale < 1 && spent < FRAME_BUDGET[isMoving ? "moving" : "still"] / 4;
     if (grows) scale *= 2;
-    else if (isMoving && spent > 2 * BUDGET.moving && scale > 1 / 8) scale /= 2;
+    else if (isMoving && spent > 2 * FRAME_BUDGET.moving && scale > 1 / 8) scale /= 2;
     canvas.ariaBusy = String(grows || isFirst);
     request = isMoving || grows || isFirst ? requestAnimationFrame(draw) : 0;
   }

@@ -7,7 +7,6 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from typing import Any
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -15,13 +14,15 @@ from pygments.lexers import get_lexer_by_name
 
 from ..export import to_glsl
 from ..rendering import scene_files
-from ..rendering.image import render, save_image
+from ..rendering.image import render
 from ..rendering.scene import Scene, as_scene
-from ..rendering.shadertoy.export import for_a_page, has_long_tables
+from ..rendering.shadertoy.export import has_long_tables, web_demo
+from ..rendering.user_errors import explain_error
+from ..rendering.writers import save_image
 from ..shape import Shape
 from ..support.files import replacing
 
-_THUMBNAIL = (640, 360)
+_THUMBNAIL_SIZE = (640, 360)
 _SECTIONS = ("Shapes", "Physics", "Shaders")
 
 _CARD = Template("""\
@@ -39,63 +40,63 @@ $script</article>""")
 
 
 def write_gallery(folder: Path, pieces: Iterable[tuple[str, Path]]) -> dict[str, str]:
-    """A piece that fails does not stop the rest: the failures are returned."""
+    """Write the site. A piece that fails is left out, and its error is returned by its name."""
     folder.mkdir(parents=True, exist_ok=True)
     cards: dict[str, list[str]] = {section: [] for section in _SECTIONS}
     articles, failures = [], {}
     for name, path in pieces:
         try:
-            defined = scene_files.names_in(path)
-            scene = as_scene(defined["scene"])
-            image = render(scene, time=defined.get("moment", 0))
+            variables = scene_files.names_in(path)
+            scene = as_scene(variables["scene"])
+            image = render(scene, time=variables.get("moment", 0))
             save_image(image, folder / f"{name}.png")
-            save_image(image.resize(_THUMBNAIL), folder / f"{name}.small.webp")
-            fields = _fields(name, path, scene)
+            save_image(image.resize(_THUMBNAIL_SIZE), folder / f"{name}.small.webp")
+            fields = _template_fields(name, path, scene)
         except Exception as error:
-            failures[name] = scene_files.explain(error)
+            failures[name] = explain_error(error)
             continue
         cards["Physics" if scene.world else "Shapes" if scene.solid else "Shaders"].append(
             _CARD.substitute(fields)
         )
         articles.append(_ARTICLE.substitute(fields))
-    own = {
+    page_files = {
         name: (files(__package__) / f"page.{name}").read_text("utf-8")
         for name in ("html", "css", "js")
     }
-    page = Template(own["html"]).substitute(
-        style=own["css"] + HtmlFormatter(style="github-dark").get_style_defs(".highlight"),
+    page = Template(page_files["html"]).substitute(
+        style=page_files["css"] + HtmlFormatter(style="github-dark").get_style_defs(".highlight"),
         cards="\n".join(
             f'<h2>{title}</h2><div class="cards">{"".join(each)}</div>'
             for title, each in cards.items()
             if each
         ),
         articles="\n".join(articles),
-        script=own["js"],
+        script=page_files["js"],
     )
     with replacing(folder / "index.html") as draft:
         draft.write_text(page, "utf-8")
     return failures
 
 
-def _fields(name: str, path: Path, scene: Scene) -> dict[str, str]:
-    source, live = path.read_text("utf-8-sig"), for_a_page(scene)
-    data = json.dumps(live).replace("<", "\\u003c")  # or a comment could end the script
+def _template_fields(name: str, path: Path, scene: Scene) -> dict[str, str]:
+    source, demo = path.read_text("utf-8-sig"), web_demo(scene)
+    data = json.dumps(demo).replace("<", "\\u003c")  # or </script> in a comment would end it
     return {
         "name": escape(name),
         "sentence": escape(ast.get_docstring(ast.parse(source)) or ""),
-        "badge": " <small>runs here</small>" if live else "",
-        "python": _colored(source, "python"),
-        "glsl": _colored(_glsl(scene), "glsl"),
-        "script": f'<script type="application/json">{data}</script>' if live else "",
+        "badge": " <small>runs here</small>" if demo else "",
+        "python": _highlighted(source, "python"),
+        "glsl": _highlighted(_glsl(scene), "glsl"),
+        "script": f'<script type="application/json">{data}</script>' if demo else "",
     }
 
 
 def _glsl(scene: Scene) -> str:
-    parts: list[Any] = [p for p in scene.parts if not (isinstance(p, Shape) and has_long_tables(p))]
+    parts = [p for p in scene.parts if not (isinstance(p, Shape) and has_long_tables(p))]
     if len(parts) < len(scene.parts):
         return "// Shapes that are mostly tables of numbers are left out here.\n" + to_glsl(*parts)
     return to_glsl(*parts)
 
 
-def _colored(source: str, language: str) -> str:
+def _highlighted(source: str, language: str) -> str:
     return highlight(source, get_lexer_by_name(language), HtmlFormatter())

@@ -1,4 +1,8 @@
-"""Keeps the window answering on a slow driver: a coarse picture at once, a fine one at rest."""
+"""`ProgressiveCanvas`: keeps the window responsive on a slow driver.
+
+A changed picture is first drawn as a preview, at the resolution that fits into one frame's time.
+While nothing changes, bands of rows at full quality then replace it, from the top down.
+"""
 
 import math
 from collections.abc import Callable
@@ -8,14 +12,16 @@ from typing import Any
 import moderngl
 from PIL import Image
 
-from ..rendering.drawable import Size, Tile
+from ..rendering.drawable import Size
 from ..rendering.targets import COVER_SCREEN
+from ..rendering.tiles import Viewport
 
-# Draws one tile of a picture of some size into a target, with all samples or with one.
-Draw = Callable[[moderngl.Framebuffer, Size, Tile, bool], None]
+# Draws a region of a picture of some size into a target: with all samples if True, else with one.
+DrawRegion = Callable[[moderngl.Framebuffer, Size, Viewport, bool], None]
 
-_BUDGET = 1 / 30  # seconds for a frame
-_COARSEST = 12  # screen pixels across one pixel of a preview
+_FRAME_BUDGET = 1 / 30  # seconds
+_MAX_DOWNSCALE = 12  # screen pixels across one pixel of a preview
+_MIN_BAND_ROWS = 4
 
 _PRESENT = """\
 #version 330 core
@@ -32,70 +38,68 @@ void main() {
 """
 
 
-class Canvas:
+class ProgressiveCanvas:
     def __init__(self, context: moderngl.Context) -> None:
-        self.context = context
+        self._context = context
         self.size: Size = (0, 0)
-        self.preview_size: Size = (1, 1)
+        self._preview_size: Size = (1, 1)
         self._program: Any = context.program(vertex_shader=COVER_SCREEN, fragment_shader=_PRESENT)
         self._triangle = context.vertex_array(self._program, [])
         self._fine_rows = 0
-        self._rates = {False: 3e6, True: 1e6}  # pixels a second, for previews and for fine rows
+        self._preview_rate, self._fine_rate = 3e6, 1e6  # estimates, in pixels a second
 
     @property
     def is_refined(self) -> bool:
         return self._fine_rows >= self.size[1]
 
-    def restart(self, size: Size, draw: Draw, *, may_coarsen: bool = True) -> None:
+    def restart(self, size: Size, draw: DrawRegion, *, may_preview: bool = True) -> None:
         """Draw a new picture, as finely as one frame's time allows."""
         if size != self.size:
             self.size = size
-            self._targets = [
-                self.context.framebuffer(self.context.texture(size, 4)) for _ in range(2)
-            ]
-        pixels = size[0] * size[1]
-        if not may_coarsen or pixels < self._rates[True] * _BUDGET / 2:
-            self._fine_rows = 0
-            self.refine(draw, rows=size[1])
+            self._preview, self._fine = (
+                self._context.framebuffer(self._context.texture(size, 4)) for _ in range(2)
+            )
+        width, height = size
+        self._fine_rows = 0
+        if not may_preview or width * height < self._fine_rate * _FRAME_BUDGET / 2:
+            self.refine(draw, rows=height)
             return
-        coarseness = min(max(math.sqrt(pixels / (self._rates[False] * _BUDGET)), 1), _COARSEST)
-        height = math.ceil(size[1] / coarseness)
-        preview_size = (max(round(size[0] * height / size[1]), 1), height)
-        self._timed(draw, preview_size, (0, 0, *preview_size), is_fine=False)
-        self.preview_size, self._fine_rows = preview_size, 0
+        downscale = math.sqrt(width * height / (self._preview_rate * _FRAME_BUDGET))
+        rows = math.ceil(height / min(max(downscale, 1), _MAX_DOWNSCALE))
+        self._preview_size = (max(round(width * rows / height), 1), rows)
+        region, start = Viewport(0, 0, *self._preview_size), perf_counter()
+        draw(self._preview, self._preview_size, region, False)
+        self._preview_rate = self._measured_rate(self._preview_rate, region, start)
+        self._fine_rate = self._preview_rate / 5  # a fine pixel has several samples
 
-    def refine(self, draw: Draw, rows: int = 0) -> None:
-        """Draw the next rows at full quality."""
+    def refine(self, draw: DrawRegion, rows: int = 0) -> None:
+        """Draw the next rows at full quality: by default, as many as fit into one frame's time."""
         width, height = self.size
-        rows = min(
-            rows or max(int(self._rates[True] * _BUDGET / width), 4), height - self._fine_rows
-        )
-        self._timed(
-            draw, self.size, (0, height - self._fine_rows - rows, width, rows), is_fine=True
-        )
+        rows = rows or max(int(self._fine_rate * _FRAME_BUDGET / width), _MIN_BAND_ROWS)
+        rows = min(rows, height - self._fine_rows)
+        band, start = Viewport(0, height - self._fine_rows - rows, width, rows), perf_counter()
+        draw(self._fine, self.size, band, True)
+        self._fine_rate = self._measured_rate(self._fine_rate, band, start)
         self._fine_rows += rows
 
-    def _timed(self, draw: Draw, size: Size, tile: Tile, *, is_fine: bool) -> None:
-        start = perf_counter()
-        draw(self._targets[is_fine], size, tile, is_fine)
-        self.context.finish()
-        rate = tile[2] * tile[3] / (perf_counter() - start)
-        # Empty sky is quick and a first draw compiles, so one measurement moves it only so far.
-        rate = min(max(rate, self._rates[is_fine] / 4), self._rates[is_fine] * 2)
-        self._rates[is_fine] = rate
-        if not is_fine:
-            self._rates[True] = rate / 5
+    def _measured_rate(self, estimate: float, region: Viewport, start: float) -> float:
+        """Wait for a draw that began at `start`, and return the new estimate of its rate."""
+        self._context.finish()
+        rate = region.width * region.height / (perf_counter() - start)
+        # Empty sky is quick and a first draw compiles, so one measurement has limited weight.
+        return min(max(rate, estimate / 4), estimate * 2)
 
     def read(self) -> Image.Image:
-        pixels = self._targets[True].read((0, 0, *self.size), components=3)
+        """The picture at full quality, which is complete once `is_refined`."""
+        pixels = self._fine.read((0, 0, *self.size), components=3)
         return Image.frombytes("RGB", self.size, pixels, "raw", "RGB", 0, -1)
 
     def present(self) -> None:
         """Copy the picture to the framebuffer in use."""
-        for unit, (name, target) in enumerate(zip(("preview", "fine"), self._targets, strict=True)):
+        for unit, (name, target) in enumerate([("preview", self._preview), ("fine", self._fine)]):
             texture: Any = target.color_attachments[0]
             texture.use(unit)
             self._program[name] = unit
-        self._program["size"], self._program["preview_size"] = self.size, self.preview_size
+        self._program["size"], self._program["preview_size"] = self.size, self._preview_size
         self._program["fine_rows"] = self._fine_rows
         self._triangle.render(vertices=3)

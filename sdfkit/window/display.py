@@ -2,22 +2,16 @@
 
 import sys
 import warnings
-from typing import Any, NamedTuple
+from typing import Any
 
 import moderngl
 
 from ..gl.context import GL_ADVICE, GLError
+from .events import EventKind, InputEvent, Modifiers
 
 
 class DisplayError(GLError):
     """There is nowhere to open a window."""
-
-
-class Event(NamedTuple):
-    kind: str  # "move", "press", "release", "scroll", "key", "key up", "text" or "expose"
-    value: Any = None  # a button, a key, a character or the wheel's turn
-    cursor: tuple[float, float] = (0, 0)  # in framebuffer pixels from the top left
-    modifiers: int = 0
 
 
 def _start_glfw() -> Any:
@@ -33,7 +27,7 @@ def _start_glfw() -> Any:
     raise DisplayError(f"no display for a window: {advice}, or write a file with `sdfkit render`")
 
 
-class _Loader:
+class _GLFWLoader:
     """moderngl's own loader knows only GLX, and fails for a second window."""
 
     def __init__(self, glfw: Any) -> None:
@@ -59,43 +53,49 @@ class Display:
             raise GLError(f"no OpenGL 3.3 for a window ({cause}): {GL_ADVICE}")
         glfw.make_context_current(self.handle)
         glfw.swap_interval(1)
-        moderngl.init_context(_Loader(glfw))
+        moderngl.init_context(_GLFWLoader(glfw))
         self.context = moderngl.get_context()
         self.context.gc_mode = "context_gc"
-        self._events: list[Event] = []
+        self._events: list[InputEvent] = []
         self._cursor = glfw.get_cursor_pos(self.handle)
         self._listen()
 
     def _listen(self) -> None:
         glfw, handle = self.glfw, self.handle
 
-        def post(kind: str, value: Any = None, modifiers: int | None = None) -> None:
-            if modifiers is None or kind.startswith("key"):
+        def post(kind: EventKind, modifiers: int | None = None, **details: Any) -> None:
+            # glfw gives modifiers with buttons and keys only, and on X11 those of a key event are
+            # from before it. So Control is polled for all events but those of buttons.
+            if modifiers is None:
                 keys = (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL)
-                modifiers = glfw.MOD_CONTROL * any(glfw.get_key(handle, key) for key in keys)
+                modifiers = Modifiers.CONTROL * any(glfw.get_key(handle, key) for key in keys)
             # The cursor is in window units, which differ from pixels on a HiDPI screen.
             scale = self.size[0] / max(glfw.get_window_size(handle)[0], 1)
             x, y = self._cursor
-            self._events.append(Event(kind, value, (x * scale, y * scale), modifiers))
+            cursor = (x * scale, y * scale)
+            self._events.append(InputEvent(kind, cursor, Modifiers(modifiers), **details))
 
-        def moved(_: Any, x: float, y: float) -> None:
+        def on_move(_: object, x: float, y: float) -> None:
             self._cursor = (x, y)
-            post("move")
+            post(EventKind.MOUSE_MOVE)
 
-        glfw.set_cursor_pos_callback(handle, moved)
-        glfw.set_mouse_button_callback(
-            handle, lambda _, button, down, held: post("press" if down else "release", button, held)
-        )
-        glfw.set_scroll_callback(handle, lambda _, x, y: post("scroll", y))
-        glfw.set_key_callback(
-            handle, lambda _, key, code, down, held: post("key" if down else "key up", key, held)
-        )
-        glfw.set_char_callback(handle, lambda _, character: post("text", character))
-        glfw.set_window_refresh_callback(handle, lambda _: post("expose"))
+        def on_button(_: object, button: int, action: int, modifiers: int) -> None:
+            kind = EventKind.MOUSE_UP if action == glfw.RELEASE else EventKind.MOUSE_DOWN
+            post(kind, modifiers, button=button)
+
+        def on_key(_: object, key: int, scancode: int, action: int, modifiers: int) -> None:
+            post(EventKind.KEY_UP if action == glfw.RELEASE else EventKind.KEY_DOWN, key=key)
+
+        glfw.set_cursor_pos_callback(handle, on_move)
+        glfw.set_mouse_button_callback(handle, on_button)
+        glfw.set_scroll_callback(handle, lambda _, x, y: post(EventKind.SCROLL, notches=y))
+        glfw.set_key_callback(handle, on_key)
+        glfw.set_char_callback(handle, lambda _, code: post(EventKind.TEXT, codepoint=code))
+        glfw.set_window_refresh_callback(handle, lambda _: post(EventKind.EXPOSE))
 
     @property
     def size(self) -> tuple[int, int]:
-        """Of the framebuffer, in pixels. It is zero while the window is minimized."""
+        """The framebuffer's size in pixels. It is zero while the window is minimized."""
         width, height = self.glfw.get_framebuffer_size(self.handle)
         return width, height
 
@@ -115,10 +115,11 @@ class Display:
         return bool(self.glfw.window_should_close(self.handle))
 
     def activate(self) -> None:
+        """Make the context current, and free its objects that Python has dropped."""
         self.glfw.make_context_current(self.handle)
         self.context.gc()
 
-    def events(self, wait: float) -> list[Event]:
+    def events(self, wait: float) -> list[InputEvent]:
         """What has happened since the last call.
 
         If nothing has, it waits up to this many seconds.
@@ -130,6 +131,7 @@ class Display:
         return events
 
     def use_screen(self) -> None:
+        """Direct all drawing to the whole window."""
         self.context.screen.viewport = self.context.screen.scissor = (0, 0, *self.size)
         self.context.screen.use()
 

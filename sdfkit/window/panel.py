@@ -1,4 +1,4 @@
-"""The controls, the handles of points, and the error message."""
+"""Lays out the window's widgets: the panel, the handles of draggable points, and any error."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from slimgui import imgui
 
 from ..lang.inputs import Input
 from ..rendering.drawable import Drawable
-from .state import State
+from .state import WindowState
 
 HELP = """\
 drag        orbit, or pan in 2D
@@ -22,42 +22,42 @@ Tab         hide this panel
 Esc         close"""
 
 _MARGIN, _ITEM_WIDTH = 8, 150
-_FIXED = imgui.WindowFlags.ALWAYS_AUTO_RESIZE | imgui.WindowFlags.NO_FOCUS_ON_APPEARING
+_PANEL_FLAGS = imgui.WindowFlags.ALWAYS_AUTO_RESIZE | imgui.WindowFlags.NO_FOCUS_ON_APPEARING
 _WHITE, _BLACK = 0xFFFFFFFF, 0xA0000000
 
 
-def lay_out(state: State, show: Drawable, handles: Sequence[tuple[float, float]]) -> None:
+def lay_out(state: WindowState, drawable: Drawable, handles: Sequence[tuple[float, float]]) -> None:
     if state.shows_panel:
-        for place in handles:
-            imgui.get_background_draw_list().add_circle(place, 8, _BLACK, thickness=4)
-            imgui.get_background_draw_list().add_circle(place, 8, _WHITE, thickness=2)
-        _controls(state, show)
+        for position in handles:
+            imgui.get_background_draw_list().add_circle(position, 8, _BLACK, thickness=4)
+            imgui.get_background_draw_list().add_circle(position, 8, _WHITE, thickness=2)
+        _lay_out_controls(state, drawable)
     if state.error:
-        _error(state.error)
+        _lay_out_error(state.error)
 
 
-def _controls(state: State, show: Drawable) -> None:
+def _lay_out_controls(state: WindowState, drawable: Drawable) -> None:
     imgui.set_next_window_pos((_MARGIN, _MARGIN), imgui.Cond.ONCE)
     imgui.set_next_window_bg_alpha(0.82)
     rate = f"{state.frame_rate:.0f} fps" if state.frame_rate else "at rest"
-    if imgui.begin(f"{rate}###panel", flags=_FIXED)[0]:
+    if imgui.begin(f"{rate}###panel", flags=_PANEL_FLAGS)[0]:
         imgui.push_item_width(_ITEM_WIDTH)
-        for index, spec in enumerate(show.params.values()):
-            if spec.name != "time" and not spec.type.is_matrix:
+        for index, param in enumerate(drawable.params.values()):
+            if param.name != "time" and not param.type.is_matrix:
                 imgui.push_id(index)
-                has_changed, value = _control(spec, state.value(spec))
+                has_changed, value = _param_widget(param, state.value(param))
                 if has_changed:
-                    state.changed[spec.name] = value
+                    state.changed[param.name] = value
                 imgui.pop_id()
-        if show.is_animated:
+        if drawable.is_animated:
             is_scrubbed, time = imgui.drag_float("##time", state.time, 0.02, format="%.2f s")
             if is_scrubbed:
                 state.time, state.paused = time, True
             imgui.same_line()
             state.paused = imgui.checkbox("pause", state.paused)[1]
-        if len(show.views) > 1:
-            state.view = show.views[
-                imgui.combo("view", show.views.index(state.view), show.views)[1]
+        if len(drawable.views) > 1:
+            state.view = drawable.views[
+                imgui.combo("view", drawable.views.index(state.view), drawable.views)[1]
             ]
         state.wants_screenshot |= imgui.button("save PNG")
         imgui.same_line()
@@ -69,11 +69,12 @@ def _controls(state: State, show: Drawable) -> None:
     imgui.end()
 
 
-def _control(spec: Input, value: Any) -> tuple[bool, Any]:
-    label = spec.name.replace("##", "# #")  # two together would hide the rest
-    if spec.type.kind == "bool":
+def _param_widget(param: Input, value: Any) -> tuple[bool, Any]:
+    """Returns whether the user changed the value, and the value."""
+    label = param.name.replace("##", "# #")  # Dear ImGui hides what follows ## in a label
+    if param.type.kind == "bool":
         return imgui.checkbox(label, value)
-    if spec.is_color:
+    if param.is_color:
         return imgui.color_edit3(label, value)
     sliders: list[Any] = [
         imgui.slider_float,
@@ -81,10 +82,10 @@ def _control(spec: Input, value: Any) -> tuple[bool, Any]:
         imgui.slider_float3,
         imgui.slider_float4,
     ]
-    return sliders[spec.type.size - 1](label, value, *spec.slider_range, "%.3g")
+    return sliders[param.type.size - 1](label, value, *param.slider_range, "%.3g")
 
 
-def _error(message: str) -> None:
+def _lay_out_error(message: str) -> None:
     width, height = imgui.get_io().display_size
     imgui.set_next_window_pos((_MARGIN, height - _MARGIN), pivot=(0, 1))
     imgui.set_next_window_size((width - 2 * _MARGIN, 0))

@@ -7,28 +7,32 @@ from typing import Any
 import numpy as np
 
 from ..lang.inputs import Input
+from ..rendering.camera import Camera, MaybeNone
+from ..rendering.drawable import View
 
 
 @dataclass
-class State:
-    changed: dict[str, Any] = field(default_factory=dict)  # other Params follow the file's defaults
-    camera: Any = None
+class WindowState:
+    # The Params that the user has set. All others follow their defaults in the scene's file.
+    changed: dict[str, Any] = field(default_factory=dict)
+    camera: Camera | MaybeNone = None  # None for a shader file
     time: float = 0.0
     paused: bool = False
-    view: Any = "shaded"
+    view: View = "shaded"
     shows_panel: bool = True
     shows_help: bool = False
     wants_screenshot: bool = False
     error: str = ""
-    notice: str = ""
-    frame_rate: float = 0.0
+    notice: str = ""  # a line of news in the panel
+    frame_rate: float = 0.0  # 0 while the picture is at rest
 
-    def value(self, spec: Input) -> Any:
-        return np.asarray(self.changed.get(spec.name, spec.default)).tolist()
+    def value(self, param: Input) -> Any:
+        """A Param's current value, as a number, a flag or a list."""
+        return np.asarray(self.changed.get(param.name, param.default)).tolist()
 
-    def keep_only(self, params: Mapping[str, Input]) -> None:
-        """Forget what no longer fits a Param."""
-        self.changed = {
+    def changes_for(self, params: Mapping[str, Input]) -> dict[str, Any]:
+        """The user's values that still fit one of these Params, by name and by shape."""
+        return {
             name: value
             for name, value in self.changed.items()
             if name in params and np.shape(value) == params[name].type.shape

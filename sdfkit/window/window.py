@@ -1,16 +1,18 @@
-"""`Window` and `show`."""
+"""`Window` and `show`: a live view of a scene, which follows its Params and its files."""
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from time import perf_counter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import moderngl
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
 from ..gl.context import GLError
@@ -18,20 +20,36 @@ from ..gl.program import LoopLimitError
 from ..lang.inputs import Params
 from ..rendering import scene_files
 from ..rendering.camera import Camera
-from ..rendering.drawable import Drawable, Painter, Size, StillDrawable, Tile, tiles
-from ..rendering.image import DEFAULT_SIZE, checked_size, save_image, show_of
-from ..rendering.shadertoy.player import CURSOR, DELTA, FRAME, MOUSE
+from ..rendering.drawable import Drawable, Size, StillDrawable, TileRenderer, View
+from ..rendering.image import DEFAULT_SIZE, Renderable, as_drawable, checked_size
+from ..rendering.shadertoy.inputs import CURSOR, FRAME, FRAME_TIME, MOUSE
 from ..rendering.shadertoy.shader import Shader
-from ..rendering.shading.views import View
+from ..rendering.tiles import Viewport
+from ..rendering.user_errors import explain_error
+from ..rendering.writers import save_image
 from ..support.files import PathLike
-from .canvas import Canvas
-from .display import Display, Event
-from .pointer import Pointer
-from .reloading import Watched
-from .state import State
+from .canvas import ProgressiveCanvas
+from .display import Display
+from .events import EventKind, InputEvent
+from .mouse import MouseController
+from .reloading import WatchedSource
+from .state import WindowState
 
-_IDLE_SECONDS, _SETTLING_SECONDS = 0.04, 0.005  # between looks at the files
-_FRAMES_TO_SETTLE = 3  # that the panel needs after an event
+if TYPE_CHECKING:
+    from .imgui_backend import ImGuiBackend
+
+# How long an idle window waits between looks at the scene's files: usually, and during a save.
+_IDLE_SECONDS, _SETTLING_SECONDS = 0.04, 0.005
+_PANEL_FRAMES = 3  # that Dear ImGui is given to finish its layout after an event
+
+
+def _loader(scene: "Renderable | PathLike") -> Callable[[], Renderable]:
+    """A function that gives the scene, and reads its files anew if it has any."""
+    if isinstance(scene, str | os.PathLike):
+        return partial(scene_files.load, scene_files.locate(os.fspath(scene)))
+    if isinstance(scene, Shader):
+        return partial(Shader, scene.path, scene.textures)
+    return lambda: scene
 
 
 class Window:
@@ -41,15 +59,17 @@ class Window:
     `Shader`, are loaded again whenever one of their files is saved.
     """
 
-    scene: Any  # the last one that loaded
-    _show: Drawable
-    _drawing: StillDrawable
-    _view: View
+    scene: Renderable  # the last one that loaded
+    _drawable: Drawable
+    _still: StillDrawable  # what `_drawable` gave for the current time
+    _view: View  # that of `_drawable`; `state.view` is the one that the user asks for
     _frames: int  # since time 0, for a shader's iFrame
+    _frames_to_present: int  # more, even if the picture stays as it is, to update the panel
+    _drawn_inputs: object  # all that the canvas's picture depends on; None forces a redraw
 
     def __init__(
         self,
-        scene: Any,
+        scene: "Renderable | PathLike",
         *,
         size: Size = DEFAULT_SIZE,
         camera: Camera | None = None,
@@ -57,36 +77,30 @@ class Window:
         title: str = "sdfkit",
         panel: bool = True,
     ) -> None:
-        if isinstance(scene, str | os.PathLike):
-            self._source = Watched(partial(scene_files.load, scene_files.locate(os.fspath(scene))))
-        else:
-            self._source = Watched(
-                partial(Shader, scene.path, scene.textures)
-                if isinstance(scene, Shader)
-                else lambda: scene
-            )
+        self._source = WatchedSource(_loader(scene))
         first = self._source.load()
-        self.state, self._title, self._start_camera = State(shows_panel=panel), title, camera
+        self.state, self._title, self._start_camera = WindowState(shows_panel=panel), title, camera
         self._display = Display(checked_size(size), title)
         self.is_open = True
-        self._overlay: Any = None
-        self._pointer = Pointer(self.state)
+        self._imgui: ImGuiBackend | None = None
+        self._mouse = MouseController(self.state)
         try:
             if find_spec("slimgui"):  # there is no wheel for every platform
-                from .overlay import Overlay
+                from . import imgui_backend
 
-                self._overlay = Overlay(self._display)
-            self._canvas = Canvas(self._display.context)
-            self._clock, self._delta, self._unsettled = perf_counter(), 1 / 60, _FRAMES_TO_SETTLE
-            self.state.changed = dict(show_of(first, "shaded", False).settings(params, None))
+                self._imgui = imgui_backend.ImGuiBackend(self._display)
+            self._canvas = ProgressiveCanvas(self._display.context)
+            self._last_frame_at, self._frame_time = perf_counter(), 1 / 60
+            self._frames_to_present = _PANEL_FRAMES
+            self.state.changed = dict(as_drawable(first).settings(params, None))
             self._adopt(first)
         except BaseException:
             self.close()
             raise
 
-    def set(self, params: Params | None = None, /, **values: Any) -> None:
+    def set(self, params: Params | None = None, /, **values: ArrayLike) -> None:
         """Give Params, or `time`, new values. The next frame shows them."""
-        checked = dict(self._show.settings({**(params or {}), **values}, None))
+        checked = dict(self._drawable.settings({**(params or {}), **values}, None))
         self.state.time = float(checked.pop("time", self.state.time))
         self.state.changed.update(checked)
 
@@ -94,42 +108,42 @@ class Window:
     def params(self) -> dict[str, Any]:
         """The value of every Param."""
         return {
-            name: self.state.value(spec)
-            for name, spec in self._show.params.items()
+            name: self.state.value(param)
+            for name, param in self._drawable.params.items()
             if name != "time"
         }
 
     def frame(self, *, idle: bool = False) -> None:
-        """Take input, reload if need be, and draw.
+        """Handle input, reload the scene if one of its files was saved, and draw once.
 
-        With `idle` it waits a moment if all is still.
+        With `idle`, first wait briefly for input if nothing is changing, to spare the processor.
         """
         if not self.is_open:
             return None
         state, display = self.state, self._display
         display.activate()
-        is_playing = self._show.is_animated and not state.paused
-        is_still = not (is_playing or self._unsettled) and self._canvas.is_refined
+        is_playing = self._drawable.is_animated and not state.paused
+        is_at_rest = not (is_playing or self._frames_to_present) and self._canvas.is_refined
         wait = _SETTLING_SECONDS if self._source.is_settling else _IDLE_SECONDS
-        events = display.events(wait if idle and (is_still or not all(display.size)) else 0)
-        self._delta, self._clock = perf_counter() - self._clock, perf_counter()
+        events = display.events(wait if idle and (is_at_rest or not all(display.size)) else 0)
+        self._frame_time, self._last_frame_at = perf_counter() - self._last_frame_at, perf_counter()
         if display.wants_to_close:
             return self.close()
         if not all(display.size):
             return None
-        self._take(events)
+        self._handle_events(events)
         if self._source.has_changed():
-            self._try(lambda: self._adopt(self._source.load()))
+            self._run_guarded(lambda: self._adopt(self._source.load()))
         if state.view != self._view:
-            self._try(partial(self._adopt, self.scene))
-        if is_playing and self._shown is not None:
-            state.time = state.time + min(self._delta, self._show.longest_frame)
+            self._run_guarded(partial(self._adopt, self.scene))
+        if is_playing and self._drawn_inputs is not None:
+            state.time = state.time + min(self._frame_time, self._drawable.longest_frame)
             self._frames += 1
-        if self._update_canvas() or self._unsettled:
+        if self._update_canvas() or self._frames_to_present:
             self._present()
         if state.wants_screenshot:
             state.wants_screenshot = False
-            self._try(self._save, clears_error=False)
+            self._run_guarded(self._save_screenshot, clears_error=False)
         return None
 
     def screenshot(self, path: PathLike | None = None) -> Image.Image:
@@ -138,59 +152,61 @@ class Window:
         self._update_canvas()
         while not self._canvas.is_refined:
             self._canvas.refine(self._draw)
-        self._unsettled = 1
+        self._frames_to_present = 1
         image = self._canvas.read()
         if path is not None:
             save_image(image, path)
         return image
 
     def close(self) -> None:
+        """Close the window, unless it is closed already."""
         if self.is_open:
             self.is_open = False
-            self._pointer.let_go()
-            if self._overlay:
-                self._overlay.close()
+            self._mouse.release_body()
+            if self._imgui:
+                self._imgui.close()
             self._display.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: Any) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _adopt(self, scene: Any) -> None:
-        """Switch to a scene or a view. If that fails, all stays as it was."""
+    def _adopt(self, scene: Renderable) -> None:
+        """Switch to a scene, or to another view of it. If that fails, all stays as it was."""
         state = self.state
-        view: View = state.view if state.view in show_of(scene, "shaded", False).views else "shaded"
-        show, kept = show_of(scene, view, False), State(changed=state.changed)
-        kept.keep_only(show.params)
-        earlier = getattr(self, "_show", show)
-        time, is_like = state.time * show.take_over(earlier), show.is_solid == earlier.is_solid
-        settings = show.settings(kept.changed, time)
-        camera = state.camera if state.camera and is_like else self._start_camera
-        stage = show.framing(camera, self._display.size, settings)
-        drawing, self._settings = show.at_time(settings)
-        self._painter = self._painter_for(drawing)
-        self.scene, self._show, self._drawing, self._stage = scene, show, drawing, stage
-        state.changed, state.camera, state.view, state.time = kept.changed, stage.camera, view, time
-        self._view, self._frames = view, 0
-        self._shown: Any = None
+        view = state.view if state.view in as_drawable(scene).views else "shaded"
+        drawable = as_drawable(scene, view)
+        changed = state.changes_for(drawable.params)
+        earlier = getattr(self, "_drawable", drawable)
+        time = state.time if drawable.take_over(earlier) else 0.0
+        settings = drawable.settings(changed, time)
+        keeps_camera = state.camera and drawable.is_solid == earlier.is_solid
+        camera = state.camera if keeps_camera else self._start_camera
+        framing = drawable.framing(camera, self._display.size, settings)
+        still, self._settings = drawable.at_time(settings)
+        self._renderer = self._renderer_for(still)
+        self.scene, self._drawable, self._still, self._framing = scene, drawable, still, framing
+        state.changed, state.view, state.time = changed, view, time
+        state.camera = framing.camera if drawable.has_camera else None
+        self._view, self._frames, self._drawn_inputs = view, 0, None
 
-    def _painter_for(self, drawing: StillDrawable) -> Painter | None:
-        """None if it is to be drawn natively."""
+    def _renderer_for(self, still: StillDrawable) -> TileRenderer | None:
+        """A renderer for the window's context, or None if the still is to be drawn natively."""
         try:
             return (
-                drawing.painter(self._display.context)
-                if drawing.suits(self._display.context)
+                still.gl_renderer(self._display.context)
+                if still.prefers_gl(self._display.context)
                 else None
             )
         except GLError:
-            if not drawing.runs_natively:
+            if not still.runs_natively:
                 raise
             return None
 
-    def _try(self, action: Any, *, clears_error: bool = True) -> None:
-        """The user's scene may raise anything. The window stays, and shows the message."""
+    def _run_guarded(self, action: Callable[[], None], *, clears_error: bool = True) -> None:
+        """Run code of the user's scene. If that raises, the window stays and shows the message."""
         try:
             action()
         except (Exception, SystemExit) as error:
@@ -201,35 +217,36 @@ class Window:
             self._report(None)
 
     def _report(self, error: BaseException | None) -> None:
+        """Print a new error, and bring the title and the panel up to date."""
         state = self.state
         if error:
-            state.error = scene_files.explain(error)
+            state.error = explain_error(error)
             print(f"sdfkit: {state.error}", file=sys.stderr, flush=True)
         self._display.set_title(
             f"{self._title}: {state.error.splitlines()[0]}" if state.error else self._title
         )
-        self._unsettled, self._clock = _FRAMES_TO_SETTLE, perf_counter()
+        self._frames_to_present, self._last_frame_at = _PANEL_FRAMES, perf_counter()
 
-    def _take(self, events: list[Event]) -> None:
+    def _handle_events(self, events: list[InputEvent]) -> None:
         for event in events:
-            self._unsettled = _FRAMES_TO_SETTLE
-            is_for_panel = self._overlay and self._overlay.feed(event)
-            if event.kind == "key" and not is_for_panel:
-                self._key(event.value)
-            elif not is_for_panel or self._pointer.is_held:
-                self._pointer.handle(event, self._show, self._display.size, self._display.scale)
-        self._pointer.next_frame()
+            self._frames_to_present = _PANEL_FRAMES
+            is_for_panel = self._imgui and self._imgui.feed(event)
+            if event.kind is EventKind.KEY_DOWN and not is_for_panel:
+                self._handle_key(event.key)
+            elif not is_for_panel or self._mouse.is_dragging:
+                self._mouse.handle(event, self._drawable, self._display.size, self._display.scale)
+        self._mouse.end_of_events()
 
-    def _key(self, key: int) -> None:
-        state, glfw, views = self.state, self._display.glfw, self._show.views
+    def _handle_key(self, key: int) -> None:
+        state, glfw, views = self.state, self._display.glfw, self._drawable.views
         match key:
             case glfw.KEY_ESCAPE:
                 self._display.request_close()
             case glfw.KEY_SPACE:
                 state.paused = not state.paused
             case glfw.KEY_BACKSPACE:
-                self._pointer.let_go()
-                state.time, self._frames, self._shown = 0, 0, None
+                self._mouse.release_body()
+                state.time, self._frames, self._drawn_inputs = 0, 0, None
             case glfw.KEY_TAB:
                 state.shows_panel = not state.shows_panel
             case glfw.KEY_H | glfw.KEY_F1:
@@ -238,93 +255,96 @@ class Window:
                 state.view = views[(views.index(state.view) + 1) % len(views)]
             case glfw.KEY_R:
                 state.camera = None
-                self._try(partial(self._adopt, self.scene), clears_error=False)
+                self._run_guarded(partial(self._adopt, self.scene), clears_error=False)
             case glfw.KEY_S:
                 state.wants_screenshot = True
 
     def _update_canvas(self) -> bool:
-        """Whether it drew anything."""
-        state, show, size = self.state, self._show, self._display.size
+        """Redraw the picture if it is out of date, or refine it. Returns whether it changed."""
+        state, drawable, size = self.state, self._drawable, self._display.size
         mouse = (
-            (tuple(self._pointer.shadertoy), self._pointer.cursor) if state.camera is None else ()
+            (self._mouse.shadertoy.as_tuple(), self._mouse.cursor) if state.camera is None else ()
         )
-        wanted = (size, state.time, state.camera, self.params, mouse)
-        if (wanted, show.version) != self._shown:
-            if show.has_buffers and size != self._canvas.size:
+        inputs = (size, state.time, state.camera, self.params, mouse)
+        if (inputs, drawable.version) != self._drawn_inputs:
+            if drawable.has_buffers and size != self._canvas.size:
                 self._frames = 0
-            self._take_moment()
-            self._shown = wanted, show.version
-            self._canvas.restart(size, self._draw, may_coarsen=not show.has_buffers)
-            state.frame_rate += (1 / self._delta - state.frame_rate) * (
-                0.1 if state.frame_rate else 1
-            )
+            self._advance_scene()
+            self._drawn_inputs = inputs, drawable.version
+            self._canvas.restart(size, self._draw, may_preview=not drawable.has_buffers)
+            smoothing = 0.1 if state.frame_rate else 1
+            state.frame_rate += (1 / self._frame_time - state.frame_rate) * smoothing
         elif not self._canvas.is_refined:
             self._canvas.refine(self._draw)
         else:
-            self._unsettled, state.frame_rate = max(self._unsettled, state.frame_rate > 0), 0
+            if state.frame_rate:  # one more frame, so that the panel shows the picture at rest
+                self._frames_to_present = max(self._frames_to_present, 1)
+            state.frame_rate = 0
             return False
         return True
 
-    def _take_moment(self) -> None:
-        """A world runs the user's callbacks. If one fails, it is paused."""
-        clock = {FRAME: np.array(self._frames), DELTA: np.array(self._delta)}
+    def _advance_scene(self) -> None:
+        """Bring the scene to the current time. If a world's callback raises, the window pauses."""
+        clock = {FRAME: np.array(self._frames), FRAME_TIME: np.array(self._frame_time)}
         try:
-            drawing, self._settings = self._show.at_time(
-                {**self._show.settings(self.state.changed, self.state.time), **clock}
+            still, self._settings = self._drawable.at_time(
+                {**self._drawable.settings(self.state.changed, self.state.time), **clock}
             )
         except Exception as error:
             self.state.paused = True
             self._report(error)
             return
-        if drawing is not self._drawing:
-            self._drawing, self._painter = drawing, self._painter_for(drawing)
+        if still is not self._still:
+            self._still, self._renderer = still, self._renderer_for(still)
 
-    def _draw(self, target: moderngl.Framebuffer, size: Size, region: Tile, is_fine: bool) -> None:
-        drawing, shrink = self._drawing, size[1] / self._display.size[1]
+    def _draw(
+        self, target: moderngl.Framebuffer, size: Size, region: Viewport, is_fine: bool
+    ) -> None:
+        still, scale = self._still, size[1] / self._display.size[1]
         mouse = {
-            MOUSE: np.multiply(self._pointer.shadertoy, shrink),
-            CURSOR: np.multiply(self._pointer.cursor, shrink),
+            MOUSE: np.multiply(self._mouse.shadertoy.as_tuple(), scale),
+            CURSOR: np.multiply(self._mouse.cursor, scale),
         }
-        stage = self._stage._replace(camera=self.state.camera)
-        values = drawing.values(
-            stage, size, drawing.default_samples if is_fine else 1, {**self._settings, **mouse}
-        )
-        if self._painter:
+        framing = self._framing._replace(camera=self.state.camera or self._framing.camera)
+        samples = still.default_samples if is_fine else 1
+        values = still.values(framing, size, samples, {**self._settings, **mouse})
+        if self._renderer:
             try:
-                return self._painter.draw(target, region, (0, 0), values)
+                return self._renderer.draw(target, region, (0, 0), values)
             except LoopLimitError:
-                self._painter = None
+                self._renderer = None
         texture: Any = target.color_attachments[0]
-        for tile in tiles(region):
-            texture.write(drawing.paint_natively(tile, values), tile)
+        for tile in region.tiles():
+            texture.write(still.render_natively(tile, values), tile)
         return None
 
     def _present(self) -> None:
         display = self._display
-        self._unsettled = max(self._unsettled - 1, 0)
+        self._frames_to_present = max(self._frames_to_present - 1, 0)
         display.use_screen()
         self._canvas.present()
-        if self._overlay:
+        if self._imgui:
             from .panel import lay_out
 
-            handles = self._pointer.handles(self._show, display.size)
-            with self._overlay.frame(self._delta):
+            handles = self._mouse.param_handles(self._drawable, display.size)
+            with self._imgui.frame(self._frame_time):
                 lay_out(
                     self.state,
-                    self._show,
+                    self._drawable,
                     [(x / display.scale, y / display.scale) for _, (x, y) in handles],
                 )
-            self._overlay.draw()
+            self._imgui.draw()
         display.swap()
 
-    def _save(self) -> None:
+    def _save_screenshot(self) -> None:
+        """Save the picture under the first number that no file has yet."""
         path = next(p for n in count(1) if not (p := Path(f"sdfkit-{n:03}.png")).exists())
         self.screenshot(path)
         self.state.notice = f"saved {path}"
 
 
 def show(
-    scene: Any,
+    scene: "Renderable | PathLike",
     *,
     size: Size = DEFAULT_SIZE,
     camera: Camera | None = None,
@@ -334,9 +354,10 @@ def show(
 ) -> None:
     """Open a live `Window` on a scene, and return when it is closed.
 
-    It does nothing in a file that is being loaded as a scene.
+    In a file that is being loaded as a scene it does nothing, so one file can serve both as a
+    script and as the input of the commands.
     """
-    if not scene_files.loading:
+    if not scene_files.is_loading():
         with Window(
             scene, size=size, camera=camera, params=params, title=title, panel=panel
         ) as window:

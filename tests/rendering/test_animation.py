@@ -97,7 +97,7 @@ def test_an_interrupted_film_leaves_what_was_there(tmp_path, monkeypatch, name):
             return frame
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("sdfkit.rendering.animation._frame", interrupted)
+    monkeypatch.setattr("sdfkit.rendering.animation._render_frame", interrupted)
     with pytest.raises(KeyboardInterrupt):
         sk.animate(clock, tmp_path / name, size=(8, 8))
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -9,6 +9,7 @@ from PIL import Image
 
 import sdfkit as sk
 from sdfkit.rendering import scene_files
+from sdfkit.rendering.image import as_drawable
 
 pytestmark = pytest.mark.usefixtures("gl")
 
@@ -132,7 +133,7 @@ def test_own_uniforms_are_params(draw, tmp_path):
     assert_close(draw(source)[0, 0], (0.4, 0.2, 0))
     assert_close(draw(source, params={"gain": 1, "tint": "blue"})[0, 0], (0, 0, 1))
     assert_close(draw(source, params={"on": False, "count": 3}), 0.6)
-    params = sk.Shader.load(tmp_path / "main.glsl").drawings[False].params
+    params = as_drawable(sk.Shader.load(tmp_path / "main.glsl")).params
     assert (params["gain"].max, params["tint"].is_color) == (5, True)
 
 

@@ -20,23 +20,23 @@ from ...shape import Shape
 from ..drawable import Framing
 from ..image import DEFAULT_SIZE
 from ..picture import Picture
-from ..scene import Layer, Scene, as_scene
+from ..scene import Layer, Scene, Subject, as_scene
 from ..shading import uniforms
 
-_LONG_TABLE = 256  # rows
-_START = """\
+_MAX_TABLE_ROWS = 256  # a web page leaves out shapes with longer tables
+_PROLOGUE = """\
 precision highp float;
 precision highp int;
 uniform float iTime;
 uniform vec2 iResolution;
 out vec4 color_;
 """
-_END = "void main() { mainImage(color_, gl_FragCoord.xy); }\n"
-_LIVE = {"time": "iTime", uniforms.SIZE.name: "iResolution.xy"}
+_EPILOGUE = "void main() { mainImage(color_, gl_FragCoord.xy); }\n"
+_HOST_UNIFORMS = {"time": "iTime", uniforms.SIZE.name: "iResolution.xy"}
 
 
-class _Placement(Derived):
-    """A moving part's offset or rotation, worked out once and not at every step of a ray."""
+class _HoistedTransform(Derived):
+    """A moving part's offset or rotation, computed once for a pixel and not at each ray step."""
 
     def __init__(self, value: Value) -> None:
         expressions = Expressions([value])
@@ -47,34 +47,38 @@ class _Placement(Derived):
         self.routine = Routine("place", "", Graph([], [value.node]), (), None, False)
 
 
-def _with_placements_once(shape: Shape) -> Node:
-    twins: dict[Node, Node] = {}
+def _hoist_transforms(shape: Shape) -> Node:
+    """A copy of the shape's tree in which computed offsets and rotations are hoisted."""
+    copies: dict[Node, Node] = {}
     for node in (each for each in shape.field.nodes if each.is_live):
-        twin = twins[node] = copy.copy(node)
-        twin.children = tuple(twins.get(child, child) for child in node.children)
+        duplicate = copies[node] = copy.copy(node)
+        duplicate.children = tuple(copies.get(child, child) for child in node.children)
         if isinstance(node, Rotate | Translate):
             [value] = node.arguments
             if not is_fixed(value) and value.node.op != "input":
-                twin.arguments = (_Placement(value).read(),)
-    return twins.get(shape.node, shape.node)
+                duplicate.arguments = (_HoistedTransform(value).read(),)
+    return copies.get(shape.node, shape.node)
 
 
-class _Constants(Module):
-    """Each Param is fixed at its value, unless it is one of the `sliders`."""
+class _StandaloneModule(Module):
+    """GLSL that needs no Python: each input becomes a constant, with its value from `values`.
+
+    The exceptions are the time, the resolution, and the `sliders`, which stay uniforms.
+    """
 
     def __init__(self, values: Settings, sliders: Container[str] = (), is_es: bool = True) -> None:
         super().__init__()
         self.values, self.sliders, self.is_es = values, sliders, is_es
         self.controls: dict[str, Input] = {}  # by the name of the uniform
-        self.assignments: list[str] = []
+        self.assignments: list[str] = []  # to globals, at the start of mainImage
 
     def declare_input(self, spec: Input, name: str) -> str:
         if spec.type.rows:
             return super().declare_input(spec, name)
-        if spec.name in _LIVE and spec in spec.params:
-            self.assignments.append(f"    {name} = {_LIVE[spec.name]};\n")
+        if spec.name in _HOST_UNIFORMS and spec in spec.params:
+            self.assignments.append(f"    {name} = {_HOST_UNIFORMS[spec.name]};\n")
             return f"{spec.type} {name};"
-        if isinstance(spec, _Placement):
+        if isinstance(spec, _HoistedTransform):
             self.assignments.append(f"    {name} = {self.function(spec.routine)}();\n")
             return f"{spec.type} {name};"
         if spec.name in self.sliders and spec in spec.params:
@@ -86,71 +90,85 @@ class _Constants(Module):
         return f"const {spec.type} {name} = {value.text};"
 
 
-def _written_out(item: Any) -> Any:
-    """With every part as code that can be edited, and no tables of cells."""
+def _unpruned(item: Any) -> Any:
+    """A shape or layer with every part written as editable code, and no pruning tables."""
     if isinstance(item, Layer):
-        return replace(item, shape=_written_out(item.shape))
+        return replace(item, shape=_unpruned(item.shape))
     if isinstance(item, Shape):
-        item = Shape(_with_placements_once(item))
+        item = Shape(_hoist_transforms(item))
         item.field = Field(item.node, many_parts=None)
     return item
 
 
-def _picture(scene: Scene, transparent: bool = False) -> Picture:
+def _exportable_picture(scene: Scene, transparent: bool = False) -> Picture:
     if scene.world:
         raise ValueError("a physics world is more than a shader, and cannot be written as one")
-    subject = _written_out(scene.solid) if scene.solid else [*map(_written_out, scene.subject)]
-    plain = replace(scene, subject=subject, overlays=[*map(_written_out, scene.overlays)])
-    picture = Picture(plain, "shaded", transparent)
-    picture.has_one_sample = picture.default_samples == 1
-    return picture
+    subject = _unpruned(scene.solid) if scene.solid else [*map(_unpruned, scene.layers)]
+    plain = replace(scene, subject=subject, overlays=[*map(_unpruned, scene.overlays)])
+    return Picture(plain, "shaded", transparent, fixed_samples=True)
 
 
-def _values(picture: Picture, params: Params | None, stage: Framing | None = None) -> Settings:
+def _input_values(
+    picture: Picture, params: Params | None, framing: Framing | None = None
+) -> Settings:
     settings = picture.settings(params, 0)
-    stage = stage or picture.framing(None, DEFAULT_SIZE, settings)
-    return picture.values(stage, DEFAULT_SIZE, picture.default_samples, settings)
+    framing = framing or picture.framing(None, DEFAULT_SIZE, settings)
+    return picture.values(framing, DEFAULT_SIZE, picture.default_samples, settings)
 
 
-def _image_pass(picture: Picture, module: _Constants) -> str:
+def _image_pass(picture: Picture, module: _StandaloneModule) -> str:
     name = module.function(picture.routine, is_root=True)
     main = "".join(module.assignments) + f"    color = {name}(pixel);"
     return f"{module.source()}\nvoid mainImage(out vec4 color, in vec2 pixel) {{\n{main}\n}}\n"
 
 
-def to_shadertoy(scene: Any, *, params: Params | None = None) -> str:
-    """A complete Image pass that draws the scene as `render` does."""
-    picture = _picture(as_scene(scene))
-    return _image_pass(picture, _Constants(_values(picture, params)))
+def to_shadertoy(scene: "Subject | Scene", *, params: Params | None = None) -> str:
+    """A complete Image pass for Shadertoy, which draws the scene as `render` does."""
+    picture = _exportable_picture(as_scene(scene))
+    return _image_pass(picture, _StandaloneModule(_input_values(picture, params)))
 
 
 def has_long_tables(shape: Shape) -> bool:
+    """Whether a shape's GLSL would be mostly numbers, as for voxels or a long outline."""
     if any(isinstance(node, Voxels) for node in shape.field.nodes):
         return True
-    routine = _written_out(shape).field.distance.evaluator.function.trace((vector(shape.dim),))
-    return any(each.type.rows > _LONG_TABLE for each in routine.graph.inputs)
+    routine = _unpruned(shape).field.distance.evaluator.function.trace((vector(shape.dim),))
+    return any(each.type.rows > _MAX_TABLE_ROWS for each in routine.graph.inputs)
 
 
-def _fragment(scene: Scene, version: str, transparent: bool) -> tuple[str, _Constants, Picture]:
-    picture = _picture(scene, transparent)
-    # What Python works out from a Param could not follow a uniform.
-    inputs = [each for each in picture.routine.graph.inputs if not isinstance(each, _Placement)]
+def _fragment_shader(
+    scene: Scene, version: str, transparent: bool
+) -> tuple[str, _StandaloneModule, Picture]:
+    picture = _exportable_picture(scene, transparent)
+    # A Param from which Python derives another input cannot be a uniform: it becomes a constant.
+    inputs = [
+        each for each in picture.routine.graph.inputs if not isinstance(each, _HoistedTransform)
+    ]
     fixed = {param.name for each in inputs for param in each.params if param is not each}
-    stage = picture.framing(None, DEFAULT_SIZE, picture.settings(None, 0))
-    values = dict(_values(picture, None, stage))
-    if scene.solid:  # room for where time and the Params may take it
+    framing = picture.framing(None, DEFAULT_SIZE, picture.settings(None, 0))
+    values = dict(_input_values(picture, None, framing))
+    if scene.solid:  # wider bounds, since time and the Params may move the shape
         values[uniforms.BOUNDS_MIN.name] = (
-            values[uniforms.BOUNDS_MIN.name] - stage.extent.radius / 2
+            values[uniforms.BOUNDS_MIN.name] - framing.extent.radius / 2
         )
         values[uniforms.BOUNDS_MAX.name] = (
-            values[uniforms.BOUNDS_MAX.name] + stage.extent.radius / 2
+            values[uniforms.BOUNDS_MAX.name] + framing.extent.radius / 2
         )
-    module = _Constants(values, picture.params.keys() - fixed - {"time"}, version.endswith("es"))
-    return f"#version {version}\n{_START}{_image_pass(picture, module)}{_END}", module, picture
+    module = _StandaloneModule(
+        values, picture.params.keys() - fixed - {"time"}, version.endswith("es")
+    )
+    return (
+        f"#version {version}\n{_PROLOGUE}{_image_pass(picture, module)}{_EPILOGUE}",
+        module,
+        picture,
+    )
 
 
 def to_fragment_shader(
-    scene: Any, *, version: Literal["330 core", "300 es"] = "330 core", transparent: bool = False
+    scene: "Subject | Scene",
+    *,
+    version: Literal["330 core", "300 es"] = "330 core",
+    transparent: bool = False,
 ) -> str:
     """A complete shader that draws the scene as `render` does, for an engine of your own.
 
@@ -158,14 +176,14 @@ def to_fragment_shader(
     """
     if version not in ("330 core", "300 es"):
         raise ValueError(f"version must be '330 core' or '300 es', got {version!r}")
-    return _fragment(as_scene(scene), version, transparent)[0]
+    return _fragment_shader(as_scene(scene), version, transparent)[0]
 
 
-def for_a_page(scene: Scene) -> dict[str, Any] | None:
-    """What a page needs to run a scene with its sliders, unless it is more than a shader."""
+def web_demo(scene: Scene) -> dict[str, Any] | None:
+    """The shader and the sliders for a web page, as JSON data. None for a world or long tables."""
     if scene.world or any(has_long_tables(each) for each in scene.parts if isinstance(each, Shape)):
         return None
-    source, module, picture = _fragment(scene, "300 es", False)
+    source, module, picture = _fragment_shader(scene, "300 es", False)
     controls = [
         {
             "uniform": uniform,

@@ -1,4 +1,4 @@
-"""Draws 2D layers and distance bands."""
+"""Draws 2D layers and distance bands. Edges are antialiased by their distance from a pixel."""
 
 from collections.abc import Sequence
 
@@ -12,10 +12,10 @@ from ...math.construct import rgb, vec4
 from ...math.elementary import clamp, exp, fract, maximum, saturate, where
 from ...math.interpolation import lerp, smoothstep
 from ...math.vectors import length
-from ..scene import Flat, Layer
-from .premultiplied import ink, ink_at, over
+from ..scene import ColorFormula, Layer
+from .premultiplied import over, premultiply, sample_color
 
-_SHADOW_OPACITY = 0.55
+_SHADOW_OPACITY, _GLOW_OPACITY = 0.55, 0.8
 
 
 @function
@@ -40,17 +40,19 @@ def distance_bands(distance: Float, spacing: Float, pixel: Float) -> Vec3:
     )
 
 
-def draw_stack(stack: Sequence[Flat], p: Vec2, pixel: Float) -> Vec4:
+def draw_layers(layers: Sequence[Layer | ColorFormula], p: Vec2, pixel: Float) -> Vec4:
+    """The premultiplied colour at p of layers that are given from the bottom up."""
     picture = vec4(0)
-    for item in stack:
+    for item in layers:
         picture = over(
-            _draw_layer(item, p, pixel) if isinstance(item, Layer) else ink_at(item, p), picture
+            _draw_layer(item, p, pixel) if isinstance(item, Layer) else sample_color(item, p),
+            picture,
         )
     return picture
 
 
-def _edge(field: Field, p: Vec2, pixel: Float) -> tuple[Float, Float]:
-    """The distance, and how much it changes across a pixel: a flat field must not blur its edge."""
+def _distance_and_footprint(field: Field, p: Vec2, pixel: Float) -> tuple[Float, Float]:
+    """The field's value, and its change across a pixel, so that a shallow field is not blurred."""
     if field.root.quality == "exact":
         return field.distance(p), pixel
     distance, gradient = value_and_gradient(field.distance, p)
@@ -59,21 +61,30 @@ def _edge(field: Field, p: Vec2, pixel: Float) -> tuple[Float, Float]:
 
 def _draw_layer(layer: Layer, p: Vec2, pixel: Float) -> Vec4:
     field = for_rays(layer.shape.field)
-    distance, width = _edge(field, p, pixel)
+    distance, footprint = _distance_and_footprint(field, p, pixel)
     picture = vec4(0)
     if layer.shadow is not None:
         blur = maximum(symbolic(layer.shadow_blur), pixel / 2)
-        cast = field.distance(p - symbolic(layer.shadow_offset))
-        picture = ink_at(layer.shadow, p) * smoothstep(blur, -blur, cast) * _SHADOW_OPACITY
+        shadow_distance = field.distance(p - symbolic(layer.shadow_offset))
+        picture = (
+            sample_color(layer.shadow, p)
+            * smoothstep(blur, -blur, shadow_distance)
+            * _SHADOW_OPACITY
+        )
     if layer.glow is not None:
-        reach = maximum(symbolic(layer.glow_width), pixel / 2)
-        away = maximum(distance, 0) if layer.fill is not False else abs(distance)
-        picture = over(ink_at(layer.glow, p) * exp(-3 * away / reach) * 0.8, picture)
+        glow_width = maximum(symbolic(layer.glow_width), pixel / 2)
+        glow_distance = maximum(distance, 0) if layer.fill is not False else abs(distance)
+        picture = over(
+            sample_color(layer.glow, p) * exp(-3 * glow_distance / glow_width) * _GLOW_OPACITY,
+            picture,
+        )
     if layer.fill is not False and layer.fill is not None:
-        fill = ink(field.color(p), 1) if layer.fill is True else ink_at(layer.fill, p)
-        picture = over(fill * coverage(distance, width), picture)
+        fill = premultiply(field.color(p), 1) if layer.fill is True else sample_color(layer.fill, p)
+        picture = over(fill * coverage(distance, footprint), picture)
     if layer.stroke is not None:
-        half = symbolic(layer.stroke_width) / 2 * width / pixel
-        line = coverage(distance - half, width) - coverage(distance + half, width)
-        picture = over(ink_at(layer.stroke, p) * line, picture)
+        half_width = symbolic(layer.stroke_width) / 2 * footprint / pixel
+        line = coverage(distance - half_width, footprint) - coverage(
+            distance + half_width, footprint
+        )
+        picture = over(sample_color(layer.stroke, p) * line, picture)
     return picture * clamp(symbolic(layer.opacity), 0, 1)

@@ -1,6 +1,4 @@
-"""Colours on their way into a picture: linear light, with premultiplied alpha."""
-
-from typing import Any
+"""Compositing, which is done in linear light with premultiplied alpha."""
 
 from ...fields.arguments import symbolic
 from ...formula import as_formula, function
@@ -10,25 +8,26 @@ from ...lang.value import as_value
 from ...math.color import srgb_to_linear
 from ...math.construct import vec3, vec4
 from ...math.elementary import saturate
+from ..scene import ColorSource
 
 
 @function
-def ink(color: Vec3, alpha: Float) -> Vec4:
+def premultiply(color: Vec3, alpha: Float) -> Vec4:
     """An sRGB colour as premultiplied linear light."""
     return vec4(srgb_to_linear(saturate(color)), 1) * saturate(alpha)
 
 
 @function
 def over(top: Vec4, bottom: Vec4) -> Vec4:
-    """One premultiplied colour in front of another."""
+    """Porter and Duff's operator: one premultiplied colour in front of another."""
     return top + bottom * (1 - top.a)
 
 
-def ink_at(color: Any, p: Vec) -> Vec4:
-    """A checked colour, or what a formula gives at p: a grey level, a colour, or one with alpha."""
+def sample_color(color: ColorSource, p: Vec) -> Vec4:
+    """A checked colour, or a colour formula's result at p, as premultiplied linear light."""
     value = as_value(as_formula(color)(p)) if callable(color) else symbolic(color)
     if value.type.shape == (4,):
-        return ink(value.rgb, value.a)
+        return premultiply(value.rgb, value.a)
     if value.type.shape not in ((), (3,)):
         raise formula_error(f"a colour formula must give a Float, Vec3 or Vec4, not a {value.type}")
-    return ink(vec3(value), 1)
+    return premultiply(vec3(value), 1)

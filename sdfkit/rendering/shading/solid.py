@@ -1,6 +1,10 @@
-"""Shades a 3D scene: lights, shadows, the sky, the ground, fog and one reflection."""
+"""Shades a 3D scene by ray marching: lights, shadows, the sky, the ground, fog and one reflection.
 
-from collections.abc import Sequence
+A surface gets Lambertian and GGX light from each `Light`, and ambient light from the sky, scaled
+by the ambient occlusion. A smooth one also shows one traced mirror reflection. The default ground
+is a shadow catcher: it is invisible, and darkens the background by the light that it misses.
+"""
+
 from typing import Any, NamedTuple
 
 from ...fields.analysis.coarse_grid import for_rays
@@ -12,181 +16,181 @@ from ...math.color import srgb_to_linear
 from ...math.construct import vec3, vec4
 from ...math.elementary import exp2, maximum, saturate, to_float, where
 from ...math.interpolation import lerp, smoothstep
-from ...math.vectors import cross, dot, length, max_component, normalize
+from ...math.vectors import dot, length, max_component, normalize
 from ..scene import Light, Scene
-from . import brdf
-from .premultiplied import ink_at
+from .brdf import DIELECTRIC_F0, fresnel, ggx_specular
+from .premultiplied import sample_color
 from .ray_queries import ray_queries_for
-from .uniforms import CENTER, GROUND_HEIGHT, RADIUS, RIGHT, camera_ray, pixel_width
+from .studio import key_direction, studio_backdrop, studio_environment, studio_lights
+from .tone_mapping import tone_map
+from .uniforms import CENTER, GROUND_HEIGHT, RADIUS, camera_ray, pixel_width
 from .visibility import ShadowRay
 
-_UP = (0, 1, 0)
-_AMBIENT = 0.66  # the sky's share of the light, where there are lights too
+_AMBIENT = 0.66  # scales the diffuse light from the sky
+_GROUND_FINISH = (0.9, 0, 0)  # rough, not metal, and not emissive
+_MIN_THROUGHPUT = 0.01  # a fainter reflection is not traced
 
 
-class _Surface(NamedTuple):
+class _SurfacePoint(NamedTuple):
     point: Vec3
     normal: Vec3
-    slope: Float
+    slope: Float  # the length of the field's gradient
     color: Vec3  # linear
     finish: Vec3
 
 
-def _beside_camera(right: float, up: float, toward: float) -> Vec3:
-    return RIGHT * right + vec3(0, up, 0) + cross(RIGHT, _UP) * toward
-
-
-def _studio_lights() -> list[Light]:
-    """A warm key and a cool rim. They follow the camera, so every side of a model is well lit."""
-    return [
-        Light(_beside_camera(-0.6, 0.85, 0.45), color="#fff6ea", intensity=0.85, softness=0.16),
-        Light(
-            _beside_camera(0.9, 0.25, -0.45),
-            color="#cfe0ff",
-            intensity=0.22,
-            softness=0.4,
-            shadows=False,
-        ),
-    ]
-
-
-class SolidShading:
-    """Its methods run while a picture's formula is traced."""
+class SolidShader:
+    """Its methods take and give symbolic values, while a picture's formula is traced."""
 
     def __init__(self, scene: Scene, transparent: bool) -> None:
         assert scene.solid is not None
-        self.scene, self.field, self.transparent = scene, for_rays(scene.solid.field), transparent
-        self.lights: Sequence[Light] = _studio_lights() if scene.lights is None else scene.lights
-        self.has_floor = not (scene.ground is None or isinstance(scene.ground, bool))
-        self.reflects = self.field.root.has_finish
+        self._scene, self._transparent = scene, transparent
+        self._field = for_rays(scene.solid.field)
+        self._queries = ray_queries_for(self._field)
+        self._lights = studio_lights() if scene.lights is None else scene.lights
+        self._ground_color = None if isinstance(scene.ground, bool) else scene.ground
+        self._reflects = self._field.root.has_finish
 
     def shade(self, screen: Vec2, background: Vec3 | None) -> Vec4:
-        eye, gaze = camera_ray(screen)
+        """The premultiplied colour at a screen position, in tone-mapped linear light."""
+        eye, view_direction = camera_ray(screen)
+        has_sky = self._scene.sky is not None
         if background is None:
-            background = (
-                brdf.studio_backdrop(screen) if self.scene.sky is None else self.sky(gaze, 0)
-            )
+            background = self._sky(view_direction, 0) if has_sky else studio_backdrop(screen)
 
         def bounce(
             i: Int,
             origin: Vec3,
             direction: Vec3,
-            travelled: Float,
-            share: Vec3,
-            light: Vec3,
-            cover: Vec2,
+            traveled: Float,
+            throughput: Vec3,
+            radiance: Vec3,
+            primary: Vec2,
         ) -> tuple[Any, ...]:
-            """`cover` is how much of the background is hidden, and how much light it gets."""
-            along, on_shape, on_ground = self.trace(origin, direction, travelled)
-            pixel = pixel_width(travelled + along)
-            surface = self.surface(origin + direction * along, on_shape, pixel)
-            own, mirrored, lit = branch(
+            """`primary` is the first hit's opacity, and the share of light that the ground gets."""
+            t, on_shape, on_ground = self._trace(origin, direction, traveled)
+            pixel = pixel_width(traveled + t)
+            surface = self._surface(origin + direction * t, on_shape, pixel)
+            outgoing, reflectance, lit_share = branch(
                 on_shape | on_ground,
-                lambda: self.light(surface, -direction, pixel),
+                lambda: self._illuminate(surface, -direction, pixel),
                 vec3(0),
                 vec3(0),
                 1,
             )
-            solidity = where(on_shape, 1, where(on_ground, self.floor_solidity(surface.point), 0))
-            if self.scene.fog is not None:
-                clarity = exp2(-along / maximum(symbolic(self.scene.fog), 1e-9))
-                solidity, lit = solidity * clarity, lerp(1, lit, clarity)
-            shaded = where(on_ground & (not self.has_floor), lit, 1)
-            beyond = (
-                self.sky(direction, 0)
-                if self.scene.sky is not None
-                else where(on_ground, background * 0.7, self.sky(direction, 0))
-            )
-            seen = own * solidity + beyond * (shaded * (1 - solidity) * to_float(i > 0))
+            opacity = where(on_shape, 1, where(on_ground, self._ground_opacity(surface.point), 0))
+            if self._scene.fog is not None:
+                transmittance = exp2(-t / maximum(symbolic(self._scene.fog), 1e-9))
+                opacity, lit_share = opacity * transmittance, lerp(1, lit_share, transmittance)
+            ground_light = where(on_ground & (self._ground_color is None), lit_share, 1)
+            # What a reflected ray sees behind its hit. The camera's ray sees the background.
+            behind = self._sky(direction, 0)
+            if not has_sky:
+                behind = where(on_ground, background * 0.7, behind)
+            seen = outgoing * opacity + behind * (ground_light * (1 - opacity) * to_float(i > 0))
             return (
                 surface.point + surface.normal * pixel,
                 direction - 2 * dot(direction, surface.normal) * surface.normal,
-                travelled + along,
-                share * mirrored * solidity,
-                light + share * seen,
-                where(i == 0, (solidity, shaded), cover),
+                traveled + t,
+                throughput * reflectance * opacity,
+                radiance + throughput * seen,
+                where(i == 0, (opacity, ground_light), primary),
             )
 
-        *_, light, (solidity, shaded) = loop(
-            2 if self.reflects else 1,
-            bounce,
-            *(eye, gaze, 0, vec3(1), vec3(0), (0, 1)),
-            until=lambda *state: max_component(state[3]) < 0.01,
-        )
-        surfaces = brdf.tone_map(light / maximum(solidity, 1e-4)) * solidity
-        if self.transparent:
-            return vec4(surfaces, 1 - (1 - solidity) * shaded)
-        return vec4(surfaces + background * (1 - solidity) * shaded, 1)
+        def is_faint(origin: Vec3, direction: Vec3, _: Float, throughput: Vec3, *rest: Any) -> Bool:
+            return max_component(throughput) < _MIN_THROUGHPUT
 
-    def trace(self, origin: Vec3, direction: Vec3, travelled: Float) -> tuple[Float, Bool, Bool]:
-        ray = ray_queries_for(self.field).first_hit(origin, direction, travelled)
+        *_, radiance, (opacity, ground_light) = loop(
+            2 if self._reflects else 1,
+            bounce,
+            *(eye, view_direction, 0, vec3(1), vec3(0), (0, 1)),
+            until=is_faint,
+        )
+        foreground = tone_map(radiance / maximum(opacity, 1e-4)) * opacity
+        if self._transparent:
+            return vec4(foreground, 1 - (1 - opacity) * ground_light)
+        return vec4(foreground + background * (1 - opacity) * ground_light, 1)
+
+    def _trace(self, origin: Vec3, direction: Vec3, traveled: Float) -> tuple[Float, Bool, Bool]:
+        """The distance to a ray's hit, whether that is on the shape, and whether on the ground."""
+        ray = self._queries.first_hit(origin, direction, traveled)
         sees_ground = (direction.y < 0) & (origin.y > GROUND_HEIGHT) & (GROUND_HEIGHT > -FAR / 2)
         to_ground = where(sees_ground, (GROUND_HEIGHT - origin.y) / direction.y, FAR)
         on_shape = ray.hit & (ray.along <= to_ground)
-        along = where(on_shape, ray.along, where(sees_ground, to_ground, 0))
-        return along, on_shape, sees_ground & ~on_shape
+        t = where(on_shape, ray.along, where(sees_ground, to_ground, 0))
+        return t, on_shape, sees_ground & ~on_shape
 
-    def floor_solidity(self, point: Vec3) -> Float:
-        """A coloured floor fades out, so that it has no hard horizon."""
-        return smoothstep(40 * RADIUS, 3 * RADIUS, length(point - CENTER)) if self.has_floor else 0
+    def _ground_opacity(self, point: Vec3) -> Float:
+        """A coloured ground fades out with distance, so that it has no hard horizon."""
+        if self._ground_color is None:
+            return 0
+        return smoothstep(40 * RADIUS, 3 * RADIUS, length(point - CENTER))
 
-    def surface(self, point: Vec3, on_shape: Bool, pixel: Float) -> _Surface:
+    def _surface(self, point: Vec3, on_shape: Bool, pixel: Float) -> _SurfacePoint:
+        """The shape's surface at a point, or else the ground's."""
+
         def of_shape() -> tuple[Any, ...]:
-            normal, slope = ray_queries_for(self.field).surface_normal(point, pixel)
-            color, finish = self.field.material(point)
+            normal, slope = self._queries.surface_normal(point, pixel)
+            color, finish = self._field.material(point)
             return normal, slope, srgb_to_linear(saturate(color)), finish
 
-        floor = ink_at(self.scene.ground, point).rgb if self.has_floor else vec3(1)
-        return _Surface(point, *branch(on_shape, of_shape, _UP, 1, floor, (0.9, 0, 0)))
-
-    def sky(self, direction: Vec3, blur: Float) -> Vec3:
-        if self.scene.sky is None:
-            return brdf.studio(direction, normalize(_beside_camera(-0.6, 0.85, 0.45)), blur)
-        sharp, wide = (
-            ink_at(self.scene.sky, d).rgb
-            for d in (direction, normalize(direction + vec3(0, 1.2, 0)))
+        ground = self._ground_color
+        color = vec3(1) if ground is None else sample_color(ground, point).rgb
+        return _SurfacePoint(
+            point, *branch(on_shape, of_shape, (0, 1, 0), 1, color, _GROUND_FINISH)
         )
-        return lerp(sharp, (sharp + wide) * 0.4, blur)
 
-    def light(self, surface: _Surface, to_eye: Vec3, pixel: Float) -> tuple[Vec3, Vec3, Float]:
-        """The light that leaves, the share that a reflection adds, and how much is not shaded."""
+    def _sky(self, direction: Vec3, blur: Float) -> Vec3:
+        """The light from a direction. `blur` runs from 0 for a mirror to 1 for diffuse light."""
+        if self._scene.sky is None:
+            return studio_environment(direction, normalize(key_direction()), blur)
+        # A second sample, nearer the zenith, stands in for a blur of the user's formula.
+        sharp, raised = (
+            sample_color(self._scene.sky, each).rgb
+            for each in (direction, normalize(direction + vec3(0, 1.2, 0)))
+        )
+        return lerp(sharp, (sharp + raised) * 0.4, blur)
+
+    def _illuminate(
+        self, surface: _SurfacePoint, to_eye: Vec3, pixel: Float
+    ) -> tuple[Vec3, Vec3, Float]:
+        """The light that leaves toward the eye, and the weight of a traced reflection.
+
+        The third result is the share of the diffuse light that shadows and occlusion let through.
+        """
         point, normal, slope, color, finish = surface
         roughness, metal, emission = saturate(finish.x), saturate(finish.y), maximum(finish.z, 0)
-        head_on = lerp(0.04, color, metal)
-        openness = ray_queries_for(self.field).ambient_occlusion(point, normal, slope)
-        unshaded = self.sky(normal, 1) * _AMBIENT
-        diffuse, specular = unshaded * openness, vec3(0)
-        for light in self.lights:
-            to_light, reach, strength = _arriving(light, point)
-            facing = saturate(dot(normal, to_light))
+        f0 = lerp(DIELECTRIC_F0, color, metal)
+        sky_share = self._queries.ambient_occlusion(point, normal, slope)
+        unshadowed = self._sky(normal, 1) * _AMBIENT
+        diffuse, specular = unshadowed * sky_share, vec3(0)
+        for light in self._lights:
+            to_light, light_distance, intensity = _sample_light(light, point)
+            cosine = saturate(dot(normal, to_light))
             softness = maximum(symbolic(light.softness), 1e-3)
-            arriving = strength * facing
-            unshaded += arriving
+            irradiance = intensity * cosine
+            unshadowed += irradiance
             if light.shadows:
-                arriving *= self.shadow(
-                    point + normal * pixel, to_light, where(facing > 0, reach, 0), softness, slope
+                ray_length = where(cosine > 0, light_distance, 0)  # a back face needs no ray
+                irradiance *= self._queries.soft_shadow(
+                    ShadowRay(point + normal * pixel, to_light, ray_length, softness, slope)
                 )
-            diffuse += arriving
-            specular += arriving * brdf.highlight(normal, to_eye, to_light, roughness, softness)
-        reflectance = brdf.fresnel(head_on, dot(normal, to_eye), roughness)
-        gloss = smoothstep(0.4, 0.05, roughness) if self.reflects else 0
-        mirror = 2 * dot(normal, to_eye) * normal - to_eye
-        own = color * (diffuse * (1 - metal) + emission) + specular * head_on
-        own += reflectance * self.sky(mirror, roughness) * (openness * (1 - gloss))
-        return (
-            own,
-            reflectance * gloss,
-            dot(diffuse, vec3(1)) / maximum(dot(unshaded, vec3(1)), 1e-6),
-        )
-
-    def shadow(self, *ray: Any) -> Float:
-        return ray_queries_for(self.field).soft_shadow(ShadowRay(*ray))
+            diffuse += irradiance
+            specular += irradiance * ggx_specular(normal, to_eye, to_light, roughness, softness)
+        reflectance = fresnel(f0, dot(normal, to_eye), roughness)
+        # A smooth surface reflects by a traced ray, and a rough one shows the blurred sky.
+        traced_share = smoothstep(0.4, 0.05, roughness) if self._reflects else 0
+        mirrored = 2 * dot(normal, to_eye) * normal - to_eye
+        outgoing = color * (diffuse * (1 - metal) + emission) + specular * f0
+        outgoing += reflectance * self._sky(mirrored, roughness) * (sky_share * (1 - traced_share))
+        lit_share = dot(diffuse, vec3(1)) / maximum(dot(unshadowed, vec3(1)), 1e-6)
+        return outgoing, reflectance * traced_share, lit_share
 
 
-def _arriving(light: Light, point: Vec3) -> tuple[Vec3, Float, Vec3]:
-    """The direction to a light, the distance to it, and its strength here."""
-    strength = ink_at(light.color, point).rgb * symbolic(light.intensity)
+def _sample_light(light: Light, point: Vec3) -> tuple[Vec3, Float, Vec3]:
+    """The direction to a light, the distance to it, and its intensity at a point."""
+    intensity = sample_color(light.color, point).rgb * symbolic(light.intensity)
     if light.position is None:
-        return normalize(symbolic(light.direction)), FAR, strength
+        return normalize(symbolic(light.direction)), FAR, intensity
     offset = symbolic(light.position) - point
-    return normalize(offset), length(offset), strength / maximum(dot(offset, offset), 1e-12)
+    return normalize(offset), length(offset), intensity / maximum(dot(offset, offset), 1e-12)

@@ -3,8 +3,6 @@
 The shaded view gives linear light, and the others give sRGB.
 """
 
-from typing import Literal, get_args
-
 from ...fields.field import Field
 from ...lang.derivative import value_and_gradient
 from ...lang.hints import Vec2, Vec4
@@ -13,49 +11,53 @@ from ...math.elementary import minimum, saturate, sqrt, to_float, where
 from ...math.interpolation import lerp, remap_clamped
 from ...math.vectors import dot, normalize
 from ...shape import union
+from ..drawable import View as View
 from ..scene import Scene
-from . import brdf
-from .flat import coverage, distance_bands, draw_stack
-from .premultiplied import ink_at, over
+from .flat import coverage, distance_bands, draw_layers
+from .premultiplied import over, sample_color
 from .ray_queries import ray_queries_for
-from .solid import SolidShading
+from .solid import SolidShader
+from .studio import studio_backdrop
 from .uniforms import BACK, CENTER, DISTANCE, RADIUS, SIZE, camera_ray, pixel_width, point_in_view
 
-View = Literal["shaded", "distance", "normals", "depth", "steps", "debug"]
-VIEWS: tuple[View, ...] = get_args(View)[:-1]  # the last is for worlds
+_VIEWS_2D: tuple[View, ...] = ("shaded", "distance", "normals")
+_VIEWS_3D: tuple[View, ...] = (*_VIEWS_2D, "depth", "steps")
 
 _BANDS_PER_RADIUS = 10
 
 
 def views_of(scene: Scene) -> tuple[View, ...]:
     if scene.solid is not None:
-        return VIEWS
-    return VIEWS[:3] if scene.shapes else VIEWS[:1]
+        return _VIEWS_3D
+    return _VIEWS_2D if scene.shapes else ("shaded",)
 
 
-def sample(scene: Scene, view: View, transparent: bool, screen: Vec2) -> Vec4:
-    """`screen` runs from -1 at the bottom of the picture to 1 at the top."""
+def sample_view(scene: Scene, view: View, transparent: bool, screen: Vec2) -> Vec4:
+    """The premultiplied colour of a view at a screen position."""
     if view != "shaded":
-        data = _data(union(*scene.shapes).field, view, screen)
+        data = _data_view(union(*scene.shapes).field, view, screen)
         return data if transparent else vec4(data.rgb, 1)
-    to_square = SIZE.y / minimum(SIZE.x, SIZE.y)
+    to_overlay = SIZE.y / minimum(SIZE.x, SIZE.y)  # there, the shorter side spans -1 to 1
     background = (
-        None if scene.background is None else ink_at(scene.background, screen * to_square).rgb
+        None
+        if scene.background is None
+        else sample_color(scene.background, screen * to_overlay).rgb
     )
     if scene.solid is not None:
-        picture = SolidShading(scene, transparent).shade(screen, background)
+        picture = SolidShader(scene, transparent).shade(screen, background)
     else:
-        picture = draw_stack(scene.subject, point_in_view(screen).xy, pixel_width(DISTANCE))
+        picture = draw_layers(scene.layers, point_in_view(screen).xy, pixel_width(DISTANCE))
     if scene.overlays:
         picture = over(
-            draw_stack(scene.overlays, screen * to_square, 2 * to_square / SIZE.y), picture
+            draw_layers(scene.overlays, screen * to_overlay, 2 * to_overlay / SIZE.y), picture
         )
     if background is None:
-        background = brdf.studio_backdrop(screen) if scene.shapes else vec3(0)
+        background = studio_backdrop(screen) if scene.shapes else vec3(0)
     return picture if transparent else over(picture, vec4(background, 1))
 
 
-def _data(field: Field, view: View, screen: Vec2) -> Vec4:
+def _data_view(field: Field, view: View, screen: Vec2) -> Vec4:
+    """Any view but the shaded one."""
     point, pixel = point_in_view(screen)[: field.dim], pixel_width(DISTANCE)
     if view == "distance":  # in 3D, on the plane through the camera's target
         return vec4(distance_bands(field.distance(point), RADIUS / _BANDS_PER_RADIUS, pixel), 1)
@@ -72,6 +74,6 @@ def _data(field: Field, view: View, screen: Vec2) -> Vec4:
     if view == "depth":
         nearness = remap_clamped(-RADIUS, RADIUS, 0.1, 1, dot(end - CENTER, BACK))
         return where(ray.hit, vec4(vec3(nearness), 1), 0)
-    heat = 3 * sqrt(to_float(ray.steps) / 128)
+    heat = 3 * sqrt(to_float(ray.steps) / 128)  # runs through three colours of the magma map
     warm = lerp(rgb("#3b0f70") * saturate(heat), rgb("#de4968"), saturate(heat - 1))
     return vec4(lerp(warm, rgb("#fcfdbf"), saturate(heat - 2)), 1)

@@ -44,7 +44,7 @@ ROW, PAINT, NODE = GeometryColumns.WIDTH, MaterialColumns.WIDTH, NodeColumns.WID
 NUMBERS, TAIL = GeometryColumns.ARGUMENTS.start, GeometryColumns.KIND
 
 _UNLIMITED = 2**30  # passes, for a loop that only its condition ends
-_OUTLINE_SHADE = 0.72  # darkens the edge of a 2D item, or neighbors of one color would merge
+_OUTLINE_SHADE = 0.72  # darkens the edge of a 2D item, or neighbours of one colour would merge
 
 # These are coarser than for a single field, since a shadow ray is marched once for each item on its
 # way, and each occlusion probe traverses the hierarchy.

@@ -84,7 +84,7 @@ class Item:
         return where(self.kind == ItemKind.TRIANGLE, blended, normal), slope
 
     def material(self, p: Vec3) -> tuple[Vec3, Vec3]:
-        """The sRGB color and the finish."""
+        """The sRGB colour and the finish."""
         tables = self._tables
         color = self._interpolate(MaterialColumns.COLORS, p)
         finish = where(

@@ -22,7 +22,7 @@ class GeometryColumns:
     KIND = 20
     RADIUS = 21  # subtracted from the distance
     MAX_PENUMBRA = 22  # the item's box is larger by this much, and its shadow no softer
-    IS_PAINTED = 23  # of an instance: 1 if COLORS overrides the shape's own color
+    IS_PAINTED = 23  # of an instance: 1 if COLORS overrides the shape's own colour
     WIDTH = 24
 
 

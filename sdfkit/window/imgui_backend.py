@@ -8,34 +8,36 @@ from typing import Any
 
 from slimgui import imgui
 
-from .display import Display, Event
+from .display import Display
+from .events import EventKind, InputEvent, Modifiers, MouseButton
 
-_VERTICES = """#version 330 core
+_VERTEX_SHADER = """#version 330 core
 uniform vec2 size;
-in vec2 position, place;
+in vec2 position, texcoord;
 in vec4 tint;
 out vec2 uv;
 out vec4 shade;
 void main() {
-    uv = place;
+    uv = texcoord;
     shade = tint;
     gl_Position = vec4((position / size * 2.0 - 1.0) * vec2(1, -1), 0, 1);
 }
 """
-_FRAGMENTS = """#version 330 core
+_FRAGMENT_SHADER = """#version 330 core
 uniform sampler2D atlas;
 in vec2 uv;
 in vec4 shade;
 out vec4 color;
 void main() { color = shade * texture(atlas, uv); }
 """
+# The keys that a text field needs, by their names in glfw and in Dear ImGui.
 _EDITING_KEYS = {
     "BACKSPACE": "BACKSPACE", "DELETE": "DELETE", "ENTER": "ENTER", "KP_ENTER": "KEYPAD_ENTER",
     "ESCAPE": "ESCAPE", "LEFT": "LEFT_ARROW", "RIGHT": "RIGHT_ARROW", "HOME": "HOME", "END": "END",
 }  # fmt: skip
 
 
-class Overlay:
+class ImGuiBackend:
     def __init__(self, display: Display) -> None:
         self.display, self._imgui = display, imgui.create_context()
         imgui.set_current_context(self._imgui)
@@ -45,32 +47,40 @@ class Overlay:
         style = imgui.get_style()
         style.window_rounding, style.frame_rounding, style.grab_rounding = 6, 3, 3
         gl = display.context
-        self._program: Any = gl.program(vertex_shader=_VERTICES, fragment_shader=_FRAGMENTS)
+        self._program: Any = gl.program(
+            vertex_shader=_VERTEX_SHADER, fragment_shader=_FRAGMENT_SHADER
+        )
         self._textures: dict[int, Any] = {}
-        self._ids = count(1)
+        self._texture_ids = count(1)
         self._keys = {
-            getattr(display.glfw, f"KEY_{ours}"): getattr(imgui.Key, f"KEY_{theirs}")
-            for ours, theirs in _EDITING_KEYS.items()
+            getattr(display.glfw, f"KEY_{glfw_name}"): getattr(imgui.Key, f"KEY_{imgui_name}")
+            for glfw_name, imgui_name in _EDITING_KEYS.items()
         }
 
-    def feed(self, event: Event) -> bool:
-        """Pass an event on, and say whether it was meant for the panel."""
-        io, scale = self.io, self.display.scale
-        io.add_key_event(imgui.Key.MOD_CTRL, bool(event.modifiers & self.display.glfw.MOD_CONTROL))
-        if event.kind in ("move", "press", "release"):
-            io.add_mouse_pos_event(event.cursor[0] / scale, event.cursor[1] / scale)
-        if event.kind in ("press", "release") and event.value < 3:
-            io.add_mouse_button_event(event.value, event.kind == "press")
-        elif event.kind == "scroll":
-            io.add_mouse_wheel_event(0, event.value)
-        elif event.kind == "text":
-            io.add_input_character(event.value)
-        elif event.kind in ("key", "key up") and event.value in self._keys:
-            io.add_key_event(self._keys[event.value], event.kind == "key")
-        return io.want_text_input if event.kind.startswith("key") else io.want_capture_mouse
+    def feed(self, event: InputEvent) -> bool:
+        """Pass an event to Dear ImGui, and return whether it was meant for the panel."""
+        io, scale, (x, y) = self.io, self.display.scale, event.cursor
+        io.add_key_event(imgui.Key.MOD_CTRL, Modifiers.CONTROL in event.modifiers)
+        match event.kind:
+            case EventKind.MOUSE_MOVE:
+                io.add_mouse_pos_event(x / scale, y / scale)
+            case EventKind.MOUSE_DOWN | EventKind.MOUSE_UP:
+                io.add_mouse_pos_event(x / scale, y / scale)
+                if event.button <= MouseButton.MIDDLE:
+                    io.add_mouse_button_event(event.button, event.kind is EventKind.MOUSE_DOWN)
+            case EventKind.SCROLL:
+                io.add_mouse_wheel_event(0, event.notches)
+            case EventKind.TEXT:
+                io.add_input_character(event.codepoint)
+            case EventKind.KEY_DOWN | EventKind.KEY_UP:
+                if event.key in self._keys:
+                    io.add_key_event(self._keys[event.key], event.kind is EventKind.KEY_DOWN)
+                return io.want_text_input
+        return io.want_capture_mouse
 
     @contextmanager
     def frame(self, seconds: float) -> Iterator[None]:
+        """Widgets are laid out inside this block. `seconds` have passed since the last one."""
         imgui.set_current_context(self._imgui)
         scale = self.display.scale
         self.io.display_size = (self.display.size[0] / scale, self.display.size[1] / scale)
@@ -82,23 +92,27 @@ class Overlay:
         finally:
             imgui.render()
             for texture in imgui.get_draw_data().textures or ():
-                self._update(texture)
+                self._sync_texture(texture)
 
     def draw(self) -> None:
-        """Onto the screen, which must be in use."""
+        """Draw the last frame's widgets onto the screen, which must be the framebuffer in use."""
         gl, scale, height = self.display.context, self.display.scale, self.display.size[1]
         self._program["size"] = self.io.display_size
         gl.enable(gl.BLEND)
-        for batch in imgui.get_draw_data().commands_lists:
+        for draw_list in imgui.get_draw_data().commands_lists:
             vertices = gl.buffer(
-                ctypes.string_at(batch.vtx_buffer_data, batch.vtx_buffer_size * imgui.VERTEX_SIZE)
+                ctypes.string_at(
+                    draw_list.vtx_buffer_data, draw_list.vtx_buffer_size * imgui.VERTEX_SIZE
+                )
             )
             indices = gl.buffer(
-                ctypes.string_at(batch.idx_buffer_data, batch.idx_buffer_size * imgui.INDEX_SIZE)
+                ctypes.string_at(
+                    draw_list.idx_buffer_data, draw_list.idx_buffer_size * imgui.INDEX_SIZE
+                )
             )
-            layout = [(vertices, "2f 2f 4f1", "position", "place", "tint")]
+            layout = [(vertices, "2f 2f 4f1", "position", "texcoord", "tint")]
             triangles = gl.vertex_array(self._program, layout, indices, imgui.INDEX_SIZE)
-            for command in batch.commands:
+            for command in draw_list.commands:
                 left, top, right, bottom = (int(edge * scale) for edge in command.clip_rect)
                 gl.screen.scissor = (
                     left,
@@ -110,10 +124,11 @@ class Overlay:
                 triangles.render(vertices=command.elem_count, first=command.idx_offset)
         gl.disable(gl.BLEND)
 
-    def _update(self, texture: Any) -> None:
+    def _sync_texture(self, texture: Any) -> None:
+        """Create, update or free a texture, as Dear ImGui asks."""
         status = imgui.TextureStatus
         if texture.status in (status.WANT_CREATE, status.WANT_UPDATES):
-            texture.set_tex_id(texture.get_tex_id() or next(self._ids))
+            texture.set_tex_id(texture.get_tex_id() or next(self._texture_ids))
             size = texture.width, texture.height
             self._textures[texture.get_tex_id()] = self.display.context.texture(
                 size, 4, texture.get_pixels()
