@@ -46,7 +46,7 @@ function play(article) {
   const program = piece && link(gl, piece.source);
   if (!program) return;
 
-  const [picture, form] = [article.querySelector(".stage > a"), article.querySelector("form")];
+  const [picture, form] = [article.querySelector(".viewer > a"), article.querySelector("form")];
   const isMoving = piece.isAnimated && !matchMedia("(prefers-reduced-motion: reduce)").matches;
   let [request, start, scale] = [0, null, 1 / 8];
 

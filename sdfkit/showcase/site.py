@@ -32,7 +32,7 @@ _CARD = Template("""\
 _ARTICLE = Template("""\
 <article id="$name">
 <header><a href="#">&larr; Gallery</a><h2>$name</h2><p>$sentence</p></header>
-<div class="stage"><a href="$name.png"><img src="$name.png" alt="$sentence" loading="lazy"></a>
+<div class="viewer"><a href="$name.png"><img src="$name.png" alt="$sentence" loading="lazy"></a>
 <aside><p>Open it live:</p><code class="command">sdfkit view $name</code><form></form></aside></div>
 <div class="sources"><section><h3>Python</h3>$python</section>
 <section><h3>GLSL</h3>$glsl</section></div>

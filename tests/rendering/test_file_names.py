@@ -120,11 +120,13 @@ def test_messages_quote_names_as_they_are(extra, status):
     assert "[/b] {0} %s.p" in result.stderr
 
 
-def test_a_screenshot_takes_its_name_as_it_is(display, folder):
+def test_the_window_takes_names_as_they_are(display, folder):
     (folder / "#%s{}.py").write_text("scene = lambda p: 0.5")
     code = """
 import sdfkit as sk
 with sk.Window("#%s{}.py", size=(40, 30)) as window:
+    window.state.error = window.state.notice = "a name like %s%s%s%s%s%s%s%s.py"
+    window.frame()
     window.screenshot("shot_%04d #2.png")
 """
     result = python("-c", code, env=display, cwd=folder)

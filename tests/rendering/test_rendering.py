@@ -137,3 +137,18 @@ def test_bad_cameras_and_scenes():
         sk.Camera((1, 1, 1), (1, 1, 1))
     with pytest.raises(TypeError, match="a scene is a shape"):
         sk.render("sphere")
+
+
+@pytest.mark.parametrize(
+    "name", "render animate Scene Layer Light Camera Window show to_shadertoy".split()
+)
+def test_a_misspelt_keyword_is_blamed_on_what_was_called(name):
+    with pytest.raises(TypeError, match=rf"^{name}\b.* keyword argument 'colour'"):
+        getattr(sk, name)(sk.circle(1), colour="red")
+
+
+@pytest.mark.parametrize("name", ["opacity", "radiance", "clearance", "t"])
+def test_an_exported_param_keeps_a_name_that_the_shading_uses_too(validate_glsl, name):
+    source = sk.to_fragment_shader(sk.sphere(sk.Param(name, 1.0)), version="300 es")
+    assert f"uniform float {name};" in source
+    validate_glsl(source.partition("\n")[2].replace("main()", "unused()"), "300 es")

@@ -139,6 +139,7 @@ def has_long_tables(shape: Shape) -> bool:
 def _fragment_shader(
     scene: Scene, version: str, transparent: bool
 ) -> tuple[str, _StandaloneModule, Picture]:
+    """The shader's source, with the module and the picture that it was written from."""
     picture = _exportable_picture(scene, transparent)
     # A Param from which Python derives another input cannot be a uniform: it becomes a constant.
     inputs = [
@@ -148,20 +149,12 @@ def _fragment_shader(
     framing = picture.framing(None, DEFAULT_SIZE, picture.settings(None, 0))
     values = dict(_input_values(picture, None, framing))
     if scene.solid:  # wider bounds, since time and the Params may move the shape
-        values[uniforms.BOUNDS_MIN.name] = (
-            values[uniforms.BOUNDS_MIN.name] - framing.extent.radius / 2
-        )
-        values[uniforms.BOUNDS_MAX.name] = (
-            values[uniforms.BOUNDS_MAX.name] + framing.extent.radius / 2
-        )
-    module = _StandaloneModule(
-        values, picture.params.keys() - fixed - {"time"}, version.endswith("es")
-    )
-    return (
-        f"#version {version}\n{_PROLOGUE}{_image_pass(picture, module)}{_EPILOGUE}",
-        module,
-        picture,
-    )
+        margin, lo, hi = framing.extent.radius / 2, uniforms.BOUNDS_MIN, uniforms.BOUNDS_MAX
+        values |= {lo.name: values[lo.name] - margin, hi.name: values[hi.name] + margin}
+    sliders = picture.params.keys() - fixed - {"time"}
+    module = _StandaloneModule(values, sliders, is_es=version.endswith("es"))
+    source = f"#version {version}\n{_PROLOGUE}{_image_pass(picture, module)}{_EPILOGUE}"
+    return source, module, picture
 
 
 def to_fragment_shader(

@@ -68,7 +68,7 @@ class BVHTables(NamedTuple):
     header: Any  # the number of nodes, the distance at which the field is cut off, a pixel's width
 
 
-class _TableInput(Input):
+class _BVHInput(Input):
     """One member of the `BVHTables` that the settings hold under `key`."""
 
     is_heavy = True
@@ -120,7 +120,7 @@ class InstanceBVH(Node, RayQueries):
             materials=table_type(MaterialColumns.WIDTH),
             header=vector(3),
         )
-        tables = BVHTables(*(_TableInput(key, *each).read() for each in enumerate(types)))
+        tables = BVHTables(*(_BVHInput(key, *each).read() for each in enumerate(types)))
         self._nodes, self._header = tables.nodes, tables.header
         self._items = ItemTables(dim, shapes, tables.geometry, tables.materials)
 
