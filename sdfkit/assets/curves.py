@@ -1,15 +1,18 @@
 """Flattens the curves of fonts and drawings."""
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..kernels import Array
 
 
-def flattened(controls: Any, tolerance: float) -> Array:
-    """Points of a Bezier curve after its first, as many as Wang's bound on the chords asks for."""
+def flattened(controls: ArrayLike, tolerance: float) -> Array:
+    """A polyline within `tolerance` of a Bezier curve, without its first point.
+
+    Wang's formula gives the number of segments.
+    """
     points = np.asarray(controls, float)
     degree = len(points) - 1
     bend = np.linalg.norm(np.diff(points, 2, axis=0), axis=1).max(initial=0)

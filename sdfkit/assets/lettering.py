@@ -11,7 +11,7 @@ from fontTools.pens.basePen import BasePen
 from fontTools.ttLib import TTFont
 from PIL import ImageFont
 
-from ..convert.regions import Path, filled
+from ..convert.regions import FillPath, filled
 from ..kernels import Array
 from ..shape import Shape
 from ..support.files import PathLike, reading
@@ -20,7 +20,7 @@ from .curves import flattened
 MAX_CHARACTERS = 10_000
 _TOLERANCE = 2e-4  # of the em
 _ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
-_PAIRS, _EXTENSION = 2, 9  # kinds of lookup in the GPOS table
+_PAIR_ADJUSTMENT, _EXTENSION = 2, 9  # kinds of lookup in the GPOS table
 
 
 def text(
@@ -45,13 +45,13 @@ def text(
         raise ValueError("text: size must be above 0, and it, line_height and spacing finite")
     lines = unicodedata.normalize("NFC", string).removeprefix("\ufeff").expandtabs(4).splitlines()
     if font is None:
-        rows = [_default_font().set(line, spacing) for line in lines]
+        rows = [_default_font().layout(line, spacing) for line in lines]
     else:
         with reading(font, "a font") as file:
             face = _Font(file)
-            rows = [face.set(line, spacing) for line in lines]
+            rows = [face.layout(line, spacing) for line in lines]
     paths = [
-        Path(
+        FillPath(
             [
                 (loop + np.array([x - width * _ALIGNMENTS[align], -row * line_height])) * size
                 for loop in loops
@@ -67,7 +67,7 @@ def text(
 
 @cache
 def _default_font() -> "_Font":
-    """The Aileron that comes with Pillow."""
+    """The font Aileron, which comes with Pillow."""
     builtin: Any = ImageFont.load_default(10)
     return _Font(io.BytesIO(builtin.font_bytes))
 
@@ -83,20 +83,20 @@ class _Font:
             and not font.flavor
         ):
             raise ValueError("it is cut short")
-        self._names = font.getBestCmap()
+        self._glyph_names = font.getBestCmap()
         self._glyphs = font.getGlyphSet()
         self._em = font["head"].unitsPerEm
         self._loops, self._kerning = cache(self._loops_of), cache(self._kerning_of)
 
-    def set(self, line: str, spacing: float) -> tuple[list[tuple[float, list[Array]]], float]:
-        """Where each glyph starts, with its loops; and the width."""
+    def layout(self, line: str, spacing: float) -> tuple[list[tuple[float, list[Array]]], float]:
+        """Each glyph's x and outline loops, and the width of the line, all in ems."""
         for letter in line:
-            if ord(letter) not in self._names:
+            if ord(letter) not in self._glyph_names:
                 family = self._font["name"].getBestFamilyName()
                 raise ValueError(
                     f"the font {family} has no {letter!r}. Give text a font= that does"
                 )
-        names, glyphs, x = [self._names[ord(letter)] for letter in line], [], 0.0
+        names, glyphs, x = [self._glyph_names[ord(letter)] for letter in line], [], 0.0
         for name, following in zip(names, [*names[1:], None], strict=False):
             glyphs.append((x, self._loops(name)))
             x += self._glyphs[name].width / self._em
@@ -120,12 +120,14 @@ class _Font:
         return [np.array(loop) / self._em for loop in loops if len(loop) > 2]
 
     def _kerning_of(self, first: str, second: str) -> float:
+        """The kerning of two glyphs in font units, from the GPOS table or else from `kern`."""
         if lookups := list(self._pair_lookups()):
             return sum(_adjustment(tables, first, second) for tables in lookups)
         tables = self._font["kern"].kernTables if "kern" in self._font else []
         return sum(getattr(table, "kernTable", {}).get((first, second), 0) for table in tables)
 
     def _pair_lookups(self) -> Iterator[list[Any]]:
+        """The pair-adjustment subtables of each GPOS lookup that the `kern` feature uses."""
         table = self._font["GPOS"].table if "GPOS" in self._font else None
         records = table.FeatureList.FeatureRecord if table and table.FeatureList else []
         for index in sorted(
@@ -136,11 +138,11 @@ class _Font:
                 part.ExtSubTable if lookup.LookupType == _EXTENSION else part
                 for part in lookup.SubTable
             ]
-            yield [part for part in parts if part.LookupType == _PAIRS]
+            yield [part for part in parts if part.LookupType == _PAIR_ADJUSTMENT]
 
 
 def _adjustment(tables: list[Any], first: str, second: str) -> float:
-    """By the first of a lookup's tables that knows the pair."""
+    """The change of advance for two glyphs, from the first subtable that has the pair."""
     for table in (each for each in tables if first in each.Coverage.glyphs):
         if table.Format == 1:
             pairs = table.PairSet[table.Coverage.glyphs.index(first)].PairValueRecord

@@ -1,15 +1,16 @@
 """Shapes from meshes, voxel arrays and images."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..convert import baking
 from ..convert.exporting import checked_resolution
 from ..convert.marching_squares import outlines_of
-from ..convert.regions import Path, filled
-from ..fields.analysis.grid import finite_corners
+from ..convert.regions import FillPath, filled
+from ..fields.analysis.grid import BoundsLike, finite_corners
 from ..fields.field import Field
 from ..fields.lattice import Lattice
 from ..fields.nodes.sampled import Voxels
@@ -25,7 +26,7 @@ def load_mesh(path: PathLike, *, resolution: int = 128) -> Shape:
     return _of_mesh(str(path), *read_mesh(path), resolution)
 
 
-def from_mesh(vertices: Any, faces: Any, *, resolution: int = 128) -> Shape:
+def from_mesh(vertices: ArrayLike, faces: ArrayLike, *, resolution: int = 128) -> Shape:
     """The solid within triangles, sampled with this many cells along its longest side.
 
     Small holes, repeated vertices, overlapping parts and flipped faces do no harm.
@@ -49,10 +50,10 @@ def _of_mesh(owner: str, vertices: Array, faces: Array, resolution: int) -> Shap
     return Shape(baking.voxels_of_mesh(owner, vertices, faces.reshape(-1, 3), resolution))
 
 
-def voxels(values: Any, bounds: Any) -> Shape:
-    """The shape of a 2D or 3D array that is laid out as `Shape.grid` gives it.
+def voxels(values: ArrayLike, bounds: BoundsLike) -> Shape:
+    """The shape of a 2D or 3D array that spans `bounds`, laid out as `Shape.grid` gives it.
 
-    Numbers are signed distances. Booleans say what is filled, and get distances worked out.
+    Numbers are signed distances. Booleans say what is filled, and their distances are computed.
     """
     array = np.asarray(values)
     if array.ndim not in (2, 3) or min(array.shape) < 2 or array.dtype.kind not in "biuf":
@@ -68,12 +69,12 @@ def voxels(values: Any, bounds: Any) -> Shape:
         return Shape(Voxels(array.copy(), Lattice(lo, step, cells, 0)))
     lattice = baking.lattice_for("voxels", lo, hi, round(float((hi - lo).max() / step.min())))
     return Shape(
-        Voxels(baking.true_distances(Field(_covered(array, lo, step)), {}, lattice), lattice)
+        Voxels(baking.true_distances(Field(_coverage_field(array, lo, step)), {}, lattice), lattice)
     )
 
 
-def _covered(coverage: Array, lo: Array, step: Array) -> Voxels:
-    """Negative where more than half is covered. It never overstates, for want of a true slope."""
+def _coverage_field(coverage: Array, lo: Array, step: Array) -> Voxels:
+    """A field that is negative where coverage is over a half. It never overstates distance."""
     values = (0.5001 - np.pad(coverage.astype(np.float32), 1)) * float(step.min())
     return Voxels(values, Lattice(lo - step, step, np.subtract(values.shape, 1), 0))
 
@@ -86,7 +87,8 @@ def load_image(
 ) -> Shape:
     """The 2D shape in a picture, about its centre, with a unit for each pixel or this `width`.
 
-    Left out, `inside` is what is opaque if anything is not, and else what differs from the border.
+    `inside` says which pixels are the shape. By default they are the opaque ones if the picture has
+    transparency, and otherwise those that differ from its border.
     """
     if inside not in ("opaque", "dark", "light", None):
         raise ValueError(f"load_image: inside must be 'opaque', 'dark' or 'light', got {inside!r}")
@@ -103,15 +105,18 @@ def load_image(
     pixel = (width or len(coverage)) / len(coverage)
     if coverage.max() < 0.51:
         raise ValueError(f"{path} shows no shape: it is blank")
-    samples = _covered(coverage, (1 - np.array(coverage.shape)) * pixel / 2, np.full(2, pixel))
+    samples = _coverage_field(
+        coverage, (1 - np.array(coverage.shape)) * pixel / 2, np.full(2, pixel)
+    )
     is_in = (samples.values < 0).view(np.int8)
     crossed = np.argwhere((is_in[1:, 1:] + is_in[1:, :-1] + is_in[:-1, 1:] + is_in[:-1, :-1]) % 4)
     return Shape(
-        filled(str(path), [Path(outlines_of(Field(samples), {}, samples.lattice, crossed))])
+        filled(str(path), [FillPath(outlines_of(Field(samples), {}, samples.lattice, crossed))])
     )
 
 
 def _coverage(image: Image.Image, inside: str | None) -> Array:
+    """How much of each pixel is inside the shape, from 0 to 1."""
     alpha = (
         np.asarray(image.convert("RGBA").getchannel("A")) / 255
         if image.has_transparency_data

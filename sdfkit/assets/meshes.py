@@ -12,14 +12,14 @@ from ..support.files import PathLike, extra, reading
 
 
 def read_mesh(path: PathLike) -> tuple[Array, Array]:
-    """Vertices and faces, with the placements of a scene applied."""
+    """A file's vertices and faces, with the transforms of its scene graph applied."""
     format, trimesh = format_of(path), extra("trimesh")
     with reading(path, format.upper()) as file:
         content = _checked(file.getvalue(), format)
         options = {"process": False, "skip_materials": True, "resolver": {}}
         try:
             scene = trimesh.load_scene(io.BytesIO(content), format, **options)
-        except (ValueError, LookupError, NameError) as error:  # which name only its own workings
+        except (ValueError, LookupError, NameError) as error:  # these name only trimesh's internals
             raise ValueError(f"it is malformed or cut short ({error})") from error
         for each in scene.geometry.values():
             _check_counts(each.metadata.get("_ply_raw", {}))
@@ -32,7 +32,7 @@ def read_mesh(path: PathLike) -> tuple[Array, Array]:
 
 
 def _check_counts(elements: dict[str, Any]) -> None:
-    """Of a PLY file, which trimesh would read in part."""
+    """Raises if a PLY file has fewer elements than its header says, which trimesh allows."""
     for name, element in elements.items():
         data, promised = element.get("data", ()), element["length"]
         if len(next(iter(data.values()), ()) if isinstance(data, dict) else data) < promised:
@@ -40,7 +40,7 @@ def _check_counts(elements: dict[str, Any]) -> None:
 
 
 def _checked(content: bytes, format: str) -> bytes:
-    """Refuses what trimesh would read in part, and evens out text that it would misread."""
+    """Refuses what trimesh would read only in part, and normalizes text that it would misread."""
     if format == "glb" and not content.startswith(b"glTF"):
         raise ValueError("it does not start with 'glTF'")
     if format == "glb" and len(content) < int.from_bytes(content[8:12], "little"):

@@ -1,4 +1,4 @@
-"""SVG drawings, which svgelements reads."""
+"""`load_svg`: the silhouette of an SVG drawing, which svgelements parses."""
 
 import io
 import math
@@ -10,8 +10,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from ..convert.regions import Path, filled, stroked
+from ..convert.regions import FillPath, filled, stroked
 from ..convert.surface_search import EmptyShapeError
+from ..fields.nodes.sampled import Contours
 from ..kernels import Array
 from ..shape import Shape, intersection, union
 from ..support.files import PathLike, extra, reading
@@ -39,7 +40,10 @@ def load_svg(path: PathLike, *, width: float | None = None) -> Shape:
 
 
 def _checked(file: io.BytesIO) -> io.BytesIO:
-    """svgelements would read a broken file in part, and expand `use` without end."""
+    """Validates the XML, and takes out the elements that are never drawn directly.
+
+    svgelements would read a broken file in part, and would expand `use` without end.
+    """
     root = ElementTree.parse(file).getroot()
     if root.tag.rpartition("}")[2] != "svg":
         raise ValueError(f"its root is <{root.tag}>, not <svg>")
@@ -61,20 +65,22 @@ def _checked(file: io.BytesIO) -> io.BytesIO:
 
 
 class _Drawing:
+    """A parsed drawing. `library` is the svgelements module, which is an optional dependency."""
+
     def __init__(self, library: Any, root: Any) -> None:
         self.library, self.root = library, root
-        self.to_own = ~library.Matrix(root.viewbox_transform) * library.Matrix.scale(1, -1)
+        self.to_user_units = ~library.Matrix(root.viewbox_transform) * library.Matrix.scale(1, -1)
 
     def shape(self) -> Shape:
-        fills, strokes = defaultdict[Any, list[Path]](list), defaultdict[Any, list[Array]](list)
+        fills, strokes = defaultdict[Any, list[FillPath]](list), defaultdict[Any, list[Array]](list)
         for element, clips in self._walk(self.root, ()):
-            matrix = element.transform * self.to_own
-            lines = self._lines(element, matrix)
-            if _shows(element, element.fill) and (
+            matrix = element.transform * self.to_user_units
+            lines = self._polylines(element, matrix)
+            if _is_visible(element, element.fill) and (
                 loops := [each for each in lines if len(each) > 2]
             ):
-                fills[clips].append(Path(loops, element.values.get("fill-rule") == "evenodd"))
-            if _shows(element, element.stroke) and element.stroke_width and lines:
+                fills[clips].append(FillPath(loops, element.values.get("fill-rule") == "evenodd"))
+            if _is_visible(element, element.stroke) and element.stroke_width and lines:
                 strokes[clips, element.stroke_width * abs(matrix.determinant) ** 0.5] += lines
         parts = [
             self._clipped(Shape(node), clips)
@@ -90,6 +96,7 @@ class _Drawing:
         return union(*parts)
 
     def _walk(self, element: Any, clips: tuple[Any, ...]) -> Iterator[tuple[Any, tuple[Any, ...]]]:
+        """Each drawn element, with the (address, transform) of every clip path that applies."""
         values = element.values
         if values.get("mask", "none") != "none" or (
             isinstance(element, self.library.Text) and element.text
@@ -102,7 +109,8 @@ class _Drawing:
         for child in element if isinstance(element, list) else ():
             yield from self._walk(child, clips)
 
-    def _lines(self, element: Any, matrix: Any) -> list[Array]:
+    def _polylines(self, element: Any, matrix: Any) -> list[Array]:
+        """An element's subpaths, flattened and then transformed."""
         library, lines = self.library, list[list[Any]]()
         segments = element.segments(transformed=False)  # svgelements cannot skew an arc
         controls = [tuple(point) for each in segments for point in each if point is not None]
@@ -125,11 +133,13 @@ class _Drawing:
         for address, transform in clips:
             if (clip := self.root.get_element_by_url(address)) is None:
                 continue
-            # It lies in the space of what it clips, wherever it was defined.
-            onto = ~matrix_of(self.root.viewbox_transform) * matrix_of(transform) * self.to_own
+            # A clip path lies in the space of the element that it clips, wherever it was defined.
+            onto = (
+                ~matrix_of(self.root.viewbox_transform) * matrix_of(transform) * self.to_user_units
+            )
             paths = [
-                Path(
-                    self._lines(each, each.transform * onto),
+                FillPath(
+                    self._polylines(each, each.transform * onto),
                     each.values.get("clip-rule") == "evenodd",
                 )
                 for each, _ in self._walk(clip, ())
@@ -138,7 +148,7 @@ class _Drawing:
         return shape
 
 
-def _shows(element: Any, paint: Any) -> bool:
+def _is_visible(element: Any, paint: Any) -> bool:
     is_hidden = (
         element.values.get("visibility") in ("hidden", "collapse")
         or float(element.values.get("opacity", "1").rstrip("%")) == 0
@@ -146,8 +156,8 @@ def _shows(element: Any, paint: Any) -> bool:
     return paint is not None and paint.value is not None and paint.alpha > 0 and not is_hidden
 
 
-def _fill(paths: list[Path]) -> Any:
-    """None if they have no area, as a straight line has not."""
+def _fill(paths: list[FillPath]) -> Contours | None:
+    """The filled paths, or None if they have no area, as with a straight line."""
     try:
         return filled("load_svg", paths)
     except EmptyShapeError:

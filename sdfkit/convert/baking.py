@@ -8,7 +8,7 @@ from ..fields.lattice import Lattice
 from ..fields.nodes.sampled import Voxels
 from ..kernels import Array
 from ..lang.inputs import MAX_TABLE_ROWS, Settings
-from .inside_outside import is_inside, repaired
+from .inside_outside import is_inside, repair
 from .marching_squares import outlines_of
 from .mesh_distance import unsigned_distances
 from .meshing import mesh_of
@@ -16,6 +16,7 @@ from .surface_search import EmptyShapeError
 
 
 def lattice_for(owner: str, lo: Array, hi: Array, resolution: int) -> Lattice:
+    """A lattice around a box. It raises if the samples would not fit in a table."""
     lattice = Lattice.around(lo, hi, resolution)
     if np.prod(lattice.shape, dtype=float) > MAX_TABLE_ROWS:
         raise ValueError(
@@ -26,17 +27,19 @@ def lattice_for(owner: str, lo: Array, hi: Array, resolution: int) -> Lattice:
 
 
 def sampled(field: Field, settings: Settings, lattice: Lattice) -> Array:
+    """The field's values at the points of a lattice."""
     axes = np.meshgrid(*lattice.axes, indexing="ij", sparse=True)
     return field.derived(grid.on_axes)(*axes, params=settings, backend="native")
 
 
 def edges_of(loops: list[Array]) -> Array:
+    """The edges of closed loops, with shape (n, 2, 2)."""
     return np.concatenate([np.stack([loop, np.roll(loop, -1, axis=0)], axis=1) for loop in loops])
 
 
 def true_distances(field: Field, settings: Settings, lattice: Lattice) -> Array:
-    """To the mesh or the outline of a field, which gives only their signs."""
-    # Shifted, or its vertices would be samples.
+    """Redistances a field: the distance from each lattice point to its contour, with its sign."""
+    # The contouring lattice is shifted, or the vertices would fall on the sample points.
     offset = lattice._replace(lo=lattice.lo + 0.13 * lattice.step)
     if field.dim == 2:
         corners = edges_of(outlines_of(field, settings, offset))
@@ -48,14 +51,15 @@ def true_distances(field: Field, settings: Settings, lattice: Lattice) -> Array:
 
 def voxels_of_mesh(owner: str, vertices: Array, faces: Array, resolution: int) -> Voxels:
     lattice = lattice_for(owner, vertices.min(axis=0), vertices.max(axis=0), resolution)
-    shell = repaired(vertices, faces)
-    if not len(shell.corners) or not (inside := is_inside(shell, lattice)).any():
+    mesh = repair(vertices, faces)
+    if not len(mesh.corners) or not (inside := is_inside(mesh, lattice)).any():
         raise EmptyShapeError(owner)
-    values = unsigned_distances(shell.corners, lattice)
+    values = unsigned_distances(mesh.corners, lattice)
     np.negative(values, out=values, where=inside)
-    if not shell.is_simple:
-        # Faces inside other parts are no surface, and the rims of holes span one.
-        mended = true_distances(Field(Voxels(values, lattice)), {}, lattice)
-        is_wrong = abs(mended - values) > lattice.step[0] / 2
-        values = np.where(is_wrong & (inside | (mended < values)), mended, values)
+    if not mesh.is_simple:
+        # Faces inside other parts are not surface, and holes are closed by surface that has no
+        # faces. Contouring the signs found so far gives the distances for those places.
+        redistanced = true_distances(Field(Voxels(values, lattice)), {}, lattice)
+        is_wrong = abs(redistanced - values) > lattice.step[0] / 2
+        values = np.where(is_wrong & (inside | (redistanced < values)), redistanced, values)
     return Voxels(values, lattice)

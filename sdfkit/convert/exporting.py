@@ -15,7 +15,7 @@ from .cropping import cropped
 from .marching_squares import outlines_of
 from .mesh import Mesh
 from .meshing import mesh_of
-from .surface_search import resolution_for, survey
+from .surface_search import resolution_for, sample_surface
 
 MAX_RESOLUTION = {2: 2**16, 3: 2**13}
 
@@ -38,7 +38,7 @@ def _contouring_lattice(
     """A lattice around the shape, with `resolution` cells along the shape's own longest side."""
     if resolution is not None:
         resolution = checked_resolution(owner, resolution, field.dim)
-    surface = survey(owner, field, settings)
+    surface = sample_surface(owner, field, settings)
     if resolution is None:
         limits = _DEFAULT_RESOLUTION[field.dim], _MAX_AUTOMATIC_RESOLUTION[field.dim]
         resolution = resolution_for(field, settings, surface, *limits)
@@ -75,7 +75,7 @@ def to_voxels(
 ) -> Voxels:
     resolution = checked_resolution("bake", resolution, field.dim)
     field = cropped("bake", field, bounds)
-    box = survey("bake", field, settings).box
+    box = sample_surface("bake", field, settings).box
     lattice = baking.lattice_for("bake", box.lo, box.hi, resolution)
     sample = baking.true_distances if redistance else baking.sampled
     return Voxels(sample(field, settings, lattice), lattice)

@@ -1,7 +1,12 @@
-"""Meshes a field block by block, only where its surface is, and stitches the blocks together."""
+"""Meshes a field block by block, only where its surface is, and stitches the blocks together.
+
+Each vertex has a key that names its place in the lattice. A block that uses a neighbour's vertex
+records only the key, so blocks can be meshed in any order and on any machine.
+"""
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
+from enum import IntEnum
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,7 +14,7 @@ import numpy as np
 
 from ..fields.field import Field
 from ..fields.lattice import Lattice
-from ..formula import function
+from ..formula import Formula, function
 from ..kernels import Array, Rows, Vec, allocate, as_floats, kernel
 from ..lang.hints import Bool, Float, Vec3, Vec4
 from ..lang.inputs import Settings
@@ -18,45 +23,67 @@ from ..math.elementary import floor
 from ..math.interpolation import lerp
 from ..support.jobs import Parcel, in_order, on_all_cores, with_progress
 from . import dual_contouring
-from .dual_contouring import POINTS, SIDE, SLOTS
-from .surface_search import EmptyShapeError, cells_near, crossing, settled, steepness
+from .dual_contouring import BLOCK_CELLS, BLOCK_POINTS, KEYS_PER_POINT
+from .surface_search import (
+    ROUNDING_MARGIN,
+    EmptyShapeError,
+    cells_near,
+    crossing,
+    lipschitz_bound,
+    projected_vertex,
+)
 
 MAX_FACES = 2**28
 
-_BRICK = 4  # points a side, which are evaluated together or not at all
-_BRICKS = SIDE // _BRICK + 2
-_APART = (
-    1e-3  # of the way to its home: keeps vertices distinct in a file, and faces from being flat
-)
-_BLOCKS_IN_A_JOB = 64
-_SIDEWAYS = np.vstack([-np.eye(3, dtype=int), np.eye(3, dtype=int)])
+_BRICK = 4  # a brick is a cube of this many points a side, which are culled together
+_BRICKS = BLOCK_CELLS // _BRICK + 2
+# A vertex moves this fraction of the way to its anchor, so that no two coincide in a file and no
+# face has zero area.
+_ANCHOR_WEIGHT = 1e-3
+_BLOCKS_PER_JOB = 64
+_FACE_NEIGHBORS = np.vstack([-np.eye(3, dtype=int), np.eye(3, dtype=int)])
 
 
-class Piece(NamedTuple):
-    """A face's corner below 0 is that place from the end of `borrowed`."""
+BlockIndex = tuple[int, ...]
+
+
+class Ownership(IntEnum):
+    """Which block keeps a vertex that this one has made."""
+
+    FOREIGN = 0  # a neighbour
+    PRIVATE = 1  # this block, and no other uses it
+    SHARED = 2  # this block, and a neighbour may use it
+
+
+class BlockMesh(NamedTuple):
+    """One block's part of the mesh."""
 
     vertices: Array
-    faces: Array
-    lent: Array  # those of its vertices that other blocks may use
-    lent_keys: Array
-    borrowed: Array  # the keys of vertices of other blocks
-    neighbours: Array  # the blocks into which its surface goes on
+    faces: Array  # an index below 0 counts from the end of `foreign_keys`
+    shared: Array  # the indices of the vertices that other blocks may use
+    shared_keys: Array
+    foreign_keys: Array  # of the vertices that it uses from other blocks
+    neighbors: Array  # the blocks into which its surface continues
 
 
 def mesh_of(
-    field: Field, settings: Settings, grid: Lattice, executor: Executor | None
+    field: Field, settings: Settings, lattice: Lattice, executor: Executor | None
 ) -> tuple[Array, Array]:
-    counts = -(-grid.cells // SIDE)
+    """The vertices and faces of the field's surface."""
+    counts = -(-lattice.cells // BLOCK_CELLS)
     blocks = {
-        *map(tuple, cells_near(field, settings, grid.lo, grid.step[0] * SIDE, counts).tolist())
+        *map(
+            tuple,
+            cells_near(field, settings, lattice.lo, lattice.step[0] * BLOCK_CELLS, counts).tolist(),
+        )
     }
-    pieces: dict[Any, Piece] = {}
+    pieces: dict[BlockIndex, BlockMesh] = {}
     while wanted := sorted(blocks - pieces.keys()):
-        made, total = _pieces(field, settings, grid, wanted, executor), 0
+        made, total = _mesh_blocks(field, settings, lattice, wanted, executor), 0
         for block, piece in zip(wanted, with_progress(made, "Meshing", len(wanted)), strict=True):
             pieces[block], total = piece, total + len(piece.faces)
-            # A field that overstates may have hidden some of them, which would leave holes.
-            blocks.update(map(tuple, piece.neighbours.tolist()))
+            # If the field overstates, a neighbour may have been culled, which would leave a hole.
+            blocks.update(map(tuple, piece.neighbors.tolist()))
             if total > MAX_FACES:
                 raise ValueError(
                     f"mesh: it would have over {MAX_FACES:,} faces. Lower the resolution"
@@ -67,162 +94,206 @@ def mesh_of(
     return _stitched(ordered)
 
 
-def _pieces(
-    field: Field, settings: Settings, grid: Lattice, blocks: list[Any], executor: Executor | None
-) -> Iterator[Piece]:
-    jobs = (blocks[k : k + _BLOCKS_IN_A_JOB] for k in range(0, len(blocks), _BLOCKS_IN_A_JOB))
-    for pieces in in_order(executor, partial(_job, Parcel.of(field), settings, grid), jobs):
+def _mesh_blocks(
+    field: Field,
+    settings: Settings,
+    lattice: Lattice,
+    blocks: list[BlockIndex],
+    executor: Executor | None,
+) -> Iterator[BlockMesh]:
+    jobs = (blocks[k : k + _BLOCKS_PER_JOB] for k in range(0, len(blocks), _BLOCKS_PER_JOB))
+    for pieces in in_order(executor, partial(_mesh_job, Parcel.of(field), settings, lattice), jobs):
         yield from pieces
 
 
-def _job(field: Parcel[Field], settings: Settings, grid: Lattice, blocks: list[Any]) -> list[Piece]:
-    return on_all_cores(partial(_piece, field.content, settings, grid), blocks)
+def _mesh_job(
+    field: Parcel[Field], settings: Settings, lattice: Lattice, blocks: list[BlockIndex]
+) -> list[BlockMesh]:
+    return on_all_cores(partial(_mesh_block, field.content, settings, lattice), blocks)
 
 
-def _signs(field: Field, settings: Settings, grid: Lattice, first: Array) -> Array:
-    """Of the block's points. Bricks are the same for all blocks, so those agree on every sign."""
-    cell, options = grid.step[0], {"params": settings, "backend": "native"}
-    corners = first + 1 + (_BRICK_PLACES - 1) * _BRICK
-    gaps = field.distance(grid.lo + (corners + (_BRICK - 1) / 2) * cell, **options)
-    near = np.flatnonzero(abs(gaps) <= steepness(field) * cell * 3**0.5 * (_BRICK - 1) * 0.5001)
-    inside = np.repeat(gaps < 0, _BRICK**3).reshape(len(gaps), -1)
-    inside[near] = field.derived(_in_brick)(
-        corners[near, None], _POINT_PLACES, grid.lo, cell, **options
+def _signs(field: Field, settings: Settings, lattice: Lattice, first: Array) -> Array:
+    """Whether each point of the block that starts at `first` is inside.
+
+    Bricks are aligned to the whole lattice, so blocks agree on the sign of a point that they share.
+    """
+    cell_size, options = lattice.step[0], {"params": settings, "backend": "native"}
+    corners = first + 1 + (_BRICK_INDICES - 1) * _BRICK
+    distances = field.distance(lattice.lo + (corners + (_BRICK - 1) / 2) * cell_size, **options)
+    half_diagonal = cell_size * 3**0.5 * (_BRICK - 1) / 2
+    near = np.flatnonzero(
+        abs(distances) <= lipschitz_bound(field) * ROUNDING_MARGIN * half_diagonal
     )
+    inside = np.repeat(distances < 0, _BRICK**3).reshape(len(distances), -1)
+    inside[near] = field.derived(_in_brick)(
+        corners[near, None], _POINT_INDICES, lattice.lo, cell_size, **options
+    )
+    # A brick's row of four signs moves as one word, from brick order to the block's own order.
     words = inside.view(np.uint32).reshape((_BRICKS,) * 3 + (_BRICK,) * 2).transpose(0, 3, 1, 4, 2)
-    kept = slice(_BRICK - 1, _BRICK - 1 + POINTS)
+    kept = slice(_BRICK - 1, _BRICK - 1 + BLOCK_POINTS)
     inside = (
         np.ascontiguousarray(words)
         .view(np.uint8)
         .reshape((_BRICKS * _BRICK,) * 3)[kept, kept, kept]
         .copy()
     )
-    for k, place in enumerate(
-        first
-    ):  # the outermost points close the mesh, whatever the field says
-        is_outer = (place + np.arange(POINTS) <= 0) | (place + np.arange(POINTS) >= grid.cells[k])
+    # The lattice's outermost points count as outside, so that the mesh is always closed.
+    for k, start in enumerate(first):
+        is_outer = (start + np.arange(BLOCK_POINTS) <= 0) | (
+            start + np.arange(BLOCK_POINTS) >= lattice.cells[k]
+        )
         inside[(slice(None),) * k + (is_outer,)] = 0
     return inside.ravel()
 
 
-def _in_brick(field: Field) -> Any:
-    def is_inside(corner: Vec3, offset: Vec3, lo: Vec3, cell: Float) -> Bool:
-        return field.distance(lo + (corner + offset) * cell) < 0
+def _in_brick(field: Field) -> Formula[..., Any]:
+    def is_inside(corner: Vec3, offset: Vec3, lo: Vec3, cell_size: Float) -> Bool:
+        return field.distance(lo + (corner + offset) * cell_size) < 0
 
     return field.formula(is_inside)
 
 
-_BRICK_PLACES, _POINT_PLACES = (
+_BRICK_INDICES, _POINT_INDICES = (
     np.indices((n,) * 3, float).reshape(3, -1).T.copy() for n in (_BRICKS, _BRICK)
 )
 
 
-def _on_edges(field: Field) -> Any:
-    def on_edge(start: Vec4, way: Vec4, origin: Vec3, cell: Float) -> tuple[Vec4, Vec4]:
-        share, normal = field.derived(crossing)(origin + start.xyz * cell, way.xyz * cell)
-        return start + way * share, vec4(normal, 0)
+def _edge_crossings(field: Field) -> Formula[..., Any]:
+    def on_edge(start: Vec4, direction: Vec4, origin: Vec3, cell_size: Float) -> tuple[Vec4, Vec4]:
+        fraction, normal = field.derived(crossing)(
+            origin + start.xyz * cell_size, direction.xyz * cell_size
+        )
+        return start + direction * fraction, vec4(normal, 0)
 
     return field.formula(on_edge)
 
 
-def _in_cells(field: Field) -> Any:
-    def in_cell(place: Vec4, home: Vec4, origin: Vec3, cell: Float) -> Vec4:
-        center = origin + (floor(home.xyz) + 0.5) * cell
+def _cell_vertices(field: Field) -> Formula[..., Any]:
+    def in_cell(position: Vec4, anchor: Vec4, origin: Vec3, cell_size: Float) -> Vec4:
+        center = origin + (floor(anchor.xyz) + 0.5) * cell_size
         return vec4(
-            (field.derived(settled)(origin + place.xyz * cell, center, cell) - origin) / cell, 0
+            (
+                field.derived(projected_vertex)(
+                    origin + position.xyz * cell_size, center, cell_size
+                )
+                - origin
+            )
+            / cell_size,
+            0,
         )
 
     return field.formula(in_cell)
 
 
 @function
-def _in_the_world(place: Vec4, home: Vec4, origin: Vec3, cell: Float) -> Vec3:
-    return origin + lerp(place.xyz, home.xyz, _APART) * cell
+def _world_position(position: Vec4, anchor: Vec4, origin: Vec3, cell_size: Float) -> Vec3:
+    return origin + lerp(position.xyz, anchor.xyz, _ANCHOR_WEIGHT) * cell_size
 
 
-def _piece(field: Field, settings: Settings, grid: Lattice, block: Any) -> Piece:
-    first, options = np.multiply(block, SIDE) - 1, {"params": settings, "backend": "native"}
-    frame = (grid.lo + first * grid.step, grid.step[0])
-    inside = _signs(field, settings, grid, first)
-    crossed, edges = np.empty(3 * len(inside), np.int32), np.empty(3 * len(inside), np.int64)
-    edges = edges[: dual_contouring.find_edges(inside, crossed, edges)]
-    starts, ways = allocate(Vec, len(edges)), allocate(Vec, len(edges))
-    dual_contouring.span_edges(inside, edges, starts, ways)
-    found = field.derived(_on_edges)(as_floats(starts), as_floats(ways), *frame, **options)
-    whole = (
-        inside,
-        crossed,
-        np.full(len(inside), -1, np.int32),
-        dual_contouring.SHEETS,
-        *(each.reshape(-1).view(starts.dtype) for each in found),
+def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: BlockIndex) -> BlockMesh:
+    """Dual contouring of one block: kernels find the topology, and formulas the geometry."""
+    first, options = np.multiply(block, BLOCK_CELLS) - 1, {"params": settings, "backend": "native"}
+    frame = (lattice.lo + first * lattice.step, lattice.step[0])
+    inside = _signs(field, settings, lattice, first)
+
+    crossing_indices = np.empty(3 * len(inside), np.int32)
+    edges = np.empty(3 * len(inside), np.int64)
+    edges = edges[: dual_contouring.find_edges(inside, crossing_indices, edges)]
+    starts, directions = allocate(Vec, len(edges)), allocate(Vec, len(edges))
+    dual_contouring.orient_edges(inside, edges, starts, directions)
+    found = field.derived(_edge_crossings)(
+        as_floats(starts), as_floats(directions), *frame, **options
+    )
+    crossings, normals = (each.reshape(-1).view(starts.dtype) for each in found)
+    first_vertices = np.full(len(inside), -1, np.int32)
+    hermite = (inside, crossing_indices, first_vertices, dual_contouring.SHEETS, crossings, normals)
+
+    capacity = 9 * len(edges)  # generous, but untouched pages cost no memory
+    keys = np.empty(capacity, np.int64)
+    vectors = np.empty(capacity, starts.dtype), np.empty(capacity, starts.dtype)
+    vertices, (positions, anchors) = (*vectors, keys), map(as_floats, vectors)
+    cell_vertex_count = dual_contouring.place_vertices(hermite, edges, vertices)
+    positions[:cell_vertex_count] = field.derived(_cell_vertices)(
+        positions[:cell_vertex_count], anchors[:cell_vertex_count], *frame, **options
     )
 
-    room = 9 * len(edges)  # far more than it needs, but what is not touched costs nothing
-    vertices = np.empty(room, starts.dtype), np.empty(room, starts.dtype), np.empty(room, np.int64)
-    in_cells = dual_contouring.place_vertices(whole, edges, vertices)
-    places, homes = map(as_floats, vertices[:2])
-    places[:in_cells] = field.derived(_in_cells)(
-        places[:in_cells], homes[:in_cells], *frame, **options
-    )
     faces = np.empty(24 * len(edges), np.int32)
-    count, filled = dual_contouring.join_vertices(whole, edges, vertices, in_cells, faces)
-    points = _in_the_world(places[:count], homes[:count], *frame, backend="native")
-    return _shared_out(points, vertices[2][:count], in_cells, faces[:filled], first, grid)
+    count, filled = dual_contouring.triangulate(hermite, edges, vertices, cell_vertex_count, faces)
+    points = _world_position(positions[:count], anchors[:count], *frame, backend="native")
+    return _split_by_owner(points, keys[:count], cell_vertex_count, faces[:filled], first, lattice)
 
 
-def _shared_out(
-    points: Array, keys: Array, in_cells: int, faces: Array, first: Array, grid: Lattice
-) -> Piece:
-    """Tells the block's own vertices from those of its neighbours."""
-    _, distinct, same = np.unique(keys[in_cells:], return_index=True, return_inverse=True)
-    kept = np.concatenate([np.arange(in_cells), in_cells + distinct])
-    keys, roles, reached = keys[kept], np.empty(len(kept), np.int64), np.zeros(6, bool)
-    _sort_out(keys, first, int(grid.cells.max()) + 2 * SIDE, roles, reached)
-    own = np.flatnonzero(roles)
-    borrowed = np.flatnonzero(roles == 0)
+def _split_by_owner(
+    points: Array, keys: Array, cell_vertex_count: int, faces: Array, first: Array, lattice: Lattice
+) -> BlockMesh:
+    """Merges repeated vertices, and separates the block's own from those of its neighbours."""
+    _, distinct, same = np.unique(keys[cell_vertex_count:], return_index=True, return_inverse=True)
+    kept = np.concatenate([np.arange(cell_vertex_count), cell_vertex_count + distinct])
+    keys, ownership, reached = keys[kept], np.empty(len(kept), np.int64), np.zeros(6, bool)
+    _classify_vertices(keys, first, int(lattice.cells.max()) + 2 * BLOCK_CELLS, ownership, reached)
+    own = np.flatnonzero(ownership != Ownership.FOREIGN)
+    foreign = np.flatnonzero(ownership == Ownership.FOREIGN)
     numbers = np.empty(len(kept), np.int32)
-    numbers[own], numbers[borrowed] = np.arange(len(own)), np.arange(-len(borrowed), 0)
+    numbers[own], numbers[foreign] = np.arange(len(own)), np.arange(-len(foreign), 0)
     faces = (
-        np.concatenate([numbers[:in_cells], numbers[in_cells + same]]).take(faces).reshape(-1, 3)
+        np.concatenate([numbers[:cell_vertex_count], numbers[cell_vertex_count + same]])
+        .take(faces)
+        .reshape(-1, 3)
     )
-    neighbours, lent = (first + 1) // SIDE + _SIDEWAYS[reached], roles == 2
-    return Piece(
-        points.take(kept[own], axis=0), faces, numbers[lent], keys[lent], keys[borrowed], neighbours
+    neighbors, shared = (
+        (first + 1) // BLOCK_CELLS + _FACE_NEIGHBORS[reached],
+        ownership == Ownership.SHARED,
+    )
+    return BlockMesh(
+        points.take(kept[own], axis=0),
+        faces,
+        numbers[shared],
+        keys[shared],
+        keys[foreign],
+        neighbors,
     )
 
 
 @kernel
-def _sort_out(
-    keys: Rows[int], first: Rows[int], side: int, roles: Rows[int], reached: Rows[bool]
+def _classify_vertices(
+    keys: Rows[int], first: Rows[int], side: int, ownership: Rows[int], reached: Rows[bool]
 ) -> None:
-    """Makes the keys those of the whole grid. A role is 0 to borrow, 1 to keep and 2 to lend."""
+    """Turns the block's keys into those of the whole lattice, and finds each one's `Ownership`.
+
+    `reached` gets a flag for each of the block's six sides that has a vertex on it.
+    """
     for index, key in enumerate(keys):
-        point, whole, lowest, highest = key // SLOTS, 0, SIDE, 0
-        for k, place in enumerate((point // POINTS**2, point // POINTS % POINTS, point % POINTS)):
-            whole = whole * side + first[k] + place
-            lowest = min(lowest, place)
-            highest = max(highest, place)
-            reached[k] |= place == 0
-            reached[3 + k] |= place == SIDE
-        keys[index] = whole * SLOTS + key % SLOTS
-        roles[index] = (
-            0 if lowest == 0 or highest > SIDE else 2 if lowest == 1 or highest == SIDE else 1
-        )
+        point, global_point, lowest, highest = key // KEYS_PER_POINT, 0, BLOCK_CELLS, 0
+        for k, index_k in enumerate(
+            (point // BLOCK_POINTS**2, point // BLOCK_POINTS % BLOCK_POINTS, point % BLOCK_POINTS)
+        ):
+            global_point = global_point * side + first[k] + index_k
+            lowest = min(lowest, index_k)
+            highest = max(highest, index_k)
+            reached[k] |= index_k == 0
+            reached[3 + k] |= index_k == BLOCK_CELLS
+        keys[index] = global_point * KEYS_PER_POINT + key % KEYS_PER_POINT
+        if lowest == 0 or highest > BLOCK_CELLS:
+            ownership[index] = Ownership.FOREIGN.value
+        elif lowest == 1 or highest == BLOCK_CELLS:
+            ownership[index] = Ownership.SHARED.value
+        else:
+            ownership[index] = Ownership.PRIVATE.value
 
 
-def _stitched(pieces: list[Piece]) -> tuple[Array, Array]:
-    """Empties the list as it goes, so that the mesh is never held twice."""
+def _stitched(pieces: list[BlockMesh]) -> tuple[Array, Array]:
+    """Joins the blocks. It empties the list as it goes, so the mesh is never held twice."""
     starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces)])
-    keys = np.concatenate([piece.lent_keys for piece in pieces])
+    keys = np.concatenate([piece.shared_keys for piece in pieces])
     order = np.argsort(keys)
     keys = keys[order]
-    lent = np.concatenate([p.lent + s for p, s in zip(pieces, starts, strict=False)])[order]
+    shared = np.concatenate([p.shared + s for p, s in zip(pieces, starts, strict=False)])[order]
     end = sum(len(piece.faces) for piece in pieces)
     vertices, faces = np.empty((starts[-1], 3)), np.empty((end, 3), np.int32)
     while pieces:
         piece, start = pieces.pop(), starts[len(pieces)]
-        places = np.searchsorted(keys, piece.borrowed)
-        numbers = np.concatenate([start + np.arange(len(piece.vertices)), lent[places]])
+        matches = np.searchsorted(keys, piece.foreign_keys)
+        numbers = np.concatenate([start + np.arange(len(piece.vertices)), shared[matches]])
         vertices[start : start + len(piece.vertices)] = piece.vertices
         faces[end - len(piece.faces) : end], end = numbers[piece.faces], end - len(piece.faces)
     return vertices, faces

@@ -1,4 +1,4 @@
-"""Where a surface is: its tight box, the cells near it, and its crossings of a grid's edges."""
+"""Locates a surface for contouring: its tight box, the cells near it, and points on it."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..fields.analysis.closest_point import nearest
-from ..fields.analysis.normals import slope
+from ..fields.analysis.normals import linearization
 from ..fields.analysis.subdivide import subdivide
 from ..fields.analysis.tight_bounds import hull_points
 from ..fields.box import Box, Vector
@@ -14,7 +14,7 @@ from ..fields.field import Field
 from ..formula import Formula
 from ..lang.aliases import IntArray
 from ..lang.control import loop
-from ..lang.hints import Float, Int, Vec
+from ..lang.hints import Bool, Float, Int, Vec
 from ..lang.inputs import Settings
 from ..math.elementary import clamp, maximum, safe_divide, where
 from ..math.vectors import dot, length
@@ -22,8 +22,8 @@ from ..math.vectors import dot, length
 ROUNDING_MARGIN = 1.0002  # keeps a cell whose corner just touches the surface
 
 _SAMPLES = 4096
-_CELLS_IN_A_WALL = 2.5
-_UNPROVEN = 3.0  # how many times steeper than 1 an estimate is taken to be
+_CELLS_PER_WALL = 2.5  # across the thinnest wall, when the resolution is chosen automatically
+_ESTIMATE_LIPSCHITZ = 3.0  # the slope that is assumed for a field whose quality is "estimate"
 
 
 class EmptyShapeError(ValueError):
@@ -34,14 +34,15 @@ class EmptyShapeError(ValueError):
         )
 
 
-class Survey(NamedTuple):
-    box: Box  # holds it
-    size: float  # its longest side, as nearly as samples tell
-    points: Vector  # on its surface
+class SurfaceSamples(NamedTuple):
+    box: Box  # tight around the shape
+    size: float  # the shape's longest side, as nearly as the points tell
+    points: Vector  # on the surface
     normals: Vector
 
 
-def survey(owner: str, field: Field, settings: Settings) -> Survey:
+def sample_surface(owner: str, field: Field, settings: Settings) -> SurfaceSamples:
+    """Finds points all over the surface. It raises if the shape is empty or unbounded."""
     box = field.bounds(settings)
     if box.is_empty or not box.radius:
         raise EmptyShapeError(owner)
@@ -49,44 +50,48 @@ def survey(owner: str, field: Field, settings: Settings) -> Survey:
         raise ValueError(
             f"{owner}: the shape is unbounded. Give bounds=(lo, hi), or intersect it with a box"
         )
-    corners = hull_points(field, settings, steepness(field))
-    tips = corners[[*corners.argmin(axis=0), *corners.argmax(axis=0)]]
-    chosen = np.vstack([tips, np.random.default_rng(0).choice(corners, _SAMPLES)])
+    corners = hull_points(field, settings, lipschitz_bound(field))
+    extremes = corners[[*corners.argmin(axis=0), *corners.argmax(axis=0)]]
+    chosen = np.vstack([extremes, np.random.default_rng(0).choice(corners, _SAMPLES)])
     _, points, normals = field.derived(nearest)(chosen, np.inf, params=settings, backend="native")
     box = Box(corners.min(axis=0), corners.max(axis=0))
     if not (field.distance(points - normals * 1e-4 * box.radius, params=settings) < 0).any():
         raise EmptyShapeError(owner)
     size = min(np.ptp(points, axis=0).max(), (box.hi - box.lo).max())
-    return Survey(box, max(size, (box.hi - box.lo).max() / 4), points, normals)
+    return SurfaceSamples(box, max(size, (box.hi - box.lo).max() / 4), points, normals)
 
 
-def steepness(field: Field) -> float:
-    return _UNPROVEN if field.root.quality == "estimate" else 1.0
+def lipschitz_bound(field: Field) -> float:
+    return _ESTIMATE_LIPSCHITZ if field.root.quality == "estimate" else 1.0
 
 
-def _wall(field: Field) -> Formula[..., Any]:
-    def wall(point: Vec, normal: Vec, least: Float, most: Float) -> Float:
-        """How thick the wall is here, if it has parallel sides."""
+def _wall_thickness(field: Field) -> Formula[..., Any]:
+    def wall_thickness(point: Vec, normal: Vec, min_step: Float, limit: Float) -> Float:
+        """The thickness behind a point of the surface, or `limit` if the far side is oblique."""
 
-        def cross(i: Int, along: Float, is_through: Any) -> tuple[Float, Any]:
+        def advance(i: Int, along: Float, is_through: Bool) -> tuple[Float, Bool]:
             gap = -field.distance(point - normal * along)
-            return along + maximum(gap, least), gap < 0
+            return along + maximum(gap, min_step), gap < 0
 
-        along, is_through = loop(256, cross, least, False, until=lambda t, done: done | (t > most))
-        far_side = field.derived(slope)(point - normal * along).normal
-        return where(is_through & (dot(far_side, normal) < -0.9), along - least, most)
+        along, is_through = loop(
+            256, advance, min_step, False, until=lambda t, done: done | (t > limit)
+        )
+        far_side = field.derived(linearization)(point - normal * along).normal
+        return where(is_through & (dot(far_side, normal) < -0.9), along - min_step, limit)
 
-    return field.formula(wall)
+    return field.formula(wall_thickness)
 
 
-def resolution_for(field: Field, settings: Settings, found: Survey, usual: int, most: int) -> int:
-    """The usual one, or what the thinnest walls need."""
-    widest = _CELLS_IN_A_WALL * found.size / usual
-    least = found.size / most / 4
-    walls = field.derived(_wall)(
-        found.points, found.normals, least, widest, params=settings, backend="native"
+def resolution_for(
+    field: Field, settings: Settings, surface: SurfaceSamples, default: int, limit: int
+) -> int:
+    """The default resolution, or up to `limit` if the thinnest walls need more."""
+    max_thickness = _CELLS_PER_WALL * surface.size / default
+    min_step = surface.size / limit / 4
+    walls = field.derived(_wall_thickness)(
+        surface.points, surface.normals, min_step, max_thickness, params=settings, backend="native"
     )
-    return int(np.clip(round(_CELLS_IN_A_WALL * found.size / np.sort(walls)[4]), usual, most))
+    return int(np.clip(round(_CELLS_PER_WALL * surface.size / np.sort(walls)[4]), default, limit))
 
 
 def cells_near(
@@ -100,53 +105,66 @@ def cells_near(
         lo + half_size,
         half_size,
         levels=levels,
-        lipschitz=steepness(field) * ROUNDING_MARGIN,
+        lipschitz=lipschitz_bound(field) * ROUNDING_MARGIN,
         limit=lo + (counts - 0.5) * side,
     )
     return np.floor((finest.surface - lo) / side).astype(np.int64)
 
 
 class Crossing(NamedTuple):
-    share: Float  # of the way from the inside end to the outside one
+    """Where the surface crosses an edge, and its normal there: dual contouring's Hermite data."""
+
+    fraction: Float  # of the way from the inside end to the outside one
     normal: Vec
 
 
 def crossing(field: Field) -> Formula[..., Crossing]:
-    def crossing(inside: Vec, way: Vec) -> Crossing:
-        """Newton's method, which falls back on bisection."""
+    def crossing(inside: Vec, edge: Vec) -> Crossing:
+        """The root from `inside` to `inside + edge`, by Newton's method with bisection."""
 
-        def narrow(i: Int, t: Float, low: Float, high: Float, normal: Vec, step: Float) -> Any:
-            value, normal, steep = field.derived(slope)(inside + way * t)
+        def refine(i: Int, t: Float, low: Float, high: Float, normal: Vec, step: Float) -> Any:
+            value, normal, slope = field.derived(linearization)(inside + edge * t)
             low, high = where(value < 0, t, low), where(value < 0, high, t)
-            newton = t - safe_divide(value, dot(normal, way) * steep)
-            is_sound = (low <= newton) & (newton <= high) & (dot(normal, way) > 0) & (i % 8 < 6)
-            following = where(is_sound, newton, (low + high) / 2)
-            return following, low, high, normal, abs(following - t)
+            newton = t - safe_divide(value, dot(normal, edge) * slope)
+            use_newton = (low <= newton) & (newton <= high) & (dot(normal, edge) > 0) & (i % 8 < 6)
+            next_guess = where(use_newton, newton, (low + high) / 2)
+            return next_guess, low, high, normal, abs(next_guess - t)
 
         t, _, _, normal, _ = loop(
-            40, narrow, 0.5, 0, 1, way, 1, until=lambda *state: state[4] < 1e-5
+            40, refine, 0.5, 0, 1, edge, 1, until=lambda t, low, high, normal, step: step < 1e-5
         )
         return Crossing(t, normal)
 
     return field.formula(crossing)
 
 
-def settled(field: Field) -> Formula[..., Any]:
-    def settled(point: Vec, center: Vec, side: Float) -> Vec:
-        """On the surface. A corner may lie outside its cell, if it really is one."""
+def projected_vertex(field: Field) -> Formula[..., Any]:
+    def projected_vertex(point: Vec, center: Vec, cell_size: Float) -> Vec:
+        """Projects a cell's vertex onto the surface.
 
-        def descend(i: Int, at: Vec, best: Vec, least: Float) -> tuple[Any, ...]:
-            value, normal, steep = field.derived(slope)(at)
-            height = value / maximum(steep, 1e-9)
-            within = clamp(at, center - side / 2, center + side / 2)
-            is_astray = (i == 0) & (abs(height) > 0.03 * side) & (length(within - at) > 0)
-            is_better = ~is_astray & (abs(height) < least)
-            following = where(is_astray, within, at - normal * clamp(height, -side / 2, side / 2))
-            return following, where(is_better, at, best), where(is_better, abs(height), least)
+        It may stay outside its cell only if it is already on the surface there, as at a sharp
+        corner.
+        """
 
-        start = clamp(point, center - 1.25 * side, center + 1.25 * side)
+        def project(i: Int, at: Vec, best: Vec, min_height: Float) -> tuple[Any, ...]:
+            value, normal, slope = field.derived(linearization)(at)
+            height = value / maximum(slope, 1e-9)
+            within = clamp(at, center - cell_size / 2, center + cell_size / 2)
+            is_stray = (i == 0) & (abs(height) > 0.03 * cell_size) & (length(within - at) > 0)
+            is_better = ~is_stray & (abs(height) < min_height)
+            next_guess = where(
+                is_stray, within, at - normal * clamp(height, -cell_size / 2, cell_size / 2)
+            )
+            return next_guess, where(is_better, at, best), where(is_better, abs(height), min_height)
+
+        start = clamp(point, center - 1.25 * cell_size, center + 1.25 * cell_size)
         return loop(
-            5, descend, start, start, float("inf"), until=lambda *state: state[2] < 1e-4 * side
+            5,
+            project,
+            start,
+            start,
+            float("inf"),
+            until=lambda at, best, height: height < 1e-4 * cell_size,
         )[1]
 
-    return field.formula(settled)
+    return field.formula(projected_vertex)

@@ -13,7 +13,7 @@ from ..lang.inputs import Settings
 from ..support.files import PathLike, replacing
 from .cropping import cropped
 from .exporting import checked_resolution
-from .surface_search import survey
+from .surface_search import sample_surface
 
 _MAX_TEXELS = MAX_SAMPLES // 4
 _DEFAULT_SPREAD = 1 / 8  # of the shape's longest side
@@ -41,7 +41,7 @@ def save_texture(
     if spread is not None and not 0 < spread < np.inf:
         raise ValueError(f"save_texture: spread must be above 0, got {spread}")
     resolution = checked_resolution("save_texture", resolution, field.dim)
-    surface = survey("save_texture", cropped("save_texture", field, bounds), settings)
+    surface = sample_surface("save_texture", cropped("save_texture", field, bounds), settings)
     spread = spread or surface.size * _DEFAULT_SPREAD
     if bounds is None:
         lo, hi = surface.box.lo - spread, surface.box.hi + spread

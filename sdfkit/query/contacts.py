@@ -3,22 +3,25 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..backends.runner import Backend
-from ..fields.analysis.closest_point import Plane, nearest, onto_planes
-from ..fields.analysis.normals import slope
+from ..fields.analysis.closest_point import Plane, nearest, project_onto_planes
+from ..fields.analysis.normals import linearization
 from ..fields.box import FAR
 from ..fields.field import Field
 from ..formula import Formula
+from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Size, Vec
 from ..lang.inputs import Params
+from ..lang.value import Value
 from ..math.elementary import maximum, minimum, where
 from ..math.vectors import dot, max_component
 from ..shape import Shape, field_of
 
-_MANY_NUMBERS = 2**16
-_PUSHES = 32
+_LARGE_BATCH = 2**16  # coordinates, from which a pass that finds the candidates pays
+_MAX_PUSHES = 32
 
 
 class Contact(NamedTuple):
@@ -32,8 +35,8 @@ class Contact(NamedTuple):
 
 def collide(
     shape: Shape,
-    centers: Any,
-    radius: Any,
+    centers: VectorLike,
+    radius: FloatLike | ArrayLike,
     *,
     backend: Backend | None = None,
     params: Params | None = None,
@@ -41,19 +44,22 @@ def collide(
 ) -> Contact:
     """How each ball, or disc in 2D, overlaps the shape.
 
-    Without an overlap, `depth` is 0, and `point` and `normal` are those of the field's slope.
+    Without an overlap, `depth` is 0, and `point` and `normal` come from the field's gradient.
     """
     field = field_of("collide", shape)
     options: dict[str, Any] = {"backend": backend, "params": params, "time": time}
-    is_many = isinstance(centers, np.ndarray) and centers.size >= _MANY_NUMBERS
-    if not is_many or shape.quality == "exact":
+    if (
+        not isinstance(centers, np.ndarray)
+        or centers.size < _LARGE_BATCH
+        or shape.quality == "exact"
+    ):
         return field.derived(scene_collide)(centers, radius, **options)
-    # A vector of balls waits for its slowest, so those that need a search are gathered first.
-    contact = field.derived(_by_slope)(centers, radius, **options)
-    shape_of_all, near = contact.hit.shape, np.flatnonzero(contact.hit)
+    # A SIMD vector waits for its slowest lane, so the balls that need a search are gathered first.
+    contact = field.derived(_overlap_candidates)(centers, radius, **options)
+    batch_shape, near = contact.hit.shape, np.flatnonzero(contact.hit)
     chosen = np.broadcast_to(centers, contact.point.shape).reshape(-1, field.dim).take(near, 0)
-    if np.ndim(radius):
-        radius = np.broadcast_to(radius, shape_of_all).ravel().take(near)
+    if not isinstance(radius, Value) and (radii := np.asarray(radius)).ndim:
+        radius = np.broadcast_to(radii, batch_shape).ravel().take(near)
     chosen = chosen.astype(contact.point.dtype, copy=False)
     found = field.derived(scene_collide)(chosen, radius, **options)
     for whole, part in zip(contact, found, strict=True):
@@ -61,9 +67,11 @@ def collide(
     return contact
 
 
-def _by_slope(field: Field) -> Formula[..., Contact]:
+def _overlap_candidates(field: Field) -> Formula[..., Contact]:
+    """Contacts from the field's value and gradient alone. `hit` marks those that may be real."""
+
     def collide(centers: Vec, radius: Size) -> Contact:
-        distance, normal, _ = field.derived(slope)(centers)
+        distance, normal, _ = field.derived(linearization)(centers)
         reach = radius + 1e-5 * max_component(abs(centers))  # the field is 0 on a seam
         return Contact(distance <= reach, 0, centers - normal * distance, normal)
 
@@ -81,8 +89,8 @@ def scene_collide(field: Field) -> Formula[..., Contact]:
 
 def push_out(
     shape: Shape,
-    centers: Any,
-    radius: Any = 0,
+    centers: VectorLike,
+    radius: FloatLike | ArrayLike = 0,
     *,
     backend: Backend | None = None,
     params: Params | None = None,
@@ -98,23 +106,27 @@ def push_out(
 
 
 def scene_push_out(field: Field) -> Formula[..., Any]:
+    """Each push adds the contact's plane, and goes to the nearest point that clears them."""
+
     def push_out(centers: Vec, radius: Size) -> Vec:
         """The nearest centre at which a ball is free."""
-        fine = 1e-6 * (radius + max_component(abs(centers)))
+        tolerance = 1e-6 * (radius + max_component(abs(centers)))
 
-        def push(i: Int, moved: Vec, best: Vec, least: Float, *held: Any) -> tuple[Any, ...]:
+        def push(i: Int, moved: Vec, best: Vec, min_depth: Float, *planes: Any) -> tuple[Any, ...]:
             _, depth, _, normal = field.derived(scene_collide)(centers + moved, radius)
             new = Plane(normal, dot(normal, moved) + depth)
-            following, kept = onto_planes(new, Plane(*held[:2]), Plane(*held[2:]))
-            best = where(depth <= fine, moved + normal * depth, where(depth < least, moved, best))
-            return following, best, minimum(depth, least), *new, *kept
+            next_moved, kept = project_onto_planes(new, Plane(*planes[:2]), Plane(*planes[2:]))
+            best = where(
+                depth <= tolerance, moved + normal * depth, where(depth < min_depth, moved, best)
+            )
+            return next_moved, best, minimum(depth, min_depth), *new, *kept
 
         zero = centers * 0
         _, best, *_ = loop(
-            _PUSHES,
+            _MAX_PUSHES,
             push,
             *(zero, zero, FAR, zero, 0, zero, 0),
-            until=lambda moved, best, least, *held: least <= fine,
+            until=lambda moved, best, min_depth, *planes: min_depth <= tolerance,
         )
         return centers + best
 

@@ -7,19 +7,22 @@ from ..backends.runner import Backend
 from ..fields.analysis.closest_point import nearest
 from ..fields.field import Field
 from ..formula import Formula
+from ..lang.aliases import VectorLike
 from ..lang.control import loop
-from ..lang.hints import Float, Int, Vec, Vec3
+from ..lang.hints import Bool, Float, Int, Vec, Vec3
 from ..lang.inputs import Params
 from ..math.construct import vec3
 from ..math.elementary import maximum, minimum, to_float, where
 from ..math.interpolation import lerp
 from ..shape import Shape, field_of
 
-_GOLDEN = (3 - 5**0.5) / 2
+_GOLDEN = (3 - 5**0.5) / 2  # the shorter part of a golden section
+_SEGMENT_SAMPLES, _TRIANGLE_SAMPLES = 33, 13  # along a side
+_REFINEMENTS = 24
 
 
 class Deepest(NamedTuple):
-    """`point` is the corners times `weights`. `distance` is signed, and `normal` leads out."""
+    """`weights` are the barycentric coordinates of `point`. `distance` is signed."""
 
     distance: Float
     point: Vec
@@ -27,15 +30,18 @@ class Deepest(NamedTuple):
     weights: Vec3
 
 
-def _lowest(height: Callable[[Float], Vec3], scans: Any, cuts: Any) -> Vec3:
-    """The least `height(t)`, by its x, for t from 0 to 1: an even scan, then golden sections."""
-    spacing = 1 / maximum(to_float(scans) - 1, 1)
+def _minimize(objective: Callable[[Float], Vec3], samples: Int, refinements: Int) -> Vec3:
+    """The value of `objective(t)` whose x is least, for t from 0 to 1.
 
-    def look(i: Int, low: Float, at: Float, high: Float, best: Vec3) -> tuple[Any, ...]:
-        scanning = i < scans
+    Evenly spaced samples find the lowest dip, and a golden-section search refines it.
+    """
+    spacing = 1 / maximum(to_float(samples) - 1, 1)
+
+    def iterate(i: Int, low: Float, at: Float, high: Float, best: Vec3) -> tuple[Any, ...]:
+        scanning = i < samples
         inner = lerp(at, where(high - at > at - low, high, low), _GOLDEN)
         t = where(scanning, to_float(i) * spacing, inner)
-        found = height(t)
+        found = objective(t)
         is_lower = (found.x < best.x) | (i == 0)
         loser, winner = where(is_lower, at, t), where(is_lower, t, at)
         return (
@@ -45,26 +51,30 @@ def _lowest(height: Callable[[Float], Vec3], scans: Any, cuts: Any) -> Vec3:
             where(is_lower, found, best),
         )
 
-    return loop(scans + cuts, look, 0, 0, 1, vec3(0))[3]
+    return loop(samples + refinements, iterate, 0, 0, 1, vec3(0))[3]
 
 
 def deepest_barycentric(
-    height: Callable[[Vec], Float], a: Vec, b: Vec, c: Vec, is_segment: Any, scans: int, cuts: int
+    height: Callable[[Vec], Float], a: Vec, b: Vec, c: Vec, is_segment: Bool, scans: int, cuts: int
 ) -> Vec3:
-    """Of the triangle's corners, where `height` is least. A segment runs from a to b."""
+    """The barycentric coordinates at which `height` is least in the triangle a-b-c.
+
+    A segment runs from a to b. Each of the two nested line searches takes `scans` even samples, and
+    then `cuts` steps of golden-section search.
+    """
 
     def across(v: Float) -> Vec3:
-        return _lowest(lambda u: vec3(height(lerp(lerp(a, b, u), c, v)), u, v), scans, cuts)
+        return _minimize(lambda u: vec3(height(lerp(lerp(a, b, u), c, v)), u, v), scans, cuts)
 
-    _, u, v = _lowest(across, where(is_segment, 1, scans), where(is_segment, 0, cuts))
+    _, u, v = _minimize(across, where(is_segment, 1, scans), where(is_segment, 0, cuts))
     return vec3((1 - u) * (1 - v), u * (1 - v), v)
 
 
 def deepest_point(
     shape: Shape,
-    a: Any,
-    b: Any,
-    c: Any = None,
+    a: VectorLike,
+    b: VectorLike,
+    c: VectorLike | None = None,
     *,
     backend: Backend | None = None,
     params: Params | None = None,
@@ -83,7 +93,8 @@ def _formula(field: Field, is_segment: bool) -> Formula[..., Deepest]:
         def height(p: Vec) -> Float:
             return field.derived(nearest)(p, float("inf")).distance
 
-        weights = deepest_barycentric(height, a, b, c, is_segment, 33 if is_segment else 13, 24)
+        samples = _SEGMENT_SAMPLES if is_segment else _TRIANGLE_SAMPLES
+        weights = deepest_barycentric(height, a, b, c, is_segment, samples, _REFINEMENTS)
         point = a * weights.x + b * weights.y + c * weights.z
         distance, _, normal = field.derived(nearest)(point, float("inf"))
         return Deepest(distance, point, normal, weights)

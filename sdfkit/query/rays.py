@@ -1,16 +1,18 @@
-"""`raycast`."""
+"""`raycast`: where rays first meet a shape, by sphere tracing."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..backends.runner import Backend
 from ..fields.analysis.coarse_grid import for_rays, is_worthwhile
-from ..fields.analysis.normals import slope
+from ..fields.analysis.normals import linearization
 from ..fields.box import Box
 from ..fields.field import Field
 from ..formula import Formula
+from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import branch
 from ..lang.hints import Bool, Float, Int, Size, Vec
 from ..lang.inputs import Params
@@ -37,11 +39,11 @@ class RayHit(NamedTuple):
 
 def raycast(
     shape: Shape,
-    origins: Any,
-    directions: Any,
+    origins: VectorLike,
+    directions: VectorLike,
     *,
-    max_distance: Any = math.inf,
-    tolerance: Any = None,
+    max_distance: FloatLike | ArrayLike = math.inf,
+    tolerance: FloatLike | ArrayLike | None = None,
     max_steps: int = 10_000,
     backend: Backend | None = None,
     params: Params | None = None,
@@ -94,13 +96,13 @@ def _formula(field: Field, skips: bool) -> Formula[..., RayHit]:
         limit = where(dot(direction, direction) > 0, minimum(far, max_distance), 0)
         ray = field.derived(tracer, skips)(origins, direction, near, limit, tolerance, 0, max_steps)
 
-        def polish() -> tuple[Float, Vec]:
+        def refine() -> tuple[Float, Vec]:
             """One Newton step closes the gap that the tolerance left."""
-            gap, normal, steepness = field.derived(slope)(origins + direction * ray.along)
-            approach = maximum(-dot(normal, direction) * steepness, 0.01)
+            gap, normal, slope = field.derived(linearization)(origins + direction * ray.along)
+            approach = maximum(-dot(normal, direction) * slope, 0.01)
             return clamp(ray.along + gap / approach, 0, max_distance), normal
 
-        distance, normal = branch(ray.hit, polish, 0, as_value((0,) * field.dim))
+        distance, normal = branch(ray.hit, refine, 0, as_value((0,) * field.dim))
         position = origins + direction * distance
         return RayHit(ray.hit, where(ray.hit, distance, math.inf), position, normal, ray.steps)
 

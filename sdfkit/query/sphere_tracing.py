@@ -1,4 +1,8 @@
-"""The sphere tracer, which `raycast` and the renderer share."""
+"""Sphere tracing (Hart, 1996), which `raycast` and the renderer share.
+
+A field that never overstates the distance proves a ball around each point to be empty, so a ray can
+step forward by the field's value.
+"""
 
 from typing import NamedTuple
 
@@ -21,7 +25,7 @@ class Span(NamedTuple):
 
 class March(NamedTuple):
     hit: Bool
-    along: Float
+    along: Float  # the distance along the ray at which it stopped
     steps: Int
     gave_up: Bool  # it ran out of steps, which happens only close to a surface
 
@@ -34,7 +38,7 @@ def corners(box: Box, margin: float) -> tuple[Vector, Vector]:
 
 @function
 def box_span(origin: Vec, direction: Vec, lo: Vec, hi: Vec) -> Span:
-    """The stretch of a ray that lies in a box. If it misses, near is beyond far."""
+    """The part of a ray that lies in a box, by the slab test. On a miss, near > far."""
     rate = 1 / where(abs(direction) < 1e-18, 1e-18, direction)
     enters = (where(rate > 0, lo, hi) - origin) * rate
     leaves = (where(rate > 0, hi, lo) - origin) * rate
@@ -42,7 +46,10 @@ def box_span(origin: Vec, direction: Vec, lo: Vec, hi: Vec) -> Span:
 
 
 def tracer(field: Field, skips: bool) -> Formula[..., March]:
-    """With `skips`, a coarse grid takes the rays through empty space, and those are no steps."""
+    """The field's sphere tracer. With `skips`, a coarse grid takes rays through empty space.
+
+    Those skips do not count as steps.
+    """
 
     def march(
         origin: Vec,
@@ -56,7 +63,7 @@ def tracer(field: Field, skips: bool) -> Formula[..., March]:
         """Steps along a unit direction until the shape is within tolerance + spread * along."""
 
         coarse = field.derived(CoarseGrid) if skips else None
-        berth = tolerance + spread * near
+        margin = tolerance + spread * near
 
         def advance(i: Int, along: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
             point = origin + direction * along
@@ -68,11 +75,11 @@ def tracer(field: Field, skips: bool) -> Formula[..., March]:
             touches = (gap <= tolerance + spread * along) | (following <= along)
             if coarse:
                 following = coarse.skip(
-                    origin, direction, following, where(touches, -1, far), berth
+                    origin, direction, following, where(touches, -1, far), margin
                 )
             return where(touches, along, following), touches, i + 1
 
-        start = coarse.skip(origin, direction, near, far, berth) if coarse else near
+        start = coarse.skip(origin, direction, near, far, margin) if coarse else near
         along, hit, steps = loop(
             max_steps, advance, start, False, to_int(0), until=lambda t, hit, _: hit | ~(t <= far)
         )

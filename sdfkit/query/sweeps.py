@@ -1,24 +1,39 @@
-"""`sweep`: where a moving ball first meets a shape, by conservative advancement."""
+"""`sweep`: where a moving ball first meets a shape, by conservative advancement.
+
+A ball that has a gap g to the surface, and moves no faster than v, cannot touch it for a time g /
+v. Where it grazes the surface such steps would stall, so it takes longer ones. If one goes too
+deep, Newton's method and bisection find the time of impact.
+"""
 
 from collections.abc import Callable
+from enum import IntEnum
 from typing import Any, NamedTuple
+
+from numpy.typing import ArrayLike
 
 from ..backends.runner import Backend
 from ..fields.analysis.closest_point import Plane, nearest
 from ..fields.field import Field
 from ..formula import Formula
+from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import loop
-from ..lang.hints import Bool, Float, Int, Size, Vec, Vec3, Vec4
+from ..lang.hints import Bool, Float, Int, Size, Vec, Vec3
 from ..lang.inputs import Params
-from ..math.construct import vec2, vec3, vec4
+from ..math.construct import vec3
 from ..math.elementary import clamp, maximum, minimum, safe_divide, sqrt, to_int, where
 from ..math.frame import Frame
 from ..math.rotations import quat_to_axis_angle, rotation_3d
 from ..math.vectors import cross, dot, length, max_component
 from ..shape import Shape, field_of
 
-_STEPS = 8192
-_NEVER = 1e9
+_MAX_STEPS = 8192
+_NEVER = 1e9  # a fraction of the path that stands for infinity
+
+
+class _Outcome(IntEnum):
+    UNDECIDED = 0
+    HIT = 1
+    MISS = 2
 
 
 class SweepHit(NamedTuple):
@@ -31,14 +46,14 @@ class SweepHit(NamedTuple):
 
 
 class Advance(NamedTuple):
-    """The planes hold the ball's centre."""
+    """The result of `advance`. Its planes are offset by the radius, so they bound the centre."""
 
     hit: Bool
     fraction: Float
-    last: Plane  # where it stopped
-    mildest: Plane  # the one on the way that opposes its motion least
-    mildest_fraction: Float
-    first_gap: Float
+    last: Plane  # the tangent plane where the ball stopped
+    mildest: Plane  # of the tangent planes on the way, the one that opposes its motion least
+    mildest_fraction: Float  # where on the path that plane was found
+    first_gap: Float  # between the ball and the surface at the start
 
 
 def advance(
@@ -47,62 +62,77 @@ def advance(
     speed: Float,
     radius: Float,
     slop: Float,
-    least_step: Float,
+    min_step: Float,
     end: Float = 1,
 ) -> Advance:
-    """Follows `path`, which gives a place and a velocity, until the ball sinks by `slop` more.
+    """Moves a ball along `path` until it is `slop` deeper than touching, or than at its start.
 
-    Along a surface it takes steps of `least_step`. If they run out, that counts as a hit.
+    `path(t)` gives the position and the velocity, for t from 0 to `end`, and `speed` bounds that
+    velocity. Along a surface, steps are `min_step` long. Running out of steps counts as a hit.
     """
-    within, per_length = 2 * radius + least_step + slop, 1 / maximum(speed, 1e-18)
+    within, per_length = 2 * radius + min_step + slop, 1 / maximum(speed, 1e-18)
+    undecided, hit, miss = _Outcome.UNDECIDED.value, _Outcome.HIT.value, _Outcome.MISS.value
 
-    def look(i: Int, t: Float, state: Int, ends: Vec4, first: Float, *planes: Any) -> Any:
-        """`ends` brackets the hit, and holds the mildest plane's approach and fraction."""
-        place, velocity = path(t)
-        distance, _, normal = field.derived(nearest)(place, within)
+    def step(
+        i: Int,
+        t: Float,
+        outcome: Int,
+        clear: Float,
+        blocked: Float,
+        first_gap: Float,
+        min_approach: Float,
+        mildest_t: Float,
+        *planes: Any,
+    ) -> tuple[Any, ...]:
+        """Once a step has gone too deep, the hit lies between the fractions clear and blocked."""
+        position, velocity = path(t)
+        distance, _, normal = field.derived(nearest)(position, within)
         gap, approach = distance - radius, -dot(normal, velocity)
-        first = where(i == 0, gap, first)
-        room = gap - minimum(first, 0) + slop
-        clear, blocked = where(room > 0, t, ends.x), where(room > 0, ends.y, t)
+        first_gap = where(i == 0, gap, first_gap)
+        room = gap - minimum(first_gap, 0) + slop
+        clear, blocked = where(room > 0, t, clear), where(room > 0, blocked, t)
         to_plane = where(approach > 1e-9 * speed, room / approach, _NEVER)
         safe = room
         if field.safe_step:
-            safe = where(distance < within, room, minimum(room, field.safe_step(place)))
+            safe = where(distance < within, room, minimum(room, field.safe_step(position)))
         chord = sqrt(maximum(room, 0) * minimum(2 * radius, distance + radius))
         stride = maximum(
-            safe * per_length, minimum(maximum(chord, least_step) * per_length, to_plane)
+            safe * per_length, minimum(maximum(chord, min_step) * per_length, to_plane)
         )
         newton = t + to_plane
         between = where((clear < newton) & (newton < blocked), newton, (clear + blocked) / 2)
-        has_hit = (abs(room) <= slop / 2) | (blocked - clear <= slop / 2 * per_length) & (
-            blocked < _NEVER
-        )
-        state = to_int(
-            where(has_hit, 1, where((blocked == _NEVER) & ((t >= end) | (speed <= 0)), 2, 0))
-        )
-        following = where(blocked < _NEVER, between, minimum(t + stride, end))
-        plane = (normal, dot(normal, place) - gap)
-        # One that leads far away, past an edge, is no stand-in for one that barely opposes.
-        is_milder = (-8 * ends.z < approach) & (approach < ends.z) & (room > -slop)
+        is_bracketed = blocked < _NEVER
+        is_narrow = is_bracketed & (blocked - clear <= slop / 2 * per_length)
+        has_hit = (abs(room) <= slop / 2) | is_narrow
+        has_missed = (blocked == _NEVER) & ((t >= end) | (speed <= 0))
+        outcome = to_int(where(has_hit, hit, where(has_missed, miss, undecided)))
+        next_t = where(is_bracketed, between, minimum(t + stride, end))
+        plane = (normal, dot(normal, position) - gap)
+        # A plane that the ball leaves fast, as beyond an edge, cannot replace one that it grazes.
+        is_milder = (-8 * min_approach < approach) & (approach < min_approach) & (room > -slop)
         mildest = (where(is_milder, *pair) for pair in zip(plane, planes[2:], strict=True))
-        ends = vec4(clear, blocked, where(is_milder, vec2(approach, t), ends.zw))
-        return where(state > 0, t, following), state, ends, first, *plane, *mildest
+        return (
+            *(where(outcome > undecided, t, next_t), outcome, clear, blocked, first_gap),
+            *(where(is_milder, approach, min_approach), where(is_milder, t, mildest_t)),
+            *plane,
+            *mildest,
+        )
 
-    zero = path(0)[0] * 0
-    t, state, ends, first, *planes = loop(
-        _STEPS,
-        look,
-        *(0, to_int(0), vec4(0, _NEVER, 1e30, 0), 0, zero, 0, zero, 0),
-        until=lambda t, state, *rest: state > 0,
+    no_plane = Plane(path(0)[0] * 0, 0)
+    t, outcome, _, _, first_gap, _, mildest_t, *planes = loop(
+        _MAX_STEPS,
+        step,
+        *(0, to_int(undecided), 0, _NEVER, 0, 1e30, 0, *no_plane, *no_plane),
+        until=lambda t, outcome, *rest: outcome > undecided,
     )
-    return Advance(state != 2, t, Plane(*planes[:2]), Plane(*planes[2:]), ends.w, first)
+    return Advance(outcome != miss, t, Plane(*planes[:2]), Plane(*planes[2:]), mildest_t, first_gap)
 
 
 def sweep(
     shape: Shape,
-    starts: Any,
-    ends: Any,
-    radius: Any,
+    starts: VectorLike,
+    ends: VectorLike,
+    radius: FloatLike | ArrayLike,
     *,
     motion: tuple[Frame, Frame] | None = None,
     backend: Backend | None = None,
@@ -118,7 +148,7 @@ def sweep(
     options: dict[str, Any] = {"backend": backend, "params": params, "time": time}
     size = field.size(field.settings(params, time))
     if motion is None:
-        return field.derived(_still)(starts, ends, radius, size, **options)
+        return field.derived(_against_static)(starts, ends, radius, size, **options)
     if not (len(motion) == 2 and all(isinstance(f, Frame) and f.dim == field.dim for f in motion)):
         raise ValueError(f"sweep: motion must be two {field.dim}D Frames, got {motion!r}")
     before, after = motion
@@ -129,7 +159,7 @@ def sweep(
     if field.dim == 3:
         axis, angle = quat_to_axis_angle(change.rotation)
     starts, ends = (before.inverse_transform_point(each) for each in (starts, ends))
-    found = field.derived(_moving)(
+    found = field.derived(_against_moving)(
         starts, ends, radius, size, change.position, axis, angle, **options
     )
     return found._replace(
@@ -142,13 +172,13 @@ def _first_touch(
 ) -> SweepHit:
     start = path(0)[0]
     slop = 1e-6 * (max_component(abs(start)) + radius + speed + 0.1 * size)
-    found = advance(field, path, speed, radius, slop, speed / (_STEPS / 2))
+    found = advance(field, path, speed, radius, slop, speed / (_MAX_STEPS / 2))
     overlaps = found.first_gap < -slop
     first = field.derived(nearest)(start, radius)
-    (normal, offset), (place, velocity) = found.last, path(found.fraction)
-    gap = dot(normal, place) - offset
+    (normal, offset), (position, velocity) = found.last, path(found.fraction)
+    gap = dot(normal, position) - offset
     back = clamp(safe_divide(gap, dot(normal, velocity)), 0, found.fraction)
-    point = place - velocity * back - normal * radius
+    point = position - velocity * back - normal * radius
     return SweepHit(
         overlaps | found.hit,
         where(overlaps, 0, where(found.hit, found.fraction - back, 1)),
@@ -157,7 +187,7 @@ def _first_touch(
     )
 
 
-def _still(field: Field) -> Formula[..., SweepHit]:
+def _against_static(field: Field) -> Formula[..., SweepHit]:
     def sweep(starts: Vec, ends: Vec, radius: Size, size: Float) -> SweepHit:
         move = ends - starts
         return _first_touch(field, lambda t: (starts + move * t, move), length(move), radius, size)
@@ -165,10 +195,11 @@ def _still(field: Field) -> Formula[..., SweepHit]:
     return field.formula(sweep)
 
 
-def _moving(field: Field) -> Formula[..., SweepHit]:
+def _against_moving(field: Field) -> Formula[..., SweepHit]:
+    """The sweep in the moving shape's own frame, where the ball's path is curved."""
     dim = field.dim
 
-    def turned(v: Vec, axis: Vec3, angle: Float) -> Vec:
+    def rotated(v: Vec, axis: Vec3, angle: Float) -> Vec:
         return (rotation_3d(axis, angle) @ vec3(v, *[0] * (3 - dim)))[:dim]
 
     def sweep(
@@ -177,13 +208,13 @@ def _moving(field: Field) -> Formula[..., SweepHit]:
         move = ends - shift - starts
 
         def path(t: Float) -> tuple[Vec, Vec]:
-            place = turned(starts + move * t, axis, -angle * t)
-            swing = cross(axis, vec3(place, *[0] * (3 - dim)))[:dim] * angle
-            return place, turned(move, axis, -angle * t) - swing
+            position = rotated(starts + move * t, axis, -angle * t)
+            tangential = cross(axis, vec3(position, *[0] * (3 - dim)))[:dim] * angle
+            return position, rotated(move, axis, -angle * t) - tangential
 
         speed = length(move) + abs(angle) * maximum(length(starts), length(starts + move))
         hit, t, point, normal = _first_touch(field, path, speed, radius, size)
-        point, normal = (turned(each, axis, angle * t) for each in (point, normal))
+        point, normal = (rotated(each, axis, angle * t) for each in (point, normal))
         return SweepHit(hit, t, point + shift * t, normal)
 
     return field.formula(sweep)

@@ -1,11 +1,15 @@
-"""The nearest point of a surface, also where the field is not the true distance.
+"""The closest point of a surface, also where the field is not the true distance.
 
-The search collects tangent planes and projects onto them, which is Kelley's cutting-plane method.
-It ends at once on a flat face, and after two or three planes on an edge or a corner. On a curved
-surface a plane can cut off too much, so it then slides on in short projections. Last, it looks
-around for a nearer part.
+A projection collects the tangent planes of the points that it visits, and moves to the nearest
+point that lies behind them all. This is Kelley's cutting-plane method. It ends at once on a flat
+face, and after two or three planes on an edge or a corner.
+
+On a curved surface a plane can cut off too much. So the result slides along the surface: it is
+pulled part of the way toward the query point, and projected again. Last, the field is probed on a
+sphere about the query point, to find any nearer part of the shape.
 """
 
+from enum import IntEnum
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -20,15 +24,24 @@ from ...math.elementary import clamp, maximum, minimum, to_int, where
 from ...math.vectors import distance, dot, length, max_component, normalize_or
 from ..box import FAR
 from ..field import Field
-from .normals import slope
+from .normals import linearization
 
 _PRECISION = 4e-6  # of the point's own size: a few dozen roundings in float32
-_CUTS, _SHORT_STEPS = 40, 120
-_CUTTING, _CREEPING, _THERE, _ON_SEAM = range(4)
-_ATTEMPTS, _HALVINGS = 32, 6
-_SQUARE = 0.9999  # a cosine
-_LEAST_PULL = 0.05
-_GROWTH, _GROWTH_STEPS = 1.5, 64
+_CUTTING_STEPS, _SHORT_STEPS = 40, 120  # of one projection
+_MAX_PROJECTIONS = 32
+_BISECTIONS = 6
+_ALIGNED = 0.9999  # the cosine from which the offset to p counts as lying along the normal
+_MIN_PULL = 0.05
+_RADIUS_GROWTH, _MAX_RADII = 1.5, 64  # when no point of the surface is known yet
+
+
+class _Phase(IntEnum):
+    """The state of a projection. It has ended from CONVERGED on."""
+
+    CUTTING_PLANES = 0
+    SHORT_STEPS = 1
+    CONVERGED = 2
+    ON_SEAM = 3  # between two abutting solids, where the field is 0 but there is no surface
 
 
 class Nearest(NamedTuple):
@@ -38,26 +51,29 @@ class Nearest(NamedTuple):
 
 
 class Plane(NamedTuple):
-    """Allows the points x for which dot(normal, x) >= offset. A zero normal allows all."""
+    """The half-space dot(normal, x) >= offset. With a zero normal, it is all of space."""
 
     normal: Vec
     offset: Float
 
 
 @function
-def _slide(point: Vec, way: Vec, normal: Vec, offset: Float) -> Vec:
-    """Moves a point along `way` until a plane allows it, unless the two are nearly parallel."""
-    rate = dot(way, normal)
-    return point + way * where(rate > 1e-7, maximum(offset - dot(normal, point), 0) / rate, 0)
+def _slide(point: Vec, direction: Vec, normal: Vec, offset: Float) -> Vec:
+    """Moves a point along a direction into a half-space, unless it runs nearly parallel."""
+    rate = dot(direction, normal)
+    return point + direction * where(rate > 1e-7, maximum(offset - dot(normal, point), 0) / rate, 0)
 
 
-def onto_planes(new: Plane, last: Plane, old: Plane) -> tuple[Vec, Plane]:
-    """The point of `new` nearest to the origin that the others allow, and the one it leans on."""
-    foot = new.normal * new.offset
+def project_onto_planes(new: Plane, last: Plane, old: Plane) -> tuple[Vec, Plane]:
+    """The point of the plane `new` that is nearest the origin, within the other half-spaces.
+
+    It also gives the one of those two that is worth keeping for the next step.
+    """
+    projected = new.normal * new.offset
     along_last, along_old = (p.normal - new.normal * dot(p.normal, new.normal) for p in (last, old))
-    on_last, on_old = _slide(foot, along_last, *last), _slide(foot, along_old, *old)
+    on_last, on_old = _slide(projected, along_last, *last), _slide(projected, along_old, *old)
     width = maximum(dot(along_old, along_old), 1e-7)
-    crease = foot + along_old * ((old.offset - dot(old.normal, foot)) / width)
+    crease = projected + along_old * ((old.offset - dot(old.normal, projected)) / width)
     on_both = _slide(crease, along_last - along_old * dot(along_last, along_old) / width, *last)
     needs_old = dot(old.normal, on_last) < old.offset
     only_old = needs_old & (dot(last.normal, on_old) >= last.offset)
@@ -70,44 +86,45 @@ def nearest(field: Field) -> Formula[..., Nearest]:
         size = field.size({})
 
     def scene_nearest(p: Vec, within: Float) -> Nearest:
-        """The true signed distance, the nearest point of the surface, and the normal there.
+        """The true signed distance, the closest point of the surface, and the normal there.
 
-        Where the field is above `within`, they are only those of its own slope. A distance beyond
-        that is only a bound, so that a part which the search has missed is never stepped over.
+        Where the field is above `within`, nothing is searched, and these come from its value and
+        gradient. A distance beyond `within` is only a lower bound, so that a caller never steps
+        over a part that the search has missed.
         """
         if field.root.quality == "exact":
-            value, normal, _ = field.derived(slope)(p)
+            value, normal, _ = field.derived(linearization)(p)
             return Nearest(value, p - normal * value, normal)
         value = field.distance(p)
-        fine = _PRECISION * (max_component(abs(p)) + 0.1 * size)
-        # From inside it aims just beyond the surface, which no seam between two solids reaches.
-        side = where(value < fine, -1, 1)
-        search = _Search(field, p, value, side, fine, value >= maximum(within, fine))
+        tolerance = _PRECISION * (max_component(abs(p)) + 0.1 * size)
+        # From inside, the goal is a level just above 0, which a seam between solids never reaches.
+        side = where(value < tolerance, -1, 1)
+        search = _Search(field, p, value, side, tolerance, value >= maximum(within, tolerance))
 
         def attempt(i: Int, start: Vec, pull: Float, is_new: Bool, *best: Any) -> tuple[Any, ...]:
-            """Aims this share of the way from `start` toward p. It ends with a pull of 0."""
-            found = search.descend(start * (1 - pull), start * pull)
-            is_better = (found[0] < best[0] - fine) | (i == 0)
+            """Projects the point a fraction `pull` from `start` to p. A pull of 0 ends it all."""
+            found = search.project(start * (1 - pull), start * pull)
+            is_better = (found[0] < best[0] - tolerance) | (i == 0)
             gap, offset, normal = (
                 where(is_better, *pair) for pair in zip(found, best, strict=True)
             )
-            is_open = ~search.is_far & (gap > abs(value) * 1.001 + 2 * fine)
-            is_askew = abs(dot(offset, normal)) < gap * _SQUARE
-            slides = where(is_better, is_askew, ~is_new & (pull > _LEAST_PULL)) & (gap < FAR)
-            looks = ~slides & (is_better | ~is_new)
+            may_improve = ~search.is_far & (gap > abs(value) * 1.001 + 2 * tolerance)
+            is_oblique = abs(dot(offset, normal)) < gap * _ALIGNED
+            slides = where(is_better, is_oblique, ~is_new & (pull > _MIN_PULL)) & (gap < FAR)
+            probes = ~slides & (is_better | ~is_new)
             pull = where(is_better, where(is_new, 0.25, minimum(2 * pull, 0.9)), pull / 4)
             radius = where(side > 0, minimum(gap, within), gap)
             start, pull = branch(
-                is_open & looks,
-                lambda: search.way_across(radius),
+                may_improve & probes,
+                lambda: search.find_crossing(radius),
                 offset,
-                where(is_open & slides, pull, 0),
+                where(may_improve & slides, pull, 0),
             )
-            return start, pull, looks, gap, offset, normal
+            return start, pull, probes, gap, offset, normal
 
         zero = p * 0
         *_, gap, offset, normal = loop(
-            _ATTEMPTS,
+            _MAX_PROJECTIONS,
             attempt,
             zero,
             1,
@@ -118,9 +135,9 @@ def nearest(field: Field) -> Formula[..., Nearest]:
             until=lambda _, pull, *rest: pull == 0,
         )
         gap = where(gap < FAR, maximum(gap, abs(value)), abs(value))
-        is_apart = (gap > 100 * fine) & ~search.is_far
+        is_apart = (gap > 100 * tolerance) & ~search.is_far
         normal = where(is_apart, normalize_or(offset * -side, normal), normal)
-        is_inside = where(abs(value) < fine, dot(offset, normal) > 0, value < 0)
+        is_inside = where(abs(value) < tolerance, dot(offset, normal) > 0, value < 0)
         outside = minimum(gap, maximum(within, abs(value)))
         return Nearest(where(is_inside, -gap, outside), p + offset, normal)
 
@@ -136,91 +153,106 @@ def closest_point(field: Field) -> Formula[..., Any]:
 
 
 class _Search(NamedTuple):
-    """Places are offsets from `p`, but `descend` starts at one from its aim.
-
-    `side` is 1 if that is outside, and -1 if not.
-    """
+    """The steps of the search for one query point p. Points are given as offsets from p."""
 
     field: Field
     p: Vec
-    value: Float
-    side: Float
-    fine: Float
-    is_far: Bool
+    value: Float  # the field at p
+    side: Float  # 1 if p is outside, and -1 if it is inside or on the surface
+    tolerance: Float
+    is_far: Bool  # the caller needs no exact answer this far out
 
-    def descend(self, aim: Vec, start: Vec) -> tuple[Float, Vec, Vec]:
-        """Projects `aim`. Gives the distance from p, or FAR if it fails; the point; its normal."""
-        side, fine, zero = self.side, self.fine, start * 0
-        lift = where(side < 0, 2 * fine, 0)
+    def project(self, target: Vec, start: Vec) -> tuple[Float, Vec, Vec]:
+        """Projects `target` onto the surface, starting from `target + start`.
 
-        def cut(i: Int, at: Vec, foot: Vec, normal: Vec, state: Int, *held: Any) -> tuple[Any, ...]:
-            here = self.field.derived(slope)(self.p + aim + at)
-            longest = 4 * maximum(maximum(abs(self.value), fine), distance(at, zero))
-            height = clamp(here.distance / maximum(here.steepness, 1e-6), -longest, longest)
-            foot = at - here.normal * where(self.is_far, here.distance, height)
-            left = side * (height - lift)
-            toward = here.normal * -side
-            new = Plane(toward, dot(toward, at) + left)
-            # Having gone through, it knows that the surface is concave and the old planes wrong.
-            keeps = where(left < -fine / 2, 0, 1)
-            last, old = (Plane(held[k] * keeps, held[k + 1] * keeps) for k in (0, 2))
-            following, kept = onto_planes(new, last, old)
-            is_seam = (dot(toward, last.normal) < -0.9999) & (new.offset + last.offset > 0)
-            # Where the cuts lead nowhere, it goes on in steps too short to overshoot far.
-            creeps = (state == _CREEPING) | (i == _CUTS) | (is_seam & (side > 0))
-            short_step = at + toward * left * minimum(2 * here.steepness, 1)
-            following = where(creeps, short_step, following)
-            is_there = (abs(left) <= fine / 2) & (distance(following, at) <= 30 * fine)
-            state = where(is_seam & (side < 0), _ON_SEAM, where(creeps, _CREEPING, state))
-            state = where(is_there | self.is_far, _THERE, state)
-            return following, foot, here.normal, state, *new, *kept
-
-        _, foot, normal, state, *_ = loop(
-            _CUTS + _SHORT_STEPS,
-            cut,
-            *(start, zero, zero, to_int(_CUTTING), zero, 0, zero, 0),
-            until=lambda at, foot, normal, state, *held: state >= _THERE,
-        )
-        return where(state == _THERE, length(aim + foot), FAR), aim + foot, normal
-
-    def way_across(self, radius: Float) -> tuple[Vec, Float]:
-        """A place just beyond the surface and nearer than this, and the pull to go on with, or 0.
-
-        With FAR, it looks ever farther.
+        It gives the result's distance from p, or FAR if it fails; the result; and the normal there.
         """
-        directions, is_open = _directions(self.field.dim), radius >= FAR
-        first = where(is_open, abs(self.value) + 8 * self.fine, radius * 0.995)
+        side, tolerance, zero = self.side, self.tolerance, start * 0
+        bias = where(side < 0, 2 * tolerance, 0)
+
+        def iterate(
+            i: Int, at: Vec, projected: Vec, normal: Vec, phase: Int, *planes: Any
+        ) -> tuple[Any, ...]:
+            here = self.field.derived(linearization)(self.p + target + at)
+            max_step = 4 * maximum(maximum(abs(self.value), tolerance), distance(at, zero))
+            estimate = clamp(here.distance / maximum(here.slope, 1e-6), -max_step, max_step)
+            projected = at - here.normal * where(self.is_far, here.distance, estimate)
+            remaining = side * (estimate - bias)
+            toward = here.normal * -side
+            new = Plane(toward, dot(toward, at) + remaining)
+            # A step through the surface shows that it is concave here, so the old planes are wrong.
+            keeps = where(remaining < -tolerance / 2, 0, 1)
+            last, old = (Plane(planes[k] * keeps, planes[k + 1] * keeps) for k in (0, 2))
+            next_at, kept = project_onto_planes(new, last, old)
+            is_seam = (dot(toward, last.normal) < -0.9999) & (new.offset + last.offset > 0)
+            # Where the planes do not converge, take steps that are too short to overshoot far.
+            steps_short = (
+                (phase == _Phase.SHORT_STEPS.value) | (i == _CUTTING_STEPS) | (is_seam & (side > 0))
+            )
+            short_step = at + toward * remaining * minimum(2 * here.slope, 1)
+            next_at = where(steps_short, short_step, next_at)
+            has_converged = (abs(remaining) <= tolerance / 2) & (
+                distance(next_at, at) <= 30 * tolerance
+            )
+            phase = where(
+                is_seam & (side < 0),
+                _Phase.ON_SEAM.value,
+                where(steps_short, _Phase.SHORT_STEPS.value, phase),
+            )
+            phase = where(has_converged | self.is_far, _Phase.CONVERGED.value, phase)
+            return next_at, projected, here.normal, phase, *new, *kept
+
+        _, projected, normal, phase, *_ = loop(
+            _CUTTING_STEPS + _SHORT_STEPS,
+            iterate,
+            *(start, zero, zero, to_int(_Phase.CUTTING_PLANES.value), zero, 0, zero, 0),
+            until=lambda at, projected, normal, phase, *planes: phase >= _Phase.CONVERGED.value,
+        )
+        return (
+            where(phase == _Phase.CONVERGED.value, length(target + projected), FAR),
+            target + projected,
+            normal,
+        )
+
+    def find_crossing(self, radius: Float) -> tuple[Vec, Float]:
+        """Looks for a point on the other side of the surface that is nearer than `radius`.
+
+        It gives that point and the pull to go on with, which is 0 if there is none. With a radius
+        of FAR, it looks ever farther out.
+        """
+        directions, is_unbounded = _directions(self.field.dim), radius >= FAR
+        first = where(is_unbounded, abs(self.value) + 8 * self.tolerance, radius * 0.995)
 
         def depth_at(at: Vec) -> Float:
             return -self.side * self.field.distance(self.p + at)
 
-        def ring(_: Int, reach: Float, best: Vec, depth: Float) -> tuple[Any, ...]:
-            def look(i: Int, best: Vec, depth: Float) -> tuple[Vec, Float]:
+        def try_radius(_: Int, reach: Float, best: Vec, depth: Float) -> tuple[Any, ...]:
+            def try_direction(i: Int, best: Vec, depth: Float) -> tuple[Vec, Float]:
                 at = directions[i] * reach
                 found = depth_at(at)
                 return where(found > depth, at, best), maximum(found, depth)
 
-            return reach * _GROWTH, *loop(len(directions), look, best, depth)
+            return reach * _RADIUS_GROWTH, *loop(len(directions), try_direction, best, depth)
 
         _, best, depth = loop(
-            where(is_open, to_int(_GROWTH_STEPS), 1),
-            ring,
-            *(first, self.p * 0, self.fine),
-            until=lambda reach, best, depth: depth > self.fine,
+            where(is_unbounded, to_int(_MAX_RADII), 1),
+            try_radius,
+            *(first, self.p * 0, self.tolerance),
+            until=lambda reach, best, depth: depth > self.tolerance,
         )
 
-        def halve(i: Int, before: Float, beyond: Float) -> tuple[Float, Float]:
+        def bisect(i: Int, before: Float, beyond: Float) -> tuple[Float, Float]:
             middle = (before + beyond) / 2
-            is_beyond = depth_at(best * middle) > self.fine
+            is_beyond = depth_at(best * middle) > self.tolerance
             return where(is_beyond, before, middle), where(is_beyond, middle, beyond)
 
-        crosses = depth > self.fine
-        _, beyond = loop(where(crosses, to_int(_HALVINGS), 0), halve, 0, 1)
-        return best * beyond, where(crosses, _LEAST_PULL, 0)
+        crosses = depth > self.tolerance
+        _, beyond = loop(where(crosses, to_int(_BISECTIONS), 0), bisect, 0, 1)
+        return best * beyond, where(crosses, _MIN_PULL, 0)
 
 
 def _directions(dim: int) -> Table:
-    """Along the axes and the diagonals, and in 2D between those too."""
+    """Unit vectors along the axes and the diagonals, and in 2D between those too."""
     if dim == 2:
         angles = np.arange(16) * np.pi / 8
         return Table(np.column_stack([np.cos(angles), np.sin(angles)]).round(15))

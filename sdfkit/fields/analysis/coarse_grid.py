@@ -1,10 +1,10 @@
-"""A field sampled on a coarse grid, which stands in for it away from the surface.
+"""A field sampled on a coarse grid, for empty-space skipping and for distant shadows.
 
 Pruning helps least where many parts are about equally far. Rays and shadows spend most of their
 steps there, and need no exact value.
 """
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.inputs import Derived, Settings
 from ...lang.tables import column, table_type
-from ...lang.types import vector
+from ...lang.types import Type, vector
 from ...lang.value import Value
 from ...math.elementary import clamp, floor, maximum, minimum, rint, to_int, where
 from ...math.interpolation import inverse_lerp_clamped, lerp
@@ -24,23 +24,21 @@ from ..nodes.booleans import Union
 from ..nodes.surface import Paint
 from .grid import on_axes
 
-_MANY_PARTS_FOR_RAYS = 20
+_MANY_PARTS_FOR_RAYS = 20  # leaves from which a boolean is pruned for coherent rays
 
-_NODES = 2**18
+_GRID_POINTS = 2**18
 _MARGIN = 0.3  # of the shape's radius
-_MOST_SKIPS = 64
+_MAX_SKIPS = 64
 
 
 def is_worthwhile(field: Field) -> bool:
-    """It takes a costly field that never overstates. One written out for export has no tables."""
-    has_many = field.root.parts >= _MANY_PARTS_FOR_RAYS or any(
-        n.parts >= _MANY_PARTS_FOR_RAYS for n in field.nodes
-    )
+    """Whether a coarse grid pays: the field is costly, never overstates, and may use tables."""
+    has_many = any(node.parts >= _MANY_PARTS_FOR_RAYS for node in field.nodes)
     return bool(field.many_parts) and field.root.quality != "estimate" and has_many
 
 
 def for_rays(field: Field) -> Field:
-    """Neighbouring rays keep together, so for many of them pruning pays sooner."""
+    """The field with smaller booleans pruned too, which pays since nearby rays share tapes."""
     return field.derived(_pruned_sooner) if field.many_parts else field
 
 
@@ -49,16 +47,18 @@ def _pruned_sooner(field: Field) -> Field:
 
 
 class CoarseGrid:
+    """The samples around a field's finite parts. They are taken again when a Param changes."""
+
     def __init__(self, field: Field) -> None:
         self.field, dim = field, field.dim
-        self._endless = _endless_parts(field)
+        self._unbounded = _unbounded_parts(field)
 
-        def supplied(name: str, type: Any, compute: Any) -> Value:
+        def derived_input(name: str, type: Type, compute: Callable[[Settings], Vector]) -> Value:
             return Derived(name, type, compute, field.params.values()).read()
 
-        self._origin = supplied("coarse_origin", vector(dim + 1), self._corner_and_spacing)
-        self._last = supplied("coarse_last", vector(dim + 1), self._last_node_and_closedness)
-        self._values = supplied("coarse", table_type(1), self._sample)
+        self._origin = derived_input("coarse_origin", vector(dim + 1), self._corner_and_spacing)
+        self._last = derived_input("coarse_last", vector(dim + 1), self._last_index_and_is_bounded)
+        self._values = derived_input("coarse", table_type(1), self._sample)
         self._values.node.attr.is_heavy = True
 
     def _box(self, settings: Settings) -> Box:
@@ -71,9 +71,9 @@ class CoarseGrid:
 
     def _corner_and_spacing(self, settings: Settings) -> Vector:
         box = self._box(settings)
-        return np.append(box.lo, (np.prod(box.hi - box.lo) / _NODES) ** (1 / self.field.dim))
+        return np.append(box.lo, (np.prod(box.hi - box.lo) / _GRID_POINTS) ** (1 / self.field.dim))
 
-    def _last_node_and_closedness(self, settings: Settings) -> Vector:
+    def _last_index_and_is_bounded(self, settings: Settings) -> Vector:
         box, spacing = self._box(settings), self._corner_and_spacing(settings)[-1]
         return np.append(
             np.ceil((box.hi - box.lo) / spacing), self.field.bounds(settings).is_finite
@@ -81,7 +81,7 @@ class CoarseGrid:
 
     def _sample(self, settings: Settings) -> Vector:
         *corner, spacing = self._corner_and_spacing(settings)
-        lasts = self._last_node_and_closedness(settings)[:-1]
+        lasts = self._last_index_and_is_bounded(settings)[:-1]
         axes = [
             np.float32(start + np.arange(last + 1) * spacing)
             for start, last in zip(corner, lasts, strict=True)
@@ -91,8 +91,8 @@ class CoarseGrid:
 
     def _locate(self, p: Vec) -> tuple[Vec, Vec]:
         """p in units of the spacing, and the nearest such point on the grid."""
-        place = (p - self._origin[:-1]) / self._origin[-1]
-        return place, clamp(place, 0, self._last[:-1])
+        local = (p - self._origin[:-1]) / self._origin[-1]
+        return local, clamp(local, 0, self._last[:-1])
 
     def _at(self, node: Vec) -> Float:
         sides = self._last[:-1] + 1
@@ -100,60 +100,61 @@ class CoarseGrid:
         index = clamp(to_int(dot(node, strides)), 0, to_int(dot(self._last[:-1], strides)))
         return column(self._values, index, 0)
 
-    def skip(self, origin: Vec, direction: Vec, along: Float, far: Float, berth: Float) -> Float:
-        """Goes on along a ray for as long as the grid proves that it clears all by `berth`."""
+    def skip(self, origin: Vec, direction: Vec, along: Float, far: Float, margin: Float) -> Float:
+        """Advances `along` a ray while the grid proves that it clears the shape by `margin`."""
         spacing = self._origin[-1]
 
         def advance(i: Int, along: Float, is_near: Bool) -> tuple[Float, Bool]:
-            place, held = self._locate(origin + direction * along)
-            clear = self._at(rint(held)) - distance(place, rint(held)) * spacing - berth
-            return along + maximum(clear - 0.05 * spacing, 0), clear < 0.4 * spacing
+            local, clamped = self._locate(origin + direction * along)
+            clearance = self._at(rint(clamped)) - distance(local, rint(clamped)) * spacing - margin
+            return along + maximum(clearance - 0.05 * spacing, 0), clearance < 0.4 * spacing
 
         return loop(
-            _MOST_SKIPS, advance, along, False, until=lambda t, is_near: is_near | (t > far)
+            _MAX_SKIPS, advance, along, False, until=lambda t, is_near: is_near | (t > far)
         )[0]
 
     def gap(self, p: Vec) -> Float:
-        """The distance; but beside the grid, the finite parts count as filling their box."""
-        if self._endless is None:
+        """A lower bound on the distance. Outside the grid, only unbounded parts are evaluated."""
+        if self._unbounded is None:
             return self.field.distance(p)
-        place, held = self._locate(p)
-        outside = distance(place, held)
-        around = minimum(self._endless.distance(p), (outside + 1) * self._origin[-1])
+        local, clamped = self._locate(p)
+        outside = distance(local, clamped)
+        around = minimum(self._unbounded.distance(p), (outside + 1) * self._origin[-1])
         return branch(outside == 0, lambda: self.field.distance(p), around)
 
     def estimate(self, p: Vec) -> Float:
         """The distance: exact near the surface, and interpolated away from it."""
-        place, held = self._locate(p)
-        corner = clamp(floor(held), 0, self._last[:-1] - 1)
+        local, clamped = self._locate(p)
+        corner = clamp(floor(clamped), 0, self._last[:-1] - 1)
 
         def blend(offset: tuple[int, ...]) -> Float:
             if len(offset) == len(p):
                 return self._at(corner + offset)
-            return lerp(blend((*offset, 0)), blend((*offset, 1)), (held - corner)[len(offset)])
+            return lerp(blend((*offset, 0)), blend((*offset, 1)), (clamped - corner)[len(offset)])
 
-        spacing, outside = self._origin[-1], distance(place, held)
-        rough = distance((maximum(blend(()), 0), 0), (0, outside * spacing))
-        trust = inverse_lerp_clamped(spacing, 1.5 * spacing, rough)
-        if self._endless:
-            beside = minimum(self._endless.distance(p), rough)
-            rough, trust = where(outside > 0, beside, rough), where(outside > 0, 1, trust)
+        spacing, outside = self._origin[-1], distance(local, clamped)
+        interpolated = distance((maximum(blend(()), 0), 0), (0, outside * spacing))
+        weight = inverse_lerp_clamped(spacing, 1.5 * spacing, interpolated)
+        if self._unbounded:
+            beside = minimum(self._unbounded.distance(p), interpolated)
+            interpolated, weight = (
+                where(outside > 0, beside, interpolated),
+                where(outside > 0, 1, weight),
+            )
         else:
-            trust = where((outside > 0) & (self._last[-1] == 0), 0, trust)
-        return lerp(branch(trust < 1, lambda: self.field.distance(p), 0), rough, trust)
+            weight = where((outside > 0) & (self._last[-1] == 0), 0, weight)
+        return lerp(branch(weight < 1, lambda: self.field.distance(p), 0), interpolated, weight)
 
 
-def _endless_parts(field: Field) -> Field | None:
-    """The likes of a floor, where they are plainly joined to the rest."""
+def _unbounded_parts(field: Field) -> Field | None:
+    """The unbounded operands, such as a floor, of a hard union that has bounded ones too."""
     root = field.root
     while isinstance(root, Paint):
         root = root.child
     if field.bounds({}).is_finite or not (type(root) is Union and root.is_hard):
         return None
     boxes = [(each, TreeBounds(each)) for each in root.operands]
-    endless = [
-        each
-        for each, extent in boxes
-        if not (extent.bounds({}).is_finite or extent.bounds({}).is_empty)
+    unbounded = [
+        each for each, tree in boxes if not (tree.bounds({}).is_finite or tree.bounds({}).is_empty)
     ]
-    return Field(Union(endless, np.array(0.0))) if 0 < len(endless) < len(boxes) else None
+    return Field(Union(unbounded, np.array(0.0))) if 0 < len(unbounded) < len(boxes) else None

@@ -18,7 +18,7 @@ BoundsLike: TypeAlias = Sequence[ArrayLike] | NDArray[Any]
 
 
 def corners(owner: str, dim: int, bounds: BoundsLike) -> tuple[NDArray[Any], NDArray[Any]]:
-    """A user's (lo, hi) as two vectors."""
+    """Checks a user's `bounds=`, and gives lo and hi as two vectors."""
     try:
         lo, hi = (np.asarray(end, float) * np.ones(dim) for end in bounds)
     except (TypeError, ValueError):
@@ -30,7 +30,7 @@ def corners(owner: str, dim: int, bounds: BoundsLike) -> tuple[NDArray[Any], NDA
 
 
 def finite_corners(owner: str, dim: int, bounds: BoundsLike) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Of a box that has a volume."""
+    """The same as `corners`, but the box must be finite and have a volume."""
     lo, hi = corners(owner, dim, bounds)
     if not (np.isfinite([lo, hi]).all() and (lo < hi).all()):
         raise ValueError(f"{owner}: bounds must be finite, with lo < hi, got {lo} to {hi}")

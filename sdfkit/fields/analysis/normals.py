@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ...formula import Formula
 from ...lang.control import loop
 from ...lang.derivative import value_and_gradient
-from ...lang.hints import Float, Vec
+from ...lang.hints import Float, Int, Vec
 from ...lang.value import as_value
 from ...math.elementary import maximum, to_float, where
 from ...math.vectors import length, max_component, normalize_or
@@ -15,31 +15,36 @@ from ..field import Field
 _NUDGE = 2.0**-18  # of the point's own size: a few dozen roundings in float32
 
 
-class Slope(NamedTuple):
+class Linearization(NamedTuple):
+    """A field's value and gradient at a point."""
+
     distance: Float
     normal: Vec
-    steepness: Float
+    slope: Float  # the gradient's length
 
 
-def slope(field: Field) -> Formula[..., Slope]:
+def linearization(field: Field) -> Formula[..., Linearization]:
+    """Where the gradient vanishes, the formula tries again at a point just above, then beside."""
     up, right = (0, 1, 0)[: field.dim], (1, 0, 0)[: field.dim]
     # On an axis or at a centre, terms of the gradient vanish. An exact field's must have length 1.
-    least = 0.999 if field.root.quality == "exact" else 1e-6
+    min_slope = 0.999 if field.root.quality == "exact" else 1e-6
 
-    def scene_slope(p: Vec) -> Slope:
+    def scene_linearization(p: Vec) -> Linearization:
         """The distance, the unit normal and the gradient's length. At a centre the normal is +y."""
 
-        def look(attempt: Any, distance: Float, gradient: Vec) -> tuple[Float, Vec]:
+        def try_gradient(attempt: Int, distance: Float, gradient: Vec) -> tuple[Float, Vec]:
             size = maximum(maximum(max_component(abs(p)), abs(distance)), 1e-9)
             nudge = where(attempt == 1, up, right) * (size * _NUDGE * to_float(attempt > 0))
-            value, found = value_and_gradient(field.distance, p + nudge)
-            return where(attempt == 0, value, distance), found
+            value, result = value_and_gradient(field.distance, p + nudge)
+            return where(attempt == 0, value, distance), result
 
         zero = as_value((0,) * field.dim)
-        distance, gradient = loop(3, look, 0, zero, until=lambda _, found: length(found) > least)
-        return Slope(distance, normalize_or(gradient, up), length(gradient))
+        distance, gradient = loop(
+            3, try_gradient, 0, zero, until=lambda _, result: length(result) > min_slope
+        )
+        return Linearization(distance, normalize_or(gradient, up), length(gradient))
 
-    return field.formula(scene_slope)
+    return field.formula(scene_linearization)
 
 
 def _named(field: Field, quantity: str, compute: Callable[[Vec], Any]) -> Formula[..., Any]:
@@ -60,4 +65,4 @@ def gradient_at(field: Field) -> Formula[..., Any]:
 
 
 def normal_at(field: Field) -> Formula[..., Any]:
-    return _named(field, "normal", lambda p: field.derived(slope)(p).normal)
+    return _named(field, "normal", lambda p: field.derived(linearization)(p).normal)
