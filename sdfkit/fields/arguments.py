@@ -11,8 +11,9 @@ from ..backends.runner import Runner
 from ..lang import build
 from ..lang.function import Function
 from ..lang.graph import Graph, Routine, Symbol
-from ..lang.hints import Hint, Vec
+from ..lang.hints import Family, Hint, Vec
 from ..lang.inputs import Derived, Input, Param, Settings, Table, params_by_name
+from ..lang.opcodes import Op
 from ..lang.scope import untraced
 from ..lang.types import DOUBLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
@@ -28,13 +29,13 @@ def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
     """
     assert isinstance(hint, Hint)
     type = hint.type
-    if hint.family == "rows" and isinstance(given, list | tuple | Value):
+    if hint.family is Family.ROWS and isinstance(given, list | tuple | Value):
         type = type._replace(rows=len(given), is_computed=not isinstance(given, Table))
     if is_symbolic(given) or (type.rows and any(map(is_symbolic, given))):
         node = build.coerce(given, type, f"{owner}: {name}")
-        if node.op != "constant":
+        if node.op is not Op.CONSTANT:
             return given if isinstance(given, Param) and given.node is node else Value(node)
-        given = np.reshape(node.attr, type.shape)
+        given = np.reshape(node.numbers, type.shape)
     array, type = read_argument(owner, name, hint, given)
     if array.shape != type.shape and not type.rows:
         wanted = f"one vector of {type.size}" if type.shape else "one number"
@@ -108,7 +109,7 @@ class Expressions:
         self._nodes = list(dict.fromkeys(each.node for each in arguments if not is_fixed(each)))
         results = [row for node in self._nodes for row in (node.args if node.type.rows else [node])]
         self._graph = Graph([], results)
-        free = tuple(node for node in self._graph.nodes if node.op == "variable")
+        free = tuple(node for node in self._graph.nodes if node.op is Op.VARIABLE)
         self._routine = Routine("this shape", "", self._graph, free, tuple, False)
         self._runner: Runner | None = None
 

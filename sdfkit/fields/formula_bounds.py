@@ -17,6 +17,7 @@ from ..lang.graph import Routine
 from ..lang.hints import Float, Vec
 from ..lang.inputs import Settings, fingerprint, params_by_name
 from ..lang.interval import value_range
+from ..lang.opcodes import Op
 from ..math.vectors import length
 from ..support.memo import Latest
 from .box import Box, Vector
@@ -58,7 +59,7 @@ class FormulaAnalysis:
         slow.
         """
         nodes = () if self._tree else flatten(self.routine.graph).nodes
-        is_rough = any(node.op == "loop" or node.type.kind in ("int", "uint") for node in nodes)
+        is_rough = any(node.op is Op.LOOP or node.type.kind in ("int", "uint") for node in nodes)
         return not (is_rough or self._tree)
 
     def region(self, settings: Settings) -> Box:

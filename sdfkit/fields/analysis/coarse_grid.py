@@ -4,16 +4,13 @@ Pruning helps least where many parts are about equally far. Rays and shadows spe
 steps there, and need no exact value.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.inputs import Derived, Settings
 from ...lang.tables import column, table_type
-from ...lang.types import Type, vector
-from ...lang.value import Value
+from ...lang.types import vector
 from ...math.elementary import clamp, floor, maximum, minimum, rint, to_int, where
 from ...math.interpolation import inverse_lerp_clamped, lerp
 from ...math.vectors import distance, dot
@@ -46,6 +43,10 @@ def _pruned_sooner(field: Field) -> Field:
     return Field(field.root, many_parts=_MANY_PARTS_FOR_RAYS)
 
 
+class _SampleTable(Derived):
+    is_heavy = True
+
+
 class CoarseGrid:
     """The samples around a field's finite parts. They are taken again when a Param changes."""
 
@@ -53,13 +54,10 @@ class CoarseGrid:
         self.field, dim = field, field.dim
         self._unbounded = _unbounded_parts(field)
 
-        def derived_input(name: str, type: Type, compute: Callable[[Settings], Vector]) -> Value:
-            return Derived(name, type, compute, field.params.values()).read()
-
-        self._origin = derived_input("coarse_origin", vector(dim + 1), self._corner_and_spacing)
-        self._last = derived_input("coarse_last", vector(dim + 1), self._last_index_and_is_bounded)
-        self._values = derived_input("coarse", table_type(1), self._sample)
-        self._values.node.attr.is_heavy = True
+        params, row = field.params.values(), vector(dim + 1)
+        self._origin = Derived("coarse_origin", row, self._corner_and_spacing, params).read()
+        self._last = Derived("coarse_last", row, self._last_index_and_is_bounded, params).read()
+        self._values = _SampleTable("coarse", table_type(1), self._sample, params).read()
 
     def _box(self, settings: Settings) -> Box:
         box = self.field.bounds(settings, finite_parts=True)

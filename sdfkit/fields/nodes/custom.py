@@ -12,6 +12,7 @@ from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.inputs import Settings
 from ...lang.interval import value_range
 from ...lang.types import FLOAT
+from ...lang.value import Value
 from ...math.elementary import clamp, maximum, minimum, where
 from ...math.vectors import distance, length, max_component
 from ..arguments import PointFormula, is_fixed, precomputed, trace_point_formula
@@ -28,7 +29,7 @@ _DEPTH_MARGIN = 1.5  # a safety factor on the lowest value that was sampled
 
 def _analyzed(
     owner: str, formula: PointFormula, dim: int, box: Box | None = None
-) -> tuple[FormulaAnalysis, list[Any]]:
+) -> tuple[FormulaAnalysis, list[Value]]:
     routine, params = trace_point_formula(owner, formula, dim)
     if routine.graph.results[0].type != FLOAT:
         raise ValueError(
@@ -53,8 +54,8 @@ class Implicit(Node):
         self.quality = "estimate" if lipschitz is None else "bound"
         self.is_lipschitz = lipschitz is not None
         self.has_safe_step = lipschitz is None and self.analysis.has_tight_ranges
-        self.param_names = [each.node.attr.name for each in params]
-        inputs = [each.node.attr for each in params]
+        self.param_names = [each.node.input.name for each in params]
+        inputs = [each.node.input for each in params]
         region: list[Any] = []
         if lipschitz is None:
             lipschitz = precomputed("slope", partial(_estimated_lipschitz, self.analysis), inputs)
@@ -151,8 +152,8 @@ class Displace(Node):
         self.analysis, params = _analyzed("displace", formula, child.dim)
         self.best_quality = "estimate" if lipschitz is None else "bound"
         field = Field(child)
-        inputs = [*field.params.values(), *(each.node.attr for each in params)]
-        own = {each.node.attr.name for each in params}
+        inputs = [*field.params.values(), *(each.node.input for each in params)]
+        own = {each.node.input.name for each in params}
         limits = precomputed("limits", partial(_depth_and_slope, self.analysis, field, own), inputs)
         if lipschitz is None:
             lipschitz = np.array(limits[1]) if is_fixed(limits) else limits.y

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...formula import Formula
 from ...lang.function import Parameter
-from ...lang.hints import Vec
+from ...lang.hints import Family, Vec
 from ..arguments import is_fixed
 from ..box import Box
 from ..node import Node, Quality, Sample
@@ -58,7 +58,9 @@ class Primitive(Node):
         ):
             self.quality = "bound"
         self.is_lipschitz = self.quality != "estimate"
-        self.tables = [i for i, each in enumerate(kind.parameters) if each.hint.family == "rows"]
+        self.tables = [
+            i for i, each in enumerate(kind.parameters) if each.hint.family is Family.ROWS
+        ]
 
     @property
     def recipe(self) -> object:

@@ -16,6 +16,7 @@ from ...lang.function import call
 from ...lang.graph import ExprNode, Graph, Routine, reachable, variable
 from ...lang.hints import Float, Vec, Vec2
 from ...lang.interval import value_range
+from ...lang.opcodes import Op
 from ...lang.types import FLOAT
 from ...lang.value import Value, as_value
 from ...math.construct import vec2
@@ -27,6 +28,7 @@ from .pruned import MANY_PARTS, PrunedTree
 
 _MAX_TEMPLATES = 64  # with more kinds of term, little code would be shared
 _MAX_TERM_NODES = 200
+_LINEAR_OPS = (Op.ADD, Op.SUBTRACT, Op.MULTIPLY)
 
 
 class _UnsuitableError(Exception):
@@ -63,19 +65,17 @@ class Term(Node):
 
 def _linear_step(node: ExprNode) -> tuple[ExprNode, float, float] | None:
     """(x, a, b), if the node is a * x + b for constants a and b."""
-    if node.op == "negate":
+    if node.op is Op.NEGATE:
         return node.args[0], -1, 0
-    if node.op not in ("add", "subtract", "multiply"):
+    if node.op not in _LINEAR_OPS:
         return None
-    for index, (fixed, other) in enumerate((node.args[::-1], node.args)):
-        if fixed.op == "constant":
-            number, sign = fixed.attr[0], 1 if index else -1
-            steps = {
-                "add": (1, number),
-                "subtract": (-sign, sign * number),
-                "multiply": (number, 0),
-            }
-            return other, *steps[node.op]
+    left, right = node.args
+    for constant, x, sign in ((right, left, 1), (left, right, -1)):
+        if constant.op is Op.CONSTANT:
+            number = constant.numbers[0]
+            if node.op is Op.MULTIPLY:
+                return x, number, 0
+            return (x, 1, number) if node.op is Op.ADD else (x, sign, -sign * number)
     return None
 
 
@@ -111,7 +111,7 @@ class MinMaxTree:
         flat = flatten(routine.graph)
         term_counts: dict[ExprNode, int] = {}
         for node in flat.nodes:
-            if node.type == FLOAT and node.op in ("min", "max"):
+            if node.type == FLOAT and node.op in (Op.MIN, Op.MAX):
                 term_counts[node] = sum(term_counts.get(arg, 1) for arg in node.args)
             elif node.type == FLOAT and (step := _linear_step(node)) and step[0] in term_counts:
                 term_counts[node] = term_counts[step[0]]
@@ -137,7 +137,7 @@ class MinMaxTree:
 
     def _join(self, node: ExprNode, scale: float, offset: float) -> Any:
         sides = (yield node.args[0], (scale, offset)), (yield node.args[1], (scale, offset))
-        return (Union if (node.op == "min") == (scale > 0) else Intersection)(sides, np.array(0.0))
+        return (Union if (node.op is Op.MIN) == (scale > 0) else Intersection)(sides, np.array(0.0))
 
     def _term(self, result: ExprNode, scale: float, offset: float) -> Term:
         """Each use of a constant or Param becomes an argument, so like terms share code."""
@@ -145,20 +145,24 @@ class MinMaxTree:
         slots: dict[ExprNode, Any] = {node: f"axis {i}" for i, node in enumerate(self._point)}
 
         def slot(node: ExprNode) -> Any:
-            if node.type == FLOAT and (node.op == "constant" or node in self._inputs):
+            if node.type == FLOAT and (node.op is Op.CONSTANT or node in self._inputs):
                 numbers.append(
-                    Value(self._inputs[node]) if node in self._inputs else np.array(node.attr[0])
+                    Value(self._inputs[node]) if node in self._inputs else np.array(node.numbers[0])
                 )
                 return f"number {len(numbers) - 1}"
-            if node in self._inputs or node.op in ("loop", "read") or len(slots) > _MAX_TERM_NODES:
+            if (
+                node in self._inputs
+                or node.op in (Op.LOOP, Op.READ)
+                or len(slots) > _MAX_TERM_NODES
+            ):
                 raise _UnsuitableError
             return slots[node]
 
         steps: list[Any] = []
         for node in reachable([result], lambda _: False):
-            if node.op != "variable" and (node.op, node.type) != ("constant", FLOAT):
+            if node.op is not Op.VARIABLE and (node.op, node.type) != (Op.CONSTANT, FLOAT):
                 slots[node] = len(steps)
-                steps.append((node.op, node.type, tuple(map(slot, node.args)), node.attr))
+                steps.append((node.op, node.type, tuple(map(slot, node.args)), node.payload))
         structure = tuple(steps), slot(result)
         if structure not in self._templates:
             self._templates[structure] = self._build(*structure, len(numbers))
@@ -170,8 +174,8 @@ class MinMaxTree:
         names = [*(f"axis {i}" for i in range(self.dim)), *(f"number {i}" for i in range(count))]
         arguments = {name: variable(FLOAT, name) for name in names}
         nodes: dict[Any, ExprNode] = dict(arguments)
-        for index, (op, type, args, attr) in enumerate(steps):
-            nodes[index] = ExprNode(op, type, tuple(nodes[each] for each in args), attr)
+        for index, (op, type, args, payload) in enumerate(steps):
+            nodes[index] = ExprNode(op, type, tuple(nodes[each] for each in args), payload)
         return _routine("term", list(arguments.values()), nodes[result])
 
     def _outer_value(self, p_and_tree: Sequence[Any]) -> Float:
