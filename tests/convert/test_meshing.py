@@ -1,6 +1,9 @@
 """Meshes, outlines and textures, judged by trimesh and by closed forms."""
 
 import math
+import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -191,3 +194,17 @@ def test_the_command(tmp_path):
     assert "unbounded" in failed.stderr
     assert sdfkit("mesh", "b.py", "-o", "b.svg", "--bounds=-1,-1,1,1", cwd=tmp_path).returncode == 0
     assert_close(sk.load_svg(tmp_path / "b.svg").bounds, [(-1, -1), (1, 0)], 1e-6)
+
+
+def test_a_cropped_mesh_keeps_its_normals_through_pickling():
+    mesh = pickle.loads(pickle.dumps(sk.sphere(1).mesh(resolution=12, bounds=((-2, 0, -2), 2))))
+    radii = np.linalg.norm(mesh.vertices, axis=1)
+    on_cut, on_dome = radii < 0.8, mesh.vertices[:, 1] > 0.2
+    assert on_cut.any() and on_dome.any()
+    assert np.allclose(mesh.normals[on_cut], (0, -1, 0))
+    assert np.allclose(mesh.normals[on_dome], (mesh.vertices / radii[:, None])[on_dome])
+
+
+def test_numba_is_not_loaded_until_a_shape_is_converted():
+    program = "import sys, sdfkit; sdfkit.sphere(1)((1, 2, 3)); sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

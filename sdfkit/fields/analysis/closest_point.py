@@ -101,10 +101,14 @@ def nearest(field: Field) -> Formula[..., Nearest]:
         side = where(value < tolerance, -1, 1)
         search = _Search(field, p, value, side, tolerance, value >= maximum(within, tolerance))
 
-        def attempt(i: Int, start: Vec, pull: Float, is_new: Bool, *best: Any) -> tuple[Any, ...]:
-            """Projects the point a fraction `pull` from `start` to p. A pull of 0 ends it all."""
-            found = search.project(start * (1 - pull), start * pull)
-            is_better = (found[0] < best[0] - tolerance) | (i == 0)
+        def attempt(i: Int, start: Vec, pull: Float, is_new: Bool, *state: Any) -> tuple[Any, ...]:
+            """Projects the point a fraction `pull` from `start` to p, and plans the next try.
+
+            `is_new` says that `start` came from a probe, and not from sliding. A pull of 0 ends the
+            search.
+            """
+            best, found = _Projection(*state), search.project(start * (1 - pull), start * pull)
+            is_better = (found.distance < best.distance - tolerance) | (i == 0)
             gap, offset, normal = (
                 where(is_better, *pair) for pair in zip(found, best, strict=True)
             )
@@ -152,6 +156,12 @@ def closest_point(field: Field) -> Formula[..., Any]:
     return field.formula(closest_point)
 
 
+class _Projection(NamedTuple):
+    distance: Float  # from the query point, or FAR if the projection failed
+    offset: Vec  # of the result, from the query point
+    normal: Vec
+
+
 class _Search(NamedTuple):
     """The steps of the search for one query point p. Points are given as offsets from p."""
 
@@ -162,23 +172,20 @@ class _Search(NamedTuple):
     tolerance: Float
     is_far: Bool  # the caller needs no exact answer this far out
 
-    def project(self, target: Vec, start: Vec) -> tuple[Float, Vec, Vec]:
-        """Projects `target` onto the surface, starting from `target + start`.
-
-        It gives the result's distance from p, or FAR if it fails; the result; and the normal there.
-        """
+    def project(self, target: Vec, start: Vec) -> _Projection:
+        """Projects `target` onto the surface, starting from `target + start`."""
         side, tolerance, zero = self.side, self.tolerance, start * 0
         bias = where(side < 0, 2 * tolerance, 0)
 
         def iterate(
-            i: Int, at: Vec, projected: Vec, normal: Vec, phase: Int, *planes: Any
+            i: Int, at: Vec, surface_point: Vec, normal: Vec, phase: Int, *planes: Any
         ) -> tuple[Any, ...]:
-            here = self.field.derived(linearization)(self.p + target + at)
+            local = self.field.derived(linearization)(self.p + target + at)
             max_step = 4 * maximum(maximum(abs(self.value), tolerance), distance(at, zero))
-            estimate = clamp(here.distance / maximum(here.slope, 1e-6), -max_step, max_step)
-            projected = at - here.normal * where(self.is_far, here.distance, estimate)
+            estimate = clamp(local.distance / maximum(local.slope, 1e-6), -max_step, max_step)
+            surface_point = at - local.normal * where(self.is_far, local.distance, estimate)
             remaining = side * (estimate - bias)
-            toward = here.normal * -side
+            toward = local.normal * -side
             new = Plane(toward, dot(toward, at) + remaining)
             # A step through the surface shows that it is concave here, so the old planes are wrong.
             keeps = where(remaining < -tolerance / 2, 0, 1)
@@ -189,7 +196,7 @@ class _Search(NamedTuple):
             steps_short = (
                 (phase == _Phase.SHORT_STEPS.value) | (i == _CUTTING_STEPS) | (is_seam & (side > 0))
             )
-            short_step = at + toward * remaining * minimum(2 * here.slope, 1)
+            short_step = at + toward * remaining * minimum(2 * local.slope, 1)
             next_at = where(steps_short, short_step, next_at)
             has_converged = (abs(remaining) <= tolerance / 2) & (
                 distance(next_at, at) <= 30 * tolerance
@@ -200,19 +207,17 @@ class _Search(NamedTuple):
                 where(steps_short, _Phase.SHORT_STEPS.value, phase),
             )
             phase = where(has_converged | self.is_far, _Phase.CONVERGED.value, phase)
-            return next_at, projected, here.normal, phase, *new, *kept
+            return next_at, surface_point, local.normal, phase, *new, *kept
 
-        _, projected, normal, phase, *_ = loop(
+        _, surface_point, normal, phase, *_ = loop(
             _CUTTING_STEPS + _SHORT_STEPS,
             iterate,
             *(start, zero, zero, to_int(_Phase.CUTTING_PLANES.value), zero, 0, zero, 0),
-            until=lambda at, projected, normal, phase, *planes: phase >= _Phase.CONVERGED.value,
+            until=lambda at, surface_point, normal, phase, *planes: phase >= _Phase.CONVERGED.value,
         )
-        return (
-            where(phase == _Phase.CONVERGED.value, length(target + projected), FAR),
-            target + projected,
-            normal,
-        )
+        offset = target + surface_point
+        gap = where(phase == _Phase.CONVERGED.value, length(offset), FAR)
+        return _Projection(gap, offset, normal)
 
     def find_crossing(self, radius: Float) -> tuple[Vec, Float]:
         """Looks for a point on the other side of the surface that is nearer than `radius`.

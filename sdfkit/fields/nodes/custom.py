@@ -39,7 +39,7 @@ def _analyzed(
 
 
 class Implicit(Node):
-    """The shape where a formula is negative. Its field is that over its Lipschitz bound.
+    """The shape where a formula f is negative. Its field is f over f's Lipschitz bound.
 
     A box from the user crops the shape. If the slope keeps growing with distance, as a polynomial's
     does, the formula is evaluated only in a region around the shape, and extrapolated outside it.

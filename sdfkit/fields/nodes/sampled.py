@@ -156,12 +156,8 @@ class Contours(_Sampled):
         grids: NestedGrids,
         candidates: NDArray[np.int32],
     ) -> None:
-        self.edges, self.pseudonormals, self.grids, self.candidates = (
-            edges,
-            pseudonormals,
-            grids,
-            candidates,
-        )
+        self.edges, self.pseudonormals = edges, pseudonormals
+        self.grids, self.candidates = grids, candidates
         super().__init__(())
 
     def _edge_table(self) -> Value:
@@ -186,10 +182,10 @@ class Contours(_Sampled):
 
         def try_edge(i: Int, min_square: Float, nearest: Int) -> tuple[Float, Int]:
             index = candidates[first + i] if sampler.prune else i
-            square = dot(*[project(edges[index])[1]] * 2)
-            return where(square < min_square, square, min_square), where(
-                square < min_square, index, nearest
-            )
+            _, offset = project(edges[index])
+            square = dot(offset, offset)
+            is_nearer = square < min_square
+            return where(is_nearer, square, min_square), where(is_nearer, index, nearest)
 
         _, nearest = loop(count, try_edge, float("inf"), to_int(0))
         edge = edges[nearest]
@@ -197,15 +193,12 @@ class Contours(_Sampled):
         unsigned = sqrt(dot(offset, offset))
         if self.pseudonormals is None:
             return Sample(unsigned)
-        direction, pseudonormals = (
-            edge.zw - edge.xy,
-            self.derived(Contours._pseudonormal_table)[nearest],
-        )
+        direction = edge.zw - edge.xy
+        pseudonormals = self.derived(Contours._pseudonormal_table)[nearest]
         # Unlike the square root above, this has a gradient on the edge itself.
         line_distance = cross_2d(p - edge.xy, direction) / distance(direction, vec2(0))
-        vertex_distance = where(
-            dot(offset, where(t < 0.5, pseudonormals.xy, pseudonormals.zw)) < 0, -unsigned, unsigned
-        )
+        outward = where(t < 0.5, pseudonormals.xy, pseudonormals.zw)
+        vertex_distance = where(dot(offset, outward) < 0, -unsigned, unsigned)
         return Sample(where((t > 0) & (t < 1), line_distance, vertex_distance))
 
     def bounds(self, level: float) -> Box:

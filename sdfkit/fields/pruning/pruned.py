@@ -43,17 +43,11 @@ class _TapeTables:
 
     def __init__(self, pruned: "PrunedTree", settings: Settings) -> None:
         self.pruned, self.settings = pruned, settings
-        tree_bounds, interpreter = pruned.tree_bounds, pruned.interpreter
-        tape = (
-            Tape(tree_bounds.root, tree_bounds.numbers(settings))
-            if tree_bounds.root.is_live
-            else pruned.tape
-        )
+        tree, interpreter = pruned.tree_bounds, pruned.interpreter
+        tape = Tape(tree.root, tree.numbers(settings)) if tree.root.is_live else pruned.tape
         self.geometry = interpreter.geometry.pack(tape.geometry)
         self.material = interpreter.material.pack(tape.material)
-        self._octree = Octree.unrefined(
-            np.arange(len(tape.is_first)) * 2 + tape.is_first, tree_bounds.dim
-        )
+        self._octree = Octree.unrefined(np.arange(len(tape.is_first)) * 2 + tape.is_first, tree.dim)
         widths = tape.geometry[:, Column.K]
         self._max_k = np.array(widths[widths != UNUSED].max(initial=0))
         self._points_evaluated = self._cells_built = 0
@@ -103,15 +97,8 @@ class _TapeTables:
         rows, ends = self.geometry.astype(SINGLE), np.cumsum(count)
         size = min(ends[-1], _CODES_PER_BATCH + count.max())
         intervals, scratch = np.empty((size, 4), SINGLE), np.empty(size, np.int32)
-        cuts = np.unique(
-            [
-                0,
-                *np.searchsorted(
-                    ends, range(_CODES_PER_BATCH, ends[-1], _CODES_PER_BATCH), "right"
-                ),
-                len(count),
-            ]
-        )
+        batch_ends = range(_CODES_PER_BATCH, ends[-1], _CODES_PER_BATCH)
+        cuts = np.unique([0, *np.searchsorted(ends, batch_ends, "right"), len(count)])
         results = []
         for part in map(slice, cuts, cuts[1:]):
             part_ends = np.cumsum(count[part], dtype=np.int32)
@@ -125,13 +112,8 @@ class _TapeTables:
                 scratch,
             ]
             kept, ranges = self.pruned.simplifier.run(operands, SINGLE, "native", self.settings)
-            results.append(
-                (
-                    kept,
-                    scratch[concatenated_ranges(part_ends - kept, kept)],
-                    ranges * (self._root_scale / radius),
-                )
-            )
+            codes = scratch[concatenated_ranges(part_ends - kept, kept)]
+            results.append((kept, codes, ranges * (self._root_scale / radius)))
         return tuple(map(np.concatenate, zip(*results, strict=True)))
 
 
@@ -173,7 +155,7 @@ class PrunedTree:
             "materials", table_type(interpreter.material.width), lambda t, _: t.material
         )
         self._octree = table_input("cells", table_type(1, "int"), _TapeTables.octree)
-        self._unrefined = table_input("entries", table_type(1, "int"), lambda t, _: t.octree(0))
+        self._unrefined = table_input("full_tape", table_type(1, "int"), lambda t, _: t.octree(0))
         self._cube = table_input("cube", vector(root.dim + 1), lambda t, _: t.cube)
 
     @classmethod

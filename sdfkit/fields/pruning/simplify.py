@@ -14,7 +14,7 @@ would get through.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...lang.function import Function
 from ...lang.graph import Routine
@@ -29,7 +29,15 @@ from ..sampler import NOWHERE, Sampler
 from .interpreter import Instruction, Interpreter, StackStep
 
 _BLEND_MEMORY = 10  # in units of k: see above
-_EVERYTHING, _EMPTY = (-NOWHERE, NOWHERE), (1, -1)
+_EVERYTHING, _EMPTY = (-NOWHERE, NOWHERE), (1, -1)  # intervals
+
+
+class _GroupState(NamedTuple):
+    """One level of the backward pass's stack."""
+
+    window: Vec2
+    total: Int  # the number of codes that have been kept
+    limits: Vec2  # on the window, from the memory of smooth blends
 
 
 def _as_min(instruction: Instruction, ends: Vec2) -> Vec2:
@@ -82,16 +90,15 @@ def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
         )
 
         def step(from_end: Int, top: Sequence[Any], under: Sequence[Any]) -> StackStep:
-            """The stack holds the window, the number of codes kept, and limits on the window."""
             i = maximum(count - 1 - from_end, 0)
-            instruction, (window, total, limits) = fetch(i), top
+            instruction, (window, total, limits), outer = fetch(i), top, _GroupState(*under)
             recorded = [column(intervals, offset + i, slot) for slot in range(4)]
             running, operand, min_window = (
                 _as_min(instruction, vec2(each)) for each in (recorded[:2], recorded[2:], window)
             )
-            is_live = window.x <= window.y
+            is_needed = window.x <= window.y
             reach = minimum(running.y, min_window.y) + instruction.k
-            matters = is_live & (instruction.is_first | (operand.x < reach))
+            matters = is_needed & (instruction.is_first | (operand.x < reach))
             # A cutter without a material shows that of what it cuts, which must therefore stay.
             shows_through = instruction.keeps_color | instruction.keeps_finish
             ceiling = _ceiling(instruction, min_window, operand)
@@ -117,35 +124,26 @@ def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
             ) + to_int(stays)
             window = where(
                 instruction.is_first,
-                under[0],
+                outer.window,
                 where(instruction.ends_group, group_window, earlier_window),
             )
             kept_limits = where(
-                instruction.is_first, under[2], where(instruction.ends_group, _EVERYTHING, limits)
+                instruction.is_first,
+                outer.limits,
+                where(instruction.ends_group, _EVERYTHING, limits),
             )
             return StackStep(
-                [window, new_total, kept_limits],
+                _GroupState(window, new_total, kept_limits),
                 instruction.ends_group,
-                [earlier_window, total, limits],
+                _GroupState(earlier_window, total, limits),
                 instruction.is_first,
             )
 
         _, total, _ = interpreter.run(
-            after(count, ends.x, ends.y), [_EVERYTHING, to_int(0), _EVERYTHING], step
+            after(count, ends.x, ends.y), _GroupState(_EVERYTHING, to_int(0), _EVERYTHING), step
         )
         return total, ends
 
     floats, ints = table_type(interpreter.geometry.width), table_type(1, "int")
-    types = (
-        vector(interpreter.dim),
-        FLOAT,
-        INT,
-        INT,
-        INT,
-        FLOAT,
-        ints,
-        floats,
-        table_type(4),
-        ints,
-    )
-    return Function(simplify).trace(types)
+    per_cell = vector(interpreter.dim), FLOAT, INT, INT, INT
+    return Function(simplify).trace((*per_cell, FLOAT, ints, floats, table_type(4), ints))
