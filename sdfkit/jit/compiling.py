@@ -12,10 +12,12 @@ from numba.core import event
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.extending import overload
 
 from . import cache as kernel_cache
 from .lock import cancellation_point, compiler_lock
 from .records import numba_type
+from .registers import kernel_only
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -26,6 +28,13 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 def helper(function: F) -> F:
     """A function that only kernels and other helpers can call. It is inlined into them."""
     return numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+
+
+def generated_helper(name: str, generate: Callable[[], Callable[..., Any]]) -> Callable[..., Any]:
+    """A helper whose Python function is made by `generate`, once a kernel's compile needs it."""
+    function = kernel_only(name)
+    overload(function, {"forceinline": True, **_OPTIONS}, strict=False)(lambda *_: generate())
+    return function
 
 
 class kernel:

@@ -80,6 +80,7 @@ for _operators, _instruction in (
         )
 define(operator.mul, Vec, Vec, Real)(_scaled)
 define(operator.imul, Vec, Vec, Real)(_scaled)
+define(operator.mul, Vec, Real, Vec)(lambda builder, factor, v: _scaled(builder, v, factor))
 for _operator in (operator.truediv, operator.itruediv):
     define(_operator, Vec, Vec, Real)(lambda b, v, x: _scaled(b, v, b.fdiv(_DOUBLE(1), x)))
 define(operator.neg, Vec, Vec)(lambda builder, v: builder.fneg(v))
@@ -134,6 +135,17 @@ def minimum(builder: Any, a: Any, b: Any) -> Any:
 def maximum(builder: Any, a: Any, b: Any) -> Any:
     """Per component. Where either is NaN it gives b's."""
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@new_function(Real, types.boolean, Real, Real)
+def select(builder: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """Chooses with a mask. Unless told not to, LLVM would branch around a costly operand."""
+    chosen = builder.select(condition, if_true, if_false)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+define(select, Vec, types.boolean, Vec, Vec)(ir.IRBuilder.select)
 
 
 @new_function(Vec, Vec)

@@ -4,11 +4,16 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from helpers import assert_close, uniform
+from helpers import assert_close, run, uniform
 from scipy.spatial.transform import Rotation
 
+import sdfkit as sk
 from sdfkit import kernels as k
 from sdfkit.kernels import Mat, Record, Rows, Vec, kernel
+from sdfkit.kernels.inlining import VEC3, inlined
+from sdfkit.lang.types import FLOAT
+from sdfkit.math.rotation_vectors import rotation_from_vector
+from sdfkit.math.triangles import project_on_triangle
 
 
 class Case(Record):
@@ -108,3 +113,48 @@ def test_matrices():
     assert_close(evaluate("cofactors", p, *columns), adjugates)  # its columns are their rows
     expected = m + 3 * p[:, :, None] * p[:, None]
     assert_close(evaluate("with_outer", p, *columns), expected.transpose(0, 2, 1))
+
+
+@sk.function
+def _assorted(p: sk.Vec3, q: sk.Vec3, t: sk.Float) -> sk.Vec3:
+    """Every kind of node that a kernel can inline."""
+    halved = sk.loop(9, lambda i, v: v / 2 + i, p * 9, until=lambda v: v.x < 1)
+    mixed = sk.lerp(p.zxy, sk.maximum(q, 0.2), t) + sk.vec3(p.x, p.z, t) / q - sk.vec3(t) + 1
+    return halved + sk.where(t > 0, abs(mixed), t * sk.cross(-p, q)) * sk.sin(q) + (1, 2, 3)
+
+
+_assorted_in_kernel = inlined(_assorted, VEC3, VEC3, FLOAT)
+
+
+@kernel
+def _run_assorted(cases: Rows[Case]) -> None:
+    for case in cases:
+        case.unit = _assorted_in_kernel(case.p, case.a, case.clamped)
+
+
+def test_an_inlined_formula_gives_what_numpy_does():
+    (p, q), t, cases = uniform(-1, 1, 2, 200, 3), uniform(-1, 1, 200, seed=1), k.allocate(Case, 200)
+    cases["p"], cases["a"], cases["clamped"] = k.padded(p), k.padded(q), t
+    _run_assorted(cases)
+    assert_close(cases["unit"], k.padded(_assorted(p, q, t, backend="numpy")))
+
+
+def test_a_formula_that_cannot_be_inlined_is_named():
+    planar = inlined(sk.function(lambda p: sk.length(p.xy)), VEC3)
+
+    @kernel
+    def measure() -> float:
+        return planar(k.splat(1))
+
+    with pytest.raises(TypeError, match="cannot be inlined in a kernel: it uses vectors other"):
+        measure()
+
+
+def test_the_formulas_behind_the_helpers_run_on_every_back_end(route):
+    p, a, b, c = uniform(-1, 1, 4, 50, 3)
+    expected = list(map(nearest_by_least_squares, p, a, b, c))
+    assert_close(run(route, project_on_triangle, p, a, b, c), expected, route)
+    turns = p * np.logspace(-6, 0.5, 50)[:, None]
+    assert_close(
+        run(route, rotation_from_vector, turns), Rotation.from_rotvec(turns).as_matrix(), route
+    )
