@@ -1,4 +1,15 @@
-"""Particles and rigid bodies. `world.py` is the interface, and `engine.py` takes the steps.
+"""Particles and rigid bodies. Start at `Simulation.step`, which lists the stages of a step.
 
-A 2D world is a 3D one in which z is 0 and bodies turn only about z.
+world.py       `World`, the public facade
+api/           the rest of what users call: it validates arguments, and holds no kernels
+snapshot.py    the read-only picture of a world that renderers draw
+simulation.py  owns all state, and steps it
+solver/        integration, contact impulses, constraint iterations, islands and sleep
+collision/     broad phase, narrow phase and continuous collision detection
+constraints/   the position constraints: distances, formulas, joints and grabs
+storage/       the arrays of particles, bodies and contacts
+geometry/      what is computed once for a shape: mass, proxy spheres and SDF queries
+
+A 2D world is a 3D one in which z is 0 and bodies turn only about z. Throughout, `h` is the
+length of a substep, and a "body" may be static, kinematic or dynamic.
 """

@@ -1,314 +1,343 @@
-"""A world's whole state, and its step."""
+"""`Simulation`: a world's whole state, the edits that affect several parts of it, and its step."""
 
-from typing import Any
+import copy
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels import Array, allocate, as_floats, padded
-from ..kernels.hash_table import table_of
+from ..kernels import Array, padded
 from ..lang.inputs import Input, Settings, check_settings, params_by_name
-from .collision.narrow_phase import Manifolds
-from .collision.particle_body import Touches
-from .collision.particle_particle import Pairs
-from .constraints.constraint_set import Constraints
+from .collision.ccd import max_recollide_rate
+from .collision.detector import CollisionDetector
+from .constraints.constraint_set import ConstraintSet
 from .solver import contact_solver, integrate
-from .solver.contact_pool import MANIFOLD, Pool
-from .solver.depenetration import recover, satisfy
-from .solver.islands import doze, guard, refit
-from .storage.bodies import Solids
-from .storage.particles import Particles
-from .storage.records import BALL, DYNAMIC, GONE, Pace
+from .solver.constraint_solver import ConstraintSolver, SolverMethod
+from .solver.contact_solver import ContactPass
+from .solver.depenetration import depenetrate
+from .solver.inverse_kinematics import measure_residual, satisfy_constraints
+from .solver.islands import update_sleep
+from .storage.bodies import BodyDefinition, Placement
+from .storage.records import StateView
+from .storage.state import SimulationState
 
 _SUBSTEPS, _SUBSTEPS_OF_LOOSE_BODIES = 24, 8
-_PASSES_FOR_A_SHOCK = 16
+_RESTITUTION_THRESHOLD = 1.5  # times the speed that gravity gives in one step
+_JOINT_TOLERANCE = 1e-6  # to which joints are mended after a teleport
+
+# Shares of a manifold's useful life that the fastest body uses up in one substep.
+_SWEEP_FROM = 0.1  # from this on, fast bodies are swept against the colliders
+_IMPACTS_FROM = 0.25  # and from this on, hard impacts are looked for
+
+_NO_IMPACTS = np.zeros(0, np.int64)
+_BIASED, _RELAXING = int(ContactPass.BIASED), int(ContactPass.RELAXING)
 
 
-class Engine:
-    """It holds no callbacks and no handles, so a deep copy of it is a snapshot."""
+class SimulationOptions(NamedTuple):
+    """As `World` describes them."""
 
-    def __init__(self, dim: int) -> None:
-        self.dim, self.time, self.backlog = dim, 0.0, 0.0
-        self.gravity, self.dt = np.zeros(dim), 1 / 60
-        self.substeps: int | None = None
-        self.iterations, self.solver, self.sleep, self.tethers = 1, "xpbd", True, True
-        self.tolerance: float | None = None
+    dt: float
+    substeps: int | None
+    iterations: int
+    tolerance: float | None
+    solver: SolverMethod
+    tethers: bool
+    sleep: bool
+
+
+class Simulation:
+    """It holds no callbacks and no handles, so a deep copy of it saves the whole state."""
+
+    def __init__(self, dim: int, options: SimulationOptions, gravity: Array) -> None:
+        self.options, self.gravity = options, gravity
+        self.time = 0.0
+        self.accumulator = 0.0  # real time that has passed, but is too short for a step
         self.params: dict[str, Any] = {}
-        self.particles = Particles(dim)
-        self.solids = Solids(dim)
-        self.constraints = Constraints(dim)
-        self.pairs, self.touches, self.manifolds = Pairs(), Touches(), Manifolds()
-        self.paces = allocate(Pace, 1)
-        self.unjoined: dict[int, int] = {}  # by joint, the key of a pair that never collides
-        self.is_rewired = True  # particles, pins, constraints or settings have changed
-        self.is_disturbed = True  # something was added, moved or pushed
-        self.is_torn = False  # a jointed body was moved
-        self.is_bouncy = self.has_rolling = self.is_recovering = False
-        self._is_cold = False  # there are new bodies, whose contacts have no impulses to start from
-        self._hurry = 0.0  # how often a second the fastest body outruns its contacts
+        self.state = SimulationState(dim)
+        self.particles, self.bodies = self.state.particles, self.state.bodies
+        self.constraints = ConstraintSet()
+        self.collision = CollisionDetector(self.state, options.dt)
+        self._constraint_solver = self._new_constraint_solver()
+        self._prepared_for: object = None  # the versions of what the solvers were set up for
+        self._h = options.dt  # the length of a substep
+        self._may_overlap = True  # something was placed, so there may be initial penetration
+        self._has_displaced_joint = False  # a body with a joint was teleported
+        self._has_cold_contacts = False  # a body is new, so its contacts have no warm start
+        self._recollide_rate = 0.0  # how often a second the fastest body outruns its contacts
 
-    @property
-    def movers(self) -> Any:
-        own = self.particles
-        return (
-            own.positions,
-            own.velocities,
-            own.weights,
-            own.traits,
-            self.solids.table,
-            self.paces,
-            own.radii,
+    def step(self) -> None:
+        settings = self.settings(self.time + self.options.dt)
+        self._prepare(settings)
+        self._mend_joints()
+        self._begin_kinematic_moves(settings)
+        self._collide_bodies(settings, self.options.dt)
+        self._depenetrate()
+        manifold_age = 0.0
+        for _ in range(self.substeps):
+            if manifold_age and (manifold_age + self._h) * self._recollide_rate > 1:
+                self._collide_bodies(settings, 0.0)
+                manifold_age = 0.0
+            self._substep(settings)
+            manifold_age += self._h
+        self._end_step()
+
+    def _substep(self, settings: Settings) -> None:
+        view = self.state.view
+        impacts = self._find_impacts(view)
+        self._integrate_velocities(view)
+        self._solve_constraints(view)
+        self._solve_contacts(view, impacts)
+        self.collision.update_particle_pairs(view)
+        previous_positions = self._integrate_positions(view)
+        view = self.state.view
+        self._stop_tunnelling(settings)
+        self.collision.update_particle_contacts(view, previous_positions, self._h, self._h)
+        self._relax_contacts(view, impacts)
+
+    # The stages, in their order.
+
+    def _prepare(self, settings: Settings) -> None:
+        """Sets the solvers up again, if particles, pins, constraints or gravity have changed."""
+        particles, constraints = self.particles, self.constraints
+        versions = particles.version, constraints.version, self.bodies.dynamic_count > 0
+        if versions != self._prepared_for:
+            self._h = self.options.dt / self.substeps
+            self._set_context()
+            particles.prepare(self._h)
+            self._constraint_solver = self._new_constraint_solver()
+            sticks, corners = constraints.sticks, constraints.colliding_corners
+            self.collision.particle_particle.register(particles, sticks.ends, sticks.low)
+            thick_corners = corners[particles.radii[corners].all(axis=1)]
+            self.collision.particle_body.register(len(particles), thick_corners)
+            self.collision.broad_phase.exclude(constraints.excluded_pairs)
+            self._prepared_for, self._may_overlap = versions, True
+        self.state.context["has_restitution"] = self._has_restitution
+        self._constraint_solver.bind(settings)
+
+    def _set_context(self) -> None:
+        context, gravity = self.state.context, float(np.linalg.norm(self.gravity))
+        softness = contact_solver.contact_softness(self._h, self.bodies.dynamic_count > 0)
+        context["dim"], context["gravity"] = self.state.dim, padded(self.gravity)
+        context["h"], context["horizon"] = self._h, self.options.dt
+        context["bias_rate"], context["mass_scale"] = softness.bias_rate, softness.mass_scale
+        context["rest_penetration"] = gravity / softness.angular_frequency**2
+        context["restitution_threshold"] = _RESTITUTION_THRESHOLD * gravity * self.options.dt
+
+    def _new_constraint_solver(self) -> ConstraintSolver:
+        return ConstraintSolver(
+            self.constraints, self.state, self.options.solver, self.options.tethers
         )
 
-    @property
-    def pools(self) -> tuple[Pool, ...]:
-        """Walls come last, so that they have the last word."""
-        return self.pairs.pool, self.manifolds.pool, self.touches.pool
+    def _mend_joints(self) -> None:
+        """What is joined to a teleported body follows it, and gains no speed from that."""
+        if self._has_displaced_joint:
+            self._has_displaced_joint = False
+            satisfy_constraints(
+                self.state, self._constraint_solver, _JOINT_TOLERANCE, seek_goals=False
+            )
+
+    def _begin_kinematic_moves(self, settings: Settings) -> None:
+        """Gives moved pins and colliders the velocities that take them to their targets."""
+        self._may_overlap |= self.particles.begin_step(self.options.dt)
+        self._recollide_rate = 0.0
+        if not self.bodies.info:
+            return
+        self.bodies.place_new_colliders(self.settings(self.time))
+        if self.bodies.begin_step(self.options.dt, settings):
+            self.collision.invalidate_body_contacts()
+            self.bodies.restart_sleep_timer(slice(None))
+            self._may_overlap = True
+        self.collision.bind_particle_queries(settings)
+        self._recollide_rate = max_recollide_rate(self.bodies.table)
+
+    def _collide_bodies(self, settings: Settings, elapsed: float) -> None:
+        """The broad phase, the narrow phase between bodies, and sleep."""
+        if not self.bodies.info:
+            return
+        view, horizon = self.state.view, 1 / (self._recollide_rate + 1e-9)
+        self.state.context["horizon"] = min(max(horizon, self._h), self.options.dt)
+        self.collision.update_pairs(view)
+        if self.bodies.dynamic_count:
+            self.collision.update_manifolds(view, settings)
+            if self.options.sleep:
+                self._update_sleep(view, elapsed)
+            self.collision.narrow_phase.pack_awake(view)
+
+    def _update_sleep(self, view: StateView, elapsed: float) -> None:
+        narrow_phase, joined = self.collision.narrow_phase, self.constraints.joined_bodies.ravel()
+        self.bodies.restart_sleep_timer(self.constraints.sleepless_bodies)
+        parents = np.empty(len(self.bodies.table), np.int64)
+        update_sleep(view, narrow_phase.manifolds, narrow_phase.used, joined, parents, elapsed)
+
+    def _depenetrate(self) -> None:
+        if not self._may_overlap:
+            return
+        self._collide_particles_in_place()
+        self.particles.clear_placed()
+        self._has_cold_contacts = self.bodies.clear_placed()
+        self._may_overlap = depenetrate(
+            self.state,
+            self.collision.active_pools,
+            self._constraint_solver,
+            self.options.dt,
+            lambda: self._integrate_positions(self.state.view),
+        )
+        if self._may_overlap:
+            self._collide_particles_in_place()
+
+    def _collide_particles_in_place(self) -> None:
+        """Finds the particles' contacts as things stand, and sweeps no move that led there."""
+        self.bodies.forget_motion()
+        self.collision.update_particle_contacts(
+            self.state.view, self.particles.positions, self._h, 0.0
+        )
+
+    def _find_impacts(self, view: StateView) -> Array:
+        """Prepares restitution. Gives the packs of body-body contacts that need more passes."""
+        impacts = _NO_IMPACTS
+        if self._has_restitution or self._recollide_rate * self._h > _IMPACTS_FROM:
+            impacts = contact_solver.prepare_restitution(self.collision.active_pools, view)
+        if self._has_cold_contacts:
+            self._has_cold_contacts = False
+            impacts = np.arange(self.collision.narrow_phase.pool.pack_count)
+        return impacts
+
+    def _integrate_velocities(self, view: StateView) -> None:
+        particles = self.particles
+        if len(view.positions):
+            integrate.integrate_particle_velocities(
+                view, particles.drag_factors, particles.forces, particles.predicted
+            )
+        if self.bodies.info:
+            integrate.integrate_body_velocities(view)
+
+    def _solve_constraints(self, view: StateView) -> None:
+        if self._constraint_solver.is_active:
+            self._constraint_solver.solve(view, self.options.iterations, self.options.tolerance)
+
+    def _solve_contacts(self, view: StateView, impacts: Array) -> None:
+        pools, between_bodies = self.collision.active_pools, self.collision.narrow_phase.pool
+        # The warm start follows the constraints. Before them, they would spread the impulse of a
+        # past impact to places where no contact can take it back.
+        for pool in pools:
+            contact_solver.warm_start(pool.batch, view)
+        iterations = self.options.iterations if self.options.tolerance is None else 1
+        contact_solver.solve_contacts(pools, view, _BIASED, iterations)
+        if between_bodies.pack_count:
+            contact_solver.solve_impacts(between_bodies, view, _BIASED, impacts)
+            contact_solver.advance_contacts(between_bodies.batch, view)
+
+    def _integrate_positions(self, view: StateView) -> Array:
+        """Gives the positions that the particles had before."""
+        if len(view.positions):
+            integrate.predict_particles(view, self.particles.predicted)
+        if self.bodies.info:
+            self._recollide_rate = integrate.integrate_body_positions(view)
+        return self.particles.accept_predicted()
+
+    def _stop_tunnelling(self, settings: Settings) -> None:
+        if self._recollide_rate * self._h > _SWEEP_FROM:
+            self.collision.stop_tunnelling(settings)
+
+    def _relax_contacts(self, view: StateView, impacts: Array) -> None:
+        between_bodies = self.collision.narrow_phase.pool
+        contact_solver.solve_contacts(self.collision.active_pools, view, _RELAXING, 1)
+        if between_bodies.pack_count:
+            contact_solver.solve_impacts(between_bodies, view, _RELAXING, impacts)
+            if self.bodies.has_rolling_resistance:
+                contact_solver.apply_rolling_resistance(between_bodies.batch, view)
+
+    def _end_step(self) -> None:
+        self.particles.end_step()
+        if self.bodies.info:
+            self.bodies.end_step()
+        self.time += self.options.dt
+
+    # Edits that concern more than one part of the state.
+
+    def set_gravity(self, gravity: Array) -> None:
+        self.gravity, self._prepared_for = gravity, None
+        self.bodies.restart_sleep_timer(slice(None))
+
+    def move_particles(self, ids: Array, positions: Array, toss: bool) -> None:
+        free = self.particles.move(ids, positions, self.options.dt if toss else None)
+        if len(free):
+            self.collision.forget_particles(free)
+            self._may_overlap = True
+
+    def set_particle_velocities(self, ids: Array, velocities: Array) -> None:
+        self.particles.coordinates(self.particles.velocities)[ids] = velocities
+        self._may_overlap = True  # the contacts were found for the old velocities
+
+    def add_body(self, definition: BodyDefinition) -> int:
+        id = self.bodies.add(definition, self.settings(self.time))
+        self.collision.broad_phase.invalidate()
+        self._may_overlap = True
+        return id
+
+    def teleport_body(self, id: int, placement: Placement) -> None:
+        self.bodies.place(id, placement)
+        self._forget_contacts(id)
+        self._has_displaced_joint |= id in self.constraints.joined_bodies
+
+    def remove_body(self, id: int) -> None:
+        self.bodies.wake(id)
+        self._forget_contacts(id)
+        self.bodies.restart_sleep_timer(self.constraints.remove_body(id))
+        self.bodies.remove(id)
+
+    def _forget_contacts(self, id: int) -> None:
+        self.bodies.restart_sleep_timer(np.append(self.collision.forget_body(id), id))
+        self.bodies.mark_placed(id)
+        self._may_overlap = True
+
+    def solve_positions(self, tolerance: float) -> float:
+        """Inverse kinematics. Gives the largest error of a rigid constraint that is left."""
+        self._prepare(self.settings(self.time))
+        residual = satisfy_constraints(
+            self.state, self._constraint_solver, tolerance, seek_goals=True
+        )
+        self.particles.forget_motion()
+        self.particles.mark_placed(slice(None))
+        self.bodies.mark_placed(slice(None))
+        self.collision.forget_all()
+        self._may_overlap = True
+        return residual
+
+    # Queries.
+
+    def residual(self) -> float:
+        other = copy.deepcopy(self)
+        other._prepare(other.settings(other.time))
+        return measure_residual(other.state, other._constraint_solver)
 
     @property
-    def has_bodies(self) -> bool:
-        return self.solids.dynamic > 0
+    def substeps(self) -> int:
+        if self.options.substeps:
+            return self.options.substeps
+        constraints = self.constraints
+        is_tied = len(self.particles) or len(constraints.joints) or constraints.formula_groups
+        return _SUBSTEPS_OF_LOOSE_BODIES if self.bodies.dynamic_count and not is_tied else _SUBSTEPS
 
     @property
-    def substep_count(self) -> int:
-        are_loose = not (
-            len(self.particles) or len(self.constraints.joints) or self.constraints.equations
-        )
-        return self.substeps or (
-            _SUBSTEPS_OF_LOOSE_BODIES if are_loose and self.has_bodies else _SUBSTEPS
-        )
+    def blend(self) -> float:
+        return self.accumulator / self.options.dt
+
+    @property
+    def _has_restitution(self) -> bool:
+        return self.particles.has_restitution or self.bodies.has_restitution
 
     @property
     def known_params(self) -> dict[str, Input]:
-        shapes = [self.solids.entries[index].form.shape for index in self.solids.moving]
+        """The Params of its shapes and of its formula constraints."""
+        shapes = [self.bodies.info[id].shape.shape for id in self.bodies.animated]
+        functions = [each.function for each in self.constraints.formula_groups.values()]
         inputs = [each for shape in shapes for each in shape.field.params.values()]
-        laws = [each.law for each in self.constraints.equations.values()]
-        return params_by_name(
-            [*inputs, *(each for law in laws for each in law.routine.graph.inputs)]
-        )
+        inputs += [each for function in functions for each in function.routine.graph.inputs]
+        return params_by_name(inputs)
 
-    def settings(self, time: float) -> Settings:
-        if not self.params:
+    def settings(self, time: float, overrides: Mapping[str, Any] | None = None) -> Settings:
+        """The values of the Params, with this time."""
+        if not (self.params or overrides):
             return {"time": np.array(time)}
-        return check_settings(self.known_params, self.params, time)
-
-    def prepare(self, settings: Settings) -> None:
-        particles, constraints = self.particles, self.constraints
-        if self.is_rewired:
-            h = self.dt / self.substep_count
-            rate, firmness, frequency = contact_solver.softness(h, self.has_bodies)
-            pull = float(np.linalg.norm(self.gravity))
-            self.paces[0] = (
-                padded(self.gravity),
-                h,
-                self.dt,
-                rate,
-                firmness,
-                pull / frequency**2,
-                1.5 * pull * self.dt,
-                0,
-                self.dim,
-                0,
-            )
-            particles.radii = particles.traits["radius"].copy()
-            particles.keeps = np.exp(-particles.traits["drag"] * h)
-            constraints.arrange(particles.weights, self.solver, self.tethers)
-            constraints.tune(self.movers)
-            self._enlist()
-            self.is_rewired, self.is_disturbed = False, True
-        self.paces["is_bouncy"] = self.is_bouncy
-        constraints.bind(settings)
-
-    def _enlist(self) -> None:
-        """Says which particles can collide. Those that a stick holds too close never do."""
-        traits, corners = self.particles.traits, self.constraints.corners()
-        radii, members = traits["radius"], np.flatnonzero(traits["radius"])
-        groups, (ends, limits, _) = traits["group"][members], self.constraints.all_links()
-        if len(members) < 2 or (groups.all() and np.ptp(groups) == 0):
-            members = members[:0]
-        close = (
-            np.sort(ends[limits[:, 0] < radii[ends].sum(axis=1) * 1.1])
-            if len(members)
-            else ends[:0]
-        )
-        self.pairs.enlist(members, table_of(close[:, 0] << 32 | close[:, 1]))
-        self.touches.enlist(len(radii), corners[radii[corners].all(axis=1)])
-
-    def step(self) -> None:
-        particles = self.particles
-        solids = self.solids
-        settings = self.settings(self.time + self.dt)
-        self.prepare(settings)
-        if self.is_torn:
-            self.is_torn = False
-            satisfy(self, 1e-6, seeks_goals=False)
-        h = float(self.paces["h"][0])
-        self.is_disturbed |= bool(particles.glides)
-        particles.start_step(self.dt)
-        if solids.entries:
-            solids.pose_new(self.settings(self.time))
-            if solids.start_step(self.dt, settings):
-                self.manifolds.manifolds["budget"] = self.touches.watches["budget"] = -1
-                solids.table["idle"], self.is_disturbed = 0, True
-            self._bind(settings)
-            self._hurry = integrate.hurry(solids.table)
-            self._collide(settings, self.dt)
-        self._start_contacts()
-        held = 0.0
-        for _ in range(round(self.dt / h)):
-            if held and (held + h) * self._hurry > 1:
-                self._collide(settings, 0.0)
-                held = 0.0
-            self._substep(h, settings)
-            held += h
-        particles.end_step()
-        if solids.entries:
-            solids.end_step()
-        self.time += self.dt
-
-    def _bind(self, settings: Settings) -> None:
-        """Compiles what particles need of each shape, the first time that they might."""
-        if len(self.particles):
-            alive = np.flatnonzero(self.solids.table["kind"] != GONE)
-            self.solids.bind("probe", alive, settings)
-            if len(self.touches.elements) > len(self.particles):
-                self.solids.bind("lowest", alive, settings)
-
-    def _collide(self, settings: Settings, elapsed: float) -> None:
-        """Finds the contacts between solids, and who sleeps."""
-        solids = self.solids
-        manifolds = self.manifolds
-        movers = self.movers
-        table = self.solids.table
-        self.paces["horizon"] = min(max(1 / (self._hurry + 1e-9), self.paces["h"][0]), self.dt)
-        if refit(movers) or solids.is_tree_stale:
-            solids.plant()
-            manifolds.pair_up(table, solids.tree, np.fromiter(self.unjoined.values(), np.int64))
-            self.touches.is_stale = True
-        if len(self.particles):
-            self.touches.survey(movers, solids.tree, self.dt)
-        if not self.has_bodies:
-            return
-        if len(manifolds.fields):
-            solids.give_skins(manifolds.probers, settings)
-            solids.bind("probe", manifolds.fields, settings)
-            solids.bind(
-                "inscribe", manifolds.probers[table["form"][manifolds.probers] != BALL], settings
-            )
-        manifolds.update(movers, solids.skin)
-        if self.sleep:
-            joints = self.constraints.joints
-            table["idle"][self.constraints.restless] = 0
-            links = np.column_stack([joints["base"], joints["child"]]).astype(np.int64).ravel()
-            doze(
-                movers,
-                manifolds.manifolds,
-                manifolds.live,
-                links,
-                np.empty(len(table), np.int64),
-                elapsed,
-            )
-        manifolds.activate(movers)
-
-    def _start_contacts(self) -> None:
-        if self.is_disturbed or self.is_recovering:
-            self._find_contacts_here()
-            self._is_cold = bool(self.solids.table["is_fresh"].any())
-            self.particles.traits["is_fresh"] = self.solids.table["is_fresh"] = 0
-            self.is_disturbed, self.is_recovering = False, recover(self)
-            if self.is_recovering:
-                self._find_contacts_here()
-
-    def _find_contacts_here(self) -> None:
-        table = self.solids.table
-        as_floats(self.particles.ahead)[:] = as_floats(self.particles.positions)
-        table["former_position"], table["former_axes"] = table["position"], table["axes"]
-        self._follow_particles(0.0)
-
-    def _follow_particles(self, elapsed: float) -> None:
-        if len(self.touches.watches):
-            self.touches.update(self.movers, self.particles.ahead, elapsed)
-        else:
-            self.touches.pool.active = 0
-        if len(self.pairs.neighbours.members):
-            self.pairs.update(self.movers, float(self.paces["h"][0]), elapsed)
-
-    def _substep(self, h: float, settings: Settings) -> None:
-        particles, constraints, movers = self.particles, self.constraints, self.movers
-        has_particles, has_solids = len(particles) > 0, bool(self.solids.entries)
-        shocked = self._plan_bounces() if self.is_bouncy or self._hurry * h > 0.25 else None
-        if self._is_cold:
-            shocked, self._is_cold = np.arange(self.manifolds.pool.active), False
-        if has_particles:
-            integrate.accelerate_particles(
-                movers, particles.keeps, particles.forces, particles.ahead
-            )
-        if has_solids:
-            integrate.accelerate_solids(movers)
-        if constraints.moves_particles or constraints.moves_solids:
-            constraints.solve(movers, particles.ahead, self.iterations, self.tolerance)
-        # Only now: constraints would spread the echo of an impact where no contact can undo it.
-        for pool in self.pools:
-            if pool.active:
-                contact_solver.warm_start(pool.batch, movers)
-        self._press(contact_solver.SOFT, self.iterations if self.tolerance is None else 1, shocked)
-        if self.manifolds.pool.active:
-            contact_solver.drift(self.manifolds.pool.batch, movers)
-        if has_particles and has_solids:
-            self.touches.survey(movers, self.solids.tree, self.dt)
-        self.move()
-        if self._hurry * h > 0.1:
-            colliders = np.flatnonzero(~np.isin(self.solids.table["kind"], (GONE, DYNAMIC)))
-            self.solids.bind("probe", colliders, settings)
-            guard(self.solids.table, self.solids.tree)
-        if has_particles:
-            self._follow_particles(h)
-        self._press(contact_solver.RELAXED, 1, shocked)
-        if self.has_rolling and self.manifolds.pool.active:
-            contact_solver.resist_rolling(self.manifolds.pool.batch, self.movers)
-
-    def _plan_bounces(self) -> Array | None:
-        """Gives the packs in which bodies land."""
-        shocked = None
-        for pool in self.pools:
-            if pool.active:
-                landing = np.empty(pool.active, np.int64)
-                count = contact_solver.plan_bounces(pool.batch, self.movers, landing)
-                shocked = landing[:count] if pool.kind == MANIFOLD else shocked
-        return shocked
-
-    def _press(self, mode: int, passes: int, shocked: Array | None) -> None:
-        """The points of a shocked body need further passes to agree."""
-        movers = self.movers
-        for pool in self.pools * passes:
-            if pool.active:
-                contact_solver.press(pool.batch, movers, mode, contact_solver.ALL)
-        for _ in range(_PASSES_FOR_A_SHOCK if shocked is not None and len(shocked) else 0):
-            contact_solver.press(self.manifolds.pool.batch, movers, mode, shocked)
-
-    def move(self) -> None:
-        """By one substep's worth of the velocities."""
-        particles = self.particles
-        if len(particles):
-            integrate.advance_particles(self.movers, particles.ahead)
-            particles.positions, particles.ahead = particles.ahead, particles.positions
-        if self.solids.entries:
-            self._hurry = integrate.advance_solids(self.movers)
-
-    def forget_particles(self, ids: Array) -> None:
-        """Their contacts, after they were put somewhere else."""
-        is_moved = np.zeros(len(self.particles), bool)
-        is_moved[ids] = self.particles.traits["is_fresh"][ids] = self.is_disturbed = True
-        self.pairs.forget(is_moved)
-        self.touches.forget(is_moved)
-
-    def forget_solid(self, index: int) -> None:
-        table = self.solids.table
-        table["idle"][self.manifolds.forget(index)] = table["idle"][index] = 0
-        table["is_fresh"][index] = self.is_disturbed = self.solids.is_tree_stale = True
-        self.touches.forget(np.zeros(len(self.particles), bool), index)
-
-    def forget_all(self) -> None:
-        self.forget_particles(np.arange(len(self.particles)))
-        self.manifolds = Manifolds()
-        self.solids.table["is_fresh"] = 1
-        self.solids.is_tree_stale = True
+        return check_settings(self.known_params, {**self.params, **(overrides or {})}, time)

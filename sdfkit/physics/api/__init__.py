@@ -1,0 +1,1 @@
+"""The methods and handles that users call. They validate, and then edit the simulation."""

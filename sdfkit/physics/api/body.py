@@ -1,32 +1,35 @@
 """`Body`: the handle of a collider or a rigid body."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...kernels import Array, padded
+from ...lang.aliases import FloatArray
 from ...math.frame import Frame
-from ...math.rotations import quat_from_matrix, quat_to_matrix, rotation_2d
+from ...math.rotations import quat_from_matrix
 from ...shape import Shape
-from ..simulation import Engine
-from ..storage.bodies import Pose, Solids, in_3d
-from ..storage.records import DYNAMIC, KINEMATIC
-from .validation import Checker
+from ..simulation import Simulation
+from ..storage.bodies import Bodies, BodyInfo, local_point, world_point
+from ..storage.records import BodyType
+from .base import WorldBase
+from .validation import Validator
 
-if TYPE_CHECKING:
-    from ..world import World
+# What is a float in 2D and an array in 3D. A union would make every caller check which it got.
+FloatOrArray = Any
 
 
 class BodyPoint(NamedTuple):
     """A point that is fixed to a body. Constraints take it in the place of a particle's id."""
 
     body: "Body"
-    local: Array  # in the space of the body's core
+    local: Array  # in the space of the body's collision geometry
 
     @property
-    def position(self) -> Array:
-        row = self.body.row
-        return (row["position"] + (self.local - row["center"])[:3] @ row["axes"])[: self.body.dim]
+    def position(self) -> FloatArray:
+        """Where it is now, in the world."""
+        return world_point(self.body._row, self.local)[: self.body.dim]
 
 
 class Body:
@@ -35,55 +38,51 @@ class Body:
     `velocity` is that of the centre of mass. A rotation is an angle in 2D and a quaternion in 3D.
     """
 
-    def __init__(self, world: "World", id: int) -> None:
+    def __init__(self, world: WorldBase, id: int) -> None:
         self.world, self.id, self.dim = world, id, world.dim
 
     @property
-    def row(self) -> Any:
-        """Its record in the solver."""
-        return self._solids.table[self.id]
-
-    @property
-    def _solids(self) -> Solids:
-        if self.id not in self._engine.solids.entries:
+    def _simulation(self) -> Simulation:
+        simulation = self.world._simulation
+        if self.id not in simulation.bodies.info:
             raise ValueError("this body has been removed from its world")
-        return self._engine.solids
+        return simulation
 
     @property
-    def _engine(self) -> Engine:
-        return self.world.engine
+    def _bodies(self) -> Bodies:
+        return self._simulation.bodies
 
-    def _check(self, owner: str) -> Checker:
-        return Checker(owner, self.dim)
+    @property
+    def _row(self) -> np.void:
+        return self._bodies.table[self.id]
 
-    def _pose(self, blend: float = 1) -> Pose:
-        return self._solids.pose(self.id, blend)
+    @property
+    def _info(self) -> BodyInfo:
+        return self._bodies.info[self.id]
 
     @property
     def shape(self) -> Shape:
-        return self._solids.entries[self.id].form.shape
+        return self._info.shape.shape
 
     @property
-    def position(self) -> Array:
-        return self._pose()[1][: self.dim]
+    def position(self) -> FloatArray:
+        return self._bodies.shape_pose(self.id).translation[: self.dim]
 
     @position.setter
-    def position(self, given: Any) -> None:
-        self._teleport(*placement(self._check("position"), given, self.rotation))
+    def position(self, given: ArrayLike) -> None:
+        placement = Validator("position", self.dim).placement(given, self.rotation)
+        self._simulation.teleport_body(self.id, placement)
 
     @property
-    def rotation(self) -> Any:
-        return float(self.row["angle"]) if self.dim == 2 else quat_from_matrix(self._pose()[0])
+    def rotation(self) -> FloatOrArray:
+        if self.dim == 2:
+            return float(self._row["angle"])
+        return quat_from_matrix(self._bodies.shape_pose(self.id).rotation)
 
     @rotation.setter
-    def rotation(self, given: Any) -> None:
-        self._teleport(*placement(self._check("rotation"), self.position, given))
-
-    def _teleport(self, pose: Pose, angle: float) -> None:
-        engine, joints = self._engine, self._engine.constraints.joints
-        engine.solids.place(self.id, pose, angle)
-        engine.forget_solid(self.id)
-        engine.is_torn |= self.id in joints["base"] or self.id in joints["child"]
+    def rotation(self, given: ArrayLike) -> None:
+        placement = Validator("rotation", self.dim).placement(self.position, given)
+        self._simulation.teleport_body(self.id, placement)
 
     @property
     def frame(self) -> Frame:
@@ -91,132 +90,117 @@ class Body:
 
     @property
     def interpolated_frame(self) -> Frame:
-        """Where to draw it after `advance`."""
-        axes, origin = self._pose(self.world.blend)
-        turn = (
-            float(np.arctan2(axes[1, 0], axes[0, 0])) if self.dim == 2 else quat_from_matrix(axes)
-        )
-        return Frame(position=origin[: self.dim], rotation=turn)
+        """Where to draw it after `World.advance`: between its frames of the last two steps."""
+        matrix, origin = self._bodies.shape_pose(self.id, self._simulation.blend)
+        if self.dim == 2:
+            return Frame(
+                position=origin[:2], rotation=float(np.arctan2(matrix[1, 0], matrix[0, 0]))
+            )
+        return Frame(position=origin, rotation=quat_from_matrix(matrix))
 
     @property
-    def velocity(self) -> Array:
-        return self.row["velocity"][: self.dim].copy()
+    def velocity(self) -> FloatArray:
+        return self._row["velocity"][: self.dim].copy()
 
     @velocity.setter
-    def velocity(self, given: Any) -> None:
-        self._set("velocity", self._check("velocity").vector("velocity", given))
+    def velocity(self, given: ArrayLike) -> None:
+        self._bodies.set_velocity(
+            self.id, Validator("velocity", self.dim).vector("velocity", given)
+        )
 
     @property
-    def angular_velocity(self) -> Any:
+    def angular_velocity(self) -> FloatOrArray:
         """In radians a second: a number in 2D, and a vector in the world's axes in 3D."""
-        return float(self.row["spin"][2]) if self.dim == 2 else self.row["spin"][:3].copy()
+        vector = self._row["angular_velocity"]
+        return float(vector[2]) if self.dim == 2 else vector[:3].copy()
 
     @angular_velocity.setter
-    def angular_velocity(self, given: Any) -> None:
-        self._set("spin", axial(self._check("angular_velocity"), "angular_velocity", given))
+    def angular_velocity(self, given: ArrayLike) -> None:
+        vector = Validator("angular_velocity", self.dim).angular("angular_velocity", given)
+        self._bodies.set_angular_velocity(self.id, vector)
 
     @property
-    def surface_velocity(self) -> Array:
-        """That of a conveyor's belt, in the shape's own axes.
+    def surface_velocity(self) -> FloatArray:
+        """The velocity of a conveyor's belt, in the shape's own axes.
 
-        Only its part along a contact acts.
+        Only the part of it that lies along a contact acts.
         """
-        return (self._solids.entries[self.id].inner[0] @ self.row["belt"][:3])[: self.dim]
+        return (self._info.geometry_pose.rotation @ self._row["surface_velocity"][:3])[: self.dim]
 
     @surface_velocity.setter
-    def surface_velocity(self, given: Any) -> None:
-        velocity = padded(self._check("surface_velocity").vector("surface_velocity", given))[:3]
-        self._set("belt", velocity @ self._solids.entries[self.id].inner[0])
-        self.row["travel"] += self.row["reach"]  # so that its contacts are made anew
-
-    def _set(self, name: str, value: Array) -> None:
-        row = self.row
-        row[name], row["idle"], row["is_awake"] = padded(value), 0, 1
-        row["kind"] = max(row["kind"], KINEMATIC)
+    def surface_velocity(self, given: ArrayLike) -> None:
+        vector = Validator("surface_velocity", self.dim).vector("surface_velocity", given)
+        self._bodies.set_surface_velocity(self.id, vector)
 
     @property
     def mass(self) -> float:
-        """Infinite, unless it is dynamic."""
-        return 1 / float(self.row["weight"]) if self.row["weight"] else np.inf
+        """It is infinite for a collider or a kinematic body."""
+        inverse = float(self._row["inverse_mass"])
+        return 1 / inverse if inverse else np.inf
 
     @property
-    def center_of_mass(self) -> Array:
-        """In the world."""
-        return self.row["position"][: self.dim].copy()
+    def center_of_mass(self) -> FloatArray:
+        """Its position in the world."""
+        return self._row["position"][: self.dim].copy()
 
     @property
-    def inertia(self) -> Any:
+    def inertia(self) -> FloatOrArray:
         """About the centre of mass: a number in 2D, and a matrix in the shape's own axes in 3D."""
-        if not self.row["weight"]:
+        row = self._row
+        if not row["inverse_mass"]:
             return np.inf
-        inverse = self.row["inverse_moments"]
         if self.dim == 2:
-            return 1 / float(inverse[2])
-        axes = self._solids.entries[self.id].inner[0] @ self.row["principal_axes"][:, :3].T
-        return axes / inverse[:3] @ axes.T
+            return 1 / float(row["inverse_moments"][2])
+        axes = self._info.geometry_pose.rotation @ row["principal_axes"][:, :3].T
+        return axes / row["inverse_moments"][:3] @ axes.T
 
     @property
     def is_asleep(self) -> bool:
-        return not self.row["is_awake"]
+        return not self._row["is_awake"]
 
     def wake(self) -> None:
-        self.row["idle"], self.row["is_awake"] = 0, 1
+        self._bodies.wake(self.id)
 
-    def move_to(self, position: Any, rotation: Any = None) -> None:
+    def move_to(self, position: ArrayLike, rotation: ArrayLike | None = None) -> None:
         """Has a collider or a kinematic body sweep there during the next step, and then stop."""
-        check = self._check("move_to")
-        if self.row["kind"] == DYNAMIC:
+        check = Validator("move_to", self.dim)
+        if self._row["type"] == BodyType.DYNAMIC:
             raise check.fail("this body is dynamic. Set its position, or use world.grab")
-        solids = self._engine.solids
-        turn = self.rotation if rotation is None else rotation
-        solids.entries[self.id].target = placement(check, position, turn)
-        solids.moving.add(self.id)
+        target = check.placement(position, self.rotation if rotation is None else rotation)
+        self._bodies.set_target(self.id, target)
 
-    def apply_force(self, force: Any, point: Any = None) -> None:
-        """Throughout the next step, at a point of the world or else at the centre of mass."""
-        push, twist = self._wrench("apply_force", force, point)
-        self._add("force", push)
-        self._add("torque", twist)
+    def apply_force(self, force: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Pushes it throughout the next step, at a point of the world or at its centre of mass."""
+        self._bodies.apply_force(self.id, *self._wrench("apply_force", "force", force, point))
 
-    def apply_torque(self, torque: Any) -> None:
-        """Throughout the next step."""
-        self._add("torque", axial(self._check("apply_torque"), "torque", torque))
+    def apply_torque(self, torque: ArrayLike) -> None:
+        """Turns it throughout the next step. The torque is a number in 2D."""
+        vector = Validator("apply_torque", self.dim).angular("torque", torque)
+        self._bodies.apply_force(self.id, np.zeros(3), vector)
 
-    def apply_impulse(self, impulse: Any, point: Any = None) -> None:
-        """At once, at a point of the world or else at the centre of mass."""
-        push, twist = self._wrench("apply_impulse", impulse, point)
-        self._add("velocity", push * self.row["weight"])
-        self._add("spin", twist @ self.row["inverse_inertia"])
+    def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Changes its momentum at once, at a point of the world or at its centre of mass."""
+        self._bodies.apply_impulse(
+            self.id, *self._wrench("apply_impulse", "impulse", impulse, point)
+        )
 
-    def _wrench(self, owner: str, given: Any, point: Any) -> tuple[Array, Array]:
-        check, center = self._check(owner), self.center_of_mass
-        push = padded(check.vector(owner.removeprefix("apply_"), given))[:3]
+    def _wrench(
+        self, caller: str, name: str, given: ArrayLike, point: ArrayLike | None
+    ) -> tuple[Array, Array]:
+        """A force or an impulse, and its moment about the centre of mass, both in 3D."""
+        check, center = Validator(caller, self.dim), self.center_of_mass
+        linear = padded(check.vector(name, given))[:3]
         arm = check.vector("point", center if point is None else point) - center
-        return push, np.cross(padded(arm)[:3], push)
+        return linear, np.cross(padded(arm)[:3], linear)
 
-    def _add(self, name: str, value: Array) -> None:
-        self.row[name] += padded(value)
-        self.wake()
-
-    def point(self, position: Any) -> BodyPoint:
+    def point(self, position: ArrayLike) -> BodyPoint:
         """The point of the body that is now at this position in the world."""
-        row, place = self.row, padded(self._check("point").vector("position", position))
-        return BodyPoint(self, padded(row["axes"] @ (place - row["position"])) + row["center"])
+        place = Validator("point", self.dim).vector("position", position)
+        return BodyPoint(self, local_point(self._row, place))
 
     def remove(self) -> None:
-        """With its joints, and all else that holds it."""
-        engine, constraints = self._engine, self._engine.constraints
-        self.wake()
-        engine.forget_solid(self.id)
-        for joint in self.world.joints:
-            if self in (joint.a, joint.b):
-                joint.remove()
-        for key, each in list(constraints.equations.items()):
-            if self.id in each.anchors["solid"]:
-                del constraints.equations[key]
-        constraints.grabs = constraints.grabs[constraints.grabs["index"] != -self.id]
-        engine.solids.remove(self.id)
-        engine.is_rewired = True
+        """Removes it from the world, with its joints and all else that holds it."""
+        self._simulation.remove_body(self.id)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Body) and (other.world, other.id) == (self.world, self.id)
@@ -226,24 +210,3 @@ class Body:
 
     def __repr__(self) -> str:
         return f"<Body {self.id}>"
-
-
-def axial(check: Checker, name: str, given: Any) -> Array:
-    """What is a number in 2D, and a vector in 3D."""
-    return (
-        np.array([0, 0, check.real(name, given)]) if check.dim == 2 else check.vector(name, given)
-    )
-
-
-def placement(check: Checker, position: Any, rotation: Any) -> tuple[Pose, float]:
-    """The pose, and in 2D the angle."""
-    origin = padded(check.vector("position", position))[:3]
-    if rotation is None:
-        return (np.eye(3), origin), 0.0
-    if check.dim == 2:
-        angle = check.real("rotation", rotation)
-        return (in_3d(rotation_2d(angle)), origin), angle
-    turn = check.reals("rotation", rotation, None)
-    if turn.shape != (4,) or not turn.any():
-        raise check.fail(f"rotation must be a quaternion (x, y, z, w), got {rotation!r}")
-    return (quat_to_matrix(turn / np.linalg.norm(turn)), origin), 0.0

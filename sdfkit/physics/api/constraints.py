@@ -1,281 +1,287 @@
-"""The methods of a world that tie particles together, or to bodies."""
+"""The methods of a world that tie particles to each other, or to bodies."""
 
 import math
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...formula import as_formula
-from ...kernels import Array, allocate
+from ...lang.hints import Family
 from ...lang.types import FLOAT, vector
 from ...shape import Shape, field_of
 from ..constraints import builtin
-from ..constraints.constraint_set import Links
-from ..constraints.formula import MAX_POINTS, Anchor, Equations, Law
-from ..simulation import Engine
+from ..constraints.constraint_set import FaceGroup, StickGroup
+from ..constraints.distance import Sticks
+from ..constraints.formula import MAX_POINTS, FormulaConstraints
+from ..constraints.function import ConstraintFunction
+from .base import WorldBase
 from .body import Body, BodyPoint
+from .ends import EndsLike, FixedPoint, read_ends
 from .handles import Constraint
-from .validation import Checker
+from .validation import Validator
 
-if TYPE_CHECKING:
-    from ..world import World
+_Named = tuple[str, ArrayLike | None]  # an argument, with its name for errors
 
 
-class Linking:
-    """`compliance` is the inverse of a stiffness, so 0 is rigid. `damping` is a force for each
-    unit of speed, and acts where there is compliance. Each may be given once, or for each row.
+class _Target(NamedTuple):
+    """What a formula is held at and how firmly, as `add_equations` takes it."""
+
+    equals: ArrayLike | None
+    at_least: ArrayLike | None
+    at_most: ArrayLike | None
+    compliance: ArrayLike
+    damping: ArrayLike
+
+
+class ConstraintMethods(WorldBase):
+    """`compliance` is the inverse of a stiffness, so 0 is rigid.
+
+    `damping` is a force for each unit of speed, and acts where there is compliance. These and the
+    value to hold may be given once, or for each row. A value that is left out is the present one.
     """
-
-    engine: Engine
-    dim: int
 
     def add_sticks(
         self,
-        pairs: Any,
+        pairs: EndsLike,
         *,
-        rest_length: Any = None,
-        compliance: Any = 0,
-        damping: Any = 0,
+        rest_length: ArrayLike | None = None,
+        compliance: ArrayLike = 0,
+        damping: ArrayLike = 0,
         collide: bool = True,
         visible: bool = True,
     ) -> Constraint:
         """Keeps pairs of particles, or of `Body.point`s, at a distance: left out, the present one.
 
-        With `collide`, a stick meets solids along its length, as thick as its thinner particle.
+        With `collide`, a stick meets bodies along its length, as thick as its thinner particle.
         """
-        check = Checker("add_sticks", self.dim)
-        length = ("rest_length", rest_length)
-        return self._add_links(check, pairs, length, length, compliance, damping, collide, visible)
+        check, length = self._validator("add_sticks"), ("rest_length", rest_length)
+        return self._add_distances(
+            check, pairs, length, length, compliance, damping, collide, visible
+        )
 
     def add_ranges(
         self,
-        pairs: Any,
+        pairs: EndsLike,
         *,
-        min_length: Any = 0,
-        max_length: Any = None,
-        compliance: Any = 0,
-        damping: Any = 0,
+        min_length: ArrayLike | None = 0,
+        max_length: ArrayLike | None = None,
+        compliance: ArrayLike = 0,
+        damping: ArrayLike = 0,
         collide: bool = True,
         visible: bool = True,
     ) -> Constraint:
-        """Like sticks, but slack between two lengths. As it stands, each pair is tied by a rope."""
-        check = Checker("add_ranges", self.dim)
-        lengths = ("min_length", min_length), ("max_length", max_length)
-        return self._add_links(check, pairs, *lengths, compliance, damping, collide, visible)
+        """Like sticks, but slack between two lengths. By default, each pair is tied by a rope."""
+        check = self._validator("add_ranges")
+        low, high = ("min_length", min_length), ("max_length", max_length)
+        return self._add_distances(check, pairs, low, high, compliance, damping, collide, visible)
 
     def add_spring(
-        self, a: Any, b: Any, *, stiffness: float, damping: float = 0, rest_length: Any = None
+        self,
+        a: ArrayLike | Body | BodyPoint,
+        b: ArrayLike | Body | BodyPoint,
+        *,
+        stiffness: float,
+        damping: float = 0,
+        rest_length: float | None = None,
     ) -> Constraint:
-        """Between two ends: each a particle, a `Body.point`, a body's centre, or a fixed place."""
-        check = Checker("add_spring", self.dim)
+        """Adds a spring between particles, `Body.point`s, bodies' centres or fixed places."""
+        check, length = self._validator("add_spring"), ("rest_length", rest_length)
         compliance = 1 / check.real("stiffness", stiffness, positive=True)
-        length = ("rest_length", rest_length)
         ends = [
             end
             if isinstance(end, Body | BodyPoint) or not np.ndim(end)
-            else _Fixed(check.vector("an end", end))
+            else FixedPoint(check.vector("an end", end))
             for end in (a, b)
         ]
-        return self._add_links(check, [ends], length, length, compliance, damping, False, True)
+        return self._add_distances(check, [ends], length, length, compliance, damping, False, True)
 
-    def add_angles(self, triples: Any, *, angle: Any = None, **options: Any) -> Constraint:
-        """Keeps how far each path a-b-c turns at b: 0 is straight.
+    def add_angles(
+        self,
+        triples: EndsLike,
+        *,
+        angle: ArrayLike | None = None,
+        at_least: ArrayLike | None = None,
+        at_most: ArrayLike | None = None,
+        compliance: ArrayLike = 0,
+        damping: ArrayLike = 0,
+    ) -> Constraint:
+        """Keeps the angle by which each path a-b-c turns at b: 0 is straight."""
+        target = _Target(angle, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_angles", builtin.turning_angle, triples, (), target)
 
-        For options see `add_equations`.
-        """
-        return self._add_law("add_angles", builtin.turn, triples, equals=angle, **options)
+    def add_bending(
+        self,
+        quads: EndsLike,
+        *,
+        angle: ArrayLike | None = None,
+        at_least: ArrayLike | None = None,
+        at_most: ArrayLike | None = None,
+        compliance: ArrayLike = 0,
+        damping: ArrayLike = 0,
+    ) -> Constraint:
+        """Keeps the angle between the triangles a-b-c and b-a-d, in 3D: 0 is flat."""
+        target = _Target(angle, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_bending", builtin.dihedral_angle, quads, (), target)
 
-    def add_bending(self, quads: Any, *, angle: Any = None, **options: Any) -> Constraint:
-        """Keeps the fold of the triangles a-b-c and b-a-d about their edge: 0 is flat. For 3D."""
-        return self._add_law("add_bending", builtin.fold, quads, equals=angle, **options)
+    def add_areas(
+        self,
+        triangles: EndsLike,
+        *,
+        area: ArrayLike | None = None,
+        at_least: ArrayLike | None = None,
+        at_most: ArrayLike | None = None,
+        compliance: ArrayLike = 0,
+        damping: ArrayLike = 0,
+    ) -> Constraint:
+        """Keeps the area of each triangle."""
+        target = _Target(area, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_areas", builtin.area, triangles, (), target)
 
-    def add_areas(self, triangles: Any, *, area: Any = None, **options: Any) -> Constraint:
-        return self._add_law("add_areas", builtin.area, triangles, equals=area, **options)
+    def add_volumes(
+        self,
+        tetrahedra: EndsLike,
+        *,
+        volume: ArrayLike | None = None,
+        at_least: ArrayLike | None = None,
+        at_most: ArrayLike | None = None,
+        compliance: ArrayLike = 0,
+        damping: ArrayLike = 0,
+    ) -> Constraint:
+        """Keeps the volume of each tetrahedron, in 3D."""
+        target = _Target(volume, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_volumes", builtin.volume, tetrahedra, (), target)
 
-    def add_volumes(self, tetrahedra: Any, *, volume: Any = None, **options: Any) -> Constraint:
-        return self._add_law("add_volumes", builtin.volume, tetrahedra, equals=volume, **options)
-
-    def keep_on_surface(self, ids: Any, shape: Shape, **options: Any) -> Constraint:
-        """Lets particles slide on a shape, and never leave it."""
-        return self._add_law(
-            "keep_on_surface", field_of("keep_on_surface", shape).distance, ids, **options
-        )
+    def keep_on_surface(
+        self,
+        ids: EndsLike,
+        shape: Shape,
+        *,
+        equals: ArrayLike | None = 0,
+        at_least: ArrayLike | None = None,
+        at_most: ArrayLike | None = None,
+        compliance: ArrayLike = 0,
+        damping: ArrayLike = 0,
+    ) -> Constraint:
+        """Lets particles slide on a shape, and never leave it. It holds their signed distance."""
+        distance = field_of("keep_on_surface", shape).distance
+        target = _Target(equals, at_least, at_most, compliance, damping)
+        return self._add_formulas("keep_on_surface", distance, ids, (), target)
 
     def add_equations(
         self,
         formula: Callable[..., Any],
-        ids: Any,
-        *arguments: Any,
-        equals: Any = 0,
-        at_least: Any = None,
-        at_most: Any = None,
-        compliance: Any = 0,
-        damping: Any = 0,
+        ids: EndsLike,
+        *arguments: ArrayLike,
+        equals: ArrayLike | None = 0,
+        at_least: ArrayLike | None = None,
+        at_most: ArrayLike | None = None,
+        compliance: ArrayLike = 0,
+        damping: ArrayLike = 0,
     ) -> Constraint:
         """Holds `formula(*points, *arguments)` at a value, for each row of particles or points.
 
         With `equals=None` that is its present value. `at_least` and `at_most` make it a range.
         Each argument is a number, or one for each row. The formula is differentiated for you.
         """
-        limits = {"equals": equals, "at_least": at_least, "at_most": at_most}
-        return self._add_law(
-            "add_equations",
-            formula,
-            ids,
-            *arguments,
-            **limits,
-            compliance=compliance,
-            damping=damping,
-        )
+        target = _Target(equals, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_equations", formula, ids, arguments, target)
 
-    def add_faces(self, triangles: Any, *, collide: bool = True) -> Constraint:
-        """Triangles of particles that are drawn, and that meet solids all over.
+    def add_faces(self, triangles: ArrayLike, *, collide: bool = True) -> Constraint:
+        """Adds triangles of particles that are drawn, and that meet bodies over their whole area.
 
-        They hold nothing.
+        They do not hold their particles together.
         """
-        faces = Checker("add_faces", self.dim).ids(
-            "triangles", triangles, len(self.engine.particles), 3
-        )
-        return self._store(self.engine.constraints.faces, (faces, collide))
+        simulation = self._simulation
+        ids = self._validator("add_faces").ids("triangles", triangles, len(simulation.particles), 3)
+        return Constraint(self, simulation.constraints.add_faces(FaceGroup(ids, collide)))
 
-    def _store(self, kind: dict[int, Any], value: Any) -> Constraint:
-        key = self.engine.constraints.next_key()
-        kind[key], self.engine.is_rewired = value, True
-        return Constraint(cast("World", self), key)
-
-    def _ends(self, check: Checker, given: Any, width: int) -> tuple[Array, Array, Array]:
-        """The rows of ends, their anchors, and their positions."""
-        sites: list[Any] = []
-
-        def numbered(item: Any) -> Any:
-            if isinstance(item, Body | BodyPoint | _Fixed):
-                sites.append(item.point(item.center_of_mass) if isinstance(item, Body) else item)
-                return len(self.engine.particles) + len(sites) - 1
-            if isinstance(item, list | tuple):
-                return [numbered(each) for each in item]
-            return check.ids("ids", item, len(self.engine.particles)).tolist()
-
-        if isinstance(given, list | tuple | Body) and _has_sites(given):
-            given = numbered(given)
-        count, anchors = len(self.engine.particles), allocate(Anchor, len(sites))
-        ends = check.ids("ids", given, count + len(sites), width)
-        for anchor, site in zip(anchors, sites, strict=True):
-            if isinstance(site, _Fixed):
-                anchor["point"][: self.dim] = site.position
-            elif site.body.world is not self:
-                raise check.fail("a body belongs to another world")
-            else:
-                anchor["point"], anchor["solid"] = site.local, site.body.id
-        places = self.engine.particles.view("positions")
-        if sites:
-            places = np.vstack([places, *(site.position for site in sites)])
-        return np.where(ends < count, ends, count - 1 - ends), anchors, places[ends]
-
-    def _add_links(
+    def _add_distances(
         self,
-        check: Checker,
-        pairs: Any,
-        least: tuple[str, Any],
-        most: tuple[str, Any],
-        compliance: Any,
-        damping: Any,
+        check: Validator,
+        pairs: EndsLike | Sequence[object],
+        low: _Named,
+        high: _Named,
+        compliance: ArrayLike,
+        damping: ArrayLike,
         collide: bool,
         visible: bool,
     ) -> Constraint:
-        ends, anchors, places = self._ends(check, pairs, 2)
-        now = np.linalg.norm(places[:, 1] - places[:, 0], axis=1)
-        low, high = (
+        """Between particles these are sticks. If any end is on a body, they are a formula."""
+        ends, anchors, positions = read_ends(self, check, pairs, 2)
+        now = np.linalg.norm(positions[:, 1] - positions[:, 0], axis=1)
+        lowest, highest = (
             now
             if given is None
-            else check.reals(name, given, now.shape, least=0, endless=name == "max_length")
-            for name, given in (least, most)
+            else check.reals(name, given, now.shape, minimum=0, allow_infinite=name == "max_length")
+            for name, given in (low, high)
         )
-        if (low > high).any():
+        if (lowest > highest).any():
             raise check.fail("min_length must not be above max_length")
         if len(anchors):
-            if any((row < 0).all() and np.ptp(anchors["solid"][-1 - row]) == 0 for row in ends):
+            if any((row < 0).all() and np.ptp(anchors["body"][~row]) == 0 for row in ends):
                 raise check.fail("both ends are on one body")
-            limits = {
-                "at_least": low,
-                "at_most": high,
-                "compliance": compliance,
-                "damping": damping,
-            }
-            return self._add_law(check.owner, builtin.separation, pairs, visible=visible, **limits)
-        materials = np.column_stack(_materials(check, compliance, damping, len(ends)))
-        links = Links(ends, np.column_stack([low, high]), materials, collide, visible)
-        return self._store(self.engine.constraints.links, links)
+            target = _Target(None, lowest, highest, compliance, damping)
+            return self._add_formulas(
+                check.caller, builtin.distance_between, pairs, (), target, visible
+            )
+        compliance = check.reals("compliance", compliance, now.shape, minimum=0)
+        damping = check.reals("damping", damping, now.shape, minimum=0)
+        group = StickGroup(Sticks(ends, lowest, highest, compliance, damping), collide, visible)
+        return Constraint(self, self._simulation.constraints.add_sticks(group))
 
-    def _add_law(
+    def _add_formulas(
         self,
-        owner: str,
+        caller: str,
         formula: Callable[..., Any],
-        ids: Any,
-        *arguments: Any,
-        equals: Any = 0,
-        at_least: Any = None,
-        at_most: Any = None,
-        compliance: Any = 0,
-        damping: Any = 0,
+        ids: EndsLike | Sequence[object],
+        arguments: Sequence[ArrayLike],
+        target: _Target,
         visible: bool = False,
     ) -> Constraint:
-        check, function = Checker(owner, self.dim), as_formula(formula).evaluator.function
-        arity = len(function.parameters) - len(arguments)
-        wanted = {
-            each.hint.type.shape
-            for each in function.parameters[:arity]
-            if each.hint.family == "fixed"
-        }
-        if not 0 < arity <= MAX_POINTS or wanted - {(self.dim,)}:
-            raise check.fail(
-                f"{function.name} must take 1 to {MAX_POINTS} points in {self.dim}D, "
-                f"and then the {len(arguments)} arguments that were given"
-            )
-        routine = function.trace_exactly((vector(self.dim),) * arity + (FLOAT,) * len(arguments))
-        if routine.record or routine.graph.results[0].type != FLOAT:
-            raise check.fail(f"{function.name} must give one number")
-        ends, anchors, places = self._ends(check, ids, arity)
+        check, simulation = self._validator(caller), self._simulation
+        function = _constraint_function(check, formula, len(arguments))
+        ends, anchors, positions = read_ends(self, check, ids, function.arity)
         count = (len(ends),)
         numbers = np.reshape(
             [check.reals("an argument", each, count) for each in arguments],
             (len(arguments), *count),
         )
-        added = Equations(Law.of(routine, arity), ends, anchors, numbers.T)
-        added.is_visible, fields = visible, added.equations
-        widths = np.linalg.norm(places - places[:, :1], axis=2).max(axis=1)
-        fields["width"] = np.where(widths > 0, widths, 1)
-        fields["compliance"], fields["damping"] = _materials(check, compliance, damping, len(ends))
-        if at_least is not None or at_most is not None:
-            fields["low"] = check.reals(
-                "at_least", -math.inf if at_least is None else at_least, count, endless=True
-            )
-            fields["high"] = check.reals(
-                "at_most", math.inf if at_most is None else at_most, count, endless=True
-            )
-            if (fields["low"] > fields["high"]).any():
+        group = FormulaConstraints(function, ends, anchors, numbers.T, visible)
+        rows, sizes = group.rows, np.linalg.norm(positions - positions[:, :1], axis=2).max(axis=1)
+        rows["size"] = np.where(sizes > 0, sizes, 1)
+        rows["compliance"] = check.reals("compliance", target.compliance, count, minimum=0)
+        rows["damping"] = check.reals("damping", target.damping, count, minimum=0)
+        if target.at_least is not None or target.at_most is not None:
+            low = -math.inf if target.at_least is None else target.at_least
+            high = math.inf if target.at_most is None else target.at_most
+            rows["low"] = check.reals("at_least", low, count, allow_infinite=True)
+            rows["high"] = check.reals("at_most", high, count, allow_infinite=True)
+            if (rows["low"] > rows["high"]).any():
                 raise check.fail("at_least must not be above at_most")
         else:
-            if equals is None:
-                added.bind(self.engine.settings(self.engine.time))
-                equals = added.values(self.engine.movers)
-            fields["low"] = fields["high"] = check.reals("its value", equals, count)
-        return self._store(self.engine.constraints.equations, added)
+            value = target.equals
+            if value is None:
+                group.bind(simulation.settings(simulation.time))
+                value = group.values(simulation.state.view)
+            rows["low"] = rows["high"] = check.reals("its value", value, count)
+        return Constraint(self, simulation.constraints.add_formulas(group))
 
 
-class _Fixed:
-    """A place in the world."""
-
-    def __init__(self, position: Array) -> None:
-        self.position = position
-
-
-def _has_sites(given: Any) -> bool:
-    if isinstance(given, Body | BodyPoint | _Fixed):
-        return True
-    return isinstance(given, list | tuple) and any(map(_has_sites, given))
-
-
-def _materials(check: Checker, compliance: Any, damping: Any, count: int) -> list[Array]:
-    given = {"compliance": compliance, "damping": damping}
-    return [check.reals(name, value, (count,), least=0) for name, value in given.items()]
+def _constraint_function(
+    check: Validator, formula: Callable[..., Any], argument_count: int
+) -> ConstraintFunction:
+    function = as_formula(formula).evaluator.function
+    arity = len(function.parameters) - argument_count
+    hints = (each.hint for each in function.parameters[:arity])
+    shapes = {each.type.shape for each in hints if each.family == Family.FIXED}
+    if not 0 < arity <= MAX_POINTS or shapes - {(check.dim,)}:
+        raise check.fail(
+            f"{function.name} must take 1 to {MAX_POINTS} points in {check.dim}D, "
+            f"and then the {argument_count} arguments that were given"
+        )
+    routine = function.trace_exactly((vector(check.dim),) * arity + (FLOAT,) * argument_count)
+    if routine.record or routine.graph.results[0].type != FLOAT:
+        raise check.fail(f"{function.name} must give one number")
+    return ConstraintFunction.of(routine, arity)

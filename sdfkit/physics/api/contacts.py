@@ -4,44 +4,44 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels import WIDTH, Array
-from ..collision.reduction import POINTS
-from ..simulation import Engine
+from ...lang.aliases import FloatArray, IntArray
+from ..simulation import Simulation
 
 
 class Contacts(NamedTuple):
-    """Those that press. `a` is a body's id. The other is body `b`, or else a `particle`.
+    """The contacts that carry a force, with a row in each array for each.
 
-    What is not there is -1. `normal` leads from a to the other, on which `force` acts.
+    `a` is a body's id. The other side is the body `b` or else a `particle`, and the one of these
+    two that it is not is -1. `normal` leads from `a` to the other side, on which `force` acts.
     """
 
-    a: Array
-    b: Array
-    particle: Array
-    point: Array
-    normal: Array
-    depth: Array
-    force: Array
+    a: IntArray
+    b: IntArray
+    particle: IntArray
+    point: FloatArray
+    normal: FloatArray
+    depth: FloatArray
+    force: FloatArray
 
 
-def contacts_of(engine: Engine) -> Contacts:
-    manifolds, touches, dim = engine.manifolds, engine.touches.pool, engine.dim
-    manifolds.pool.unpack()
-    touches.unpack()
-    is_used = np.arange(POINTS) < manifolds.manifolds["count"][manifolds.live, None]
-    of_bodies = (manifolds.live[:, None] * POINTS + np.arange(POINTS))[is_used]
-    of_particles = np.unique(touches.packed[: touches.active * WIDTH])
-    found = np.concatenate([manifolds.pool.contacts[of_bodies], touches.contacts[of_particles]])
-    levers = np.concatenate([manifolds.pool.levers[of_bodies], touches.levers[of_particles]])
-    a, b = found["a"].astype(int), found["b"].astype(int)
-    is_body, presses = np.arange(len(found)) < len(of_bodies), found["impulse"].any(axis=1)
+def read_contacts(simulation: Simulation) -> Contacts:
+    narrow_phase, dim = simulation.collision.narrow_phase, simulation.state.dim
+    with_bodies, with_particles = narrow_phase.pool, simulation.collision.particle_body.pool
+    with_bodies.unpack()
+    with_particles.unpack()
+    first, second = narrow_phase.contact_indices, np.unique(with_particles.lanes)
+    rows = np.concatenate([with_bodies.contacts[first], with_particles.contacts[second]])
+    arms = np.concatenate(
+        [with_bodies.anchors["arm_a"][first], with_particles.anchors["arm_a"][second]]
+    )
+    a, b, is_body = rows["a"].astype(int), rows["b"].astype(int), np.arange(len(rows)) < len(first)
     every = Contacts(
         a=a,
         b=np.where(is_body, b, -1),
         particle=np.where(is_body, -1, b),
-        point=(engine.solids.table["position"][a] + levers["arm_a"])[:, :dim],
-        normal=found["normal"][:, :dim],
-        depth=np.maximum(-found["gap"], 0),
-        force=found["impulse"][:, :dim] * engine.substep_count / engine.dt,
+        point=(simulation.bodies.table["position"][a] + arms)[:, :dim],
+        normal=rows["normal"][:, :dim],
+        depth=np.maximum(-rows["separation"], 0),
+        force=rows["impulse"][:, :dim] * simulation.substeps / simulation.options.dt,
     )
-    return Contacts(*(each[presses] for each in every))
+    return Contacts._make(each[rows["impulse"].any(axis=1)] for each in every)

@@ -1,24 +1,27 @@
-"""The handles of joints, grabs and sets of constraints."""
+"""The handles of joints, grabs and groups of constraints."""
 
 import math
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...kernels import Array, padded
-from ..constraints.joint import NO_MOTOR, POSITION, SLIDE, SPEED
+from ...lang.aliases import FloatArray
+from ..constraints.joint import JointAxis, MotorMode
+from ..storage.bodies import world_point
+from ..storage.records import GROUND
+from .base import WorldBase
 from .body import Body
-from .validation import LARGEST, Checker
+from .validation import LARGEST, Validator
 
-if TYPE_CHECKING:
-    from ..world import World
+_MOTOR_MAX_SPEED = 10.0  # of a position motor that is given none
 
 
 class _Handle:
-    def __init__(self, world: "World", key: int) -> None:
+    def __init__(self, world: WorldBase, key: int) -> None:
         self.world, self.key = world, key
 
-    def _row_in(self, table: Array) -> Any:
+    def _row_in(self, table: Array) -> np.void:
         place = np.searchsorted(table["key"], self.key)
         if place == len(table) or table["key"][place] != self.key:
             raise ValueError(f"this {type(self).__name__.lower()} has been removed from its world")
@@ -29,22 +32,15 @@ class Constraint(_Handle):
     """All the sticks, faces or equations that one call added."""
 
     def remove(self) -> None:
-        engine = self.world.engine
-        for kind in (
-            engine.constraints.links,
-            engine.constraints.equations,
-            engine.constraints.faces,
-        ):
-            kind.pop(self.key, None)
-        engine.is_rewired = True
+        self.world._simulation.constraints.remove(self.key)
 
 
 class Joint(_Handle):
-    """`angle` and `offset` say how far body `a` has turned and slid since it was joined to `b`."""
+    """Holds body `a` to body `b`, or to the world."""
 
     @property
-    def _row(self) -> Any:
-        return self._row_in(self.world.engine.constraints.joints)
+    def _row(self) -> np.void:
+        return self._row_in(self.world._simulation.constraints.joints)
 
     @property
     def a(self) -> Body:
@@ -52,40 +48,41 @@ class Joint(_Handle):
 
     @property
     def b(self) -> Body | None:
-        return Body(self.world, int(self._row["base"])) if self._row["base"] else None
+        id = int(self._row["parent"])
+        return None if id == GROUND else Body(self.world, id)
 
-    def _frames(self) -> list[tuple[Array, Array]]:
-        """The base's and the child's, each as a point and rows of axes."""
-        row, frames = self._row, []
-        for end in ("base", "child"):
-            solid = self.world.engine.solids.table[row[end]]
-            point = solid["position"] + (row[f"{end}_point"] - solid["center"])[:3] @ solid["axes"]
-            frames.append((point, row[f"{end}_axes"][:, :3] @ solid["axes"]))
-        return frames
+    def _frame(self, end: str) -> tuple[Array, Array]:
+        """The joint's origin on its "parent" or its "child", and its axes there, as rows."""
+        row = self._row
+        body = self.world._simulation.bodies.table[row[end]]
+        return world_point(body, row[f"{end}_point"]), row[f"{end}_axes"][:, :3] @ body["rotation"]
 
     @property
-    def anchor(self) -> Array:
-        """Where it holds body `a` now."""
-        return self._frames()[1][0][: self.world.dim]
+    def anchor(self) -> FloatArray:
+        """The point of the world at which it holds body `a` now."""
+        origin, _ = self._frame("child")
+        return origin[: self.world.dim]
 
     @property
     def angle(self) -> float:
-        (_, ours), (_, theirs) = self._frames()
-        cosines, near = theirs @ ours.T, float(self._row["turn"])
-        turn = math.atan2(cosines[0, 1] - cosines[1, 0], cosines[0, 0] + cosines[1, 1])
-        return near + math.remainder(turn - near, math.tau)
+        """How far `a` has turned about the axis since it was joined, counting whole turns."""
+        (_, parent_axes), (_, child_axes) = self._frame("parent"), self._frame("child")
+        cosines, last = child_axes @ parent_axes.T, float(self._row["angle"])
+        angle = math.atan2(cosines[0, 1] - cosines[1, 0], cosines[0, 0] + cosines[1, 1])
+        return last + math.remainder(angle - last, math.tau)
 
     @property
     def offset(self) -> float:
-        (start, axes), (end, _) = self._frames()
+        """How far `a` has slid along the axis since it was joined."""
+        (start, axes), (end, _) = self._frame("parent"), self._frame("child")
         return float((end - start) @ axes[0])
 
     @property
     def error(self) -> float:
-        """How far its two halves have come apart."""
-        (start, axes), (end, _) = self._frames()
-        slid = np.clip(self.offset, self._row["slide_low"], self._row["slide_high"])
-        return float(np.linalg.norm(end - start - axes[0] * slid))
+        """The distance by which its two halves have come apart."""
+        (start, axes), (end, _) = self._frame("parent"), self._frame("child")
+        allowed = np.clip(self.offset, self._row["min_translation"], self._row["max_translation"])
+        return float(np.linalg.norm(end - start - axes[0] * allowed))
 
     def drive(
         self,
@@ -101,50 +98,51 @@ class Joint(_Handle):
         With `compliance` it is a spring about the target. For a hinge, forces are torques.
         Speed 0 is a brake, and with neither speed nor target the motor is off.
         """
-        check, row = Checker("drive", self.world.dim), self._row
-        free = "slide" if row["drive"] == SLIDE else "turn"
-        if row[f"{free}_low"] == row[f"{free}_high"]:
+        check, row = Validator("drive", self.world.dim), self._row
+        slides = row["motor_axis"] == JointAxis.TRANSLATION
+        coordinate = "translation" if slides else "angle"
+        if row[f"min_{coordinate}"] == row[f"max_{coordinate}"]:
             raise check.fail("this joint cannot move")
-        motor = POSITION if target is not None else NO_MOTOR if speed is None else SPEED
-        now = self.offset if row["drive"] == SLIDE else self.angle
-        now = row["goal"] if row["motor"] == SPEED else now
-        fields = {
-            "speed": check.real("speed", 10 if speed is None else speed),
-            "goal": now if target is None else check.real("target", target),
-            "max_force": min(check.real("max_force", max_force, least=0, endless=True), LARGEST**2),
-            "compliance": check.real("compliance", compliance, least=0) * (motor == POSITION),
-            "damping": check.real("damping", damping, least=0),
-            "motor": motor,
-        }
-        for name, value in fields.items():
-            row[name] = value
+        mode = MotorMode.OFF if speed is None else MotorMode.SPEED
+        speed = check.real("speed", _MOTOR_MAX_SPEED if speed is None else speed)
+        if target is not None:
+            mode, target = MotorMode.POSITION, check.real("target", target)
+        elif row["motor_mode"] == MotorMode.SPEED:
+            target = row["motor_target"]
+        else:
+            target = self.offset if slides else self.angle
+        max_force = check.real("max_force", max_force, minimum=0, allow_infinite=True)
+        compliance = check.real("compliance", compliance, minimum=0)
+        damping = check.real("damping", damping, minimum=0)
+        row["motor_mode"], row["motor_target"], row["motor_damping"] = mode, target, damping
+        row["motor_speed"] = speed if mode == MotorMode.SPEED else 0
+        row["motor_max_speed"] = speed if mode == MotorMode.POSITION else 0
+        row["motor_compliance"] = compliance if mode == MotorMode.POSITION else 0
+        row["motor_max_force"] = min(max_force, LARGEST**2)
         self._wake()
-
-    def _wake(self) -> None:
-        self.world.engine.solids.table["idle"][[self._row["base"], self._row["child"]]] = 0
 
     def remove(self) -> None:
-        engine = self.world.engine
         self._wake()
-        engine.constraints.joints = engine.constraints.joints[
-            engine.constraints.joints["key"] != self.key
-        ]
-        engine.unjoined.pop(self.key, None)
-        engine.is_rewired = engine.solids.is_tree_stale = True
+        self.world._simulation.constraints.remove(self.key)
+
+    def _wake(self) -> None:
+        self.world._simulation.bodies.restart_sleep_timer([self._row["parent"], self._row["child"]])
 
 
 class Grab(_Handle):
     """Pulls a point toward a target, as a hand would. For `World.solve` it is a goal."""
 
     @property
-    def target(self) -> Array:
-        return self._row_in(self.world.engine.constraints.grabs)["target"][: self.world.dim].copy()
+    def _row(self) -> np.void:
+        return self._row_in(self.world._simulation.constraints.grabs)
 
-    def move_to(self, target: Any) -> None:
-        place = Checker("move_to", self.world.dim).vector("target", target)
-        self._row_in(self.world.engine.constraints.grabs)["target"] = padded(place)
+    @property
+    def target(self) -> FloatArray:
+        return self._row["target"][: self.world.dim].copy()
+
+    def move_to(self, target: ArrayLike) -> None:
+        place = Validator("move_to", self.world.dim).vector("target", target)
+        self._row["target"] = padded(place)
 
     def release(self) -> None:
-        constraints = self.world.engine.constraints
-        constraints.grabs = constraints.grabs[constraints.grabs["key"] != self.key]
-        self.world.engine.is_rewired = True
+        self.world._simulation.constraints.remove(self.key)

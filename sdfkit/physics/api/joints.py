@@ -1,206 +1,196 @@
-"""The methods of a world that join bodies."""
+"""The methods of a world that join bodies, and that grab things."""
 
 import math
-from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...kernels import Array, extended, padded
-from ...kernels.union_find import connected_components
+from ...kernels import Array, padded
 from ...math.matrices import orthonormal_basis
-from ..constraints.joint import SLIDE, TURN
-from ..simulation import Engine
-from ..storage.bodies import columns
-from ..storage.records import DYNAMIC
+from ..constraints.grab import NO_PARTICLE
+from ..constraints.joint import JointAxis
+from ..geometry.pose import as_mat
+from ..storage.bodies import local_point
+from ..storage.records import GROUND, BodyType
+from .base import WorldBase
 from .body import Body, BodyPoint
 from .handles import Grab, Joint
-from .validation import Checker
-
-if TYPE_CHECKING:
-    from ..world import World
+from .validation import Validator
 
 Limits = tuple[float, float] | None
-_FREE = (-math.inf, math.inf)
+
 _GRAB_STRENGTH = 10.0  # times the weight of all that hangs on it
+_MIN_GRAVITY = 9.81  # by which that weight is reckoned, so that a grab also works in free space
 
 
-class Joining:
+class JointMethods(WorldBase):
     """Anchors and axes are given in the world, as the bodies stand now. `b=None` is the world.
 
     Two bodies that are joined pass through each other, unless `collide` is set.
     """
 
-    engine: Engine
-    dim: int
-
     def add_hinge(
         self,
         a: Body,
         b: Body | None,
-        anchor: Any,
+        anchor: ArrayLike,
         *,
-        axis: Any = (0, 0, 1),
+        axis: ArrayLike = (0, 0, 1),
         limits: Limits = None,
         collide: bool = False,
     ) -> Joint:
         """Lets `a` turn about an axis, between two angles from where it is. In 2D it is a pin."""
-        check = Checker("add_hinge", self.dim)
+        check = self._validator("add_hinge")
         axes = _axes(check, axis if self.dim == 3 else (0, 0, 1), 2)
-        return self._join(check, a, b, anchor, axes, TURN, _limits(check, limits), 0, collide)
+        return self._join(check, a, b, anchor, axes, JointAxis.ROTATION, limits, 0, collide)
 
     def add_slider(
         self,
         a: Body,
         b: Body | None,
-        anchor: Any,
+        anchor: ArrayLike,
         *,
-        axis: Any = None,
+        axis: ArrayLike | None = None,
         limits: Limits = None,
         collide: bool = False,
     ) -> Joint:
         """Lets `a` slide along an axis, x if left out, between two offsets from where it is."""
-        check = Checker("add_slider", self.dim)
-        way = padded(check.vector("axis", np.eye(self.dim)[0] if axis is None else axis))[:3]
-        axes = _axes(check, way, 0)
+        check = self._validator("add_slider")
+        direction = check.vector("axis", np.eye(self.dim)[0] if axis is None else axis)
+        axes = _axes(check, padded(direction)[:3], 0)
         if self.dim == 2:
             axes[:, 1:] = [(-axes[1, 0], 0), (axes[0, 0], 0), (0, 1)]
-        return self._join(check, a, b, anchor, axes, SLIDE, _limits(check, limits), 0, collide)
+        return self._join(check, a, b, anchor, axes, JointAxis.TRANSLATION, limits, 0, collide)
 
     def add_weld(
-        self, a: Body, b: Body | None, anchor: Any = None, *, collide: bool = False
+        self, a: Body, b: Body | None, anchor: ArrayLike | None = None, *, collide: bool = False
     ) -> Joint:
-        """Holds the two as they are."""
-        check = Checker("add_weld", self.dim)
-        anchor = a.center_of_mass if anchor is None and isinstance(a, Body) else anchor
-        return self._join(check, a, b, anchor, np.eye(3), TURN, (0, 0), 0, collide)
+        """Holds the two bodies together as they are."""
+        check = self._validator("add_weld")
+        self._own_id(check, "a", a)
+        anchor = a.center_of_mass if anchor is None else anchor
+        return self._join(check, a, b, anchor, np.eye(3), JointAxis.ROTATION, (0, 0), 0, collide)
 
     def add_ball_joint(
         self,
         a: Body,
         b: Body | None,
-        anchor: Any,
+        anchor: ArrayLike,
         *,
-        axis: Any = (0, 0, 1),
+        axis: ArrayLike = (0, 0, 1),
         swing: float = math.inf,
         limits: Limits = None,
         collide: bool = False,
     ) -> Joint:
-        """Lets `a` turn freely about a point.
+        """Lets `a` turn about a point.
 
-        Its `axis` may `swing` so far, and twist in `limits`.
+        Its `axis` stays within a cone of the half angle `swing`, and its twist within `limits`.
         """
-        check = Checker("add_ball_joint", self.dim)
+        check = self._validator("add_ball_joint")
         axes = _axes(check, axis if self.dim == 3 else (0, 0, 1), 2)
-        tilt = check.real("swing", swing, least=0, endless=True)
-        return self._join(check, a, b, anchor, axes, TURN, _limits(check, limits), tilt, collide)
+        swing = check.real("swing", swing, minimum=0, allow_infinite=True)
+        return self._join(check, a, b, anchor, axes, JointAxis.ROTATION, limits, swing, collide)
 
     @property
     def joints(self) -> list[Joint]:
-        return [
-            Joint(cast("World", self), key)
-            for key in self.engine.constraints.joints["key"].tolist()
-        ]
+        return [Joint(self, key) for key in self._simulation.constraints.joints["key"].tolist()]
 
-    def _own(self, check: Checker, name: str, body: Any) -> Any:
-        if not isinstance(body, Body):
-            raise TypeError(f"{check.owner}: {name} must be a body, got {body!r}")
-        if body.world is not self:
-            raise check.fail(f"{name} belongs to another world")
-        return body.row
-
-    def _join(
+    def grab(
         self,
-        check: Checker,
-        a: Body,
-        b: Body | None,
-        anchor: Any,
-        axes: Array,
-        drive: int,
-        limits: tuple[float, float],
-        tilt: float,
-        collide: bool,
-    ) -> Joint:
-        engine, constraints = self.engine, self.engine.constraints
-        ends = {
-            "child": self._own(check, "a", a),
-            "base": engine.solids.table[0] if b is None else self._own(check, "b", b),
-        }
-        if a == b:
-            raise check.fail("a body cannot be joined to itself")
-        if all(solid["kind"] != DYNAMIC for solid in ends.values()):
-            raise check.fail("one of the two bodies must be dynamic")
-        point = padded(check.vector("anchor", anchor))
-        constraints.joints = extended(constraints.joints, 1)
-        row, free = constraints.joints[-1], "slide" if drive == SLIDE else "turn"
-        for end, solid in ends.items():
-            row[f"{end}_point"] = (
-                padded(solid["axes"] @ (point - solid["position"])) + solid["center"]
-            )
-            row[f"{end}_axes"] = columns(solid["axes"][:, :3] @ axes)
-            solid["idle"] = 0
-        row["child"] = a.id
-        row["base"] = b.id if b else 0
-        row["drive"] = drive
-        row["widest_tilt"] = tilt
-        (row[f"{free}_low"], row[f"{free}_high"]), row["key"] = limits, constraints.next_key()
-        if b and not collide:
-            engine.unjoined[int(row["key"])] = min(a.id, b.id) << 32 | max(a.id, b.id)
-        engine.is_rewired = engine.solids.is_tree_stale = True
-        return Joint(cast("World", self), int(row["key"]))
-
-    def grab(self, what: Any, point: Any = None, *, max_force: float | None = None) -> Grab:
+        what: int | np.integer | Body | BodyPoint,
+        point: ArrayLike | None = None,
+        *,
+        max_force: float | None = None,
+    ) -> Grab:
         """Takes hold of a particle, or of a body at a point of the world or at its centre.
 
         Left out, the force is limited to ten times the weight of all that is tied to it.
         """
-        check, engine, count = Checker("grab", self.dim), self.engine, len(self.engine.particles)
+        check, simulation = self._validator("grab"), self._simulation
+        particles = simulation.particles
         if isinstance(what, Body):
             what = what.point(what.center_of_mass if point is None else point)
         if isinstance(what, BodyPoint):
-            self._own(check, "the body", what.body)
-            index = -what.body.id
-            mover = count + what.body.id
-            local = what.local
-            target = what.position
+            particle, body = NO_PARTICLE, self._own_id(check, "the body", what.body)
+            member, local, target = len(particles) + body, what.local, what.position
         else:
-            index = mover = check.ids("the particle", what, count).item()
-            local, target = np.zeros(4), engine.particles.view("positions")[index]
-        mass = _tied_mass(engine, mover)
-        strength = _GRAB_STRENGTH * mass * max(float(np.linalg.norm(engine.gravity)), 9.81)
-        force = strength if max_force is None else check.real("max_force", max_force, least=0)
-        constraints, key = engine.constraints, engine.constraints.next_key()
-        constraints.grabs = extended(constraints.grabs, 1)
-        constraints.grabs[-1] = (local, padded(target), force, force / (mass or 1), 0, key, index)
-        engine.is_rewired = True
-        return Grab(cast("World", self), key)
+            particle, body = check.ids("the particle", what, len(particles)).item(), GROUND
+            member, local = particle, np.zeros(4)
+            target = particles.coordinates(particles.positions)[particle]
+        mass = simulation.constraints.connected_mass(simulation.state, member)
+        if max_force is None:
+            gravity = max(float(np.linalg.norm(simulation.gravity)), _MIN_GRAVITY)
+            force = _GRAB_STRENGTH * mass * gravity
+        else:
+            force = check.real("max_force", max_force, minimum=0)
+        fields: dict[str, ArrayLike] = {
+            "particle": particle,
+            "body": body,
+            "local_point": local,
+            "target": padded(target),
+            "max_force": force,
+            "acceleration": force / (mass or 1),
+        }
+        return Grab(self, simulation.constraints.add_grab(fields))
+
+    def _own_id(self, check: Validator, name: str, body: object) -> int:
+        """The id of a body, which must be in this world."""
+        if not isinstance(body, Body):
+            raise TypeError(f"{check.caller}: {name} must be a body, got {body!r}")
+        if body.world is not self:
+            raise check.fail(f"{name} belongs to another world")
+        if body.id not in self._simulation.bodies.info:
+            raise check.fail(f"{name} has been removed from its world")
+        return body.id
+
+    def _join(
+        self,
+        check: Validator,
+        a: Body,
+        b: Body | None,
+        anchor: ArrayLike,
+        axes: Array,
+        free_axis: JointAxis,
+        limits: Limits,
+        max_swing: float,
+        collide: bool,
+    ) -> Joint:
+        """The other of the two `JointAxis` is locked."""
+        bodies = self._simulation.bodies
+        child = self._own_id(check, "a", a)
+        parent = GROUND if b is None else self._own_id(check, "b", b)
+        if child == parent:
+            raise check.fail("a body cannot be joined to itself")
+        if BodyType.DYNAMIC not in bodies.table["type"][[child, parent]]:
+            raise check.fail("one of the two bodies must be dynamic")
+        point, coordinate = check.vector("anchor", anchor), "angle"
+        if free_axis == JointAxis.TRANSLATION:
+            coordinate = "translation"
+        fields: dict[str, ArrayLike] = {
+            "motor_axis": free_axis,
+            "max_swing": max_swing,
+            "collide_connected": bool(collide),
+        }
+        fields[f"min_{coordinate}"], fields[f"max_{coordinate}"] = _limits(check, limits)
+        for end, id in (("child", child), ("parent", parent)):
+            fields[end], fields[f"{end}_point"] = id, local_point(bodies.table[id], point)
+            fields[f"{end}_axes"] = as_mat(bodies.table["rotation"][id, :, :3] @ axes)
+        bodies.restart_sleep_timer([child, parent])
+        return Joint(self, self._simulation.constraints.add_joint(fields))
 
 
-def _tied_mass(engine: Engine, mover: int) -> float:
-    """Movers are numbered particles first."""
-    count, constraints = len(engine.particles), engine.constraints
-    weights = np.concatenate([engine.particles.weights, engine.solids.table["weight"]])
-    pairs = [
-        constraints.all_links()[0],
-        count + np.column_stack([constraints.joints[end] for end in ("base", "child")]),
-    ]
-    for each in constraints.equations.values():
-        ends = each.movers(count)
-        pairs += [ends[:, [0, k]] for k in range(1, ends.shape[1])]
-    ties = np.concatenate(pairs)
-    islands = connected_components(len(weights), ties[weights[ties].all(axis=1)])
-    return float((1 / weights[(islands == islands[mover]) & (weights > 0)]).sum())
+def _axes(check: Validator, given: ArrayLike, column: int) -> Array:
+    """An orthonormal basis, of which this column runs along the given axis."""
+    axis = check.reals("axis", given, None)
+    if axis.shape != (3,) or not axis.any():
+        raise check.fail(f"axis must be a direction, got {axis}")
+    return np.roll(orthonormal_basis(axis / np.linalg.norm(axis)), column - 2, axis=1)
 
 
-def _axes(check: Checker, way: Any, which: int) -> Array:
-    """Three columns, of which this one runs along `way`."""
-    way = check.reals("axis", way, None)
-    if way.shape != (3,) or not way.any():
-        raise check.fail(f"axis must be a direction, got {way}")
-    return np.roll(orthonormal_basis(way / np.linalg.norm(way)), which - 2, axis=1)
-
-
-def _limits(check: Checker, limits: Limits) -> tuple[float, float]:
-    ends = check.reals("limits", _FREE if limits is None else limits, None, endless=True)
+def _limits(check: Validator, limits: Limits) -> tuple[float, float]:
+    if limits is None:
+        return -math.inf, math.inf
+    ends = check.reals("limits", limits, None, allow_infinite=True)
     if ends.shape != (2,) or not ends[0] <= ends[1] or ends[0] == math.inf or ends[1] == -math.inf:
         raise check.fail(f"limits must be (lowest, highest), got {limits!r}")
     return ends[0], ends[1]

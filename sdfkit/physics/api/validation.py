@@ -1,45 +1,48 @@
-"""Checks what users give to a world, before any of it is stored."""
-
-from typing import Any
+"""Validates what users give to a world, before any of it is stored."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...kernels import Array
+from ...kernels import Array, padded
+from ...math.rotations import quat_to_matrix, rotation_2d
+from ...shape import Shape, field_of
 from ...support.colors import parse_color
+from ..geometry.pose import Pose, rotation_in_3d
+from ..storage.bodies import Placement
 
 LARGEST = 1e15  # products of a few such numbers are still finite
 
 
-class Checker:
-    """For the arguments of one call."""
+class Validator:
+    """Converts the arguments of one call. Its errors name `caller`, the public function."""
 
-    def __init__(self, owner: str, dim: int) -> None:
-        self.owner, self.dim = owner, dim
+    def __init__(self, caller: str, dim: int) -> None:
+        self.caller, self.dim = caller, dim
 
     def fail(self, message: str) -> ValueError:
-        return ValueError(f"{self.owner}: {message}")
+        return ValueError(f"{self.caller}: {message}")
 
     def reals(
         self,
         name: str,
-        given: Any,
+        given: object,
         shape: tuple[int, ...] | None = (),
         *,
-        least: float = -np.inf,
-        most: float = np.inf,
+        minimum: float = -np.inf,
+        maximum: float = np.inf,
         positive: bool = False,
-        endless: bool = False,
+        allow_infinite: bool = False,
     ) -> Array:
-        """Broadcast to `shape`. Only with `endless` may they be infinite."""
+        """An array of floats, broadcast to `shape` unless that is None."""
         try:
             array = np.array(given, float)
         except (TypeError, ValueError):
             raise self.fail(f"{name} must be numbers, got {given!r}") from None
-        is_fit = (abs(array) <= LARGEST) | (np.isinf(array) & endless)
+        is_fit = (abs(array) <= LARGEST) | (np.isinf(array) & allow_infinite)
         for is_wrong, needs in (
             (~is_fit, f"finite and within {LARGEST:g}"),
-            (array < least, f"{least:g} or more"),
-            (array > most, f"{most:g} or less"),
+            (array < minimum, f"{minimum:g} or more"),
+            (array > maximum, f"{maximum:g} or less"),
             ((array < 1 / LARGEST) & positive, "above 0"),
         ):
             if is_wrong.any():
@@ -52,39 +55,77 @@ class Checker:
             wanted = f"fit the shape {shape}" if shape else "be one number"
             raise self.fail(f"{name} must {wanted}, got shape {array.shape}") from None
 
-    def real(self, name: str, given: Any, **limits: Any) -> float:
-        return float(self.reals(name, given, **limits))
+    def real(
+        self,
+        name: str,
+        given: object,
+        *,
+        minimum: float = -np.inf,
+        positive: bool = False,
+        allow_infinite: bool = False,
+    ) -> float:
+        return float(
+            self.reals(
+                name, given, minimum=minimum, positive=positive, allow_infinite=allow_infinite
+            )
+        )
 
-    def vector(self, name: str, given: Any, *count: int) -> Array:
-        """One, or `count` of them. A plain 0 is the zero vector."""
+    def vector(self, name: str, given: object, *count: int) -> Array:
+        """One vector, or an array of `count` vectors. A plain 0 is the zero vector."""
         array = self.reals(name, given, None)
         if array.shape[-1:] != (self.dim,) and (array.ndim or array):
             raise self.fail(f"{name} must have {self.dim} components, got shape {array.shape}")
         return self.reals(name, array, (*count, self.dim))
 
-    def points(self, name: str, given: Any) -> Array:
-        """Any number of them, as rows."""
+    def angular(self, name: str, given: object) -> Array:
+        """An angular velocity or a torque, as a 3D vector. In 2D it is given as one number."""
+        return (
+            np.array([0, 0, self.real(name, given)]) if self.dim == 2 else self.vector(name, given)
+        )
+
+    def placement(self, position: object, rotation: object) -> Placement:
+        """The rotation is an angle in 2D, a quaternion in 3D, or None."""
+        origin = padded(self.vector("position", position))[:3]
+        if rotation is None:
+            return Placement(Pose(np.eye(3), origin), 0.0)
+        if self.dim == 2:
+            angle = self.real("rotation", rotation)
+            return Placement(Pose(rotation_in_3d(rotation_2d(angle)), origin), angle)
+        quaternion = self.reals("rotation", rotation, None)
+        if quaternion.shape != (4,) or not quaternion.any():
+            raise self.fail(f"rotation must be a quaternion (x, y, z, w), got {rotation!r}")
+        return Placement(Pose(quat_to_matrix(quaternion / np.linalg.norm(quaternion)), origin), 0.0)
+
+    def shape(self, given: Shape) -> Shape:
+        if field_of(self.caller, given).dim != self.dim:
+            raise self.fail(f"shape must be {self.dim}D as the world is, got a {given.dim}D one")
+        return given
+
+    def points(self, name: str, given: object) -> Array:
+        """Any number of points, one in each row."""
         array = self.reals(name, given, None)
         if array.shape[-1:] != (self.dim,) and array.size:
             raise self.fail(f"{name} must have {self.dim} components, got shape {array.shape}")
         return array.reshape(-1, self.dim)
 
-    def whole(self, name: str, given: Any, least: int, most: int) -> int:
-        if not isinstance(given, int | np.integer) or not least <= given <= most:
-            raise self.fail(f"{name} must be an integer from {least} to {most:,}, got {given!r}")
+    def integer(self, name: str, given: object, minimum: int, maximum: int) -> int:
+        if not isinstance(given, int | np.integer) or not minimum <= given <= maximum:
+            raise self.fail(
+                f"{name} must be an integer from {minimum} to {maximum:,}, got {given!r}"
+            )
         return int(given)
 
-    def ids(self, name: str, given: Any, count: int, width: int | None = None) -> Array:
-        """Of particles, of which there are `count`. With `width`, in rows of different ones."""
+    def ids(self, name: str, given: object, count: int, width: int | None = None) -> Array:
+        """Ids of particles, below `count`. With `width`, in rows of that many different ones."""
         try:
             array = np.asarray(given)
         except ValueError:
             raise self.fail(f"{name} must be an array, but its rows differ in length") from None
         if array.size and array.dtype.kind not in "iu":
-            raise TypeError(f"{self.owner}: {name} must hold the ids of particles, got {given!r}")
+            raise TypeError(f"{self.caller}: {name} must hold the ids of particles, got {given!r}")
         if (is_wrong := (array < 0) | (array >= count)).any():
             raise IdError(
-                f"{self.owner}: {name} holds the index {array[is_wrong][0]}, "
+                f"{self.caller}: {name} holds the index {array[is_wrong][0]}, "
                 f"which is out of range for {count:,} particles"
             )
         if width is None:
@@ -96,37 +137,36 @@ class Checker:
             raise self.fail(f"{name} names a particle twice in {array[is_wrong][0].tolist()}")
         return array
 
-    def colors(self, given: Any, count: int) -> Array:
+    def colors(self, given: ArrayLike, count: int) -> Array:
         if np.asarray(given).dtype.kind == "U":
             given = np.vectorize(parse_color, signature="()->(3)")(given)
-        return self.reals("color", given, (count, 3), least=0, most=1)
+        return self.reals("color", given, (count, 3), minimum=0, maximum=1)
 
     def surface(
         self,
         shape: tuple[int, ...],
-        friction: Any,
-        static_friction: Any,
-        restitution: Any,
+        friction: object,
+        static_friction: object,
+        restitution: object,
         group: int,
         layer: int,
         mask: int,
-    ) -> dict[str, Any]:
-        """The fields that particles and solids share."""
-        sliding = self.reals("friction", friction, shape, least=0)
+    ) -> dict[str, ArrayLike]:
+        """The contact material and the collision filter, as fields of particles or of a body."""
+        sliding = self.reals("friction", friction, shape, minimum=0)
         given = sliding if static_friction is None else static_friction
-        static = self.reals("static_friction", given, shape, least=0)
+        static = self.reals("static_friction", given, shape, minimum=0)
         if (static < sliding).any():
             raise self.fail("static_friction must not be below friction")
         return {
             "friction": sliding,
             "static_friction": static,
-            "restitution": self.reals("restitution", restitution, shape, least=0, most=1),
-            "group": self.whole("group", group, -(2**31), 2**31 - 1),
-            "layer": self.whole("layer", layer, 0, 2**31 - 1),
-            "mask": self.whole("mask", mask, -(2**31), 2**31 - 1),
-            "is_fresh": 1,
+            "restitution": self.reals("restitution", restitution, shape, minimum=0, maximum=1),
+            "group": self.integer("group", group, -(2**31), 2**31 - 1),
+            "layer": self.integer("layer", layer, 0, 2**31 - 1),
+            "mask": self.integer("mask", mask, -(2**31), 2**31 - 1),
         }
 
 
 class IdError(IndexError, ValueError):
-    """An index that is no particle's."""
+    """An index that is not the id of a particle."""

@@ -1,0 +1,1 @@
+"""Collision detection: it fills the contact pools that the solver works on."""

@@ -1,7 +1,8 @@
-"""What a watch does when it is due.
+"""The narrow phase of particles, sticks and faces against bodies: cached contact planes.
 
-It sweeps the element's last move, and looks ahead for the planes that the element may press on:
-several, in a corner.
+Near an element, the body's surface is replaced by tangent planes: one, or several in a corner.
+Each plane is a contact, and is cheap to measure in every substep. When the element has used up its
+travel budget, its last move is checked for tunnelling, and a sphere cast ahead finds new planes.
 """
 
 from typing import NamedTuple
@@ -24,277 +25,350 @@ from ...kernels import (
     stack_vecs,
     vec,
 )
-from ..solver.contact_pool import Found, begin, weigh
+from ..storage.contacts import SAME_SURFACE, ContactList, init_contact, prepare_contact
 from ..storage.records import (
-    DYNAMIC,
-    SAME_WALL,
-    Movers,
-    Solid,
-    formerly_local,
+    GROUND,
+    BodyRow,
+    BodyType,
+    StateView,
     to_local,
+    to_previous_local,
     to_world,
     velocity_at,
 )
+from .sphere_cast import (
+    FLOATS_PER_CAST,
+    VECS_PER_CAST,
+    SphereCasts,
+    run_casts,
+    set_cast,
+    sphere_casts,
+)
 
-# These are multiples of an element's size.
-_SLOP, _LEAST_STEP, _LEAST_BUDGET, _DEEPEST = 0.02, 0.5, 0.1, 0.5
-_SLIPPERY = 0.05  # a friction
-CHUNK = 64
+# These three are multiples of a candidate's `size`.
+_SLOP = 0.02  # an overlap that does not matter
+_MIN_STEP = 0.5  # of a sphere cast along a surface
+_MIN_BUDGET = 0.1  # the least travel between two queries of the SDF
+_MAX_PENETRATION = 0.5  # into a collider, as a share of the element's radius
+_SLIPPERY = 0.05  # below this friction, planes are renewed in every substep on a curved surface
+
+_CHUNK = 64  # candidates in one call of an SDF query
+_CAST_VECS, _CAST_FLOATS = _CHUNK * VECS_PER_CAST, _CHUNK * FLOATS_PER_CAST
+PLANES_PER_CHUNK = 4 * _CHUNK  # the most that one chunk can add
 
 
-class Watch(Record):
-    shares: Vec
-    budget: float
-    radius: float
-    size: float
-    key: int  # the solid, then the element
-    first: Int32
+class Candidate(Record):
+    """An element and a body that may touch."""
+
+    barycentric: Vec  # of the element's point that is deepest in the body
+    travel_budget: float  # how far it may move relative to the body before its planes are stale
+    radius: float  # the least of its corners' radii
+    size: float  # the length that its tolerances scale with: the radius, unless that is tiny
+    key: int  # pair_key(body, element)
+    body: Int32
+    first: Int32  # as in `Element`
     second: Int32
     third: Int32
-    planes: Int32  # the start of their list
+    first_plane: Int32  # the head of the linked list of its planes, or -1
 
 
-class Space(NamedTuple):
-    """`ends` holds the start of the list of free contacts, and how many have ever been used."""
+class ContactPlane(Record):
+    """The element's centre stays where dot(normal, x) >= offset, in the body's local space."""
 
-    watches: Rows[Watch]
-    found: Found
-    ends: Rows[int]
+    normal: Vec
+    offset: float
+    next: Int32  # in a candidate's list or in the free list; -1 at the end
+
+
+class FreeList(Record):
+    head: int
+    end: int  # no plane from here on has ever been used
+
+
+class PlaneCache(NamedTuple):
+    candidates: Rows[Candidate]
+    planes: Rows[ContactPlane]
+    rows: ContactList  # plane i has contact i
+    free_list: Rows[FreeList]  # one row
 
 
 @helper
-def _free(space: Space, index: int) -> int:
-    """Gives the next of the list that it was in."""
-    lever = space.found.levers[index]
-    following, lever.link, space.ends[0] = lever.link, space.ends[0], index
+def _allocate_plane(cache: PlaneCache) -> int:
+    free = cache.free_list[0]
+    index = free.head
+    if index >= 0:
+        free.head = cache.planes[index].next
+    else:
+        index, free.end = free.end, free.end + 1
+    return index
+
+
+@helper
+def _free_plane(cache: PlaneCache, index: int) -> int:
+    """Gives the next plane of the list that it was in."""
+    plane, free = cache.planes[index], cache.free_list[0]
+    following, plane.next, free.head = plane.next, free.head, index
     return following
 
 
 @helper
-def free_all(space: Space, watch: Watch) -> None:
-    while watch.planes >= 0:
-        watch.planes = _free(space, watch.planes)
+def free_planes(cache: PlaneCache, candidate: Candidate) -> None:
+    while candidate.first_plane >= 0:
+        candidate.first_plane = _free_plane(cache, candidate.first_plane)
+
+
+@helper
+def _interpolate(candidate: Candidate, values: Rows[Vec]) -> Vec:
+    """The particles' position or velocity at the candidate's point."""
+    if candidate.second < 0:
+        return values[candidate.first]
+    corners = mat(values[candidate.first], values[candidate.second], values[candidate.third])
+    return corners @ candidate.barycentric
+
+
+@helper
+def _inverse_mass(candidate: Candidate, inverse_masses: Rows[float]) -> float:
+    """The inverse effective mass of the candidate's point."""
+    first = inverse_masses[candidate.first]
+    if candidate.second < 0:
+        return first
+    own = vec(first, inverse_masses[candidate.second], inverse_masses[candidate.third])
+    # It has a floor, since beside a pin the far corners would have to swing without bound.
+    weights = candidate.barycentric
+    return max(dot(weights * weights, own), 0.1 * max(own[0], own[1], own[2]))
+
+
+@helper
+def _displace(candidate: Candidate, view: StateView, by: Vec) -> None:
+    """Moves the candidate's point, and leaves the velocities as they are."""
+    total = _inverse_mass(candidate, view.inverse_masses)
+    if total > 0:
+        for k, corner in enumerate((candidate.first, candidate.second, candidate.third)):
+            if corner >= 0:
+                share = view.inverse_masses[corner] * candidate.barycentric[k] / total
+                view.positions[corner] += by * share
+
+
+@helper
+def _set_cast(
+    casts: SphereCasts, k: int, candidate: Candidate, start: Vec, move: Vec, radius: float
+) -> None:
+    set_cast(casts, k, start, move, radius, _SLOP * candidate.size, _MIN_STEP * candidate.size)
 
 
 @kernel
-def look(space: Space, due: Rows[int], movers: Movers, former: Rows[Vec], has_moved: bool) -> int:
-    """How many watches it served before the contacts ran out."""
-    chosen, done = stack_ints(CHUNK), 0
-    while done < len(due) and space.ends[1] + 4 * CHUNK <= len(space.found.contacts):
-        number, count = space.watches[due[done]].key >> 32, 0
-        while done < len(due) and count < CHUNK and space.watches[due[done]].key >> 32 == number:
-            chosen[count], count, done = due[done], count + 1, done + 1
-        solid = movers.solids[number]
-        count = _aim(space, chosen[:count], solid, former)
+def refresh_planes(
+    cache: PlaneCache, stale: Rows[int], view: StateView, previous: Rows[Vec], has_moved: bool
+) -> int:
+    """Works in chunks of one body each. Gives how many candidates it did before room ran out."""
+    chunk, done, candidates = stack_ints(_CHUNK), 0, cache.candidates
+    while done < len(stale) and cache.free_list[0].end + PLANES_PER_CHUNK <= len(cache.planes):
+        id, count = candidates[stale[done]].body, 0
+        while done < len(stale) and count < _CHUNK and candidates[stale[done]].body == id:
+            chunk[count], count, done = stale[done], count + 1, done + 1
+        body = view.bodies[id]
+        count = _find_deepest_points(cache, chunk[:count], body, previous)
         if has_moved:
-            _guard(space.watches, chosen[:count], solid, movers, former)
-        _find_planes(space, chosen[:count], solid, movers)
+            _clamp_to_time_of_impact(candidates, chunk[:count], body, view, previous)
+        _find_planes(cache, chunk[:count], body, view)
     return done
 
 
 @helper
-def _aim(space: Space, chosen: Rows[int], solid: Solid, former: Rows[Vec]) -> int:
-    """Finds where sticks and faces are lowest, and drops those for which the corners will do."""
-    a, b, c, shares = stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK)
-    lowest, corners, count = stack_floats(CHUNK), stack_floats(CHUNK), 0
-    for index in chosen:
-        watch = space.watches[index]
-        if watch.second >= 0:
-            a[count] = formerly_local(solid, former[watch.first])
-            b[count] = formerly_local(solid, former[watch.second])
-            c[count], count = formerly_local(solid, former[watch.third]), count + 1
-    call_formula(solid.lowest, count, (a, b, c, shares, lowest, corners))
+def _find_deepest_points(
+    cache: PlaneCache, chunk: Rows[int], body: BodyRow, previous: Rows[Vec]
+) -> int:
+    """Sets `barycentric` for sticks and faces. Gives the new length of the chunk.
+
+    One that is hardly deeper than at a corner leaves the chunk: that corner's contact will do.
+    """
+    a, b, c = stack_vecs(_CHUNK), stack_vecs(_CHUNK), stack_vecs(_CHUNK)
+    barycentric, count = stack_vecs(_CHUNK), 0
+    at_deepest, at_corners = stack_floats(_CHUNK), stack_floats(_CHUNK)
+    for index in chunk:
+        candidate = cache.candidates[index]
+        if candidate.second >= 0:
+            a[count] = to_previous_local(body, previous[candidate.first])
+            b[count] = to_previous_local(body, previous[candidate.second])
+            c[count], count = to_previous_local(body, previous[candidate.third]), count + 1
+    call_formula(body.deepest_point_query, count, (a, b, c, barycentric, at_deepest, at_corners))
     kept = k = 0
-    for index in chosen:
-        watch = space.watches[index]
-        if watch.second >= 0:
-            watch.shares, k = shares[k], k + 1
-            if (
-                corners[k - 1] - lowest[k - 1] < 2 * _SLOP * watch.size
-                and -watch.budget < watch.size
-            ):
-                watch.budget = max(lowest[k - 1] - watch.radius, _LEAST_STEP * watch.size)
-                free_all(space, watch)
+    for index in chunk:
+        candidate = cache.candidates[index]
+        if candidate.second >= 0:
+            candidate.barycentric, size = barycentric[k], candidate.size
+            distance, gain, k = at_deepest[k], at_corners[k] - at_deepest[k], k + 1
+            if gain < 2 * _SLOP * size and -candidate.travel_budget < size:
+                candidate.travel_budget = max(distance - candidate.radius, _MIN_STEP * size)
+                free_planes(cache, candidate)
                 continue
-        chosen[kept], kept = index, kept + 1
+        chunk[kept], kept = index, kept + 1
     return kept
 
 
 @helper
-def _sizes(watch: Watch, radius: float) -> Vec:
-    return vec(radius, _SLOP * watch.size, _LEAST_STEP * watch.size)
-
-
-@helper
-def _shift(watch: Watch, movers: Movers, by: Vec) -> None:
-    """Moves the watched point, and leaves the velocities."""
-    weight = _weight(watch, movers.weights)
-    if weight > 0:
-        for k, corner in enumerate((watch.first, watch.second, watch.third)):
-            if corner >= 0:
-                movers.positions[corner] += by * (movers.weights[corner] * watch.shares[k] / weight)
-
-
-@helper
-def _weight(watch: Watch, weights: Rows[float]) -> float:
-    if watch.second < 0:
-        return weights[watch.first]
-    own = vec(weights[watch.first], weights[watch.second], weights[watch.third])
-    # Beside a pin, the far corners would have to swing without end.
-    return max(dot(watch.shares * watch.shares, own), 0.1 * max(own[0], own[1], own[2]))
-
-
-@helper
-def _point(watch: Watch, values: Rows[Vec]) -> Vec:
-    if watch.second < 0:
-        return values[watch.first]
-    return mat(values[watch.first], values[watch.second], values[watch.third]) @ watch.shares
-
-
-@helper
-def _guard(
-    watches: Rows[Watch], chosen: Rows[int], solid: Solid, movers: Movers, former: Rows[Vec]
+def _clamp_to_time_of_impact(
+    candidates: Rows[Candidate],
+    chunk: Rows[int],
+    body: BodyRow,
+    view: StateView,
+    previous: Rows[Vec],
 ) -> None:
-    """Takes back the part of a move that went into the solid. The next substep stops the rest."""
-    starts, moves, sizes = stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK)
-    unused = stack_vecs(CHUNK)
-    fractions = stack_floats(CHUNK)
-    swept = stack_ints(CHUNK)
-    count = 0
-    for index in chosen:
-        watch = watches[index]
-        starts[count] = formerly_local(solid, _point(watch, former))
-        moves[count] = to_local(solid, _point(watch, movers.positions)) - starts[count]
-        sizes[count], swept[count] = _sizes(watch, watch.radius), index
-        count += length(moves[count]) > _LEAST_STEP * watch.radius + _LEAST_BUDGET * watch.size
-    call_formula(solid.probe, count, (starts, moves, sizes, unused, unused, unused, fractions))
+    """Takes back the part of a long move that went into the body. Contacts then stop it."""
+    casts = sphere_casts(stack_vecs(_CAST_VECS), stack_floats(_CAST_FLOATS))
+    owners, count = stack_ints(_CHUNK), 0
+    for index in chunk:
+        candidate = candidates[index]
+        start = to_previous_local(body, _interpolate(candidate, previous))
+        move = to_local(body, _interpolate(candidate, view.positions)) - start
+        _set_cast(casts, count, candidate, start, move, candidate.radius)
+        owners[count] = index
+        count += length(move) > _MIN_STEP * candidate.radius + _MIN_BUDGET * candidate.size
+    run_casts(body, casts, count)
     for k in range(count):
-        if fractions[k] < 1:
-            watch, stop = watches[swept[k]], to_world(solid, starts[k] + moves[k] * fractions[k])
-            _shift(watch, movers, stop - _point(watch, movers.positions))
+        if casts.hit_fractions[k] < 1:
+            candidate = candidates[owners[k]]
+            stop = to_world(body, casts.starts[k] + casts.moves[k] * casts.hit_fractions[k])
+            _displace(candidate, view, stop - _interpolate(candidate, view.positions))
+
+
+class _Search(NamedTuple):
+    """What decides whether a plane becomes one of a candidate's contacts."""
+
+    center: Vec  # of the element, in the body's local space
+    margin: float  # planes that are farther away are left out
+    forgiven: float  # the most overlap that counts as initial penetration
 
 
 @helper
-def _find_planes(space: Space, chosen: Rows[int], solid: Solid, movers: Movers) -> None:
-    starts, moves, sizes = stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK)
-    last, mildest, levels = stack_vecs(CHUNK), stack_vecs(CHUNK), stack_vecs(CHUNK)
-    fractions, levers = stack_floats(CHUNK), space.found.levers
-    for k, index in enumerate(chosen):
-        watch = space.watches[index]
-        point = _point(watch, movers.positions)
-        velocity = _point(watch, movers.velocities) - velocity_at(solid, point - solid.position)
-        move = velocity @ solid.axes * movers.paces[0].h
-        # It looks past the next look, and so past a seam that it is about to cross.
-        ahead = 1 + 3 * _LEAST_BUDGET * watch.size / (length(move) + 1e-6 * watch.size)
-        starts[k] = to_local(solid, point)
-        moves[k] = move * ahead
-        sizes[k] = _sizes(watch, watch.radius)
-    call_formula(solid.probe, len(chosen), (starts, moves, sizes, last, mildest, levels, fractions))
-    for k, index in enumerate(chosen):
-        watch, start, move = space.watches[index], starts[k], moves[k]
-        gap, near = levels[k][2], 3 * _LEAST_BUDGET * watch.size + length(moves[k])
-        watch.budget = max(gap - length(move) - near, _LEAST_BUDGET * watch.size)
-        likeness = dot(last[k], mildest[k])
-        slides = gap < _SLOP * watch.size and likeness > SAME_WALL
-        # Planes make facets of a curve, which shows where no friction hides it.
-        if (
-            slides
-            and likeness < 1 - 1e-12
-            and solid.friction * movers.traits[watch.first].friction < _SLIPPERY**2
-        ):
-            watch.budget = 0
-        old, watch.planes = watch.planes, -1
-        allowance = np.inf if solid.is_fresh or movers.traits[watch.first].is_fresh else 0.0
-        if old >= 0:
-            allowance = 0.0
-            plane = old
-            while plane >= 0:
-                allowance = max(allowance, space.found.contacts[plane].allowance)
-                plane = levers[plane].link
-        if fractions[k] <= 1 and not slides:
-            old = _hold(space, watch, old, last[k], levels[k][0], start, near, allowance, movers)
-        old = _hold(space, watch, old, mildest[k], levels[k][1], start, near, allowance, movers)
-        for _ in range(2):
-            if old < 0 or watch.radius == 0:
-                break
-            # A smaller ball on that side is nearer to that wall than to any other.
-            starts[k] = start - levers[old].anchor * (0.3 * watch.radius)
-            sizes[k] = _sizes(watch, 0.7 * watch.radius)
-            own = starts[k:], moves[k:], sizes[k:], last[k:], mildest[k:], levels[k:], fractions[k:]
-            call_formula(solid.probe, 1, own)
-            levers[old].anchor = mildest[k]
-            left = _hold(
-                space, watch, old, mildest[k], levels[k][1], start, near, allowance, movers
-            )
-            old = _free(space, old) if left == old else left
-        while old >= 0:
-            old = _free(space, old)
+def _find_planes(cache: PlaneCache, chunk: Rows[int], body: BodyRow, view: StateView) -> None:
+    casts = sphere_casts(stack_vecs(_CAST_VECS), stack_floats(_CAST_FLOATS))
+    for k, index in enumerate(chunk):
+        candidate = cache.candidates[index]
+        point, size = _interpolate(candidate, view.positions), candidate.size
+        velocity = _interpolate(candidate, view.velocities) - velocity_at(
+            body, point - body.position
+        )
+        move = velocity @ body.rotation * view.context[0].h
+        # The cast goes past the next one's start, and so past a seam that is about to be crossed.
+        stretch = 1 + 3 * _MIN_BUDGET * size / (length(move) + 1e-6 * size)
+        _set_cast(casts, k, candidate, to_local(body, point), move * stretch, candidate.radius)
+    run_casts(body, casts, len(chunk))
+    for k, index in enumerate(chunk):
+        candidate, move, separation = (
+            cache.candidates[index],
+            casts.moves[k],
+            casts.start_separations[k],
+        )
+        particle, size = view.properties[candidate.first], candidate.size
+        margin = 3 * _MIN_BUDGET * size + length(move)
+        candidate.travel_budget = max(separation - length(move) - margin, _MIN_BUDGET * size)
+        cosine = dot(casts.end_normals[k], casts.grazing_normals[k])
+        slides = separation < _SLOP * size and cosine > SAME_SURFACE
+        # Planes make facets of a curved surface, which shows where no friction hides it.
+        if slides and cosine < 1 - 1e-12 and body.friction * particle.friction < _SLIPPERY**2:
+            candidate.travel_budget = 0
+        old, candidate.first_plane = candidate.first_plane, -1
+        forgiven = np.inf if old < 0 and (body.was_placed or particle.was_placed) else 0.0
+        plane = old
+        while plane >= 0:
+            forgiven = max(forgiven, cache.rows.contacts[plane].initial_penetration)
+            plane = cache.planes[plane].next
+        search = _Search(casts.starts[k], margin, forgiven)
+        if casts.hit_fractions[k] <= 1 and not slides:
+            normal, offset = casts.end_normals[k], casts.end_offsets[k]
+            old = _add_plane(cache, candidate, old, normal, offset, search, view)
+        normal, offset = casts.grazing_normals[k], casts.grazing_offsets[k]
+        old = _add_plane(cache, candidate, old, normal, offset, search, view)
+        _renew_other_planes(cache, candidate, old, move, search, view)
 
 
 @helper
-def _hold(
-    space: Space,
-    watch: Watch,
+def _renew_other_planes(
+    cache: PlaneCache, candidate: Candidate, old: int, move: Vec, search: _Search, view: StateView
+) -> None:
+    """In a corner, one cast sees one wall. This looks again for up to two of the `old` planes."""
+    casts = sphere_casts(stack_vecs(VECS_PER_CAST), stack_floats(FLOATS_PER_CAST))
+    for _ in range(2):
+        if old < 0 or candidate.radius == 0:
+            break
+        # A smaller sphere on that plane's side is nearer to that wall than to any other.
+        start = search.center - cache.planes[old].normal * (0.3 * candidate.radius)
+        _set_cast(casts, 0, candidate, start, move, 0.7 * candidate.radius)
+        run_casts(view.bodies[candidate.body], casts, 1)
+        cache.planes[old].normal = normal = casts.grazing_normals[0]
+        rest = _add_plane(cache, candidate, old, normal, casts.grazing_offsets[0], search, view)
+        old = _free_plane(cache, old) if rest == old else rest
+    while old >= 0:
+        old = _free_plane(cache, old)
+
+
+@helper
+def _add_plane(
+    cache: PlaneCache,
+    candidate: Candidate,
     old: int,
     normal: Vec,
-    level: float,
-    center: Vec,
-    near: float,
-    allowance: float,
-    movers: Movers,
+    offset: float,
+    search: _Search,
+    view: StateView,
 ) -> int:
-    """Adds a plane to the watch, reusing a like one from the list `old`. Gives the rest."""
-    levers = space.found.levers
-    gap = dot(normal, center) - level - watch.radius
-    plane = watch.planes
-    while plane >= 0 and dot(levers[plane].anchor, normal) < SAME_WALL:
-        plane = levers[plane].link
-    if plane >= 0 or not gap <= near:
+    """Gives the candidate this tangent plane, unless it is far away or the candidate has its like.
+
+    A like plane in the list `old` is reused, with its impulse. Gives the new head of that list.
+    """
+    planes = cache.planes
+    separation = dot(normal, search.center) - offset - candidate.radius
+    index = candidate.first_plane
+    while index >= 0 and dot(planes[index].normal, normal) < SAME_SURFACE:
+        index = planes[index].next
+    if index >= 0 or not separation <= search.margin:
         return old
-    plane, before = old, -1
-    while plane >= 0 and dot(levers[plane].anchor, normal) < SAME_WALL:
-        plane, before = levers[plane].link, plane
-    if plane < 0:
-        plane = space.ends[0]
-        if plane >= 0:
-            space.ends[0] = levers[plane].link
-        else:
-            plane, space.ends[1] = space.ends[1], space.ends[1] + 1
-        contact = space.found.contacts[plane]
-        contact.a, contact.b = watch.key >> 32, watch.first
-        begin(contact, movers.solids[contact.a], movers.traits[contact.b])
+    index, before = old, -1
+    while index >= 0 and dot(planes[index].normal, normal) < SAME_SURFACE:
+        index, before = planes[index].next, index
+    if index < 0:
+        index = _allocate_plane(cache)
+        contact = cache.rows.contacts[index]
+        contact.a, contact.b = candidate.body, candidate.first
+        init_contact(contact, view.bodies[contact.a], view.properties[contact.b])
     elif before < 0:
-        old = levers[plane].link
+        old = planes[index].next
     else:
-        levers[before].link = levers[plane].link
-    lever = levers[plane]
-    lever.anchor, lever.level, lever.arm_b = normal, level + watch.radius, watch.shares
-    lever.second, lever.third = (
-        (watch.second, watch.third) if watch.second >= 0 else (watch.first, watch.first)
-    )
-    lever.link, watch.planes = watch.planes, plane
-    space.found.contacts[plane].allowance = min(max(-gap, 0.0), allowance)
+        planes[before].next = planes[index].next
+    plane, anchors = planes[index], cache.rows.anchors[index]
+    plane.normal, plane.offset = normal, offset + candidate.radius
+    plane.next, candidate.first_plane = candidate.first_plane, index
+    anchors.barycentric = candidate.barycentric
+    anchors.second = candidate.second if candidate.second >= 0 else candidate.first
+    anchors.third = candidate.third if candidate.second >= 0 else candidate.first
+    cache.rows.contacts[index].initial_penetration = min(max(-separation, 0.0), search.forgiven)
     return old
 
 
 @kernel
-def measure(space: Space, movers: Movers) -> int:
-    found, active, ground = space.found, 0, movers.solids[0]
-    for watch in space.watches:
-        index = watch.planes
+def measure_contacts(cache: PlaneCache, view: StateView) -> int:
+    """Updates each plane's contact from the positions, and lists it. Gives how many there are."""
+    rows, count, ground = cache.rows, 0, view.bodies[GROUND]
+    for candidate in cache.candidates:
+        index = candidate.first_plane
         while index >= 0:
-            contact, lever = found.contacts[index], found.levers[index]
-            solid, point = movers.solids[contact.a], _point(watch, movers.positions)
-            contact.normal = normal = solid.axes @ lever.anchor
-            contact.gap = (
-                dot(normal, point - solid.position) + dot(lever.anchor, solid.center) - lever.level
+            plane, contact, anchors = cache.planes[index], rows.contacts[index], rows.anchors[index]
+            body, point = view.bodies[contact.a], _interpolate(candidate, view.positions)
+            contact.normal = normal = body.rotation @ plane.normal
+            contact.separation = (
+                dot(normal, point - body.position)
+                + dot(plane.normal, body.local_center)
+                - plane.offset
             )
             # However heavy the load on it, it is not pressed through a thin wall.
-            excess = -contact.gap - contact.allowance - _DEEPEST * watch.radius
-            if excess > 0 and solid.kind != DYNAMIC:
-                _shift(watch, movers, normal * excess)
-                contact.gap += excess
-            lever.arm_a = point - normal * watch.radius - solid.position
-            weigh(contact, lever, solid, ground, _weight(watch, movers.weights))
-            found.order[active], active, index = index, active + 1, lever.link
-    return active
+            penetration = -contact.separation - contact.initial_penetration
+            excess = penetration - _MAX_PENETRATION * candidate.radius
+            if excess > 0 and body.type != BodyType.DYNAMIC:
+                _displace(candidate, view, normal * excess)
+                contact.separation += excess
+            anchors.arm_a = point - normal * candidate.radius - body.position
+            inverse_mass = _inverse_mass(candidate, view.inverse_masses)
+            prepare_contact(contact, anchors, body, ground, inverse_mass)
+            rows.indices[count], count, index = index, count + 1, plane.next
+    return count

@@ -1,11 +1,12 @@
-"""Contacts between solids: which pairs are near, and up to four points for each."""
+"""The narrow phase: a manifold of up to four contacts for each pair from the broad phase.
 
-from typing import Any
+A manifold is kept until its two bodies have used up its travel budget, so bodies at rest and
+bodies far apart cost next to nothing.
+"""
 
 import numpy as np
 
 from ...kernels import (
-    WIDTH,
     Array,
     Int32,
     Record,
@@ -21,135 +22,159 @@ from ...kernels import (
     splat,
     stack_vecs,
 )
-from ...kernels.bvh import BVHNode, next_leaf
-from ...kernels.hash_table import pair_key
+from ...lang.inputs import Settings
 from ...support.threads import share, thread_count
-from ..solver.contact_pool import MANIFOLD, Found, Pool, begin, weigh
-from ..storage.records import BALL, BOX, DYNAMIC, Movers, Solid, may_collide
-from .primitives import balls, boxes
-from .reduction import POINTS, ROOM, Point, Scales
-from .sdf_pair import Ball, any_shapes
+from ..geometry.collision_geometry import ShapeType
+from ..geometry.proxy_spheres import Sphere
+from ..geometry.sdf_queries import INSCRIBE, SPHERE_CAST
+from ..storage.bodies import Bodies
+from ..storage.contacts import (
+    ContactKind,
+    ContactList,
+    ContactPool,
+    init_contact,
+    prepare_contact,
+    tangential,
+)
+from ..storage.records import BodyRow, BodyType, StateView, is_simulated
+from .primitives import collide_boxes, collide_spheres
+from .reduction import MAX_CANDIDATES, MAX_MANIFOLD_POINTS, ManifoldPoint, Tolerances
+from .sdf_pair import collide_sdfs
 
-_WORTH_SHARING = 32  # pairs with a field
+_MIN_PAIRS_FOR_THREADS = 32  # of those that need their SDFs
 
 
 class Manifold(Record):
-    """Manifold i owns the contacts from POINTS * i on."""
+    """Manifold i owns the contacts, and their seeds, from `MAX_MANIFOLD_POINTS * i` on."""
 
     a: Int32
     b: Int32
     count: Int32
-    mark: float  # the travel of the two when it was made
-    budget: float  # the further travel for which it holds
+    start_travel: float  # the sum of the two bodies' `travel` when it was made
+    travel_budget: float  # the further travel for which it holds; below 0 if it is out of date
 
 
-class Manifolds:
+class NarrowPhase:
     def __init__(self) -> None:
-        self.pool, self.manifolds = Pool(MANIFOLD), allocate(Manifold, 0)
-        self.keys, self.live = np.zeros((2, 0), np.int64)  # sorted, and their manifolds
-        self.found = np.zeros(0, np.int64)
-        self._active = self._is_changed = self.found  # the contacts that are packed; their packs
-        self.general = 0  # how many pairs have no quick way, and so
-        self.fields = self.probers = self.found  # which solids need a probe, and which a skin
+        self.pool = ContactPool(ContactKind.BODY_BODY)
+        self.manifolds = allocate(Manifold, 0)
+        self.used = np.zeros(0, np.int64)  # the index of each pair's manifold
+        self._keys = np.zeros(0, np.int64)  # of the pairs, sorted
+        self._seeds = allocate(Sphere, 0)  # for each contact, the sphere in b that made it
+        self._packed = np.zeros(0, np.int64)  # the contacts that were last packed
+        self._is_pack_stale = np.zeros(0, bool)
+        self._sdf_pair_count = 0
+        self._sdf_bodies = self._proxy_bodies = np.zeros(0, np.int64)  # those pairs' a, and b
 
-    def forget(self, solid: int) -> Array:
-        """Gives the solids that it touched."""
-        self.pool.unpack()
-        pairs = self.manifolds[self.live]
-        has_it = (pairs["a"] == solid) | (pairs["b"] == solid)
-        self.keys, self.live, self.pool.active = self.keys[~has_it], self.live[~has_it], 0
-        return np.concatenate([pairs[end][has_it] for end in "ab"])
-
-    def pair_up(self, solids: Array, tree: Array, exempt: Array) -> None:
-        has_bodies = (solids["kind"] == DYNAMIC).any()
-        while (count := _find(solids, tree, self.found) if has_bodies else 0) > len(self.found):
-            self.found = resized(self.found[:0], count * 5 // 4)
-        keys = np.sort(self.found[:count])
-        keys = keys[~np.isin(keys, exempt)] if len(exempt) else keys
-        places = np.searchsorted(self.keys, keys)
-        is_new = np.append(self.keys, -1)[places] != keys
-        live = np.append(self.live, 0)[places]
+    def set_pairs(self, keys: Array, bodies: Array) -> None:
+        """Keeps the manifolds of the pairs that it knows, and gives new pairs empty ones."""
+        places = np.searchsorted(self._keys, keys)
+        is_new = np.append(self._keys, -1)[places] != keys
+        used = np.append(self.used, 0)[places]
         if len(keys) > len(self.manifolds):
             self.manifolds = resized(self.manifolds, len(keys) * 9 // 8)
-            self.pool.reserve(POINTS * len(self.manifolds))
+            self.pool.reserve(MAX_MANIFOLD_POINTS * len(self.manifolds))
+            self._seeds = resized(self._seeds, MAX_MANIFOLD_POINTS * len(self.manifolds))
         is_free = np.ones(len(self.manifolds), bool)
-        is_free[live[~is_new]] = False
-        live[is_new] = new = np.flatnonzero(is_free)[: is_new.sum()]
-        # The ball, or else the smaller body, goes into the field of the other.
-        ends = np.array([keys[is_new] >> 32, keys[is_new] & 0xFFFFFFFF])
-        forms, reaches = solids["form"][ends], solids["reach"][ends]
-        ranks = np.where(
-            forms == BALL, 0, np.where(solids["kind"][ends] == DYNAMIC, reaches, np.inf)
-        )
-        a, b = np.where(ranks[0] < ranks[1], ends[::-1], ends)
-        for name, value in (("a", a), ("b", b), ("count", 0), ("mark", 0), ("budget", -1)):
-            self.manifolds[name][new] = value
-        self.keys, self.live = keys, live
-        self._active = self._active[:0] if len(new) else self._active  # a slot may have a new owner
-        a, b = (self.manifolds[end][live] for end in "ab")
-        is_general = (solids["form"][a] != solids["form"][b]) | (solids["form"][b] < BOX)
-        self.general = int(is_general.sum())
-        self.fields, self.probers = np.unique(a[is_general]), np.unique(b[is_general])
+        is_free[used[~is_new]] = False
+        used[is_new] = new = np.flatnonzero(is_free)[: is_new.sum()]
+        self.manifolds["a"][new], self.manifolds["b"][new] = _ordered(keys[is_new], bodies)
+        self.manifolds["count"][new] = self.manifolds["start_travel"][new] = 0
+        self.manifolds["travel_budget"][new] = -1
+        self._keys, self.used = keys, used
+        if len(new):  # a contact's index may now belong to another pair
+            self._packed = self._packed[:0]
+        a, b = (self.manifolds[end][used] for end in "ab")
+        types_a, types_b = bodies["shape_type"][a], bodies["shape_type"][b]
+        needs_sdf = (types_a != types_b) | (types_b == ShapeType.SDF)
+        self._sdf_pair_count = int(needs_sdf.sum())
+        self._sdf_bodies, self._proxy_bodies = np.unique(a[needs_sdf]), np.unique(b[needs_sdf])
 
-    def update(self, movers: Any, skin: Array) -> None:
-        """Finds anew the contacts of the pairs that have moved."""
-        pool, is_due = self.pool, np.zeros(len(self.manifolds), bool)
-        due = np.empty(len(self.live), np.int64)
-        due = due[: _find_due(self.manifolds, self.live, movers, due)]
-        is_due[due] = True
-        self._is_changed = is_due[pool.packed[: pool.active * WIDTH] // POINTS].view(np.int64) != 0
-        pool.unpack(np.flatnonzero(self._is_changed))
+    def invalidate(self) -> None:
+        """Has every manifold found anew."""
+        self.manifolds["travel_budget"] = -1
 
-        def work(part: Array) -> None:
-            _collide(self.manifolds, part, pool.found, movers, skin, allocate(Point, ROOM))
+    def forget_body(self, id: int) -> Array:
+        """Drops the body's pairs, and gives the bodies that were in them."""
+        self.pool.unpack()
+        self.pool.clear()
+        pairs = self.manifolds[self.used]
+        has_it = (pairs["a"] == id) | (pairs["b"] == id)
+        self._keys, self.used = self._keys[~has_it], self.used[~has_it]
+        return np.concatenate([pairs[end][has_it] for end in "ab"])
 
-        if min(self.general, len(due)) >= _WORTH_SHARING:
-            share(work, np.array_split(due, 4 * thread_count()))
-        elif len(due):
-            work(due)
+    def bind_shapes(self, bodies: Bodies, settings: Settings) -> None:
+        """Makes sure that the pairs with no closed form have their queries and proxy spheres."""
+        if self._sdf_pair_count:
+            is_sphere = bodies.table["shape_type"][self._proxy_bodies] == ShapeType.SPHERE
+            bodies.bind_proxy_spheres(self._proxy_bodies, settings)
+            bodies.bind_query(SPHERE_CAST, self._sdf_bodies, settings)
+            bodies.bind_query(INSCRIBE, self._proxy_bodies[~is_sphere], settings)
 
-    def activate(self, movers: Any) -> None:
-        """After `update`. The packs stay, as long as the same contacts are active."""
+    def update(self, view: StateView, proxy_spheres: Array) -> None:
+        """Finds anew the contacts of the pairs that have used up their travel budgets."""
+        pool, is_stale = self.pool, np.zeros(len(self.manifolds), bool)
+        stale = np.empty(len(self.used), np.int64)
+        stale = stale[: _find_stale(self.manifolds, self.used, view, stale)]
+        is_stale[stale] = True
+        # The eight flags of a pack's lanes are read as one word.
+        self._is_pack_stale = is_stale[pool.lanes // MAX_MANIFOLD_POINTS].view(np.int64) != 0
+        pool.unpack(np.flatnonzero(self._is_pack_stale))
+
+        def collide(chosen: Array) -> None:
+            points = allocate(ManifoldPoint, MAX_CANDIDATES + 1)
+            _collide(self.manifolds, chosen, pool.rows, self._seeds, view, proxy_spheres, points)
+
+        if min(self._sdf_pair_count, len(stale)) >= _MIN_PAIRS_FOR_THREADS:
+            share(collide, np.array_split(stale, 4 * thread_count()))
+        elif len(stale):
+            collide(stale)
+
+    def pack_awake(self, view: StateView) -> None:
+        """Follows `update`. The colouring is kept for as long as the same contacts are awake."""
         pool = self.pool
-        count = _activate(self.manifolds, self.live, pool.found, movers)
-        if pool.active and np.array_equal(pool.listed[:count], self._active):
-            pool.repack(np.flatnonzero(self._is_changed))
+        count = _list_awake(self.manifolds, self.used, pool.rows, view)
+        if pool.pack_count and np.array_equal(pool.active[:count], self._packed):
+            pool.repack(np.flatnonzero(self._is_pack_stale))
         else:
-            pool.unpack(np.flatnonzero(~self._is_changed))
-            pool.pack(count, movers)
-            self._active = pool.listed[:count].copy()
+            pool.unpack(np.flatnonzero(~self._is_pack_stale))
+            pool.pack(count, view)
+            self._packed = pool.active[:count].copy()
+
+    @property
+    def contact_indices(self) -> Array:
+        """Of all its contacts in `pool`, awake or asleep."""
+        slots = np.arange(MAX_MANIFOLD_POINTS)
+        is_filled = slots < self.manifolds["count"][self.used, None]
+        return (self.used[:, None] * MAX_MANIFOLD_POINTS + slots)[is_filled]
 
 
-@kernel
-def _find(solids: Rows[Solid], tree: Rows[BVHNode], keys: Rows[int]) -> int:
-    """How many pairs there are, which may be more than fit."""
-    count = 0
-    for index, leaf in enumerate(tree):
-        node = next_leaf(tree, index + 1, leaf.lo, leaf.hi) if leaf.item >= 0 else len(tree)
-        while node < len(tree):
-            a, b = min(leaf.item, tree[node].item), max(leaf.item, tree[node].item)
-            if max(solids[a].kind, solids[b].kind) == DYNAMIC and may_collide(solids[a], solids[b]):
-                if count < len(keys):
-                    keys[count] = pair_key(a, b)
-                count += 1
-            node = next_leaf(tree, node + 1, leaf.lo, leaf.hi)
-    return count
+def _ordered(keys: Array, bodies: Array) -> Array:
+    """The bodies a and b of each pair: b is the sphere, or else the smaller dynamic body."""
+    ends = np.array([keys >> 32, keys & 0xFFFFFFFF])
+    sizes = np.where(bodies["type"][ends] == BodyType.DYNAMIC, bodies["max_extent"][ends], np.inf)
+    ranks = np.where(bodies["shape_type"][ends] == ShapeType.SPHERE, 0, sizes)
+    return np.where(ranks[0] < ranks[1], ends[::-1], ends)
 
 
 @helper
-def _swing(a: Solid, b: Solid) -> float:
-    return length(a.spin) * a.reach + length(b.spin) * b.reach
+def _rim_speed(a: BodyRow, b: BodyRow) -> float:
+    """A bound on the speed between their points that comes from turning."""
+    return length(a.angular_velocity) * a.max_extent + length(b.angular_velocity) * b.max_extent
 
 
 @kernel
-def _find_due(manifolds: Rows[Manifold], live: Rows[int], movers: Movers, due: Rows[int]) -> int:
-    count = 0
-    for index in live:
+def _find_stale(
+    manifolds: Rows[Manifold], used: Rows[int], view: StateView, stale: Rows[int]
+) -> int:
+    """Lists the manifolds whose budgets would run out before the horizon. Gives how many."""
+    count, horizon = 0, view.context[0].horizon
+    for index in used:
         manifold = manifolds[index]
-        a, b = movers.solids[manifold.a], movers.solids[manifold.b]
-        coming = (_swing(a, b) + length(a.velocity) + length(b.velocity)) * movers.paces[0].horizon
-        due[count] = index
-        count += a.travel + b.travel - manifold.mark + coming > manifold.budget
+        a, b = view.bodies[manifold.a], view.bodies[manifold.b]
+        coming = (_rim_speed(a, b) + length(a.velocity) + length(b.velocity)) * horizon
+        stale[count] = index
+        count += a.travel + b.travel - manifold.start_travel + coming > manifold.travel_budget
     return count
 
 
@@ -157,91 +182,92 @@ def _find_due(manifolds: Rows[Manifold], live: Rows[int], movers: Movers, due: R
 def _collide(
     manifolds: Rows[Manifold],
     chosen: Rows[int],
-    found: Found,
-    movers: Movers,
-    skin: Rows[Ball],
-    points: Rows[Point],
+    rows: ContactList,
+    seeds: Rows[Sphere],
+    view: StateView,
+    proxies: Rows[Sphere],
+    points: Rows[ManifoldPoint],
 ) -> None:
-    pace = movers.paces[0]
-    fall = length(pace.gravity) * pace.horizon**2
+    context = view.context[0]
+    fall = length(context.gravity) * context.horizon**2
     for index in chosen:
-        manifold = manifolds[index]
-        a, b = movers.solids[manifold.a], movers.solids[manifold.b]
-        size = min(a.thickness, b.thickness)
-        slop = min(max(0.004 * size, 8 * pace.sag), 0.1 * size)
-        margin, move = 0.05 * size + 2 * slop + fall, (b.velocity - a.velocity) * pace.horizon
-        first = POINTS * index
-        if a.form == b.form == BOX:
-            margin += min(_swing(a, b) * pace.horizon, 2 * min(a.reach, b.reach))
-            count, apart = boxes(a, b, move, Scales(size, slop, margin), pace.dim, points)
-        elif a.form == b.form == BALL:
-            count, apart = balls(a, b, move, Scales(size, slop, margin), points)
+        manifold, first = manifolds[index], MAX_MANIFOLD_POINTS * index
+        a, b = view.bodies[manifold.a], view.bodies[manifold.b]
+        size = min(a.inner_radius, b.inner_radius)
+        slop = min(max(0.004 * size, 8 * context.rest_penetration), 0.1 * size)
+        margin, move = 0.05 * size + 2 * slop + fall, (b.velocity - a.velocity) * context.horizon
+        if a.shape_type == b.shape_type == ShapeType.BOX:
+            margin += min(_rim_speed(a, b) * context.horizon, 2 * min(a.max_extent, b.max_extent))
+            tolerances = Tolerances(size, slop, margin)
+            count, clearance = collide_boxes(a, b, move, tolerances, context.dim, points)
+        elif a.shape_type == b.shape_type == ShapeType.SPHERE:
+            count, clearance = collide_spheres(a, b, move, Tolerances(size, slop, margin), points)
         else:
-            seeds = found.levers[first : first + manifold.count]
-            count, apart = any_shapes(a, b, pace, Scales(size, slop, margin), skin, seeds, points)
-        manifold.mark = a.travel + b.travel
-        manifold.budget = slop if count else max(apart - fall, slop)
-        _adopt(manifold, found, first, points[:count], a, b, size, pace.h)
+            tolerances, own = Tolerances(size, slop, margin), seeds[first : first + manifold.count]
+            count, clearance = collide_sdfs(a, b, context, tolerances, proxies, own, points)
+            for k, point in enumerate(points[:count]):
+                seeds[first + k].center, seeds[first + k].radius = point.center, point.radius
+        manifold.start_travel = a.travel + b.travel
+        manifold.travel_budget = slop if count else max(clearance - fall, slop)
+        _replace_contacts(manifold, rows, first, points[:count], a, b, size, context.h)
 
 
 @helper
-def _adopt(
+def _replace_contacts(
     manifold: Manifold,
-    found: Found,
+    rows: ContactList,
     first: int,
-    points: Rows[Point],
-    a: Solid,
-    b: Solid,
+    points: Rows[ManifoldPoint],
+    a: BodyRow,
+    b: BodyRow,
     size: float,
     h: float,
 ) -> None:
-    """Each old impulse goes to the nearest new point, so that the support is never lost."""
-    impulses: Rows[Vec] = stack_vecs(POINTS)
-    allowance = np.inf if manifold.count == 0 and (a.is_fresh or b.is_fresh) else 0.0
+    """For warm starting, each old impulse goes to the nearest new point that has a like normal."""
+    impulses: Rows[Vec] = stack_vecs(MAX_MANIFOLD_POINTS)
+    # The most overlap that counts as initial penetration.
+    forgiven = np.inf if manifold.count == 0 and (a.was_placed or b.was_placed) else 0.0
     load = 0.0
-    for k in range(POINTS):
+    for k in range(MAX_MANIFOLD_POINTS):
         impulses[k] = splat(0)
     for old in range(first, first + manifold.count):
-        contact, nearest, least = found.contacts[old], -1, 1e300
-        allowance, load = max(allowance, contact.allowance), load + length(contact.impulse)
+        contact, nearest, least = rows.contacts[old], -1, 1e300
+        forgiven, load = max(forgiven, contact.initial_penetration), load + length(contact.impulse)
         for k, point in enumerate(points):
-            apart = length(point.on_b - b.position - found.levers[old].arm_b)
+            apart = length(point.on_b - b.position - rows.anchors[old].arm_b)
             if apart < least and dot(point.normal, contact.normal) > 0.9:
                 nearest, least = k, apart
         if nearest >= 0:
             impulses[nearest] += contact.impulse
-    # Deep inside, new points may lie deeper. Under a load, to forgive that would let it creep.
-    allowance = (
-        np.inf if allowance > 0 and load * (a.weight + b.weight) < 1e-3 * size else allowance
-    )
+    # While two bodies drift out of each other, new points may lie deeper than the old ones.
+    # That is forgiven too, except under a load, which would creep in by it.
+    if forgiven > 0 and load * (a.inverse_mass + b.inverse_mass) < 1e-3 * size:
+        forgiven = np.inf
     manifold.count = len(points)
     for k, point in enumerate(points):
-        contact, lever = found.contacts[first + k], found.levers[first + k]
-        begin(contact, a, b)
-        contact.a = manifold.a
-        contact.b = manifold.b
-        contact.normal = point.normal
-        contact.gap = point.gap
-        contact.impulse, contact.allowance = impulses[k], min(max(-point.gap, 0.0), allowance)
-        lever.arm_a, lever.arm_b = point.on_a - a.position, point.on_b - b.position
-        lever.anchor, lever.level = point.center, point.radius
-        lever.rolling = max(a.rolling, b.rolling) * length(
-            lever.arm_b if b.weight > 0 else lever.arm_a
-        )
-        weigh(contact, lever, a, b, 0.0)
-        # Friction meets a where b is, halfway through the first substep.
-        swerve = cross(a.spin, point.on_b + (b.velocity - a.velocity) * (h / 2) - point.on_a)
-        lever.belt -= swerve - point.normal * dot(swerve, point.normal)
+        contact, anchors = rows.contacts[first + k], rows.anchors[first + k]
+        init_contact(contact, a, b)
+        contact.a, contact.b = manifold.a, manifold.b
+        contact.normal, contact.separation = point.normal, point.separation
+        contact.impulse = impulses[k]
+        contact.initial_penetration = min(max(-point.separation, 0.0), forgiven)
+        anchors.arm_a, anchors.arm_b = point.on_a - a.position, point.on_b - b.position
+        wheel_radius = length(anchors.arm_b if b.inverse_mass > 0 else anchors.arm_a)
+        anchors.rolling_arm = max(a.rolling_resistance, b.rolling_resistance) * wheel_radius
+        prepare_contact(contact, anchors, a, b, 0.0)
+        # Friction needs a's velocity under b's point, halfway through the first substep.
+        offset = point.on_b + (b.velocity - a.velocity) * (h / 2) - point.on_a
+        anchors.surface_velocity -= tangential(cross(a.angular_velocity, offset), point.normal)
 
 
 @kernel
-def _activate(manifolds: Rows[Manifold], live: Rows[int], found: Found, movers: Movers) -> int:
-    """Lists the contacts of those that are awake."""
+def _list_awake(
+    manifolds: Rows[Manifold], used: Rows[int], rows: ContactList, view: StateView
+) -> int:
     count = 0
-    for index in live:
+    for index in used:
         manifold = manifolds[index]
-        a, b = movers.solids[manifold.a], movers.solids[manifold.b]
-        if (a.is_awake and a.weight > 0) or (b.is_awake and b.weight > 0):
+        if is_simulated(view.bodies[manifold.a]) or is_simulated(view.bodies[manifold.b]):
             for k in range(manifold.count):
-                found.order[count], count = POINTS * index + k, count + 1
+                rows.indices[count], count = MAX_MANIFOLD_POINTS * index + k, count + 1
     return count

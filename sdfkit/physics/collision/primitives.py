@@ -1,47 +1,51 @@
-"""The quick ways to collide: ball with ball, and box with box. A plane is a vast box.
+"""The pairs that collide in closed form: two spheres, and two boxes. A plane is a huge box.
 
-Each gives how many points it found, and else a gap that the two are sure to have.
+Each function takes `move`, the motion of b relative to a from now to the horizon. It gives the
+number of points that it found, and for when there are none, a lower bound on the separation.
 """
 
 from ...kernels import Rows, Vec, clamp, cross, dot, helper, length, stack_vecs, unit_or_up, vec
-from ..storage.records import Solid, to_world
-from .reduction import Point, Scales, reduce
+from ..storage.records import BodyRow, to_world
+from .reduction import ManifoldPoint, Tolerances, reduce_manifold
 
-_PARALLEL = 0.995  # the cosine from which a face stands in for two crossing edges
-
-
-@helper
-def _note(point: Point, on_a: Vec, on_b: Vec, normal: Vec, gap: float, move: Vec) -> None:
-    point.on_a, point.on_b, point.normal, point.gap = on_a, on_b, normal, gap
-    point.least_gap, point.radius = gap + min(dot(move, normal), 0.0), 0
+_PARALLEL = 0.995  # the cosine from which a face normal stands in for the axis of two edges
 
 
 @helper
-def balls(a: Solid, b: Solid, move: Vec, scales: Scales, points: Rows[Point]) -> tuple[int, float]:
-    """`move` is that of b from now to the horizon, seen from a."""
-    here, there = to_world(a, a.core), to_world(b, b.core)
-    offset, touching = there - here, a.thickness + b.thickness
-    apart = length(offset) - touching
+def _set_point(
+    point: ManifoldPoint, on_a: Vec, on_b: Vec, normal: Vec, separation: float, move: Vec
+) -> None:
+    point.on_a, point.on_b, point.normal, point.separation = on_a, on_b, normal, separation
+    point.min_separation, point.radius = separation + min(dot(move, normal), 0.0), 0
+
+
+@helper
+def collide_spheres(
+    a: BodyRow, b: BodyRow, move: Vec, tolerances: Tolerances, points: Rows[ManifoldPoint]
+) -> tuple[int, float]:
+    """The normal is that at the time of impact, or at the closest approach if they miss."""
+    center_a, center_b = to_world(a, a.inner_center), to_world(b, b.inner_center)
+    offset, radii = center_b - center_a, a.inner_radius + b.inner_radius
+    distance = length(offset) - radii
     closing, square = -dot(offset, move), dot(move, move) + 1e-300
-    root = max(closing**2 - square * (dot(offset, offset) - touching**2), 0.0) ** 0.5
-    normal = unit_or_up(
-        offset + move * clamp((closing - root) / square, 0.0, 1.0 if apart > scales.slop else 0.0)
-    )
-    gap = dot(offset, normal) - touching
-    _note(points[0], here + normal * a.thickness, there - normal * b.thickness, normal, gap, move)
-    return int(points[0].least_gap < scales.margin), apart
+    root = max(closing**2 - square * (dot(offset, offset) - radii**2), 0.0) ** 0.5
+    fraction = clamp((closing - root) / square, 0.0, 1.0 if distance > tolerances.slop else 0.0)
+    normal = unit_or_up(offset + move * fraction)
+    on_a, on_b = center_a + normal * a.inner_radius, center_b - normal * b.inner_radius
+    _set_point(points[0], on_a, on_b, normal, dot(offset, normal) - radii, move)
+    return int(points[0].min_separation < tolerances.margin), distance
 
 
 @helper
-def _extent(box: Solid, direction: Vec) -> float:
-    return dot(abs(direction @ box.axes), box.box_half)
+def _half_width(box: BodyRow, direction: Vec) -> float:
+    return dot(abs(direction @ box.rotation), box.bounds_half)
 
 
 @helper
-def _corner(box: Solid, direction: Vec) -> Vec:
-    """In the box's own axes, from its middle."""
-    along = direction @ box.axes
-    return box.box_half * vec(_sign(along[0]), _sign(along[1]), _sign(along[2]))
+def _support(box: BodyRow, direction: Vec) -> Vec:
+    """From the box's centre to its farthest corner along a direction."""
+    local = direction @ box.rotation
+    return box.rotation @ (box.bounds_half * vec(_sign(local[0]), _sign(local[1]), _sign(local[2])))
 
 
 @helper
@@ -50,84 +54,92 @@ def _sign(x: float) -> float:
 
 
 @helper
-def _is_like_a_face(box: Solid, direction: Vec) -> bool:
-    along = abs(direction @ box.axes)
-    return max(along[0], along[1], along[2]) > _PARALLEL
+def _is_near_face_normal(box: BodyRow, direction: Vec) -> bool:
+    local = abs(direction @ box.rotation)
+    return max(local[0], local[1], local[2]) > _PARALLEL
 
 
 @helper
-def boxes(
-    a: Solid, b: Solid, move: Vec, scales: Scales, dim: int, points: Rows[Point]
+def collide_boxes(
+    a: BodyRow, b: BodyRow, move: Vec, tolerances: Tolerances, dim: int, points: Rows[ManifoldPoint]
 ) -> tuple[int, float]:
-    """By the separating axis that holds longest, so that one beyond a seam is never chosen."""
-    middle_a, middle_b = to_world(a, a.box_center), to_world(b, b.box_center)
-    offset, slop = middle_b - middle_a, scales.slop
-    best, highest, normal, gap = 0, -1e300, offset, 0.0
+    """The separating axis test, and then clipping.
+
+    Axes 0 to 2 are a's faces, 3 to 5 are b's, and 6 to 14 are pairs of edges. It takes the axis
+    that separates them for longest, so that the side of a tile beyond a seam is never chosen.
+    """
+    center_a, center_b = to_world(a, a.bounds_center), to_world(b, b.bounds_center)
+    offset, slop = center_b - center_a, tolerances.slop
+    best, highest, normal, separation = 0, -1e300, offset, 0.0
     for k in range(15 if dim == 3 else 6):
         if k < 6:
-            direction = a.axes[k] if k < 3 else b.axes[k - 3]
+            direction = a.rotation[k] if k < 3 else b.rotation[k - 3]
         else:
-            direction = cross(a.axes[(k - 6) // 3], b.axes[k % 3])
+            direction = cross(a.rotation[(k - 6) // 3], b.rotation[k % 3])
             if length(direction) < 1e-3:
                 continue
             direction /= length(direction)
-            if _is_like_a_face(a, direction) or _is_like_a_face(b, direction):
+            if _is_near_face_normal(a, direction) or _is_near_face_normal(b, direction):
                 continue
         if k % 3 == 2 and dim == 2:
             continue
         direction *= _sign(dot(direction, offset))
-        apart = dot(direction, offset) - _extent(a, direction) - _extent(b, direction)
+        gap = dot(direction, offset) - _half_width(a, direction) - _half_width(b, direction)
         closing = max(-dot(direction, move), 0.0)
-        if apart - closing > scales.margin:
-            return 0, apart
-        room = apart + slop * (1 if k < 3 else 0.9 if k < 6 else 0.5)
-        score = room / (closing + slop if room > 0 else slop)
+        if gap - closing > tolerances.margin:
+            return 0, gap
+        biased = gap + slop * (1 if k < 3 else 0.9 if k < 6 else 0.5)  # a tie goes to a's face
+        score = biased / (closing + slop if biased > 0 else slop)
         if score > highest:
-            best, highest, normal, gap = k, score, direction, apart
-    shift = move * (min(gap / max(-dot(normal, move), 1e-300), 1.0) if gap > slop else 0.0)
+            best, highest, normal, separation = k, score, direction, gap
+    # The points are those of the time of impact, by which b has moved by `shift`.
+    closing = max(-dot(normal, move), 1e-300)
+    shift = move * (min(separation / closing, 1.0) if separation > slop else 0.0)
     if best >= 6:
-        on_a, on_b = middle_a + a.axes @ _corner(a, normal), middle_b + b.axes @ _corner(b, -normal)
-        along_a, along_b = a.axes[(best - 6) // 3], b.axes[best % 3]
-        across = cross(normal, along_a)
-        slid = dot(on_a - on_b - shift, across) / dot(along_b, across)
-        from_middle, half = dot(on_b - middle_b, along_b), b.box_half[best % 3]
-        on_b += along_b * (clamp(from_middle + slid, -half, half) - from_middle)
-        _note(points[0], on_b + shift, on_b, normal, gap, move)
-        return 1, gap
+        on_a, on_b = center_a + _support(a, normal), center_b + _support(b, -normal)
+        edge_a, edge_b = a.rotation[(best - 6) // 3], b.rotation[best % 3]
+        across = cross(normal, edge_a)
+        to_crossing = dot(on_a - on_b - shift, across) / dot(edge_b, across)
+        from_center, half = dot(on_b - center_b, edge_b), b.bounds_half[best % 3]
+        on_b += edge_b * (clamp(from_center + to_crossing, -half, half) - from_center)
+        _set_point(points[0], on_b + shift, on_b, normal, separation, move)
+        return 1, separation
     corners = stack_vecs(32)
     if best < 3:
-        count = _clip(a, b, middle_a, middle_b + shift, normal, best, slop, dim, corners)
-        level = dot(normal, middle_a) + a.box_half[best]
+        count = _clip(a, b, center_a, center_b + shift, normal, best, slop, dim, corners)
+        plane = dot(normal, center_a) + a.bounds_half[best]
     else:
-        count = _clip(b, a, middle_b + shift, middle_a, -normal, best - 3, slop, dim, corners)
-        level = dot(normal, middle_b) - b.box_half[best - 3]
+        count = _clip(b, a, center_b + shift, center_a, -normal, best - 3, slop, dim, corners)
+        plane = dot(normal, center_b) - b.bounds_half[best - 3]
     found = 0
     for corner in corners[:count]:
-        height = dot(normal, corner - shift) - level if best < 3 else level - dot(normal, corner)
-        _note(points[found], corner, corner - shift, normal, height, move)
-        found += points[found].least_gap < scales.margin
-    return reduce(points, found, scales), 0.0
+        height = dot(normal, corner - shift) - plane if best < 3 else plane - dot(normal, corner)
+        _set_point(points[found], corner, corner - shift, normal, height, move)
+        found += points[found].min_separation < tolerances.margin
+    return reduce_manifold(points, found, tolerances), 0.0
 
 
 @helper
 def _clip(
-    base: Solid,
-    other: Solid,
-    middle: Vec,
-    other_middle: Vec,
+    reference: BodyRow,
+    incident: BodyRow,
+    reference_center: Vec,
+    incident_center: Vec,
     normal: Vec,
     face: int,
     slop: float,
     dim: int,
     corners: Rows[Vec],
 ) -> int:
-    """The other box's facing side, cut to a face of the base less its rim."""
-    along = abs(normal @ other.axes)
-    facing = 0 if along[0] >= max(along[1], along[2]) else 1 if along[1] >= along[2] else 2
-    way = other.axes[facing]
-    center = other_middle - way * (other.box_half[facing] * _sign(dot(way, normal)))
-    u = other.axes[(facing + 1) % dim] * other.box_half[(facing + 1) % dim]
-    v = other.axes[(facing + 2) % 3] * (other.box_half[(facing + 2) % 3] * (dim - 2))
+    """Clips the incident face to the reference face, less a rim of `slop` (Sutherland-Hodgman).
+
+    The two halves of `corners` take turns as source and target. Gives the number of corners.
+    """
+    local, axes, half = abs(normal @ incident.rotation), incident.rotation, incident.bounds_half
+    facing = 0 if local[0] >= max(local[1], local[2]) else 1 if local[1] >= local[2] else 2
+    center = incident_center - axes[facing] * (half[facing] * _sign(dot(axes[facing], normal)))
+    u = axes[(facing + 1) % dim] * half[(facing + 1) % dim]
+    v = axes[(facing + 2) % 3] * (half[(facing + 2) % 3] * (dim - 2))
     corners[0] = center + u + v
     corners[1] = center - u + v
     corners[2] = center - u - v
@@ -135,8 +147,8 @@ def _clip(
     count = 2 * dim - 2
     for side in range(2 * dim - 2):
         k = (face + 1 + side // 2) % dim
-        outward = base.axes[k] * (1 - 2 * (side & 1))
-        limit = dot(outward, middle) + base.box_half[k] - min(slop, base.box_half[k] / 2)
+        outward, width = reference.rotation[k] * (1 - 2 * (side & 1)), reference.bounds_half[k]
+        limit = dot(outward, reference_center) + width - min(slop, width / 2)
         source, target, kept = 16 * (side & 1), 16 - 16 * (side & 1), 0
         for i in range(count):
             p, q = corners[source + i], corners[source + (i + 1 if i + 1 < count else 0)]

@@ -1,78 +1,94 @@
-"""Candidates for the contacts between two solids, and the choice among them."""
+"""Manifold reduction: of many candidate points between two bodies, keeps the few that matter."""
 
 from typing import NamedTuple
 
 from ...kernels import Record, Rows, Vec, clamp, dot, helper, length, splat
-from ..storage.records import SAME_WALL
+from ..storage.contacts import SAME_SURFACE
 
-ROOM = 512
-POINTS = 4  # that a pair keeps
+MAX_MANIFOLD_POINTS = 4
+MAX_CANDIDATES = 511  # an array of candidates has one more row, which is for swapping
 
 
-class Point(Record):
+class ManifoldPoint(Record):
     on_a: Vec  # in the world
     on_b: Vec
-    normal: Vec
-    center: Vec  # of the ball that touches, in b's space
+    normal: Vec  # from a to b
+    center: Vec  # of the sphere in b that makes the contact, in b's local space
     radius: float
-    gap: float
-    least_gap: float  # up to the horizon
-    fraction: float  # of the horizon, at which it comes nearest
-    score: float
+    separation: float
+    min_separation: float  # from now to the horizon
+    impact_fraction: float  # of the horizon, at which the two would touch; 0 if they do now
+    score: float  # how much it would widen the support of the points chosen so far
 
 
-class Scales(NamedTuple):
-    size: float  # the thinner one's thickness
+class Tolerances(NamedTuple):
+    """The lengths that the narrow phase measures a pair by."""
+
+    size: float  # the smaller of the two inner radii
     slop: float  # an overlap that does not matter
-    margin: float  # a gap that could close
+    margin: float  # the speculative distance: a gap that could close before the horizon
 
 
 @helper
-def _novelty(point: Point, a: Point, b: Point, scales: Scales) -> float:
-    """How far it is from the support that two others give between them."""
-    way = b.on_b - a.on_b
-    t = clamp(dot(point.on_b - a.on_b, way) / (dot(way, way) + 1e-300), 0.0, 1.0)
-    if a.least_gap + (b.least_gap - a.least_gap) * t > max(point.least_gap, 0.0) + scales.slop:
-        t = 0.0
+def _support_gain(
+    point: ManifoldPoint, a: ManifoldPoint, b: ManifoldPoint, tolerances: Tolerances
+) -> float:
+    """How far a point is from the segment between two others, in position and in normal."""
+    edge = b.on_b - a.on_b
+    t = clamp(dot(point.on_b - a.on_b, edge) / (dot(edge, edge) + 1e-300), 0.0, 1.0)
+    between = a.min_separation + (b.min_separation - a.min_separation) * t
+    if between > max(point.min_separation, 0.0) + tolerances.slop:
+        t = 0.0  # the segment is not in contact there, so only its first end counts
     turn = length(point.normal - a.normal) * (1 - t) + length(point.normal - b.normal) * t
-    return length(point.on_b - a.on_b - way * t) + scales.size * turn
+    return length(point.on_b - a.on_b - edge * t) + tolerances.size * turn
 
 
 @helper
-def choose(points: Rows[Point], count: int, most: int, scales: Scales, tolerance: float) -> int:
-    """Brings the deepest to the front, then those that widen the support most. Gives how many."""
-    floor, middle = 1e300, splat(0)
+def select_points(
+    points: Rows[ManifoldPoint], count: int, limit: int, tolerances: Tolerances, depth_scale: float
+) -> int:
+    """Moves up to `limit` points to the front, and gives how many.
+
+    The deepest comes first, and then those that widen the support most. A point that is
+    `depth_scale` less deep than the deepest counts half.
+    """
+    lowest, middle = 1e300, splat(0)
     for point in points[:count]:
-        floor, middle, point.score = min(floor, point.least_gap), middle + point.on_b / count, 1e300
+        lowest, middle = min(lowest, point.min_separation), middle + point.on_b / count
+        point.score = 1e300
     best, farthest = 0, -1.0
     for k, point in enumerate(points[:count]):  # of those that are about as deep, an outer one
-        if point.least_gap <= floor + scales.slop / 4 and length(point.on_b - middle) > farthest:
+        is_deep = point.min_separation <= lowest + tolerances.slop / 4
+        if is_deep and length(point.on_b - middle) > farthest:
             best, farthest = k, length(point.on_b - middle)
-    floor = max(floor, 0.0)
-    for chosen in range(min(most, count)):
-        for k in range(chosen, count):  # on a round side, only the lowest point is a true one
+    lowest = max(lowest, 0.0)
+    for chosen in range(min(limit, count)):
+        for k in range(chosen, count):  # on a round side, only the lowest point is a true contact
             apart = length(points[k].on_b - points[best].on_b)
             is_near = (
-                apart < scales.size / 2 and dot(points[k].normal, points[best].normal) > SAME_WALL
+                apart < tolerances.size / 2
+                and dot(points[k].normal, points[best].normal) > SAME_SURFACE
             )
-            if is_near and points[k].gap < points[best].gap - 0.003 * apart:
+            if is_near and points[k].separation < points[best].separation - 0.003 * apart:
                 best = k
-        points[ROOM - 1] = points[chosen]
+        points[MAX_CANDIDATES] = points[chosen]
         points[chosen] = points[best]
-        points[best] = points[ROOM - 1]
-        last, best, highest = points[chosen], -1, 0.0
+        points[best] = points[MAX_CANDIDATES]
+        latest, best, highest = points[chosen], -1, 0.0
         for k in range(chosen + 1, count):
             point = points[k]
             for other in points[: chosen + 1]:
-                point.score = min(point.score, _novelty(point, last, other, scales))
-            worth = point.score / (1 + (max(point.least_gap - floor, 0.0) / tolerance) ** 2)
-            if worth > highest and point.score > 0.2 * scales.size:
+                point.score = min(point.score, _support_gain(point, latest, other, tolerances))
+            worth = point.score / (1 + (max(point.min_separation - lowest, 0.0) / depth_scale) ** 2)
+            if worth > highest and point.score > 0.2 * tolerances.size:
                 best, highest = k, worth
         if best < 0:
             return chosen + 1
-    return min(most, count)
+    return min(limit, count)
 
 
 @helper
-def reduce(points: Rows[Point], count: int, scales: Scales) -> int:
-    return choose(points, count, POINTS, scales, 4 * scales.slop) if count > 1 else count
+def reduce_manifold(points: Rows[ManifoldPoint], count: int, tolerances: Tolerances) -> int:
+    if count <= 1:
+        return count
+    return select_points(points, count, MAX_MANIFOLD_POINTS, tolerances, 4 * tolerances.slop)

@@ -1,4 +1,4 @@
-"""From the balls of b's skin to the contacts of the true shapes."""
+"""Refines the contacts of b's proxy spheres into those of the two true shapes."""
 
 import math
 from typing import NamedTuple
@@ -18,148 +18,183 @@ from ...kernels import (
     unit_or_up,
     vec,
 )
-from ..storage.records import SAME_WALL, Solid, to_world
-from .reduction import Point
-from .speculative import Passage, move_of, start_of
+from ..storage.contacts import SAME_SURFACE
+from ..storage.records import BodyRow, to_world
+from .reduction import ManifoldPoint
+from .speculative import RelativeMotion, move_in_a, start_in_a
+from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sphere_casts
 
-ROLLED = 8
-_ROLLS = 5
+MAX_REFINED = 8  # points of one pair
+
+_DESCENT_STEPS = 5  # with each of the two radii
+_CAST_VECS, _CAST_FLOATS = MAX_REFINED * VECS_PER_CAST, MAX_REFINED * FLOATS_PER_CAST
 
 
-class Trials(NamedTuple):
-    """Balls in b's space, and what a's field says of them."""
+class TrialSpheres(NamedTuple):
+    """Work space: spheres that are tried out inside b, and a's SDF at their centres."""
 
-    wanted: Rows[Vec]
-    centers: Rows[Vec]  # once they fit
-    places: Rows[Vec]  # in a's space
-    normals: Rows[Vec]  # of a, there
+    wanted_centers: Rows[Vec]  # in b's local space
+    wanted_radii: Rows[float]
+    centers: Rows[Vec]  # once they are inscribed in b
     radii: Rows[float]
-    fitting: Rows[float]
-    distances: Rows[float]
+    centers_in_a: Rows[Vec]
+    distances: Rows[float]  # to a
+    normals: Rows[Vec]  # of a, in its local space
 
 
 @helper
-def _fit(b: Solid, trials: Trials, count: int) -> None:
-    call_formula(b.inscribe, count, (trials.wanted, trials.radii, trials.centers, trials.fitting))
+def _inscribe(b: BodyRow, trials: TrialSpheres, count: int) -> None:
+    arrays = trials.wanted_centers, trials.wanted_radii, trials.centers, trials.radii
+    call_formula(b.inscribe_query, count, arrays)
 
 
 @helper
-def _measure(a: Solid, trials: Trials, count: int, margin: float) -> None:
-    """Exactly, if a is within about this margin of the ball."""
-    still, sizes, levels = stack_vecs(ROLLED), stack_vecs(ROLLED), stack_vecs(ROLLED)
+def _sample_sdf(a: BodyRow, trials: TrialSpheres, count: int, margin: float) -> None:
+    """Fills in `distances` and `normals`. They are exact if a is within `margin` of the sphere."""
+    casts = sphere_casts(stack_vecs(_CAST_VECS), stack_floats(_CAST_FLOATS))
     for k in range(count):
-        still[k], sizes[k] = splat(0), vec(trials.radii[k] + margin, 1e-9, 0)
-    normals, distances = trials.normals, trials.distances
-    call_formula(a.probe, count, (trials.places, still, sizes, normals, normals, levels, distances))
+        radius = trials.wanted_radii[k] + margin
+        set_cast(casts, k, trials.centers_in_a[k], splat(0), radius, 1e-9, 0.0)
+    run_casts(a, casts, count)
     for k in range(count):
-        distances[k] = levels[k][2] + sizes[k][0]
+        trials.distances[k] = casts.start_separations[k] + casts.radii[k]
+        trials.normals[k] = casts.grazing_normals[k]
 
 
 @helper
-def roll(
-    a: Solid, b: Solid, passage: Passage, trials: Trials, slop: float, points: Rows[Point]
+def descend_to_deepest(
+    a: BodyRow,
+    b: BodyRow,
+    motion: RelativeMotion,
+    trials: TrialSpheres,
+    slop: float,
+    points: Rows[ManifoldPoint],
 ) -> None:
-    """Projected gradient descent, in which each ball stays near where it began."""
-    homes, shifts = stack_vecs(ROLLED), stack_vecs(ROLLED)
-    downhill, steps, ranges = stack_vecs(ROLLED), stack_floats(ROLLED), stack_floats(ROLLED)
+    """Slides each sphere inside b toward a, by projected gradient descent on a's SDF.
+
+    Each stays near where it began, so that the points do not all run to one place.
+    """
+    origins, shifts = stack_vecs(MAX_REFINED), stack_vecs(MAX_REFINED)
+    downhill = stack_vecs(MAX_REFINED)
+    steps, ranges = stack_floats(MAX_REFINED), stack_floats(MAX_REFINED)
     for k, point in enumerate(points):
-        homes[k] = trials.centers[k] = point.center
-        trials.radii[k] = trials.fitting[k] = point.radius
-        shifts[k] = move_of(passage, point.center) * point.fraction
-        ranges[k], downhill[k] = 2 * (point.radius + b.skin_error), splat(0)
-    for turn in range(2 * _ROLLS):
-        # Halfway, each tries the smallest ball, which reaches further into an edge or a corner.
-        sharpens, has_gained = turn == _ROLLS, False
-        if turn:
+        origins[k] = trials.centers[k] = point.center
+        trials.wanted_radii[k] = trials.radii[k] = point.radius
+        shifts[k] = move_in_a(motion, point.center) * point.impact_fraction
+        ranges[k], downhill[k] = 2 * (point.radius + b.proxy_error), splat(0)
+    for iteration in range(2 * _DESCENT_STEPS):
+        # Halfway, each tries the smallest sphere, which reaches further into an edge or a corner.
+        shrinks, has_improved = iteration == _DESCENT_STEPS, False
+        if iteration:
             for k, point in enumerate(points):
-                step = point.radius + b.skin_error if sharpens else steps[k]
-                trials.wanted[k] = point.center + downhill[k] * step
-                trials.radii[k] = b.skin_finest if sharpens else point.radius
-            _fit(b, trials, len(points))
+                step = point.radius + b.proxy_error if shrinks else steps[k]
+                trials.wanted_centers[k] = point.center + downhill[k] * step
+                trials.wanted_radii[k] = b.proxy_min_radius if shrinks else point.radius
+            _inscribe(b, trials, len(points))
         for k in range(len(points)):
-            trials.places[k] = start_of(passage, trials.centers[k]) + shifts[k]
-        _measure(a, trials, len(points), b.skin_error)
+            trials.centers_in_a[k] = start_in_a(motion, trials.centers[k]) + shifts[k]
+        _sample_sdf(a, trials, len(points), b.proxy_error)
         for k, point in enumerate(points):
-            center, radius = trials.centers[k], trials.fitting[k]
-            gap, way = trials.distances[k] - radius, -(trials.normals[k] @ passage.axes)
-            is_fit = length(center - homes[k]) <= ranges[k] and radius > trials.radii[k] / 2
-            # The best step is the radius of a's curvature, which the last one has measured.
-            bend = length(way - downhill[k]) / (length(center - point.center) + 1e-300)
-            step = 1 / (bend + 0.05 / b.reach)
-            if not turn or (is_fit and gap < point.gap - (slop / 2 if sharpens else 0.0)):
-                point.center, point.radius, point.gap = center, radius, gap
-                point.normal, downhill[k], has_gained = a.axes @ trials.normals[k], way, True
-                steps[k] = radius + max(gap, 0.0) if sharpens or not turn else step
-            elif not sharpens:
+            center, radius = trials.centers[k], trials.radii[k]
+            separation = trials.distances[k] - radius
+            direction = -(trials.normals[k] @ motion.rotation)
+            is_valid = (
+                length(center - origins[k]) <= ranges[k] and radius > trials.wanted_radii[k] / 2
+            )
+            # The best step is the radius of a's curvature, which the last step has measured.
+            curvature = length(direction - downhill[k]) / (length(center - point.center) + 1e-300)
+            step = 1 / (curvature + 0.05 / b.max_extent)
+            is_better = separation < point.separation - (slop / 2 if shrinks else 0.0)
+            if not iteration or (is_valid and is_better):
+                point.center, point.radius, point.separation = center, radius, separation
+                point.normal = a.rotation @ trials.normals[k]
+                downhill[k], has_improved = direction, True
+                steps[k] = radius + max(separation, 0.0) if shrinks or not iteration else step
+            elif not shrinks:
                 steps[k] = min(step, 0.15 * steps[k])
-        if sharpens and not has_gained:
+        if shrinks and not has_improved:
             break
 
 
 @helper
-def outline_patch(
-    a: Solid, b: Solid, passage: Passage, trials: Trials, dim: int, points: Rows[Point], count: int
+def add_patch_boundary(
+    a: BodyRow,
+    b: BodyRow,
+    motion: RelativeMotion,
+    trials: TrialSpheres,
+    dim: int,
+    points: Rows[ManifoldPoint],
+    count: int,
 ) -> tuple[int, float]:
-    """Adds balls where the patch around the deepest point ends at an edge of a.
+    """Adds spheres where the contact patch around the deepest point ends at an edge of a.
 
-    The skin knows only the edges of b, and a tray would tip off a post. Gives the new count, and
-    how far those balls reach.
+    The proxy spheres mark only the edges of b, so without these a tray would tip off a post.
+    Gives the new count, and how far from the deepest point the added spheres lie.
     """
     best = 0
     for k in range(count):
-        best = k if points[k].gap < points[best].gap else best
-    deepest, ways, span = points[best], 4 * (dim - 1), 0.0
-    radius = max(b.skin_finest, deepest.radius / 2, b.thickness / 5)
-    up, shift = deepest.normal @ b.axes, move_of(passage, deepest.center) * deepest.fraction
-    home = deepest.center - up * (deepest.radius - radius)
-    # The first way leads toward the centre of mass, over which it would tip.
-    toward = b.center - home + vec(1e-6, 2e-6, 3e-6) * radius
+        best = k if points[k].separation < points[best].separation else best
+    deepest, pending, span = points[best], 4 * (dim - 1), 0.0
+    radius = max(b.proxy_min_radius, deepest.radius / 2, b.inner_radius / 5)
+    up = deepest.normal @ b.rotation
+    shift = move_in_a(motion, deepest.center) * deepest.impact_fraction
+    origin = deepest.center - up * (deepest.radius - radius)
+    # The first direction leads toward the centre of mass, which is the way that b would tip.
+    toward = b.local_center - origin + vec(1e-6, 2e-6, 3e-6) * radius
     across = unit_or_up(cross(up, toward)) if dim == 3 else axis(2)
-    for k in range(ways):
+    for k in range(pending):
         angle = k * math.pi / 4 if dim == 3 else k // 2 * math.pi
-        way = cross(across, up) * math.cos(angle) + across * (math.sin(angle) * (dim - 2))
-        trials.wanted[k] = home + way * ((b.thickness + 2 * b.skin_error) / (4 if k & 1 else 1))
-        trials.radii[k] = radius
-    for has_returned in (False, True):
-        _fit(b, trials, ways)
-        for k in range(ways):
-            trials.places[k] = start_of(passage, trials.centers[k]) + shift
-        _measure(a, trials, ways, 0.0)
-        tried, ways = ways, 0
+        direction = cross(across, up) * math.cos(angle) + across * (math.sin(angle) * (dim - 2))
+        distance = (b.inner_radius + 2 * b.proxy_error) / (4 if k & 1 else 1)
+        trials.wanted_centers[k], trials.wanted_radii[k] = origin + direction * distance, radius
+    # A sphere that has left the patch finds a's edge, and is tried again just inside that.
+    for is_retry in (False, True):
+        _inscribe(b, trials, pending)
+        for k in range(pending):
+            trials.centers_in_a[k] = start_in_a(motion, trials.centers[k]) + shift
+        _sample_sdf(a, trials, pending, 0.0)
+        tried, pending = pending, 0
         for k in range(tried):
-            center, normal = trials.centers[k], trials.normals[k] @ passage.axes
-            apart, rise = length(center - home), trials.distances[k] - radius - deepest.gap
+            center, normal = trials.centers[k], trials.normals[k] @ motion.rotation
+            apart, rise = length(center - origin), trials.distances[k] - radius - deepest.separation
             is_on_patch = dot(normal, up) > 0.995 and rise < 0.05 * apart
-            if not (has_returned or is_on_patch):
+            if not (is_retry or is_on_patch):
                 on_edge = center - normal * trials.distances[k] + up * radius
-                trials.wanted[ways], ways = home + (on_edge - home) * 0.98, ways + 1
-            elif has_returned and is_on_patch and min(trials.fitting[k], apart) > b.skin_finest:
-                points[count].center, points[count].radius = center, trials.fitting[k]
+                trials.wanted_centers[pending] = origin + (on_edge - origin) * 0.98
+                pending += 1
+            elif is_retry and is_on_patch and min(trials.radii[k], apart) > b.proxy_min_radius:
+                points[count].center, points[count].radius = center, trials.radii[k]
                 count, span = count + 1, max(span, apart)
     return count, span
 
 
 @helper
-def follow_hollows(
-    a: Solid, b: Solid, passage: Passage, trials: Trials, slop: float, points: Rows[Point]
+def follow_concave_surface(
+    a: BodyRow,
+    b: BodyRow,
+    motion: RelativeMotion,
+    trials: TrialSpheres,
+    slop: float,
+    points: Rows[ManifoldPoint],
 ) -> None:
-    """Swaps tangents of a bowl for chords.
+    """Where a is concave, turns each contact plane from a tangent into the chord of b's move.
 
-    A ball would sink in, and gain height by the push out.
+    On the tangent, a ball in a bowl would sink in, and gain height from being pushed out.
     """
-    move = (b.velocity - a.velocity) * passage.horizon
+    move = (b.velocity - a.velocity) * motion.horizon
     for point in points if length(move) > slop else points[:0]:
-        if point.gap > 2 * slop:
+        if point.separation > 2 * slop:
             continue
-        here, ahead = start_of(passage, point.center), move @ a.axes
-        trials.places[0], trials.places[1] = here, here + ahead
-        trials.radii[0] = trials.radii[1] = point.radius
-        _measure(a, trials, 2, 0.0)
+        start, local_move = start_in_a(motion, point.center), move @ a.rotation
+        trials.centers_in_a[0], trials.centers_in_a[1] = start, start + local_move
+        trials.wanted_radii[0] = trials.wanted_radii[1] = point.radius
+        _sample_sdf(a, trials, 2, 0.0)
         first, last = trials.normals[0], trials.normals[1]
-        normal = a.axes @ unit_or_up(first + last)
-        is_one_wall = min(dot(first, last), dot(normal, point.normal)) > SAME_WALL
-        if is_one_wall and dot(first - last, ahead) > 1e-4 * slop:
-            point.normal, point.gap = normal, trials.distances[0] - point.radius
-            arm = to_world(b, point.center) - a.axes @ first * point.radius - b.position
-            point.on_b = b.position + arm + cross(cross(a.axes @ first, normal), arm)  # it rolls
+        normal = a.rotation @ unit_or_up(first + last)
+        is_one_surface = min(dot(first, last), dot(normal, point.normal)) > SAME_SURFACE
+        if is_one_surface and dot(first - last, local_move) > 1e-4 * slop:
+            point.normal, point.separation = normal, trials.distances[0] - point.radius
+            arm = to_world(b, point.center) - a.rotation @ first * point.radius - b.position
+            # The arm turns with the normal, since b rolls.
+            point.on_b = b.position + arm + cross(cross(a.rotation @ first, normal), arm)
             point.on_a = point.on_b + move / 2

@@ -1,133 +1,140 @@
-"""Contacts between any two shapes: the balls of b's skin against the field of a.
+"""Contacts between any two shapes: b's proxy spheres against a's SDF.
 
-All balls are swept. The most promising ones then roll inside b toward a, so the contacts are those
-of the true shapes, and not of the skin. The last contacts join in as seeds.
+Every proxy sphere is cast along its motion, and so are the spheres of the last contacts. The most
+promising ones are then refined, so the contacts are those of the true shapes.
 """
 
-from ...kernels import (
-    Record,
-    Rows,
-    Vec,
-    call_formula,
-    dot,
-    helper,
-    length,
-    maximum,
-    splat,
-    stack_floats,
-    stack_vecs,
-    vec,
+from ...kernels import Rows, dot, helper, length, maximum, splat, stack_floats, stack_vecs
+from ..geometry.collision_geometry import ShapeType
+from ..geometry.proxy_spheres import MAX_PROXY_SPHERES, Sphere
+from ..storage.contacts import SAME_SURFACE
+from ..storage.records import BodyRow, StepContext
+from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances, reduce_manifold, select_points
+from .refinement import (
+    MAX_REFINED,
+    TrialSpheres,
+    add_patch_boundary,
+    descend_to_deepest,
+    follow_concave_surface,
 )
-from ..solver.contact_pool import Lever
-from ..storage.records import BALL, SAME_WALL, Pace, Solid
-from .reduction import ROOM, Point, Scales, choose, reduce
-from .refinement import ROLLED, Trials, follow_hollows, outline_patch, roll
-from .speculative import Passage, allow_for_turning, meet_plane, move_of, passage_of, start_of
+from .speculative import (
+    RelativeMotion,
+    allow_for_turning,
+    contact_with_plane,
+    move_in_a,
+    relative_motion,
+    start_in_a,
+)
+from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sphere_casts
 
-MOST_BALLS = 192
-_SWEPT = MOST_BALLS + 8
-
-
-class Ball(Record):
-    center: Vec
-    radius: float
+_MAX_CASTS = MAX_PROXY_SPHERES + 8  # with room for the seeds
+_CAST_VECS, _CAST_FLOATS = _MAX_CASTS * VECS_PER_CAST, _MAX_CASTS * FLOATS_PER_CAST
 
 
 @helper
-def any_shapes(
-    a: Solid,
-    b: Solid,
-    pace: Pace,
-    scales: Scales,
-    skin: Rows[Ball],
-    seeds: Rows[Lever],
-    points: Rows[Point],
+def collide_sdfs(
+    a: BodyRow,
+    b: BodyRow,
+    context: StepContext,
+    tolerances: Tolerances,
+    proxies: Rows[Sphere],
+    seeds: Rows[Sphere],
+    points: Rows[ManifoldPoint],
 ) -> tuple[int, float]:
-    """Gives how many points it found, and else a gap that the two are sure to have."""
-    passage, count, clearance = passage_of(a, b, pace), 0, 1e300
-    reach = scales.margin + b.skin_error
-    for ball in skin[b.skin_start : b.skin_start + b.skin_count]:
-        beyond = maximum(abs(start_of(passage, ball.center) - a.box_center) - a.box_half, splat(0))
-        gap = length(beyond) - ball.radius
-        if gap < reach + length(move_of(passage, ball.center)):
-            points[count].center, points[count].radius, count = ball.center, ball.radius, count + 1
+    """Gives the number of points, and for when there are none, a lower bound on the separation."""
+    motion, count, clearance = relative_motion(a, b, context), 0, 1e300
+    slop, margin = tolerances.slop, tolerances.margin + b.proxy_error
+    for sphere in proxies[b.proxy_start : b.proxy_start + b.proxy_count]:
+        outside = abs(start_in_a(motion, sphere.center) - a.bounds_center) - a.bounds_half
+        gap = length(maximum(outside, splat(0))) - sphere.radius
+        if gap < margin + length(move_in_a(motion, sphere.center)):
+            points[count].center, points[count].radius = sphere.center, sphere.radius
+            count += 1
         else:
             clearance = min(clearance, gap)
     for seed in seeds:
-        points[count].center, points[count].radius, count = seed.anchor, seed.level, count + 1
-    count, nearest = _sweep(a, b, passage, scales, False, points, count)
-    trials = Trials(
-        stack_vecs(ROLLED),
-        stack_vecs(ROLLED),
-        stack_vecs(ROLLED),
-        stack_vecs(ROLLED),
-        stack_floats(ROLLED),
-        stack_floats(ROLLED),
-        stack_floats(ROLLED),
+        points[count].center, points[count].radius, count = seed.center, seed.radius, count + 1
+    count, nearest = _cast_spheres(a, b, motion, tolerances, False, points, count)
+    trials = TrialSpheres(
+        stack_vecs(MAX_REFINED),
+        stack_floats(MAX_REFINED),
+        stack_vecs(MAX_REFINED),
+        stack_floats(MAX_REFINED),
+        stack_vecs(MAX_REFINED),
+        stack_floats(MAX_REFINED),
+        stack_vecs(MAX_REFINED),
     )
-    if b.form == BALL:
-        follow_hollows(a, b, passage, trials, scales.slop, points[:count])
-        for point in points[:count]:  # a smaller ball on this side finds this wall in a corner
-            point.center = b.core - point.normal @ b.axes * (0.3 * b.thickness)
-            point.radius = 0.7 * b.thickness
+    if b.shape_type == ShapeType.SPHERE:
+        follow_concave_surface(a, b, motion, trials, slop, points[:count])
+        # As a seed, a smaller sphere on this side finds this wall again in a corner.
+        for point in points[:count]:
+            point.center = b.inner_center - point.normal @ b.rotation * (0.3 * b.inner_radius)
+            point.radius = 0.7 * b.inner_radius
     elif count:
-        count = choose(points, count, ROLLED, scales, scales.slop + b.skin_error / 2)
-        roll(a, b, passage, trials, scales.slop, points[:count])
-        count, span = outline_patch(a, b, passage, trials, pace.dim, points, count)
-        count, _ = _sweep(a, b, passage, scales, True, points, count)
-        follow_hollows(a, b, passage, trials, scales.slop, points[:count])
-        allow_for_turning(a, b, passage, scales.slop, points[:count])
+        count = select_points(points, count, MAX_REFINED, tolerances, slop + b.proxy_error / 2)
+        descend_to_deepest(a, b, motion, trials, slop, points[:count])
+        count, span = add_patch_boundary(a, b, motion, trials, context.dim, points, count)
+        count, _ = _cast_spheres(a, b, motion, tolerances, True, points, count)
+        follow_concave_surface(a, b, motion, trials, slop, points[:count])
+        allow_for_turning(a, b, motion, slop, points[:count])
         if span:
-            scales = Scales(min(scales.size, span), scales.slop, scales.margin)
-    return reduce(points, count, scales), min(clearance, nearest) - b.skin_error
+            tolerances = Tolerances(min(tolerances.size, span), slop, tolerances.margin)
+    return reduce_manifold(points, count, tolerances), min(clearance, nearest) - b.proxy_error
 
 
 @helper
-def _sweep(
-    a: Solid,
-    b: Solid,
-    passage: Passage,
-    scales: Scales,
+def _cast_spheres(
+    a: BodyRow,
+    b: BodyRow,
+    motion: RelativeMotion,
+    tolerances: Tolerances,
     is_refined: bool,
-    points: Rows[Point],
+    points: Rows[ManifoldPoint],
     count: int,
 ) -> tuple[int, float]:
-    """Replaces the balls by the planes that they come near. Gives the least gap too."""
-    reach = scales.margin + (0.0 if is_refined else b.skin_error)
-    starts, moves, sizes = stack_vecs(_SWEPT), stack_vecs(_SWEPT), stack_vecs(_SWEPT)
-    last, mildest, levels = stack_vecs(_SWEPT), stack_vecs(_SWEPT), stack_vecs(_SWEPT)
-    centers, fractions, stretches = stack_vecs(_SWEPT), stack_floats(_SWEPT), stack_floats(_SWEPT)
+    """Replaces each point's sphere by a contact with each plane of a that it comes near.
+
+    Gives the new count, and the least separation of any sphere.
+    """
+    slop, margin = tolerances.slop, tolerances.margin + (0.0 if is_refined else b.proxy_error)
+    is_sphere = b.shape_type == ShapeType.SPHERE
+    casts = sphere_casts(stack_vecs(_CAST_VECS), stack_floats(_CAST_FLOATS))
+    centers, stretches = stack_vecs(_MAX_CASTS), stack_floats(_MAX_CASTS)
     for k in range(count):
-        centers[k] = b.core if b.form == BALL else points[k].center
-        radius, move = points[k].radius, move_of(passage, centers[k])
-        # It looks a little farther, and so past a seam that it is about to cross.
-        further = 2 * (scales.slop * radius) ** 0.5 / (length(move) + 2 * scales.slop)
-        stretches[k] = 1 + passage.overrun + min(further, 1.0)
-        starts[k], moves[k] = start_of(passage, points[k].center), move * stretches[k]
-        sizes[k] = vec(radius, scales.slop, max(radius, scales.size) / 2)
-    call_formula(a.probe, count, (starts, moves, sizes, last, mildest, levels, fractions))
-    # What sticks out through a thin wall must not pull the rest after it.
-    is_whole = b.is_convex and (is_refined or b.skin_error < b.thickness)
-    found, nearest, core = 0, 1e300, start_of(passage, b.core)
+        centers[k] = b.inner_center if is_sphere else points[k].center
+        radius, move = points[k].radius, move_in_a(motion, centers[k])
+        # The cast goes a little farther, and so past a seam that the sphere is about to cross.
+        further = 2 * (slop * radius) ** 0.5 / (length(move) + 2 * slop)
+        stretches[k] = 1 + motion.overrun + min(further, 1.0)
+        start, min_step = start_in_a(motion, points[k].center), max(radius, tolerances.size) / 2
+        set_cast(casts, k, start, move * stretches[k], radius, slop, min_step)
+    run_casts(a, casts, count)
+    # A part of b that sticks out through a thin wall must not pull the rest after it.
+    knows_side = b.is_convex and (is_refined or b.proxy_error < b.inner_radius)
+    found, nearest, inner_center = 0, 1e300, start_in_a(motion, b.inner_center)
     for k in range(count):
-        center, radius = centers[k], b.thickness if b.form == BALL else sizes[k][0]
-        start, move = start_of(passage, center), move_of(passage, center)
-        has_hit, nearest = fractions[k] <= 1, min(nearest, levels[k][2])
-        for which in range(0 if has_hit else 1, 2):
-            normal, level = mildest[k] if which else last[k], levels[k][which]
-            gap, closing = dot(normal, start) - level - radius, max(-dot(normal, move), 0.0)
-            is_new = not (which and has_hit and dot(normal, last[k]) > SAME_WALL)
-            is_new &= not is_whole or dot(normal, core - starts[k]) > -radius
-            if not is_new or gap - closing >= reach or found == ROOM - 1:
+        center, radius = centers[k], b.inner_radius if is_sphere else casts.radii[k]
+        start, move = start_in_a(motion, center), move_in_a(motion, center)
+        has_hit, nearest = casts.hit_fractions[k] <= 1, min(nearest, casts.start_separations[k])
+        for is_grazing in range(0 if has_hit else 1, 2):
+            normal = casts.grazing_normals[k] if is_grazing else casts.end_normals[k]
+            offset = casts.grazing_offsets[k] if is_grazing else casts.end_offsets[k]
+            gap, closing = dot(normal, start) - offset - radius, max(-dot(normal, move), 0.0)
+            is_new = not (
+                is_grazing and has_hit and dot(normal, casts.end_normals[k]) > SAME_SURFACE
+            )
+            is_new &= not knows_side or dot(normal, inner_center - casts.starts[k]) > -radius
+            if not is_new or gap - closing >= margin or found == MAX_CANDIDATES:
                 continue
-            point, along = points[found], (levels[k][3] if which else fractions[k]) * stretches[k]
-            point.center, point.radius, point.least_gap = center, radius, gap - closing
-            point.fraction = min(gap / closing, 1.0) if gap > scales.slop and closing > 0 else 0.0
-            meet_plane(a, b, passage.horizon, normal, level, along, point)
-            if radius > sizes[k][0]:  # a ball's seed, which may only add a wall
+            point = points[found]
+            point.center, point.radius, point.min_separation = center, radius, gap - closing
+            point.impact_fraction = min(gap / closing, 1.0) if gap > slop and closing > 0 else 0.0
+            fraction = casts.grazing_fractions[k] if is_grazing else casts.hit_fractions[k]
+            contact_with_plane(a, b, motion.horizon, normal, offset, fraction * stretches[k], point)
+            if radius > casts.radii[k]:  # the seed of a sphere, which may only add another wall
                 for other in points[:found]:
-                    is_new &= dot(other.normal, point.normal) < SAME_WALL
-            elif point.gap < 0:  # behind a plane that it meets only later
-                point.gap = max(point.gap, levels[k][2])
+                    is_new &= dot(other.normal, point.normal) < SAME_SURFACE
+            elif point.separation < 0:  # it is behind a plane that it meets only later
+                point.separation = max(point.separation, casts.start_separations[k])
             found += is_new
     return found, nearest

@@ -1,6 +1,7 @@
-"""How one solid moves past another up to the horizon, and what their turning does to a contact.
+"""Speculative contacts between bodies that turn: how b moves past a, from now to the horizon.
 
-Sweeps follow chords, and the solver follows tangents. Left at that, wheels would have corners.
+Sphere casts follow the chords of the true arcs, and the solver follows their tangents. Without
+the corrections here, a rolling wheel would bump as if it had corners.
 """
 
 import math
@@ -20,96 +21,108 @@ from ...kernels import (
     transpose,
     unit_or_up,
 )
-from ..storage.records import Pace, Solid, to_local, to_world, velocity_at
-from .reduction import Point
+from ..storage.records import BodyRow, StepContext, to_local, to_world, velocity_at
+from .reduction import ManifoldPoint
 
 
-class Passage(NamedTuple):
-    """From b's space into a's: now, and at the horizon."""
+class RelativeMotion(NamedTuple):
+    """The transform from b's local space to a's: now, and at the horizon."""
 
-    axes: Mat
-    origin: Vec
-    last_axes: Mat
-    last_origin: Vec
+    rotation: Mat
+    translation: Vec
+    end_rotation: Mat
+    end_translation: Vec
     horizon: float
-    overrun: float  # the share of the horizon by which the solver looks past it
+    overrun: float  # how far past the horizon the solver looks, as a share of it
 
 
 @helper
-def passage_of(a: Solid, b: Solid, pace: Pace) -> Passage:
-    horizon = pace.horizon
-    of_a, of_b = (
-        rotation_matrix(a.spin * horizon) @ a.axes,
-        rotation_matrix(b.spin * horizon) @ b.axes,
-    )
-    apart = b.position - a.position + (b.velocity - a.velocity) * horizon
-    return Passage(
-        transpose(a.axes) @ b.axes,
+def relative_motion(a: BodyRow, b: BodyRow, context: StepContext) -> RelativeMotion:
+    horizon = context.horizon
+    end_a = rotation_matrix(a.angular_velocity * horizon) @ a.rotation
+    end_b = rotation_matrix(b.angular_velocity * horizon) @ b.rotation
+    end_offset = b.position - a.position + (b.velocity - a.velocity) * horizon
+    return RelativeMotion(
+        transpose(a.rotation) @ b.rotation,
         to_local(a, to_world(b, splat(0))),
-        transpose(of_a) @ of_b,
-        (apart - of_b @ b.center) @ of_a + a.center,
+        transpose(end_a) @ end_b,
+        (end_offset - end_b @ b.local_center) @ end_a + a.local_center,
         horizon,
-        1.5 * pace.h / horizon,
+        1.5 * context.h / horizon,
     )
 
 
 @helper
-def start_of(passage: Passage, center: Vec) -> Vec:
-    return passage.axes @ center + passage.origin
+def start_in_a(motion: RelativeMotion, point: Vec) -> Vec:
+    """Where a point of b's local space is now, in a's."""
+    return motion.rotation @ point + motion.translation
 
 
 @helper
-def move_of(passage: Passage, center: Vec) -> Vec:
-    return passage.last_axes @ center + passage.last_origin - start_of(passage, center)
+def move_in_a(motion: RelativeMotion, point: Vec) -> Vec:
+    """The chord along which a point of b's local space moves to the horizon, in a's."""
+    return motion.end_rotation @ point + motion.end_translation - start_in_a(motion, point)
 
 
 @helper
-def _own_spin(solid: Solid, other: Solid) -> Vec:
-    """Seen from the world or from the other, whichever is less."""
-    relative = solid.spin - other.spin
-    return solid.spin if length(solid.spin) < length(relative) else relative
+def _own_angular_velocity(body: BodyRow, other: BodyRow) -> Vec:
+    """Relative to the world or to the other body, whichever is the smaller."""
+    own, relative = body.angular_velocity, body.angular_velocity - other.angular_velocity
+    return own if length(own) < length(relative) else relative
 
 
 @helper
-def meet_plane(
-    a: Solid, b: Solid, horizon: float, normal: Vec, level: float, fraction: float, point: Point
+def contact_with_plane(
+    a: BodyRow,
+    b: BodyRow,
+    horizon: float,
+    normal: Vec,
+    offset: float,
+    fraction: float,
+    point: ManifoldPoint,
 ) -> None:
-    """With a plane in a's space, as it will lie when the ball is this far along its chord."""
-    spin, normal_now = _own_spin(a, b), a.axes @ normal
+    """Completes the point, whose sphere meets a plane of a's local space.
+
+    The plane is taken as it will lie when the sphere is a `fraction` of the way along its chord.
+    """
+    spin, normal_now = _own_angular_velocity(a, b), a.rotation @ normal
     turn = min(length(spin) * horizon, 2.0)
-    if turn > 1e-3:
+    if turn > 1e-3:  # from a fraction of the chord to a fraction of the arc
         fraction = 0.5 + math.atan((2 * fraction - 1) * math.tan(turn / 2)) / turn
     time = fraction * horizon
     point.normal = rotation_matrix(spin * time) @ normal_now if turn else normal_now
     point.on_b = to_world(b, point.center) - point.normal * point.radius
     point.on_a = point.on_b + (b.velocity - a.velocity) * time
-    point.gap = dot(point.normal, point.on_b - a.position) - level + dot(normal, a.center)
-    point.gap += dot(point.normal, cross(spin, point.on_a - a.position)) * time
+    point.separation = (
+        dot(point.normal, point.on_b - a.position) - offset + dot(normal, a.local_center)
+    )
+    point.separation += dot(point.normal, cross(spin, point.on_a - a.position)) * time
 
 
 @helper
 def allow_for_turning(
-    a: Solid, b: Solid, passage: Passage, slop: float, points: Rows[Point]
+    a: BodyRow, b: BodyRow, motion: RelativeMotion, slop: float, points: Rows[ManifoldPoint]
 ) -> None:
-    """Puts each point where b's spin makes it the deepest, or as deep as it gets."""
-    spin = _own_spin(b, a)
-    time = passage.horizon * (1 + passage.overrun)
-    pole, widest, floor = unit_or_up(spin), length(spin) * time, 1e300
+    """Moves each point along its arc, until it is as deep as the deepest or as it ever gets."""
+    spin = _own_angular_velocity(b, a)
+    time = motion.horizon * (1 + motion.overrun)
+    pole, max_angle, lowest = unit_or_up(spin), length(spin) * time, 1e300
     for point in points:
-        floor = min(floor, point.gap - slop / 2)
+        lowest = min(lowest, point.separation - slop / 2)
     for point in points:
         arm = to_world(b, point.center) - b.position
-        sideways = cross(pole, arm)
-        falling, below = -dot(sideways, point.normal), dot(cross(pole, sideways), point.normal)
+        tangent = cross(pole, arm)
+        # After a turn by θ, the separation has changed by below (1 - cos θ) - falling sin θ.
+        falling, below = -dot(tangent, point.normal), dot(cross(pole, tangent), point.normal)
         if falling > 0:
-            swing = (falling**2 + below**2) ** 0.5
-            short = math.acos(clamp((below + point.gap - floor) / swing, -1.0, 1.0))
-            angle = clamp(math.atan2(falling, below) - short, 0.0, widest)
+            amplitude = (falling**2 + below**2) ** 0.5
+            early = math.acos(clamp((below + point.separation - lowest) / amplitude, -1.0, 1.0))
+            angle = clamp(math.atan2(falling, below) - early, 0.0, max_angle)
             later = rotation_matrix(pole * angle) @ arm
             point.on_b += later - arm
-            point.gap += dot(later - arm - cross(pole, later) * angle, point.normal)
-        # What its sweep has cleared, such as an edge at a seam, its tangent must clear too.
-        parting = velocity_at(b, point.on_b - b.position) - velocity_at(a, point.on_a - a.position)
-        closing = -dot(parting, point.normal) * time
-        if widest > 1e-3 and closing > slop / 2 and point.least_gap > -slop / 2:
-            point.gap = max(point.gap, closing)
+            point.separation += dot(later - arm - cross(pole, later) * angle, point.normal)
+        # What its cast has cleared, such as an edge at a seam, its tangent must clear too.
+        velocity = velocity_at(b, point.on_b - b.position) - velocity_at(a, point.on_a - a.position)
+        closing = -dot(velocity, point.normal) * time
+        if max_angle > 1e-3 and closing > slop / 2 and point.min_separation > -slop / 2:
+            point.separation = max(point.separation, closing)

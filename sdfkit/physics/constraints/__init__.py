@@ -1,0 +1,1 @@
+"""Position constraints, each with the kernel that projects it."""

@@ -1,162 +1,152 @@
-"""All of a world's constraints, and one round of solving them."""
+"""`ConstraintSet`: all the constraints, joints, grabs and faces that a world was given."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...kernels import Array, Vec, allocate, as_floats
-from ...lang.inputs import Settings
-from ...lang.types import vector
-from ..solver.integrate import aim_particles, predict_solids
-from ..solver.vbd import Descent
-from . import distance, formula, joint
-from .builtin import separation
-from .formula import Anchor, Equations, Law
-from .joint import Grab, Joint
+from ...kernels import Array, allocate, extended
+from ...kernels.union_find import connected_components
+from ..storage.records import GROUND
+from ..storage.state import SimulationState
+from .distance import Sticks
+from .formula import FormulaConstraints
+from .grab import NO_PARTICLE, GrabRow
+from .joint import JointAxis, JointRow, MotorMode
+
+_MOTOR_ARRIVED = 1e-4  # a position motor this near its target lets its bodies sleep
 
 
-class Links(NamedTuple):
-    """The sticks of one call."""
-
-    ends: Array
-    limits: Array
-    materials: Array  # compliance and damping
+class StickGroup(NamedTuple):
+    sticks: Sticks
     collide: bool
-    visible: bool
+    is_visible: bool
 
 
-class Constraints:
-    def __init__(self, dim: int) -> None:
-        self.dim, self.serial = dim, 0
-        self.links: dict[int, Links] = {}
-        self.equations: dict[int, Equations] = {}
-        self.faces: dict[int, tuple[Array, bool]] = {}  # and whether they collide
-        self.joints, self.grabs = allocate(Joint, 0), allocate(Grab, 0)
-        self.sticks = (allocate(distance.Stick, 0), allocate(distance.Spring, 0))
-        self.tethers, self.crowded = allocate(distance.Tether, 0), np.zeros(0)
-        self.projected: list[Equations] = []
-        self.descent: Descent | None = None
-        self.farthest_grab = 0.0
-        self.is_jacobi = self.is_damped = self.moves_solids = self.moves_particles = False
+class FaceGroup(NamedTuple):
+    triangles: Array
+    collide: bool
 
-    def next_key(self) -> int:
-        self.serial += 1
-        return self.serial
 
-    def all_links(self) -> tuple[Array, Array, Array]:
-        empty = Links(np.zeros((0, 2), np.int64), np.zeros((0, 2)), np.zeros((0, 2)), False, False)
-        ends, limits, materials, *_ = zip(empty, *self.links.values(), strict=True)
-        return np.concatenate(ends), np.concatenate(limits), np.concatenate(materials)
+class ConstraintSet:
+    """Each addition gets a key, which is never reused. `version` goes up with every change.
 
-    def corners(self) -> Array:
-        """Of the sticks and faces that collide."""
-        parts = [each.ends[:, [0, 1, 0]] for each in self.links.values() if each.collide]
-        parts += [faces for faces, collide in self.faces.values() if collide]
+    The arrays of joints and of grabs are sorted by key.
+    """
+
+    def __init__(self) -> None:
+        self.version = 0
+        self.stick_groups: dict[int, StickGroup] = {}
+        self.formula_groups: dict[int, FormulaConstraints] = {}
+        self.face_groups: dict[int, FaceGroup] = {}
+        self.joints, self.grabs = allocate(JointRow, 0), allocate(GrabRow, 0)
+
+    def _next_key(self) -> int:
+        self.version += 1
+        return self.version
+
+    def add_sticks(self, group: StickGroup) -> int:
+        self.stick_groups[key := self._next_key()] = group
+        return key
+
+    def add_formulas(self, group: FormulaConstraints) -> int:
+        self.formula_groups[key := self._next_key()] = group
+        return key
+
+    def add_faces(self, group: FaceGroup) -> int:
+        self.face_groups[key := self._next_key()] = group
+        return key
+
+    def add_joint(self, fields: Mapping[str, ArrayLike]) -> int:
+        self.joints = extended(self.joints, 1)
+        return self._fill(self.joints[-1], fields)
+
+    def add_grab(self, fields: Mapping[str, ArrayLike]) -> int:
+        self.grabs = extended(self.grabs, 1)
+        return self._fill(self.grabs[-1], fields)
+
+    def _fill(self, row: np.void, fields: Mapping[str, ArrayLike]) -> int:
+        for name, value in fields.items():
+            row[name] = value
+        row["key"] = key = self._next_key()
+        return key
+
+    def remove(self, key: int) -> None:
+        """Whatever has this key, if it is still there."""
+        for groups in (self.stick_groups, self.formula_groups, self.face_groups):
+            groups.pop(key, None)
+        self.joints = self.joints[self.joints["key"] != key]
+        self.grabs = self.grabs[self.grabs["key"] != key]
+        self.version += 1
+
+    def remove_body(self, id: int) -> Array:
+        """Removes all that holds the body. Gives the bodies of its joints."""
+        is_joined = (self.joined_bodies == id).any(axis=1)
+        neighbors = self.joined_bodies[is_joined].ravel()
+        self.joints, self.grabs = self.joints[~is_joined], self.grabs[self.grabs["body"] != id]
+        self.formula_groups = {
+            key: each for key, each in self.formula_groups.items() if id not in each.anchors["body"]
+        }
+        self.version += 1
+        return neighbors
+
+    @property
+    def sticks(self) -> Sticks:
+        """Those of all groups together."""
+        none = Sticks(np.zeros((0, 2), np.int64), *np.zeros((4, 0)))
+        groups = (each.sticks for each in self.stick_groups.values())
+        return Sticks(*map(np.concatenate, zip(none, *groups, strict=True)))
+
+    @property
+    def colliding_corners(self) -> Array:
+        """A row of three particles for each face and stick that collides. A stick's is a, b, a."""
+        parts = [
+            each.sticks.ends[:, [0, 1, 0]] for each in self.stick_groups.values() if each.collide
+        ]
+        parts += [each.triangles for each in self.face_groups.values() if each.collide]
         return np.concatenate([np.zeros((0, 3), np.int64), *parts])
 
-    def arrange(self, weights: Array, solver: str, has_tethers: bool) -> None:
-        ends, limits, materials = self.all_links()
-        self.sticks, self._starts = distance.arranged(ends, limits, materials)
-        groups = [*self.equations.values()]
-        self.tethers = (
-            distance.tethers_of(*self.sticks, weights) if has_tethers else self.tethers[:0]
+    @property
+    def joined_bodies(self) -> Array:
+        """A row for each joint, with its parent and its child."""
+        return np.column_stack([self.joints["parent"], self.joints["child"]]).astype(np.int64)
+
+    @property
+    def excluded_pairs(self) -> Array:
+        """The keys of the pairs of bodies that a joint keeps from colliding."""
+        is_excluded = (self.joints["collide_connected"] == 0) & (self.joints["parent"] != GROUND)
+        lower, higher = np.sort(self.joined_bodies[is_excluded]).T
+        return lower << 32 | higher
+
+    @property
+    def anchored_bodies(self) -> Array:
+        """The bodies that grabs and formula constraints hold."""
+        grabbed = self.grabs["body"][self.grabs["particle"] == NO_PARTICLE]
+        anchors = (each.anchors["body"] for each in self.formula_groups.values())
+        return np.concatenate([grabbed, *anchors])
+
+    @property
+    def sleepless_bodies(self) -> Array:
+        """The anchored bodies, and those of the joints whose motors have work to do."""
+        if not len(joints := self.joints):
+            return self.anchored_bodies
+        slides = joints["motor_axis"] == JointAxis.TRANSLATION
+        error = joints["motor_target"] - np.where(slides, joints["translation"], joints["angle"])
+        is_servo = (joints["motor_mode"] == MotorMode.POSITION) & (joints["motor_compliance"] == 0)
+        runs = (is_servo & (abs(error) > _MOTOR_ARRIVED)) | (joints["motor_speed"] != 0)
+        return np.concatenate([self.anchored_bodies, joints["child"][runs], joints["parent"][runs]])
+
+    def connected_mass(self, state: SimulationState, member: int) -> float:
+        """The mass of all that is tied to a particle or a body. Bodies are numbered last."""
+        count, bodies = len(state.particles), state.bodies.table
+        inverse_masses = np.concatenate([state.particles.inverse_masses, bodies["inverse_mass"]])
+        pairs = [self.sticks.ends, count + self.joined_bodies]
+        for each in self.formula_groups.values():
+            members = each.members(count)
+            pairs += [members[:, [0, k]] for k in range(1, members.shape[1])]
+        ties = np.concatenate(pairs)
+        islands = connected_components(len(inverse_masses), ties[inverse_masses[ties].all(axis=1)])
+        return float(
+            (1 / inverse_masses[(islands == islands[member]) & (inverse_masses > 0)]).sum()
         )
-        self.is_jacobi, self.is_damped = solver == "jacobi", bool(materials.prod(axis=1).any())
-        self.projected, self.descent, self.crowded = groups, None, weights
-        if solver == "vbd":
-            law = Law.of(separation.evaluator.function.trace((vector(self.dim),) * 2), 2)
-            as_rows = Equations(law, ends, allocate(Anchor, 0), np.zeros((len(ends), 0)))
-            fields = as_rows.equations
-            fields["low"], fields["high"] = limits.T
-            fields["compliance"], fields["damping"] = materials.T
-            own = [each for each in (as_rows, *groups) if len(each.ends) and not len(each.anchors)]
-            self.descent = Descent(own, weights) if own else None
-        elif self.is_jacobi:  # each gets an equal part of a particle's mass, which keeps momentum
-            every = np.concatenate([ends.ravel(), *(each.ends.ravel() for each in groups)])
-            self.crowded = weights * np.bincount(every[every >= 0], minlength=len(weights))
-        for each in self.groups:
-            each.arrange(len(weights))
-        self.moves_particles = bool(len(ends) or groups or (self.grabs["index"] >= 0).any())
-        self.moves_solids = bool(len(self.joints) or len(self.grabs) or len(self.anchored))
-
-    @property
-    def groups(self) -> list[Equations]:
-        return [*dict.fromkeys([*self.projected, *(self.descent.groups if self.descent else ())])]
-
-    @property
-    def anchored(self) -> Array:
-        """The solids that equations and grabs hold."""
-        held = -self.grabs["index"][self.grabs["index"] < 0]
-        return np.concatenate([held, *(each.anchors["solid"] for each in self.projected)])
-
-    @property
-    def restless(self) -> Array:
-        """The solids that must not sleep: those, and the ones whose motor has work to do."""
-        if not len(self.joints):
-            return self.anchored
-        own = self.joints
-        left = own["goal"] - np.where(own["drive"] == joint.SLIDE, own["slide"], own["turn"])
-        is_seeking = (
-            (own["motor"] == joint.POSITION) & (own["compliance"] == 0) & (abs(left) > 1e-4)
-        )
-        runs = is_seeking | ((own["motor"] == joint.SPEED) & (own["speed"] != 0))
-        return np.concatenate([self.anchored, own["child"][runs], own["base"][runs]])
-
-    def bind(self, settings: Settings) -> None:
-        for each in self.groups:
-            if each.group is None or each.law.callee.program.inputs:
-                each.bind(settings)
-
-    def tune(self, movers: Any) -> None:
-        """After a change of the pace."""
-        if len(self.sticks[0]):
-            distance.tune(self.sticks, movers, self.crowded)
-            self._packs = distance.packed(self.sticks[0], self._starts, movers[2])
-
-    def solve(
-        self,
-        movers: Any,
-        ahead: Array,
-        iterations: int,
-        tolerance: float | None,
-        descends: bool = True,
-    ) -> float:
-        """Corrects `ahead` and the velocities. Gives the largest error of the last iteration."""
-        if self.moves_solids:
-            predict_solids(movers)
-        descent, residual = self.descent if descends else None, 0.0
-        is_plain = iterations == 1 and tolerance is None and not (self.is_jacobi or self.is_damped)
-        for iteration in range(iterations):
-            is_first, source, residual = iteration == 0, ahead, 0.0
-            if self.is_jacobi:
-                source = allocate(Vec, len(ahead))
-                as_floats(source)[:] = as_floats(ahead)
-            if descent:
-                residual = descent.iterate(movers, ahead, is_first)
-            elif len(self.sticks[0]) and is_plain:
-                distance.project_once(self._packs, ahead)
-            elif len(self.sticks[0]):
-                residual = distance.project(self.sticks, movers, source, ahead, is_first)
-            for each in self.projected:
-                if not descent or len(each.anchors):
-                    where = (
-                        each.group,
-                        each.order,
-                        each.starts,
-                        movers,
-                        self.crowded,
-                        source,
-                        ahead,
-                    )
-                    residual = max(residual, formula.project(*where, is_first))
-            if len(self.tethers):
-                distance.pull_tethers(self.tethers, ahead)
-            if len(self.joints):
-                residual = max(residual, joint.project(self.joints, movers, is_first))
-            if len(self.grabs):
-                self.farthest_grab = joint.pull(self.grabs, movers, ahead, is_first)
-            if tolerance is not None and residual <= tolerance:
-                break
-        if self.moves_particles:
-            aim_particles(movers, ahead)
-        return residual

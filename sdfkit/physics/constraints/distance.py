@@ -1,4 +1,8 @@
-"""Distances between particles: sticks, and the tethers that keep them from stretching."""
+"""Distance constraints between particles: low <= |b - a| <= high. The public name is a stick.
+
+With n the direction from a to b, the gradient is -n at a and n at b, so w is the sum of the two
+inverse masses. `xpbd.py` has the update.
+"""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,165 +20,126 @@ from ...kernels import (
     Wide,
     allocate,
     broadcast,
-    dot,
     kernel,
     length,
     unit_or_up,
     vec,
 )
-from ..solver.xpbd import by_color, colors_of, drag_of, give_of, strain
-from ..storage.records import Movers
+from ..storage.coloring import order_by_color
+from ..storage.records import StateView
+from .xpbd import MAX_COUNTED_SOFTNESS, alpha_tilde, damping_gamma, violation
 
 
-class Stick(Record):
+class Sticks(NamedTuple):
+    """Distance constraints as they were given, with a row in each array for each."""
+
+    ends: Array  # the two particles
+    low: Array
+    high: Array
+    compliance: Array
+    damping: Array
+
+
+class StickRow(Record):
     a: UInt32
     b: UInt32
     low: float
     high: float
-    share: float  # of the strain that a multiplier undoes
-
-
-class Spring(Record):
-    """What only damping and further iterations need of a stick."""
-
+    effective_mass: float  # 1 / ((1 + gamma) w + alpha_tilde)
     multiplier: float
-    weight: float
-    drag: float
+    inverse_mass: float  # w
+    gamma: float
     compliance: float
     damping: float
 
 
-class Pack(Record):
+class StickPack(Record):
+    """Sticks of one colour, with only what a single iteration without damping needs."""
+
     a: Lanes
     b: Lanes
     low: Wide
     high: Wide
-    on_a: Wide
-    on_b: Wide
+    share_a: Wide  # of the violation, by which this end moves
+    share_b: Wide
 
 
-class Tether(Record):
-    particle: UInt32
-    pin: UInt32
-    length: float
+class StickSolver:
+    """It sorts the sticks by colour, an order that favours no direction along a rope or a cloth."""
 
+    def __init__(self, sticks: Sticks) -> None:
+        order, self._color_starts = order_by_color(sticks.ends)
+        self.rows = rows = allocate(StickRow, len(order))
+        rows["a"], rows["b"] = sticks.ends[order].T
+        rows["low"], rows["high"] = sticks.low[order], sticks.high[order]
+        rows["compliance"], rows["damping"] = sticks.compliance[order], sticks.damping[order]
+        self.is_damped = bool((sticks.compliance * sticks.damping).any())
+        self._packs = allocate(StickPack, 0)
 
-class Sticks(NamedTuple):
-    sticks: Rows[Stick]
-    springs: Rows[Spring]
+    def prepare(self, view: StateView, split_inverse_masses: Array) -> None:
+        """Computes the effective masses, which depend on the substep and the solve mode."""
+        if len(self.rows):
+            _prepare(self.rows, view, split_inverse_masses)
+            self._packs = _packed(self.rows, self._color_starts, np.asarray(view.inverse_masses))
 
+    def project_once(self, predicted: Array) -> None:
+        """`project` as SIMD, for a single iteration without damping: the usual case."""
+        if len(self._packs):
+            _project_packs(self._packs, predicted)
 
-def arranged(ends: Array, limits: Array, materials: Array) -> tuple[tuple[Array, Array], Array]:
-    """Colour by colour, an order that has no direction; and where each colour starts."""
-    order, starts = by_color(colors_of(np.arange(len(ends) + 1) * 2, ends.ravel()))
-    sticks, springs = allocate(Stick, len(ends)), allocate(Spring, len(ends))
-    sticks["a"], sticks["b"] = ends[order].T
-    sticks["low"], sticks["high"] = limits[order].T
-    springs["compliance"], springs["damping"] = materials[order].T
-    return (sticks, springs), starts
+    def project(self, view: StateView, source: Array, predicted: Array, is_first: bool) -> float:
+        """One iteration. Gives the largest error. For Gauss-Seidel, `source` is `predicted`."""
+        return _project(self.rows, view, source, predicted, is_first) if len(self.rows) else 0.0
 
 
 @kernel
-def tune(group: Sticks, movers: Movers, crowded: Rows[float]) -> None:
-    """`crowded` has the weights, each times the number of constraints that act on it at once."""
-    pace = movers.paces[0]
-    for k, stick in enumerate(group.sticks):
-        spring = group.springs[k]
-        spring.weight = weight = crowded[stick.a] + crowded[stick.b]
-        spring.drag = drag_of(spring.compliance, spring.damping, pace)
-        give = give_of(spring.compliance, weight, pace)
-        stick.share = 1 / (give + weight * (1 + spring.drag)) if weight > 0 else 0.0
+def _prepare(sticks: Rows[StickRow], view: StateView, inverse_masses: Rows[float]) -> None:
+    context = view.context[0]
+    for stick in sticks:
+        stick.inverse_mass = w = inverse_masses[stick.a] + inverse_masses[stick.b]
+        stick.gamma = damping_gamma(stick.compliance, stick.damping, context)
+        alpha = alpha_tilde(stick.compliance, w, context)
+        stick.effective_mass = 1 / (alpha + w * (1 + stick.gamma)) if w > 0 else 0.0
 
 
-def packed(sticks: Array, starts: Array, weights: Array) -> Array:
-    """In packs of one colour, each filled up with repeats."""
-    firsts = [np.arange(*pair, WIDTH) for pair in pairwise(starts)]
-    lasts = np.repeat(starts[1:] - 1, list(map(len, firsts)))
-    chosen = np.minimum(np.concatenate(firsts)[:, None] + np.arange(WIDTH), lasts[:, None])
-    packs, a, b = allocate(Pack, len(chosen)), sticks["a"][chosen], sticks["b"][chosen]
-    packs["low"], packs["high"] = sticks["low"][chosen], sticks["high"][chosen]
-    packs["on_a"], packs["on_b"] = (sticks["share"][chosen] * weights[end] for end in (a, b))
-    packs["a"], packs["b"] = a, b
+def _packed(sticks: Array, color_starts: Array, inverse_masses: Array) -> Array:
+    """The last pack of each colour is filled up with repeats."""
+    firsts = [np.arange(*pair, WIDTH) for pair in pairwise(color_starts)]
+    lasts = np.repeat(color_starts[1:] - 1, list(map(len, firsts)))
+    lanes = np.minimum(np.concatenate(firsts)[:, None] + np.arange(WIDTH), lasts[:, None])
+    packs, masses = allocate(StickPack, len(lanes)), sticks["effective_mass"][lanes]
+    for name in ("a", "b", "low", "high"):
+        packs[name] = sticks[name][lanes]
+    packs["share_a"], packs["share_b"] = (masses * inverse_masses[packs[end]] for end in "ab")
     return packs
 
 
 @kernel
-def project_once(packs: Rows[Pack], ahead: Rows[Vec]) -> None:
-    """`project` for a single iteration without damping, which is most worlds' whole work."""
+def _project_packs(packs: Rows[StickPack], predicted: Rows[Vec]) -> None:
     for pack in packs:
         i, j = pack.a, pack.b
-        a, b = ahead[i], ahead[j]
+        a, b = predicted[i], predicted[j]
         offset = b - a + broadcast(vec(0, 1e-100, 0))  # gives coincident ends a direction
-        size = length(offset)
-        excess = offset * (1 - min(max(size, pack.low), pack.high) / size)
-        ahead[i], ahead[j] = a + excess * pack.on_a, b - excess * pack.on_b
+        distance = length(offset)
+        excess = offset * (1 - min(max(distance, pack.low), pack.high) / distance)
+        predicted[i], predicted[j] = a + excess * pack.share_a, b - excess * pack.share_b
 
 
 @kernel
-def project(
-    group: Sticks, movers: Movers, source: Rows[Vec], ahead: Rows[Vec], is_first: bool
+def _project(
+    sticks: Rows[StickRow], view: StateView, source: Rows[Vec], predicted: Rows[Vec], is_first: bool
 ) -> float:
-    """Gives the largest error that it met. For Gauss-Seidel, `source` is `ahead`."""
-    residual, positions, weights = 0.0, movers.positions, movers.weights
-    for k, stick in enumerate(group.sticks):
-        spring, offset = group.springs[k], source[stick.b] - source[stick.a]
-        old, size, way = 0.0 if is_first else spring.multiplier, length(offset), unit_or_up(offset)
-        change = size - length(positions[stick.b] - positions[stick.a]) if spring.drag else 0.0
-        excess = strain(size, change, stick.low, stick.high, old * spring.weight, spring.drag)
-        spring.multiplier = -excess * stick.share
-        ahead[stick.a] -= way * ((spring.multiplier - old) * weights[stick.a])
-        ahead[stick.b] += way * ((spring.multiplier - old) * weights[stick.b])
-        if stick.share > 1e-20 * spring.weight:
-            residual = max(residual, abs(spring.multiplier - old) / stick.share)
+    residual, positions, inverse_masses = 0.0, view.positions, view.inverse_masses
+    for stick in sticks:
+        offset, old = source[stick.b] - source[stick.a], 0.0 if is_first else stick.multiplier
+        distance, direction = length(offset), unit_or_up(offset)
+        change = distance - length(positions[stick.b] - positions[stick.a]) if stick.gamma else 0.0
+        applied = old * stick.inverse_mass
+        error = violation(distance, change, stick.low, stick.high, applied, stick.gamma)
+        stick.multiplier = multiplier = -error * stick.effective_mass
+        step = multiplier - old
+        predicted[stick.a] -= direction * (step * inverse_masses[stick.a])
+        predicted[stick.b] += direction * (step * inverse_masses[stick.b])
+        if stick.effective_mass > (1 / MAX_COUNTED_SOFTNESS) * stick.inverse_mass:
+            residual = max(residual, abs(step) / stick.effective_mass)
     return residual
-
-
-def tethers_of(sticks: Array, springs: Array, weights: Array) -> Array:
-    """From each particle to the nearest pin, along rigid sticks (Kim and others, 2012)."""
-    hard = sticks[(springs["compliance"] == 0) & np.isfinite(sticks["high"])]
-    if not len(hard) or weights.all():
-        return allocate(Tether, 0)
-    sources = np.concatenate([hard["a"], hard["b"]])
-    order, count = np.argsort(sources, kind="stable"), len(weights)
-    starts = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=count))])
-    targets = np.concatenate([hard["b"], hard["a"]])[order]
-    lengths = np.tile(hard["high"], 2)[order]
-    pins, reach = np.where(weights == 0, np.arange(count), -1), np.where(weights == 0, 0, np.inf)
-    _spread(starts, targets, lengths, pins, reach, np.zeros(count + 1, np.int64), weights == 0)
-    held = np.flatnonzero((pins >= 0) & (weights > 0))
-    tethers = allocate(Tether, len(held))
-    tethers["particle"], tethers["pin"], tethers["length"] = held, pins[held], reach[held]
-    return tethers
-
-
-@kernel
-def _spread(
-    starts: Rows[int],
-    targets: Rows[UInt32],
-    lengths: Rows[float],
-    pins: Rows[int],
-    reach: Rows[float],
-    queue: Rows[int],
-    is_queued: Rows[bool],
-) -> None:
-    head = tail = 0
-    for particle in range(len(pins)):
-        queue[tail] = particle
-        tail += is_queued[particle]
-    while head != tail:
-        particle, head = queue[head], (head + 1) % len(queue)
-        is_queued[particle] = False
-        for k in range(starts[particle], starts[particle + 1]):
-            other = targets[k]
-            if (reach[particle] + lengths[k]) * (1 + 1e-12) < reach[other]:
-                reach[other], pins[other] = reach[particle] + lengths[k], pins[particle]
-                if not is_queued[other]:
-                    queue[tail], tail, is_queued[other] = other, (tail + 1) % len(queue), True
-
-
-@kernel
-def pull_tethers(tethers: Rows[Tether], ahead: Rows[Vec]) -> None:
-    for tether in tethers:
-        offset = ahead[tether.particle] - ahead[tether.pin]
-        if dot(offset, offset) > tether.length**2:
-            ahead[tether.particle] = ahead[tether.pin] + offset * (tether.length / length(offset))

@@ -1,17 +1,21 @@
-"""Constraints given by a formula of some points, each a particle or a point of a solid.
+"""Constraints low <= C(points) <= high, where each point is a particle or an anchor on a body.
 
-The formula and its gradients are native vector code, which the kernels here call in batches.
+C and its gradients are native vector code, which the kernels here call a chunk at a time. With g
+the gradient at a point, and r an anchor's arm from its body's centre of mass,
+
+    w = Σ particles |g|² / m  +  Σ bodies (|Σ g|² / m + (Σ cross(r, g))ᵀ I⁻¹ (Σ cross(r, g)))
+
+`xpbd.py` has the update.
 """
 
 import math
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...kernels import (
     Array,
-    CompiledFormula,
     Int32,
     Record,
     Rows,
@@ -28,281 +32,295 @@ from ...kernels import (
     splat,
     stack_vecs,
 )
-from ...lang.derivative import value_and_gradient
-from ...lang.function import call
-from ...lang.graph import Graph, Routine, variable
 from ...lang.inputs import Settings
-from ...lang.types import FLOAT, vector
-from ...lang.value import Value
-from ..collision.sdf_queries import wide
-from ..solver.xpbd import by_color, colors_of, drag_of, give_of, nudge, strain
-from ..storage.records import Movers
+from ..storage.coloring import order_by_color
+from ..storage.records import SolveMode, StateView, to_world
+from .function import ConstraintFunction
+from .xpbd import MAX_COUNTED_SOFTNESS, alpha_tilde, apply_correction, damping_gamma, violation
 
 MAX_POINTS = 16
-CHUNK = 128
-TORN = 0.01  # of a row's width: a correction from which on it is calmed
+CHUNK = 128  # constraints in one call of the formula
+LARGE_CORRECTION = 0.01  # as a share of a constraint's size: beyond it, `damp_violation` acts
 
 
-class Equation(Record):
+class FormulaRow(Record):
     low: float
     high: float
     compliance: float
     damping: float
     multiplier: float
-    width: float  # from its first point to its farthest, when it was made
+    size: float  # the distance from its first point to its farthest, when it was made
 
 
-class Anchor(Record):
-    """A point of a solid."""
-
-    point: Vec
-    solid: int
+class BodyAnchor(Record):
+    local_point: Vec
+    body: int
 
 
-class Group(NamedTuple):
-    equations: Rows[Equation]
-    ends: Rows[Int32]  # of each in turn: a particle, or -1 minus the place of an anchor
-    anchors: Rows[Anchor]
+class FormulaView(NamedTuple):
+    """`FormulaConstraints`, for kernels."""
+
+    rows: Rows[FormulaRow]
+    ends: Rows[Int32]  # `arity` for each row
+    anchors: Rows[BodyAnchor]
     arguments: Rows[float]
-    vectors: Rows[Vec]  # work space: a chunk for each point, then for each gradient
-    floats: Rows[float]  # for the value, then for each argument
-    streams: Rows[int]
-    ticket: int
     arity: int
+    points: Rows[Vec]  # work space, with one chunk for each point
+    numbers: Rows[float]  # the same for each argument
+    values: Rows[float]  # one chunk
+    gradients: Rows[Vec]  # one chunk for each point
+    streams: Rows[int]  # the addresses of all those chunks
+    handle: int
 
 
-class Law:
-    """A formula of `arity` points and then of numbers."""
+class FormulaConstraints:
+    """Constraints that share one function. An end is a particle's id, or ~i for anchor i."""
 
-    def __init__(self, routine: Routine, arity: int) -> None:
-        self.routine, self.arity = routine, arity
-
-    @staticmethod
-    @lru_cache(maxsize=64)
-    def of(routine: Routine, arity: int) -> "Law":
-        return Law(routine, arity)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Law, (self.routine, self.arity)
-
-    def __deepcopy__(self, _: Any) -> "Law":
-        return self
-
-    @cached_property
-    def callee(self) -> CompiledFormula:
-        """It gives the value, and the gradient by each point."""
-        types = [node.type for node in self.routine.graph.arguments]
-        given = [variable(vector(4) if type.shape else FLOAT) for type in types]
-        operands = [
-            Value(n)[: t.size] if t.shape else Value(n) for n, t in zip(given, types, strict=True)
-        ]
-        results = []
-        for k in range(self.arity):
-
-            def by_one(point: Any, k: int = k) -> Any:
-                return call(
-                    self.routine, [v.node for v in (*operands[:k], point, *operands[k + 1 :])]
-                )
-
-            value, slope = value_and_gradient(by_one, operands[k])
-            results.append(wide(slope).node)
-        graph = Graph(given, [value.node, *results])
-        return CompiledFormula(Routine(self.routine.name, "", graph, (), tuple, False))
-
-
-class Equations:
-    """Rows of one law."""
-
-    def __init__(self, law: Law, ends: Array, anchors: Array, arguments: Array) -> None:
-        self.law, self.anchors, self.equations = law, anchors, allocate(Equation, len(ends))
+    def __init__(
+        self,
+        function: ConstraintFunction,
+        ends: Array,
+        anchors: Array,
+        arguments: Array,
+        is_visible: bool = False,
+    ) -> None:
+        self.function, self.anchors, self.rows = function, anchors, allocate(FormulaRow, len(ends))
         self.ends = np.array(ends, np.int32, order="C")
         self.arguments = np.array(arguments, float, order="C")
-        self.group: Any = None
-        self.is_visible = False  # as a line between its two points
-
-    def bind(self, settings: Settings) -> None:
-        """Makes `group`, which holds addresses."""
-        arity, extra = self.ends.shape[1], self.arguments.shape[1]
-        ticket, keep = self.law.callee.handle(settings, 1000 * len(self.ends))
-        vectors, floats = allocate(Vec, 2 * arity * CHUNK), np.zeros((1 + extra) * CHUNK)
-        chunks = [[a[k:].ctypes.data for k in range(0, len(a), CHUNK)] for a in (vectors, floats)]
-        streams = np.array([*chunks[0][:arity], *chunks[1][1:], chunks[1][0], *chunks[0][arity:]])
-        self._bound = ticket, keep
-        self.group = (
-            *(self.equations, self.ends.ravel(), self.anchors, self.arguments.ravel()),
-            *(vectors, floats, streams, ticket.ctypes.data, arity),
-        )
-
-    def movers(self, particles: int) -> Array:
-        """Its ends, with the solids numbered after the particles."""
-        solids = np.append(self.anchors["solid"], 0)[np.maximum(-1 - self.ends, -1)]
-        return np.where(self.ends >= 0, self.ends, particles + solids)
-
-    def arrange(self, particles: int) -> None:
-        """So that rows of one colour share no particle and no solid."""
-        members = self.movers(particles)
-        starts = np.arange(len(self.ends) + 1) * self.ends.shape[1]
-        self.order, self.starts = by_color(colors_of(starts, members.ravel()))
-
-    def values(self, movers: Any) -> Array:
-        values = np.empty(len(self.ends))
-        _read(self.group, np.arange(len(values), dtype=UInt32), movers, values)
-        return values
+        self.is_visible = is_visible  # as a line between its two points
+        self._bound: tuple[FormulaView, Array, Sequence[Any]] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "group": None, "_bound": None}
+        """What is bound holds addresses, which mean nothing to a copy."""
+        return {**vars(self), "_bound": None}
+
+    @property
+    def view(self) -> FormulaView:
+        assert self._bound, "bind comes first"
+        return self._bound[0]
+
+    def bind(self, settings: Settings) -> None:
+        """Makes `view` call the formula with these values of its Params."""
+        compiled, arity = self.function.compiled, self.function.arity
+        if self._bound and not compiled.program.inputs:
+            return
+        handle, kept_alive = compiled.handle(settings, 1000 * len(self.ends))
+        points, gradients = allocate(Vec, arity * CHUNK), allocate(Vec, arity * CHUNK)
+        numbers, values = np.zeros(self.arguments.shape[1] * CHUNK), np.zeros(CHUNK)
+        work = points, numbers, values, gradients
+        streams = np.array(
+            [each[k:].ctypes.data for each in work for k in range(0, len(each), CHUNK)]
+        )
+        data = self.rows, self.ends.ravel(), self.anchors, self.arguments.ravel()
+        self._bound = (
+            FormulaView(*data, arity, *work, streams, handle.ctypes.data),
+            handle,
+            kept_alive,
+        )
+
+    def members(self, particle_count: int) -> Array:
+        """What each end moves: its particle, or its body, numbered after the particles."""
+        bodies = np.append(self.anchors["body"], 0)[np.maximum(~self.ends, -1)]
+        return np.where(self.ends >= 0, self.ends, particle_count + bodies)
+
+    def values(self, state: StateView) -> Array:
+        """C for each row, as things stand."""
+        values = np.empty(len(self.ends))
+        _read_values(self.view, np.arange(len(values), dtype=UInt32), state, values)
+        return values
+
+
+class FormulaSolver:
+    """It sorts the rows by colour, so that a chunk can be evaluated before any is projected."""
+
+    def __init__(self, constraints: FormulaConstraints, particle_count: int) -> None:
+        self.constraints = constraints
+        self._order, self._color_starts = order_by_color(constraints.members(particle_count))
+
+    def project(
+        self,
+        view: StateView,
+        split_inverse_masses: Array,
+        source: Array,
+        predicted: Array,
+        is_first: bool,
+    ) -> float:
+        """One iteration. Gives the largest error, as a distance."""
+        rows = self.constraints.view, self._order, self._color_starts
+        return _project(*rows, view, split_inverse_masses, source, predicted, is_first)
 
 
 @helper
-def _place(group: Group, end: int, movers: Movers, particles: Rows[Vec], is_ahead: bool) -> Vec:
+def _position(
+    group: FormulaView, end: int, view: StateView, particles: Rows[Vec], is_predicted: bool
+) -> Vec:
     if end >= 0:
         return particles[end]
-    anchor = group.anchors[-1 - end]
-    solid = movers.solids[anchor.solid]
-    if is_ahead:
-        return solid.ahead_position + solid.ahead_axes @ (anchor.point - solid.center)
-    return solid.position + solid.axes @ (anchor.point - solid.center)
+    anchor = group.anchors[~end]
+    body = view.bodies[anchor.body]
+    if is_predicted:
+        arm = anchor.local_point - body.local_center
+        return body.predicted_position + body.predicted_rotation @ arm
+    return to_world(body, anchor.local_point)
 
 
 @helper
 def evaluate(
-    group: Group, chunk: Rows[UInt32], movers: Movers, source: Rows[Vec], is_ahead: bool
+    group: FormulaView,
+    chunk: Rows[UInt32],
+    view: StateView,
+    particles: Rows[Vec],
+    is_predicted: bool,
 ) -> None:
-    arity, extra = group.arity, len(group.floats) // CHUNK - 1
+    """Fills `values` and `gradients`. The helpers below then take k, a row's place in the chunk."""
+    arity, argument_count = group.arity, len(group.numbers) // CHUNK
     for k, row in enumerate(chunk):
         for end in range(arity):
-            group.vectors[end * CHUNK + k] = _place(
-                group, group.ends[row * arity + end], movers, source, is_ahead
-            )
-        for place in range(extra):
-            group.floats[(1 + place) * CHUNK + k] = group.arguments[row * extra + place]
-    call_formula(group.ticket, len(chunk), group.streams)
+            index = group.ends[row * arity + end]
+            group.points[end * CHUNK + k] = _position(group, index, view, particles, is_predicted)
+        for argument in range(argument_count):
+            group.numbers[argument * CHUNK + k] = group.arguments[row * argument_count + argument]
+    call_formula(group.handle, len(chunk), group.streams)
 
 
 @helper
-def gradient(group: Group, k: int, end: int) -> Vec:
-    return group.vectors[(group.arity + end) * CHUNK + k]
+def gradient_at(group: FormulaView, k: int, end: int) -> Vec:
+    return group.gradients[end * CHUNK + k]
 
 
 @helper
-def change_of(group: Group, k: int, row: int, movers: Movers) -> float:
-    """Of the value over this substep."""
+def change_in_substep(group: FormulaView, k: int, row: int, view: StateView) -> float:
+    """ΔC, to first order."""
     total = 0.0
     for end in range(group.arity):
-        now = _place(group, group.ends[row * group.arity + end], movers, movers.positions, False)
-        total += dot(gradient(group, k, end), group.vectors[end * CHUNK + k] - now)
+        now = _position(group, group.ends[row * group.arity + end], view, view.positions, False)
+        total += dot(gradient_at(group, k, end), group.points[end * CHUNK + k] - now)
     return total
 
 
 @helper
-def width_of(group: Group, k: int) -> float:
-    """From its first point to its farthest."""
-    widest = 0.0
+def present_size(group: FormulaView, k: int) -> float:
+    """The distance from the row's first point to its farthest."""
+    size = 0.0
     for end in range(1, group.arity):
-        widest = max(widest, length(group.vectors[end * CHUNK + k] - group.vectors[k]))
-    return widest
+        size = max(size, length(group.points[end * CHUNK + k] - group.points[k]))
+    return size
 
 
 @helper
-def calm(ends: Rows[Int32], movers: Movers, ahead: Rows[Vec]) -> None:
-    """Drains the motion within a row that is far off, which its corrections would feed."""
-    total, mass = splat(0), 0.0
+def damp_violation(ends: Rows[Int32], view: StateView, predicted: Rows[Vec]) -> None:
+    """Damps the relative motion of a badly violated row, to which corrections would add energy."""
+    momentum, total_mass = splat(0), 0.0
     for index in ends:
         if index >= 0:
-            own = 1 / (movers.weights[index] + 1e-30)
-            total, mass = total + (ahead[index] - movers.positions[index]) * own, mass + own
+            mass = 1 / (view.inverse_masses[index] + 1e-30)
+            momentum += (predicted[index] - view.positions[index]) * mass
+            total_mass += mass
     for index in ends:
-        if index >= 0 and movers.weights[index] > 0:
-            ahead[index] += (total / mass - ahead[index] + movers.positions[index]) * 0.3
+        if index >= 0 and view.inverse_masses[index] > 0:
+            predicted[index] += (
+                momentum / total_mass - predicted[index] + view.positions[index]
+            ) * 0.3
 
 
 @kernel
-def _read(group: Group, order: Rows[UInt32], movers: Movers, values: Rows[float]) -> None:
+def _read_values(
+    group: FormulaView, order: Rows[UInt32], view: StateView, values: Rows[float]
+) -> None:
     for start in range(0, len(order), CHUNK):
-        evaluate(group, order[start : start + CHUNK], movers, movers.positions, False)
+        evaluate(group, order[start : start + CHUNK], view, view.positions, False)
         for k, row in enumerate(order[start : start + CHUNK]):
-            values[row] = group.floats[k]
+            values[row] = group.values[k]
+
+
+class _Response(NamedTuple):
+    """How a row's points answer its multiplier."""
+
+    inverse_mass: float  # w
+    max_move: float  # the farthest that a unit multiplier moves any point
+    max_gradient: float
+    trusted_move: float  # the distance over which the gradients can be trusted
 
 
 @kernel
-def project(
-    group: Group,
+def _project(
+    group: FormulaView,
     order: Rows[UInt32],
-    starts: Rows[int],
-    movers: Movers,
-    crowded: Rows[float],
+    color_starts: Rows[int],
+    view: StateView,
+    inverse_masses: Rows[float],
     source: Rows[Vec],
-    ahead: Rows[Vec],
+    predicted: Rows[Vec],
     is_first: bool,
 ) -> float:
-    """Gives the largest error that it met, as a distance."""
-    residual, pace, arity = 0.0, movers.paces[0], group.arity
-    twists = stack_vecs(MAX_POINTS)
-    for color in range(len(starts) - 1):
-        for start in range(starts[color], starts[color + 1], CHUNK):
-            chunk = order[start : min(start + CHUNK, starts[color + 1])]
-            evaluate(group, chunk, movers, source, True)
-            for k, row in enumerate(chunk):
-                equation, ends = group.equations[row], group.ends[row * arity : row * arity + arity]
-                weight, agility, steepest, longest = _weigh(group, k, ends, movers, crowded, twists)
-                old = 0.0 if is_first else equation.multiplier
-                drag = drag_of(equation.compliance, equation.damping, pace)
-                change = change_of(group, k, row, movers) if drag else 0.0
-                excess = strain(
-                    group.floats[k], change, equation.low, equation.high, old * weight, drag
+    residual, context, arity = 0.0, view.context[0], group.arity
+    moments = stack_vecs(MAX_POINTS)
+    for color in range(len(color_starts) - 1):
+        for start in range(color_starts[color], color_starts[color + 1], CHUNK):
+            chunk = order[start : min(start + CHUNK, color_starts[color + 1])]
+            evaluate(group, chunk, view, source, True)
+            for k, index in enumerate(chunk):
+                row, ends = group.rows[index], group.ends[index * arity : index * arity + arity]
+                w, max_move, max_gradient, trusted_move = _response(
+                    group, k, ends, view, inverse_masses, moments
                 )
-                resistance = give_of(equation.compliance, weight, pace) + weight * (1 + drag)
-                step = -excess / resistance - old
-                equation.multiplier = old
-                if not (weight > 0 and math.isfinite(step) and math.isfinite(weight)):
+                row.multiplier = old = 0.0 if is_first else row.multiplier
+                gamma = damping_gamma(row.compliance, row.damping, context)
+                change = change_in_substep(group, k, index, view) if gamma else 0.0
+                error = violation(group.values[k], change, row.low, row.high, old * w, gamma)
+                denominator = alpha_tilde(row.compliance, w, context) + w * (1 + gamma)
+                step = -error / denominator - old
+                if not (w > 0 and math.isfinite(step) and math.isfinite(w)):
                     continue
-                if resistance < 1e20 * weight:
-                    residual = max(residual, abs(step) * resistance / steepest)
-                if abs(step) * agility > TORN * equation.width and arity > 2 and not pace.slackness:
-                    calm(ends, movers, ahead)
-                # A gradient holds only nearby, and a flat one would send the points anywhere.
-                longest = min(longest, 3 * TORN * equation.width) if arity > 2 else longest
-                step = clamp(step, -longest / agility, longest / agility)
-                equation.multiplier += step
-                for end, index in enumerate(ends):
-                    push = gradient(group, k, end) * step
-                    if index >= 0:
-                        ahead[index] += push * movers.weights[index]
+                if denominator < MAX_COUNTED_SOFTNESS * w:
+                    residual = max(residual, abs(step) * denominator / max_gradient)
+                if arity > 2:
+                    is_large = abs(step) * max_move > LARGE_CORRECTION * row.size
+                    if is_large and context.mode == SolveMode.DYNAMICS:
+                        damp_violation(ends, view, predicted)
+                    # A gradient holds only nearby, and a flat one would send the points anywhere.
+                    trusted_move = min(trusted_move, 3 * LARGE_CORRECTION * row.size)
+                step = clamp(step, -trusted_move / max_move, trusted_move / max_move)
+                row.multiplier += step
+                for end, member in enumerate(ends):
+                    linear = gradient_at(group, k, end) * step
+                    if member >= 0:
+                        predicted[member] += linear * view.inverse_masses[member]
                     else:
-                        nudge(
-                            movers.solids[group.anchors[-1 - index].solid],
-                            push,
-                            twists[end] * step,
-                            pace.h,
-                        )
+                        body = view.bodies[group.anchors[~member].body]
+                        apply_correction(body, linear, moments[end] * step, context.h)
     return residual
 
 
 @helper
-def _weigh(
-    group: Group, k: int, ends: Rows[Int32], movers: Movers, crowded: Rows[float], twists: Rows[Vec]
-) -> tuple[float, float, float, float]:
-    """The weight; the most that a unit multiplier moves a point; the slope; the longest step."""
-    weight = agility = steepest = 0.0
-    longest = max(width_of(group, k), 1.0)
-    for end, index in enumerate(ends):
-        push = gradient(group, k, end)
-        steepest = max(steepest, length(push))
-        if index >= 0:
-            weight += crowded[index] * dot(push, push)
-            agility = max(agility, movers.weights[index] * length(push))
+def _response(
+    group: FormulaView,
+    k: int,
+    ends: Rows[Int32],
+    view: StateView,
+    inverse_masses: Rows[float],
+    moments: Rows[Vec],
+) -> _Response:
+    """It also writes cross(r, g) into `moments`, for each end that is an anchor."""
+    w = max_move = max_gradient = 0.0
+    trusted_move = max(present_size(group, k), 1.0)
+    for end, member in enumerate(ends):
+        gradient = gradient_at(group, k, end)
+        max_gradient = max(max_gradient, length(gradient))
+        if member >= 0:
+            w += inverse_masses[member] * dot(gradient, gradient)
+            max_move = max(max_move, view.inverse_masses[member] * length(gradient))
             continue
-        number = group.anchors[-1 - index].solid
-        solid = movers.solids[number]
-        twists[end] = cross(group.vectors[end * CHUNK + k] - solid.ahead_position, push)
-        turn = solid.ahead_inverse_inertia @ twists[end]
-        weight += solid.weight * dot(push, push) + dot(twists[end], turn)
-        for other in range(end):
-            if ends[other] < 0 and group.anchors[-1 - ends[other]].solid == number:
-                weight += 2 * (
-                    solid.weight * dot(push, gradient(group, k, other)) + dot(twists[other], turn)
-                )
-        if solid.weight > 0:
-            agility = max(agility, solid.weight * length(push) + length(turn) * solid.reach)
-            longest = min(longest, solid.reach / 2)
-    return weight, agility, steepest, longest
+        id = group.anchors[~member].body
+        body = view.bodies[id]
+        moments[end] = cross(group.points[end * CHUNK + k] - body.predicted_position, gradient)
+        turn = body.predicted_inverse_inertia @ moments[end]
+        w += body.inverse_mass * dot(gradient, gradient) + dot(moments[end], turn)
+        for other in range(end):  # the cross terms of two anchors on one body
+            if ends[other] < 0 and group.anchors[~ends[other]].body == id:
+                linear = body.inverse_mass * dot(gradient, gradient_at(group, k, other))
+                w += 2 * (linear + dot(moments[other], turn))
+        if body.inverse_mass > 0:
+            move = body.inverse_mass * length(gradient) + length(turn) * body.max_extent
+            max_move, trusted_move = max(max_move, move), min(trusted_move, body.max_extent / 2)
+    return _Response(w, max_move, max_gradient, trusted_move)

@@ -1,11 +1,23 @@
-"""One general joint, and the grab.
+"""One general joint, of which the hinge, the slider, the ball joint and the weld are cases.
 
-A joint holds a frame of its child in a frame of its base. The child may slide along x, turn about
-z and tilt its z, each between limits. All that is held is solved at once, so that a thin limb's
-tiny inertia about its own axis does no harm.
+A joint holds a frame of its child in a frame of its parent, whose axes are x, y and z. With d the
+offset between the two origins, it has up to six rows:
+
+    C                      is kept         gradient
+    dot(d, y), dot(d, z)   at 0            linear, along y or z
+    dot(d, x)              within limits   linear, along x
+    the swing of z         below a limit   angular, about cross(z, z')
+    the angle about z      within limits   angular, about (z + z') / (1 + dot(z, z'))
+
+where z' is the child's z. A swing that is locked takes two rows, about x and y. A motor takes the
+row of the translation or of the angle, while that is within its limits.
+
+All rows are solved at once, J M⁻¹ Jᵀ Δλ = -C, so that a thin limb's tiny inertia about its own
+axis does no harm. `xpbd.py` has the terms that a motor's compliance and damping add.
 """
 
 import math
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -27,315 +39,284 @@ from ...kernels import (
     stack_vecs,
     unit_or_up,
 )
-from ..solver.xpbd import drag_of, give_of, nudge, strain
-from ..storage.records import Movers, Pace, Solid
+from ..storage.records import BodyRow, SolveMode, StateView, StepContext, is_simulated
+from .xpbd import alpha_tilde, apply_correction, damping_gamma, violation
 
-SLIDE, TURN = range(2)  # what a motor drives
-NO_MOTOR, SPEED, POSITION = range(3)
-
-_ROWS = 6
-_WIDEST_TURN = 0.5  # in one correction
-_TORN = 0.02  # of the smaller body's reach
-_GRAB_RATE = 30.0  # a second
+_MAX_ROWS = 6
+_MAX_CORRECTION = 0.5  # in one iteration: in radians, or as a share of the joint's size
+_LARGE_ERROR = 0.02  # as a share of the joint's size: beyond it, `_damp_violation` acts
 
 
-class Joint(Record):
-    base_point: Vec
+class JointAxis(IntEnum):
+    TRANSLATION = 0
+    ROTATION = 1
+
+
+class MotorMode(IntEnum):
+    OFF = 0
+    SPEED = 1
+    POSITION = 2
+
+
+class JointRow(Record):
+    parent_point: Vec  # the two frames, each in its body's local space
     child_point: Vec
-    base_axes: Mat
+    parent_axes: Mat
     child_axes: Mat
-    slide_low: float
-    slide_high: float
-    turn_low: float
-    turn_high: float
-    widest_tilt: float
-    slide: float  # as they were last measured
-    turn: float
-    speed: float  # for a position motor, its highest
-    goal: float
-    max_force: float
-    compliance: float
-    damping: float
-    multiplier: float  # the motor's
-    base: Int32
+    min_translation: float
+    max_translation: float
+    min_angle: float
+    max_angle: float
+    max_swing: float
+    translation: float  # as it was last measured
+    angle: float  # likewise, counting whole turns
+    motor_target: float  # the translation or angle to be at. A speed motor moves it along
+    motor_speed: float  # of a speed motor
+    motor_max_speed: float  # of a position motor
+    motor_max_force: float
+    motor_compliance: float
+    motor_damping: float
+    motor_multiplier: float
+    parent: Int32
     child: Int32
-    drive: Int32
-    motor: Int32
+    motor_axis: Int32  # a JointAxis
+    motor_mode: Int32  # a MotorMode
+    collide_connected: Int32
     key: int
 
 
-class Grab(Record):
-    point: Vec  # in the solid's space
-    target: Vec
-    max_force: float
-    acceleration: float  # that this force gives to all that hangs on it
-    multiplier: float
-    key: int
-    index: Int32  # a particle, or minus a solid
+class _Jacobian(NamedTuple):
+    """A joint's rows. The gradient by the parent's position is minus that by the child's."""
 
-
-class _System(NamedTuple):
-    """Each row's gradient by the child's position, by the base's turn and by the child's turn."""
-
-    pushes: Rows[Vec]
-    base_twists: Rows[Vec]
-    child_twists: Rows[Vec]
+    linear: Rows[Vec]  # by the child's position
+    parent_angular: Rows[Vec]
+    child_angular: Rows[Vec]
     errors: Rows[float]
-    lows: Rows[float]  # of the multipliers
-    highs: Rows[float]
+    min_steps: Rows[float]  # the bounds on each Δλ
+    max_steps: Rows[float]
 
 
 @helper
-def _row(
-    system: _System,
-    k: int,
-    push: Vec,
-    on_base: Vec,
-    on_child: Vec,
+def _add_row(
+    jacobian: _Jacobian,
+    count: int,
+    linear: Vec,
+    parent_angular: Vec,
+    child_angular: Vec,
     error: float,
-    low: float,
-    high: float,
+    bounds: tuple[float, float],
 ) -> int:
-    system.pushes[k], system.base_twists[k], system.child_twists[k] = push, on_base, on_child
-    system.errors[k], system.lows[k], system.highs[k] = error, low, high
-    return k + 1
+    """Gives the new count."""
+    jacobian.linear[count], jacobian.errors[count] = linear, error
+    jacobian.parent_angular[count], jacobian.child_angular[count] = parent_angular, child_angular
+    jacobian.min_steps[count], jacobian.max_steps[count] = bounds
+    return count + 1
 
 
 @helper
-def _bounds(value: float, low: float, high: float) -> tuple[float, float, float]:
-    """The error of a value that has limits, and the multipliers that may mend it."""
+def _limit_error(value: float, low: float, high: float) -> tuple[float, float, float]:
+    """C for a value that has limits, and the bounds on Δλ, which are both 0 within the limits."""
     if low == high:
         return value - low, -np.inf, np.inf
-    return (
-        value - clamp(value, low, high),
-        -np.inf if value > high else 0.0,
-        np.inf if value < low else 0.0,
-    )
+    error = value - clamp(value, low, high)
+    return error, -np.inf if value > high else 0.0, np.inf if value < low else 0.0
 
 
 @kernel
-def project(joints: Rows[Joint], movers: Movers, is_first: bool) -> float:
-    """Gives the largest error that it met, as a distance."""
+def project_joints(joints: Rows[JointRow], view: StateView, is_first: bool) -> float:
+    """One iteration. Gives the largest error, as a distance."""
     vecs, floats = stack_vecs(18), stack_floats(18)
-    system = _System(vecs[:6], vecs[6:12], vecs[12:], floats[:6], floats[6:12], floats[12:])
-    residual, pace = 0.0, movers.paces[0]
+    jacobian = _Jacobian(vecs[:6], vecs[6:12], vecs[12:], floats[:6], floats[6:12], floats[12:])
+    residual, context = 0.0, view.context[0]
     for joint in joints:
-        base, child = movers.solids[joint.base], movers.solids[joint.child]
-        if (base.is_awake and base.weight > 0) or (child.is_awake and child.weight > 0):
-            joint.multiplier = 0 if is_first else joint.multiplier
-            residual = max(residual, _hold(joint, base, child, system, pace, is_first))
+        parent, child = view.bodies[joint.parent], view.bodies[joint.child]
+        if is_simulated(parent) or is_simulated(child):
+            joint.motor_multiplier = 0 if is_first else joint.motor_multiplier
+            residual = max(residual, _project(joint, parent, child, jacobian, context, is_first))
     return residual
 
 
 @helper
-def _hold(
-    joint: Joint, base: Solid, child: Solid, system: _System, pace: Pace, is_first: bool
+def _project(
+    joint: JointRow,
+    parent: BodyRow,
+    child: BodyRow,
+    jacobian: _Jacobian,
+    context: StepContext,
+    is_first: bool,
 ) -> float:
-    ours, theirs = base.ahead_axes @ joint.base_axes, child.ahead_axes @ joint.child_axes
-    child_arm = child.ahead_axes @ (joint.child_point - child.center)
-    base_arm = child.ahead_position + child_arm - base.ahead_position
-    offset = base_arm - base.ahead_axes @ (joint.base_point - base.center)
-    size = min(
-        base.reach if base.weight > 0 else np.inf, child.reach if child.weight > 0 else np.inf
+    axes = parent.predicted_rotation @ joint.parent_axes
+    child_axes = child.predicted_rotation @ joint.child_axes
+    child_arm = child.predicted_rotation @ (joint.child_point - child.local_center)
+    parent_arm = child.predicted_position + child_arm - parent.predicted_position
+    offset = parent_arm - parent.predicted_rotation @ (joint.parent_point - parent.local_center)
+    size = min(  # turns an angular error into a distance
+        parent.max_extent if parent.inverse_mass > 0 else np.inf,
+        child.max_extent if child.inverse_mass > 0 else np.inf,
     )
-    count, zero, residual = 0, splat(0), 0.0
-    for k in range(1, pace.dim):
-        way = ours[k]
-        count = _row(
-            system,
-            count,
-            way,
-            cross(way, base_arm),
-            cross(child_arm, way),
-            dot(offset, way),
-            -np.inf,
-            np.inf,
-        )
-    tilt_axis, upright = cross(ours[2], theirs[2]), dot(ours[2], theirs[2])
-    tilt = math.atan2(length(tilt_axis), upright)
-    tilt_axis = unit_or_up(tilt_axis) if length(tilt_axis) > 1e-12 else ours[0]
-    if pace.dim == 3 and joint.widest_tilt == 0:
+    count, zero, unbounded = 0, splat(0), (-np.inf, np.inf)
+    for k in range(1, context.dim):
+        axis, error = axes[k], dot(offset, axes[k])
+        on_parent, on_child = cross(axis, parent_arm), cross(child_arm, axis)
+        count = _add_row(jacobian, count, axis, on_parent, on_child, error, unbounded)
+
+    swing_axis, swing_cosine = cross(axes[2], child_axes[2]), dot(axes[2], child_axes[2])
+    swing = math.atan2(length(swing_axis), swing_cosine)
+    swing_axis = unit_or_up(swing_axis) if length(swing_axis) > 1e-12 else axes[0]
+    if context.dim == 3 and joint.max_swing == 0:
         for k in range(2):
-            count = _row(
-                system,
-                count,
-                zero,
-                -ours[k],
-                ours[k],
-                tilt * dot(tilt_axis, ours[k]),
-                -np.inf,
-                np.inf,
-            )
-    elif pace.dim == 3 and tilt > joint.widest_tilt:
-        count = _row(
-            system, count, zero, -tilt_axis, tilt_axis, tilt - joint.widest_tilt, -np.inf, 0.0
-        )
+            error = swing * dot(swing_axis, axes[k])
+            count = _add_row(jacobian, count, zero, -axes[k], axes[k], error, unbounded)
+    elif context.dim == 3 and swing > joint.max_swing:
+        error = swing - joint.max_swing
+        count = _add_row(jacobian, count, zero, -swing_axis, swing_axis, error, (-np.inf, 0.0))
 
-    sine = dot(theirs[0], ours[1]) - dot(theirs[1], ours[0])
-    cosine = dot(theirs[0], ours[0]) + dot(theirs[1], ours[1])
-    turned = (math.atan2(sine, cosine) - joint.turn + math.pi) % (2 * math.pi) - math.pi
-    slid = dot(offset, ours[0]) - joint.slide
-    joint.turn += turned
-    joint.slide += slid
-    spindle, motor = (ours[2] + theirs[2]) / max(1 + upright, 0.1), -1
-    for drive in (1 - joint.drive, 0 + joint.drive):  # the motor's row comes last
-        if drive == SLIDE:
-            value, low, high = joint.slide, joint.slide_low, joint.slide_high
-            push, on_base, on_child = ours[0], cross(ours[0], base_arm), cross(child_arm, ours[0])
+    sine = dot(child_axes[0], axes[1]) - dot(child_axes[1], axes[0])
+    cosine = dot(child_axes[0], axes[0]) + dot(child_axes[1], axes[1])
+    turned = (math.atan2(sine, cosine) - joint.angle + math.pi) % (2 * math.pi) - math.pi
+    slid = dot(offset, axes[0]) - joint.translation
+    joint.angle += turned
+    joint.translation += slid
+    twist_axis, motor_row = (axes[2] + child_axes[2]) / max(1 + swing_cosine, 0.1), -1
+    is_dynamics, is_speed = context.mode == SolveMode.DYNAMICS, joint.motor_mode == MotorMode.SPEED
+    for is_motor_axis in (False, True):  # the motor's row must come last
+        if is_motor_axis == (joint.motor_axis == JointAxis.TRANSLATION):
+            value, low, high = joint.translation, joint.min_translation, joint.max_translation
+            linear = axes[0]
+            on_parent, on_child = cross(linear, parent_arm), cross(child_arm, linear)
         else:
-            value, low, high = joint.turn, joint.turn_low, joint.turn_high
-            push, on_base, on_child = zero, -spindle, spindle
-        error, least, most = _bounds(value, low, high)
+            value, low, high = joint.angle, joint.min_angle, joint.max_angle
+            linear, on_parent, on_child = zero, -twist_axis, twist_axis
+        error, min_step, max_step = _limit_error(value, low, high)
         is_driven = (
-            drive == joint.drive
-            and joint.motor != NO_MOTOR
-            and not (joint.motor == SPEED and pace.slackness > 0)
+            is_motor_axis and joint.motor_mode != MotorMode.OFF and (is_dynamics or not is_speed)
         )
-        if is_driven and joint.motor == SPEED and is_first:
-            joint.goal = clamp(joint.goal + joint.speed * pace.h, low, high)
-        if is_driven and least == most:
-            limit = joint.max_force * pace.h**2 if pace.slackness == 0 else np.inf
-            error, motor = value - clamp(joint.goal, low, high), count
-            least, most = -limit - joint.multiplier, limit - joint.multiplier
-        if least < most:
-            count = _row(system, count, push, on_base, on_child, error, least, most)
+        if is_driven and is_speed and is_first:
+            joint.motor_target = clamp(
+                joint.motor_target + joint.motor_speed * context.h, low, high
+            )
+        if is_driven and min_step == max_step:
+            limit = joint.motor_max_force * context.h**2 if is_dynamics else np.inf
+            error, motor_row = value - clamp(joint.motor_target, low, high), count
+            min_step, max_step = -limit - joint.motor_multiplier, limit - joint.motor_multiplier
+        if min_step < max_step:
+            bounds = min_step, max_step
+            count = _add_row(jacobian, count, linear, on_parent, on_child, error, bounds)
 
+    residual = 0.0
     for k in range(count):
-        length_of_one = 1.0 if dot(system.pushes[k], system.pushes[k]) else size
-        residual = max(residual, abs(system.errors[k]) * length_of_one if k != motor else 0.0)
-    if residual > _TORN * size and pace.slackness == 0:
-        _calm(base, child)
-    # Far from home, the gradients mislead.
-    caution = min(1.0, _WIDEST_TURN * size / (residual + 1e-300))
-    change = (slid if joint.drive == SLIDE else turned) if is_first else 0.0
-    _solve(joint, base, child, system, count, motor, caution, change, size, pace)
+        scale = 1.0 if dot(jacobian.linear[k], jacobian.linear[k]) else size
+        residual = max(residual, abs(jacobian.errors[k]) * scale if k != motor_row else 0.0)
+    if residual > _LARGE_ERROR * size and is_dynamics:
+        _damp_violation(parent, child)
+    # Only a part of a large error is corrected, since the gradients hold only nearby.
+    share = min(1.0, _MAX_CORRECTION * size / (residual + 1e-300))
+    change = (slid if joint.motor_axis == JointAxis.TRANSLATION else turned) if is_first else 0.0
+    _solve(joint, parent, child, jacobian, count, motor_row, share, change, size, context)
     return residual
 
 
 @helper
-def _calm(base: Solid, child: Solid) -> None:
-    """Drains the motion that tears a joint, which its corrections would otherwise feed."""
-    slip = (child.velocity - base.velocity) * (0.1 / (base.weight + child.weight))
-    base.velocity += slip * base.weight
-    child.velocity -= slip * child.weight
-    base.spin *= 0.9 if base.weight > 0 else 1.0
-    child.spin *= 0.9 if child.weight > 0 else 1.0
+def _damp_violation(parent: BodyRow, child: BodyRow) -> None:
+    """Damps the motion that pulls a joint apart, to which corrections would add energy."""
+    impulse = (child.velocity - parent.velocity) * (
+        0.1 / (parent.inverse_mass + child.inverse_mass)
+    )
+    parent.velocity += impulse * parent.inverse_mass
+    child.velocity -= impulse * child.inverse_mass
+    parent.angular_velocity *= 0.9 if parent.inverse_mass > 0 else 1.0
+    child.angular_velocity *= 0.9 if child.inverse_mass > 0 else 1.0
 
 
 @helper
 def _solve(
-    joint: Joint,
-    base: Solid,
-    child: Solid,
-    system: _System,
+    joint: JointRow,
+    parent: BodyRow,
+    child: BodyRow,
+    jacobian: _Jacobian,
     count: int,
-    motor: int,
-    caution: float,
+    motor_row: int,
+    share: float,
     change: float,
     size: float,
-    pace: Pace,
+    context: StepContext,
 ) -> None:
-    """Gaussian elimination. The rows with bounds come last, so they are known and clamped first."""
-    cells, steps = stack_floats(36), system.errors
+    """Gaussian elimination on the upper triangle of J M⁻¹ Jᵀ.
+
+    Bounded rows come last, so back substitution clamps them before the others depend on them.
+    """
+    matrix, steps = stack_floats(36), stack_floats(_MAX_ROWS)
     for i in range(count):
-        by_base = base.ahead_inverse_inertia @ system.base_twists[i]
-        by_child = child.ahead_inverse_inertia @ system.child_twists[i]
-        by_push = system.pushes[i] * (base.weight + child.weight)
+        of_parent = parent.predicted_inverse_inertia @ jacobian.parent_angular[i]
+        of_child = child.predicted_inverse_inertia @ jacobian.child_angular[i]
+        of_both = jacobian.linear[i] * (parent.inverse_mass + child.inverse_mass)
         for j in range(i, count):
-            cells[i * _ROWS + j] = (
-                dot(by_push, system.pushes[j])
-                + dot(by_base, system.base_twists[j])
-                + dot(by_child, system.child_twists[j])
+            matrix[i * _MAX_ROWS + j] = (
+                dot(of_both, jacobian.linear[j])
+                + dot(of_parent, jacobian.parent_angular[j])
+                + dot(of_child, jacobian.child_angular[j])
             )
-        cells[i * _ROWS + i] = cells[i * _ROWS + i] * (1 + 1e-10) + 1e-100
-        steps[i] *= -caution if i != motor else 1.0
-    if motor >= 0:
-        weight = cells[motor * (_ROWS + 1)]
-        widest = _WIDEST_TURN * (size if joint.drive == SLIDE else 1.0)
-        compliance = joint.compliance if pace.slackness == 0 else 1.0
-        give, drag = give_of(compliance, weight, pace), drag_of(compliance, joint.damping, pace)
-        error = strain(steps[motor], change, 0.0, 0.0, 0.0, drag) + give * joint.multiplier
-        if give == 0:
-            # It slows down in time to stop at its goal, and else would swing about it.
-            braking = math.sqrt(
-                joint.max_force * pace.h**2 * _weight_of_last(cells, count) * abs(error)
-            )
-            widest = min(abs(joint.speed) * pace.h, braking)
-            error = (
-                change + clamp(error - change, -widest, widest)
-                if joint.motor == POSITION
-                else error
-            )
-        elif pace.slackness > 0:
-            error = clamp(error, -widest, widest)
-        steps[motor], cells[motor * (_ROWS + 1)] = -error / (1 + drag), weight + give / (1 + drag)
+        matrix[i * _MAX_ROWS + i] = matrix[i * _MAX_ROWS + i] * (1 + 1e-10) + 1e-100
+        steps[i] = jacobian.errors[i] * (-share if i != motor_row else 1.0)
+    if motor_row >= 0:
+        steps[motor_row], matrix[motor_row * (_MAX_ROWS + 1)] = _motor_equation(
+            joint, matrix, motor_row, jacobian.errors[motor_row], change, size, context
+        )
     for i in range(count):
         for j in range(i + 1, count):
-            factor = cells[i * _ROWS + j] / cells[i * _ROWS + i]
+            factor = matrix[i * _MAX_ROWS + j] / matrix[i * _MAX_ROWS + i]
             steps[j] -= factor * steps[i]
             for k in range(j, count):
-                cells[j * _ROWS + k] -= factor * cells[i * _ROWS + k]
-    push = on_base = on_child = splat(0)
+                matrix[j * _MAX_ROWS + k] -= factor * matrix[i * _MAX_ROWS + k]
+    linear = on_parent = on_child = splat(0)
     for i in range(count - 1, -1, -1):
         for j in range(i + 1, count):
-            steps[i] -= cells[i * _ROWS + j] * steps[j]
-        wanted = steps[i] / cells[i * _ROWS + i]
-        steps[i] = clamp(wanted, system.lows[i], system.highs[i])
-        if i == motor:
-            joint.multiplier += steps[i]
-            if joint.motor == SPEED:  # what it has no strength for, it does not try to catch up on
-                joint.goal -= (wanted - steps[i]) * cells[i * _ROWS + i]
-        push += system.pushes[i] * steps[i]
-        on_base += system.base_twists[i] * steps[i]
-        on_child += system.child_twists[i] * steps[i]
-    nudge(base, -push, on_base, pace.h)
-    nudge(child, push, on_child, pace.h)
+            steps[i] -= matrix[i * _MAX_ROWS + j] * steps[j]
+        wanted = steps[i] / matrix[i * _MAX_ROWS + i]
+        steps[i] = clamp(wanted, jacobian.min_steps[i], jacobian.max_steps[i])
+        if i == motor_row:
+            joint.motor_multiplier += steps[i]
+            if joint.motor_mode == MotorMode.SPEED:  # one that is too weak does not catch up later
+                joint.motor_target -= (wanted - steps[i]) * matrix[i * _MAX_ROWS + i]
+        linear += jacobian.linear[i] * steps[i]
+        on_parent += jacobian.parent_angular[i] * steps[i]
+        on_child += jacobian.child_angular[i] * steps[i]
+    apply_correction(parent, -linear, on_parent, context.h)
+    apply_correction(child, linear, on_child, context.h)
 
 
 @helper
-def _weight_of_last(cells: Rows[float], count: int) -> float:
-    """Roughly, once the other rows hold."""
-    last = count - 1
-    inertia = 1 / cells[last * (_ROWS + 1)]
-    weight = 1 / inertia
-    for i in range(last):
-        weight -= cells[i * _ROWS + last] ** 2 / cells[i * (_ROWS + 1)]
-    return max(weight, 0.05 / inertia)
+def _motor_equation(
+    joint: JointRow,
+    matrix: Rows[float],
+    row: int,
+    error: float,
+    change: float,
+    size: float,
+    context: StepContext,
+) -> tuple[float, float]:
+    """The right-hand side and the diagonal of the motor's row, both divided by 1 + gamma."""
+    w, is_dynamics = matrix[row * (_MAX_ROWS + 1)], context.mode == SolveMode.DYNAMICS
+    compliance = joint.motor_compliance if is_dynamics else 1.0
+    alpha = alpha_tilde(compliance, w, context)
+    gamma = damping_gamma(compliance, joint.motor_damping, context)
+    error = violation(error, change, 0.0, 0.0, 0.0, gamma) + alpha * joint.motor_multiplier
+    if alpha == 0 and joint.motor_mode == MotorMode.POSITION:
+        # It slows down in time to stop at its target, or it would swing about that.
+        acceleration = joint.motor_max_force * context.h**2 * _reduced_inverse_mass(matrix, row)
+        limit = min(abs(joint.motor_max_speed) * context.h, math.sqrt(acceleration * abs(error)))
+        error = change + clamp(error - change, -limit, limit)
+    elif alpha != 0 and not is_dynamics:
+        limit = _MAX_CORRECTION * (size if joint.motor_axis == JointAxis.TRANSLATION else 1.0)
+        error = clamp(error, -limit, limit)
+    return -error / (1 + gamma), w + alpha / (1 + gamma)
 
 
-@kernel
-def pull(grabs: Rows[Grab], movers: Movers, ahead: Rows[Vec], is_first: bool) -> float:
-    """Steers each point to its target with a limited force. Gives the largest distance left."""
-    pace, farthest = movers.paces[0], 0.0
-    for grab in grabs:
-        solid = movers.solids[max(-grab.index, 0)]
-        arm = solid.ahead_axes @ (grab.point - solid.center)
-        if grab.index >= 0:
-            now, soon = movers.positions[grab.index], ahead[grab.index]
-        else:
-            now = solid.position + solid.axes @ (grab.point - solid.center)
-            soon = solid.ahead_position + arm
-        left = length(grab.target - now)
-        speed = min(_GRAB_RATE * left, math.sqrt(grab.acceleration * left), left / pace.h)
-        error = (
-            grab.target - soon
-            if pace.slackness > 0
-            else now + unit_or_up(grab.target - now) * (speed * pace.h) - soon
-        )
-        way, farthest = unit_or_up(error), max(farthest, left)
-        twist = cross(arm, way)
-        weight = solid.weight + dot(twist, solid.ahead_inverse_inertia @ twist)
-        weight = movers.weights[grab.index] if grab.index >= 0 else weight
-        if weight == 0:
-            continue
-        grab.multiplier = 0 if is_first else grab.multiplier
-        longest = 0.2 * solid.reach if grab.index < 0 else np.inf
-        step = min(length(error), longest) / (weight + give_of(pace.slackness, weight, pace))
-        if pace.slackness == 0:
-            step = min(step, grab.max_force * pace.h**2 - grab.multiplier)
-        grab.multiplier += step
-        if grab.index >= 0:
-            ahead[grab.index] += way * (step * weight)
-        else:
-            nudge(solid, way * step, twist * step, pace.h)
-    return farthest
+@helper
+def _reduced_inverse_mass(matrix: Rows[float], row: int) -> float:
+    """An estimate of the last row's inverse effective mass while all the other rows hold."""
+    mass = 1 / matrix[row * (_MAX_ROWS + 1)]
+    w = 1 / mass
+    for i in range(row):
+        w -= matrix[i * _MAX_ROWS + row] ** 2 / matrix[i * (_MAX_ROWS + 1)]
+    return max(w, 0.05 / mass)

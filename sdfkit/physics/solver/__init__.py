@@ -1,0 +1,1 @@
+"""The stages that change velocities and positions."""

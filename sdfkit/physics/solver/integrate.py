@@ -1,4 +1,11 @@
-"""Free motion: forces change velocities, and velocities change places."""
+"""Semi-implicit Euler: forces change velocities, and then velocities change positions.
+
+    v ← v exp(-drag h) + (g + F / m) h          ω ← ω exp(-angular_drag h) + I⁻¹ τ h
+    x ← x + v h
+
+A body's rotation follows its angular momentum L = I ω. Its kinetic energy is split into a turn
+about L and turns about two principal axes. Each is exact and keeps L, so a tumbling body does too.
+"""
 
 import math
 
@@ -19,145 +26,118 @@ from ...kernels import (
     unit_or_up,
     vec,
 )
-from ..storage.records import BALL, DYNAMIC, STATIC, Movers, Solid
+from ..collision.ccd import recollide_rate
+from ..storage.records import BodyRow, BodyType, StateView, inverse_inertia_at
 
-_FASTEST = 1e18  # only constraints that contradict each other get there, and then it stops dead
-_WIDEST_SUBSTEP_TURN = 1.0  # beyond it, contacts and joints would feed the spin
-_WIDEST_TURN, _LONGEST_MOVE = 0.25, 2.0  # for which contacts hold: radians, and thicknesses
+_MAX_SPEED = 1e18  # only constraints that contradict each other get there, and it is then zeroed
+_MAX_TURN = 1.0  # radians in a substep: beyond it, contacts and joints would feed the spin
 
 
 @kernel
-def accelerate_particles(
-    movers: Movers, keeps: Rows[float], forces: Rows[Vec], ahead: Rows[Vec]
+def integrate_particle_velocities(
+    view: StateView, drag_factors: Rows[float], forces: Rows[Vec], predicted: Rows[Vec]
 ) -> None:
-    """`keeps` is the share of the velocity that drag leaves. `forces` may be empty."""
-    pace, velocities, weights = movers.paces[0], movers.velocities, movers.weights
-    h, fall = pace.h, pace.gravity * pace.h
+    """It also predicts the positions. `forces` may be empty."""
+    context, velocities, inverse_masses = view.context[0], view.velocities, view.inverse_masses
+    h, fall = context.h, context.gravity * context.h
     for i in range(len(forces)):
-        velocities[i] += forces[i] * (weights[i] * h)
+        velocities[i] += forces[i] * (inverse_masses[i] * h)
     for i in range(len(velocities)):
-        velocity = velocities[i] * keeps[i] + fall if weights[i] > 0 else velocities[i]
-        velocities[i], ahead[i] = velocity, movers.positions[i] + velocity * h
-
-
-@kernel
-def advance_particles(movers: Movers, ahead: Rows[Vec]) -> None:
-    h = movers.paces[0].h
-    for i in range(len(ahead)):
-        velocity = movers.velocities[i]
-        if not all_less_equal(abs(velocity), splat(_FASTEST)):
-            velocity = movers.velocities[i] = splat(0)
-        ahead[i] = movers.positions[i] + velocity * h
-
-
-@kernel
-def aim_particles(movers: Movers, ahead: Rows[Vec]) -> None:
-    """Sets the velocities that lead to `ahead`. One that already does keeps all its digits."""
-    h, velocities = movers.paces[0].h, movers.velocities
-    for i in range(len(ahead)):
-        velocities[i] += (ahead[i] - (movers.positions[i] + velocities[i] * h)) / h
-
-
-@helper
-def inverse_inertia_at(solid: Solid, axes: Mat) -> Mat:
-    principal, inverse = axes @ solid.principal_axes, solid.inverse_moments
-    scaled = mat(principal[0] * inverse[0], principal[1] * inverse[1], principal[2] * inverse[2])
-    return scaled @ transpose(principal)
-
-
-@kernel
-def accelerate_solids(movers: Movers) -> None:
-    pace = movers.paces[0]
-    for solid in movers.solids:
-        if solid.kind == DYNAMIC and solid.is_awake:
-            if solid.drag + solid.angular_drag > 0:
-                solid.velocity *= math.exp(-solid.drag * pace.h)
-                solid.spin *= math.exp(-solid.angular_drag * pace.h)
-            solid.velocity += (pace.gravity + solid.force * solid.weight) * pace.h
-            solid.spin += solid.inverse_inertia @ solid.torque * pace.h
-
-
-@kernel
-def predict_solids(movers: Movers) -> None:
-    h = movers.paces[0].h
-    for solid in movers.solids:
-        solid.ahead_position = solid.position + solid.velocity * h
-        solid.ahead_axes = _turned(solid, h)[0]
-        solid.ahead_inverse_inertia = inverse_inertia_at(solid, solid.ahead_axes)
-
-
-@kernel
-def advance_solids(movers: Movers) -> float:
-    """Gives what `hurry` gives."""
-    h, fastest = movers.paces[0].h, 0.0
-    for solid in movers.solids:
-        solid.former_position, solid.former_axes = solid.position, solid.axes
-        if solid.kind <= STATIC or not solid.is_awake:
-            continue
-        if solid.kind == DYNAMIC and length(solid.spin) * h > _WIDEST_SUBSTEP_TURN:
-            solid.spin *= _WIDEST_SUBSTEP_TURN / (length(solid.spin) * h)
-        if solid.kind == DYNAMIC and not dot(solid.velocity, solid.velocity) < _FASTEST**2:
-            solid.velocity = solid.spin = splat(0)
-        solid.position += solid.velocity * h
-        solid.angle += solid.spin[2] * h
-        solid.travel += (length(solid.velocity) + length(solid.spin) * solid.reach) * h
-        solid.axes, momentum = _turned(solid, h)
-        if solid.inverse_moments[0] > 0:
-            solid.inverse_inertia = inverse_inertia_at(solid, solid.axes)
-            solid.spin = solid.inverse_inertia @ momentum
-        fastest = max(fastest, _hurry(solid))
-    return fastest
-
-
-@helper
-def _hurry(solid: Solid) -> float:
-    turning = 0.0 if solid.form == BALL else length(solid.spin) / _WIDEST_TURN
-    return max(
-        turning, length(solid.velocity) / (_LONGEST_MOVE * solid.thickness) if solid.weight else 0.0
-    )
-
-
-@kernel
-def hurry(solids: Rows[Solid]) -> float:
-    """How many times a second the contacts of the fastest solid must be found anew."""
-    fastest = 0.0
-    for solid in solids:
-        fastest = max(fastest, _hurry(solid))
-    return fastest
-
-
-@helper
-def _turned(solid: Solid, h: float) -> tuple[Mat, Vec]:
-    """Its axes after this long, and its angular momentum if that is not along its spin.
-
-    The motion is split into exact turns, each of which keeps the angular momentum.
-    """
-    principal, inverse = solid.axes @ solid.principal_axes, solid.inverse_moments
-    if inverse[0] == 0:  # it is flat or kinematic
-        return rotation_matrix(solid.spin * h) @ solid.axes, splat(0)
-    own = solid.spin @ principal
-    momentum = principal @ vec(own[0] / inverse[0], own[1] / inverse[1], own[2] / inverse[2])
-    for k in range(3):
-        along = 2 if k == 1 else 0
-        rate = (inverse[along] - inverse[1]) * dot(momentum, principal[along])
-        principal = (
-            rotation_matrix(principal[along] * (rate * (h if k == 1 else h / 2))) @ principal
+        velocity = (
+            velocities[i] * drag_factors[i] + fall if inverse_masses[i] > 0 else velocities[i]
         )
-    turned = (
-        rotation_matrix(momentum * (inverse[1] * h)) @ principal @ transpose(solid.principal_axes)
-    )
-    x = unit_or_up(turned[0])  # rounding must not add up
+        velocities[i], predicted[i] = velocity, view.positions[i] + velocity * h
+
+
+@kernel
+def predict_particles(view: StateView, predicted: Rows[Vec]) -> None:
+    h = view.context[0].h
+    for i in range(len(predicted)):
+        velocity = view.velocities[i]
+        if not all_less_equal(abs(velocity), splat(_MAX_SPEED)):
+            velocity = view.velocities[i] = splat(0)
+        predicted[i] = view.positions[i] + velocity * h
+
+
+@kernel
+def derive_particle_velocities(view: StateView, predicted: Rows[Vec]) -> None:
+    """Sets the velocities that lead to `predicted`. One that already does keeps all its digits."""
+    h, velocities = view.context[0].h, view.velocities
+    for i in range(len(predicted)):
+        velocities[i] += (predicted[i] - (view.positions[i] + velocities[i] * h)) / h
+
+
+@kernel
+def integrate_body_velocities(view: StateView) -> None:
+    context = view.context[0]
+    for body in view.bodies:
+        if body.type == BodyType.DYNAMIC and body.is_awake:
+            if body.drag + body.angular_drag > 0:
+                body.velocity *= math.exp(-body.drag * context.h)
+                body.angular_velocity *= math.exp(-body.angular_drag * context.h)
+            body.velocity += (context.gravity + body.force * body.inverse_mass) * context.h
+            body.angular_velocity += body.inverse_inertia @ body.torque * context.h
+
+
+@kernel
+def predict_bodies(view: StateView) -> None:
+    h = view.context[0].h
+    for body in view.bodies:
+        body.predicted_position = body.position + body.velocity * h
+        body.predicted_rotation, _ = _free_rotation(body, h)
+        body.predicted_inverse_inertia = inverse_inertia_at(body, body.predicted_rotation)
+
+
+@kernel
+def integrate_body_positions(view: StateView) -> float:
+    """Gives the highest `recollide_rate`, which saves a second pass over the bodies."""
+    h, rate = view.context[0].h, 0.0
+    for body in view.bodies:
+        body.previous_position, body.previous_rotation = body.position, body.rotation
+        if body.type == BodyType.REMOVED or body.type == BodyType.STATIC or not body.is_awake:
+            continue
+        if body.type == BodyType.DYNAMIC:
+            if length(body.angular_velocity) * h > _MAX_TURN:
+                body.angular_velocity *= _MAX_TURN / (length(body.angular_velocity) * h)
+            if not dot(body.velocity, body.velocity) < _MAX_SPEED**2:
+                body.velocity = body.angular_velocity = splat(0)
+        body.position += body.velocity * h
+        body.angle += body.angular_velocity[2] * h
+        body.travel += (length(body.velocity) + length(body.angular_velocity) * body.max_extent) * h
+        body.rotation, momentum = _free_rotation(body, h)
+        if body.inverse_moments[0] > 0:
+            body.inverse_inertia = inverse_inertia_at(body, body.rotation)
+            body.angular_velocity = body.inverse_inertia @ momentum
+        rate = max(rate, recollide_rate(body))
+    return rate
+
+
+@helper
+def _free_rotation(body: BodyRow, h: float) -> tuple[Mat, Vec]:
+    """The body's rotation after this long, and its angular momentum if it is dynamic and 3D."""
+    axes, inverse = body.rotation @ body.principal_axes, body.inverse_moments
+    if inverse[0] == 0:
+        return rotation_matrix(body.angular_velocity * h) @ body.rotation, splat(0)
+    local = body.angular_velocity @ axes
+    momentum = axes @ vec(local[0] / inverse[0], local[1] / inverse[1], local[2] / inverse[2])
+    for k in range(3):  # half a turn about the first axis, a whole about the third, and the half
+        about = 2 if k == 1 else 0
+        rate = (inverse[about] - inverse[1]) * dot(momentum, axes[about])
+        axes = rotation_matrix(axes[about] * (rate * (h if k == 1 else h / 2))) @ axes
+    turned = rotation_matrix(momentum * (inverse[1] * h)) @ axes @ transpose(body.principal_axes)
+    x = unit_or_up(turned[0])  # made orthonormal again, so that rounding does not add up
     y = unit_or_up(cross(turned[2], x))
     return mat(x, y, cross(x, y)), momentum
 
 
 @kernel
-def halt(movers: Movers, moves_solids: bool) -> None:
-    """Puts the solids where the constraints expect them, and stops everything."""
-    for i in range(len(movers.velocities)):
-        movers.velocities[i] = splat(0)
-    for solid in movers.solids:
-        if solid.kind == DYNAMIC and moves_solids:
-            solid.angle += solid.spin[2] * movers.paces[0].h
-            solid.position, solid.velocity, solid.spin = solid.ahead_position, splat(0), splat(0)
-            solid.axes, solid.inverse_inertia = solid.ahead_axes, solid.ahead_inverse_inertia
+def stop_at_predicted(view: StateView, moves_bodies: bool) -> None:
+    """Zeroes the particles' velocities. With `moves_bodies`, stops those at their predictions."""
+    for i in range(len(view.velocities)):
+        view.velocities[i] = splat(0)
+    for body in view.bodies:
+        if body.type == BodyType.DYNAMIC and moves_bodies:
+            body.angle += body.angular_velocity[2] * view.context[0].h
+            body.position, body.rotation = body.predicted_position, body.predicted_rotation
+            body.inverse_inertia = body.predicted_inverse_inertia
+            body.velocity = body.angular_velocity = splat(0)

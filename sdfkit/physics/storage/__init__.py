@@ -1,0 +1,1 @@
+"""The arrays of particles, bodies and contacts, laid out for kernels."""

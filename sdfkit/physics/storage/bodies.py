@@ -1,272 +1,321 @@
-"""The table of a world's colliders and bodies. Row 0 is the ground, which has no shape."""
+"""The table of a world's colliders and rigid bodies. A body's id is its row."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...fields.bounds import TreeBounds
-from ...fields.nodes.placement import Translate
-from ...fields.nodes.surface import Color
-from ...kernels import Array, Vec, allocate, extended, padded
-from ...kernels.bvh import BVHNode, build_bvh
-from ...lang.inputs import Settings, fingerprint
+from ...kernels import Array, allocate, extended, padded
+from ...lang.inputs import Settings
 from ...math.rotations import quat_from_matrix, quat_to_axis_angle
-from ...shape import Shape
-from ..collision import sdf_queries
-from ..collision.sdf_pair import Ball
-from .geometry import Core, peeled
-from .mass import Bulk, skin_of
-from .records import BALL, DYNAMIC, GONE, KINEMATIC, Solid
+from ..geometry.body_shape import BodyShape
+from ..geometry.collision_geometry import HUGE, CollisionGeometry, ShapeType
+from ..geometry.mass import MassProperties, volume_properties
+from ..geometry.pose import Pose, as_mat
+from ..geometry.proxy_spheres import Sphere, proxy_spheres
+from ..geometry.sdf_queries import SDF_QUERIES, SDFQuery
+from .records import BodyRow, BodyType
 
-MAX_SOLIDS = 2**20
+MAX_BODIES = 2**20
 
-Pose = tuple[Array, Array]  # a rotation matrix and a translation, both in 3D
+# The number of points that a query expects to be asked, which sets how far pruning is refined.
+_EXPECTED_POINTS, _EXPECTED_POINTS_IF_CHANGING = 2**21, 2**14
 
-
-def composed(outer: Pose, inner: Pose) -> Pose:
-    return outer[0] @ inner[0], outer[1] + outer[0] @ inner[1]
-
-
-def inverted(pose: Pose) -> Pose:
-    return pose[0].T, -pose[1] @ pose[0]
+BodyIds = int | list[int] | Array | slice
 
 
-def in_3d(matrix: Array) -> Array:
-    whole = np.eye(3)
-    whole[: len(matrix), : len(matrix)] = matrix
-    return whole
+class Placement(NamedTuple):
+    """Where a body's shape is, as the user gave it."""
+
+    pose: Pose
+    angle: float  # in 2D, counting whole turns
 
 
-def columns(matrix: Array) -> Array:
-    """As a `Mat`."""
-    return padded(np.swapaxes(matrix, -1, -2))
-
-
-class Form:
-    """A shape as it was given, taken apart."""
-
-    def __init__(self, shape: Shape, follows_params: bool) -> None:
-        self.shape, self.follows_params = shape, follows_params
-        node, self._placements, paints = peeled(shape.node, follows_params)
-        self.core = Core.of(node)
-        self.is_animated = any(not isinstance(p.arguments[0], np.ndarray) for p in self._placements)
-        self.paint = {isinstance(each, Color): each.arguments[0] for each in reversed(paints)}
-
-    @staticmethod
-    def of(shape: Shape, follows_params: bool) -> "Form":
-        return shape.field.derived(_form, shape, follows_params)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Form.of, (self.shape, self.follows_params)
-
-    def __deepcopy__(self, _: Any) -> "Form":
-        return self
-
-    def inner_pose(self, settings: Settings) -> Pose:
-        """Of the core, in the shape's space."""
-        extent: TreeBounds = self.shape.field
-        pose, number = (np.eye(3), np.zeros(3)), extent.numbers(extent.own(settings))
-        for node in self._placements:
-            value = number(node.arguments[0])
-            is_shift = isinstance(node, Translate)
-            step = (np.eye(3), padded(value)[:3]) if is_shift else (in_3d(value), np.zeros(3))
-            pose = composed(pose, step)
-        return pose
-
-
-def _form(field: object, shape: Shape, follows_params: bool) -> Form:
-    return Form(shape, follows_params)
+class BodyDefinition(NamedTuple):
+    shape: BodyShape
+    type: BodyType
+    placement: Placement
+    mass: MassProperties | None  # None unless it is dynamic
+    properties: Mapping[str, ArrayLike]  # further fields of its `BodyRow`
+    is_visible: bool
 
 
 @dataclass
-class Entry:
-    form: Form
-    inner: Pose
-    is_visible: bool = True
-    is_new: bool = True  # it has seen no step
-    target: tuple[Pose, float] | None = None  # the shape's pose and angle after the next step
-    seen: Any = None  # the values of its Params, if its core has any
+class BodyInfo:
+    """What only Python needs to know of a body."""
+
+    shape: BodyShape
+    geometry_pose: Pose  # in the space of the shape
+    is_visible: bool
+    has_stepped: bool = False
+    target: Placement | None = None  # where a kinematic move ends, after the next step
+    fingerprint: object = None  # of its geometry in the last step
 
 
-class Solids:
+class Bodies:
+    """`table` keeps the rows of removed bodies, and `info` lists only the others."""
+
     def __init__(self, dim: int) -> None:
-        self.dim, self.table = dim, allocate(Solid, 1)
-        for name in ("axes", "ahead_axes", "former_axes"):
-            self.table[name] = columns(np.eye(3))
-        self.entries: dict[int, Entry] = {}
-        self.dynamic = 0  # how many
-        self.moving: set[int] = set()  # those that have a target or follow Params
-        self.tree, self.is_tree_stale = allocate(BVHNode, 0), False
-        self.skin, self._skin_starts = allocate(Ball, 0), dict[Core, int]()
-        self.previous = (np.zeros((0, 4)), np.zeros((0, 3, 4)))
-        self._tickets: dict[tuple[Core, str], Any] = {}
+        self.dim, self.table = dim, allocate(BodyRow, 1)
+        for name in ("rotation", "predicted_rotation", "previous_rotation"):
+            self.table[name] = as_mat(np.eye(3))
+        self.info: dict[int, BodyInfo] = {}
+        self.dynamic_count = 0
+        self.has_restitution = self.has_rolling_resistance = False
+        self.animated: set[int] = set()  # the bodies that have a target or follow Params
+        self.proxy_spheres = allocate(Sphere, 0)
+        self._proxy_starts: dict[CollisionGeometry, int] = {}
+        self._start_positions, self._start_rotations = np.zeros((0, 4)), np.zeros((0, 3, 4))
+        self._handles: dict[tuple[CollisionGeometry, SDFQuery], tuple[Array, Sequence[Any]]] = {}
 
-    def add(self, form: Form, kind: int, fields: dict[str, Any], settings: Settings) -> int:
-        """It is yet to be placed."""
-        index, core, inner = len(self.table), form.core, form.inner_pose(settings)
+    def add(self, definition: BodyDefinition, settings: Settings) -> int:
+        id, shape, geometry = len(self.table), definition.shape, definition.shape.geometry
+        geometry_pose, (center, half) = shape.geometry_pose(settings), geometry.bounds(settings)
+        if geometry.node.is_live and definition.type != BodyType.DYNAMIC:
+            center, half = center * 0, half * 0 + HUGE  # a Param may give it any size
         self.table = extended(self.table, 1)
-        row, (center, half) = self.table[index], core.box(settings)
-        if core.node.is_live and kind != DYNAMIC:
-            center, half = center * 0, half * 0 + 1e9
-        own = {"kind": kind, "form": core.form, "is_awake": 1, "principal_axes": columns(np.eye(3))}
-        own |= {
-            "is_convex": core.node.is_convex,
-            "box_center": padded(center),
-            "box_half": padded(half),
-        }
-        if not form.is_animated:  # so that it turns about the origin of the shape as given
-            own["center"] = padded(inverted(inner)[1])
-        for name, value in (own | fields).items():
+        row = self.table[id]
+        row["type"], row["shape_type"] = definition.type, geometry.shape_type
+        row["is_awake"], row["was_placed"], row["is_convex"] = 1, 1, geometry.node.is_convex
+        row["bounds_center"], row["bounds_half"] = padded(center), padded(half)
+        for name, value in definition.properties.items():
             row[name] = value
-        corner = np.linalg.norm(abs(row["box_center"] - row["center"]) + row["box_half"])
-        row["reach"] = np.linalg.norm(row["center"]) + half[0] if core.form == BALL else corner
-        if kind != DYNAMIC:
-            row["thickness"] = half[0] if core.form == BALL else row["reach"]
-        self.entries[index] = Entry(form, inner)
-        if form.is_animated or core.node.is_live:
-            self.moving.add(index)
-        self.is_tree_stale, self.dynamic = True, self.dynamic + (kind == DYNAMIC)
-        return index
+        if definition.mass is None:
+            row["principal_axes"] = as_mat(np.eye(3))
+            if not shape.is_animated:  # so that it turns about the origin of the shape as given
+                row["local_center"] = padded(geometry_pose.inverse().translation)
+        else:
+            _set_mass(row, definition.mass)
+        is_sphere = geometry.shape_type == ShapeType.SPHERE
+        if is_sphere:
+            row["max_extent"] = np.linalg.norm(row["local_center"]) + half[0]
+        else:
+            offset = abs(row["bounds_center"] - row["local_center"])
+            row["max_extent"] = np.linalg.norm(offset + row["bounds_half"])
+        if definition.mass is None:
+            row["inner_radius"] = half[0] if is_sphere else row["max_extent"]
+        else:
+            volume = geometry.cached(volume_properties, settings)
+            row["inner_radius"] = volume.inner_radius
+            row["inner_center"] = padded(volume.inner_center)
+        self.info[id] = BodyInfo(shape, geometry_pose, definition.is_visible)
+        if shape.follows_params:
+            self.animated.add(id)
+        self.dynamic_count += definition.type == BodyType.DYNAMIC
+        self.has_restitution |= bool(row["restitution"])
+        self.has_rolling_resistance |= bool(row["rolling_resistance"])
+        self.place(id, definition.placement)
+        return id
 
-    def remove(self, index: int) -> None:
-        row = self.table[index]
-        self.dynamic -= int(row["kind"] == DYNAMIC)
-        row["kind"], row["weight"], row["velocity"], row["spin"] = GONE, 0, 0, 0
-        row["inverse_inertia"] = row["inverse_moments"] = row["inverse_moment"] = 0
-        del self.entries[index]
-        self.moving.discard(index)
-        self.is_tree_stale = True
+    def remove(self, id: int) -> None:
+        row = self.table[id]
+        self.dynamic_count -= int(row["type"] == BodyType.DYNAMIC)
+        row["type"] = BodyType.REMOVED
+        row["velocity"] = row["angular_velocity"] = row["inverse_mass"] = 0
+        row["inverse_inertia"] = row["inverse_moments"] = row["inverse_moment_z"] = 0
+        del self.info[id]
+        self.animated.discard(id)
 
-    def poses(self, blend: float, chosen: slice = slice(None)) -> Pose:
-        """The axes and the centres of mass, a share `blend` through the last step."""
-        now = self.table[chosen]
-        axes, positions = now["axes"][..., :3].swapaxes(1, 2).copy(), now["position"][:, :3].copy()
+    @property
+    def ids(self) -> Array:
+        return np.flatnonzero(self.table["type"] != BodyType.REMOVED)
+
+    def wake(self, ids: BodyIds) -> None:
+        self.table["sleep_time"][ids], self.table["is_awake"][ids] = 0, 1
+
+    def restart_sleep_timer(self, ids: BodyIds) -> None:
+        """These bodies wake with their whole islands in the next step, or else stay awake."""
+        self.table["sleep_time"][ids] = 0
+
+    def mark_placed(self, ids: BodyIds) -> None:
+        """The overlaps that these are next found in count as initial penetration."""
+        self.table["was_placed"][ids] = 1
+
+    def clear_placed(self) -> bool:
+        """Gives whether any body was marked."""
+        was_any = bool(self.table["was_placed"].any())
+        self.table["was_placed"] = 0
+        return was_any
+
+    def forget_motion(self) -> None:
+        """Makes the present poses count as those before the last substep."""
+        self.table["previous_position"] = self.table["position"]
+        self.table["previous_rotation"] = self.table["rotation"]
+
+    def set_velocity(self, id: int, velocity: Array) -> None:
+        self.table["velocity"][id] = padded(velocity)
+        self._set_in_motion(id)
+
+    def set_angular_velocity(self, id: int, velocity: Array) -> None:
+        self.table["angular_velocity"][id] = padded(velocity)
+        self._set_in_motion(id)
+
+    def set_surface_velocity(self, id: int, velocity: Array) -> None:
+        """The velocity is in the axes of the shape as it was given."""
+        row, local = self.table[id], padded(velocity)[:3] @ self.info[id].geometry_pose.rotation
+        row["surface_velocity"] = padded(local)
+        row["travel"] += row["max_extent"]  # so that its manifolds are found anew
+        self._set_in_motion(id)
+
+    def _set_in_motion(self, id: int) -> None:
+        if self.table["type"][id] == BodyType.STATIC:
+            self.table["type"][id] = BodyType.KINEMATIC
+        self.wake(id)
+
+    def apply_force(self, id: int, force: Array, torque: Array) -> None:
+        self.table["force"][id] += padded(force)
+        self.table["torque"][id] += padded(torque)
+        self.wake(id)
+
+    def apply_impulse(self, id: int, linear: Array, angular: Array) -> None:
+        row = self.table[id]
+        row["velocity"] += padded(linear * row["inverse_mass"])
+        row["angular_velocity"] += angular @ row["inverse_inertia"]
+        self.wake(id)
+
+    def poses(self, blend: float, ids: slice = slice(None)) -> tuple[Array, Array]:
+        """Rotations and centres of mass, a share `blend` of the way through the last step."""
+        rows = self.table[ids]
+        rotations = rows["rotation"][..., :3].swapaxes(1, 2).copy()
+        positions = rows["position"][:, :3].copy()
         if blend < 1:
-            places, turns = (each[chosen][..., :3] for each in self.previous)
-            old = slice(len(places))  # those that were there before the step
-            positions[old] += (places - positions[old]) * (1 - blend)
-            u, _, v = np.linalg.svd(axes[old] * blend + turns.swapaxes(1, 2) * (1 - blend))
-            axes[old] = u @ v
-        return axes, positions
+            start_positions = self._start_positions[ids][..., :3]
+            start_rotations = self._start_rotations[ids][..., :3].swapaxes(1, 2)
+            old = slice(len(start_positions))  # the bodies that were there before the step
+            positions[old] += (start_positions - positions[old]) * (1 - blend)
+            u, _, v = np.linalg.svd(rotations[old] * blend + start_rotations * (1 - blend))
+            rotations[old] = u @ v  # the rotation that is nearest to the blended matrix
+        return rotations, positions
 
-    def pose(self, index: int, blend: float = 1) -> Pose:
-        """Of the shape as it was given. With `blend`, that far through the last step."""
-        [axes], [position] = self.poses(blend, slice(index, index + 1))
-        core = (axes, position - axes @ self.table["center"][index, :3])
-        return composed(core, inverted(self.entries[index].inner))
+    def shape_pose(self, id: int, blend: float = 1) -> Pose:
+        """The pose of the shape as it was given. `blend` is as for `poses`."""
+        [rotation], [position] = self.poses(blend, slice(id, id + 1))
+        geometry = Pose(rotation, position - rotation @ self.table["local_center"][id, :3])
+        return geometry.compose(self.info[id].geometry_pose.inverse())
 
-    def _motion_pose(self, index: int, pose: Pose, inner: Pose) -> Pose:
-        axes, origin = composed(pose, inner)
-        return axes, origin + axes @ self.table["center"][index, :3]
+    def _mass_pose(self, id: int, shape_pose: Pose) -> Pose:
+        """The rotation and the centre of mass that put the shape at this pose."""
+        rotation, origin = shape_pose.compose(self.info[id].geometry_pose)
+        return Pose(rotation, origin + rotation @ self.table["local_center"][id, :3])
 
-    def place(self, index: int, pose: Pose, angle: float) -> None:
-        row = self.table[index]
-        axes, position = self._motion_pose(index, pose, self.entries[index].inner)
-        principal = axes @ row["principal_axes"][:, :3].T
-        row["inverse_inertia"] = columns(principal * row["inverse_moments"][:3] @ principal.T)
-        row["position"], row["axes"], row["angle"] = padded(position), columns(axes), angle
+    def place(self, id: int, placement: Placement) -> None:
+        row, (rotation, position) = self.table[id], self._mass_pose(id, placement.pose)
+        axes = rotation @ row["principal_axes"][:, :3].T
+        row["inverse_inertia"] = as_mat(axes * row["inverse_moments"][:3] @ axes.T)
+        row["position"], row["rotation"] = padded(position), as_mat(rotation)
+        row["angle"] = placement.angle
 
-    def pose_new(self, settings: Settings) -> None:
+    def _placement(self, id: int) -> Placement:
+        return Placement(self.shape_pose(id), float(self.table["angle"][id]))
+
+    def set_target(self, id: int, target: Placement) -> None:
+        self.info[id].target = target
+        self.animated.add(id)
+
+    def place_new_colliders(self, settings: Settings) -> None:
         """A Param that was set before a collider's first step puts it there, and sweeps nothing."""
-        for index in self.moving:
-            entry = self.entries[index]
-            if entry.is_new and entry.form.is_animated:
-                pose, entry.inner = self.pose(index), entry.form.inner_pose(settings)
-                self.place(index, pose, float(self.table["angle"][index]))
-            entry.is_new = False
+        for id in self.animated:
+            info = self.info[id]
+            if info.shape.is_animated and not info.has_stepped:
+                placement = self._placement(id)
+                info.geometry_pose = info.shape.geometry_pose(settings)
+                self.place(id, placement)
+            info.has_stepped = True
 
-    def start_step(self, dt: float, settings: Settings) -> bool:
-        """Sets the velocities that lead to the targets. Gives whether any shape has changed."""
-        self.previous = (self.table["position"].copy(), self.table["axes"].copy())
+    def begin_step(self, dt: float, settings: Settings) -> bool:
+        """Sets the velocities of kinematic moves. Gives whether a Param has changed any form."""
+        self._start_positions = self.table["position"].copy()
+        self._start_rotations = self.table["rotation"].copy()
         has_changed = False
-        for index in sorted(self.moving):
-            entry, row = self.entries[index], self.table[index]
-            core = entry.form.core
-            if core.node.is_live and entry.seen != (
-                seen := fingerprint(core.field.params.values(), settings)
-            ):
-                entry.seen, has_changed = seen, True
-                self._tickets = {key: t for key, t in self._tickets.items() if key[0] is not core}
-                row["probe"] = row["inscribe"] = row["lowest"] = 0
-            if entry.form.is_animated:
-                entry.target = entry.target or (self.pose(index), float(row["angle"]))
-                entry.inner = entry.form.inner_pose(settings)
-            if entry.target:
-                axes, position = self._motion_pose(index, entry.target[0], entry.inner)
-                axis, angle = quat_to_axis_angle(quat_from_matrix(axes @ row["axes"][:, :3]))
-                turn = axis * angle
-                if self.dim == 2:  # with the whole turns that were asked for
-                    asked = entry.target[1] - row["angle"]
-                    turn = np.array(
-                        [0, 0, turn[2] + 2 * np.pi * round((asked - turn[2]) / (2 * np.pi))]
-                    )
-                row["velocity"] = padded(position - row["position"][:3]) / dt
-                row["spin"] = padded(turn) / dt
-                row["kind"] = KINEMATIC
+        for id in sorted(self.animated):
+            info = self.info[id]
+            geometry = info.shape.geometry
+            if info.fingerprint != (fingerprint := geometry.fingerprint(settings)):
+                info.fingerprint, has_changed = fingerprint, True
+                for query in SDF_QUERIES:
+                    self._handles.pop((geometry, query), None)
+                    self.table[query.column][id] = 0
+            if info.shape.is_animated:
+                info.target = info.target or self._placement(id)
+                info.geometry_pose = info.shape.geometry_pose(settings)
+            if info.target:
+                self._move_toward(id, info.target, dt)
         return has_changed
 
+    def _move_toward(self, id: int, target: Placement, dt: float) -> None:
+        row, (rotation, position) = self.table[id], self._mass_pose(id, target.pose)
+        axis, angle = quat_to_axis_angle(quat_from_matrix(rotation @ row["rotation"][:, :3]))
+        turn = axis * angle
+        if self.dim == 2:
+            whole_turns = round((target.angle - row["angle"] - turn[2]) / (2 * np.pi))
+            turn = np.array([0, 0, turn[2] + 2 * np.pi * whole_turns])
+        row["velocity"] = padded(position - row["position"][:3]) / dt
+        row["angular_velocity"] = padded(turn) / dt
+        row["type"] = BodyType.KINEMATIC
+
     def end_step(self) -> None:
+        """Clears the forces, and stops kinematic moves exactly on their targets."""
         self.table["force"] = self.table["torque"] = 0
-        for index in sorted(self.moving):
-            entry = self.entries[index]
-            if entry.target:
-                self.place(index, *entry.target)
-                self.table["velocity"][index] = self.table["spin"][index] = 0
-                entry.target = None
-            if not (entry.form.is_animated or entry.form.core.node.is_live):
-                self.moving.discard(index)
+        for id in sorted(self.animated):
+            info = self.info[id]
+            if info.target:
+                self.place(id, info.target)
+                self.table["velocity"][id] = self.table["angular_velocity"][id] = 0
+                info.target = None
+            if not info.shape.follows_params:
+                self.animated.discard(id)
 
-    def plant(self) -> None:
-        """Builds the tree of their boxes."""
-        alive = np.flatnonzero(self.table["kind"] != GONE)
-        lo, hi = (
-            self.table[end][alive].reshape(-1).view(allocate(Vec, 0).dtype) for end in ("lo", "hi")
-        )
-        self.tree, self.is_tree_stale = build_bvh(lo, hi), False
-        items = self.tree["item"]
-        self.tree["item"] = np.where(items < 0, -1, np.append(alive, -1)[items])
+    def bind_query(self, query: SDFQuery, ids: Array, settings: Settings) -> None:
+        """Gives these bodies their handle for the query, which is compiled on first use."""
+        handles = self.table[query.column]
+        for id in ids[handles[ids] == 0].tolist():
+            geometry = self.info[id].shape.geometry
+            if (geometry, query) not in self._handles:
+                formula = geometry.field.derived(query.compile)
+                points = _EXPECTED_POINTS_IF_CHANGING if geometry.node.is_live else _EXPECTED_POINTS
+                self._handles[geometry, query] = formula.handle(geometry.settings(settings), points)
+            handle, _ = self._handles[geometry, query]
+            handles[id] = handle.ctypes.data
 
-    def bind(self, formula: str, indices: Array, settings: Settings) -> None:
-        """Gives these solids a ticket for one of the formulas in `probes`."""
-        for index in indices[self.table[formula][indices] == 0].tolist():
-            core = self.entries[index].form.core
-            if (core, formula) not in self._tickets:
-                callee = core.field.derived(getattr(sdf_queries, formula))
-                work = 2**14 if core.node.is_live else 2**21
-                self._tickets[core, formula] = callee.handle(core.settings(settings), work)
-            self.table[formula][index] = self._tickets[core, formula][0].ctypes.data
-
-    def give_skins(self, indices: Array, settings: Settings) -> None:
-        for index in indices[self.table["skin_count"][indices] == 0].tolist():
-            core, row = self.entries[index].form.core, self.table[index]
-            balls, row["skin_error"], row["skin_finest"] = skin_of(core, settings)
-            if core not in self._skin_starts:
-                self._skin_starts[core] = len(self.skin)
-                self.skin = extended(self.skin, len(balls))
-                self.skin[-len(balls) :] = balls
-            row["skin_start"] = self._skin_starts[core]
-            row["skin_count"] = min(len(balls), len(self.skin) - row["skin_start"])
+    def bind_proxy_spheres(self, ids: Array, settings: Settings) -> None:
+        """Gives these bodies their proxy spheres, which are computed on first use."""
+        for id in ids[self.table["proxy_count"][ids] == 0].tolist():
+            geometry, row = self.info[id].shape.geometry, self.table[id]
+            proxies = geometry.cached(proxy_spheres, settings)
+            count = len(proxies.spheres)
+            if geometry not in self._proxy_starts:
+                self._proxy_starts[geometry] = len(self.proxy_spheres)
+                self.proxy_spheres = extended(self.proxy_spheres, count)
+                self.proxy_spheres[-count:] = proxies.spheres
+            row["proxy_error"], row["proxy_min_radius"] = proxies.error, proxies.min_radius
+            row["proxy_start"] = self._proxy_starts[geometry]
+            row["proxy_count"] = min(count, len(self.proxy_spheres) - row["proxy_start"])
 
     def __getstate__(self) -> dict[str, Any]:
-        """Tickets are addresses, which mean nothing to a copy."""
+        """Handles are addresses, which mean nothing to a copy."""
         table = self.table.copy()
-        table["probe"] = table["inscribe"] = table["lowest"] = 0
-        return {**vars(self), "table": table, "_tickets": {}}
+        for query in SDF_QUERIES:
+            table[query.column] = 0
+        return {**vars(self), "table": table, "_handles": {}}
 
 
-def mass_fields(bulk: Bulk, mass: float, center: Array, inertia: Array) -> dict[str, Any]:
-    """For a dynamic body. `inertia` is a matrix in 3D, and has one number in 2D."""
-    moments, axes = np.array([np.inf, np.inf, inertia.flat[0]]), np.eye(3)
-    if inertia.size > 1:
-        moments, axes = np.linalg.eigh(inertia)
+def local_point(row: np.void, point: Array) -> Array:
+    """A point of the world, in the local space of the body that has this row."""
+    return padded(row["rotation"] @ (padded(point) - row["position"])) + row["local_center"]
+
+
+def world_point(row: np.void, point: Array) -> Array:
+    """The inverse of `local_point`."""
+    return row["position"] + (point - row["local_center"])[:3] @ row["rotation"]
+
+
+def _set_mass(row: np.void, properties: MassProperties) -> None:
+    moments, axes = np.array([np.inf, np.inf, properties.inertia.flat[0]]), np.eye(3)
+    if properties.inertia.size > 1:
+        moments, axes = np.linalg.eigh(properties.inertia)
         axes[:, 2] = np.cross(axes[:, 0], axes[:, 1])
-    return {
-        "weight": 1 / mass,
-        "inverse_moment": 1 / moments[2],
-        "center": padded(center),
-        "principal_axes": columns(axes),
-        "inverse_moments": padded(1 / moments),
-        "thickness": bulk.thickness,
-        "core": padded(bulk.deepest),
-    }
+    row["inverse_mass"], row["local_center"] = 1 / properties.mass, padded(properties.center)
+    row["principal_axes"], row["inverse_moments"] = as_mat(axes), padded(1 / moments)
+    row["inverse_moment_z"] = 1 / moments[2]

@@ -1,32 +1,44 @@
-"""What the kernels know of particles, solids and time."""
+"""The records that kernels read: of particles, of bodies, and of the step."""
 
-from typing import Any, NamedTuple
+from enum import IntEnum
+from typing import NamedTuple
 
-from ...kernels import Float32, Int32, Mat, Record, Rows, Vec, cross, dot, helper
+from ...kernels import Float32, Int32, Mat, Record, Rows, Vec, cross, dot, helper, mat, transpose
 
-GONE, STATIC, KINEMATIC, DYNAMIC = range(4)  # a solid's kind
-FIELD, BOX, BALL = range(3)  # its form: the last two have quicker ways to collide
-SAME_WALL = 0.98  # the cosine above which two normals are those of one wall
+GROUND = 0  # the row of a static body with no shape, which stands for the world in joints
 
 
-class Pace(Record):
+class BodyType(IntEnum):
+    REMOVED = 0
+    STATIC = 1
+    KINEMATIC = 2
+    DYNAMIC = 3
+
+
+class SolveMode(IntEnum):
+    """In all but the first, no time passes and forces have no limits."""
+
+    DYNAMICS = 0
+    SEEK_GOALS = 1  # springs, motors and grabs are all but rigid: inverse kinematics
+    RIGID_ONLY = 2  # springs, motors and grabs do not pull
+
+
+class StepContext(Record):
     gravity: Vec
-    h: float  # the substep
-    horizon: float  # how far ahead the contacts between solids must hold
-    rate: float  # of a soft contact: the speed of recovery for each unit of overlap
-    firmness: float  # and the share of a rigid contact's impulse that it gives
-    sag: float  # how far gravity presses a resting thing in
-    least_bounce: float  # a slower approach does not bounce
-    slackness: float  # 0 while time passes; else how little a compliant constraint counts
+    h: float  # the length of a substep
+    horizon: float  # the time for which the contacts between bodies must stay valid
+    bias_rate: float  # of a soft contact: its speed of recovery for each unit of penetration
+    mass_scale: float  # of a soft contact: the share of a rigid contact's impulse that it gives
+    rest_penetration: float  # how far a thing sinks into a soft contact under its own weight
+    restitution_threshold: float  # a slower approach does not bounce
+    mode: int  # a SolveMode
     dim: int
-    is_bouncy: int
+    has_restitution: int
 
 
-class Trait(Record):
-    """What a particle has besides its motion."""
-
+class ParticleProperties(Record):
     radius: float
-    mass: float
+    mass: float  # also while it is pinned
     drag: float
     restitution: Float32
     friction: Float32
@@ -34,107 +46,127 @@ class Trait(Record):
     group: Int32
     layer: Int32
     mask: Int32
-    is_fresh: Int32  # its overlaps come from being placed, and must not turn into speed
+    was_placed: Int32  # it was added or teleported, so its new overlaps must not turn into speed
     red: Float32
     green: Float32
     blue: Float32
 
 
-class Solid(Record):
-    """A collider or a body. Its own space has its origin at `-center` from `position`."""
+class BodyRow(Record):
+    """A collider or a rigid body. "Local" means the space of its `CollisionGeometry`.
+
+    The fields that the contact solver needs come first, so that they share cache lines.
+    """
 
     velocity: Vec
-    spin: Vec
-    weight: float  # the inverse of its mass
-    inverse_moment: float  # about z, which is all of its inertia in 2D
-    travel: float  # the farthest that any of its points can have gone so far
-    reach: float  # from `position` to its farthest point
-    thickness: float  # the radius of the largest ball in it
-    angle: float  # about z, with whole turns
-    idle: float  # seconds since it last moved
+    angular_velocity: Vec
+    inverse_mass: float  # 0 unless it is dynamic
+    inverse_moment_z: float  # all of its inverse inertia in 2D
+    travel: float  # a bound on the path length of any of its points, since it was added
+    max_extent: float  # a bound on the distance from `position` to any of its points
+    inner_radius: float  # of the largest sphere inside. Unless it is dynamic, an upper bound
+    angle: float  # about z, counting whole turns
+    sleep_time: float  # seconds for which it has been at rest
     drag: float
-    inverse_inertia: Mat
+    inverse_inertia: Mat  # in the world's axes
     position: Vec  # of the centre of mass
-    axes: Mat
-    center: Vec
-    ahead_position: Vec  # where the constraints expect it after this substep
-    ahead_axes: Mat
-    ahead_inverse_inertia: Mat
-    former_position: Vec  # before this substep
-    former_axes: Mat
-    principal_axes: Mat  # in its own space
-    inverse_moments: Vec
+    rotation: Mat
+    local_center: Vec  # the centre of mass
+    predicted_position: Vec  # at the end of this substep, as the constraints have corrected it
+    predicted_rotation: Mat
+    predicted_inverse_inertia: Mat
+    previous_position: Vec  # before the last substep
+    previous_rotation: Mat
+    principal_axes: Mat  # of its inertia, local
+    inverse_moments: Vec  # about those axes
     force: Vec
     torque: Vec
-    belt: Vec  # the velocity of its surface, in its own space
-    core: Vec  # the centre of that largest ball
-    box_center: Vec
-    box_half: Vec
-    lo: Vec  # a roomy box around where it will be
-    hi: Vec
-    rest_position: Vec  # where it was when it last moved
-    rest_axes: Mat
+    surface_velocity: Vec  # of a conveyor, local
+    inner_center: Vec  # of the largest sphere inside, local
+    bounds_center: Vec  # of its local bounding box
+    bounds_half: Vec
+    fat_lo: Vec  # its AABB in the broad phase, with room to move
+    fat_hi: Vec
+    rest_position: Vec  # its pose when `sleep_time` was 0
+    rest_rotation: Mat
     angular_drag: float
     restitution: float
     friction: float
     static_friction: float
-    rolling: float
-    skin_error: float
-    skin_finest: float
-    probe: int  # tickets for its shape's formulas
-    inscribe: int
-    lowest: int
-    skin_start: Int32
-    skin_count: Int32
+    rolling_resistance: float
+    proxy_error: float  # see `ProxySpheres`
+    proxy_min_radius: float
+    sphere_cast_query: int  # handles for `call_formula`; 0 until they are first needed
+    inscribe_query: int
+    deepest_point_query: int
+    proxy_start: Int32  # its range in `Bodies.proxy_spheres`
+    proxy_count: Int32
     group: Int32
     layer: Int32
     mask: Int32
-    kind: Int32
-    form: Int32
+    type: Int32  # a BodyType
+    shape_type: Int32  # a ShapeType
     is_convex: Int32
-    is_fresh: Int32
+    was_placed: Int32  # as for particles
     is_awake: Int32
-    is_watched: Int32  # particles are near, or tied to it
+    is_near_particles: Int32
 
 
-class Movers(NamedTuple):
+class StateView(NamedTuple):
+    """The arrays of a world, as one argument for kernels. All but the last two are particles'."""
+
     positions: Rows[Vec]
     velocities: Rows[Vec]
-    weights: Rows[float]  # inverse masses: 0 for a pin
-    traits: Rows[Trait]
-    solids: Rows[Solid]
-    paces: Rows[Pace]  # just one
-    radii: Rows[float]  # those of the traits, close together for the inner loops
+    inverse_masses: Rows[float]  # 0 for a pinned particle
+    radii: Rows[float]  # a dense copy of those in `properties`, for inner loops
+    properties: Rows[ParticleProperties]
+    bodies: Rows[BodyRow]
+    context: Rows[StepContext]  # one row
 
 
 @helper
-def may_collide(a: Any, b: Any) -> bool:
-    """For traits and solids alike."""
+def may_collide(a: BodyRow | ParticleProperties, b: BodyRow | ParticleProperties) -> bool:
+    """The collision filter."""
     return (a.group == 0 or a.group != b.group) and a.layer & b.mask != 0 and b.layer & a.mask != 0
 
 
 @helper
-def to_local(solid: Solid, point: Vec) -> Vec:
-    return (point - solid.position) @ solid.axes + solid.center
+def is_simulated(body: BodyRow) -> bool:
+    """Whether it is dynamic and awake."""
+    return body.is_awake != 0 and body.inverse_mass > 0
 
 
 @helper
-def formerly_local(solid: Solid, point: Vec) -> Vec:
-    return (point - solid.former_position) @ solid.former_axes + solid.center
+def to_local(body: BodyRow, point: Vec) -> Vec:
+    return (point - body.position) @ body.rotation + body.local_center
 
 
 @helper
-def to_world(solid: Solid, point: Vec) -> Vec:
-    return solid.position + solid.axes @ (point - solid.center)
+def to_previous_local(body: BodyRow, point: Vec) -> Vec:
+    """`to_local`, for the body's pose before the last substep."""
+    return (point - body.previous_position) @ body.previous_rotation + body.local_center
 
 
 @helper
-def velocity_at(solid: Solid, arm: Vec) -> Vec:
-    return solid.velocity + cross(solid.spin, arm)
+def to_world(body: BodyRow, point: Vec) -> Vec:
+    return body.position + body.rotation @ (point - body.local_center)
 
 
 @helper
-def weight_along(solid: Solid, arm: Vec, direction: Vec) -> float:
-    """How fast a point goes along a unit direction after a unit impulse."""
-    twist = cross(arm, direction)
-    return solid.weight + dot(twist, solid.inverse_inertia @ twist)
+def velocity_at(body: BodyRow, arm: Vec) -> Vec:
+    """The velocity of the point at `arm` from the centre of mass."""
+    return body.velocity + cross(body.angular_velocity, arm)
+
+
+@helper
+def inverse_effective_mass(body: BodyRow, arm: Vec, direction: Vec) -> float:
+    """The speed that a unit impulse gives the point at `arm`, along the impulse's direction."""
+    moment = cross(arm, direction)
+    return body.inverse_mass + dot(moment, body.inverse_inertia @ moment)
+
+
+@helper
+def inverse_inertia_at(body: BodyRow, rotation: Mat) -> Mat:
+    """The inverse inertia in the world's axes that the body has at this rotation."""
+    axes, inverse = rotation @ body.principal_axes, body.inverse_moments
+    return mat(axes[0] * inverse[0], axes[1] * inverse[1], axes[2] * inverse[2]) @ transpose(axes)

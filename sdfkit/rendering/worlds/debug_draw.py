@@ -1,39 +1,41 @@
-"""The debug overlay: boxes, joints and contacts, as lines on the picture."""
+"""The "debug" view's overlay: bounding boxes, joints and contacts, as lines on the picture."""
 
 import numpy as np
 
-from ...kernels import Array
+from ...fields.analysis.subdivide import corner_signs
+from ...kernels import Array, padded
 from ...physics.world import World
 from ...support.colors import parse_color
 from ..camera import Camera
-from .instance_bvh import CAPSULE
-from .instances import SIGNS, Items
+from .instances import UNBOUNDED, body_boxes
+from .item_list import ItemList
 
-_EDGES = np.argwhere(np.triu((SIGNS[:, None] != SIGNS).sum(axis=2) == 1))
+# The pairs of a box's corners that differ on one axis.
+_BOX_EDGES = np.argwhere(np.triu((corner_signs(3)[:, None] != corner_signs(3)).sum(axis=2) == 1))
 _AWAKE, _ASLEEP, _JOINT, _CONTACT = "#1fa85a", "#8890a0", "#7a2fe0", "#e8202a"
 _NORMAL_PIXELS = 14
 
 
-class Marks:
+class DebugLines:
     def __init__(self, world: World) -> None:
-        table, contacts = world.engine.solids.table, world.contacts
-        table = table[(table["reach"] < 1e5) & (table["kind"] > 0)]
-        local = (table["box_center"] - table["center"])[:, None, :3] + SIGNS * table["box_half"][
-            :, None, :3
-        ]
-        self.edges = (table["position"][:, None, :3] + local @ table["axes"][..., :3])[:, _EDGES]
-        self.is_awake = table["is_awake"] > 0
-        self.anchors, self.points, self.normals = (
-            np.pad(np.reshape(each, (-1, world.dim)), [(0, 0), (0, 3 - world.dim)])
-            for each in ([joint.anchor for joint in world.joints], contacts.point, contacts.normal)
+        snapshot, contacts = world.snapshot(), world.contacts
+        boxes = body_boxes(snapshot)
+        is_finite = boxes.half_sizes.max(axis=1, initial=0) < UNBOUNDED
+        self._edges = boxes.corners[is_finite][:, _BOX_EDGES]
+        self._is_awake = snapshot.is_awake[is_finite]
+        anchors = np.reshape([joint.anchor for joint in world.joints], (-1, world.dim))
+        self._anchors, self._points, self._normals = (
+            padded(each)[:, :3] for each in (anchors, contacts.point, contacts.normal)
         )
 
-    def items(self, camera: Camera, to_square: float, pixel: float) -> Items:
-        """`to_square` leads from a height of 2 to the overlay's units, which `pixel` is in."""
-        items = Items()
-        tips = self.points + self.normals * _NORMAL_PIXELS * pixel / to_square * camera.half_height
+    def item_list(self, camera: Camera, half_height: float, pixel: float) -> ItemList:
+        """The picture's half height, and a pixel's width, are in the overlay's units."""
+        items = ItemList()
+        tips = (
+            self._points + self._normals * _NORMAL_PIXELS * pixel / half_height * camera.half_height
+        )
 
-        def add(ends: Array, width: float, color: str) -> None:
+        def add(ends: Array, pixels: float, color: str) -> None:
             local = (ends - camera.eye) @ camera.axes.T
             depth = (
                 np.full_like(local[..., 2:], camera.distance)
@@ -41,12 +43,14 @@ class Marks:
                 else -local[..., 2:]
             )
             local, depth = (each[(depth > 0).all(axis=(1, 2))] for each in (local, depth))
-            places = local * (1, 1, 0) * (to_square * camera.distance / camera.half_height) / depth
-            items.add_simplices(CAPSULE, places, width * pixel / 2, parse_color(color))
+            projected = (
+                local * (1, 1, 0) * (half_height * camera.distance / camera.half_height) / depth
+            )
+            items.add_capsules(projected, pixels * pixel / 2, parse_color(color))
 
-        add(self.edges[~self.is_awake].reshape(-1, 2, 3), 1, _ASLEEP)
-        add(self.edges[self.is_awake].reshape(-1, 2, 3), 1, _AWAKE)
-        add(np.stack([self.points, tips], axis=1), 1.5, _CONTACT)
-        add(self.points[:, None], 5, _CONTACT)
-        add(self.anchors[:, None], 9, _JOINT)
+        add(self._edges[~self._is_awake].reshape(-1, 2, 3), 1, _ASLEEP)
+        add(self._edges[self._is_awake].reshape(-1, 2, 3), 1, _AWAKE)
+        add(np.stack([self._points, tips], axis=1), 1.5, _CONTACT)
+        add(self._points[:, None], 5, _CONTACT)
+        add(self._anchors[:, None], 9, _JOINT)
         return items

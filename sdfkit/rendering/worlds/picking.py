@@ -1,48 +1,48 @@
-"""What lies under the pointer."""
+"""Finds the particle or body under the pointer, and grabs it."""
 
 import numpy as np
 
 from ...kernels import Array
 from ...physics.api.handles import Grab
-from ...physics.storage.records import DYNAMIC
 from ...physics.world import World
 from ...query.rays import raycast
 from ..camera import Camera
+from .instances import body_boxes
 
 
 def grab_at(world: World, camera: Camera, screen: tuple[float, float], slack: float) -> Grab | None:
-    """The particle or body in front at a place in the picture. A particle may be `slack` away."""
-    dim, (right, up, back) = world.dim, camera.axes
+    """Grabs what is in front at a place in the picture. A particle may be `slack` away from it."""
+    dim, snapshot, (right, up, back) = world.dim, world.snapshot(), camera.axes
     across = (right * screen[0] + up * screen[1]) * camera.half_height
-    origin, way = (
+    origin, direction = (
         (camera.eye + across, -back)
         if camera.orthographic
         else (camera.eye, across / camera.distance - back)
     )
-    way = way / np.linalg.norm(way)
+    direction = direction / np.linalg.norm(direction)
 
-    def passing(points: Array) -> tuple[Array, Array]:
-        """How far along the ray each is, and how far off."""
-        offsets = np.pad(points, [(0, 0), (0, 3 - dim)]) - origin
-        return offsets @ way, np.linalg.norm(np.cross(offsets, way), axis=1)
+    def distance_to_ray(points: Array) -> Array:
+        return np.linalg.norm(np.cross(points - origin, direction), axis=1)
 
-    along, off = passing(world.positions)
+    along, off = (snapshot.positions - origin) @ direction, distance_to_ray(snapshot.positions)
     margin = slack * camera.half_height * (1 if camera.orthographic else along / camera.distance)
-    ranks = np.where((off <= world.radii + margin) & (along > 0), along + 3 * off, np.inf)
+    ranks = np.where((off <= snapshot.radii + margin) & (along > 0), along + 3 * off, np.inf)
     best, chosen = ranks.min(initial=np.inf), None
     if dim == 2 and best < np.inf:
-        best = -np.inf  # particles lie on top
-    table = world.engine.solids.table
-    is_near = (passing(table["position"][:, :dim])[1] <= table["reach"]) & (
-        table["kind"] == DYNAMIC
+        best = -np.inf  # particles are drawn on top
+    boxes = body_boxes(snapshot)
+    is_near = distance_to_ray(boxes.corners.mean(axis=1)) <= np.linalg.norm(
+        boxes.half_sizes, axis=1
     )
-    for body in (each for each in world.bodies if is_near[each.id]):
-        frame, params = body.frame, body.shape.field.own(world.params)
-        start = frame.inverse_transform_point(origin[:dim])
-        heading = frame.inverse_transform_direction(way[:dim])  # zero in 2D: a test of the point
-        depth = raycast(body.shape, start, heading, params=params, time=world.time).distance
-        if depth < best:
-            best, chosen = depth, body
+    for body, may_hit in zip(world.bodies, is_near & snapshot.is_dynamic, strict=True):
+        if may_hit:
+            frame, params = body.frame, body.shape.field.own(world.params)
+            start = frame.inverse_transform_point(origin[:dim])
+            # In 2D this is zero, so the ray tests whether its start is inside.
+            heading = frame.inverse_transform_direction(direction[:dim])
+            depth = raycast(body.shape, start, heading, params=params, time=world.time).distance
+            if depth < best:
+                best, chosen = depth, body
     if chosen is not None:
-        return world.grab(chosen, (origin + way * best)[:dim])
+        return world.grab(chosen, (origin + direction * best)[:dim])
     return None if best == np.inf else world.grab(int(ranks.argmin()))

@@ -1,0 +1,12 @@
+"""What the groups of `World`'s methods have in common."""
+
+from ..simulation import Simulation
+from .validation import Validator
+
+
+class WorldBase:
+    dim: int
+    _simulation: Simulation
+
+    def _validator(self, caller: str) -> Validator:
+        return Validator(caller, self.dim)

@@ -1,0 +1,60 @@
+"""The XPBD update that all constraints share (Macklin, Müller and Chentanez, 2016).
+
+A constraint C(x) = 0 has a compliance, and a damping coefficient. In a substep of length h,
+
+    alpha_tilde = compliance / h²        gamma = compliance * damping / h
+    w = ∇C M⁻¹ ∇Cᵀ                       the inverse effective mass
+
+    Δλ = (-C - alpha_tilde λ - gamma ΔC) / ((1 + gamma) w + alpha_tilde)
+    Δx = M⁻¹ ∇Cᵀ Δλ
+
+where ΔC is the change of C over the substep, and the multiplier λ is a force times h². Here the
+update is solved for the new λ + Δλ, from the value that C would have without the old λ. So a
+constraint that keeps a value between two limits lets go fully once it is inside them.
+"""
+
+from ...kernels import Vec, clamp, helper, rotation_matrix
+from ..storage.records import BodyRow, SolveMode, StepContext, inverse_inertia_at
+
+# When no time passes, a compliant constraint gets one of these as alpha_tilde / w.
+_GOAL_SOFTNESS, _IGNORED_SOFTNESS = 1e-9, 1e40
+MAX_COUNTED_SOFTNESS = 1e20  # a softer constraint does not count toward the residual
+
+
+@helper
+def alpha_tilde(compliance: float, inverse_mass: float, context: StepContext) -> float:
+    if context.mode == SolveMode.DYNAMICS:
+        return compliance / context.h**2
+    softness = _GOAL_SOFTNESS if context.mode == SolveMode.SEEK_GOALS else _IGNORED_SOFTNESS
+    return inverse_mass * softness if compliance > 0 else 0.0
+
+
+@helper
+def damping_gamma(compliance: float, damping: float, context: StepContext) -> float:
+    return compliance * damping / context.h if context.mode == SolveMode.DYNAMICS else 0.0
+
+
+@helper
+def violation(
+    value: float, change: float, low: float, high: float, applied: float, gamma: float
+) -> float:
+    """C + gamma ΔC, less `applied`, which is the w λ that the old multiplier has added to both.
+
+    The new multiplier is minus this, over (1 + gamma) w + alpha_tilde.
+    """
+    free = value - applied
+    excess = free - clamp(free, low, high)
+    return excess + gamma * (change - applied) if excess != 0 or low == high else 0.0
+
+
+@helper
+def apply_correction(body: BodyRow, linear: Vec, angular: Vec, h: float) -> None:
+    """Moves a body's predicted pose by M⁻¹ times ∇Cᵀ Δλ, and changes its velocities to match."""
+    if body.inverse_mass > 0:
+        shift, turn = linear * body.inverse_mass, body.predicted_inverse_inertia @ angular
+        body.predicted_position += shift
+        body.predicted_rotation = rotation_matrix(turn) @ body.predicted_rotation
+        body.predicted_inverse_inertia = inverse_inertia_at(body, body.predicted_rotation)
+        body.velocity += shift / h
+        # Through its local axes, or a swing would leak into the spin of a thin rod about itself.
+        body.angular_velocity += body.rotation @ (turn @ body.predicted_rotation) / h

@@ -1,0 +1,89 @@
+"""Satisfies the constraints with no time passing.
+
+Each iteration projects every constraint once, x ← x - M⁻¹ ∇Cᵀ C / w, and keeps no velocity.
+Springs, position motors and grabs are goals. First they pull as if they were rigid. Then they are
+switched off, so that the truly rigid constraints have the last word.
+"""
+
+import numpy as np
+
+from ...kernels import Array, as_floats
+from ..storage.records import BodyType, SolveMode
+from ..storage.state import SimulationState
+from .constraint_solver import ConstraintSolver
+from .integrate import predict_particles, stop_at_predicted
+from .pseudo_velocities import pseudo_velocities
+
+_MAX_ITERATIONS = 20_000
+_STALL_CHECK_INTERVAL = 16  # iterations
+_PERTURBATION = 1e-3  # as a share of a stick's length or a body's extent
+
+
+def satisfy_constraints(
+    state: SimulationState, solver: ConstraintSolver, tolerance: float, *, seek_goals: bool
+) -> float:
+    """Gives the largest error of a rigid constraint that is left."""
+    state.bodies.wake(slice(None))
+    try:
+        with pseudo_velocities(state, solver.constraints.joints):
+            if seek_goals and _iterate(state, solver, SolveMode.SEEK_GOALS, tolerance) > tolerance:
+                _perturb(state, solver)
+                _iterate(state, solver, SolveMode.SEEK_GOALS, tolerance)
+            return _iterate(state, solver, SolveMode.RIGID_ONLY, tolerance)
+    finally:
+        solver.set_mode(SolveMode.DYNAMICS)
+
+
+def measure_residual(state: SimulationState, solver: ConstraintSolver) -> float:
+    """The largest error of a rigid constraint. Measuring it moves things, so give it a copy."""
+    state.bodies.wake(slice(None))
+    solver.set_mode(SolveMode.RIGID_ONLY)
+    with pseudo_velocities(state, solver.constraints.joints):
+        return solver.project(state.particles.positions, tolerance=0.0)
+
+
+def _iterate(
+    state: SimulationState, solver: ConstraintSolver, mode: SolveMode, tolerance: float
+) -> float:
+    """Until the error is within the tolerance, or nothing moves by that much any more."""
+    particles, residual, before = state.particles, 0.0, None
+    solver.set_mode(mode)
+    for iteration in range(_MAX_ITERATIONS):
+        view = state.view
+        predict_particles(view, particles.predicted)
+        residual = solver.project(particles.predicted, tolerance)
+        if mode == SolveMode.SEEK_GOALS:
+            residual = max(residual, solver.grab_distance)
+        particles.accept_predicted()
+        stop_at_predicted(view, solver.moves_bodies)
+        if residual <= tolerance:
+            break
+        if iteration % _STALL_CHECK_INTERVAL == 0:
+            now = _configuration(state)
+            if before is not None and abs(now - before).max() < tolerance:
+                break
+            before = now
+    return residual
+
+
+def _configuration(state: SimulationState) -> Array:
+    bodies = state.bodies.table
+    parts = as_floats(state.particles.positions), bodies["position"], bodies["rotation"]
+    return np.concatenate([each.ravel() for each in parts])
+
+
+def _perturb(state: SimulationState, solver: ConstraintSolver) -> None:
+    """Leaves a singular pose: a straight arm that is pushed along itself has no side to bend to."""
+    particles, bodies, sticks = state.particles, state.bodies.table, solver.sticks.rows
+    random, dim = np.random.default_rng(0), state.dim
+    held = np.union1d(sticks["a"], sticks["b"])
+    held = held[particles.inverse_masses[held] > 0]
+    size = np.median(sticks["low"]) if len(sticks) else 0
+    shifts = random.normal(0, _PERTURBATION * size, (len(held), dim))
+    particles.coordinates(particles.positions)[held] += shifts
+    joined = np.unique(solver.constraints.joined_bodies)
+    joined = joined[bodies["type"][joined] == BodyType.DYNAMIC]
+    shifts = (
+        random.normal(0, _PERTURBATION, (len(joined), dim)) * bodies["max_extent"][joined, None]
+    )
+    bodies["position"][joined, :dim] += shifts

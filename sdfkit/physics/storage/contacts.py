@@ -1,0 +1,328 @@
+"""Contacts, in two layouts: rows for collision detection, and SIMD packs for the solver.
+
+A pack holds `WIDTH` contacts of one colour, so no two of them move the same particle or body.
+"""
+
+import math
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...kernels import (
+    WIDTH,
+    Array,
+    Float32,
+    Int32,
+    Lanes,
+    Record,
+    Rows,
+    UInt32,
+    Vec,
+    Wide,
+    WideVec,
+    allocate,
+    axis,
+    cross,
+    dot,
+    helper,
+    kernel,
+    lanes_at,
+    resized,
+    splat,
+    stack_ints,
+    unit_or_up,
+)
+from .coloring import COLORS_PER_ROUND, NO_MEMBER, claim_color, empty_masks
+from .records import BodyRow, ParticleProperties, StateView, inverse_effective_mass
+
+SAME_SURFACE = 0.98  # two normals whose cosine is above this belong to the same surface
+BOUNCE_UNKNOWN = -1.0
+
+_CONTACTS_PER_ROUND = COLORS_PER_ROUND * WIDTH
+
+
+class ContactKind(IntEnum):
+    """Says what a contact's `a` and `b` are."""
+
+    PARTICLE_PARTICLE = 0
+    BODY_PARTICLE = 1  # b may also be the first corner of a stick or a face
+    BODY_BODY = 2
+
+
+class ContactRow(Record):
+    normal: Vec  # from a to b
+    impulse: Vec  # on b, accumulated over one substep
+    a: UInt32
+    b: UInt32
+    separation: float  # negative while they overlap
+    normal_mass: float  # the effective mass along the normal; 0 switches the contact off
+    bounce_speed: float  # at which they part if they touch, or BOUNCE_UNKNOWN
+    initial_penetration: float  # an overlap that came from placement, and gives no speed
+    friction: Float32
+    static_friction: Float32
+
+
+class ContactAnchors(Record):
+    """What else a contact needs if it has a body."""
+
+    arm_a: Vec  # from the centre of mass to the contact point
+    arm_b: Vec  # zero for BODY_PARTICLE
+    barycentric: Vec  # for BODY_PARTICLE: of the contact point, in the corners b, second and third
+    surface_velocity: Vec  # tangential, of b relative to a
+    tangent_coupling: Vec  # the sliding velocity that a unit impulse along the normal causes
+    tangent_mass: float
+    rolling_arm: Float32  # for BODY_BODY: the most rolling torque for each unit of normal force
+    second: Int32  # for a lone particle, both are b again
+    third: Int32
+
+
+class ContactPack(Record):
+    """`ContactRow`s, one in each lane. Spare lanes repeat another, which is harmless."""
+
+    a: Lanes
+    b: Lanes
+    normal: WideVec
+    impulse: WideVec
+    separation: Wide
+    initial_penetration: Wide
+    normal_mass: Wide
+    friction: Wide
+    static_friction: Wide
+    bounce_speed: Wide
+
+
+class AnchorPack(Record):
+    """The `ContactAnchors` of a pack."""
+
+    arm_a: WideVec
+    arm_b: WideVec
+    tangent_coupling: WideVec
+    tangent_mass: Wide
+    surface_velocity: WideVec
+    rolling_arm: Wide
+    barycentric: WideVec
+    second: Lanes
+    third: Lanes
+
+
+class ContactList(NamedTuple):
+    contacts: Rows[ContactRow]
+    anchors: Rows[ContactAnchors]
+    indices: Rows[UInt32]  # the contacts that are meant
+    kind: int
+
+
+class ContactBatch(NamedTuple):
+    packs: Rows[ContactPack]
+    anchors: Rows[AnchorPack]
+    kind: int
+
+
+class ContactPool:
+    """The contacts of one kind.
+
+    Collision detection writes `contacts` and `anchors`, lists the active ones through `rows`, and
+    calls `pack`. The solver then works on `batch`, until `unpack` copies its results back.
+    """
+
+    def __init__(self, kind: ContactKind) -> None:
+        self.kind, self._has_anchors = int(kind), kind != ContactKind.PARTICLE_PARTICLE
+        self.contacts, self.anchors = allocate(ContactRow, 0), allocate(ContactAnchors, 0)
+        self.active = np.zeros(0, UInt32)  # room for the indices of the active contacts
+        self._packs, self._anchor_packs = allocate(ContactPack, 0), allocate(AnchorPack, 0)
+        self._lanes = np.zeros(0, UInt32)  # the contact in each lane of each pack
+        self._set_pack_count(0)
+
+    def _set_pack_count(self, count: int) -> None:
+        self.pack_count, self.packs = count, self._packs[:count]
+        self.batch = ContactBatch(self.packs, self._anchor_packs, self.kind)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy of a view would no longer be one."""
+        return {**vars(self), "packs": None, "batch": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._set_pack_count(self.pack_count)
+
+    @property
+    def rows(self) -> ContactList:
+        return self._list(self.active)
+
+    @property
+    def lanes(self) -> Array:
+        """The index of the contact in each lane of each pack."""
+        return self._lanes[: self.pack_count * WIDTH]
+
+    def _list(self, indices: Array) -> ContactList:
+        return ContactList(self.contacts, self.anchors, indices, self.kind)
+
+    def reserve(self, count: int) -> None:
+        if count > len(self.contacts):
+            count = max(count, len(self.contacts) * 9 // 8)
+            self.contacts, self.active = resized(self.contacts, count), np.zeros(count, UInt32)
+            if self._has_anchors:
+                self.anchors = resized(self.anchors, count)
+
+    def pack(self, count: int, view: StateView, *, append: bool = False) -> None:
+        """Packs the first `count` contacts of `active`, in place of the old packs or after them."""
+        first = self.pack_count if append else 0
+        if not count:
+            if not append:
+                self.clear()
+            return
+        listed, members = self._list(self.active[:count]), len(view.positions) + len(view.bodies)
+        while (filled := _assign_lanes(listed, self._lanes, view, empty_masks(members))) < 0:
+            self._lanes = np.zeros(max(2 * len(self._lanes), count + 64 * WIDTH), UInt32)
+        total = first + filled // WIDTH
+        if total > len(self._packs):
+            self._packs = resized(self._packs[:first], total * 9 // 8)
+            self._anchor_packs = allocate(AnchorPack, len(self._packs) * self._has_anchors)
+        self._set_pack_count(total)
+        added = ContactBatch(self._packs[first:], self._anchor_packs, self.kind)
+        _pack(self._list(self._lanes[:filled]), added, np.arange(filled // WIDTH))
+
+    def repack(self, packs: Array) -> None:
+        """Refreshes these packs from their contacts."""
+        _pack(self._list(self.lanes), self.batch, packs)
+
+    def unpack(self, packs: Array | None = None) -> None:
+        """Copies what the solver has changed back to the contacts, from these packs or from all."""
+        if self.pack_count:
+            packs = np.arange(self.pack_count) if packs is None else packs
+            _unpack(self._list(self.lanes), self.batch, packs)
+
+    def clear(self) -> None:
+        """Drops the packs."""
+        if self.pack_count:
+            self._set_pack_count(0)
+
+    def clear_and_grow(self) -> None:
+        """Drops the packs. If they were nearly full it grows now, while there is none to copy."""
+        count = self.pack_count
+        if count > 0.9 * len(self._packs):
+            self._packs = allocate(ContactPack, 0)
+            self._set_pack_count(0)  # frees the old packs before the new ones are made
+            self._packs = allocate(ContactPack, count * 6 // 5)
+        self.clear()
+
+
+@helper
+def init_contact(
+    contact: ContactRow, a: BodyRow | ParticleProperties, b: BodyRow | ParticleProperties
+) -> None:
+    """Clears the contact, and mixes the friction and the restitution of its two surfaces."""
+    contact.impulse, contact.initial_penetration = splat(0), 0
+    contact.bounce_speed = BOUNCE_UNKNOWN if max(a.restitution, b.restitution) > 0 else 0
+    contact.friction = math.sqrt(a.friction * b.friction)
+    contact.static_friction = math.sqrt(a.static_friction * b.static_friction)
+
+
+@helper
+def prepare_contact(
+    contact: ContactRow, anchors: ContactAnchors, a: BodyRow, b: BodyRow, particle_term: float
+) -> None:
+    """Computes the effective masses. For particles, b is the ground.
+
+    `particle_term` is then their inverse mass, and else 0. Friction uses one mass for all
+    directions: the smaller of those along two tangents.
+    """
+    normal, arm_a, arm_b = contact.normal, anchors.arm_a, anchors.arm_b
+    along_normal = (
+        particle_term
+        + inverse_effective_mass(a, arm_a, normal)
+        + inverse_effective_mass(b, arm_b, normal)
+    )
+    along_tangent = along_normal
+    if a.inverse_mass + b.inverse_mass > 0:
+        u = unit_or_up(cross(normal, axis(2) if abs(normal[2]) < 0.9 else axis(0)))
+        v = cross(normal, u)
+        along_tangent = particle_term + max(
+            inverse_effective_mass(a, arm_a, u) + inverse_effective_mass(b, arm_b, u),
+            inverse_effective_mass(a, arm_a, v) + inverse_effective_mass(b, arm_b, v),
+        )
+    contact.normal_mass = 1 / along_normal if along_normal > 0 else 0.0
+    anchors.tangent_mass = 1 / along_tangent if along_normal > 0 else 0.0
+    coupling = cross(a.inverse_inertia @ cross(arm_a, normal), arm_a)
+    coupling += cross(b.inverse_inertia @ cross(arm_b, normal), arm_b)
+    anchors.tangent_coupling = tangential(coupling, normal)
+    surface_velocity = b.rotation @ b.surface_velocity - a.rotation @ a.surface_velocity
+    anchors.surface_velocity = tangential(surface_velocity, normal)
+
+
+@helper
+def tangential(v: Vec, normal: Vec) -> Vec:
+    """The part of v across a unit normal."""
+    return v - normal * dot(v, normal)
+
+
+@kernel
+def _assign_lanes(rows: ContactList, lanes: Rows[UInt32], view: StateView, masks: Rows[int]) -> int:
+    """Colours the contacts, with one pack for each colour. Gives how many lanes that fills.
+
+    It gives -1 if `lanes` is too short. In `masks`, bodies are numbered after the particles.
+    """
+    colored, sizes = stack_ints(_CONTACTS_PER_ROUND), stack_ints(COLORS_PER_ROUND)
+    members, first_body = stack_ints(4), len(view.inverse_masses)
+    done = filled = round = 0
+    while done < len(rows.indices) and filled + _CONTACTS_PER_ROUND <= len(lanes):
+        round, full = round + 1, 0
+        for color in range(COLORS_PER_ROUND):
+            sizes[color] = 0
+        while done < len(rows.indices):
+            index, count = rows.indices[done], 2
+            a, b = rows.contacts[index].a, rows.contacts[index].b
+            members[0], members[1] = a, b
+            if rows.kind != ContactKind.PARTICLE_PARTICLE:
+                members[0] = first_body + a if view.bodies[a].inverse_mass > 0 else NO_MEMBER
+            if rows.kind == ContactKind.BODY_BODY:
+                members[1] = first_body + b if view.bodies[b].inverse_mass > 0 else NO_MEMBER
+            elif rows.kind == ContactKind.BODY_PARTICLE:
+                anchors = rows.anchors[index]
+                members[2], members[3], count = anchors.second, anchors.third, 4
+            color = claim_color(masks, members[:count], round, full)
+            if color < 0:
+                break
+            colored[color * WIDTH + sizes[color]], done = index, done + 1
+            sizes[color] += 1
+            full |= (sizes[color] == WIDTH) << color
+        for color in range(COLORS_PER_ROUND):
+            for lane in range(WIDTH if sizes[color] else 0):
+                lanes[filled] = colored[color * WIDTH + min(lane, sizes[color] - 1)]
+                filled += 1
+    return filled if done == len(rows.indices) else -1
+
+
+@kernel
+def _pack(rows: ContactList, batch: ContactBatch, packs: Rows[int]) -> None:
+    for k in packs:
+        lanes, pack = lanes_at(rows.indices, k * WIDTH), batch.packs[k]
+        contacts = rows.contacts[lanes]
+        pack.a, pack.b = contacts.a, contacts.b
+        pack.normal, pack.impulse = contacts.normal, contacts.impulse
+        pack.separation = contacts.separation
+        pack.initial_penetration = contacts.initial_penetration
+        pack.normal_mass, pack.bounce_speed = contacts.normal_mass, contacts.bounce_speed
+        pack.friction, pack.static_friction = contacts.friction, contacts.static_friction
+        if rows.kind == ContactKind.PARTICLE_PARTICLE:
+            continue
+        anchors, packed = rows.anchors[lanes], batch.anchors[k]
+        packed.arm_a, packed.surface_velocity = anchors.arm_a, anchors.surface_velocity
+        packed.tangent_coupling = anchors.tangent_coupling
+        packed.tangent_mass = anchors.tangent_mass
+        if rows.kind == ContactKind.BODY_BODY:
+            packed.arm_b, packed.rolling_arm = anchors.arm_b, anchors.rolling_arm
+        else:
+            packed.barycentric = anchors.barycentric
+            packed.second, packed.third = anchors.second, anchors.third
+
+
+@kernel
+def _unpack(rows: ContactList, batch: ContactBatch, packs: Rows[int]) -> None:
+    for k in packs:
+        contacts, pack = rows.contacts[lanes_at(rows.indices, k * WIDTH)], batch.packs[k]
+        contacts.impulse = pack.impulse
+        contacts.separation = pack.separation
+        contacts.initial_penetration = pack.initial_penetration
+        contacts.bounce_speed = pack.bounce_speed

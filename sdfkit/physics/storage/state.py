@@ -1,0 +1,26 @@
+"""`SimulationState`: what every stage of a step reads and writes."""
+
+from ...kernels import allocate
+from .bodies import Bodies
+from .particles import Particles
+from .records import StateView, StepContext
+
+
+class SimulationState:
+    def __init__(self, dim: int) -> None:
+        self.dim, self.particles, self.bodies = dim, Particles(dim), Bodies(dim)
+        self.context = allocate(StepContext, 1)
+
+    @property
+    def view(self) -> StateView:
+        """For kernels. It is out of date once particles have moved, or anything was added."""
+        particles = self.particles
+        return StateView(
+            particles.positions,
+            particles.velocities,
+            particles.inverse_masses,
+            particles.radii,
+            particles.properties,
+            self.bodies.table,
+            self.context,
+        )
