@@ -6,7 +6,7 @@ import numpy as np
 
 import sdfkit as sk
 from sdfkit.gl.context import with_context
-from sdfkit.rendering.targets import COVER_SCREEN
+from sdfkit.rendering.targets import FULLSCREEN_TRIANGLE
 
 SIZE, EYE, FOV = (960, 540), (0.3, 0.4, 3.2), math.radians(53)
 STEPS, TOLERANCE, FAR = 128, 1e-3, 8.0
@@ -35,7 +35,7 @@ def directions():
 def tracer(shape):
     def build(context):
         source = "#version 330 core\n" + sk.to_glsl(shape) + _MAIN
-        program = context.program(vertex_shader=COVER_SCREEN, fragment_shader=source)
+        program = context.program(vertex_shader=FULLSCREEN_TRIANGLE, fragment_shader=source)
         target = context.framebuffer(context.renderbuffer(SIZE, 1, dtype="f4"))
         return target, context.vertex_array(program, [])
 

@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 import sdfkit as sk
 from sdfkit.backends.arguments import read_argument
+from sdfkit.lang.hints import Family
 
 from . import under_jax
 from .timing import compare, duration, row, side_by_side
@@ -24,10 +25,12 @@ def arguments(formula):
     random, given, varying = np.random.default_rng(0), {}, []
     for index, (name, hint, *_) in enumerate(formula.evaluator.function.parameters):
         is_setting = (
-            hint.family == "rows" or hint.least or (index and formula.__name__.startswith("sd_"))
+            hint.family == Family.ROWS
+            or hint.least
+            or (index and formula.__name__.startswith("sd_"))
         )
-        shape = {"vector": (3,), "matrix": (3, 3)}.get(hint.family, hint.type.shape)
-        leading = (6,) if hint.family == "rows" else () if is_setting else (COUNT,)
+        shape = {Family.VECTOR: (3,), Family.MATRIX: (3, 3)}.get(hint.family, hint.type.shape)
+        leading = (6,) if hint.family == Family.ROWS else () if is_setting else (COUNT,)
         values = np.asarray(random.uniform(0.05 if hint.least == 0 else -0.7, 0.7, leading + shape))
         if hint.type.kind in ("int", "uint"):
             values = np.full_like(values, 5) if is_setting else abs(values) * 1e6

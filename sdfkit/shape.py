@@ -5,7 +5,6 @@ The methods that convert a shape import `convert` when they are called, because 
 
 from collections.abc import Sequence
 from functools import cached_property
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
@@ -53,12 +52,12 @@ class Shape:
     array of them, or a formula's symbolic point, and answer in kind.
     """
 
-    def __init__(self, node: Node) -> None:
-        self.node = node
+    def __init__(self, node: Node, *, is_pruned: bool = True) -> None:
+        self.node, self._is_pruned = node, is_pruned
 
     @cached_property
     def field(self) -> Field:
-        return Field(self.node)
+        return Field(self.node) if self._is_pruned else Field(self.node, many_parts=None)
 
     @property
     def dim(self) -> int:
@@ -441,7 +440,9 @@ class Shape:
         return describe_tree(self.node)
 
     def _repr_png_(self) -> bytes:
-        return import_module("sdfkit.rendering.image").preview(self)  # a layer above this one
+        from .rendering.image import preview  # the one import that points up the layers
+
+        return preview(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Listed from the leaves up, so that pickle never has to go deep.

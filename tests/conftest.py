@@ -43,7 +43,7 @@ def route(request):
 
 
 @pytest.fixture(params=["native", "gl"])
-def painter(request):
+def render_backend(request):
     return _with_gl_if_named(request)
 
 

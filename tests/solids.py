@@ -876,5 +876,5 @@ def voxels(random, shape, inside):
 def contours(random):
     centers = spots(random, 2, 2)
     squares = [at + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.6 for at in centers]
-    shape = sk.Shape(regions.filled("contours", [regions.Path([each]) for each in squares]))
+    shape = sk.Shape(regions.filled("contours", [regions.FillPath([each]) for each in squares]))
     return shape, lambda p: (abs(p[:, None] - centers) < 0.6).all(axis=2).any(axis=1)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..convert.mesh import STL_FACE, STL_HEADER, format_of, writable_format as writable_format
+from ..convert.mesh import STL_FACE, STL_HEADER, format_of
 from ..kernels import Array
 from ..support.files import PathLike, extra, reading
 

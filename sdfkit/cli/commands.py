@@ -108,7 +108,7 @@ def mesh(
     scheduler: Scheduler = None,
 ) -> None:
     """Write a shape as a mesh (.stl .obj .ply .glb), an outline (.svg) or a texture (.png .npy)."""
-    from ..assets.meshes import writable_format
+    from ..convert.mesh import writable_format
 
     suffix, subject = output.suffix.lower(), scene_files.load(scene_files.locate(scene))
     if isinstance(subject, sk.Shader) or not (shapes := as_scene(subject).shapes):

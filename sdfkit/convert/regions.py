@@ -51,9 +51,6 @@ class FillPath(NamedTuple):
     is_even_odd: bool = False  # the fill rule; otherwise it is nonzero
 
 
-Path = FillPath
-
-
 def filled(owner: str, paths: Sequence[FillPath]) -> Contours:
     """The signed distance to the union of the paths."""
     paths = [path for path in paths if path.loops]

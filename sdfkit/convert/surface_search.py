@@ -9,10 +9,10 @@ from ..fields.analysis.closest_point import nearest
 from ..fields.analysis.normals import linearization
 from ..fields.analysis.subdivide import subdivide
 from ..fields.analysis.tight_bounds import hull_points
-from ..fields.box import Box, Vector
+from ..fields.box import Box
 from ..fields.field import Field
 from ..formula import Formula
-from ..lang.aliases import IntArray
+from ..lang.aliases import FloatArray, IntArray
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Vec
 from ..lang.inputs import Settings
@@ -37,8 +37,8 @@ class EmptyShapeError(ValueError):
 class SurfaceSamples(NamedTuple):
     box: Box  # tight around the shape
     size: float  # the shape's longest side, as nearly as the points tell
-    points: Vector  # on the surface
-    normals: Vector
+    points: FloatArray  # on the surface
+    normals: FloatArray
 
 
 def sample_surface(owner: str, field: Field, settings: Settings) -> SurfaceSamples:
@@ -95,7 +95,7 @@ def resolution_for(
 
 
 def cells_near(
-    field: Field, settings: Settings, lo: Vector, side: float, counts: IntArray
+    field: Field, settings: Settings, lo: FloatArray, side: float, counts: IntArray
 ) -> IntArray:
     """The indices of the cubes that the surface may cross, in a grid of `counts` from `lo`."""
     levels = int(max(counts) - 1).bit_length()

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from ..lang.aliases import FloatArray
 from ..lang.inputs import Input, Params, Settings, check_settings, fingerprint, params_by_name
 from ..lang.scope import untraced
 from ..support.memo import Latest
 from .arguments import Expressions, is_fixed, precomputed
-from .box import FAR, Box, Vector
+from .box import FAR, Box
 from .node import Node, bottom_up, walk
 
 
@@ -27,7 +28,7 @@ class TreeBounds:
 
     @cached_property
     def _expressions(self) -> Expressions:
-        nodes = self.nodes if self.root.is_live else []
+        nodes = self.nodes if self.root.depends_on_params else []
         return Expressions(each for node in nodes for each in node.arguments)
 
     @cached_property
@@ -88,6 +89,6 @@ def corners_of(node: Node) -> tuple[Any, Any]:
     return lo, hi
 
 
-def _corner(tree: TreeBounds, end: str, settings: Settings) -> Vector:
+def _corner(tree: TreeBounds, end: str, settings: Settings) -> FloatArray:
     box = tree.bounds(settings)
     return np.zeros(tree.dim) if box.is_empty else np.clip(getattr(box, end), -FAR, FAR)

@@ -7,30 +7,28 @@ from numpy.typing import ArrayLike
 
 from ..lang.aliases import FloatArray
 
-Vector = FloatArray
-
 FAR = 1e10  # stands for infinity in formulas, and its square still fits in float32
 
 
 class Box:
-    """An axis-aligned box from `lo` to `hi`, cut to a ball of radius `reach` about its centre.
+    """An axis-aligned box from `lo` to `hi`, cut to a ball of `ball_radius` about its centre.
 
     The ball keeps the box from growing at every rotation. An empty box runs from inf to -inf.
     """
 
-    __slots__ = ("hi", "lo", "reach")
+    __slots__ = ("ball_radius", "hi", "lo")
 
-    def __init__(self, lo: ArrayLike, hi: ArrayLike, reach: float = np.inf) -> None:
-        self.lo: Vector = np.asarray(lo, float)
-        self.hi: Vector = np.asarray(hi, float)
-        self.reach = reach
+    def __init__(self, lo: ArrayLike, hi: ArrayLike, ball_radius: float = np.inf) -> None:
+        self.lo: FloatArray = np.asarray(lo, float)
+        self.hi: FloatArray = np.asarray(hi, float)
+        self.ball_radius = ball_radius
         if self.is_empty:
             self.lo, self.hi = np.full_like(self.lo, np.inf), np.full_like(self.lo, -np.inf)
 
     @classmethod
-    def centered(cls, half_size: ArrayLike, reach: float = np.inf) -> "Box":
+    def centered(cls, half_size: ArrayLike, ball_radius: float = np.inf) -> "Box":
         half = np.asarray(half_size, float)
-        return cls(-half, half, reach)
+        return cls(-half, half, ball_radius)
 
     @classmethod
     def ball(cls, radius: float, dim: int) -> "Box":
@@ -45,7 +43,7 @@ class Box:
         return cls.ball(-np.inf, dim)
 
     @classmethod
-    def around(cls, *points: Vector) -> "Box":
+    def around(cls, *points: FloatArray) -> "Box":
         return cls(np.min(points, axis=0), np.max(points, axis=0))
 
     @classmethod
@@ -65,19 +63,19 @@ class Box:
         return bool(np.isfinite(self.hi - self.lo).all())
 
     @property
-    def center(self) -> Vector:
+    def center(self) -> FloatArray:
         return (self.lo + self.hi) / 2
 
     @property
     def radius(self) -> float:
         """The radius of a bounding sphere about the centre."""
-        return min(self.reach, float(np.linalg.norm(self.hi - self.lo)) / 2)
+        return min(self.ball_radius, float(np.linalg.norm(self.hi - self.lo)) / 2)
 
     def padded(self, margin: float) -> "Box":
-        return Box(self.lo - margin, self.hi + margin, self.reach + margin)
+        return Box(self.lo - margin, self.hi + margin, self.ball_radius + margin)
 
-    def shifted(self, offset: Vector) -> "Box":
-        return Box(self.lo + offset, self.hi + offset, self.reach)
+    def shifted(self, offset: FloatArray) -> "Box":
+        return Box(self.lo + offset, self.hi + offset, self.ball_radius)
 
     def transformed(self, matrix: FloatArray, stretch: float = 1.0) -> "Box":
         """A box around this one's image under a matrix whose norm is at most `stretch`."""
@@ -88,7 +86,9 @@ class Box:
         image = Box(ends.min(axis=0).sum(axis=1), ends.max(axis=0).sum(axis=1))
         if not self.is_finite:
             return image
-        reach, middle = self.radius * stretch, image.center
+        ball_radius, middle = self.radius * stretch, image.center
         return Box(
-            np.maximum(image.lo, middle - reach), np.minimum(image.hi, middle + reach), reach
+            np.maximum(image.lo, middle - ball_radius),
+            np.minimum(image.hi, middle + ball_radius),
+            ball_radius,
         )

@@ -60,7 +60,7 @@ class Field(TreeBounds, Memoizing):
     def material(self) -> Formula[..., Material]:
         def scene_material(p: Vec) -> Material:
             """The sRGB colour, and the roughness, metal and emission, of the surface near p."""
-            _, color, finish = self._sampler(painted=True)(self.root, p)
+            _, color, finish = self._sampler(with_materials=True)(self.root, p)
             return Material(
                 DEFAULT_COLOR if color is None else color,
                 DEFAULT_FINISH if finish is None else finish,
@@ -72,7 +72,7 @@ class Field(TreeBounds, Memoizing):
     def color(self) -> Formula[..., Any]:
         def scene_color(p: Vec) -> Vec3:
             """The sRGB colour of the surface near p."""
-            color = self._sampler(painted=True)(self.root, p).color
+            color = self._sampler(with_materials=True)(self.root, p).color
             return DEFAULT_COLOR if color is None else color
 
         return self.formula(scene_color)

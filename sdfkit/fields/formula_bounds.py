@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..formula import Formula, define
+from ..lang.aliases import FloatArray
 from ..lang.derivative import value_and_gradient
 from ..lang.flatten import flatten
 from ..lang.function import call
@@ -20,7 +21,7 @@ from ..lang.interval import value_range
 from ..lang.opcodes import Op
 from ..math.vectors import length
 from ..support.memo import Latest
-from .box import Box, Vector
+from .box import Box
 from .pruning.user_formula import MinMaxTree
 
 _INFINITE = 1e9  # a shape that reaches this coordinate counts as unbounded
@@ -108,7 +109,7 @@ class FormulaAnalysis:
                 break
         return Box(np.where(lo > -_INFINITE, lo, -np.inf), np.where(hi < _INFINITE, hi, np.inf))
 
-    def samples(self, region: Box, settings: Settings) -> tuple[Vector, Vector]:
+    def samples(self, region: Box, settings: Settings) -> tuple[FloatArray, FloatArray]:
         """The formula's finite values and slopes at seeded random points of a finite box."""
         fractions = np.random.default_rng(0).random((_SAMPLES, self.dim))
         values, slopes = self._value_and_slope(
@@ -118,7 +119,7 @@ class FormulaAnalysis:
         return values[is_finite], slopes[is_finite]
 
 
-def _cell_edges(lo: float, hi: float, count: int) -> Vector:
+def _cell_edges(lo: float, hi: float, count: int) -> FloatArray:
     """Cuts a range into cells that are finest at its finite ends, or around 0 if it has none."""
     if lo > -_INFINITE and hi < _INFINITE:
         inner = lo + (hi - lo) * (1 - np.cos(np.linspace(0, np.pi, count + 1)[1:-1])) / 2

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..lang.aliases import IntArray
+from ..lang.aliases import FloatArray, IntArray
 from ..lang.hints import Int, Vec
 from ..lang.scope import untraced
 from ..math.elementary import clamp
-from .box import Vector
 
 _PADDING = 2  # cells between the shape's box and the edge of the core
 # Shifts in cells, so that no lattice plane falls on a flat face at a round coordinate.
@@ -23,13 +22,13 @@ class Lattice(NamedTuple):
     large distance.
     """
 
-    lo: Vector  # the core's lowest corner
-    step: Vector  # the size of a core cell
+    lo: FloatArray  # the core's lowest corner
+    step: FloatArray  # the size of a core cell
     cells: IntArray  # along each axis of the uniform core
     margin: int
 
     @classmethod
-    def around(cls, lo: Vector, hi: Vector, resolution: float) -> "Lattice":
+    def around(cls, lo: FloatArray, hi: FloatArray, resolution: float) -> "Lattice":
         """A lattice of cubes around a box, with `resolution` cells along its longest side."""
         step = (hi - lo).max() / resolution
         start = lo - step * (_PADDING + _JITTER[: len(lo)])
@@ -47,7 +46,7 @@ class Lattice(NamedTuple):
         return tuple((self.cells + 1 + 2 * self.rim).tolist())
 
     @property
-    def axes(self) -> list[Vector]:
+    def axes(self) -> list[FloatArray]:
         """The coordinates of the points along each axis."""
         with untraced():
             points = self.point_at(

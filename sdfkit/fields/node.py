@@ -50,7 +50,9 @@ class Node(Memoizing):
     best_quality: Quality = "exact"  # the node's quality when all of its children are exact
     preserves_convexity = False  # whether the node is convex whenever its child is
     user_argument_count: int | None = None  # how many leading arguments the user gave; None is all
-    tables: Container[int] = ()  # the indices of the arguments that are tables, and not vectors
+    table_arguments: Container[
+        int
+    ] = ()  # the indices of the arguments that are tables, and not vectors
     has_color = False  # whether this node or one below it sets a colour
     has_finish = False  # whether this node or one below it sets roughness, metal and emission
     is_flattenable = False  # whether a pruning tape absorbs the node, or treats it as a leaf
@@ -62,7 +64,7 @@ class Node(Memoizing):
     is_convex: bool
     size: int  # the nodes of its tree, counting each use of a shared one
     parts: int  # the leaves that its pruning tape would have
-    is_live: bool  # whether its tree depends on a Param or on the time
+    depends_on_params: bool  # whether its tree depends on a Param or on the time
 
     sample: Callable[..., Sample | Sampling]
     bounds: Callable[..., Box | Bounding]
@@ -74,7 +76,9 @@ class Node(Memoizing):
             raise ValueError(
                 f"a shape has at most {MAX_NODES:,} nodes, counting each use of a part"
             )
-        self.is_live = not all(map(is_fixed, arguments)) or any(c.is_live for c in children)
+        self.depends_on_params = not all(map(is_fixed, arguments)) or any(
+            c.depends_on_params for c in children
+        )
         self.parts = sum(child.parts for child in children) if self.is_flattenable else 1
         if children:
             self.dim = children[0].dim
@@ -92,13 +96,16 @@ class Node(Memoizing):
         return self.children[0]
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         """A key for its code: nodes with equal keys differ only in arguments and children."""
         return type(self)
 
     @property
     def types(self) -> list[Type]:
-        return [type_of(each, index in self.tables) for index, each in enumerate(self.arguments)]
+        return [
+            type_of(each, index in self.table_arguments)
+            for index, each in enumerate(self.arguments)
+        ]
 
     def interval(self, sampler: "Sampler", center: Vec, half: Vec) -> Vec2:
         """Bounds on the field in a box, for pruning.

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from ..lang.aliases import FloatArray
 from ..lang.control import loop
 from ..lang.hints import Int, Vec
 from ..lang.scope import untraced
 from ..lang.value import Value
 from .arguments import is_fixed, symbolic
-from .box import Vector
 from .node import Node, Sample, Sampling, walk
 from .nodes.placement import AffineNode
 from .nodes.surface import Paint
@@ -20,7 +20,7 @@ NOWHERE = 1e18  # the distance to nothing: finite, so that it can be blended and
 
 
 class Sampler:
-    """With `painted` it gives materials too. With `safe_steps` it gives a ray's step length.
+    """With `with_materials` it gives materials too. With `safe_steps` it gives a ray's step length.
 
     `prune` is offered each node, and may return its sample. Without it, every node is written out.
     """
@@ -28,17 +28,17 @@ class Sampler:
     def __init__(
         self,
         *,
-        painted: bool = False,
+        with_materials: bool = False,
         safe_steps: bool = False,
         prune: Callable[["Sampler", Node, Vec], Sample | None] | None = None,
     ) -> None:
-        self.painted, self.safe_steps, self.prune = painted, safe_steps, prune
+        self.with_materials, self.safe_steps, self.prune = with_materials, safe_steps, prune
 
     def __call__(self, root: Node, p: Vec) -> Sample:
         return walk(self._visit, root, p)
 
     def _visit(self, node: Node, p: Vec) -> Any:
-        while isinstance(node, Paint) and not self.painted:
+        while isinstance(node, Paint) and not self.with_materials:
             node = node.child
         if fused := _fused_transforms(node):
             return self._sample_transformed(p, *fused)
@@ -46,12 +46,17 @@ class Sampler:
             return sample
         return node.sample_with(self, p, *self.arguments(node))
 
-    def _sample_transformed(self, p: Vec, below: Node, matrix: Vector, scale: float) -> Sampling:
+    def _sample_transformed(
+        self, p: Vec, below: Node, matrix: FloatArray, scale: float
+    ) -> Sampling:
         inner = yield below, matrix[:-1, :-1] @ p + matrix[:-1, -1]
         return inner.with_distance(inner.distance * scale)
 
     def arguments(self, node: Node) -> list[Value]:
-        return [symbolic(each, is_table=i in node.tables) for i, each in enumerate(node.arguments)]
+        return [
+            symbolic(each, is_table=i in node.table_arguments)
+            for i, each in enumerate(node.arguments)
+        ]
 
     def fold(
         self, node: Node, count: Int, step: Callable[..., tuple[Any, ...]], *extra: Any
@@ -60,7 +65,11 @@ class Sampler:
 
         Each iteration is `total, *extra = step(i, total, *extra)`, where `total` is a Sample.
         """
-        present = (True, self.painted and node.has_color, self.painted and node.has_finish)
+        present = (
+            True,
+            self.with_materials and node.has_color,
+            self.with_materials and node.has_finish,
+        )
 
         def packed(sample: Sample) -> list[Any]:
             return [part for part, is_present in zip(sample, present, strict=True) if is_present]
@@ -79,7 +88,7 @@ class Sampler:
         return unpacked(final if isinstance(final, tuple) else (final,))[0]
 
 
-def _fused_transforms(node: Node) -> tuple[Node, Vector, float] | None:
+def _fused_transforms(node: Node) -> tuple[Node, FloatArray, float] | None:
     """The node below a long chain of fixed transforms, with the chain's matrix and scale."""
     chain = []
     while isinstance(node, AffineNode) and is_fixed(node.arguments[0]):

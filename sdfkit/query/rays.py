@@ -98,9 +98,9 @@ def _formula(field: Field, skips: bool) -> Formula[..., RayHit]:
 
         def refine() -> tuple[Float, Vec]:
             """One Newton step closes the gap that the tolerance left."""
-            gap, normal, slope = field.derived(linearization)(origins + direction * ray.along)
+            gap, normal, slope = field.derived(linearization)(origins + direction * ray.distance)
             approach = maximum(-dot(normal, direction) * slope, 0.01)
-            return clamp(ray.along + gap / approach, 0, max_distance), normal
+            return clamp(ray.distance + gap / approach, 0, max_distance), normal
 
         distance, normal = branch(ray.hit, refine, 0, as_value((0,) * field.dim))
         position = origins + direction * distance

@@ -4,14 +4,16 @@ A field that never overstates the distance proves a ball around each point to be
 step forward by the field's value.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ..fields.analysis.coarse_grid import CoarseGrid
-from ..fields.box import FAR, Box, Vector
+from ..fields.box import FAR, Box
 from ..fields.field import Field
 from ..formula import Formula, function
+from ..lang.aliases import FloatArray
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Vec
 from ..math.elementary import maximum, minimum, to_int, where
@@ -25,12 +27,12 @@ class Span(NamedTuple):
 
 class March(NamedTuple):
     hit: Bool
-    along: Float  # the distance along the ray at which it stopped
+    distance: Float  # along the ray, at which it stopped
     steps: Int
     gave_up: Bool  # it ran out of steps, which happens only close to a surface
 
 
-def corners(box: Box, margin: float) -> tuple[Vector, Vector]:
+def corners(box: Box, margin: float) -> tuple[FloatArray, FloatArray]:
     """A box for `box_span`: finite, and a little larger so that rounding cannot lose a hit."""
     lo, hi = np.clip([box.lo, box.hi], -FAR, FAR)
     return lo - margin - abs(lo) * 1e-6, hi + margin + abs(hi) * 1e-6
@@ -45,11 +47,47 @@ def box_span(origin: Vec, direction: Vec, lo: Vec, hi: Vec) -> Span:
     return Span(maximum(max_component(enters), 0), minimum(min_component(leaves), FAR))
 
 
-def tracer(field: Field, skips: bool) -> Formula[..., March]:
-    """The field's sphere tracer. With `skips`, a coarse grid takes rays through empty space.
+def sphere_trace(
+    distance: Callable[[Vec], Float],
+    origin: Vec,
+    direction: Vec,
+    near: Float,
+    far: Float,
+    tolerance: Float,
+    spread: Float,
+    max_steps: Int,
+    *,
+    safe_step: Callable[[Vec], Float] | None = None,
+    coarse: CoarseGrid | None = None,
+) -> March:
+    """Steps along a unit direction until the distance is within tolerance + spread * t.
 
-    Those skips do not count as steps.
+    `safe_step` is for fields that may overstate. A `coarse` grid takes the ray through empty
+    space, and those skips do not count as steps.
     """
+    margin = tolerance + spread * near
+
+    def advance(i: Int, t: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
+        point = origin + direction * t
+        gap = stride = distance(point)
+        if safe_step:
+            stride = where(gap > 0, safe_step(point), gap)
+            gap, stride = maximum(gap, stride), maximum(stride, tolerance)
+        following = t + stride
+        touches = (gap <= tolerance + spread * t) | (following <= t)
+        if coarse:
+            following = coarse.skip(origin, direction, following, where(touches, -1, far), margin)
+        return where(touches, t, following), touches, i + 1
+
+    start = coarse.skip(origin, direction, near, far, margin) if coarse else near
+    t, hit, steps = loop(
+        max_steps, advance, start, False, to_int(0), until=lambda t, hit, _: hit | ~(t <= far)
+    )
+    return March(hit, t, steps, ~hit & (t <= far))
+
+
+def tracer(field: Field, skips: bool) -> Formula[..., March]:
+    """`sphere_trace` for a field, as a formula. With `skips` it uses the field's coarse grid."""
 
     def march(
         origin: Vec,
@@ -60,29 +98,10 @@ def tracer(field: Field, skips: bool) -> Formula[..., March]:
         spread: Float,
         max_steps: Int,
     ) -> March:
-        """Steps along a unit direction until the shape is within tolerance + spread * along."""
-
+        """Steps along a unit direction until the shape is within tolerance + spread * t."""
         coarse = field.derived(CoarseGrid) if skips else None
-        margin = tolerance + spread * near
-
-        def advance(i: Int, along: Float, hit: Bool, steps: Int) -> tuple[Float, Bool, Int]:
-            point = origin + direction * along
-            gap = stride = coarse.gap(point) if coarse else field.distance(point)
-            if field.safe_step:
-                stride = where(gap > 0, field.safe_step(point), gap)
-                gap, stride = maximum(gap, stride), maximum(stride, tolerance)
-            following = along + stride
-            touches = (gap <= tolerance + spread * along) | (following <= along)
-            if coarse:
-                following = coarse.skip(
-                    origin, direction, following, where(touches, -1, far), margin
-                )
-            return where(touches, along, following), touches, i + 1
-
-        start = coarse.skip(origin, direction, near, far, margin) if coarse else near
-        along, hit, steps = loop(
-            max_steps, advance, start, False, to_int(0), until=lambda t, hit, _: hit | ~(t <= far)
-        )
-        return March(hit, along, steps, ~hit & (along <= far))
+        ray = origin, direction, near, far, tolerance, spread, max_steps
+        distance = coarse.gap if coarse else field.distance
+        return sphere_trace(distance, *ray, safe_step=field.safe_step, coarse=coarse)
 
     return field.formula(march)

@@ -51,8 +51,8 @@ class Advance(NamedTuple):
     hit: Bool
     fraction: Float
     last: Plane  # the tangent plane where the ball stopped
-    mildest: Plane  # of the tangent planes on the way, the one that opposes its motion least
-    mildest_fraction: Float  # where on the path that plane was found
+    grazing: Plane  # of the tangent planes on the way, the one that opposes its motion least
+    grazing_fraction: Float  # where on the path that plane was found
     first_gap: Float  # between the ball and the surface at the start
 
 
@@ -81,7 +81,7 @@ def advance(
         blocked: Float,
         first_gap: Float,
         min_approach: Float,
-        mildest_t: Float,
+        grazing_t: Float,
         *planes: Any,
     ) -> tuple[Any, ...]:
         """Once a step has gone too deep, the hit lies between the fractions clear and blocked."""
@@ -109,23 +109,25 @@ def advance(
         next_t = where(is_bracketed, between, minimum(t + stride, end))
         plane = (normal, dot(normal, position) - gap)
         # A plane that the ball leaves fast, as beyond an edge, cannot replace one that it grazes.
-        is_milder = (-8 * min_approach < approach) & (approach < min_approach) & (room > -slop)
-        mildest = (where(is_milder, *pair) for pair in zip(plane, planes[2:], strict=True))
+        is_more_grazing = (
+            (-8 * min_approach < approach) & (approach < min_approach) & (room > -slop)
+        )
+        grazing = (where(is_more_grazing, *pair) for pair in zip(plane, planes[2:], strict=True))
         return (
             *(where(outcome > undecided, t, next_t), outcome, clear, blocked, first_gap),
-            *(where(is_milder, approach, min_approach), where(is_milder, t, mildest_t)),
+            *(where(is_more_grazing, approach, min_approach), where(is_more_grazing, t, grazing_t)),
             *plane,
-            *mildest,
+            *grazing,
         )
 
     no_plane = Plane(path(0)[0] * 0, 0)
-    t, outcome, _, _, first_gap, _, mildest_t, *planes = loop(
+    t, outcome, _, _, first_gap, _, grazing_t, *planes = loop(
         _MAX_STEPS,
         step,
         *(0, to_int(undecided), 0, _NEVER, 0, 1e30, 0, *no_plane, *no_plane),
         until=lambda t, outcome, *rest: outcome > undecided,
     )
-    return Advance(outcome != miss, t, Plane(*planes[:2]), Plane(*planes[2:]), mildest_t, first_gap)
+    return Advance(outcome != miss, t, Plane(*planes[:2]), Plane(*planes[2:]), grazing_t, first_gap)
 
 
 def sweep(

@@ -66,10 +66,10 @@ class Drawable(ABC):
     views: tuple[View, ...] = ("shaded",)  # all that the scene has
     default_samples = 1  # for each pixel
     transparent = False
-    is_solid = False  # the scene is in 3D
+    is_3d = False  # the scene is in 3D
     has_camera = True  # a shader file has none, and reads the mouse itself
     has_buffers = False  # it keeps pixels between frames, so it must be drawn at one size
-    longest_frame = math.inf  # in seconds: a window slows the clock before it skips more time
+    max_time_step = math.inf  # in seconds: a window slows the clock before it skips more time
 
     @property
     @abstractmethod

@@ -52,10 +52,10 @@ class Picture(StillDrawable):
                 f"view must be one of {', '.join(self.views)} for this scene, got {view!r}"
             )
         self.scene, self.view, self.transparent = scene, view, transparent
-        self.is_solid = scene.solid is not None
+        self.is_3d = scene.solid is not None
         # 2D shapes are antialiased by their distance, and a mean of normals or depths is wrong.
         self.default_samples = (
-            4 if view == "shaded" and (self.is_solid or scene.has_pixel_formula) else 1
+            4 if view == "shaded" and (self.is_3d or scene.has_pixel_formula) else 1
         )
         # One fixed sample needs no loop, which can take a browser minutes to compile.
         self._has_sample_loop = not (fixed_samples and self.default_samples == 1)
@@ -99,7 +99,7 @@ class Picture(StillDrawable):
         scene = self.scene
         # A plain 3D scene has no Params outside its shape, so no other view need be traced.
         shaded = (
-            self if self.is_solid and scene.is_plain else self.of(scene, "shaded", self.transparent)
+            self if self.is_3d and scene.is_plain else self.of(scene, "shaded", self.transparent)
         )
         of_shapes = [each for shape in scene.shapes for each in shape.field.params.values()]
         found = params_by_name((*of_shapes, *shaded.routine.graph.inputs))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import moderngl
 
 # A vertex shader for one triangle that covers the viewport.
-COVER_SCREEN = """\
+FULLSCREEN_TRIANGLE = """\
 #version 330 core
 void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }
 """
@@ -51,7 +51,7 @@ class GLRenderer:
         main = _MAIN.format(name=module.function(routine, is_root=True))
         source = "\n".join(["#version 330 core", module.source(), gl.LOOP_CHECK, main])
         self._program = gl.GLProgram(
-            context, module.uniforms, vertex_shader=COVER_SCREEN, fragment_shader=source
+            context, module.uniforms, vertex_shader=FULLSCREEN_TRIANGLE, fragment_shader=source
         )
         self._triangle = context.vertex_array(self._program.gl, [])
         # moderngl cannot free a query, so each context has just one.

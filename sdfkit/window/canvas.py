@@ -13,7 +13,7 @@ import moderngl
 from PIL import Image
 
 from ..rendering.drawable import Size
-from ..rendering.targets import COVER_SCREEN
+from ..rendering.targets import FULLSCREEN_TRIANGLE
 from ..rendering.tiles import Viewport
 
 # Draws a region of a picture of some size into a target: with all samples if True, else with one.
@@ -43,7 +43,9 @@ class ProgressiveCanvas:
         self._context = context
         self.size: Size = (0, 0)
         self._preview_size: Size = (1, 1)
-        self._program: Any = context.program(vertex_shader=COVER_SCREEN, fragment_shader=_PRESENT)
+        self._program: Any = context.program(
+            vertex_shader=FULLSCREEN_TRIANGLE, fragment_shader=_PRESENT
+        )
         self._triangle = context.vertex_array(self._program, [])
         self._fine_rows = 0
         self._preview_rate, self._fine_rate = 3e6, 1e6  # estimates, in pixels a second

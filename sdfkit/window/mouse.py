@@ -59,7 +59,7 @@ class MouseController:
         """The Params that can be dragged, and where they are in pixels from the top left."""
         camera, (width, height), handles = self._state.camera, size, []
         for param in drawable.params.values() if camera else ():
-            is_2d_point = param.type.shape == (2,) and not drawable.is_solid
+            is_2d_point = param.type.shape == (2,) and not drawable.is_3d
             has_handle = is_2d_point if param.drag is None else param.drag
             if has_handle and (screen := camera.project(self._state.value(param))) is not None:
                 x, y = screen
@@ -134,7 +134,7 @@ class MouseController:
         elif self._dragged_param:
             point = state.value(self._dragged_param)
             state.changed[self._dragged_param.name] = camera.unproject(screen, point)[: len(point)]
-        elif drawable.is_solid and orbits:
+        elif drawable.is_3d and orbits:
             state.camera = camera.orbited(-right * _ORBIT_PER_HEIGHT, down * _ORBIT_PER_HEIGHT)
         else:
             state.camera = camera.panned(-2 * right, 2 * down)
@@ -147,5 +147,5 @@ class MouseController:
             value = state.value(param) + event.notches * (high - low) / _NOTCHES_PER_RANGE
             state.changed[param.name] = float(np.clip(value, low, high))
         elif state.camera:
-            toward = (0, 0) if drawable.is_solid else screen
+            toward = (0, 0) if drawable.is_3d else screen
             state.camera = state.camera.zoomed(_ZOOM_PER_NOTCH**event.notches, toward)

@@ -137,7 +137,7 @@ class Window:
         if state.view != self._view:
             self._run_guarded(partial(self._adopt, self.scene))
         if is_playing and self._drawn_inputs is not None:
-            state.time = state.time + min(self._frame_time, self._drawable.longest_frame)
+            state.time = state.time + min(self._frame_time, self._drawable.max_time_step)
             self._frames += 1
         if self._update_canvas() or self._frames_to_present:
             self._present()
@@ -182,7 +182,7 @@ class Window:
         earlier = getattr(self, "_drawable", drawable)
         time = state.time if drawable.take_over(earlier) else 0.0
         settings = drawable.settings(changed, time)
-        keeps_camera = state.camera and drawable.is_solid == earlier.is_solid
+        keeps_camera = state.camera and drawable.is_3d == earlier.is_3d
         camera = state.camera if keeps_camera else self._start_camera
         framing = drawable.framing(camera, self._display.size, settings)
         still, self._settings = drawable.at_time(settings)

@@ -139,13 +139,13 @@ def test_every_back_end_and_query(blend, backend):
     assert shape(np.full((40, 3), np.nan), backend=backend).shape == (40,)
 
 
-def test_pictures_match_the_unpruned_ones(blend, painter):
+def test_pictures_match_the_unpruned_ones(blend, render_backend):
     shape, plain = blend
     plain.field = Field(shape.node, many_parts=None)
     options = {"size": (300, 200), "camera": sk.Camera((0, 1, 6), (0, 0, 0)), "view": "normals"}
     ours, theirs = (
         np.asarray(sk.render(s, backend=b, **options), int)
-        for s, b in ((shape, painter), (plain, "native"))
+        for s, b in ((shape, render_backend), (plain, "native"))
     )
     assert abs(ours - theirs).mean() < 0.3
 

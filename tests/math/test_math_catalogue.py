@@ -8,6 +8,7 @@ import pytest
 from helpers import assert_close
 
 import sdfkit as sk
+from sdfkit.lang.hints import Family
 from sdfkit.lang.value import as_value
 
 FORMULAS = {
@@ -23,7 +24,7 @@ def arguments(formula, draw, count, dim=3):
     found = {}
     for name, hint, *_ in formula.evaluator.function.parameters:
         shape = {"vector": (dim,), "matrix": (dim, dim)}.get(hint.family, hint.type.shape)
-        values = draw((4 if hint.family == "rows" else count, *shape))
+        values = draw((4 if hint.family == Family.ROWS else count, *shape))
         if hint.type.kind != "float":
             values = (abs(values) * 5 % 9 + (hint.least or 0)).astype(hint.type.dtype(None))
         found[name] = abs(values) if hint.least == 0 else values
@@ -40,7 +41,9 @@ def test_back_ends_agree(name, backend):
     given = arguments(formula, lambda shape: random.integers(-45, 46, shape) / 64 + 1 / 256, 24)
     reference = parts(formula(**given, backend="numpy"))
     if backend is None:
-        rows = {p.name for p in formula.evaluator.function.parameters if p.hint.family == "rows"}
+        rows = {
+            p.name for p in formula.evaluator.function.parameters if p.hint.family == Family.ROWS
+        }
         one = {key: (value if key in rows else value[5]).tolist() for key, value in given.items()}
         results, reference = parts(formula(**one)), [each[5] for each in reference]
     else:

@@ -17,50 +17,57 @@ def pixels(scene, size=SIZE, **options):
 
 
 @pytest.mark.parametrize("size", [(30, 20), (20, 30), (1, 1), (601, 515)])
-def test_pixel_coordinates(painter, size):
-    image = pixels(lambda p: sk.vec3(p / 4 + 0.5, 0.25), size, backend=painter, samples=1)
+def test_pixel_coordinates(render_backend, size):
+    image = pixels(lambda p: sk.vec3(p / 4 + 0.5, 0.25), size, backend=render_backend, samples=1)
     x, y = np.meshgrid(*((2 * np.arange(n) + 1 - n) / min(size) for n in size))
     assert_close(image, np.stack([x / 4 + 0.5, -y / 4 + 0.5, x * 0 + 0.25], axis=-1), 0.6 / 255)
 
 
-def test_pixel_formulas_may_give_grey_a_tuple_or_alpha(painter):
+def test_pixel_formulas_may_give_grey_a_tuple_or_alpha(render_backend):
     tint = sk.Param("tint", "red")
-    assert sk.render(lambda p: 0.2, size=(1, 1), backend=painter).getpixel((0, 0)) == (51, 51, 51)
-    assert sk.render(lambda p: (sk.time, 0, 1), size=(1, 1), time=1, backend=painter).getpixel(
-        (0, 0)
-    ) == (255, 0, 255)
+    assert sk.render(lambda p: 0.2, size=(1, 1), backend=render_backend).getpixel((0, 0)) == (
+        51,
+        51,
+        51,
+    )
+    assert sk.render(
+        lambda p: (sk.time, 0, 1), size=(1, 1), time=1, backend=render_backend
+    ).getpixel((0, 0)) == (255, 0, 255)
     image = sk.render(
         lambda p: sk.vec4(tint, 0.2),
         size=(1, 1),
         transparent=True,
         params={"tint": "#102030"},
-        backend=painter,
+        backend=render_backend,
     )
     assert image.getpixel((0, 0)) == (16, 32, 48, 51)
 
 
-def test_a_disc_covers_its_area(painter):
+def test_a_disc_covers_its_area(render_backend):
     camera = sk.Camera(target=(0, 0), height=4)
-    alpha = pixels(sk.circle(1).scale((1.5, 1)), camera=camera, transparent=True, backend=painter)[
-        ..., 3
-    ]
+    alpha = pixels(
+        sk.circle(1).scale((1.5, 1)), camera=camera, transparent=True, backend=render_backend
+    )[..., 3]
     assert alpha.sum() == pytest.approx(1.5 * math.pi * 20**2, rel=2e-3)
     assert 100 < ((alpha > 0) & (alpha < 1)).sum() < 200  # one pixel of smooth edge
 
 
-def test_a_sphere_has_the_size_that_perspective_gives_it(painter):
+def test_a_sphere_has_the_size_that_perspective_gives_it(render_backend):
     camera = sk.Camera((0, 0, 4), (0, 0, 0), fov=0.8)
-    alpha = pixels(sk.sphere(1), (300, 200), camera=camera, transparent=True, backend=painter)[
-        ..., 3
-    ]
+    alpha = pixels(
+        sk.sphere(1), (300, 200), camera=camera, transparent=True, backend=render_backend
+    )[..., 3]
     radius = 100 * math.tan(math.asin(1 / 4)) / math.tan(0.4)
     assert math.sqrt(alpha.sum() / math.pi) == pytest.approx(radius, abs=0.25)
 
 
-def test_up_is_up_and_right_is_right(painter):
+def test_up_is_up_and_right_is_right(render_backend):
     shape = sk.sphere(0.3).color("red").translate((1, 0.5, 0))
     image = pixels(
-        shape, camera=sk.Camera((0, 0, 5), (0, 0, 0), fov=0.6), transparent=True, backend=painter
+        shape,
+        camera=sk.Camera((0, 0, 5), (0, 0, 0), fov=0.6),
+        transparent=True,
+        backend=render_backend,
     )
     rows, columns = np.nonzero(image[..., 3])
     assert rows.max() < 40 < 60 < columns.min()
@@ -87,13 +94,13 @@ def test_the_camera_frames_the_scene(shape, size):
 @pytest.mark.parametrize(
     "shape", [sk.plane(), sk.sphere(1) & sk.sphere(1).translate((9, 0, 0)), sk.sphere(0)]
 )
-def test_infinite_and_empty_shapes_draw(painter, shape):
-    assert pixels(shape, backend=painter).min() > 0.1
+def test_infinite_and_empty_shapes_draw(render_backend, shape):
+    assert pixels(shape, backend=render_backend).min() > 0.1
 
 
-def test_normals_view(painter):
+def test_normals_view(render_backend):
     image = pixels(
-        sk.box(1), camera=sk.Camera((5, 0, 0), (0, 0, 0)), view="normals", backend=painter
+        sk.box(1), camera=sk.Camera((5, 0, 0), (0, 0, 0)), view="normals", backend=render_backend
     )
     assert_close(image[40, 60], (1, 0.5, 0.5), 1 / 255)
 

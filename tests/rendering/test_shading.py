@@ -19,24 +19,29 @@ def pixels(scene, size=(64, 64), backend="native", **options):
     return np.asarray(sk.render(scene, size=size, backend=backend, **options)) / 255
 
 
-def test_the_picture_does_not_depend_on_the_scale(painter):
+def test_the_picture_does_not_depend_on_the_scale(render_backend):
     model = sk.box_frame(1, 0.01) | sk.torus(0.7, 0.2).translate((0, -0.8, 0))
-    small, usual, large = (pixels(model.scale(s), (160, 120), painter) for s in (1e-3, 1, 1e3))
+    small, usual, large = (
+        pixels(model.scale(s), (160, 120), render_backend) for s in (1e-3, 1, 1e3)
+    )
     assert abs(small - usual).mean() < 0.5 / 255 > abs(large - usual).mean()
 
 
-def test_thin_features_and_grazing_rays_leave_no_holes(painter):
+def test_thin_features_and_grazing_rays_leave_no_holes(render_backend):
     wire = pixels(
         sk.capsule((-3, 0.013, 0), (3, 0.5, 0), 1e-3),
         (200, 100),
-        painter,
+        render_backend,
         camera=FRONT,
         transparent=True,
     )
     assert wire[:, 35:165, 3].any(axis=0).all()
     low = sk.Camera((0, 0.002, 0), (0, 0, -9))
     floor = (
-        pixels(sk.box((50, 0, 50)), (100, 100), painter, camera=low, transparent=True)[..., 3] == 1
+        pixels(sk.box((50, 0, 50)), (100, 100), render_backend, camera=low, transparent=True)[
+            ..., 3
+        ]
+        == 1
     )
     assert floor[52:].all()
     assert (binary_fill_holes(floor) == floor).all()
@@ -45,8 +50,8 @@ def test_thin_features_and_grazing_rays_leave_no_holes(painter):
 @pytest.mark.parametrize(
     "shape", [sk.sphere(1).material("white", emission=1), sk.circle(1).color("white")]
 )
-def test_transparent_edges_keep_their_colour(painter, shape):
-    image = pixels(shape, backend=painter, transparent=True)
+def test_transparent_edges_keep_their_colour(render_backend, shape):
+    image = pixels(shape, backend=render_backend, transparent=True)
     edge = (image[..., 3] > 0) & (image[..., 3] < 1)
     assert edge.sum() > 50
     assert image[edge, :3].min() > 0.9
@@ -80,11 +85,11 @@ def test_a_shadow_falls_where_geometry_puts_it_and_is_soft():
     assert ((row > 0.1) & (row < 0.6) & (x < -1.2)).sum() >= 3
 
 
-def test_a_mirror_shows_what_is_behind_the_camera(painter):
+def test_a_mirror_shows_what_is_behind_the_camera(render_backend):
     mirror = sk.box((2, 2, 0.1)).material("white", roughness=0, metal=1)
     lamp = sk.sphere(1).material("red", emission=0.6).translate((0, 0, 12))
     assert_close(
-        pixels(sk.Scene(mirror | lamp, lights=[], **DARK), backend=painter)[32, 32],
+        pixels(sk.Scene(mirror | lamp, lights=[], **DARK), backend=render_backend)[32, 32],
         (0.8, 0, 0),
         0.02,
     )
@@ -110,7 +115,7 @@ def test_an_orthographic_camera_has_no_perspective():
     assert_close([near / far, far / (np.pi * 16**2)], 1, 0.03)
 
 
-def test_layers(painter):
+def test_layers(render_backend):
     disc = sk.Layer(sk.circle(0.5), fill="red", stroke="lime", stroke_width=0.2)
     lit = sk.Layer(sk.circle(0.2).translate((1.5, 0)), glow="blue", glow_width=0.5)
     raised = sk.Layer(
@@ -118,7 +123,7 @@ def test_layers(painter):
     )
     camera = sk.Camera(target=(0, 0), height=2)
     image = pixels(
-        sk.Scene([disc, lit, raised], camera=camera, background="black"), (200, 100), painter
+        sk.Scene([disc, lit, raised], camera=camera, background="black"), (200, 100), render_backend
     )
     assert_close(image[50, 100], (1, 0, 0), 0.02)
     assert image[50, 125].argmax() == 1
@@ -126,8 +131,8 @@ def test_layers(painter):
     assert image[50, 25].min() > 0.5 > image[70, 25].max()
 
 
-def test_data_views(painter):
-    options = {"camera": sk.Camera((0, 0, 9), (0, 0, 0)), "backend": painter}
+def test_data_views(render_backend):
+    options = {"camera": sk.Camera((0, 0, 9), (0, 0, 0)), "backend": render_backend}
     depth, steps, section = (
         pixels(sk.sphere(1), view=view, **options) for view in ("depth", "steps", "distance")
     )

@@ -25,19 +25,19 @@ def hue_at(image, x, y):
     return "rgb"[image[round(40 - 20 * y), round(40 + 20 * x), :3].argmax()]
 
 
-def test_things_hide_each_other(painter):
+def test_things_hide_each_other(render_backend):
     world = sk.World()
     world.add_collider(sk.box((1, 1, 0.1)).color("lime"))
     world.add_particles([(-0.5, 0.5, 1), (0.5, 0.5, -1), (1.5, 0.5, -1)], radius=0.2, color="red")
     world.add_cloth((-1.5, -0.8, 2), (2, 0, -4), (0, 0.5, 0), 5, color="blue")
     world.add_rope((-2, 0, 1), (2, 0, 1), 1, radius=0.15, color="red")
-    image = pixels(world, backend=painter)
+    image = pixels(world, backend=render_backend)
     places = [(-0.5, 0.5), (0.5, 0.5), (1.5, 0.5), (-0.8, -0.5), (0.2, -0.5), (0, 0)]
     assert "".join(hue_at(image, *place) for place in places) == "rgrbgr"
 
 
 @pytest.mark.parametrize("dim", [2, 3])
-def test_a_body_looks_like_its_shape(painter, dim):
+def test_a_body_looks_like_its_shape(render_backend, dim):
     shape = sk.star(1, 0.4, 5).translate((0.3, 0)).rotate(0.4)
     shape, turn = (
         (shape, 1) if dim == 2 else (shape.extrude(0.3), sk.quat_from_axis_angle((1, 1, 0), 1))
@@ -46,7 +46,7 @@ def test_a_body_looks_like_its_shape(painter, dim):
     world.add_body(shape, position=(0.2, 0.5, 0)[:dim], rotation=turn)
     placed = shape.rotate(1, None if dim == 2 else (1, 1, 0)).translate((0.2, 0.5, 0)[:dim])
     ours, theirs = (
-        pixels(each, transparent=True, backend=painter)[..., 3] for each in (world, placed)
+        pixels(each, transparent=True, backend=render_backend)[..., 3] for each in (world, placed)
     )
     assert abs(ours - theirs).mean() < 1
 

@@ -16,6 +16,7 @@ import sdfkit as sk
 from sdfkit.fields.node import Node
 from sdfkit.fields.nodes.primitive import KINDS
 from sdfkit.fields.pruning.user_formula import Term
+from sdfkit.lang.hints import Family
 from sdfkit.rendering.worlds.instance_bvh import InstanceBVH
 
 REACH = 2.6
@@ -179,7 +180,7 @@ def test_exports_are_valid(validate_glsl):
 
 def degenerate(parameter, random):
     hint = parameter.hint
-    shape = (4, *hint.type.shape) if hint.family == "rows" else hint.type.shape
+    shape = (4, *hint.type.shape) if hint.family == Family.ROWS else hint.type.shape
     if hint.type.kind == "int":
         return hint.least + int(random.choice([0, 1, 50]))
     choices = [0, 0, 0, 1, 1, 0.5, 1e-9, 1e9, np.pi] + [-1, -1e9] * (hint.least != 0)

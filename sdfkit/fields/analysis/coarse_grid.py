@@ -6,6 +6,7 @@ steps there, and need no exact value.
 
 import numpy as np
 
+from ...lang.aliases import FloatArray
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.inputs import Derived, Settings
@@ -15,7 +16,7 @@ from ...math.elementary import clamp, floor, maximum, minimum, rint, to_int, whe
 from ...math.interpolation import inverse_lerp_clamped, lerp
 from ...math.vectors import distance, dot
 from ..bounds import TreeBounds
-from ..box import Box, Vector
+from ..box import Box
 from ..field import Field
 from ..nodes.booleans import Union
 from ..nodes.surface import Paint
@@ -67,17 +68,17 @@ class CoarseGrid:
             else Box.ball(1, self.field.dim)
         )
 
-    def _corner_and_spacing(self, settings: Settings) -> Vector:
+    def _corner_and_spacing(self, settings: Settings) -> FloatArray:
         box = self._box(settings)
         return np.append(box.lo, (np.prod(box.hi - box.lo) / _GRID_POINTS) ** (1 / self.field.dim))
 
-    def _last_index_and_is_bounded(self, settings: Settings) -> Vector:
+    def _last_index_and_is_bounded(self, settings: Settings) -> FloatArray:
         box, spacing = self._box(settings), self._corner_and_spacing(settings)[-1]
         return np.append(
             np.ceil((box.hi - box.lo) / spacing), self.field.bounds(settings).is_finite
         )
 
-    def _sample(self, settings: Settings) -> Vector:
+    def _sample(self, settings: Settings) -> FloatArray:
         *corner, spacing = self._corner_and_spacing(settings)
         lasts = self._last_index_and_is_bounded(settings)[:-1]
         axes = [

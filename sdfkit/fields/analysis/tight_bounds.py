@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 
+from ...lang.aliases import FloatArray
 from ...lang.inputs import Settings
-from ..box import Box, Vector
+from ..box import Box
 from ..field import Field
 from .subdivide import corner_signs, subdivide
 
@@ -14,7 +15,7 @@ _LEVELS = 16
 _UPWARD_STEPS = 3
 
 
-def hull_points(field: Field, settings: Settings, lipschitz: float = 1) -> Vector:
+def hull_points(field: Field, settings: Settings, lipschitz: float = 1) -> FloatArray:
     """Points whose convex hull holds the finite parts of the shape; a cube if there are none."""
     box, signs = field.bounds(settings, finite_parts=True), corner_signs(field.dim)
     if not box.is_finite or not box.radius:
@@ -31,7 +32,7 @@ def hull_points(field: Field, settings: Settings, lipschitz: float = 1) -> Vecto
     return (finest.surface[:, np.newaxis] + signs * finest.half_size).reshape(-1, field.dim)
 
 
-def lowest_point(field: Field, points: Vector, settings: Settings) -> float:
+def lowest_point(field: Field, points: FloatArray, settings: Settings) -> float:
     """The shape's lowest y, by sphere tracing upward from below its `hull_points`."""
     origins = points[np.argsort(points[:, 1])[:_MAX_CELLS]]
     origins[:, 1] = origins[0, 1]
@@ -40,7 +41,7 @@ def lowest_point(field: Field, points: Vector, settings: Settings) -> float:
     return float(min(origins[:, 1].min(), points[:, 1].mean()))
 
 
-def _fallback_cube(box: Box, signs: Vector) -> Vector:
+def _fallback_cube(box: Box, signs: FloatArray) -> FloatArray:
     """The corners of a cube for an empty or infinite box, placed at its finite ends."""
     ends = np.array([box.lo, box.hi])
     known = np.isfinite(ends)

@@ -78,11 +78,11 @@ class Boolean(Node):
         return flat
 
     @property
-    def recipe(self) -> tuple[Any, ...]:
+    def structure_key(self) -> tuple[Any, ...]:
         return type(self), self.style, self.steps, self.is_hard
 
     def _is_same_operation(self, node: Node) -> bool:
-        if not isinstance(node, Boolean) or node.recipe != self.recipe:
+        if not isinstance(node, Boolean) or node.structure_key != self.structure_key:
             return False
         ours, theirs = self.arguments[0], node.arguments[0]
         if is_fixed(ours) and is_fixed(theirs):

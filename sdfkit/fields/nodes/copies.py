@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...backends.arguments import read_argument
+from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Int, Vec, Vec2, Vec3, Vec4
 from ...lang.inputs import Table
 from ...lang.scope import untraced
@@ -14,7 +15,7 @@ from ...math.construct import vec3
 from ...math.rotations import IDENTITY, quat_to_matrix, rotation_2d
 from ...math.vectors import dot
 from ...support.colors import parse_color
-from ..box import Box, Vector
+from ..box import Box
 from ..node import MAX_NODES, Bounding, Node, Sample
 from .booleans import Union
 
@@ -34,10 +35,10 @@ class Copies(Node):
     def __init__(
         self,
         child: Node,
-        positions: Vector,
-        rotations: Vector,
-        scales: Vector,
-        colors: Vector | None,
+        positions: FloatArray,
+        rotations: FloatArray,
+        scales: FloatArray,
+        colors: FloatArray | None,
         k: Any,
     ) -> None:
         self.has_color = colors is not None
@@ -52,10 +53,10 @@ class Copies(Node):
         self.parts = len(positions)
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return self
 
-    def to_local(self) -> Vector:
+    def to_local(self) -> FloatArray:
         """For each copy, the rows of the affine map from the parent's space to the child's."""
         linear = self.rotations.swapaxes(1, 2) / self.scales[:, None, None]
         return np.concatenate([linear, -linear @ self.positions[..., None]], axis=2)
@@ -63,7 +64,7 @@ class Copies(Node):
     def sample_with(self, sampler: "Sampler", p: Vec, *arguments: Any) -> Sample:
         rows = [Table(row) for row in self.to_local().swapaxes(0, 1)]
         scales = Table(abs(self.scales))
-        colors = None if self.colors is None or not sampler.painted else Table(self.colors)
+        colors = None if self.colors is None or not sampler.with_materials else Table(self.colors)
 
         def add_copy(i: Int, total: Sample) -> tuple[Sample]:
             point = vec3(*[dot(row[i][:-1], p) + row[i][-1] for row in rows], *[0] * (3 - self.dim))
@@ -102,7 +103,7 @@ class Copies(Node):
 
 def checked_arrays(
     dim: int, positions: Any, rotations: Any, scales: Any, colors: Any
-) -> tuple[Vector, Vector, Vector, Vector | None]:
+) -> tuple[FloatArray, FloatArray, FloatArray, FloatArray | None]:
     """Checks a user's arrays. It gives a position, matrix, scale and any colour for each copy."""
     points = np.array(
         read_argument("copies", "positions", Vec2 if dim == 2 else Vec3, positions)[0], float
@@ -111,7 +112,7 @@ def checked_arrays(
         needs = f"shape (n, {dim}), n from 1 to {MAX_NODES:,}"
         raise ValueError(f"copies: positions must have {needs}, got {points.shape}")
 
-    def per_copy(name: str, hint: Any, given: Any) -> Vector:
+    def per_copy(name: str, hint: Any, given: Any) -> FloatArray:
         array, type = read_argument("copies", name, hint, given)
         if array.shape not in (type.shape, (len(points), *type.shape)):
             raise ValueError(

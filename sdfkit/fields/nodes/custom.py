@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...lang.aliases import FloatArray
 from ...lang.control import loop
 from ...lang.derivative import value_and_gradient
 from ...lang.hints import Bool, Float, Int, Vec
@@ -16,7 +17,7 @@ from ...lang.value import Value
 from ...math.elementary import clamp, maximum, minimum, where
 from ...math.vectors import distance, length, max_component
 from ..arguments import PointFormula, is_fixed, precomputed, trace_point_formula
-from ..box import FAR, Box, Vector
+from ..box import FAR, Box
 from ..field import Field
 from ..formula_bounds import FormulaAnalysis, finite_region, rounded_up
 from ..node import Bounding, Node, Sample, Sampling
@@ -68,7 +69,7 @@ class Implicit(Node):
         super().__init__((), lipschitz, *region, *params)
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return self
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
@@ -121,7 +122,7 @@ def _max_slope(analysis: FormulaAnalysis, region: Box, settings: Settings) -> fl
     return rounded_up(slopes[is_near].max(initial=0))
 
 
-def _estimated_lipschitz(analysis: FormulaAnalysis, settings: Settings) -> Vector:
+def _estimated_lipschitz(analysis: FormulaAnalysis, settings: Settings) -> FloatArray:
     return np.array(_max_slope(analysis, analysis.region(settings), settings) or 1.0)
 
 
@@ -132,7 +133,7 @@ def _slope_grows(analysis: FormulaAnalysis, settings: Settings) -> bool:
     return _max_slope(analysis, far, settings) > 1.1 * _max_slope(analysis, near, settings)
 
 
-def _region_corner(analysis: FormulaAnalysis, end: str, settings: Settings) -> Vector:
+def _region_corner(analysis: FormulaAnalysis, end: str, settings: Settings) -> FloatArray:
     """The corner "lo" or "hi" of the region in which the formula is evaluated."""
     tight = analysis.box or analysis.enclosure(0, settings)
     is_infinite = np.isinf(getattr(tight, end)) & (not tight.is_empty)
@@ -160,7 +161,7 @@ class Displace(Node):
         super().__init__([child], lipschitz, limits)
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return self
 
     def sample(self, p: Vec, slope: Float, limits: Vec) -> Sampling:
@@ -169,14 +170,14 @@ class Displace(Node):
             (inner.distance + maximum(self.analysis(p), -depth)) / (1 + slope)
         )
 
-    def bounds(self, level: float, slope: float, limits: Vector) -> Bounding:
+    def bounds(self, level: float, slope: float, limits: FloatArray) -> Bounding:
         depth, _ = limits
         return (yield self.child, level * (1 + slope) + depth)
 
 
 def _depth_and_slope(
     analysis: FormulaAnalysis, field: Field, own: set[str], settings: Settings
-) -> Vector:
+) -> FloatArray:
     """How far below 0 the formula goes around the shape, and its steepest slope there."""
     ours = {name: value for name, value in settings.items() if name in own}
     region, depth = finite_region(field.bounds(settings)), 0.0

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...formula import function
+from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Vec, Vec2, Vec3
 from ...math.construct import vec2, vec3
 from ...math.elementary import clamp, maximum, minimum, sqrt
@@ -17,7 +18,7 @@ from ...math.rotations import rotate_2d
 from ...math.vectors import clamp_length, distance, length
 from ..arguments import default_of
 from ..bounds import corners_of
-from ..box import FAR, Box, Vector
+from ..box import FAR, Box
 from ..node import Bounding, Node, Sampling
 
 _MARGIN = 1.02  # keeps the surface off the cylinder's wall
@@ -84,7 +85,7 @@ class Twist(_Deformation):
             )
         )
 
-    def bounds(self, level: float, rate: float, lo: Vector, hi: Vector) -> Bounding:
+    def bounds(self, level: float, rate: float, lo: FloatArray, hi: FloatArray) -> Bounding:
         radius = self.radius(lo, hi)
         return self.cylinder_bounds(
             (yield self.child, level * _shear_stretch(abs(rate) * radius)), radius, level
@@ -104,7 +105,7 @@ class Bend(_Deformation):
             extrapolate(inner.distance / (1 + abs(rate) * radius), distance(p.xy, clamped))
         )
 
-    def bounds(self, level: float, rate: float, lo: Vector, hi: Vector) -> Bounding:
+    def bounds(self, level: float, rate: float, lo: FloatArray, hi: FloatArray) -> Bounding:
         radius = self.radius(lo, hi)
         return self.cylinder_bounds(
             (yield self.child, level * (1 + abs(rate) * radius)), radius, level
@@ -141,6 +142,6 @@ class Taper(_Deformation):
         )
         return inner.with_distance(maximum(tapered, around))
 
-    def bounds(self, level: float, rate: float, lo: Vector, hi: Vector) -> Box:
+    def bounds(self, level: float, rate: float, lo: FloatArray, hi: FloatArray) -> Box:
         side = self.radius(lo, hi) * self._max_scale_and_slope(rate, lo, hi)[0]
         return self.cylinder_bounds(Box(lo, hi), side, 0).padded(level)

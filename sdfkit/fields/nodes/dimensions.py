@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Vec2, Vec3
 from ...lang.inputs import Settings
 from ...math.construct import vec2, vec3
@@ -13,7 +14,7 @@ from ...math.elementary import clamp, maximum, saturate
 from ...math.vectors import corner_distance, distance, length
 from ..arguments import default_of, is_fixed, precomputed
 from ..bounds import corners_of
-from ..box import FAR, Box, Vector
+from ..box import FAR, Box
 from ..field import Field
 from ..node import Bounding, Node, Sampling
 from .booleans import Union, mix_samples
@@ -101,7 +102,7 @@ class Loft(Node):
         return blend.with_distance(maximum(across, abs(p.z) - half_height))
 
     def bounds(
-        self, level: float, half_height: float, difference: float, lo: Vector, hi: Vector
+        self, level: float, half_height: float, difference: float, lo: FloatArray, hi: FloatArray
     ) -> Box:
         flat = Box(*_padded(lo, hi)).padded(level) if level > 0 else Box(lo, hi)
         return _with_depth(flat, half_height + level)
@@ -111,7 +112,7 @@ def _padded(lo: Any, hi: Any) -> tuple[Any, Any]:
     return lo - 0.02 * (hi - lo), hi + 0.02 * (hi - lo)
 
 
-def _max_difference(both: Field, a: Field, b: Field, settings: Settings) -> Vector:
+def _max_difference(both: Field, a: Field, b: Field, settings: Settings) -> FloatArray:
     """A bound on |a - b| in their box: the largest sample, plus the most between samples."""
     box = both.bounds(settings)
     lo, hi = _padded(box.lo, box.hi) if box.is_finite else np.zeros((2, 2))
@@ -132,7 +133,7 @@ class Slice(Node):
         self.plane = {"x": [2, 1], "y": [0, 2], "z": [0, 1]}[axis]
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return Slice, self.axis
 
     def sample(self, p: Vec2, offset: Float) -> Sampling:

@@ -4,18 +4,19 @@ from typing import Any
 
 import numpy as np
 
+from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Mat, Vec
 from ...math.elementary import clamp, maximum, where
 from ...math.rotations import rotation_2d, rotation_3d
 from ...math.vectors import min_component, reflect
 from ..arguments import is_fixed
-from ..box import Box, Vector
+from ..box import Box
 from ..node import Bounding, Node, Sampling
 
 _SMALLEST_SCALE = 1e-9  # for a Param that passes through 0
 
 
-def _homogeneous(linear: Vector, shift: Vector | float = 0) -> Vector:
+def _homogeneous(linear: FloatArray, shift: FloatArray | float = 0) -> FloatArray:
     matrix = np.zeros((len(linear) + 1,) * 2)
     matrix[:-1, :-1], matrix[:-1, -1], matrix[-1, -1] = linear, shift, 1
     return matrix
@@ -26,7 +27,7 @@ class AffineNode(Node):
 
     preserves_convexity = is_flattenable = True
 
-    def affine(self, argument: Vector, /) -> tuple[Vector, float]:
+    def affine(self, argument: FloatArray, /) -> tuple[FloatArray, float]:
         """The homogeneous matrix into the child's space, and the factor on its distances."""
         raise NotImplementedError
 
@@ -37,10 +38,10 @@ class Translate(AffineNode):
     def sample(self, p: Vec, offset: Vec) -> Sampling:
         return (yield self.child, p - offset)
 
-    def bounds(self, level: float, offset: Vector) -> Bounding:
+    def bounds(self, level: float, offset: FloatArray) -> Bounding:
         return (yield self.child, level).shifted(offset)
 
-    def affine(self, offset: Vector) -> tuple[Vector, float]:
+    def affine(self, offset: FloatArray) -> tuple[FloatArray, float]:
         return _homogeneous(np.eye(self.dim), -offset), 1
 
 
@@ -61,10 +62,10 @@ class Rotate(AffineNode):
     def sample(self, p: Vec, matrix: Mat) -> Sampling:
         return (yield self.child, p @ matrix)
 
-    def bounds(self, level: float, matrix: Vector) -> Bounding:
+    def bounds(self, level: float, matrix: FloatArray) -> Bounding:
         return (yield self.child, level).transformed(matrix)
 
-    def affine(self, matrix: Vector) -> tuple[Vector, float]:
+    def affine(self, matrix: FloatArray) -> tuple[FloatArray, float]:
         return _homogeneous(matrix.T), 1
 
 
@@ -74,10 +75,10 @@ class Flip(AffineNode):
     def sample(self, p: Vec, normal: Vec) -> Sampling:
         return (yield self.child, reflect(p, normal))
 
-    def bounds(self, level: float, normal: Vector) -> Bounding:
+    def bounds(self, level: float, normal: FloatArray) -> Bounding:
         return (yield self.child, level).transformed(reflect(np.eye(self.dim), normal))
 
-    def affine(self, normal: Vector) -> tuple[Vector, float]:
+    def affine(self, normal: FloatArray) -> tuple[FloatArray, float]:
         return _homogeneous(reflect(np.eye(self.dim), normal)), 1
 
 
@@ -88,7 +89,7 @@ class Elongate(Node):
     def sample(self, p: Vec, half_size: Vec) -> Sampling:
         return (yield self.child, p - clamp(p, -abs(half_size), abs(half_size)))
 
-    def bounds(self, level: float, half_size: Vector) -> Bounding:
+    def bounds(self, level: float, half_size: FloatArray) -> Bounding:
         inner = yield self.child, level
         return Box(inner.lo - abs(half_size), inner.hi + abs(half_size))
 
@@ -113,17 +114,17 @@ class Scale(AffineNode):
             inner.distance * (min_component(size) if size.type.shape else size)
         )
 
-    def _factors(self, factor: Vector) -> Vector:
+    def _factors(self, factor: FloatArray) -> FloatArray:
         size = (
             abs(factor) if is_fixed(self.arguments[0]) else np.maximum(abs(factor), _SMALLEST_SCALE)
         )
         return np.where(factor < 0, -size, size) * np.ones(self.dim)
 
-    def bounds(self, level: float, factor: Vector) -> Bounding:
+    def bounds(self, level: float, factor: FloatArray) -> Bounding:
         factors = self._factors(factor)
         inner = yield self.child, level / abs(factors).min()
         return inner.transformed(np.diag(factors), abs(factors).max())
 
-    def affine(self, factor: Vector) -> tuple[Vector, float]:
+    def affine(self, factor: FloatArray) -> tuple[FloatArray, float]:
         factors = self._factors(factor)
         return _homogeneous(np.diag(1 / factors)), abs(factors).min()

@@ -58,12 +58,12 @@ class Primitive(Node):
         ):
             self.quality = "bound"
         self.is_lipschitz = self.quality != "estimate"
-        self.tables = [
+        self.table_arguments = [
             i for i, each in enumerate(kind.parameters) if each.hint.family is Family.ROWS
         ]
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return self.name
 
     def sample(self, p: Vec, *arguments: Any) -> Sample:

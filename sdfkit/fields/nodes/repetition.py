@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Int, Vec, Vec2
 from ...math.construct import vec2, vec3
 from ...math.elementary import (
@@ -28,7 +29,7 @@ from ...math.rotations import rotate_2d
 from ...math.vectors import length, max_component, signed_angle
 from ..arguments import default_of
 from ..bounds import corners_of
-from ..box import FAR, Box, Vector
+from ..box import FAR, Box
 from ..node import Bounding, Node, Sample
 from ..sampler import Sampler
 from .booleans import Union
@@ -48,7 +49,7 @@ class _Repetition(Node):
         super().__init__([child], *arguments, *corners_of(child))
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return type(self), self.margin
 
 
@@ -104,7 +105,7 @@ class Repeat(_Repetition):
         copies = minimum(math.prod(counts), MAX_COPIES_AT_A_POINT)
         return sampler.fold(self, to_int(copies), add_copy, (0,) * self.dim)
 
-    def bounds(self, level: float, period: Vector, count: Vector, *_: Any) -> Bounding:
+    def bounds(self, level: float, period: FloatArray, count: FloatArray, *_: Any) -> Bounding:
         inner = yield self.child, level
         spread = np.where(period > 0, np.where(count > 0, period * (count - 1) / 2, np.inf), 0)
         return inner if inner.is_empty else Box(inner.lo - spread, inner.hi + spread)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...lang.aliases import FloatArray
 from ...lang.control import loop
 from ...lang.hints import Float, Int, Vec, Vec2
 from ...lang.inputs import Table
@@ -18,7 +19,7 @@ from ...math.construct import vec2
 from ...math.elementary import ceil, clamp, floor, log2, maximum, saturate, sqrt, to_int, where
 from ...math.interpolation import lerp
 from ...math.vectors import cross_2d, distance, dot, max_component, projection_factor
-from ..box import Box, Vector
+from ..box import Box
 from ..lattice import Lattice, flat_index
 from ..node import Node, Sample
 from ..sampler import Sampler
@@ -32,7 +33,7 @@ class _Sampled(Node):
     is_convex = False
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return self
 
 
@@ -48,7 +49,7 @@ class Voxels(_Sampled):
     is_lipschitz = False
     has_safe_step = True
 
-    def __init__(self, values: Vector, lattice: Lattice) -> None:
+    def __init__(self, values: FloatArray, lattice: Lattice) -> None:
         self.dim, self.values, self.lattice = values.ndim, np.asarray(values, np.float32), lattice
         super().__init__(())
         core = tuple(slice(lattice.rim, lattice.rim + count + 1) for count in lattice.cells)
@@ -104,21 +105,21 @@ class Voxels(_Sampled):
 class NestedGrids(NamedTuple):
     """Grids around a box, each with cells twice as large as the last, and reaching twice as far."""
 
-    lo: Vector
-    hi: Vector
+    lo: FloatArray
+    hi: FloatArray
     cell: float  # the size of a cell in the finest grid
     levels: int
 
     @property
-    def cell_sizes(self) -> Vector:
+    def cell_sizes(self) -> FloatArray:
         return self.cell * 2.0 ** np.arange(self.levels)
 
     @property
-    def origins(self) -> Vector:
+    def origins(self) -> FloatArray:
         return self.lo - GRID_BORDER * self.cell_sizes[:, None]
 
     @property
-    def counts(self) -> Vector:
+    def counts(self) -> FloatArray:
         """Each grid's number of cells along x and y."""
         return np.ceil((self.hi - self.lo) / self.cell_sizes[:, None]) + 2 * GRID_BORDER + 1
 
@@ -151,8 +152,8 @@ class Contours(_Sampled):
 
     def __init__(
         self,
-        edges: Vector,
-        pseudonormals: Vector | None,
+        edges: FloatArray,
+        pseudonormals: FloatArray | None,
         grids: NestedGrids,
         candidates: NDArray[np.int32],
     ) -> None:

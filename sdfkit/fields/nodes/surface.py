@@ -73,7 +73,7 @@ class Pattern(Paint):
         super().__init__([child], *params)
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return self
 
     def sample(self, p: Vec, *params: Any) -> Sampling:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...lang import build
+from ...lang.aliases import FloatArray
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.tables import column
@@ -21,7 +22,6 @@ from ...lang.value import Value, as_value
 from ...math.construct import vec2, vec3
 from ...math.elementary import maximum, minimum, to_int, where
 from ...math.vectors import dot, length
-from ..box import Vector
 from ..node import Node, Sample
 from ..nodes.booleans import JoinStyle, blend_material, blended_min
 from ..sampler import Sampler
@@ -49,7 +49,7 @@ class TableLayout:
     the rows that the layout is made from, a number that depends on a Param is NaN.
     """
 
-    def __init__(self, rows: Vector) -> None:
+    def __init__(self, rows: FloatArray) -> None:
         self.distinct = [np.unique(each[each != UNUSED])[:8] for each in rows.T]
         self.varying = [
             i for i, values in enumerate(self.distinct) if len(values) > 1 or np.isnan(values).any()
@@ -61,7 +61,7 @@ class TableLayout:
         ]
         self.width = -(-max(len(self.varying), len(self.shared), 1) // 4) * 4
 
-    def pack(self, rows: Vector) -> Vector:
+    def pack(self, rows: FloatArray) -> FloatArray:
         table = np.zeros((len(rows) + 1, self.width))
         table[0, : len(self.shared)] = [self.distinct[i][0] for i in self.shared]
         table[1:, : len(self.varying)] = np.nan_to_num(rows[:, self.varying], posinf=0)
@@ -221,7 +221,10 @@ class Interpreter:
         materials: Value,
     ) -> Sample:
         """A tape's distance and material at a point."""
-        painted = [sampler.painted and root.has_color, sampler.painted and root.has_finish]
+        painted = [
+            sampler.with_materials and root.has_color,
+            sampler.with_materials and root.has_finish,
+        ]
         blank = [vec3(0)] * sum(painted)
 
         def leaf(instruction: Instruction) -> State:

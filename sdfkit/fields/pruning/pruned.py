@@ -44,7 +44,9 @@ class _TapeTables:
     def __init__(self, pruned: "PrunedTree", settings: Settings) -> None:
         self.pruned, self.settings = pruned, settings
         tree, interpreter = pruned.tree_bounds, pruned.interpreter
-        tape = Tape(tree.root, tree.numbers(settings)) if tree.root.is_live else pruned.tape
+        tape = (
+            Tape(tree.root, tree.numbers(settings)) if tree.root.depends_on_params else pruned.tape
+        )
         self.geometry = interpreter.geometry.pack(tape.geometry)
         self.material = interpreter.material.pack(tape.material)
         self._octree = Octree.unrefined(np.arange(len(tape.is_first)) * 2 + tape.is_first, tree.dim)

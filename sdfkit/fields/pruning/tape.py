@@ -139,7 +139,7 @@ def _preorder(node: Node) -> list[Node]:
 
 
 def _signature(node: Node) -> tuple[object, ...]:
-    return node.recipe, *node.types, *map(_signature, node.children)
+    return node.structure_key, *node.types, *map(_signature, node.children)
 
 
 class Tape:

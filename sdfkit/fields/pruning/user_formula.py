@@ -50,7 +50,7 @@ class Term(Node):
         self.tree, self.routine, self.dim = tree, routine, tree.dim
 
     @property
-    def recipe(self) -> object:
+    def structure_key(self) -> object:
         return self.routine.graph
 
     def sample(self, p: Vec, scale: Float, offset: Float, *numbers: Float) -> Sample:

@@ -42,7 +42,7 @@ class BodyShape:
             elif isinstance(node, Finish) and self.finish is None:
                 self.finish = value
             node = node.child
-        if isinstance(node, Primitive) and not node.is_live:
+        if isinstance(node, Primitive) and not node.depends_on_params:
             node, placements = _in_standard_pose(node)
             self._placements += placements
         self.geometry = CollisionGeometry.of(node)
@@ -61,7 +61,7 @@ class BodyShape:
     @property
     def follows_params(self) -> bool:
         """Whether Params or the time change its pose or its form."""
-        return self.is_animated or self.geometry.node.is_live
+        return self.is_animated or self.geometry.node.depends_on_params
 
     def geometry_pose(self, settings: Settings) -> Pose:
         """The pose of the geometry in the space of the shape."""

@@ -79,7 +79,11 @@ class CollisionGeometry:
 
     def fingerprint(self, settings: Settings) -> object:
         """Equal for two of a world's settings just if they give the geometry the same form."""
-        return fingerprint(self.field.params.values(), settings) if self.node.is_live else None
+        return (
+            fingerprint(self.field.params.values(), settings)
+            if self.node.depends_on_params
+            else None
+        )
 
     def cached(
         self, compute: Callable[["CollisionGeometry", Settings], T], settings: Settings
@@ -118,7 +122,11 @@ def _from_nodes(nodes: Sequence[Node]) -> CollisionGeometry:
 
 
 def _has_constant_arguments(node: Primitive) -> bool:
-    return not node.is_live and not node.tables and all(a.dtype == float for a in node.arguments)
+    return (
+        not node.depends_on_params
+        and not node.table_arguments
+        and all(a.dtype == float for a in node.arguments)
+    )
 
 
 def _input_name(index: int) -> str:
@@ -135,14 +143,14 @@ def _generic_field(formula: Any, quality: Quality, types: tuple[Type, ...]) -> F
 
 def _structure(root: Node) -> Hashable:
     """A key that is equal for trees that were built in the same way."""
-    if root.is_live or root.size > _MAX_COMPARED_NODES:
+    if root.depends_on_params or root.size > _MAX_COMPARED_NODES:
         return object()
     nodes = [root]
     for node in nodes:
         nodes += node.children
     return tuple(
         (
-            id(node) if node.recipe is node else node.recipe,
+            id(node) if node.structure_key is node else node.structure_key,
             len(node.children),
             *(np.asarray(each).tobytes() for each in node.arguments),
         )

@@ -66,9 +66,9 @@ def _sphere_cast(field: Field) -> CompiledFormula:
             where(cast.hit, cast.fraction, 2),
             as_vec4(cast.last.normal),
             cast.last.offset - radius,
-            cast.mildest_fraction,
-            as_vec4(cast.mildest.normal),
-            cast.mildest.offset - radius,
+            cast.grazing_fraction,
+            as_vec4(cast.grazing.normal),
+            cast.grazing.offset - radius,
         )
 
     return _compile(body, _VEC, _VEC, FLOAT, FLOAT, FLOAT)

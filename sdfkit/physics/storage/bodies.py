@@ -73,7 +73,7 @@ class Bodies:
     def add(self, definition: BodyDefinition, settings: Settings) -> int:
         id, shape, geometry = len(self.table), definition.shape, definition.shape.geometry
         geometry_pose, (center, half) = shape.geometry_pose(settings), geometry.bounds(settings)
-        if geometry.node.is_live and definition.type != BodyType.DYNAMIC:
+        if geometry.node.depends_on_params and definition.type != BodyType.DYNAMIC:
             center, half = center * 0, half * 0 + HUGE  # a Param may give it any size
         self.table = extended(self.table, 1)
         row = self.table[id]
@@ -274,7 +274,11 @@ class Bodies:
             geometry = self.info[id].shape.geometry
             if (geometry, query) not in self._handles:
                 formula = geometry.field.derived(query.compile)
-                points = _EXPECTED_POINTS_IF_CHANGING if geometry.node.is_live else _EXPECTED_POINTS
+                points = (
+                    _EXPECTED_POINTS_IF_CHANGING
+                    if geometry.node.depends_on_params
+                    else _EXPECTED_POINTS
+                )
                 self._handles[geometry, query] = formula.handle(geometry.settings(settings), points)
             handle, _ = self._handles[geometry, query]
             handles[id] = handle.ctypes.data

@@ -8,12 +8,12 @@ from typing import Any, Literal
 from ...backends.glsl.expressions import literal
 from ...backends.glsl.module import Module
 from ...fields.arguments import Expressions, is_fixed
-from ...fields.field import Field
 from ...fields.node import Node
 from ...fields.nodes.placement import Rotate, Translate
 from ...fields.nodes.sampled import Voxels
 from ...lang.graph import Graph, Routine
 from ...lang.inputs import Derived, Input, Params, Settings, params_by_name
+from ...lang.opcodes import Op
 from ...lang.types import vector
 from ...lang.value import Value
 from ...shape import Shape
@@ -50,12 +50,12 @@ class _HoistedTransform(Derived):
 def _hoist_transforms(shape: Shape) -> Node:
     """A copy of the shape's tree in which computed offsets and rotations are hoisted."""
     copies: dict[Node, Node] = {}
-    for node in (each for each in shape.field.nodes if each.is_live):
+    for node in (each for each in shape.field.nodes if each.depends_on_params):
         duplicate = copies[node] = copy.copy(node)
         duplicate.children = tuple(copies.get(child, child) for child in node.children)
         if isinstance(node, Rotate | Translate):
             [value] = node.arguments
-            if not is_fixed(value) and value.node.op != "input":
+            if not is_fixed(value) and value.node.op != Op.INPUT:
                 duplicate.arguments = (_HoistedTransform(value).read(),)
     return copies.get(shape.node, shape.node)
 
@@ -95,8 +95,7 @@ def _unpruned(item: Any) -> Any:
     if isinstance(item, Layer):
         return replace(item, shape=_unpruned(item.shape))
     if isinstance(item, Shape):
-        item = Shape(_hoist_transforms(item))
-        item.field = Field(item.node, many_parts=None)
+        return Shape(_hoist_transforms(item), is_pruned=False)
     return item
 
 

@@ -116,8 +116,8 @@ class SolidShader:
         ray = self._queries.first_hit(origin, direction, traveled)
         sees_ground = (direction.y < 0) & (origin.y > GROUND_HEIGHT) & (GROUND_HEIGHT > -FAR / 2)
         to_ground = where(sees_ground, (GROUND_HEIGHT - origin.y) / direction.y, FAR)
-        on_shape = ray.hit & (ray.along <= to_ground)
-        t = where(on_shape, ray.along, where(sees_ground, to_ground, 0))
+        on_shape = ray.hit & (ray.distance <= to_ground)
+        t = where(on_shape, ray.distance, where(sees_ground, to_ground, 0))
         return t, on_shape, sees_ground & ~on_shape
 
     def _ground_opacity(self, point: Vec3) -> Float:

@@ -11,7 +11,7 @@ from ...math.elementary import minimum, saturate, sqrt, to_float, where
 from ...math.interpolation import lerp, remap_clamped
 from ...math.vectors import dot, normalize
 from ...shape import union
-from ..drawable import View as View
+from ..drawable import View
 from ..scene import Scene
 from .flat import coverage, distance_bands, draw_layers
 from .premultiplied import over, sample_color
@@ -67,9 +67,9 @@ def _data_view(field: Field, view: View, screen: Vec2) -> Vec4:
         return vec4(lerp(vec3(normalize(gradient), 0) * 0.5 + 0.5, 1, outline), 1)
     origin, direction = camera_ray(screen)
     ray = ray_queries_for(field).first_hit(origin, direction, 0)
-    end = origin + direction * ray.along
+    end = origin + direction * ray.distance
     if view == "normals":
-        normal, _ = ray_queries_for(field).surface_normal(end, pixel_width(ray.along))
+        normal, _ = ray_queries_for(field).surface_normal(end, pixel_width(ray.distance))
         return where(ray.hit, vec4(normal * 0.5 + 0.5, 1), 0)
     if view == "depth":
         nearness = remap_clamped(-RADIUS, RADIUS, 0.1, 1, dot(end - CENTER, BACK))

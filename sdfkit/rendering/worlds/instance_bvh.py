@@ -7,14 +7,12 @@ marched against one item at a time, and only inside that item's box.
 """
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...fields.box import Box
-from ...fields.field import Field
 from ...fields.node import Node, Sample
 from ...fields.sampler import Sampler
-from ...formula import Formula
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec, Vec3
 from ...lang.inputs import Input, Settings
@@ -24,7 +22,7 @@ from ...math.construct import vec3
 from ...math.elementary import maximum, minimum, saturate, to_int, where
 from ...math.interpolation import lerp
 from ...math.vectors import length
-from ...query.sphere_tracing import March, box_span, tracer
+from ...query.sphere_tracing import March, box_span, sphere_trace
 from ...shape import Shape
 from ..shading.ray_queries import MAX_MARCH_STEPS, RayQueries, ray_precision
 from ..shading.uniforms import RADIUS
@@ -38,10 +36,6 @@ from ..shading.visibility import (
 )
 from .item import InstancedShape, Item, ItemTables, read_vec3
 from .item_layout import GeometryColumns, ItemKind, MaterialColumns, NodeColumns
-
-CAPSULE, TRIANGLE, FIRST_SHAPE = ItemKind.CAPSULE, ItemKind.TRIANGLE, ItemKind.FIRST_SHAPE
-ROW, PAINT, NODE = GeometryColumns.WIDTH, MaterialColumns.WIDTH, NodeColumns.WIDTH
-NUMBERS, TAIL = GeometryColumns.ARGUMENTS.start, GeometryColumns.KIND
 
 _UNLIMITED = 2**30  # passes, for a loop that only its condition ends
 _OUTLINE_SHADE = 0.72  # darkens the edge of a 2D item, or neighbours of one colour would merge
@@ -85,21 +79,6 @@ class _BVHInput(Input):
         return settings[self._key][self._index]
 
 
-class _ItemField(Field):
-    """One item of a hierarchy as a field of its own, which is what the sphere tracer takes."""
-
-    def __init__(self, bvh: "InstanceBVH", item: Item) -> None:
-        super().__init__(bvh)
-        self._item = item
-
-    @cached_property
-    def distance(self) -> Formula[..., Float]:
-        def item_distance(p: Vec3) -> Float:
-            return self._item.distance(p)
-
-        return self.formula(item_distance)
-
-
 class InstanceBVH(Node, RayQueries):
     """`shapes` lists what the items can be instances of, and `key` names its `BVHTables`.
 
@@ -138,7 +117,7 @@ class InstanceBVH(Node, RayQueries):
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         point, (_, cutoff, pixel) = vec3(p, *[0] * (3 - self.dim)), self._header
-        if not sampler.painted:
+        if not sampler.with_materials:
             return Sample(self._nearest(point, cutoff)[0])
         gap, index = self._nearest(point, cutoff, pixel / 2 if self.dim == 2 else None)
         item = Item(self._items, index)
@@ -160,10 +139,12 @@ class InstanceBVH(Node, RayQueries):
             return near <= far
 
         def visit(item: Item, lo: Vec3, hi: Vec3, closest: Float, steps: Int) -> tuple[Float, Int]:
-            march, (near, far) = tracer(_ItemField(self, item), False), span(lo, hi, closest)
-            ray = march(origin, direction, near, far, tolerance, spread, MAX_MARCH_STEPS)
+            near, far = span(lo, hi, closest)
+            ray = sphere_trace(
+                item.distance, origin, direction, near, far, tolerance, spread, MAX_MARCH_STEPS
+            )
             # A ray that ends inside the box has hit the item, or run out of steps beside it.
-            return where(ray.along <= far, ray.along, closest), steps + ray.steps
+            return where(ray.distance <= far, ray.distance, closest), steps + ray.steps
 
         closest, steps = self._traverse(overlaps, visit, max_distance, to_int(0))
         return March(closest < max_distance, closest, steps, False)

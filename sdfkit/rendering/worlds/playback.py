@@ -12,11 +12,10 @@ from ...physics.api.handles import Grab
 from ...physics.world import SavedState, World
 from ...shape import Shape
 from ..camera import Camera
-from ..drawable import Drawable, Framing, Size
+from ..drawable import Drawable, Framing, Size, View
 from ..framing import frame_points
 from ..picture import Picture
 from ..scene import Layer, Scene
-from ..shading.views import View
 from .debug_draw import DebugLines
 from .instance_bvh import InstanceBVH
 from .instances import ShapeSet, WorldItems, shape_set
@@ -75,12 +74,12 @@ class _WorldPicture(Picture):
 
 
 class Playback(Drawable):
-    longest_frame = 1 / 20
+    max_time_step = 1 / 20
 
     def __init__(self, scene: Scene, view: View, transparent: bool) -> None:
         self.scene, self.transparent, self._view = scene, transparent, view
         self.world, self._timeline = scene.world, Timeline(scene.world)
-        self.is_solid, self._shapes = self.world.dim == 3, shape_set(self.world.snapshot())
+        self.is_3d, self._shapes = self.world.dim == 3, shape_set(self.world.snapshot())
         self.views = (*self._picture("shaded").views, "debug")
         if view not in self.views:
             raise ValueError(
