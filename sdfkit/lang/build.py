@@ -1,6 +1,6 @@
 """Builds graph nodes from what users write, with type checking and implicit conversions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -12,7 +12,7 @@ from .opcodes import CONSTANT, READ, VARIABLE, Op
 from .operations import OPERATIONS
 from .types import INT, SCALARS, ScalarKind, Type, cast_number, vector
 
-Operand: TypeAlias = Symbol | ExprNode | ArrayLike | Sequence["Operand"]
+Operand: TypeAlias = Symbol | ExprNode | ArrayLike | Iterable["Operand"]
 
 # An operand converts implicitly to a kind further right, and never to one further left.
 _KINDS_BY_RANK: tuple[ScalarKind, ...] = ("bool", "int", "uint", "float")

@@ -236,7 +236,7 @@ class Frame:
         )
 
 
-def _checked(name: str, hint: Any, given: VectorLike) -> Any:
+def _checked(name: str, hint: Any, given: VectorLike | ArrayLike) -> Any:
     """A validated argument: a symbolic value, a float, or a read-only copy of an array."""
     if is_symbolic(given):
         return as_value(given)
