@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +21,12 @@ from sdf import *
 bore = cylinder(0.5)
 csg = (sphere(1) & box(1.5)) - (bore.orient(X) | bore.orient(Y) | bore.orient(Z))
 times = []
-for _ in range(3):
+for _ in range(4):
     start = time.perf_counter()
     points = csg.generate(step=1.5 / 256, bounds=((-0.76,) * 3, (0.76,) * 3), verbose=False)
     times.append(time.perf_counter() - start)
 np.save(sys.argv[1], np.array(points))
-print(min(times))
+print(min(times[1:]))
 """
 
 
@@ -36,8 +37,8 @@ def error_of(shape, triangles):
 
 def meshing():
     shape = workloads.shape("csg")
-    [ours] = side_by_side(lambda: shape.mesh(resolution=256), rounds=3)
-    mesh = shape.mesh(resolution=256)
+    mesh = shape.mesh(resolution=256)  # each side has one call to warm up, and three that count
+    ours = min(seconds(lambda: shape.mesh(resolution=256)) for _ in range(3))
     work = f"csg meshed at 256, {error_of(shape, mesh.vertices[mesh.faces])}"
     if not (python := os.environ.get("SDFCAD_PYTHON")):
         return row(work, duration(ours), "set SDFCAD_PYTHON")
@@ -69,15 +70,11 @@ def from_triangles():
     points = np.stack(np.meshgrid(*np.linspace(lo, hi, 128).T, indexing="ij"), axis=-1).reshape(
         -1, 3
     )
-    [ours], found = side_by_side(lambda: sk.from_mesh(vertices, faces), rounds=2, span=0), []
-    kind = igl.SIGNED_DISTANCE_TYPE_FAST_WINDING_NUMBER
-    theirs = min(
-        seconds(
-            lambda each=each: found.append(igl.signed_distance(points, vertices, faces, each)[0])
-        )
-        for each in (igl.SIGNED_DISTANCE_TYPE_PSEUDONORMAL, kind)
-    )
-    errors = abs(sk.from_mesh(vertices, faces)(points) - found[0]) * 128 / (hi - lo).max()
+    kinds = igl.SIGNED_DISTANCE_TYPE_PSEUDONORMAL, igl.SIGNED_DISTANCE_TYPE_FAST_WINDING_NUMBER
+    peers = [partial(igl.signed_distance, points, vertices, faces, kind) for kind in kinds]
+    ours, *others = side_by_side(lambda: sk.from_mesh(vertices, faces), *peers, rounds=2, span=0)
+    theirs, (exact, *_) = min(others), peers[0]()
+    errors = abs(sk.from_mesh(vertices, faces)(points) - exact) * 128 / (hi - lo).max()
     compare(
         f"{len(faces):,} triangles to 128^3, off by {errors.mean():.3f} cells",
         ours,

@@ -3,7 +3,9 @@
 import subprocess
 import sys
 import tracemalloc
+from functools import partial
 from importlib.util import find_spec
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -14,14 +16,29 @@ from . import engines, workloads
 from .timing import compare, duration, row, seconds, side_by_side
 
 
-def stepped(make, steps, rounds=3):
-    """The least time for a step, over whole runs, and what the last run ended with."""
-    best = np.inf
+class Run(NamedTuple):
+    time: float  # of one step, in the quickest round
+    result: object  # what the last round ended with
+
+
+def in_turns(*makes, steps, rounds=3):
+    """A `Run` for each. Each round builds and runs every simulation once, over all the steps."""
+    runs = [Run(np.inf, None)] * len(makes)
     for _ in range(rounds):
-        step, read = make()
-        step()
-        best = min(best, seconds(lambda step=step: [step() for _ in range(steps)]) / steps)
-    return best, read()
+        for index, make in enumerate(makes):
+            step, read = make()
+            step()  # it may compile
+            time = seconds(lambda step=step: [step() for _ in range(steps)]) / steps
+            runs[index] = Run(min(runs[index].time, time), read())
+    return runs
+
+
+def peak_bytes(make, steps):
+    tracemalloc.start()
+    in_turns(make, steps=steps, rounds=1)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
 
 
 def cloth():
@@ -30,8 +47,8 @@ def cloth():
     sides = [(ids[:-1], ids[1:]), (ids[:, :-1], ids[:, 1:]), (ids[:-1, :-1], ids[1:, 1:])]
     pairs = np.vstack([np.column_stack([a.ravel(), b.ravel()]) for a, b in sides])
 
-    def ours():
-        world = sk.World(substeps=10)
+    def ours(tethers):
+        world = sk.World(substeps=10, tethers=tethers)
         world.add_particles(points)
         world.add_sticks(pairs)
         world.pin([0, 99])
@@ -43,12 +60,16 @@ def cloth():
         )
         return f"mean stretch {abs(now / rest - 1).mean():.2%}"
 
-    time, places = stepped(ours, 120)
-    for kind in ("XPBD", "PBD"):
-        theirs, ends = stepped(
-            lambda k=kind: engines.pypbd_cloth(points, pairs, [0, 99], k), 120, 2
-        )
-        compare(f"cloth, {stretch(places)}", time, f"pyPBD's {kind}, {stretch(ends)}", theirs, 5)
+    # pyPBD has no tethers, so the comparison is without ours.
+    kinds = ("XPBD", "PBD")
+    peers = (partial(engines.pypbd_cloth, points, pairs, [0, 99], kind) for kind in kinds)
+    plain, tethered, *others = in_turns(
+        partial(ours, False), partial(ours, True), *peers, steps=120
+    )
+    for kind, theirs in zip(kinds, others, strict=True):
+        peer = f"pyPBD's {kind}, {stretch(theirs.result)}"
+        compare(f"cloth, {stretch(plain.result)}", plain.time, peer, theirs.time, 5)
+    row(f"cloth with tethers, {stretch(tethered.result)}", duration(tethered.time))
 
 
 def pile_points(side, seed=0):
@@ -72,9 +93,11 @@ def overlap(places):
 
 def pile():
     points = pile_points(28)
-    time, places = stepped(lambda: our_pile(points), 120)
-    theirs, their_places = stepped(lambda: engines.newton_pile(points), 120, 1)
-    compare(f"pile, {overlap(places)}", time, f"Newton, {overlap(their_places)}", theirs, 5)
+    ours, theirs = in_turns(
+        partial(our_pile, points), partial(engines.newton_pile, points), steps=120
+    )
+    peer = f"Newton on the CPU, {overlap(theirs.result)}"
+    compare(f"pile, {overlap(ours.result)}", ours.time, peer, theirs.time, 5)
 
 
 def many_particles():
@@ -82,11 +105,10 @@ def many_particles():
     figures = []
     for count in (1, 10):
         points = np.vstack([pile_points(28, k) + np.array((12 * k, 0, 0)) for k in range(count)])
-        time, _ = stepped(lambda points=points: our_pile(points), 120, 1)
-        tracemalloc.start()
-        stepped(lambda points=points: our_pile(points), 120, 1)
-        figures.append((time / len(points), tracemalloc.get_traced_memory()[1] / len(points)))
-        tracemalloc.stop()
+        [run] = in_turns(partial(our_pile, points), steps=120, rounds=1)
+        figures.append(
+            np.divide((run.time, peak_bytes(partial(our_pile, points), 120)), len(points))
+        )
     (small, few), (large, many) = figures
     row(
         "a particle of 20,384, then of 203,840",
@@ -122,24 +144,20 @@ def our_pyramid(points, substeps=None):
 
 def pyramid():
     points = pyramid_points(40)
-    time, top = stepped(lambda: our_pyramid(points), 300)
-    for name, goal in (("pymunk", 1), ("box2d", None)):
-        theirs, their_top = stepped(
-            lambda name=name: getattr(engines, f"{name}_pyramid")(points), 300
-        )
-        sunk = [f"sinks {(39.5 - each) * 100:.1f} cm" for each in (top, their_top)]
-        compare(f"pyramid, {sunk[0]}", time, f"{name}, {sunk[1]}", theirs, goal)
-    hasty, top = stepped(lambda: our_pyramid(points, 4), 300)
-    compare(
-        f"with Box2D's 4 substeps, sinks {(39.5 - top) * 100:.1f} cm", hasty, "box2d", theirs, None
-    )
     many = [point for k in range(10) for point in pyramid_points(40, 50 * k)]
-    ratio, peaks = stepped(lambda: our_pyramid(many), 300, 1)[0] / time, []
-    for each in (points, many):
-        tracemalloc.start()
-        stepped(lambda each=each: our_pyramid(each), 10, 1)
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
+    one, ten = partial(our_pyramid, points), partial(our_pyramid, many)
+    peers = (partial(each, points) for each in (engines.pymunk_pyramid, engines.box2d_pyramid))
+    ours, tenfold, hasty, pymunk, box2d = in_turns(
+        one, ten, partial(our_pyramid, points, 4), *peers, steps=300
+    )
+
+    def sinks(run):
+        return f"sinks {(39.5 - run.result) * 100:.1f} cm"
+
+    compare(f"pyramid, {sinks(ours)}", ours.time, f"pymunk, {sinks(pymunk)}", pymunk.time, 1)
+    compare(f"pyramid, {sinks(ours)}", ours.time, f"box2d, {sinks(box2d)}", box2d.time)
+    compare(f"with Box2D's 4 substeps, {sinks(hasty)}", hasty.time, "box2d", box2d.time)
+    ratio, peaks = tenfold.time / ours.time, [peak_bytes(each, 10) for each in (one, ten)]
     row(
         "ten pyramids",
         f"{ratio:.1f} times the time, {peaks[1] / peaks[0]:.1f} times the memory",
@@ -160,7 +178,7 @@ def our_tori(count=200, seed=0):
 
 
 def tori():
-    time, world = stepped(our_tori, 600, 1)
+    [(time, world)] = in_turns(our_tori, steps=600, rounds=1)
     compare(
         f"200 tori, deepest overlap {world.contacts.depth.max() * 1000:.1f} mm",
         time,
@@ -179,7 +197,9 @@ def heavy_load():
             (-1, 0, 0), (1, 0, 0), 20, length=2.5, compliance=1e-8, drag=2, mass=masses
         )
         world.pin(ids[[0, -1]])
-        time, places = stepped(lambda w=world: (w.step, lambda: w.positions), 180, 1)
+        [(time, places)] = in_turns(
+            lambda w=world: (w.step, lambda: w.positions), steps=180, rounds=1
+        )
         stretch = np.linalg.norm(np.diff(places, axis=0), axis=1).sum() / 2.5 - 1
         row(
             f"loaded rope, {solver}, {iterations} iterations",

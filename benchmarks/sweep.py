@@ -61,12 +61,14 @@ def measure(formula):
         return lambda: formula(*positional, **named, **options)
 
     whole = slice(None)
-    large = side_by_side(
-        call(whole), lambda: jax.block_until_ready(peer(*on_device)), rounds=4, span=0.02
+    works = (
+        call(whole),
+        lambda: jax.block_until_ready(peer(*on_device)),
+        call(whole, backend="numpy"),
     )
-    [numpy] = side_by_side(call(whole, backend="numpy"), rounds=1, span=0)
+    large = side_by_side(*works, rounds=4, span=0.02)
     small = side_by_side(call(0, lambda a: a.tolist()), call(slice(1000)), rounds=3, span=0.003)
-    return *small, *large, numpy
+    return *small, *large
 
 
 def run():
