@@ -26,12 +26,14 @@ def arguments(formula):
     for index, (name, hint, *_) in enumerate(formula.evaluator.function.parameters):
         is_setting = (
             hint.family == Family.ROWS
-            or hint.least
+            or hint.minimum
             or (index and formula.__name__.startswith("sd_"))
         )
         shape = {Family.VECTOR: (3,), Family.MATRIX: (3, 3)}.get(hint.family, hint.type.shape)
         leading = (6,) if hint.family == Family.ROWS else () if is_setting else (COUNT,)
-        values = np.asarray(random.uniform(0.05 if hint.least == 0 else -0.7, 0.7, leading + shape))
+        values = np.asarray(
+            random.uniform(0.05 if hint.minimum == 0 else -0.7, 0.7, leading + shape)
+        )
         if hint.type.kind in ("int", "uint"):
             values = np.full_like(values, 5) if is_setting else abs(values) * 1e6
         given[name] = values.astype(hint.type.dtype(np.dtype(np.float32)))

@@ -5,6 +5,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from sdfkit.lang.flatten import flatten
+from sdfkit.lang.opcodes import Op
 from sdfkit.lang.operations import OPERATIONS
 from sdfkit.lang.types import SINGLE
 
@@ -14,18 +15,18 @@ def _run(graph, arguments):
     for node in graph.nodes:
         args, dtype = [values[arg] for arg in node.args], node.type.dtype(SINGLE)
         match node.op:
-            case "constant":
-                values[node] = jnp.asarray(node.attr[0], dtype)
-            case "convert":
+            case Op.CONSTANT:
+                values[node] = jnp.asarray(node.numbers[0], dtype)
+            case Op.CONVERT:
                 values[node] = args[0].astype(dtype)
-            case "read":
-                values[node] = args[0][args[1], node.attr]
-            case "item":
-                values[node] = args[0][node.attr]
-            case "loop":
-                values[node] = _loop(node.attr, *args)
+            case Op.READ:
+                values[node] = args[0][args[1], node.column]
+            case Op.ITEM:
+                values[node] = args[0][node.index]
+            case Op.LOOP:
+                values[node] = _loop(node.loop, *args)
             case _:
-                values[node] = getattr(jnp, OPERATIONS[node.op].meaning.__name__)(*args)
+                values[node] = getattr(jnp, OPERATIONS[node.op].numpy.__name__)(*args)
     return [values[result] for result in graph.results]
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
-from .backends.glsl.module import Module
+from .backends.glsl.module import GLSLModule
 from .fields.analysis.closest_point import closest_point
 from .fields.field import Field
 from .formula import as_formula
 from .lang import build
 from .lang.errors import FormulaError
-from .lang.function import REQUIRED, Function, Parameter, call
+from .lang.function import REQUIRED, FormulaTracer, Parameter, call
 from .lang.graph import Graph, Routine, variable
 from .lang.hints import FACTOR, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR
 from .lang.types import FLOAT, Type, vector
@@ -31,7 +31,7 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool
     """
     if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)?", prefix):
         raise ValueError(f"to_glsl: prefix must be letters, digits and _, got {prefix!r}")
-    module = Module(prefix=prefix)
+    module = GLSLModule(prefix=prefix)
     for thing in things:
         if isinstance(thing, Shape):
             field = Field(thing.node, many_parts=None)
@@ -48,7 +48,7 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool
     return module.source()
 
 
-def overloads(function: Function) -> Iterator[Routine]:
+def overloads(function: FormulaTracer) -> Iterator[Routine]:
     """A routine for each set of types that a formula takes, with and without optional arguments."""
     parameters = function.parameters
     failures: list[FormulaError] = []

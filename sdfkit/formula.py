@@ -9,7 +9,7 @@ from .backends.arguments import group_channels, read_argument, working_precision
 from .backends.program import Program
 from .backends.runner import Backend, Runner
 from .lang.errors import formula_error
-from .lang.function import Function
+from .lang.function import FormulaTracer
 from .lang.graph import Routine
 from .lang.hints import MATRIX, VECTOR
 from .lang.inputs import Input, Params, check_settings, params_by_name
@@ -61,13 +61,13 @@ def define(
     inline: bool = False,
     also_accepts: Callable[[], Iterable[Input]] = tuple,
 ) -> Formula[P, R]:
-    """Like `function`, with the library's own options, which `Function` describes.
+    """Like `function`, with the library's own options, which `FormulaTracer` describes.
 
     `also_accepts` gives further Params that callers may set, although the formula does not read
     them.
     """
     evaluator = Evaluator(
-        Function(body, name=name, dim=dim, builtin=builtin, inline=inline), also_accepts
+        FormulaTracer(body, name=name, dim=dim, builtin=builtin, inline=inline), also_accepts
     )
 
     # This is a closure because an object's `__call__` would cost more than a small formula does.
@@ -114,7 +114,9 @@ class Evaluator(Memoizing):
     A symbolic call extends the caller's trace, and any other runs the specialization for its types.
     """
 
-    def __init__(self, function: Function, also_accepts: Callable[[], Iterable[Input]]) -> None:
+    def __init__(
+        self, function: FormulaTracer, also_accepts: Callable[[], Iterable[Input]]
+    ) -> None:
         self.function, self.also_accepts = function, also_accepts
         # The fast path for the types of the last call on plain numbers.
         self.fast_path: Callable[..., Any] | None = None

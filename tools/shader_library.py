@@ -5,9 +5,9 @@ from importlib import import_module
 from pathlib import Path
 
 import sdfkit as sk
-from sdfkit.backends.glsl.module import Module
+from sdfkit.backends.glsl.module import GLSLModule
 from sdfkit.export import overloads
-from sdfkit.lang.function import Function
+from sdfkit.lang.function import FormulaTracer
 
 from . import ROOT
 
@@ -34,12 +34,12 @@ _ALREADY_IN_GLSL = frozenset(
 )
 
 
-def _functions(module_name: str) -> Iterator[Function]:
+def _functions(module_name: str) -> Iterator[FormulaTracer]:
     """The formulas that a module defines, and that need a definition in GLSL."""
     module = import_module(f"{sk.__name__}.{module_name}")
     for name, value in vars(module).items():
         if hasattr(value, "evaluator") and value.__module__ == module.__name__:
-            function: Function = value.evaluator.function
+            function: FormulaTracer = value.evaluator.function
             if not (name.startswith("_") or name in _ALREADY_IN_GLSL or function.builtin):
                 yield function
 
@@ -58,7 +58,7 @@ def _file(name: str, summary: str, includes: Iterable[str], body: str) -> str:
 
 def texts() -> dict[Path, str]:
     """The text of each file. A file includes the earlier files whose functions it calls."""
-    module = Module()
+    module = GLSLModule()
     files: dict[str, str] = {}
     topic_of: dict[int, str] = {}  # by position in `module.functions`
     for topic, module_names in TOPICS.items():

@@ -41,14 +41,14 @@ def read_argument(owner: str, name: str, hint: Hint, argument: object) -> tuple[
             raise _wrong_shape(owner, name, "shape (..., n, n), n from 2 to 4", array)
         type = _MATRICES[array.shape[-2:]]
     elif hint.family is ROWS:
-        if array.shape[1:] != type.shape or not (hint.least or 1) <= len(array) <= MAX_TABLE_ROWS:
-            needs = f"shape (n, {type.size}), n from {hint.least} to {MAX_TABLE_ROWS:,}"
+        if array.shape[1:] != type.shape or not (hint.minimum or 1) <= len(array) <= MAX_TABLE_ROWS:
+            needs = f"shape (n, {type.size}), n from {hint.minimum} to {MAX_TABLE_ROWS:,}"
             raise _wrong_shape(owner, name, needs, array)
         return array, type._replace(rows=len(array))
     elif type.shape and array.shape[-len(type.shape) :] != type.shape:
         if array.shape == (0,):
             array = array.reshape(0, *type.shape)
-        elif hint.least == 0 and not array.ndim:  # one size for all axes
+        elif hint.minimum == 0 and not array.ndim:  # one size for all axes
             array = np.full(type.shape, array)
         else:
             vector = f"{type.size} components on its last axis"
@@ -58,8 +58,8 @@ def read_argument(owner: str, name: str, hint: Hint, argument: object) -> tuple[
                 vector if type.is_vector else f"shape (..., {type.shape[0]}, {type.shape[0]})",
                 array,
             )
-    if hint.least is not None and array.size and (smallest := array.min()) < hint.least:
-        raise ValueError(f"{owner}: {name} must be {hint.least} or more, got {smallest}")
+    if hint.minimum is not None and array.size and (smallest := array.min()) < hint.minimum:
+        raise ValueError(f"{owner}: {name} must be {hint.minimum} or more, got {smallest}")
     return array, type
 
 

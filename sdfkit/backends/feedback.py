@@ -12,7 +12,7 @@ from ..gl import program as gl
 from ..gl.context import with_context
 from ..lang.types import BOOL, Type
 from .glsl.expressions import record_fields
-from .glsl.module import Module
+from .glsl.module import GLSLModule
 from .program import Array, Kernel, Program
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
-    module = Module(textures=True)
+    module = GLSLModule(textures=True)
     source = _vertex_shader(module, program, varying)
     types = [*program.result_types, BOOL]  # the last output says whether every loop finished
     record = np.dtype([(f"sk_out{i}_", gl.gl_dtype(t), t.shape) for i, t in enumerate(types)])
@@ -64,7 +64,7 @@ def _interface_type(type: Type) -> Type:
     return type._replace(kind="int") if type.kind == "bool" else type
 
 
-def _vertex_shader(module: Module, program: Program, varying: Sequence[bool]) -> str:
+def _vertex_shader(module: GLSLModule, program: Program, varying: Sequence[bool]) -> str:
     routine = program.routine
     name = module.function(routine, is_root=True)
     declarations, arguments = [], []

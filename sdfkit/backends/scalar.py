@@ -61,7 +61,7 @@ _CAN_OVERFLOW = {
 }  # fmt: skip
 
 # Every name starts with an underscore, so that a formula's parameters cannot hide one.
-_GLOBALS = {
+GLOBALS = {
     "_math": math, "_inf": math.inf, "_nan": math.nan, "_round": round, "_range": range,
     "_type": type, "_len": len, "_float": float, "_int": int, "_bool": bool, "_tuple": tuple,
     "_list": list, "_array": np.array, "_ndarray": np.ndarray, "_double": DOUBLE,
@@ -71,7 +71,7 @@ _GLOBALS = {
 
 def compile_operands(program: Program) -> Callable[..., Any]:
     """A function from the operands, as numbers and nested lists, to the formula's result."""
-    source = _PythonWriter(program)
+    source = PythonWriter(program)
     names = [f"_operand{index}" for index in range(len(program.operand_types))]
     for name, type in zip(names, program.operand_types, strict=True):
         source.lines.append(f" {source.unpacking(type)} = {name}")
@@ -88,7 +88,7 @@ def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[
         t.kind != "float" or t.rows or t.is_matrix for t in program.operand_types
     ):
         return None
-    source = _PythonWriter(program)
+    source = PythonWriter(program)
     for parameter, type in zip(parameters, program.operand_types, strict=True):
         name, numbers = parameter.name, [source.new_argument() for _ in range(type.size)]
         if type.shape:
@@ -105,7 +105,7 @@ def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[
                 f" if _type({number}) is not _float:",
                 f"  if _type({number}) not in (_int, _float64): return",
                 f"  {number} = _float({number})",
-                *([f" if {number} < 0.0: return"] if parameter.hint.least == 0 else []),
+                *([f" if {number} < 0.0: return"] if parameter.hint.minimum == 0 else []),
             ]
     # Every parameter gets a default, if only REQUIRED, which fails the checks above. So a call
     # that lacks an argument falls back to the general path, and gets its error from there.
@@ -120,7 +120,7 @@ def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[
     return source.define(", ".join(signature), defaults)
 
 
-class _PythonWriter:
+class PythonWriter:
     """Accumulates the source of one Python function."""
 
     def __init__(self, program: Program) -> None:
@@ -152,7 +152,7 @@ class _PythonWriter:
         ]
         returned = results[0] if record is None else f"_pack(({', '.join(results)},))"
         text = "\n".join([f"def run({signature}):", *self.lines, f" return {returned}"])
-        namespace = {**_GLOBALS, **constants, "_pack": self.program.routine.pack}
+        namespace = {**GLOBALS, **constants, "_pack": self.program.routine.pack}
         exec(compile(text, "<sdfkit scalar>", "exec"), namespace)
         function: Callable[..., Any] = namespace.pop("run")
         return function

@@ -78,7 +78,7 @@ class _RegisterTape:
 
 def _numpy_function(node: ExprNode, precision: np.dtype[Any]) -> Callable[..., Any]:
     if node.op in OPERATIONS:
-        return OPERATIONS[node.op].meaning
+        return OPERATIONS[node.op].numpy
     match node.op:
         case Op.CONVERT:
             return lambda value: value.astype(node.type.dtype(precision))

@@ -9,10 +9,10 @@ from ..backends.arguments import read_argument
 from ..backends.program import Program
 from ..backends.runner import Runner
 from ..lang import build
-from ..lang.function import Function
-from ..lang.graph import Graph, Routine, Symbol
+from ..lang.function import FormulaTracer
+from ..lang.graph import Graph, NodeRef, Routine
 from ..lang.hints import Family, Hint, Vec
-from ..lang.inputs import Derived, Input, Param, Settings, Table, params_by_name
+from ..lang.inputs import DerivedInput, Input, Param, Settings, Table, params_by_name
 from ..lang.opcodes import Op
 from ..lang.scope import untraced
 from ..lang.types import DOUBLE, Type, vector
@@ -51,7 +51,7 @@ def precomputed(name: str, compute: Callable[[Settings], Any], params: Collectio
         first = compute({})
     if not params:
         return first
-    return Derived(name, Type("float", first.shape), compute, params).read()
+    return DerivedInput(name, Type("float", first.shape), compute, params).read()
 
 
 def default_of(argument: Any) -> Any:
@@ -63,7 +63,7 @@ def trace_point_formula(owner: str, formula: PointFormula, dim: int) -> tuple[Ro
     """Traces a user's function of a point. It gives a picklable graph, and the Params in it."""
     if not callable(formula):
         raise TypeError(f"{owner} takes a function of a point, got {formula!r}")
-    function = Function(lambda p: as_value(formula(p)), name=f"{owner}_formula")
+    function = FormulaTracer(lambda p: as_value(formula(p)), name=f"{owner}_formula")
     routine = function.trace((vector(dim),))
     params = params_by_name(routine.graph.inputs).values()
     return routine, [each.read() for each in params]
@@ -71,7 +71,7 @@ def trace_point_formula(owner: str, formula: PointFormula, dim: int) -> tuple[Ro
 
 def is_fixed(argument: object) -> bool:
     """Whether an argument is a plain array, and so depends on no Param."""
-    return not isinstance(argument, Symbol)
+    return not isinstance(argument, NodeRef)
 
 
 def type_of(argument: Any, is_table: bool = False) -> Type:

@@ -47,7 +47,7 @@ class Channel:
 
 
 @dataclass
-class Pass:
+class ShaderPass:
     """One fragment shader as core GLSL, with what its directives declare."""
 
     path: Path
@@ -58,9 +58,9 @@ class Pass:
     colors: set[str] = field(default_factory=set)  # the uniforms declared as `color3`
 
 
-def read_pass(path: Path) -> Pass:
+def read_pass(path: Path) -> ShaderPass:
     """Reads and translates a shader. One without `main` is taken to be a Shadertoy pass."""
-    found, written = Pass(path), read_source(path)
+    found, written = ShaderPass(path), read_source(path)
     is_shadertoy = not re.search(r"\bvoid\s+main\s*\(", _text(written))
     if is_shadertoy:
         written = [*_common_tab(path, written), *written]
@@ -114,7 +114,7 @@ def _common_tab(path: Path, lines: list[SourceLine]) -> list[SourceLine]:
     return []
 
 
-def _translate(found: Pass, line: SourceLine) -> str:
+def _translate(found: ShaderPass, line: SourceLine) -> str:
     """One line as core GLSL. Its directives are recorded in `found`, and removed."""
     code = line.code
     if match := _NAMED_TEXTURE.fullmatch(line.written):
@@ -132,7 +132,7 @@ def _translate(found: Pass, line: SourceLine) -> str:
     return code
 
 
-def _parse_uniform(found: Pass, line: SourceLine, text: str) -> str:
+def _parse_uniform(found: ShaderPass, line: SourceLine, text: str) -> str:
     """The declaration for an `#iUniform` directive. Its range goes into `found`."""
     match = _CONTROL.fullmatch(text)
     try:
@@ -148,7 +148,7 @@ def _parse_uniform(found: Pass, line: SourceLine, text: str) -> str:
     return re.sub(r"\bcolor3\b", "vec3", f"uniform {match[1]} {match[2]}{value};")
 
 
-def _parse_channel(found: Pass, line: SourceLine, name: str, text: str) -> None:
+def _parse_channel(found: ShaderPass, line: SourceLine, name: str, text: str) -> None:
     """Records an `#iChannelN` directive in `found`: a file, or one of its sampler's settings."""
     match = re.fullmatch(r"""(?:::(\w+))?\s*["']?(.+?)["']?""", text)
     if not match or (match[1] and name not in found.channels):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, get_args, get_origin, overload
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, get_args, get_origin, overload
 
 import numba
 import numpy as np
@@ -35,19 +35,16 @@ class Record:
     """Declares a row of a structured array. A subclass's annotations are the fields, in order."""
 
 
-class Rows(Generic[T]):
-    """Annotates a contiguous array of numbers, `Vec`s or records."""
+class Rows(Protocol[T]):
+    """Annotates a contiguous array of numbers, `Vec`s or records. A NumPy array is one."""
 
-    if TYPE_CHECKING:
-
-        @overload
-        def __getitem__(self, index: int) -> T: ...
-        @overload
-        def __getitem__(self, index: slice) -> "Rows[T]": ...
-        def __getitem__(self, index: Any) -> Any: ...
-        def __setitem__(self, index: Any, value: T) -> None: ...
-        def __len__(self) -> int: ...
-        def __iter__(self) -> Iterator[T]: ...
+    @overload
+    def __getitem__(self, index: int, /) -> T: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> "Rows[T]": ...
+    def __setitem__(self, index: Any, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[T]: ...
 
 
 class _RecordType(types.Record):  # type: ignore[misc]

@@ -45,6 +45,7 @@ with compiler_lock():
         closest_on_segment,
         closest_on_triangle,
         cofactor_matrix,
+        projection_factor,
         rotation_matrix,
         unit_or_up,
     )
@@ -94,6 +95,7 @@ __all__ = [
     "maximum",
     "minimum",
     "padded",
+    "projection_factor",
     "resized",
     "rotation_matrix",
     "splat",

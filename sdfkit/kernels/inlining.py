@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from ..backends.program import Program
-from ..backends.scalar import _GLOBALS, _PythonWriter
+from ..backends.scalar import GLOBALS, PythonWriter
 from ..formula import Formula
 from ..jit.compiling import generated_helper
 from ..jit.products import cross
@@ -50,7 +50,7 @@ def inlined(formula: Formula[..., Any], *types: Type) -> Callable[..., Any]:
     return generated_helper(formula.__name__, generate)
 
 
-class _KernelSourceWriter(_PythonWriter):
+class _KernelSourceWriter(PythonWriter):
     """Adds what flattening would otherwise have removed: calls, vectors and matrices."""
 
     def function(self) -> Callable[..., Any]:
@@ -58,7 +58,7 @@ class _KernelSourceWriter(_PythonWriter):
         arguments = [self.new_argument() for _ in routine.graph.arguments]
         [result] = self._inline(routine.graph, arguments, " ")
         source = [f"def inlined({', '.join(arguments)}):", *self.lines, f" return {result}"]
-        namespace: dict[str, Any] = {**_GLOBALS, "__name__": __name__}
+        namespace: dict[str, Any] = {**GLOBALS, "__name__": __name__}
         namespace |= {"_vec": vec, "_mat": mat, "_cross": cross, "_select": select}
         exec(compile("\n".join(source), f"<formula {routine.name}>", "exec"), namespace)
         function = namespace["inlined"]

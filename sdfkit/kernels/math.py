@@ -10,6 +10,7 @@ from .inlining import VEC3, inlined
 clamp = inlined(elementary.clamp, FLOAT, FLOAT, FLOAT)  # NaN gives the lower limit
 closest_on_segment = inlined(vectors.project_on_segment, VEC3, VEC3, VEC3)
 closest_on_triangle = inlined(triangles.project_on_triangle, VEC3, VEC3, VEC3, VEC3)
+projection_factor = inlined(vectors.projection_factor, VEC3, VEC3)
 rotation_matrix = inlined(rotation_vectors.rotation_from_vector, VEC3)
 _normalize_or = inlined(vectors.normalize_or, VEC3, VEC3)
 

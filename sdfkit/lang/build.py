@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .errors import formula_error
-from .graph import ExprNode, Symbol
+from .graph import ExprNode, NodeRef
 from .opcodes import CONSTANT, READ, VARIABLE, Op
 from .operations import OPERATIONS
 from .types import INT, SCALARS, ScalarKind, Type, cast_number, vector
 
-Operand: TypeAlias = Symbol | ExprNode | ArrayLike | Iterable["Operand"]
+Operand: TypeAlias = NodeRef | ExprNode | ArrayLike | Iterable["Operand"]
 
 # An operand converts implicitly to a kind further right, and never to one further left.
 _KINDS_BY_RANK: tuple[ScalarKind, ...] = ("bool", "int", "uint", "float")
@@ -33,7 +33,7 @@ def as_node(operand: Operand, integer_kind: ScalarKind = "float") -> ExprNode:
 
     Python integers become constants of `integer_kind`, so that `x + 1` has the type of `x`.
     """
-    if isinstance(operand, Symbol):
+    if isinstance(operand, NodeRef):
         return operand.node
     if isinstance(operand, ExprNode):
         return operand
@@ -177,7 +177,7 @@ def unify(operands: Sequence[Operand]) -> list[ExprNode]:
 
     Python integers take the kind of the symbolic operands.
     """
-    known = [as_node(each) for each in operands if isinstance(each, Symbol | ExprNode)]
+    known = [as_node(each) for each in operands if isinstance(each, NodeRef | ExprNode)]
     nodes = [as_node(each, _common_kind(known) if known else "float") for each in operands]
     kind = _common_kind(nodes)
     return [convert(node, kind) for node in nodes]

@@ -10,7 +10,7 @@ from typing import Any
 
 from . import build
 from .errors import formula_error
-from .function import Function
+from .function import FormulaTracer
 from .graph import ExprNode, Graph, variable
 from .inputs import Input
 from .opcodes import CALL, CONSTANT, CONVERT, ITEM, LOOP, READ, Op
@@ -39,7 +39,7 @@ def flatten_call(formula: Callable[[Any], Any], type: Type) -> tuple[Graph, list
     the enclosing trace that the formula uses: captured values, Params and tables. The graph's
     arguments are the components of the formula's argument, and then one for each of those nodes.
     """
-    routine = Function(lambda p: formula(p)).trace((type,))
+    routine = FormulaTracer(lambda p: formula(p)).trace((type,))
     graph = routine.graph
     if type.kind != "float" or type.is_matrix or [each.type for each in graph.results] != [FLOAT]:
         raise formula_error("this needs a formula from a float or a vector to a float")

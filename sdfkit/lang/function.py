@@ -9,7 +9,7 @@ import numpy as np
 
 from . import build
 from .errors import formula_error
-from .graph import ExprNode, Graph, Routine, Symbol, next_serial, reachable, variable
+from .graph import ExprNode, Graph, NodeRef, Routine, next_serial, reachable, variable
 from .hints import FACTOR, FIXED, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR, Family, Hint, as_hint
 from .inputs import Table
 from .opcodes import CALL, ITEM
@@ -29,7 +29,7 @@ class Parameter(NamedTuple):
     is_keyword: bool  # keyword-only
 
 
-class Function:
+class FormulaTracer:
     """A formula's Python body, and its traces. The body runs once for each set of types.
 
     `dim` fixes the size of its `Vec` parameters. `builtin` says that GLSL has a function of the
@@ -200,7 +200,7 @@ class Function:
 
 def _operand(hint: Hint, argument: Any) -> ExprNode | list[Any]:
     """The node for an argument, or the rows of a table that holds symbolic values."""
-    if hint.family is not ROWS or isinstance(argument, Symbol):
+    if hint.family is not ROWS or isinstance(argument, NodeRef):
         return build.as_node(argument, hint.type.kind)
     if not isinstance(argument, np.ndarray) and any(map(is_symbolic, argument)):
         return list(argument)

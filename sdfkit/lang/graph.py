@@ -48,7 +48,6 @@ class ExprNode:
     routine: "Routine"  # CALL
     loop: "Loop"  # LOOP
     index: int  # ITEM: which result to take
-    attr: Any
 
     def __init__(
         self,
@@ -77,7 +76,7 @@ for _name in ExprNode.__annotations__:
     setattr(ExprNode, _name, vars(ExprNode)["payload"])
 
 
-class Symbol:
+class NodeRef:
     """The base class of `Value`: a reference to a node, without the operators.
 
     A node cannot have the operators itself, since an overloaded `==` would make it unfit as a key.

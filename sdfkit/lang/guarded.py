@@ -10,7 +10,7 @@ from typing import Any
 
 from . import build
 from .build import Operand
-from .function import Function
+from .function import FormulaTracer
 from .hints import Factor, Floats
 from .opcodes import Op
 from .types import ScalarKind
@@ -27,7 +27,7 @@ def _as(kind: ScalarKind, value: Value) -> Value:
     return Value(build.convert(value.node, kind))
 
 
-@partial(Function, name="pow")
+@partial(FormulaTracer, name="pow")
 def _float_power(x: Floats, y: Floats) -> Floats:
     """x to the power y. A negative x counts as 0 unless y is a whole number."""
     magnitude = raw(Op.POW, abs(x), y)
@@ -50,7 +50,7 @@ def power(x: Operand, y: Operand) -> Value:
     return half * half * base if y % 2 else half * half
 
 
-@partial(Function, name="floor_divide")
+@partial(FormulaTracer, name="floor_divide")
 def _integer_quotient(a: Value, b: Value) -> Value:
     """a / b rounded down, as in Python. Division by 0 gives 0."""
     size, step = _as("uint", abs(a)), _as("uint", abs(b))
@@ -62,7 +62,7 @@ def _integer_quotient(a: Value, b: Value) -> Value:
     return _where(b == 0, 0, signed)
 
 
-@partial(Function, name="floor_divide")
+@partial(FormulaTracer, name="floor_divide")
 def _float_quotient(a: Floats, b: Factor) -> Floats:
     """a / b rounded down, as in Python. Division by 0 gives 0."""
     low = raw(Op.FLOOR, a / b)
@@ -77,7 +77,7 @@ def floor_divide(a: Operand, b: Operand) -> Value:
     return (_integer_quotient if is_integer else _float_quotient)(left, right)
 
 
-@partial(Function, name="mod")
+@partial(FormulaTracer, name="mod")
 def _remainder(x: Value, y: Value) -> Value:
     """The remainder of x / y, with the sign of y. Where y is 0 it is x."""
     return x - y * (x // y)

@@ -34,7 +34,7 @@ class Hint(NamedTuple):
     name: str
     type: Type = FLOAT
     family: Family = FIXED
-    least: int | None = None  # the smallest number accepted; for a table, the fewest rows
+    minimum: int | None = None  # the smallest number accepted; for a table, the fewest rows
 
     def __repr__(self) -> str:
         return self.name
@@ -86,12 +86,12 @@ else:
     IVec2, IVec3, IVec4 = (Hint(f"IVec{n}", vector(n, "int")) for n in (2, 3, 4))
     UVec2, UVec3, UVec4 = (Hint(f"UVec{n}", vector(n, "uint")) for n in (2, 3, 4))
     Mat2, Mat3, Mat4 = (Hint(f"Mat{n}", Type("float", (n, n))) for n in (2, 3, 4))
-    Size = Hint("Size", FLOAT, least=0)
-    Size2, Size3, Size4 = (Hint(f"Size{n}", vector(n), least=0) for n in (2, 3, 4))
+    Size = Hint("Size", FLOAT, minimum=0)
+    Size2, Size3, Size4 = (Hint(f"Size{n}", vector(n), minimum=0) for n in (2, 3, 4))
     Floats, Factor = Hint("Floats", family=FLOATS), Hint("Factor", family=FACTOR)
     Vec, Mat = Hint("Vec", family=VECTOR), Hint("Mat", family=MATRIX)
     Points2, Rows4 = Hint("Points2", vector(2), ROWS, 2), Hint("Rows4", vector(4), ROWS, 1)
-    Count, Sides = Hint("Count", INT, least=1), Hint("Sides", INT, least=3)
+    Count, Sides = Hint("Count", INT, minimum=1), Hint("Sides", INT, minimum=3)
 
 
 def as_hint(annotation: object) -> Hint:

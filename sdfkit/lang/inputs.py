@@ -78,7 +78,7 @@ class Input:
         return np.full(self.type.shape, array, self.type.dtype(DOUBLE))
 
 
-class Derived(Input):
+class DerivedInput(Input):
     """An input that Python computes from Params: on first use, and whenever they change."""
 
     def __init__(

@@ -15,7 +15,7 @@ from .types import ScalarKind
 
 
 class OperationSpec(NamedTuple):
-    meaning: Callable[..., Any]  # the NumPy function that every back end must agree with
+    numpy: Callable[..., Any]  # the NumPy function that every back end must agree with
     kinds: tuple[ScalarKind, ...]  # accepted operands; others become float if float is listed
     is_comparison: bool = False  # the result is bool, whatever the operands are
 

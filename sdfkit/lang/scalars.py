@@ -112,7 +112,7 @@ def _fold(op: Op, type: Type, args: tuple[ExprNode, ...]) -> float:
     with np.errstate(all="ignore"):
         if op is Op.CONVERT:
             return operands[0].astype(type.dtype(DOUBLE)).item()
-        return OPERATIONS[op].meaning(*operands).item()
+        return OPERATIONS[op].numpy(*operands).item()
 
 
 class GraphTransform(ABC, Generic[T]):

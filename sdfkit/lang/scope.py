@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from .errors import formula_error
-from .graph import Symbol, next_serial
+from .graph import NodeRef, next_serial
 
 MAX_NESTING = 64  # reports runaway recursion before Python's own limit is reached
 
@@ -72,6 +72,6 @@ def run_body(body: Callable[..., Any], args: Sequence[Any], keywords: dict[str, 
         if not stack:
             del scopes[get_ident()]
     for name, value in scope.frame.f_locals.items() if scope.frame else ():
-        if isinstance(value, Symbol) and value.node.serial > start and not value.node.name:
+        if isinstance(value, NodeRef) and value.node.serial > start and not value.node.name:
             value.node.name = name
     return result

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 from . import build
 from .build import Operand
 from .errors import formula_error
-from .graph import ExprNode, Symbol
+from .graph import ExprNode, NodeRef
 from .opcodes import VARIABLE, Op
 from .scope import capture_frame
 from .types import Type
@@ -45,7 +45,7 @@ def _guarded() -> ModuleType:
     return guarded
 
 
-class Value(Symbol):
+class Value(NodeRef):
     """A scalar, vector, matrix or table whose numbers are not known until the formula runs."""
 
     __slots__ = ()
@@ -75,7 +75,7 @@ class Value(Symbol):
     __le__ = _raw(Op.LESS_EQUAL)[0]
     __gt__ = _raw(Op.GREATER)[0]
     __ge__ = _raw(Op.GREATER_EQUAL)[0]
-    __hash__ = Symbol.__hash__
+    __hash__ = NodeRef.__hash__
 
     def __eq__(self, other: Operand) -> "Value":  # type: ignore[override]
         return Value(build.apply(Op.EQUAL, self, other))
@@ -221,4 +221,4 @@ def is_symbolic(thing: object) -> bool:
     """Whether `thing` is a symbolic value, or a tuple or list of up to four that holds one."""
     if isinstance(thing, tuple | list):
         return len(thing) <= 4 and any(map(is_symbolic, thing))
-    return isinstance(thing, Symbol)
+    return isinstance(thing, NodeRef)

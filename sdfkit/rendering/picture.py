@@ -13,7 +13,7 @@ import numpy as np
 from ..fields.box import FAR
 from ..gl.context import is_software
 from ..lang.control import loop
-from ..lang.function import Function
+from ..lang.function import FormulaTracer
 from ..lang.graph import Routine
 from ..lang.hints import Int, Vec2, Vec4
 from ..lang.inputs import Input, Settings, params_by_name
@@ -91,7 +91,7 @@ class Picture(StillDrawable):
             color = linear_to_srgb(mean) if self.view == "shaded" else mean
             return saturate(vec4(color, total.a / uniforms.SAMPLES))
 
-        return Function(picture).trace((vector(2),))
+        return FormulaTracer(picture).trace((vector(2),))
 
     @cached_property
     def params(self) -> Mapping[str, Input]:

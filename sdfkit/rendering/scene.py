@@ -9,6 +9,7 @@ from ..fields.arguments import checked
 from ..lang import hints
 from ..lang.aliases import ColorLike, FloatLike, VectorLike
 from ..lang.value import is_symbolic
+from ..physics.abstract import AbstractWorld
 from ..shape import Shape
 from ..support.colors import parse_color
 from ..support.memo import Memoizing
@@ -194,13 +195,12 @@ class Scene(Memoizing):
         return preview(self)
 
 
-def _is_world(thing: Any) -> bool:
-    """Asked without importing the physics, which is slow to load."""
-    return hasattr(thing, "on_step")
+def _is_world(thing: object) -> bool:
+    return isinstance(thing, AbstractWorld)
 
 
-def _is_3d(thing: Any) -> bool:
-    return (isinstance(thing, Shape) or _is_world(thing)) and thing.dim == 3
+def _is_3d(thing: object) -> bool:
+    return isinstance(thing, Shape | AbstractWorld) and thing.dim == 3
 
 
 def _as_layers(given: Subject) -> tuple[object, ...]:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ..backends.glsl.module import Module
+from ..backends.glsl.module import GLSLModule
 from ..backends.program import Program
 from ..backends.runner import Runner
 from ..gl import program as gl
-from ..lang.function import Function, call
+from ..lang.function import FormulaTracer, call
 from ..lang.graph import Routine
 from ..lang.hints import UInt, Vec2
 from ..lang.inputs import Settings
@@ -47,7 +47,7 @@ class GLRenderer:
     """Pixels whose loops the driver cut short are discarded, which an occlusion query shows."""
 
     def __init__(self, context: "moderngl.Context", routine: Routine) -> None:
-        module = Module(textures=True)
+        module = GLSLModule(textures=True)
         main = _MAIN.format(name=module.function(routine, is_root=True))
         source = "\n".join(["#version 330 core", module.source(), gl.LOOP_CHECK, main])
         self._program = gl.GLProgram(
@@ -79,7 +79,7 @@ class NativeRenderer:
             r, g, b, a = to_uint(to_int(call(routine, [pixel.node]) * 255 + 0.5))
             return r | g << 8 | b << 16 | a << 24
 
-        self._runner = Runner(Program(Function(packed).trace((vector(2),))))
+        self._runner = Runner(Program(FormulaTracer(packed).trace((vector(2),))))
 
     def render(self, tile: Viewport, values: Settings) -> Pixels:
         width, height = tile.size

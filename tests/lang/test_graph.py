@@ -5,7 +5,7 @@ import pickle
 import sdfkit as sk
 from sdfkit.lang import tables
 from sdfkit.lang.flatten import flatten
-from sdfkit.lang.function import Function
+from sdfkit.lang.function import FormulaTracer
 from sdfkit.lang.graph import Loop, Routine
 from sdfkit.lang.inputs import Input
 from sdfkit.lang.opcodes import Op
@@ -33,7 +33,9 @@ def every_structural_opcode(p, row, scratch):
 
 
 def traced():
-    return Function(every_structural_opcode).trace((vector(3), INT, tables.table_type(1))).graph
+    return (
+        FormulaTracer(every_structural_opcode).trace((vector(3), INT, tables.table_type(1))).graph
+    )
 
 
 def test_each_opcode_has_the_payload_that_it_declares():

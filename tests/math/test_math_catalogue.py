@@ -26,8 +26,8 @@ def arguments(formula, draw, count, dim=3):
         shape = {"vector": (dim,), "matrix": (dim, dim)}.get(hint.family, hint.type.shape)
         values = draw((4 if hint.family == Family.ROWS else count, *shape))
         if hint.type.kind != "float":
-            values = (abs(values) * 5 % 9 + (hint.least or 0)).astype(hint.type.dtype(None))
-        found[name] = abs(values) if hint.least == 0 else values
+            values = (abs(values) * 5 % 9 + (hint.minimum or 0)).astype(hint.type.dtype(None))
+        found[name] = abs(values) if hint.minimum == 0 else values
     return found
 
 

@@ -49,6 +49,43 @@ def test_a_copy_goes_on_exactly_alike(clone):
     assert state(world) == state(other) != before
 
 
+def test_a_restored_world_runs_again_exactly_and_keeps_its_handles():
+    world = busy_world()
+    world.step(10)
+    saved, ring, [joint] = world.save_state(), world.bodies[2], world.joints
+    world.step(10)
+    expected, angle = state(world), joint.angle
+    for _ in range(2):
+        ring.remove()
+        world.add_particles((0, 9, 0))
+        world.restore_state(saved)
+        world.step(10)
+        assert (state(world), joint.angle) == (expected, angle)
+        assert ring in world.bodies
+    with pytest.raises(ValueError, match="save_state of this world"):
+        sk.World().restore_state(saved)
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments"),
+    [
+        ("add_rope", [(0, 0, 0), (1, 0, 0), 3]),
+        ("add_cloth", [(0, 0, 0), (1, 0, 0), (0, 0, 1), 3]),
+        ("add_soft_body", [sk.sphere(1), 0.5]),
+        ("add_cluster", [np.eye(3)]),
+        ("fill", [sk.sphere(1), 0.3]),
+        ("add_angles", [[(0, 1, 2)]]),
+        ("add_volumes", [[(0, 1, 2, 3)]]),
+        ("keep_on_surface", [[0], sk.sphere(1)]),
+    ],
+)
+def test_a_misspelt_keyword_is_blamed_on_the_method_that_was_called(method, arguments):
+    with pytest.raises(
+        TypeError, match=rf"\b{method}\(\) got an unexpected keyword argument 'mas'"
+    ):
+        getattr(sk.World(), method)(*arguments, mas=1)
+
+
 def test_any_number_of_threads_gives_the_same_run():
     program = (
         "from physics.test_world import *; w = busy_world(); w.step(30); print(state(w).hex())"
@@ -93,6 +130,7 @@ def test_only_a_cold_compile_says_so(tmp_path):
         (lambda w, b: w.add_equations(sk.sd_circle, [0], 1), "points in 3D"),
         (lambda w, b: w.add_rope((0, 0, 0), (1, 0, 0), 5, compliance=-1), "compliance"),
         (lambda w, b: w.add_cloth((0, 0, 0), (1, 0, 0), (0, 1, 0), 5, bending=NAN), "bending"),
+        (lambda w, b: w.add_rope((0, 0, 0), (1, 0, 0), 5, mass=0), "add_rope: mass"),
         (lambda w, b: w.add_soft_body(sk.plane(), 1), "bounded"),
         (lambda w, b: w.fill(sk.sphere(1), 1e-5), "more than"),
         (lambda w, b: w.pin([0, 7]), "index 7"),

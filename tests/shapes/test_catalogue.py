@@ -182,8 +182,8 @@ def degenerate(parameter, random):
     hint = parameter.hint
     shape = (4, *hint.type.shape) if hint.family == Family.ROWS else hint.type.shape
     if hint.type.kind == "int":
-        return hint.least + int(random.choice([0, 1, 50]))
-    choices = [0, 0, 0, 1, 1, 0.5, 1e-9, 1e9, np.pi] + [-1, -1e9] * (hint.least != 0)
+        return hint.minimum + int(random.choice([0, 1, 50]))
+    choices = [0, 0, 0, 1, 1, 0.5, 1e-9, 1e9, np.pi] + [-1, -1e9] * (hint.minimum != 0)
     return random.choice(choices, shape)
 
 

@@ -26,7 +26,7 @@ from .expressions import (
 from .names import local_name, unused
 
 if TYPE_CHECKING:
-    from .module import Module
+    from .module import GLSLModule
 
 _LONGEST_EXPRESSION = 80  # characters
 _SIMPLE = re.compile(r"-?[\w.]+")  # a name, a swizzle or a literal, which is short enough to repeat
@@ -41,7 +41,7 @@ _BUILTINS_IN_USE = frozenset(
 class FunctionBody:
     """Writes a routine's statements into `lines`, and its parameters' names into `parameters`."""
 
-    def __init__(self, module: "Module", routine: Routine) -> None:
+    def __init__(self, module: "GLSLModule", routine: Routine) -> None:
         self.module = module
         self.lines: list[str] = []
         self.code: dict[ExprNode, GLSLExpr] = {}

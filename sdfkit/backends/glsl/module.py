@@ -17,10 +17,10 @@ _SAMPLER_PREFIXES = {"float": "", "int": "i", "uint": "u"}
 class _Overload(NamedTuple):
     name: str
     text: str  # from the parameter list to the closing brace
-    position: int  # in `Module.functions`
+    position: int  # in `GLSLModule.functions`
 
 
-class Module:
+class GLSLModule:
     """One GLSL source under construction. `prefix` goes before every global name.
 
     With `textures` the source is for sdfkit to run: long tables are samplers, and the caller must

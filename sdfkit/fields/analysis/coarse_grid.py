@@ -9,7 +9,7 @@ import numpy as np
 from ...lang.aliases import FloatArray
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
-from ...lang.inputs import Derived, Settings
+from ...lang.inputs import DerivedInput, Settings
 from ...lang.tables import column, table_type
 from ...lang.types import vector
 from ...math.elementary import clamp, floor, maximum, minimum, rint, to_int, where
@@ -44,7 +44,7 @@ def _pruned_sooner(field: Field) -> Field:
     return Field(field.root, many_parts=_MANY_PARTS_FOR_RAYS)
 
 
-class _SampleTable(Derived):
+class _SampleTable(DerivedInput):
     is_heavy = True
 
 
@@ -56,8 +56,10 @@ class CoarseGrid:
         self._unbounded = _unbounded_parts(field)
 
         params, row = field.params.values(), vector(dim + 1)
-        self._origin = Derived("coarse_origin", row, self._corner_and_spacing, params).read()
-        self._last = Derived("coarse_last", row, self._last_index_and_is_bounded, params).read()
+        self._origin = DerivedInput("coarse_origin", row, self._corner_and_spacing, params).read()
+        self._last = DerivedInput(
+            "coarse_last", row, self._last_index_and_is_bounded, params
+        ).read()
         self._values = _SampleTable("coarse", table_type(1), self._sample, params).read()
 
     def _box(self, settings: Settings) -> Box:

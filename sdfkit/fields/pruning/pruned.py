@@ -9,7 +9,7 @@ import numpy as np
 from ...backends.program import Program
 from ...backends.runner import Runner
 from ...lang.hints import Int, Vec, Vec2
-from ...lang.inputs import Derived, Settings
+from ...lang.inputs import DerivedInput, Settings
 from ...lang.scope import untraced
 from ...lang.tables import column, table_type
 from ...lang.types import FLOAT, SINGLE, Type, vector
@@ -119,13 +119,13 @@ class _TapeTables:
         return tuple(map(np.concatenate, zip(*results, strict=True)))
 
 
-class _TableInput(Derived):
+class _TableInput(DerivedInput):
     """A formula's input that takes one table from the `_TapeTables` that `tables` computes."""
 
     is_heavy = True
 
     def __init__(
-        self, name: str, type: Type, tables: Derived, take: Callable[[_TapeTables, int], Array]
+        self, name: str, type: Type, tables: DerivedInput, take: Callable[[_TapeTables, int], Array]
     ) -> None:
         super().__init__(name, type, tables.computed, tables.params)
         self._take = take
@@ -143,7 +143,7 @@ class PrunedTree:
         with untraced():
             self.tape = Tape(root, _nan_if_live)
         self.interpreter = interpreter = Interpreter(self.tape)
-        self.tables = Derived(
+        self.tables = DerivedInput(
             "tables", FLOAT, partial(_TapeTables, self), self.tree_bounds.params.values()
         )
 

@@ -16,7 +16,7 @@ would get through.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...lang.function import Function
+from ...lang.function import FormulaTracer
 from ...lang.graph import Routine
 from ...lang.hints import Float, Int, Vec, Vec2
 from ...lang.tables import after, column, store, table_type
@@ -146,4 +146,4 @@ def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
 
     floats, ints = table_type(interpreter.geometry.width), table_type(1, "int")
     per_cell = vector(interpreter.dim), FLOAT, INT, INT, INT
-    return Function(simplify).trace((*per_cell, FLOAT, ints, floats, table_type(4), ints))
+    return FormulaTracer(simplify).trace((*per_cell, FLOAT, ints, floats, table_type(4), ints))

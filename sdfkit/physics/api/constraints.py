@@ -25,7 +25,7 @@ from .validation import Validator
 _Named = tuple[str, ArrayLike | None]  # an argument, with its name for errors
 
 
-class _Target(NamedTuple):
+class _FormulaLimits(NamedTuple):
     """What a formula is held at and how firmly, as `add_equations` takes it."""
 
     equals: ArrayLike | None
@@ -108,8 +108,8 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Keeps the angle by which each path a-b-c turns at b: 0 is straight."""
-        target = _Target(angle, at_least, at_most, compliance, damping)
-        return self._add_formulas("add_angles", builtin.turning_angle, triples, (), target)
+        limits = _FormulaLimits(angle, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_angles", builtin.turning_angle, triples, (), limits)
 
     def add_bending(
         self,
@@ -122,8 +122,8 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Keeps the angle between the triangles a-b-c and b-a-d, in 3D: 0 is flat."""
-        target = _Target(angle, at_least, at_most, compliance, damping)
-        return self._add_formulas("add_bending", builtin.dihedral_angle, quads, (), target)
+        limits = _FormulaLimits(angle, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_bending", builtin.dihedral_angle, quads, (), limits)
 
     def add_areas(
         self,
@@ -136,8 +136,8 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Keeps the area of each triangle."""
-        target = _Target(area, at_least, at_most, compliance, damping)
-        return self._add_formulas("add_areas", builtin.area, triangles, (), target)
+        limits = _FormulaLimits(area, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_areas", builtin.area, triangles, (), limits)
 
     def add_volumes(
         self,
@@ -150,8 +150,8 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Keeps the volume of each tetrahedron, in 3D."""
-        target = _Target(volume, at_least, at_most, compliance, damping)
-        return self._add_formulas("add_volumes", builtin.volume, tetrahedra, (), target)
+        limits = _FormulaLimits(volume, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_volumes", builtin.volume, tetrahedra, (), limits)
 
     def keep_on_surface(
         self,
@@ -166,8 +166,8 @@ class ConstraintMethods(WorldBase):
     ) -> Constraint:
         """Lets particles slide on a shape, and never leave it. It holds their signed distance."""
         distance = field_of("keep_on_surface", shape).distance
-        target = _Target(equals, at_least, at_most, compliance, damping)
-        return self._add_formulas("keep_on_surface", distance, ids, (), target)
+        limits = _FormulaLimits(equals, at_least, at_most, compliance, damping)
+        return self._add_formulas("keep_on_surface", distance, ids, (), limits)
 
     def add_equations(
         self,
@@ -185,8 +185,8 @@ class ConstraintMethods(WorldBase):
         With `equals=None` that is its present value. `at_least` and `at_most` make it a range.
         Each argument is a number, or one for each row. The formula is differentiated for you.
         """
-        target = _Target(equals, at_least, at_most, compliance, damping)
-        return self._add_formulas("add_equations", formula, ids, arguments, target)
+        limits = _FormulaLimits(equals, at_least, at_most, compliance, damping)
+        return self._add_formulas("add_equations", formula, ids, arguments, limits)
 
     def add_faces(self, triangles: ArrayLike, *, collide: bool = True) -> Constraint:
         """Adds triangles of particles that are drawn, and that meet bodies over their whole area.
@@ -222,9 +222,9 @@ class ConstraintMethods(WorldBase):
         if len(anchors):
             if any((row < 0).all() and np.ptp(anchors["body"][~row]) == 0 for row in ends):
                 raise check.fail("both ends are on one body")
-            target = _Target(None, lowest, highest, compliance, damping)
+            limits = _FormulaLimits(None, lowest, highest, compliance, damping)
             return self._add_formulas(
-                check.caller, builtin.distance_between, pairs, (), target, visible
+                check.caller, builtin.distance_between, pairs, (), limits, visible
             )
         compliance = check.reals("compliance", compliance, now.shape, minimum=0)
         damping = check.reals("damping", damping, now.shape, minimum=0)
@@ -237,7 +237,7 @@ class ConstraintMethods(WorldBase):
         formula: Callable[..., Any],
         ids: EndsLike | Sequence[object],
         arguments: Sequence[ArrayLike],
-        target: _Target,
+        limits: _FormulaLimits,
         visible: bool = False,
     ) -> Constraint:
         check, simulation = self._validator(caller), self._simulation
@@ -251,17 +251,17 @@ class ConstraintMethods(WorldBase):
         group = FormulaConstraints(function, ends, anchors, numbers.T, visible)
         rows, sizes = group.rows, np.linalg.norm(positions - positions[:, :1], axis=2).max(axis=1)
         rows["size"] = np.where(sizes > 0, sizes, 1)
-        rows["compliance"] = check.reals("compliance", target.compliance, count, minimum=0)
-        rows["damping"] = check.reals("damping", target.damping, count, minimum=0)
-        if target.at_least is not None or target.at_most is not None:
-            low = -math.inf if target.at_least is None else target.at_least
-            high = math.inf if target.at_most is None else target.at_most
+        rows["compliance"] = check.reals("compliance", limits.compliance, count, minimum=0)
+        rows["damping"] = check.reals("damping", limits.damping, count, minimum=0)
+        if limits.at_least is not None or limits.at_most is not None:
+            low = -math.inf if limits.at_least is None else limits.at_least
+            high = math.inf if limits.at_most is None else limits.at_most
             rows["low"] = check.reals("at_least", low, count, allow_infinite=True)
             rows["high"] = check.reals("at_most", high, count, allow_infinite=True)
             if (rows["low"] > rows["high"]).any():
                 raise check.fail("at_least must not be above at_most")
         else:
-            value = target.equals
+            value = limits.equals
             if value is None:
                 group.bind(simulation.settings(simulation.time))
                 value = group.values(simulation.state.view)

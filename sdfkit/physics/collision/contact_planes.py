@@ -232,7 +232,7 @@ def _clamp_to_time_of_impact(
             _displace(candidate, view, stop - _interpolate(candidate, view.positions))
 
 
-class _Search(NamedTuple):
+class _PlaneCriteria(NamedTuple):
     """What decides whether a plane becomes one of a candidate's contacts."""
 
     center: Vec  # of the element, in the body's local space
@@ -274,18 +274,23 @@ def _find_planes(cache: PlaneCache, chunk: Rows[int], body: BodyRow, view: State
         while plane >= 0:
             forgiven = max(forgiven, cache.rows.contacts[plane].initial_penetration)
             plane = cache.planes[plane].next
-        search = _Search(casts.starts[k], margin, forgiven)
+        criteria = _PlaneCriteria(casts.starts[k], margin, forgiven)
         if casts.hit_fractions[k] <= 1 and not slides:
             normal, offset = casts.end_normals[k], casts.end_offsets[k]
-            old = _add_plane(cache, candidate, old, normal, offset, search, view)
+            old = _add_plane(cache, candidate, old, normal, offset, criteria, view)
         normal, offset = casts.grazing_normals[k], casts.grazing_offsets[k]
-        old = _add_plane(cache, candidate, old, normal, offset, search, view)
-        _renew_other_planes(cache, candidate, old, move, search, view)
+        old = _add_plane(cache, candidate, old, normal, offset, criteria, view)
+        _renew_other_planes(cache, candidate, old, move, criteria, view)
 
 
 @helper
 def _renew_other_planes(
-    cache: PlaneCache, candidate: Candidate, old: int, move: Vec, search: _Search, view: StateView
+    cache: PlaneCache,
+    candidate: Candidate,
+    old: int,
+    move: Vec,
+    criteria: _PlaneCriteria,
+    view: StateView,
 ) -> None:
     """In a corner, one cast sees one wall. This looks again for up to two of the `old` planes."""
     casts = sphere_casts(stack_vecs(VECS_PER_CAST), stack_floats(FLOATS_PER_CAST))
@@ -293,11 +298,11 @@ def _renew_other_planes(
         if old < 0 or candidate.radius == 0:
             break
         # A smaller sphere on that plane's side is nearer to that wall than to any other.
-        start = search.center - cache.planes[old].normal * (0.3 * candidate.radius)
+        start = criteria.center - cache.planes[old].normal * (0.3 * candidate.radius)
         _set_cast(casts, 0, candidate, start, move, 0.7 * candidate.radius)
         run_casts(view.bodies[candidate.body], casts, 1)
         cache.planes[old].normal = normal = casts.grazing_normals[0]
-        rest = _add_plane(cache, candidate, old, normal, casts.grazing_offsets[0], search, view)
+        rest = _add_plane(cache, candidate, old, normal, casts.grazing_offsets[0], criteria, view)
         old = _free_plane(cache, old) if rest == old else rest
     while old >= 0:
         old = _free_plane(cache, old)
@@ -310,7 +315,7 @@ def _add_plane(
     old: int,
     normal: Vec,
     offset: float,
-    search: _Search,
+    criteria: _PlaneCriteria,
     view: StateView,
 ) -> int:
     """Gives the candidate this tangent plane, unless it is far away or the candidate has its like.
@@ -318,11 +323,11 @@ def _add_plane(
     A like plane in the list `old` is reused, with its impulse. Gives the new head of that list.
     """
     planes = cache.planes
-    separation = dot(normal, search.center) - offset - candidate.radius
+    separation = dot(normal, criteria.center) - offset - candidate.radius
     index = candidate.first_plane
     while index >= 0 and dot(planes[index].normal, normal) < SAME_SURFACE:
         index = planes[index].next
-    if index >= 0 or not separation <= search.margin:
+    if index >= 0 or not separation <= criteria.margin:
         return old
     index, before = old, -1
     while index >= 0 and dot(planes[index].normal, normal) < SAME_SURFACE:
@@ -342,7 +347,7 @@ def _add_plane(
     anchors.barycentric = candidate.barycentric
     anchors.second = candidate.second if candidate.second >= 0 else candidate.first
     anchors.third = candidate.third if candidate.second >= 0 else candidate.first
-    cache.rows.contacts[index].initial_penetration = min(max(-separation, 0.0), search.forgiven)
+    cache.rows.contacts[index].initial_penetration = min(max(-separation, 0.0), criteria.forgiven)
     return old
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...kernels import Record, Rows, Vec, clamp, dot, helper, length, splat
+from ...kernels import Record, Rows, Vec, clamp, dot, helper, length, projection_factor, splat
 from ..storage.contacts import SAME_SURFACE
 
 MAX_MANIFOLD_POINTS = 4
@@ -35,7 +35,7 @@ def _support_gain(
 ) -> float:
     """How far a point is from the segment between two others, in position and in normal."""
     edge = b.on_b - a.on_b
-    t = clamp(dot(point.on_b - a.on_b, edge) / (dot(edge, edge) + 1e-300), 0.0, 1.0)
+    t = clamp(projection_factor(point.on_b - a.on_b, edge), 0.0, 1.0)
     between = a.min_separation + (b.min_separation - a.min_separation) * t
     if between > max(point.min_separation, 0.0) + tolerances.slop:
         t = 0.0  # the segment is not in contact there, so only its first end counts

@@ -11,7 +11,7 @@ from ...fields.analysis.closest_point import nearest
 from ...fields.field import Field
 from ...kernels import CompiledFormula
 from ...lang.control import loop
-from ...lang.function import Function
+from ...lang.function import FormulaTracer
 from ...lang.hints import Float, Int, Vec, Vec4
 from ...lang.types import FLOAT, Type, vector
 from ...math.construct import vec4
@@ -48,7 +48,7 @@ def inscribe_sphere(field: Field, center: Vec, radius: Float) -> tuple[Vec, Floa
 
 
 def _compile(body: Callable[..., Any], *types: Type) -> CompiledFormula:
-    return CompiledFormula(Function(body).trace(types))
+    return CompiledFormula(FormulaTracer(body).trace(types))
 
 
 def _sphere_cast(field: Field) -> CompiledFormula:

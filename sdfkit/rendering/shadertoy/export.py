@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from ...backends.glsl.expressions import literal
-from ...backends.glsl.module import Module
+from ...backends.glsl.module import GLSLModule
 from ...fields.arguments import Expressions, is_fixed
 from ...fields.node import Node
 from ...fields.nodes.placement import Rotate, Translate
 from ...fields.nodes.sampled import Voxels
 from ...lang.graph import Graph, Routine
-from ...lang.inputs import Derived, Input, Params, Settings, params_by_name
+from ...lang.inputs import DerivedInput, Input, Params, Settings, params_by_name
 from ...lang.opcodes import Op
 from ...lang.types import vector
 from ...lang.value import Value
@@ -35,7 +35,7 @@ _EPILOGUE = "void main() { mainImage(color_, gl_FragCoord.xy); }\n"
 _HOST_UNIFORMS = {"time": "iTime", uniforms.SIZE.name: "iResolution.xy"}
 
 
-class _HoistedTransform(Derived):
+class _HoistedTransform(DerivedInput):
     """A moving part's offset or rotation, computed once for a pixel and not at each ray step."""
 
     def __init__(self, value: Value) -> None:
@@ -60,7 +60,7 @@ def _hoist_transforms(shape: Shape) -> Node:
     return copies.get(shape.node, shape.node)
 
 
-class _StandaloneModule(Module):
+class _StandaloneModule(GLSLModule):
     """GLSL that needs no Python: each input becomes a constant, with its value from `values`.
 
     The exceptions are the time, the resolution, and the `sliders`, which stay uniforms.

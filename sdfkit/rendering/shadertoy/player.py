@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from ...gl.context import GLError
-from ...gl.dialect import Channel, Pass
+from ...gl.dialect import Channel, ShaderPass
 from ...gl.source import ShaderError, explain_log
 from ...lang.inputs import Input, Param, Settings
 from ..drawable import Size
@@ -60,7 +60,7 @@ class ShaderPlayer:
     def __init__(
         self,
         context: "moderngl.Context",
-        passes: Sequence[Pass],
+        passes: Sequence[ShaderPass],
         images: Mapping[Path, Image.Image],
     ) -> None:
         self.context, self.passes = context, passes
@@ -87,7 +87,7 @@ class ShaderPlayer:
             name: param for each, name in uniforms if (param := self._param_for(each, name))
         }
 
-    def _compile(self, shader_pass: Pass) -> "moderngl.VertexArray":
+    def _compile(self, shader_pass: ShaderPass) -> "moderngl.VertexArray":
         import moderngl
 
         version = min(shader_pass.version, self.context.version_code)
@@ -100,7 +100,7 @@ class ShaderPlayer:
             raise ShaderError(explain_log(str(error), shader_pass.lines)) from None
         return self.context.vertex_array(program, [])
 
-    def _uniforms(self, shader_pass: Pass) -> dict[str, Any]:
+    def _uniforms(self, shader_pass: ShaderPass) -> dict[str, Any]:
         """The uniforms that a pass uses, by the names that they have in its file."""
         program: Any = self._vertex_arrays[shader_pass.path].program
         members = {
@@ -124,7 +124,7 @@ class ShaderPlayer:
         texture.build_mipmaps()
         return texture
 
-    def _param_for(self, shader_pass: Pass, name: str) -> Input | None:
+    def _param_for(self, shader_pass: ShaderPass, name: str) -> Input | None:
         """The Param for a uniform, unless the player sets it or no control could."""
         uniform = self._uniforms(shader_pass)[name]
         if uniform.gl_type == _GL_SAMPLER_2D and name not in shader_pass.channels:
@@ -142,7 +142,7 @@ class ShaderPlayer:
             return None
         low, high = shader_pass.ranges.get(name, (None, None))
         default = bool(uniform.value) if uniform.gl_type == _GL_BOOL else uniform.value
-        spec: Input = Param(name, default, min=low, max=high).node.attr
+        spec: Input = Param(name, default, min=low, max=high).node.input
         spec.is_color = uniform.dimension == 3 and (
             name in shader_pass.colors or "colo" in name.lower()
         )
@@ -191,7 +191,12 @@ class ShaderPlayer:
         return buffer
 
     def _draw_pass(
-        self, shader_pass: Pass, viewport: Viewport, offset: Size, values: Settings, frames_ago: int
+        self,
+        shader_pass: ShaderPass,
+        viewport: Viewport,
+        offset: Size,
+        values: Settings,
+        frames_ago: int,
     ) -> None:
         size = values[SIZE.name].tolist()
         given = {

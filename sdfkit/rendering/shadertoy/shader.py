@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from ...fields.box import Box
 from ...gl.context import with_context
-from ...gl.dialect import Channel, Pass, read_pass
+from ...gl.dialect import Channel, ShaderPass, read_pass
 from ...gl.source import ShaderError
 from ...lang.inputs import Input, Settings
 from ...support.files import PathLike, note_use
@@ -35,7 +35,9 @@ class Shader(Memoizing):
 
     def __init__(self, path: Path, textures: Mapping[str, Path]) -> None:
         self.path, self.textures = path, textures
-        self.passes: list[Pass] = []  # each after those that it reads, where they form no cycle
+        self.passes: list[
+            ShaderPass
+        ] = []  # each after those that it reads, where they form no cycle
         self.images: dict[Path, Image.Image] = {}
         self._read_pass(path, set())
 

@@ -1,0 +1,5 @@
+"""`AbstractWorld`: lets the renderer recognize a world without loading the physics, and Numba."""
+
+
+class AbstractWorld:
+    dim: int
