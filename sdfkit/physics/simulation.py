@@ -18,6 +18,7 @@ from .solver.depenetration import depenetrate
 from .solver.inverse_kinematics import measure_residual, satisfy_constraints
 from .solver.islands import update_sleep
 from .storage.bodies import BodyDefinition, Placement
+from .storage.contacts import ContactPool
 from .storage.records import StateView
 from .storage.state import SimulationState
 
@@ -60,6 +61,7 @@ class Simulation:
         self._constraint_solver = self._new_constraint_solver()
         self._prepared_for: object = None  # the versions of what the solvers were set up for
         self._h = options.dt  # the length of a substep
+        self._has_restitution = False
         self._may_overlap = True  # something was placed, so there may be initial penetration
         self._has_displaced_joint = False  # a body with a joint was teleported
         self._has_cold_contacts = False  # a body is new, so its contacts have no warm start
@@ -72,27 +74,40 @@ class Simulation:
         self._begin_kinematic_moves(settings)
         self._collide_bodies(settings, self.options.dt)
         self._depenetrate()
-        manifold_age = 0.0
+        view, manifold_age = self.state.view, 0.0
         for _ in range(self.substeps):
             if manifold_age and (manifold_age + self._h) * self._recollide_rate > 1:
                 self._collide_bodies(settings, 0.0)
                 manifold_age = 0.0
-            self._substep(settings)
+            view = self._substep(view, settings)
             manifold_age += self._h
         self._end_step()
 
-    def _substep(self, settings: Settings) -> None:
-        view = self.state.view
-        impacts = self._find_impacts(view)
+    def _substep(self, view: StateView, settings: Settings) -> StateView:
+        """Gives the view of the new positions.
+
+        Idle stages are skipped here, since in a small world the calls cost more than the work.
+        """
+        collision, options, h = self.collision, self.options, self._h
+        has_particles, pools = len(view.positions) > 0, collision.active_pools
+        impacts = self._find_impacts(pools, view) if pools else _NO_IMPACTS
         self._integrate_velocities(view)
-        self._solve_constraints(view)
-        self._solve_contacts(view, impacts)
-        self.collision.update_particle_pairs(view)
-        previous_positions = self._integrate_positions(view)
-        view = self.state.view
-        self._stop_tunnelling(settings)
-        self.collision.update_particle_contacts(view, previous_positions, self._h, self._h)
-        self._relax_contacts(view, impacts)
+        if self._constraint_solver.is_active:
+            self._constraint_solver.solve(view, options.iterations, options.tolerance)
+        if pools:
+            self._solve_contacts(pools, view, impacts)
+        if has_particles and self.bodies.info:
+            collision.update_particle_pairs(view)
+        view, previous_positions = self._integrate_positions(view)
+        if self._recollide_rate * h > _SWEEP_FROM:
+            collision.stop_tunnelling(settings)
+        if has_particles:
+            collision.update_particle_contacts(view, previous_positions, h, h)
+            pools = collision.active_pools
+        if pools:
+            self._relax_contacts(pools, view, impacts)
+        self._has_cold_contacts = False
+        return view
 
     # The stages, in their order.
 
@@ -111,6 +126,7 @@ class Simulation:
             self.collision.particle_body.register(len(particles), thick_corners)
             self.collision.broad_phase.exclude(constraints.excluded_pairs)
             self._prepared_for, self._may_overlap = versions, True
+        self._has_restitution = particles.has_restitution or self.bodies.has_restitution
         self.state.context["has_restitution"] = self._has_restitution
         self._constraint_solver.bind(settings)
 
@@ -142,7 +158,8 @@ class Simulation:
         self._recollide_rate = 0.0
         if not self.bodies.info:
             return
-        self.bodies.place_new_colliders(self.settings(self.time))
+        if self.bodies.animated:
+            self.bodies.place_new_colliders(self.settings(self.time))
         if self.bodies.begin_step(self.options.dt, settings):
             self.collision.invalidate_body_contacts()
             self.bodies.restart_sleep_timer(slice(None))
@@ -192,13 +209,12 @@ class Simulation:
             self.state.view, self.particles.positions, self._h, 0.0
         )
 
-    def _find_impacts(self, view: StateView) -> Array:
+    def _find_impacts(self, pools: list[ContactPool], view: StateView) -> Array:
         """Prepares restitution. Gives the packs of body-body contacts that need more passes."""
         impacts = _NO_IMPACTS
         if self._has_restitution or self._recollide_rate * self._h > _IMPACTS_FROM:
-            impacts = contact_solver.prepare_restitution(self.collision.active_pools, view)
+            impacts = contact_solver.prepare_restitution(pools, view)
         if self._has_cold_contacts:
-            self._has_cold_contacts = False
             impacts = np.arange(self.collision.narrow_phase.pool.pack_count)
         return impacts
 
@@ -211,12 +227,8 @@ class Simulation:
         if self.bodies.info:
             integrate.integrate_body_velocities(view)
 
-    def _solve_constraints(self, view: StateView) -> None:
-        if self._constraint_solver.is_active:
-            self._constraint_solver.solve(view, self.options.iterations, self.options.tolerance)
-
-    def _solve_contacts(self, view: StateView, impacts: Array) -> None:
-        pools, between_bodies = self.collision.active_pools, self.collision.narrow_phase.pool
+    def _solve_contacts(self, pools: list[ContactPool], view: StateView, impacts: Array) -> None:
+        between_bodies = self.collision.narrow_phase.pool
         # The warm start follows the constraints. Before them, they would spread the impulse of a
         # past impact to places where no contact can take it back.
         for pool in pools:
@@ -227,21 +239,20 @@ class Simulation:
             contact_solver.solve_impacts(between_bodies, view, _BIASED, impacts)
             contact_solver.advance_contacts(between_bodies.batch, view)
 
-    def _integrate_positions(self, view: StateView) -> Array:
-        """Gives the positions that the particles had before."""
-        if len(view.positions):
-            integrate.predict_particles(view, self.particles.predicted)
+    def _integrate_positions(self, view: StateView) -> tuple[StateView, Array]:
+        """Gives the view of the new positions, and the particles' old ones."""
+        previous = self.particles.positions
         if self.bodies.info:
             self._recollide_rate = integrate.integrate_body_positions(view)
-        return self.particles.accept_predicted()
+        if len(previous):
+            integrate.predict_particles(view, self.particles.predicted)
+            self.particles.accept_predicted()
+            view = self.state.view
+        return view, previous
 
-    def _stop_tunnelling(self, settings: Settings) -> None:
-        if self._recollide_rate * self._h > _SWEEP_FROM:
-            self.collision.stop_tunnelling(settings)
-
-    def _relax_contacts(self, view: StateView, impacts: Array) -> None:
+    def _relax_contacts(self, pools: list[ContactPool], view: StateView, impacts: Array) -> None:
         between_bodies = self.collision.narrow_phase.pool
-        contact_solver.solve_contacts(self.collision.active_pools, view, _RELAXING, 1)
+        contact_solver.solve_contacts(pools, view, _RELAXING, 1)
         if between_bodies.pack_count:
             contact_solver.solve_impacts(between_bodies, view, _RELAXING, impacts)
             if self.bodies.has_rolling_resistance:
@@ -322,10 +333,6 @@ class Simulation:
     @property
     def blend(self) -> float:
         return self.accumulator / self.options.dt
-
-    @property
-    def _has_restitution(self) -> bool:
-        return self.particles.has_restitution or self.bodies.has_restitution
 
     @property
     def known_params(self) -> dict[str, Input]:

@@ -6,7 +6,7 @@ from ...kernels import Array
 from ...lang.inputs import Settings
 from ..geometry.sdf_queries import DEEPEST_POINT, SPHERE_CAST
 from ..storage.contacts import ContactPool
-from ..storage.records import BodyType, StateView
+from ..storage.records import StateView
 from ..storage.state import SimulationState
 from .broad_phase import BroadPhase
 from .ccd import clamp_to_time_of_impact
@@ -25,8 +25,11 @@ class CollisionDetector:
     @property
     def active_pools(self) -> list[ContactPool]:
         """In the order of solving. Particles against bodies come last, so that walls win."""
-        pools = self.particle_particle.pool, self.narrow_phase.pool, self.particle_body.pool
-        return [pool for pool in pools if pool.pack_count]
+        active = []
+        for pool in (self.particle_particle.pool, self.narrow_phase.pool, self.particle_body.pool):
+            if pool.pack_count:
+                active.append(pool)
+        return active
 
     def bind_particle_queries(self, settings: Settings) -> None:
         """Compiles what particles need of each body's shape, the first time that they might."""
@@ -43,11 +46,11 @@ class CollisionDetector:
         if self.broad_phase.update(state):
             self.narrow_phase.set_pairs(self.broad_phase.pairs(state), state.bodies.table)
             self.particle_body.invalidate_candidates()
-        self.update_particle_pairs(view)
+        if len(view.positions):
+            self.update_particle_pairs(view)
 
     def update_particle_pairs(self, view: StateView) -> None:
-        if len(view.positions) and self._state.bodies.info:
-            self.particle_body.update_candidates(view, self.broad_phase.bvh, self._dt)
+        self.particle_body.update_candidates(view, self.broad_phase.bvh, self._dt)
 
     def update_manifolds(self, view: StateView, settings: Settings) -> None:
         """The narrow phase between bodies."""
@@ -58,15 +61,13 @@ class CollisionDetector:
         self, view: StateView, previous: Array, h: float, elapsed: float
     ) -> None:
         """After the particles have moved for `elapsed` seconds, from their `previous` positions."""
-        if len(view.positions):
-            self.particle_body.update(view, previous, elapsed)
-            self.particle_particle.update(self._state.particles, view, h, elapsed)
+        self.particle_body.update(view, previous, elapsed)
+        self.particle_particle.update(self._state.particles, view, h, elapsed)
 
     def stop_tunnelling(self, settings: Settings) -> None:
         """Sweeps the last move of each fast body against the colliders."""
         bodies = self._state.bodies
-        is_collider = np.isin(bodies.table["type"], (BodyType.STATIC, BodyType.KINEMATIC))
-        bodies.bind_query(SPHERE_CAST, np.flatnonzero(is_collider), settings)
+        bodies.bind_query(SPHERE_CAST, bodies.collider_ids, settings)
         clamp_to_time_of_impact(bodies.table, self.broad_phase.bvh)
 
     def invalidate_body_contacts(self) -> None:

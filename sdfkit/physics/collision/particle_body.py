@@ -55,7 +55,7 @@ class ParticleBodyContacts:
         self._planes, self._free_list = allocate(ContactPlane, 0), allocate(FreeList, 1)
         self._free_list["head"] = -1
         self._fat_lo, self._fat_hi = allocate(Vec, 0), allocate(Vec, 0)  # of each particle
-        self._keys = np.zeros(0, np.int64)  # work space
+        self._keys, self._stale = np.zeros((2, 0), np.int64)  # work space
         self._are_candidates_stale = True
 
     def _cache(self, candidates: Array) -> PlaneCache:
@@ -101,6 +101,8 @@ class ParticleBodyContacts:
             self._keys
         ):
             self._keys = np.empty(count * 5 // 4, np.int64)
+        if count > len(self._stale):
+            self._stale = np.empty(len(self._keys), np.int64)
         keys, candidates = np.sort(self._keys[:count]), allocate(Candidate, count)
         _merge_candidates(self._cache(self._candidates), keys, self._elements, view, candidates)
         self._candidates, self._are_candidates_stale = candidates, False
@@ -112,8 +114,7 @@ class ParticleBodyContacts:
             pool.clear()
             return
         pool.unpack()
-        stale = np.empty(len(candidates), np.int64)
-        stale = stale[: _spend_budgets(candidates, view, elapsed, stale)]
+        stale = self._stale[: _spend_budgets(candidates, view, elapsed, self._stale)]
         while len(stale):
             pool.reserve(int(self._free_list["end"][0]) + PLANES_PER_CHUNK)
             if len(self._planes) < len(pool.contacts):

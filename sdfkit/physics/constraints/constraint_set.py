@@ -110,7 +110,9 @@ class ConstraintSet:
     @property
     def joined_bodies(self) -> Array:
         """A row for each joint, with its parent and its child."""
-        return np.column_stack([self.joints["parent"], self.joints["child"]]).astype(np.int64)
+        pairs = np.empty((len(self.joints), 2), np.int64)
+        pairs[:, 0], pairs[:, 1] = self.joints["parent"], self.joints["child"]
+        return pairs
 
     @property
     def excluded_pairs(self) -> Array:
@@ -131,9 +133,12 @@ class ConstraintSet:
         """The anchored bodies, and those of the joints whose motors have work to do."""
         if not len(joints := self.joints):
             return self.anchored_bodies
-        slides = joints["motor_axis"] == JointAxis.TRANSLATION
+        # NumPy compares with a plain int several times as fast as with an enum.
+        slides = joints["motor_axis"] == JointAxis.TRANSLATION.value
         error = joints["motor_target"] - np.where(slides, joints["translation"], joints["angle"])
-        is_servo = (joints["motor_mode"] == MotorMode.POSITION) & (joints["motor_compliance"] == 0)
+        is_servo = (joints["motor_mode"] == MotorMode.POSITION.value) & (
+            joints["motor_compliance"] == 0
+        )
         runs = (is_servo & (abs(error) > _MOTOR_ARRIVED)) | (joints["motor_speed"] != 0)
         return np.concatenate([self.anchored_bodies, joints["child"][runs], joints["parent"][runs]])
 

@@ -61,17 +61,15 @@ class ConstraintSolver:
             every = _as_formula_constraints(sticks, state.dim), *groups
             own = [each for each in every if len(each.ends) and not len(each.anchors)]
             self._descent = VertexBlockDescent(own, inverse_masses) if own else None
+        self._groups = [*dict.fromkeys([*groups, *(self._descent.groups if self._descent else ())])]
         grabs_particle = (constraints.grabs["particle"] != NO_PARTICLE).any()
         self.moves_particles = bool(len(sticks.ends) or groups or grabs_particle)
         self.moves_bodies = bool(
             len(constraints.joints) or len(constraints.grabs) or len(constraints.anchored_bodies)
         )
+        self.is_active = self.moves_particles or self.moves_bodies
         self.grab_distance = 0.0  # the farthest that a grab was from its target, in the last solve
         self.set_mode(SolveMode.DYNAMICS)
-
-    @property
-    def is_active(self) -> bool:
-        return self.moves_particles or self.moves_bodies
 
     def set_mode(self, mode: SolveMode) -> None:
         self._state.context["mode"] = mode
@@ -79,8 +77,7 @@ class ConstraintSolver:
 
     def bind(self, settings: Settings) -> None:
         """Gives the formula constraints the values of their Params."""
-        groups = [each.constraints for each in self._formulas]
-        for each in dict.fromkeys([*groups, *(self._descent.groups if self._descent else ())]):
+        for each in self._groups:
             each.bind(settings)
 
     def solve(self, view: StateView, iterations: int, tolerance: float | None) -> None:

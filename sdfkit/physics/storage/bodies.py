@@ -120,7 +120,14 @@ class Bodies:
 
     @property
     def ids(self) -> Array:
-        return np.flatnonzero(self.table["type"] != BodyType.REMOVED)
+        """Those of all bodies that have not been removed, in order."""
+        return np.flatnonzero(self.table["type"])
+
+    @property
+    def collider_ids(self) -> Array:
+        """Those of the static and the kinematic bodies."""
+        ids = self.ids
+        return ids[self.table["inverse_mass"][ids] == 0]
 
     def wake(self, ids: BodyIds) -> None:
         self.table["sleep_time"][ids], self.table["is_awake"][ids] = 0, 1
@@ -191,9 +198,9 @@ class Bodies:
 
     def shape_pose(self, id: int, blend: float = 1) -> Pose:
         """The pose of the shape as it was given. `blend` is as for `poses`."""
-        [rotation], [position] = self.poses(blend, slice(id, id + 1))
-        geometry = Pose(rotation, position - rotation @ self.table["local_center"][id, :3])
-        return geometry.compose(self.info[id].geometry_pose.inverse())
+        rotations, positions = self.poses(blend, slice(id, id + 1))
+        origin = positions[0] - rotations[0] @ self.table["local_center"][id, :3]
+        return Pose(rotations[0], origin).compose(self.info[id].geometry_pose.inverse())
 
     def _mass_pose(self, id: int, shape_pose: Pose) -> Pose:
         """The rotation and the centre of mass that put the shape at this pose."""

@@ -132,7 +132,12 @@ class ContactPool:
         self.active = np.zeros(0, UInt32)  # room for the indices of the active contacts
         self._packs, self._anchor_packs = allocate(ContactPack, 0), allocate(AnchorPack, 0)
         self._lanes = np.zeros(0, UInt32)  # the contact in each lane of each pack
+        self._refresh_lists()
         self._set_pack_count(0)
+
+    def _refresh_lists(self) -> None:
+        self.rows = ContactList(self.contacts, self.anchors, self.active, self.kind)
+        self._rows_by_lane = ContactList(self.contacts, self.anchors, self._lanes, self.kind)
 
     def _set_pack_count(self, count: int) -> None:
         self.pack_count, self.packs = count, self._packs[:count]
@@ -147,16 +152,9 @@ class ContactPool:
         self._set_pack_count(self.pack_count)
 
     @property
-    def rows(self) -> ContactList:
-        return self._list(self.active)
-
-    @property
     def lanes(self) -> Array:
         """The index of the contact in each lane of each pack."""
         return self._lanes[: self.pack_count * WIDTH]
-
-    def _list(self, indices: Array) -> ContactList:
-        return ContactList(self.contacts, self.anchors, indices, self.kind)
 
     def reserve(self, count: int) -> None:
         if count > len(self.contacts):
@@ -164,6 +162,7 @@ class ContactPool:
             self.contacts, self.active = resized(self.contacts, count), np.zeros(count, UInt32)
             if self._has_anchors:
                 self.anchors = resized(self.anchors, count)
+            self._refresh_lists()
 
     def pack(self, count: int, view: StateView, *, append: bool = False) -> None:
         """Packs the first `count` contacts of `active`, in place of the old packs or after them."""
@@ -172,26 +171,29 @@ class ContactPool:
             if not append:
                 self.clear()
             return
-        listed, members = self._list(self.active[:count]), len(view.positions) + len(view.bodies)
-        while (filled := _assign_lanes(listed, self._lanes, view, empty_masks(members))) < 0:
+        members = len(view.positions) + len(view.bodies)
+        while (
+            added := _assign_lanes(self.rows, count, self._lanes, view, empty_masks(members))
+        ) < 0:
             self._lanes = np.zeros(max(2 * len(self._lanes), count + 64 * WIDTH), UInt32)
-        total = first + filled // WIDTH
-        if total > len(self._packs):
+            self._refresh_lists()
+        if (total := first + added) > len(self._packs):
             self._packs = resized(self._packs[:first], total * 9 // 8)
             self._anchor_packs = allocate(AnchorPack, len(self._packs) * self._has_anchors)
-        self._set_pack_count(total)
-        added = ContactBatch(self._packs[first:], self._anchor_packs, self.kind)
-        _pack(self._list(self._lanes[:filled]), added, np.arange(filled // WIDTH))
+        if total != self.pack_count:
+            self._set_pack_count(total)
+        batch = self.batch._replace(packs=self.packs[first:]) if first else self.batch
+        _pack(self._rows_by_lane, batch, np.arange(added))
 
     def repack(self, packs: Array) -> None:
         """Refreshes these packs from their contacts."""
-        _pack(self._list(self.lanes), self.batch, packs)
+        _pack(self._rows_by_lane, self.batch, packs)
 
     def unpack(self, packs: Array | None = None) -> None:
         """Copies what the solver has changed back to the contacts, from these packs or from all."""
         if self.pack_count:
             packs = np.arange(self.pack_count) if packs is None else packs
-            _unpack(self._list(self.lanes), self.batch, packs)
+            _unpack(self._rows_by_lane, self.batch, packs)
 
     def clear(self) -> None:
         """Drops the packs."""
@@ -258,20 +260,22 @@ def tangential(v: Vec, normal: Vec) -> Vec:
 
 
 @kernel
-def _assign_lanes(rows: ContactList, lanes: Rows[UInt32], view: StateView, masks: Rows[int]) -> int:
-    """Colours the contacts, with one pack for each colour. Gives how many lanes that fills.
+def _assign_lanes(
+    rows: ContactList, count: int, lanes: Rows[UInt32], view: StateView, masks: Rows[int]
+) -> int:
+    """Colours `count` contacts, with one pack for each colour. Gives the number of packs.
 
     It gives -1 if `lanes` is too short. In `masks`, bodies are numbered after the particles.
     """
     colored, sizes = stack_ints(_CONTACTS_PER_ROUND), stack_ints(COLORS_PER_ROUND)
     members, first_body = stack_ints(4), len(view.inverse_masses)
     done = filled = round = 0
-    while done < len(rows.indices) and filled + _CONTACTS_PER_ROUND <= len(lanes):
+    while done < count and filled + _CONTACTS_PER_ROUND <= len(lanes):
         round, full = round + 1, 0
         for color in range(COLORS_PER_ROUND):
             sizes[color] = 0
-        while done < len(rows.indices):
-            index, count = rows.indices[done], 2
+        while done < count:
+            index, arity = rows.indices[done], 2
             a, b = rows.contacts[index].a, rows.contacts[index].b
             members[0], members[1] = a, b
             if rows.kind != ContactKind.PARTICLE_PARTICLE:
@@ -280,8 +284,8 @@ def _assign_lanes(rows: ContactList, lanes: Rows[UInt32], view: StateView, masks
                 members[1] = first_body + b if view.bodies[b].inverse_mass > 0 else NO_MEMBER
             elif rows.kind == ContactKind.BODY_PARTICLE:
                 anchors = rows.anchors[index]
-                members[2], members[3], count = anchors.second, anchors.third, 4
-            color = claim_color(masks, members[:count], round, full)
+                members[2], members[3], arity = anchors.second, anchors.third, 4
+            color = claim_color(masks, members[:arity], round, full)
             if color < 0:
                 break
             colored[color * WIDTH + sizes[color]], done = index, done + 1
@@ -291,7 +295,7 @@ def _assign_lanes(rows: ContactList, lanes: Rows[UInt32], view: StateView, masks
             for lane in range(WIDTH if sizes[color] else 0):
                 lanes[filled] = colored[color * WIDTH + min(lane, sizes[color] - 1)]
                 filled += 1
-    return filled if done == len(rows.indices) else -1
+    return filled // WIDTH if done == count else -1
 
 
 @kernel

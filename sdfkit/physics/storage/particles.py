@@ -106,13 +106,12 @@ class Particles:
             self.coordinates(self.velocities)[ids] = (targets - starts) / dt
             self.coordinates(self.positions)[ids] = starts
             self._moved_pins, self._pin_targets = {}, (ids, targets)
-        as_floats(self.step_starts)[:] = as_floats(self.positions)
+        self.step_starts[:] = self.positions
         return self._pin_targets is not None
 
-    def accept_predicted(self) -> Array:
-        """Makes `predicted` the positions. Gives the old ones, valid until the next prediction."""
+    def accept_predicted(self) -> None:
+        """Makes `predicted` the positions. The next prediction overwrites the old ones."""
         self.positions, self.predicted = self.predicted, self.positions
-        return self.predicted
 
     def end_step(self) -> None:
         if self._pin_targets:
@@ -125,4 +124,4 @@ class Particles:
     def forget_motion(self) -> None:
         """Makes the present positions count as those before the last step, for pins too."""
         self._moved_pins.clear()
-        as_floats(self.step_starts)[:] = as_floats(self.positions)
+        self.step_starts[:] = self.positions
