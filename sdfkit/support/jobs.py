@@ -84,17 +84,20 @@ def with_progress(results: Iterable[T], title: str, total: int) -> Iterator[T]:
         yield result
         if perf_counter() - start > _SECONDS_BEFORE_BAR and done < total:
             from rich.console import Console
-            from rich.markup import escape
-            from rich.progress import track
+            from rich.progress import (
+                BarColumn,
+                Progress,
+                TaskProgressColumn,
+                TextColumn,
+                TimeRemainingColumn,
+            )
 
             console = Console(stderr=True)
             is_watched = console.is_terminal or console.is_jupyter
-            yield from track(
-                rest,
-                escape(title),
-                total,
-                done,
-                console=console,
-                transient=True,
-                disable=not is_watched,
-            )
+            label = TextColumn("{task.description}", markup=False)  # it may be a file's name
+            columns = label, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+            with Progress(*columns, console=console, transient=True, disable=not is_watched) as bar:
+                task = bar.add_task(title, total=total, completed=done)
+                for later in rest:
+                    yield later
+                    bar.advance(task)

@@ -71,7 +71,7 @@ def _is_moving(motion: int) -> bool:
 def _promote(step: Step, span: Span, wanted: int, counts: Rows[int]) -> float:
     for index in range(span.first, span.end):
         sample = step.samples[index]
-        counts[Motion.KINEMATIC] += sample.motion >= Motion.KINEMATIC
+        counts[Motion.KINEMATIC.value] += sample.motion >= Motion.KINEMATIC
         if sample.motion == wanted and _is_moving(sample.motion) and _is_moving(Motion.DYNAMIC):
             sample.motion = Motion.DYNAMIC
         elif sample.motion == Motion.DYNAMIC:
