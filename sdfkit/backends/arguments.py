@@ -11,7 +11,7 @@ from ..lang.hints import FACTOR, FLOATS, MATRIX, ROWS, VECTOR, Hint
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..lang.types import DOUBLE, FLOAT, SINGLE, Type
 
-# By shape. Looking a type up is faster than making it, and every call does this.
+# Types by array shape. Every call needs one, and a look-up is faster than making it.
 _VECTORS: dict[tuple[int, ...], Type] = {(n,): Type("float", (n,)) for n in (2, 3, 4)}
 _MATRICES: dict[tuple[int, ...], Type] = {(n, n): Type("float", (n, n)) for n in (2, 3, 4)}
 

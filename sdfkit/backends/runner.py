@@ -27,7 +27,7 @@ _NUMPY_CALL, _NUMPY_ELEMENT = 7e-7, 6e-10  # one ufunc call, and each element in
 _COMPILE_START, _COMPILE_OPERATION = 8e-3, 5e-5  # one LLVM compile, and each operation in it
 
 _EXPECTED_REUSE = 8  # work that has been done is assumed to recur this many times
-_PATIENCE = 10  # compile times to spend interpreting before a switch that changes the last bits
+_PATIENCE = 10  # compile times spent interpreting, after which transcendental code compiles too
 _MAX_SCALAR_COST = 1000  # operations that plain Python does in the overhead of one array call
 
 _SMALLEST_BLOCK = 2**10  # elements in one native call, at least, when operands must be copied

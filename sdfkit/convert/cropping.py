@@ -28,7 +28,7 @@ def _crop_bounds(level: float, half_size: FloatArray) -> Box:
     return Box.centered(half_size).padded(level)
 
 
-# The catalogue's rectangle and box give Shapes, so they lie in a layer above this one.
+# `sk.rectangle` and `sk.box` lie in a higher import layer, so cropping has boxes of its own.
 _CROP_BOXES = {
     dim: PrimitiveKind(as_formula(formula), _crop_bounds, "exact", True, None)
     for dim, formula in ((2, sd_crop_2d), (3, sd_crop_3d))

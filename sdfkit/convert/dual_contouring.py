@@ -44,7 +44,7 @@ BLOCK_POINTS = BLOCK_CELLS + 2  # one extra layer, since polygons reach into the
 KEYS_PER_POINT = 19
 
 _STRIDES = (BLOCK_POINTS * BLOCK_POINTS, BLOCK_POINTS, 1)
-_REGULARIZATION = 0.05  # where the planes hold a vertex less firmly, it stays near their mean
+_REGULARIZATION = 0.05  # the Tikhonov weight, which keeps an ill-posed QEF near the crossings' mean
 
 
 def _sheets() -> Array:

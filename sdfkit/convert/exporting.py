@@ -19,8 +19,8 @@ from .surface_search import resolution_for, sample_surface
 
 MAX_RESOLUTION = {2: 2**16, 3: 2**13}
 
-# By dimension. Where the user gives none, thin walls raise the resolution from the first of these
-# up to the second.
+# By dimension. If the user gives no resolution, thin walls raise it from the default up to the
+# maximum.
 _DEFAULT_RESOLUTION = {2: 512, 3: 128}
 _MAX_AUTOMATIC_RESOLUTION = {2: 2**14, 3: 1024}
 

@@ -50,9 +50,7 @@ class Node(Memoizing):
     best_quality: Quality = "exact"  # the node's quality when all of its children are exact
     preserves_convexity = False  # whether the node is convex whenever its child is
     user_argument_count: int | None = None  # how many leading arguments the user gave; None is all
-    table_arguments: Container[
-        int
-    ] = ()  # the indices of the arguments that are tables, and not vectors
+    table_arguments: Container[int] = ()  # the indices of the arguments that are tables
     has_color = False  # whether this node or one below it sets a colour
     has_finish = False  # whether this node or one below it sets roughness, metal and emission
     is_flattenable = False  # whether a pruning tape absorbs the node, or treats it as a leaf

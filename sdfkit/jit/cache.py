@@ -54,7 +54,7 @@ def load(key: bytes) -> CompileResult | None:
         symbols, parts = pickle.loads(saved)
     except Exception:  # it names a class that this process cannot import
         return None
-    # Numba takes longer to load all of itself than a world's kernels do, and few kernels need it.
+    # Filling Numba's registries is slow, so it is done only if the kernel needs a missing symbol.
     if not all(map(llvmlite.binding.address_of_symbol, symbols)):
         cpu_target.target_context.refresh()
     return CompileResult._rebuild(cpu_target.target_context, *parts)

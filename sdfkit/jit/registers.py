@@ -8,9 +8,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-Emitter = Callable[
-    ..., Any
-]  # takes an IR builder and the arguments' values, and gives the result's
+# Takes an IR builder and the arguments' LLVM values, and gives the result's.
+Emitter = Callable[..., Any]
 
 Real = types.float64
 FUSED = ("contract",)  # the flags that let LLVM fuse a multiply with an add

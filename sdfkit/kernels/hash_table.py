@@ -10,9 +10,8 @@ from ..jit.compiling import helper, kernel
 from ..jit.records import Rows
 from .arrays import Array
 
-_MULTIPLIER = (
-    0x2545F4914F6CDD1D  # that of xorshift64*; a product's top bits depend on the whole key
-)
+# The multiplier of xorshift64*. The top bits of its product with a key depend on the whole key.
+_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 def empty_table(count: int) -> Array:

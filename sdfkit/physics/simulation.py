@@ -24,18 +24,18 @@ from .storage.state import SimulationState
 
 _SUBSTEPS, _SUBSTEPS_OF_LOOSE_BODIES = 24, 8
 _RESTITUTION_THRESHOLD = 1.5  # times the speed that gravity gives in one step
-_JOINT_TOLERANCE = 1e-6  # to which joints are mended after a teleport
+_JOINT_TOLERANCE = 1e-6  # the joint error that may be left after a teleport
 
-# Shares of a manifold's useful life that the fastest body uses up in one substep.
-_SWEEP_FROM = 0.1  # from this on, fast bodies are swept against the colliders
-_IMPACTS_FROM = 0.25  # and from this on, hard impacts are looked for
+# CCD thresholds on h * `recollide_rate`: the share of a manifold's life that one substep uses up.
+_SWEEP_FROM = 0.1  # above this, fast bodies are swept against the colliders
+_IMPACTS_FROM = 0.25  # above this, hard impacts get extra solver passes
 
 _NO_IMPACTS = np.zeros(0, np.int64)
 _BIASED, _RELAXING = int(ContactPass.BIASED), int(ContactPass.RELAXING)
 
 
 class SimulationOptions(NamedTuple):
-    """As `World` describes them."""
+    """The solver's options, which `World`'s docstring explains."""
 
     dt: float
     substeps: int | None
@@ -47,7 +47,7 @@ class SimulationOptions(NamedTuple):
 
 
 class Simulation:
-    """It holds no callbacks and no handles, so a deep copy of it saves the whole state."""
+    """A world's state, without the user's callbacks and handles. A deep copy saves all of it."""
 
     def __init__(self, dim: int, options: SimulationOptions, gravity: Array) -> None:
         self.options, self.gravity = options, gravity
@@ -84,7 +84,7 @@ class Simulation:
         self._end_step()
 
     def _substep(self, view: StateView, settings: Settings) -> StateView:
-        """Gives the view of the new positions.
+        """Runs one substep. Gives a new `StateView`, since the particles' arrays are swapped.
 
         Idle stages are skipped here, since in a small world the calls cost more than the work.
         """
@@ -203,7 +203,7 @@ class Simulation:
             self._collide_particles_in_place()
 
     def _collide_particles_in_place(self) -> None:
-        """Finds the particles' contacts as things stand, and sweeps no move that led there."""
+        """Finds the particles' contacts at the present positions, with no test for tunnelling."""
         self.bodies.forget_motion()
         self.collision.update_particle_contacts(
             self.state.view, self.particles.positions, self._h, 0.0
@@ -229,8 +229,8 @@ class Simulation:
 
     def _solve_contacts(self, pools: list[ContactPool], view: StateView, impacts: Array) -> None:
         between_bodies = self.collision.narrow_phase.pool
-        # The warm start follows the constraints. Before them, they would spread the impulse of a
-        # past impact to places where no contact can take it back.
+        # Warm starting comes after the constraints. If it came first, the constraints would spread
+        # the impulse of a past impact to places where no contact can take it back.
         for pool in pools:
             contact_solver.warm_start(pool.batch, view)
         iterations = self.options.iterations if self.options.tolerance is None else 1
@@ -240,7 +240,7 @@ class Simulation:
             contact_solver.advance_contacts(between_bodies.batch, view)
 
     def _integrate_positions(self, view: StateView) -> tuple[StateView, Array]:
-        """Gives the view of the new positions, and the particles' old ones."""
+        """Moves everything by v h. Gives a new `StateView`, and the particles' old positions."""
         previous = self.particles.positions
         if self.bodies.info:
             self._recollide_rate = integrate.integrate_body_positions(view)
@@ -344,7 +344,7 @@ class Simulation:
         return params_by_name(inputs)
 
     def settings(self, time: float, overrides: Mapping[str, Any] | None = None) -> Settings:
-        """The values of the Params, with this time."""
+        """The checked values of the Params, with `sk.time` set to `time`."""
         if not (self.params or overrides):
             return {"time": np.array(time)}
         return check_settings(self.known_params, {**self.params, **(overrides or {})}, time)

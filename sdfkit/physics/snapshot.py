@@ -17,11 +17,11 @@ from .storage.records import BodyType
 class ShapeSnapshot(NamedTuple):
     """A body's shape, in the space that the snapshot's `origins` and `rotations` place."""
 
-    node: Node  # without the outermost placements and plain paint
-    arguments: tuple[FloatArray, ...]  # if it is a primitive that depends on only these numbers
-    color: FloatArray | None  # that plain paint
+    node: Node  # without its outermost translations, rotations and constant materials
+    arguments: tuple[FloatArray, ...]  # a primitive's constant arguments; empty for other shapes
+    color: FloatArray | None  # the constant colour that was taken off `node`
     finish: FloatArray | None
-    has_finish: bool  # anywhere in the shape
+    has_finish: bool  # whether any part of the shape sets roughness, metal or emission
     center: FloatArray  # of its bounding box, which is finite even if the shape is not
     half_size: FloatArray
 
@@ -41,7 +41,7 @@ class Snapshot:
     faces: IntArray
     springs: FloatArray  # the two ends of each visible distance constraint that holds a body
     # Bodies and colliders, with a row for each.
-    shapes: list[ShapeSnapshot]  # each different one once
+    shapes: list[ShapeSnapshot]  # without repeats; `shape_indices` points into it
     shape_indices: IntArray
     ids: IntArray
     origins: FloatArray

@@ -181,7 +181,8 @@ class World(BuilderMethods, BodyMethods, JointMethods):
     def restore_state(self, state: SavedState) -> None:
         """Goes back to a saved state, from which the world runs exactly as it did then.
 
-        Handles from before the save stay valid. A state can be restored any number of times.
+        Handles from before the save stay valid, and later ones must not be used again. A state
+        can be restored any number of times.
         """
         if not isinstance(state, SavedState) or state._world is not self:
             raise ValueError("restore_state: state must come from save_state of this world")

@@ -20,7 +20,7 @@ from ..math.elementary import maximum, minimum, where
 from ..math.vectors import dot, max_component
 from ..shape import Shape, field_of
 
-_LARGE_BATCH = 2**16  # coordinates, from which a pass that finds the candidates pays
+_LARGE_BATCH = 2**16  # coordinates; from this many on, a first pass culls the free balls
 _MAX_PUSHES = 32
 
 

@@ -31,7 +31,7 @@ class Deepest(NamedTuple):
 
 
 def _minimize(objective: Callable[[Float], Vec3], samples: Int, refinements: Int) -> Vec3:
-    """The value of `objective(t)` whose x is least, for t from 0 to 1.
+    """Minimizes `objective(t).x` for t from 0 to 1, and gives the whole vector at the minimum.
 
     Evenly spaced samples find the lowest dip, and a golden-section search refines it.
     """

@@ -84,7 +84,7 @@ def advance(
         grazing_t: Float,
         *planes: Any,
     ) -> tuple[Any, ...]:
-        """Once a step has gone too deep, the hit lies between the fractions clear and blocked."""
+        """One advance. Once it has overshot, `clear` and `blocked` bracket the time of impact."""
         position, velocity = path(t)
         distance, _, normal = field.derived(nearest)(position, within)
         gap, approach = distance - radius, -dot(normal, velocity)

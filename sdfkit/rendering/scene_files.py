@@ -17,7 +17,7 @@ from .shadertoy.shader import SUFFIXES, Shader
 from .user_errors import explain_error, is_user_file
 
 _loading: list[Path] = []  # the Python files that are being run just now
-_user_modules: dict[Path, list[str]] = {}  # that each scene file imported when it last ran
+_user_modules: dict[Path, list[str]] = {}  # by scene file, the modules that it last imported
 
 
 class SceneError(ValueError):

@@ -64,7 +64,7 @@ class Window:
     _still: StillDrawable  # what `_drawable` gave for the current time
     _view: View  # that of `_drawable`; `state.view` is the one that the user asks for
     _frames: int  # since time 0, for a shader's iFrame
-    _frames_to_present: int  # more, even if the picture stays as it is, to update the panel
+    _frames_to_present: int  # still to show for the panel's sake, even if the picture is unchanged
     _drawn_inputs: object  # all that the canvas's picture depends on; None forces a redraw
 
     def __init__(

@@ -16,8 +16,8 @@ from .kernel import write_kernel
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 _CHUNK_OPERATIONS = 2**21  # the work in one chunk, which is what a thread takes at a time
-# The calling thread returns to Python to look for Ctrl-C after some turns, of one chunk each.
-# Their number grows for as long as the returns come sooner than this.
+# The calling thread returns to Python to look for Ctrl-C after a number of chunks, called turns.
+# That number grows for as long as it returns more often than this.
 _RETURN_SECONDS = 0.002
 _MOST_TURNS = 64
 _SPINS = 2**18  # how long the caller busy-waits for other threads' last chunks before it sleeps

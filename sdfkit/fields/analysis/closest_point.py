@@ -26,7 +26,7 @@ from ..box import FAR
 from ..field import Field
 from .normals import linearization
 
-_PRECISION = 4e-6  # of the point's own size: a few dozen roundings in float32
+_PRECISION = 4e-6  # relative to the point's coordinates: a few dozen roundings in float32
 _CUTTING_STEPS, _SHORT_STEPS = 40, 120  # of one projection
 _MAX_PROJECTIONS = 32
 _BISECTIONS = 6

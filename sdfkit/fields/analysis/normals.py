@@ -12,7 +12,7 @@ from ...math.elementary import maximum, to_float, where
 from ...math.vectors import length, max_component, normalize_or
 from ..field import Field
 
-_NUDGE = 2.0**-18  # of the point's own size: a few dozen roundings in float32
+_NUDGE = 2.0**-18  # relative to the point's coordinates: a few dozen roundings in float32
 
 
 class Linearization(NamedTuple):

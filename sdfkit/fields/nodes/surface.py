@@ -16,7 +16,7 @@ class Offset(Node):
     preserves_convexity = is_flattenable = True
 
     def __init__(self, child: Node, amount: Any) -> None:
-        # Growing closes up notches and shrinking sharpens corners. Either moves the nearest point.
+        # The field stays exact only if a convex shape grows. Otherwise the nearest point can move.
         stays_exact = child.is_convex and is_fixed(amount) and amount >= 0
         self.best_quality = "exact" if stays_exact else "bound"
         super().__init__([child], amount)

@@ -191,7 +191,7 @@ class PrunedTree:
         return partial(self.interpreter.fetch, codes, self._geometry, start, count), count
 
     def _full_tape(self) -> tuple[Callable[[Int], Instruction], Int]:
-        """This refines nothing: refining needs the bounds that it may be helping to find."""
+        """The unpruned tape. It uses no octree, which needs bounds that may not be known yet."""
         start = column(self._unrefined, 1, 0) + 1
         return self._tape_at(self._unrefined, start, len(self.tape.is_first))
 

@@ -134,7 +134,7 @@ def _mass_properties(
     center: ArrayLike | None,
     inertia: ArrayLike | None,
 ) -> MassProperties:
-    """Those of the shape, except where the user has given them."""
+    """The shape's mass, centre and inertia, each replaced by the user's value if there is one."""
     field, dim = shape.shape.field, check.dim
     box = field.bounds(field.own(settings))
     if not (box.is_empty or box.is_finite):

@@ -28,13 +28,13 @@ _FULL_CLUSTER = 16  # up to this many particles, every pair gets a stick
 
 
 class BuilderMethods(ParticleMethods, ConstraintMethods):
-    """Each gives the ids of its particles, and also takes the options of `add_particles`.
+    """Each builder gives the ids of its particles, and also takes the options of `add_particles`.
 
     Without `self_collision` or a `group`, the particles of one object pass through each other.
     """
 
     def _group(self, group: int | None, self_collision: bool) -> int:
-        """Left out, it is a group that only the particles about to be added are in."""
+        """A new object's collision group: the given one, 0 with `self_collision`, or a new one."""
         if group is not None:
             return group
         return 0 if self_collision else -1 - self.particle_count
@@ -306,7 +306,7 @@ class BuilderMethods(ParticleMethods, ConstraintMethods):
 
 
 def _check_compliances(check: Validator, **given: float | None) -> None:
-    """Refuses a bad one before any particle is added, so that the world stays as it was."""
+    """Validates these values before any particle is added, so that an error changes nothing."""
     for name, value in given.items():
         check.real(name, value or 0, minimum=0)
 

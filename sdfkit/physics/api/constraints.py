@@ -39,7 +39,7 @@ class ConstraintMethods(WorldBase):
     """`compliance` is the inverse of a stiffness, so 0 is rigid.
 
     `damping` is a force for each unit of speed, and acts where there is compliance. These and the
-    value to hold may be given once, or for each row. A value that is left out is the present one.
+    value to hold may be given once, or for each row. A value of None means the present one.
     """
 
     def add_sticks(

@@ -30,12 +30,12 @@ class Ends(NamedTuple):
 def read_ends(
     world: WorldBase, check: Validator, given: EndsLike | Sequence[object], width: int
 ) -> Ends:
-    """For constraints of `width` ends each."""
+    """Validates the ends that a user gave, for constraints of `width` ends each."""
     particles = world._simulation.particles
     count, points = len(particles), list[BodyPoint | FixedPoint]()
 
     def numbered(item: Any) -> Any:
-        """With the points numbered after the particles."""
+        """The item with each body or point replaced by an index, counted after the particles."""
         if isinstance(item, Body | BodyPoint | FixedPoint):
             points.append(item.point(item.center_of_mass) if isinstance(item, Body) else item)
             return count + len(points) - 1

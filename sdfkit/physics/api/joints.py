@@ -20,7 +20,7 @@ from .validation import Validator
 Limits = tuple[float, float] | None
 
 _GRAB_STRENGTH = 10.0  # times the weight of all that hangs on it
-_MIN_GRAVITY = 9.81  # by which that weight is reckoned, so that a grab also works in free space
+_MIN_GRAVITY = 9.81  # the least gravity assumed for that weight, so that grabs work without any
 
 
 class JointMethods(WorldBase):
@@ -155,7 +155,7 @@ class JointMethods(WorldBase):
         max_swing: float,
         collide: bool,
     ) -> Joint:
-        """The other of the two `JointAxis` is locked."""
+        """Adds a joint that moves along `free_axis` within `limits`. The other axis is locked."""
         bodies = self._simulation.bodies
         child = self._own_id(check, "a", a)
         parent = GROUND if b is None else self._own_id(check, "b", b)

@@ -1,7 +1,7 @@
 """The broad phase: a BVH over fat AABBs gives the pairs of bodies that may touch.
 
 A body's fat AABB holds all that it sweeps up to the horizon, with room to spare. The BVH is
-rebuilt only when some body leaves its own.
+rebuilt only when a body leaves its fat AABB or that is far too large, or after `invalidate`.
 """
 
 import numpy as np

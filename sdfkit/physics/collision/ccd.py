@@ -44,7 +44,7 @@ def max_recollide_rate(bodies: Rows[BodyRow]) -> float:
 
 @kernel
 def clamp_to_time_of_impact(bodies: Rows[BodyRow], bvh: Rows[BVHNode]) -> None:
-    """Takes back the part of the last move that took a body's inner sphere into a collider."""
+    """Sweeps each body's inner sphere against the colliders, and moves it back to any impact."""
     casts = sphere_casts(stack_vecs(VECS_PER_CAST), stack_floats(FLOATS_PER_CAST))
     for body in bodies:
         arm = body.inner_center - body.local_center

@@ -1,8 +1,9 @@
 """The narrow phase of particles, sticks and faces against bodies: cached contact planes.
 
-Near an element, the body's surface is replaced by tangent planes: one, or several in a corner.
-Each plane is a contact, and is cheap to measure in every substep. When the element has used up its
-travel budget, its last move is checked for tunnelling, and a sphere cast ahead finds new planes.
+An element is a particle, a stick or a face. Near it, the body's surface is replaced by tangent
+planes: one, or several in a corner. Each plane is a contact, and is cheap to measure in every
+substep. When the element has used up its travel budget, its last move is checked for tunnelling,
+and a sphere cast ahead finds new planes.
 """
 
 from typing import NamedTuple
@@ -66,7 +67,7 @@ class Candidate(Record):
     size: float  # the length that its tolerances scale with: the radius, unless that is tiny
     key: int  # pair_key(body, element)
     body: Int32
-    first: Int32  # as in `Element`
+    first: Int32  # the element's particles; `second` and `third` are -1 for a lone one
     second: Int32
     third: Int32
     first_plane: Int32  # the head of the linked list of its planes, or -1
@@ -133,7 +134,7 @@ def _inverse_mass(candidate: Candidate, inverse_masses: Rows[float]) -> float:
     if candidate.second < 0:
         return first
     own = vec(first, inverse_masses[candidate.second], inverse_masses[candidate.third])
-    # It has a floor, since beside a pin the far corners would have to swing without bound.
+    # It is clamped from below, or a contact beside a pin would move the far corners without bound.
     weights = candidate.barycentric
     return max(dot(weights * weights, own), 0.1 * max(own[0], own[1], own[2]))
 
@@ -160,7 +161,10 @@ def _set_cast(
 def refresh_planes(
     cache: PlaneCache, stale: Rows[int], view: StateView, previous: Rows[Vec], has_moved: bool
 ) -> int:
-    """Works in chunks of one body each. Gives how many candidates it did before room ran out."""
+    """Finds new planes for the `stale` candidates, in chunks of one body each.
+
+    Gives how many candidates it did, which is fewer than all if `cache.planes` is full.
+    """
     chunk, done, candidates = stack_ints(_CHUNK), 0, cache.candidates
     while done < len(stale) and cache.free_list[0].end + PLANES_PER_CHUNK <= len(cache.planes):
         id, count = candidates[stale[done]].body, 0
@@ -180,7 +184,7 @@ def _find_deepest_points(
 ) -> int:
     """Sets `barycentric` for sticks and faces. Gives the new length of the chunk.
 
-    One that is hardly deeper than at a corner leaves the chunk: that corner's contact will do.
+    An element that is about as deep at a corner leaves the chunk: that particle's contact will do.
     """
     a, b, c = stack_vecs(_CHUNK), stack_vecs(_CHUNK), stack_vecs(_CHUNK)
     barycentric, count = stack_vecs(_CHUNK), 0
@@ -214,7 +218,7 @@ def _clamp_to_time_of_impact(
     view: StateView,
     previous: Rows[Vec],
 ) -> None:
-    """Takes back the part of a long move that went into the body. Contacts then stop it."""
+    """Moves an element that went into the body back to its point of impact. Its velocity stays."""
     casts = sphere_casts(stack_vecs(_CAST_VECS), stack_floats(_CAST_FLOATS))
     owners, count = stack_ints(_CHUNK), 0
     for index in chunk:
@@ -250,7 +254,7 @@ def _find_planes(cache: PlaneCache, chunk: Rows[int], body: BodyRow, view: State
             body, point - body.position
         )
         move = velocity @ body.rotation * view.context[0].h
-        # The cast goes past the next one's start, and so past a seam that is about to be crossed.
+        # The cast reaches past where the next cast will start, so it sees a seam before crossing.
         stretch = 1 + 3 * _MIN_BUDGET * size / (length(move) + 1e-6 * size)
         _set_cast(casts, k, candidate, to_local(body, point), move * stretch, candidate.radius)
     run_casts(body, casts, len(chunk))
@@ -265,7 +269,7 @@ def _find_planes(cache: PlaneCache, chunk: Rows[int], body: BodyRow, view: State
         candidate.travel_budget = max(separation - length(move) - margin, _MIN_BUDGET * size)
         cosine = dot(casts.end_normals[k], casts.grazing_normals[k])
         slides = separation < _SLOP * size and cosine > SAME_SURFACE
-        # Planes make facets of a curved surface, which shows where no friction hides it.
+        # Without friction, a curved surface would feel faceted, so renew its plane every substep.
         if slides and cosine < 1 - 1e-12 and body.friction * particle.friction < _SLIPPERY**2:
             candidate.travel_budget = 0
         old, candidate.first_plane = candidate.first_plane, -1
@@ -318,9 +322,9 @@ def _add_plane(
     criteria: _PlaneCriteria,
     view: StateView,
 ) -> int:
-    """Gives the candidate this tangent plane, unless it is far away or the candidate has its like.
+    """Gives the candidate this tangent plane, unless it is far away or nearly parallel to another.
 
-    A like plane in the list `old` is reused, with its impulse. Gives the new head of that list.
+    A nearly parallel plane in the list `old` is reused, with its impulse. Gives that list's head.
     """
     planes = cache.planes
     separation = dot(normal, criteria.center) - offset - candidate.radius

@@ -24,7 +24,7 @@ class CollisionDetector:
 
     @property
     def active_pools(self) -> list[ContactPool]:
-        """In the order of solving. Particles against bodies come last, so that walls win."""
+        """The pools that have contacts, in solving order. Particle-body is last, so walls win."""
         active = []
         for pool in (self.particle_particle.pool, self.narrow_phase.pool, self.particle_body.pool):
             if pool.pack_count:
@@ -32,7 +32,7 @@ class CollisionDetector:
         return active
 
     def bind_particle_queries(self, settings: Settings) -> None:
-        """Compiles what particles need of each body's shape, the first time that they might."""
+        """If there are particles, binds each body to the SDF queries that they collide through."""
         bodies = self._state.bodies
         if len(self._state.particles):
             ids = bodies.ids
@@ -60,7 +60,7 @@ class CollisionDetector:
     def update_particle_contacts(
         self, view: StateView, previous: Array, h: float, elapsed: float
     ) -> None:
-        """After the particles have moved for `elapsed` seconds, from their `previous` positions."""
+        """The particles' narrow phase, after they have moved from `previous` for `elapsed`."""
         self.particle_body.update(view, previous, elapsed)
         self.particle_particle.update(self._state.particles, view, h, elapsed)
 

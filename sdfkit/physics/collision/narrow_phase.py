@@ -41,11 +41,11 @@ from .primitives import collide_boxes, collide_spheres
 from .reduction import MAX_CANDIDATES, MAX_MANIFOLD_POINTS, ManifoldPoint, Tolerances
 from .sdf_pair import collide_sdfs
 
-_MIN_PAIRS_FOR_THREADS = 32  # of those that need their SDFs
+_MIN_PAIRS_FOR_THREADS = 32  # counting only pairs that have no closed form
 
 
 class Manifold(Record):
-    """Manifold i owns the contacts, and their seeds, from `MAX_MANIFOLD_POINTS * i` on."""
+    """The contacts of two bodies. Manifold i owns the rows from `MAX_MANIFOLD_POINTS * i` on."""
 
     a: Int32
     b: Int32
@@ -64,7 +64,7 @@ class NarrowPhase:
         self._packed = np.zeros(0, np.int64)  # the contacts that were last packed
         self._is_pack_stale = np.zeros(0, bool)
         self._sdf_pair_count = 0
-        self._sdf_bodies = self._proxy_bodies = np.zeros(0, np.int64)  # those pairs' a, and b
+        self._sdf_bodies = self._proxy_bodies = np.zeros(0, np.int64)  # the a and b of SDF pairs
 
     def set_pairs(self, keys: Array, bodies: Array) -> None:
         """Keeps the manifolds of the pairs that it knows, and gives new pairs empty ones."""
@@ -131,7 +131,7 @@ class NarrowPhase:
             collide(stale)
 
     def pack_awake(self, view: StateView) -> None:
-        """Follows `update`. The colouring is kept for as long as the same contacts are awake."""
+        """Packs the awake contacts after `update`. It recolours only if their set has changed."""
         pool = self.pool
         count = _list_awake(self.manifolds, self.used, pool.rows, view)
         if pool.pack_count and np.array_equal(pool.active[:count], self._packed):
@@ -143,7 +143,7 @@ class NarrowPhase:
 
     @property
     def contact_indices(self) -> Array:
-        """Of all its contacts in `pool`, awake or asleep."""
+        """The rows of `pool` that hold a contact, awake or asleep."""
         slots = np.arange(MAX_MANIFOLD_POINTS)
         is_filled = slots < self.manifolds["count"][self.used, None]
         return (self.used[:, None] * MAX_MANIFOLD_POINTS + slots)[is_filled]
@@ -159,7 +159,7 @@ def _ordered(keys: Array, bodies: Array) -> Array:
 
 @helper
 def _rim_speed(a: BodyRow, b: BodyRow) -> float:
-    """A bound on the speed between their points that comes from turning."""
+    """A bound on the relative speed that rotation gives to points of the two bodies."""
     return length(a.angular_velocity) * a.max_extent + length(b.angular_velocity) * b.max_extent
 
 
@@ -223,7 +223,7 @@ def _replace_contacts(
     size: float,
     h: float,
 ) -> None:
-    """For warm starting, each old impulse goes to the nearest new point that has a like normal."""
+    """Stores the new points. Each old impulse warm-starts the nearest one with a similar normal."""
     impulses: Rows[Vec] = stack_vecs(MAX_MANIFOLD_POINTS)
     # The most overlap that counts as initial penetration.
     forgiven = np.inf if manifold.count == 0 and (a.was_placed or b.was_placed) else 0.0
@@ -240,7 +240,7 @@ def _replace_contacts(
         if nearest >= 0:
             impulses[nearest] += contact.impulse
     # While two bodies drift out of each other, new points may lie deeper than the old ones.
-    # That is forgiven too, except under a load, which would creep in by it.
+    # That counts as initial penetration too, except under a load, where they would keep sinking.
     if forgiven > 0 and load * (a.inverse_mass + b.inverse_mass) < 1e-3 * size:
         forgiven = np.inf
     manifold.count = len(points)

@@ -42,8 +42,8 @@ from ..storage.records import StateView
 
 MAX_NEIGHBORS = 2000
 
-_SKIN = 0.4  # pairs that pass within this share of their radii of touching are listed
-_LIFETIMES = np.array([1, 2, 3, 4, 6, 9, 14, 21, 32, 64])  # that a list may have, in substeps
+_SKIN = 0.4  # the Verlet skin: pairs are listed out to a gap of this share of their summed radii
+_LIFETIMES = np.array([1, 2, 3, 4, 6, 9, 14, 21, 32, 64])  # to choose from, in substeps
 _PARTICLES_PER_TASK = 2048
 
 
@@ -56,14 +56,14 @@ class ParticlePath(Record):
 
 
 class NeighborPair(Record):
-    """It is laid out as `pair_key(a, b)`, so that pairs can be sorted as integers."""
+    """Two particles, laid out as `pair_key(a, b)`, so that pairs can be sorted as integers."""
 
     b: UInt32
     a: UInt32
 
 
 class NeighborGrid(NamedTuple):
-    """It wraps around on each axis, so it covers all of space."""
+    """A uniform grid of paths. It wraps around on each axis, so it covers all of space."""
 
     paths: Rows[ParticlePath]  # sorted by the cell of their middles
     cell_starts: Rows[UInt32]
@@ -147,7 +147,7 @@ class NeighborList:
 def _has_strayed(
     members: Rows[int], middles: Rows[Vec], halves: Rows[Vec], view: StateView, phase: float
 ) -> bool:
-    """`phase` runs from -1 to 1 along the paths."""
+    """Whether any particle will be off its path by over its radius. `phase` runs from -1 to 1."""
     h, has_strayed = view.context[0].h, False
     for k, i in enumerate(members):
         off = view.positions[i] + view.velocities[i] * h - middles[k] - halves[k] * phase

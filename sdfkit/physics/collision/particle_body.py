@@ -62,7 +62,10 @@ class ParticleBodyContacts:
         return PlaneCache(candidates, self._planes, self.pool.rows, self._free_list)
 
     def register(self, particle_count: int, corners: Array) -> None:
-        """`corners` has a row of three for each stick and face. Their contacts start anew."""
+        """Sets the elements: each particle, and a stick or a face for each row of `corners`.
+
+        Sticks and faces lose their cached contacts.
+        """
         self._drop(self._candidates["second"] >= 0)
         elements = np.full((particle_count + len(corners), 3), -1, np.int32)
         elements[:particle_count, 0], elements[particle_count:] = np.arange(particle_count), corners

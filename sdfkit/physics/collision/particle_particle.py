@@ -105,7 +105,7 @@ class ParticleParticleContacts:
 
 @kernel
 def _save_warm_starts(packs: Rows[ContactPack], known: Rows[int], saved: Rows[WarmStart]) -> None:
-    """`known` is a hash table, from the key of a pair to its row in `saved`."""
+    """Saves the active contacts. `known` is a hash table from a pair's key to its saved row."""
     for k, pack in enumerate(packs):
         for lane in range(WIDTH):
             if pack.normal_mass[lane] > 0:

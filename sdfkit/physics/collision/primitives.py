@@ -8,7 +8,7 @@ from ...kernels import Rows, Vec, clamp, cross, dot, helper, length, stack_vecs,
 from ..storage.records import BodyRow, to_world
 from .reduction import ManifoldPoint, Tolerances, reduce_manifold
 
-_PARALLEL = 0.995  # the cosine from which a face normal stands in for the axis of two edges
+_PARALLEL = 0.995  # an edge-edge axis with a higher cosine to a face normal is skipped
 
 
 @helper
@@ -66,7 +66,7 @@ def collide_boxes(
     """The separating axis test, and then clipping.
 
     Axes 0 to 2 are a's faces, 3 to 5 are b's, and 6 to 14 are pairs of edges. It takes the axis
-    that separates them for longest, so that the side of a tile beyond a seam is never chosen.
+    that separates them for longest, so that a box that slides over tiles meets no ghost edges.
     """
     center_a, center_b = to_world(a, a.bounds_center), to_world(b, b.bounds_center)
     offset, slop = center_b - center_a, tolerances.slop

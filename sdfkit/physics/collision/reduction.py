@@ -18,7 +18,7 @@ class ManifoldPoint(Record):
     separation: float
     min_separation: float  # from now to the horizon
     impact_fraction: float  # of the horizon, at which the two would touch; 0 if they do now
-    score: float  # how much it would widen the support of the points chosen so far
+    score: float  # how much it would widen the support polygon of the points chosen so far
 
 
 class Tolerances(NamedTuple):
@@ -49,7 +49,7 @@ def select_points(
 ) -> int:
     """Moves up to `limit` points to the front, and gives how many.
 
-    The deepest comes first, and then those that widen the support most. A point that is
+    The deepest comes first, and then those that widen the support polygon most. A point that is
     `depth_scale` less deep than the deepest counts half.
     """
     lowest, middle = 1e300, splat(0)

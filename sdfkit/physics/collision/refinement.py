@@ -26,7 +26,7 @@ from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sp
 
 MAX_REFINED = 8  # points of one pair
 
-_DESCENT_STEPS = 5  # with each of the two radii
+_DESCENT_STEPS = 5  # first with the proxy sphere's radius, and as many again with the smallest
 _CAST_VECS, _CAST_FLOATS = MAX_REFINED * VECS_PER_CAST, MAX_REFINED * FLOATS_PER_CAST
 
 

@@ -1,7 +1,7 @@
 """Contacts between any two shapes: b's proxy spheres against a's SDF.
 
-Every proxy sphere is cast along its motion, and so are the spheres of the last contacts. The most
-promising ones are then refined, so the contacts are those of the true shapes.
+Every proxy sphere near a is cast along its motion, and so are the seeds: the spheres that made the
+pair's last contacts. The most promising ones are then refined into contacts of the true shapes.
 """
 
 from ...kernels import Rows, dot, helper, length, maximum, splat, stack_floats, stack_vecs

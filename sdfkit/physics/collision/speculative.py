@@ -66,7 +66,7 @@ def move_in_a(motion: RelativeMotion, point: Vec) -> Vec:
 
 @helper
 def _own_angular_velocity(body: BodyRow, other: BodyRow) -> Vec:
-    """Relative to the world or to the other body, whichever is the smaller."""
+    """The body's angular velocity relative to the world or to `other`, whichever is smaller."""
     own, relative = body.angular_velocity, body.angular_velocity - other.angular_velocity
     return own if length(own) < length(relative) else relative
 
@@ -81,7 +81,7 @@ def contact_with_plane(
     fraction: float,
     point: ManifoldPoint,
 ) -> None:
-    """Completes the point, whose sphere meets a plane of a's local space.
+    """Sets the normal, anchors and separation of a point whose sphere meets a local plane of a.
 
     The plane is taken as it will lie when the sphere is a `fraction` of the way along its chord.
     """
@@ -112,7 +112,7 @@ def allow_for_turning(
     for point in points:
         arm = to_world(b, point.center) - b.position
         tangent = cross(pole, arm)
-        # After a turn by θ, the separation has changed by below (1 - cos θ) - falling sin θ.
+        # A turn by θ changes the separation by `below` (1 - cos θ) - `falling` sin θ.
         falling, below = -dot(tangent, point.normal), dot(cross(pole, tangent), point.normal)
         if falling > 0:
             amplitude = (falling**2 + below**2) ** 0.5
@@ -121,7 +121,7 @@ def allow_for_turning(
             later = rotation_matrix(pole * angle) @ arm
             point.on_b += later - arm
             point.separation += dot(later - arm - cross(pole, later) * angle, point.normal)
-        # What its cast has cleared, such as an edge at a seam, its tangent must clear too.
+        # If the sphere cast cleared an edge, the solver's straight-line motion must clear it too.
         velocity = velocity_at(b, point.on_b - b.position) - velocity_at(a, point.on_a - a.position)
         closing = -dot(velocity, point.normal) * time
         if max_angle > 1e-3 and closing > slop / 2 and point.min_separation > -slop / 2:

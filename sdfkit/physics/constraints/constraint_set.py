@@ -30,7 +30,7 @@ class FaceGroup(NamedTuple):
 
 
 class ConstraintSet:
-    """Each addition gets a key, which is never reused. `version` goes up with every change.
+    """Each addition gets a new key. `version` goes up with every addition and removal.
 
     The arrays of joints and of grabs are sorted by key.
     """
@@ -73,7 +73,7 @@ class ConstraintSet:
         return key
 
     def remove(self, key: int) -> None:
-        """Whatever has this key, if it is still there."""
+        """Removes the group, joint or grab that has this key, if it is still there."""
         for groups in (self.stick_groups, self.formula_groups, self.face_groups):
             groups.pop(key, None)
         self.joints = self.joints[self.joints["key"] != key]
@@ -93,7 +93,7 @@ class ConstraintSet:
 
     @property
     def sticks(self) -> Sticks:
-        """Those of all groups together."""
+        """The sticks of all groups, concatenated."""
         none = Sticks(np.zeros((0, 2), np.int64), *np.zeros((4, 0)))
         groups = (each.sticks for each in self.stick_groups.values())
         return Sticks(*map(np.concatenate, zip(none, *groups, strict=True)))
@@ -143,7 +143,7 @@ class ConstraintSet:
         return np.concatenate([self.anchored_bodies, joints["child"][runs], joints["parent"][runs]])
 
     def connected_mass(self, state: SimulationState, member: int) -> float:
-        """The mass of all that is tied to a particle or a body. Bodies are numbered last."""
+        """The mass of all that is tied to `member`: a particle, or a body numbered after those."""
         count, bodies = len(state.particles), state.bodies.table
         inverse_masses = np.concatenate([state.particles.inverse_masses, bodies["inverse_mass"]])
         pairs = [self.sticks.ends, count + self.joined_bodies]

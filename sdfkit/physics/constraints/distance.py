@@ -65,7 +65,7 @@ class StickPack(Record):
 
 
 class StickSolver:
-    """It sorts the sticks by colour, an order that favours no direction along a rope or a cloth."""
+    """Projects sticks in graph-colour order, which favours no direction along a rope or cloth."""
 
     def __init__(self, sticks: Sticks) -> None:
         order, self._color_starts = order_by_color(sticks.ends)
@@ -103,7 +103,7 @@ def _prepare(sticks: Rows[StickRow], view: StateView, inverse_masses: Rows[float
 
 
 def _packed(sticks: Array, color_starts: Array, inverse_masses: Array) -> Array:
-    """The last pack of each colour is filled up with repeats."""
+    """The sticks as `StickPack`s. The last pack of each colour is filled up with repeats."""
     firsts = [np.arange(*pair, WIDTH) for pair in pairwise(color_starts)]
     lasts = np.repeat(color_starts[1:] - 1, list(map(len, firsts)))
     lanes = np.minimum(np.concatenate(firsts)[:, None] + np.arange(WIDTH), lasts[:, None])

@@ -66,7 +66,7 @@ class FormulaView(NamedTuple):
     arguments: Rows[float]
     arity: int
     points: Rows[Vec]  # work space, with one chunk for each point
-    numbers: Rows[float]  # the same for each argument
+    numbers: Rows[float]  # work space, with one chunk for each argument
     values: Rows[float]  # one chunk
     gradients: Rows[Vec]  # one chunk for each point
     streams: Rows[int]  # the addresses of all those chunks
@@ -91,7 +91,7 @@ class FormulaConstraints:
         self._bound: tuple[FormulaView, Array, Sequence[Any]] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        """What is bound holds addresses, which mean nothing to a copy."""
+        """Leaves out the addresses that `bind` stored. A copy binds its own."""
         return {**vars(self), "_bound": None}
 
     @property
@@ -131,7 +131,7 @@ class FormulaConstraints:
 
 
 class FormulaSolver:
-    """It sorts the rows by colour, so that a chunk can be evaluated before any is projected."""
+    """Projects rows in graph-colour order, so that a whole chunk can be evaluated at once."""
 
     def __init__(self, constraints: FormulaConstraints, particle_count: int) -> None:
         self.constraints = constraints
@@ -234,7 +234,7 @@ def _read_values(
 
 
 class _Response(NamedTuple):
-    """How a row's points answer its multiplier."""
+    """How far a row's points move for a given Δλ, and the trust region for that move."""
 
     inverse_mass: float  # w
     max_move: float  # the farthest that a unit multiplier moves any point
@@ -301,7 +301,7 @@ def _response(
     inverse_masses: Rows[float],
     moments: Rows[Vec],
 ) -> _Response:
-    """It also writes cross(r, g) into `moments`, for each end that is an anchor."""
+    """Computes a row's `_Response`, and writes cross(r, g) into `moments` for each anchor."""
     w = max_move = max_gradient = 0.0
     trusted_move = max(present_size(group, k), 1.0)
     for end, member in enumerate(ends):

@@ -13,7 +13,7 @@ from ..geometry.sdf_queries import as_vec4
 
 
 class ConstraintFunction:
-    """Its first `arity` arguments are points, and the rest are numbers."""
+    """A traced function C, whose first `arity` arguments are points, and the rest numbers."""
 
     def __init__(self, routine: Routine, arity: int) -> None:
         self.routine, self.arity = routine, arity
@@ -31,7 +31,7 @@ class ConstraintFunction:
 
     @cached_property
     def compiled(self) -> CompiledFormula:
-        """It gives the value, and then the gradient with respect to each point."""
+        """Native code that gives C, and then its gradient with respect to each point."""
         types = [node.type for node in self.routine.graph.arguments]
         given = [variable(vector(4) if type.shape else FLOAT) for type in types]
         operands = [

@@ -23,7 +23,7 @@ class GrabRow(Record):
     local_point: Vec  # on the body
     target: Vec
     max_force: float
-    acceleration: float  # that this force gives to all that hangs on the grab
+    acceleration: float  # max_force over the mass of all that hangs on the grab
     multiplier: float
     key: int
     particle: Int32  # or NO_PARTICLE
@@ -66,7 +66,7 @@ def project_grabs(
         )
         if is_dynamics:
             step = min(correction / w, grab.max_force * context.h**2 - grab.multiplier)
-        else:  # it is a goal, as every compliant constraint is
+        else:  # when no time passes, it is treated as any compliant constraint is
             step = correction / (w + alpha_tilde(1.0, w, context))
         grab.multiplier += step
         if has_particle:

@@ -69,7 +69,7 @@ class JointRow(Record):
     max_angle: float
     max_swing: float
     translation: float  # as it was last measured
-    angle: float  # likewise, counting whole turns
+    angle: float  # as it was last measured, counting whole turns
     motor_target: float  # the translation or angle to be at. A speed motor moves it along
     motor_speed: float  # of a speed motor
     motor_max_speed: float  # of a position motor
@@ -86,9 +86,9 @@ class JointRow(Record):
 
 
 class _Jacobian(NamedTuple):
-    """A joint's rows. The gradient by the parent's position is minus that by the child's."""
+    """A joint's rows. The parent's linear gradient is minus the child's, so it is not stored."""
 
-    linear: Rows[Vec]  # by the child's position
+    linear: Rows[Vec]  # with respect to the child's position
     parent_angular: Rows[Vec]
     child_angular: Rows[Vec]
     errors: Rows[float]
@@ -106,7 +106,7 @@ def _add_row(
     error: float,
     bounds: tuple[float, float],
 ) -> int:
-    """Gives the new count."""
+    """Appends a row to the Jacobian, and gives the new number of rows."""
     jacobian.linear[count], jacobian.errors[count] = linear, error
     jacobian.parent_angular[count], jacobian.child_angular[count] = parent_angular, child_angular
     jacobian.min_steps[count], jacobian.max_steps[count] = bounds
@@ -276,7 +276,7 @@ def _solve(
         steps[i] = clamp(wanted, jacobian.min_steps[i], jacobian.max_steps[i])
         if i == motor_row:
             joint.motor_multiplier += steps[i]
-            if joint.motor_mode == MotorMode.SPEED:  # one that is too weak does not catch up later
+            if joint.motor_mode == MotorMode.SPEED:  # a stalled motor's target must not run ahead
                 joint.motor_target -= (wanted - steps[i]) * matrix[i * _MAX_ROWS + i]
         linear += jacobian.linear[i] * steps[i]
         on_parent += jacobian.parent_angular[i] * steps[i]
@@ -314,7 +314,7 @@ def _motor_equation(
 
 @helper
 def _reduced_inverse_mass(matrix: Rows[float], row: int) -> float:
-    """An estimate of the last row's inverse effective mass while all the other rows hold."""
+    """The row's inverse effective mass while earlier rows hold: a diagonal Schur complement."""
     mass = 1 / matrix[row * (_MAX_ROWS + 1)]
     w = 1 / mass
     for i in range(row):

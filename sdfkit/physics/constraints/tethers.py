@@ -16,7 +16,7 @@ class Tether(Record):
 
 
 def find_tethers(sticks: Array, inverse_masses: Array) -> Array:
-    """For an array of `StickRow`s."""
+    """A `Tether` for each free particle that the rigid ones of these `StickRow`s tie to a pin."""
     rigid, is_pin = (
         sticks[(sticks["compliance"] == 0) & np.isfinite(sticks["high"])],
         inverse_masses == 0,

@@ -38,9 +38,10 @@ def damping_gamma(compliance: float, damping: float, context: StepContext) -> fl
 def violation(
     value: float, change: float, low: float, high: float, applied: float, gamma: float
 ) -> float:
-    """C + gamma ΔC, less `applied`, which is the w λ that the old multiplier has added to both.
+    """C + gamma ΔC as they would be without the old multiplier, or 0 within the limits.
 
-    The new multiplier is minus this, over (1 + gamma) w + alpha_tilde.
+    C is how far `value` lies outside `low` to `high`, `change` is ΔC, and `applied` is the w λ
+    that both include. The new multiplier is minus the result, over (1 + gamma) w + alpha_tilde.
     """
     free = value - applied
     excess = free - clamp(free, low, high)
@@ -56,5 +57,6 @@ def apply_correction(body: BodyRow, linear: Vec, angular: Vec, h: float) -> None
         body.predicted_rotation = rotation_matrix(turn) @ body.predicted_rotation
         body.predicted_inverse_inertia = inverse_inertia_at(body, body.predicted_rotation)
         body.velocity += shift / h
-        # Through its local axes, or a swing would leak into the spin of a thin rod about itself.
+        # The turn is carried from the predicted rotation back to the present one. Otherwise the
+        # swing of a thin rod would leak into its spin about its own axis.
         body.angular_velocity += body.rotation @ (turn @ body.predicted_rotation) / h

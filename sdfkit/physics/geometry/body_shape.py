@@ -1,4 +1,4 @@
-"""`BodyShape`: a user's shape, split into its geometry, the pose of that, and its paint."""
+"""`BodyShape`: a user's shape, split into collision geometry, a local pose and a material."""
 
 from typing import Any
 
@@ -60,7 +60,7 @@ class BodyShape:
 
     @property
     def follows_params(self) -> bool:
-        """Whether Params or the time change its pose or its form."""
+        """Whether Params or the time move or reshape it."""
         return self.is_animated or self.geometry.node.depends_on_params
 
     def geometry_pose(self, settings: Settings) -> Pose:

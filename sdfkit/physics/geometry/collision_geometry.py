@@ -30,7 +30,7 @@ SPHERES, BOXES, PLANES = (sd_sphere, sd_circle), (sd_box, sd_rectangle), (sd_pla
 HUGE = 1e9  # the half size of the box that stands for an unbounded shape
 
 _PLANE_HALF_SIZE = 1e6  # a plane collides as a box of this size, whose top face is at y = 0
-_MAX_COMPARED_NODES = 256  # a larger tree is not compared with others to find its twin
+_MAX_COMPARED_NODES = 256  # a larger tree is not compared with others, and so is never shared
 
 _shared: WeakValueDictionary[Hashable, "CollisionGeometry"] = WeakValueDictionary()
 
@@ -78,7 +78,7 @@ class CollisionGeometry:
         return self.arguments or self.field.own(world_settings)
 
     def fingerprint(self, settings: Settings) -> object:
-        """Equal for two of a world's settings just if they give the geometry the same form."""
+        """A cache key: the values of the Params that the geometry depends on, or None."""
         return (
             fingerprint(self.field.params.values(), settings)
             if self.node.depends_on_params
@@ -88,7 +88,7 @@ class CollisionGeometry:
     def cached(
         self, compute: Callable[["CollisionGeometry", Settings], T], settings: Settings
     ) -> T:
-        """`compute(self, settings)`, which runs again only when a Param has changed the form."""
+        """`compute(self, settings)`, which runs again only when one of its Params has changed."""
         latest: Latest[T] = self._results.setdefault(compute, Latest())
         return latest.get(self.fingerprint(settings), lambda: compute(self, settings))
 

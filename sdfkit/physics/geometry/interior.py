@@ -47,7 +47,7 @@ def filled_cells(geometry: CollisionGeometry, settings: Settings) -> FilledCells
     )
     half, cells, _ = levels[-1]
     distances, points, normals = field.derived(nearest)(cells, np.inf, params=own, backend="native")
-    # Within a cell on the surface, that is taken to be a plane.
+    # The filled share of a cell is estimated as if the surface in it were a plane.
     filled = np.clip(0.5 - distances / np.maximum(2 * abs(normals) @ half, 1e-300), 0, 1)
     groups = [*((level.interior, level.half_size) for level in levels), (cells, half)]
     centers = np.concatenate([group for group, _ in groups])
@@ -57,7 +57,7 @@ def filled_cells(geometry: CollisionGeometry, settings: Settings) -> FilledCells
 
 
 def medial_spheres(geometry: CollisionGeometry, settings: Settings) -> MedialSpheres:
-    """At the shape's extreme points, and at a random sample of the rest of its surface."""
+    """Inscribed spheres at the shape's extreme points, and at random points of its surface."""
     field, options = geometry.field, {"params": geometry.settings(settings), "backend": "native"}
     points = geometry.cached(filled_cells, settings).surface_points
     directions = np.array(list(product((-1, 0, 1), repeat=geometry.dim)))

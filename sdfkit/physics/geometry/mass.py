@@ -16,7 +16,7 @@ from .interior import filled_cells, medial_spheres
 
 
 class VolumeProperties(NamedTuple):
-    """In the space of the geometry. An empty shape has a volume of 0."""
+    """A shape's volume and moments, in the space of its geometry. An empty one has volume 0."""
 
     volume: float
     centroid: Array
@@ -30,7 +30,7 @@ class VolumeProperties(NamedTuple):
 
 
 class MassProperties(NamedTuple):
-    """Those of a dynamic body, in the space of its geometry."""
+    """A dynamic body's mass, centre of mass and inertia, in the space of its geometry."""
 
     mass: float
     center: Array

@@ -30,7 +30,7 @@ class ProxySpheres(NamedTuple):
 
 
 def proxy_spheres(geometry: CollisionGeometry, settings: Settings) -> ProxySpheres:
-    """Greedy: each new sphere is that of the surface point farthest from the spheres so far."""
+    """Farthest-point sampling: it keeps adding the sphere of the worst covered surface point."""
     if geometry.shape_type == ShapeType.SPHERE:
         [radius] = geometry.node.arguments
         return ProxySpheres(_records(np.zeros((1, geometry.dim)), radius), 0.0, 0.0)

@@ -30,7 +30,7 @@ class SDFQuery(NamedTuple):
 
 
 def as_vec4(v: Vec) -> Vec4:
-    """With zeros added, as a kernel's `Vec` has them."""
+    """v padded with zeros to the four components of a kernel's `Vec`."""
     return vec4(v, *[0] * (4 - len(v)))
 
 
@@ -52,7 +52,7 @@ def _compile(body: Callable[..., Any], *types: Type) -> CompiledFormula:
 
 
 def _sphere_cast(field: Field) -> CompiledFormula:
-    """Its arguments and results are the fields of `SphereCasts`, in their order."""
+    """Compiles the sphere cast. Its arguments and results are `SphereCasts`' fields, in order."""
 
     def body(
         start: Vec4, move: Vec4, radius: Float, slop: Float, min_step: Float
@@ -92,7 +92,7 @@ def _deepest_point(field: Field) -> CompiledFormula:
         corners = a, b, c = [each[: field.dim] for each in (a, b, c)]
         deepest = deepest_barycentric(field.distance, a, b, c, length(c - a) == 0, 4, 9)
 
-        # A loop over the three corners and then that point holds the SDF's code only once.
+        # One loop samples the three corners and the deepest point, so the SDF is inlined once.
         def sample(i: Int, at_deepest: Float, at_corners: Float) -> tuple[Float, Float]:
             barycentric = where(i == 3, deepest, where((i == 0, i == 1, i == 2), 1.0, 0.0))
             value = field.distance(sum(p * s for p, s in zip(corners, barycentric, strict=True)))

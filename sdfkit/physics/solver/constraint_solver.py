@@ -35,7 +35,7 @@ SolverMethod = Literal["xpbd", "jacobi", "vbd"]
 
 
 class ConstraintSolver:
-    """It is made anew whenever constraints, particles or pins have changed."""
+    """Projects a `ConstraintSet`. It is rebuilt whenever constraints, particles or pins change."""
 
     def __init__(
         self,
@@ -81,13 +81,13 @@ class ConstraintSolver:
             each.bind(settings)
 
     def solve(self, view: StateView, iterations: int, tolerance: float | None) -> None:
-        """By the world's method. With a tolerance, it stops once no error is above that."""
+        """Runs one substep's iterations. With a tolerance, it stops once no error is above it."""
         self._solve(view, self._state.particles.predicted, iterations, tolerance, self._descent)
 
     def project(self, predicted: Array, tolerance: float | None = None) -> float:
-        """One iteration that never uses VBD, since that needs time to pass.
+        """One XPBD iteration, also in a VBD world, for depenetration and inverse kinematics.
 
-        Given any tolerance, it measures and gives the largest error.
+        It gives the largest error. With `tolerance=None`, that may leave out the sticks.
         """
         return self._solve(self._state.view, predicted, 1, tolerance, None)
 

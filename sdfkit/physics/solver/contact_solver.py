@@ -6,12 +6,13 @@ velocity of b relative to a, and λ its accumulated impulse. Each pass sets
     λn ← max(λn + normal_mass (target - dot(v, n)), 0)
     λt ← λt - tangent_mass vt
 
-If |λt| is then above static_friction λn, it is cut to friction λn: the cone is round.
+where vt is the sliding velocity after the change in λn. If |λt| is then above static_friction λn,
+it is scaled down to friction λn: an isotropic Coulomb cone.
 
 The target speed is -C / h while C > 0, which closes a speculative gap and no more. For C < 0 it
-depends on the pass. The biased pass acts as a damped spring, with the target -bias_rate C, and it
-scales λn by mass_scale. After the positions have moved, the relaxing pass has the target 0, which
-takes back the speed that the bias added. That pass also applies restitution.
+depends on the pass. The biased pass acts as a damped spring: its target is -bias_rate C, at most
+`_MAX_PUSH_SPEED`, and it scales λn by mass_scale. After the positions have moved, the relaxing pass
+has the target 0, which takes back the speed that the bias added. It also applies restitution.
 """
 
 import math
@@ -43,10 +44,10 @@ from ..storage.records import BodyRow, StateView, velocity_at
 ALL_PACKS = np.zeros(0, np.int64)
 
 _DAMPING_RATIO = 10.0
-_CYCLES_WITH_BODIES, _CYCLES_OF_PARTICLES = 0.2, 0.25  # of a contact's spring, in one substep
+_CYCLES_WITH_BODIES, _CYCLES_OF_PARTICLES = 0.2, 0.25  # contact hertz times h
 _MAX_PUSH_SPEED = 4.0  # units a second, at which the bias pushes an overlap apart
-_HARD_IMPACT = 40.0  # times the restitution threshold
-_IMPACT_PASSES = 16  # further ones, which the points of a body's impact need in order to agree
+_HARD_IMPACT = 40.0  # the approach speed of a hard impact, in restitution thresholds
+_IMPACT_PASSES = 16  # extra passes, so that the impulses of an impact's manifold converge
 
 
 class ContactPass(IntEnum):
@@ -62,7 +63,7 @@ class Softness(NamedTuple):
 
 
 def contact_softness(h: float, has_bodies: bool) -> Softness:
-    """That of the stiffest spring that settles at this substep."""
+    """The soft-contact coefficients for a substep of length h, as Box2D's b2MakeSoft."""
     omega = 2 * math.pi * (_CYCLES_WITH_BODIES if has_bodies else _CYCLES_OF_PARTICLES) / h
     spring = 2 * _DAMPING_RATIO + omega * h
     return Softness(omega, omega / spring, 1 - 1 / (1 + omega * h * spring))
@@ -77,7 +78,7 @@ def solve_contacts(
 
 
 def solve_impacts(pool: ContactPool, view: StateView, contact_pass: int, packs: Array) -> None:
-    """Further passes over these packs."""
+    """Runs `_IMPACT_PASSES` extra passes over these packs."""
     for _ in range(_IMPACT_PASSES if len(packs) else 0):
         solve_packs(pool.batch, view, contact_pass, packs)
 
@@ -95,7 +96,7 @@ def prepare_restitution(pools: Sequence[ContactPool], view: StateView) -> Array:
 
 @helper
 def _relative_velocity(batch: ContactBatch, k: int, view: StateView) -> WideVec:
-    """Of b's surface, as seen from a's."""
+    """The velocity of b's surface relative to a's, at each contact point of pack k."""
     pack, velocities = batch.packs[k], view.velocities
     if batch.kind == ContactKind.PARTICLE_PARTICLE:
         return velocities[pack.b] - velocities[pack.a]
@@ -115,7 +116,7 @@ def _relative_velocity(batch: ContactBatch, k: int, view: StateView) -> WideVec:
 
 @helper
 def _apply_body_impulse(bodies: BodyRow, arm: WideVec, impulse: WideVec, is_2d: bool) -> None:
-    """`bodies` has one in each lane."""
+    """Applies an impulse at `arm` to eight bodies, one in each SIMD lane."""
     inverse_mass, moment = bodies.inverse_mass, cross(arm, impulse)
     if bitmask(inverse_mass > 0):
         turn = moment * bodies.inverse_moment_z if is_2d else bodies.inverse_inertia @ moment
@@ -132,7 +133,7 @@ def _apply_particle_impulse(view: StateView, particles: Lanes, impulse: WideVec)
 
 @helper
 def _apply_impulse(batch: ContactBatch, k: int, view: StateView, impulse: WideVec) -> None:
-    """To b, and its opposite to a."""
+    """Applies the impulse to side b of pack k's contacts, and its opposite to side a."""
     pack, anchors, is_2d = batch.packs[k], batch.anchors[k], view.context[0].dim == 2
     if batch.kind == ContactKind.PARTICLE_PARTICLE:
         _apply_particle_impulse(view, pack.a, -impulse)
@@ -174,7 +175,7 @@ def solve_packs(batch: ContactBatch, view: StateView, contact_pass: int, chosen:
             if context.has_restitution:
                 bounce = pack.bounce_speed
                 target = where(bounce > 0, bounce, target)
-                # One that has yet to touch keeps its speed, from which its bounce will come.
+                # A bouncy contact with no impulse yet keeps its approach speed, to bounce with.
                 target = where(old_normal > 0, target, where(bounce * bounce > 0, speed, target))
         new_normal = max(old_normal + mass * (target - speed), 0.0)
         if contact_pass == ContactPass.BIASED:
@@ -210,7 +211,7 @@ def advance_contacts(batch: ContactBatch, view: StateView) -> None:
 
 @helper
 def _restitution_and_fall(view: StateView, ids: Lanes, are_bodies: bool) -> tuple[Wide, Wide]:
-    """Their restitution, and 1 for those that gravity acts on."""
+    """The restitution of these bodies or particles, and 1 where gravity acts on them, else 0."""
     if are_bodies:
         return view.bodies[ids].restitution, where(view.bodies[ids].inverse_mass > 0, 1.0, 0.0)
     return view.properties[ids].restitution, where(view.inverse_masses[ids] > 0, 1.0, 0.0)

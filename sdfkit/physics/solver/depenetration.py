@@ -20,7 +20,7 @@ from .contact_solver import ALL_PACKS, ContactPass, advance_contacts, solve_pack
 from .integrate import predict_particles
 from .pseudo_velocities import pseudo_velocities
 
-_SPEED = 4.0  # in sizes of the smaller thing a second
+_SPEED = 4.0  # the push-out speed, in radii of the smaller thing a second
 _POINT_SIZE = 0.1  # stands in for the size of a particle that has no radius
 _ITERATIONS = 24
 
@@ -32,7 +32,7 @@ def depenetrate(
     dt: float,
     integrate_positions: Callable[[], object],
 ) -> bool:
-    """Gives whether any contact had an initial penetration."""
+    """Does one step's share of the separation. Gives whether there was anything to separate."""
     if not any(pool.packs["initial_penetration"].any() for pool in pools):
         return False
     particles, bodies, view = state.particles, state.bodies, state.view
@@ -55,7 +55,7 @@ def depenetrate(
         for pool, copy, batch, size in zip(pools, copies, batches, sizes, strict=True):
             copy["separation"] = 0
             advance_contacts(batch, view)
-            # The solver sees the sum of the two, so it never notices this move.
+            # The contact solver sees separation + initial_penetration, which this move keeps.
             packs, parted = pool.packs, copy["separation"]
             packs["separation"] += parted
             left = np.minimum(packs["initial_penetration"] - parted, -packs["separation"])
@@ -82,10 +82,10 @@ def _smaller_sizes(state: SimulationState, pool: ContactPool) -> Array:
 
 
 def _rigid_copy(pool: ContactPool, max_move: Array, has_constraints: bool) -> Array:
-    """The packs without friction or impulses. Each penetration is the move that is wanted now."""
+    """A copy of the packs with no friction or impulses, whose overlaps are the moves to make."""
     packs = resized(pool.packs, pool.pack_count)
     depth = np.minimum(packs["initial_penetration"], np.maximum(-packs["separation"], 0))
-    if not has_constraints:  # those would turn the error that a long move leaves into speed
+    if not has_constraints:  # constraints would turn the error of a long move into speed
         max_move = np.maximum(max_move, 0.1 * depth)
     packs["separation"] = np.where(
         depth > 0, -np.minimum(depth, max_move), np.maximum(packs["separation"], 0)

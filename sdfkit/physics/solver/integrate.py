@@ -3,6 +3,8 @@
     v ← v exp(-drag h) + (g + F / m) h          ω ← ω exp(-angular_drag h) + I⁻¹ τ h
     x ← x + v h
 
+For a particle, F h / m is added before the drag acts.
+
 A body's rotation follows its angular momentum L = I ω. Its kinetic energy is split into a turn
 about L and turns about two principal axes. Each is exact and keeps L, so a tumbling body does too.
 """
@@ -29,7 +31,7 @@ from ...kernels import (
 from ..collision.ccd import recollide_rate
 from ..storage.records import BodyRow, BodyType, StateView, inverse_inertia_at
 
-_MAX_SPEED = 1e18  # only constraints that contradict each other get there, and it is then zeroed
+_MAX_SPEED = 1e18  # a higher speed, which only conflicting constraints cause, is zeroed
 _MAX_TURN = 1.0  # radians in a substep: beyond it, contacts and joints would feed the spin
 
 
@@ -37,7 +39,7 @@ _MAX_TURN = 1.0  # radians in a substep: beyond it, contacts and joints would fe
 def integrate_particle_velocities(
     view: StateView, drag_factors: Rows[float], forces: Rows[Vec], predicted: Rows[Vec]
 ) -> None:
-    """It also predicts the positions. `forces` may be empty."""
+    """Applies `forces`, which may be empty, drag and gravity. Writes x + v h to `predicted`."""
     context, velocities, inverse_masses = view.context[0], view.velocities, view.inverse_masses
     h, fall = context.h, context.gravity * context.h
     for i in range(len(forces)):
@@ -61,7 +63,7 @@ def predict_particles(view: StateView, predicted: Rows[Vec]) -> None:
 
 @kernel
 def derive_particle_velocities(view: StateView, predicted: Rows[Vec]) -> None:
-    """Sets the velocities that lead to `predicted`. One that already does keeps all its digits."""
+    """Sets v = (predicted - x) / h, as a correction, so that an unchanged v is not rounded."""
     h, velocities = view.context[0].h, view.velocities
     for i in range(len(predicted)):
         velocities[i] += (predicted[i] - (view.positions[i] + velocities[i] * h)) / h
@@ -90,7 +92,7 @@ def predict_bodies(view: StateView) -> None:
 
 @kernel
 def integrate_body_positions(view: StateView) -> float:
-    """Gives the highest `recollide_rate`, which saves a second pass over the bodies."""
+    """Moves the bodies by one substep. Gives the highest `recollide_rate`, to save a pass."""
     h, rate = view.context[0].h, 0.0
     for body in view.bodies:
         body.previous_position, body.previous_rotation = body.position, body.rotation
@@ -120,7 +122,7 @@ def _free_rotation(body: BodyRow, h: float) -> tuple[Mat, Vec]:
         return rotation_matrix(body.angular_velocity * h) @ body.rotation, splat(0)
     local = body.angular_velocity @ axes
     momentum = axes @ vec(local[0] / inverse[0], local[1] / inverse[1], local[2] / inverse[2])
-    for k in range(3):  # half a turn about the first axis, a whole about the third, and the half
+    for k in range(3):  # Strang splitting: h / 2 about axis 0, h about axis 2, h / 2 about axis 0
         about = 2 if k == 1 else 0
         rate = (inverse[about] - inverse[1]) * dot(momentum, axes[about])
         axes = rotation_matrix(axes[about] * (rate * (h if k == 1 else h / 2))) @ axes
@@ -132,7 +134,7 @@ def _free_rotation(body: BodyRow, h: float) -> tuple[Mat, Vec]:
 
 @kernel
 def stop_at_predicted(view: StateView, moves_bodies: bool) -> None:
-    """Zeroes the particles' velocities. With `moves_bodies`, stops those at their predictions."""
+    """Stops the particles. With `moves_bodies`, dynamic bodies stop at their predicted poses."""
     for i in range(len(view.velocities)):
         view.velocities[i] = splat(0)
     for body in view.bodies:

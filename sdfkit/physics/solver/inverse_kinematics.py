@@ -22,7 +22,7 @@ _PERTURBATION = 1e-3  # as a share of a stick's length or a body's extent
 def satisfy_constraints(
     state: SimulationState, solver: ConstraintSolver, tolerance: float, *, seek_goals: bool
 ) -> float:
-    """Gives the largest error of a rigid constraint that is left."""
+    """Moves things until the constraints hold. Gives the largest error left in a rigid one."""
     state.bodies.wake(slice(None))
     try:
         with pseudo_velocities(state, solver.constraints.joints):
@@ -45,7 +45,7 @@ def measure_residual(state: SimulationState, solver: ConstraintSolver) -> float:
 def _iterate(
     state: SimulationState, solver: ConstraintSolver, mode: SolveMode, tolerance: float
 ) -> float:
-    """Until the error is within the tolerance, or nothing moves by that much any more."""
+    """Projects until the error is within the tolerance, or progress stalls. Gives the error."""
     particles, residual, before = state.particles, 0.0, None
     solver.set_mode(mode)
     for iteration in range(_MAX_ITERATIONS):
@@ -73,7 +73,7 @@ def _configuration(state: SimulationState) -> Array:
 
 
 def _perturb(state: SimulationState, solver: ConstraintSolver) -> None:
-    """Leaves a singular pose: a straight arm that is pushed along itself has no side to bend to."""
+    """Adds noise to escape a singular pose, such as a straight arm that is pushed along itself."""
     particles, bodies, sticks = state.particles, state.bodies.table, solver.sticks.rows
     random, dim = np.random.default_rng(0), state.dim
     held = np.union1d(sticks["a"], sticks["b"])

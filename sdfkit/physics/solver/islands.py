@@ -52,7 +52,10 @@ def update_sleep(
     parents: Rows[int],
     elapsed: float,
 ) -> None:
-    """`joined` has the two bodies of each joint in turn. `parents` is work space for union-find."""
+    """Advances the sleep timers, builds the islands, and sets each body's `is_awake`.
+
+    `joined` has the two bodies of each joint in turn. `parents` is work space for union-find.
+    """
     bodies, has_gravity = view.bodies, length(view.context[0].gravity) > 0
     for index, body in enumerate(bodies):
         parents[index] = index

@@ -62,7 +62,7 @@ class VertexBlock(Record):
 
 
 class VertexBlockDescent:
-    """For constraints between particles only."""
+    """The VBD solver for a set of constraints, whose ends must all be particles."""
 
     def __init__(self, groups: Sequence[FormulaConstraints], inverse_masses: Array) -> None:
         count = len(inverse_masses)
@@ -77,7 +77,7 @@ class VertexBlockDescent:
         ]
 
     def iterate(self, view: StateView, predicted: Array, is_first: bool) -> float:
-        """Gives the longest step that it took."""
+        """One sweep over all colours. Gives the longest move of any particle."""
         blocks, inertial, longest = self._blocks, self._inertial, 0.0
         if is_first:
             _initialize(blocks, inertial, view, predicted)
@@ -101,7 +101,7 @@ def _colors(groups: Sequence[FormulaConstraints], particle_count: int) -> Array:
 def _initialize(
     blocks: Rows[VertexBlock], inertial: Rows[Vec], view: StateView, predicted: Rows[Vec]
 ) -> None:
-    """The adaptive first guess: what was held up against gravity last time starts out held up."""
+    """Adaptive initialization: the first guess has as much gravity as acted in the last substep."""
     fall = view.context[0].gravity * view.context[0].h ** 2
     for k, block in enumerate(blocks):
         held = dot(inertial[k] - view.positions[k], fall) / (dot(fall, fall) + 1e-300)

@@ -44,18 +44,18 @@ class BodyDefinition(NamedTuple):
 
 @dataclass
 class BodyInfo:
-    """What only Python needs to know of a body."""
+    """The part of a body's state that kernels never read."""
 
     shape: BodyShape
     geometry_pose: Pose  # in the space of the shape
     is_visible: bool
     has_stepped: bool = False
     target: Placement | None = None  # where a kinematic move ends, after the next step
-    fingerprint: object = None  # of its geometry in the last step
+    fingerprint: object = None  # the values of its geometry's Params in the last step
 
 
 class Bodies:
-    """`table` keeps the rows of removed bodies, and `info` lists only the others."""
+    """All of a world's bodies. A removed one keeps its row in `table`, but leaves `info`."""
 
     def __init__(self, dim: int) -> None:
         self.dim, self.table = dim, allocate(BodyRow, 1)
@@ -120,12 +120,12 @@ class Bodies:
 
     @property
     def ids(self) -> Array:
-        """Those of all bodies that have not been removed, in order."""
+        """The ids of all bodies that have not been removed, in order."""
         return np.flatnonzero(self.table["type"])
 
     @property
     def collider_ids(self) -> Array:
-        """Those of the static and the kinematic bodies."""
+        """The ids of the static and the kinematic bodies."""
         ids = self.ids
         return ids[self.table["inverse_mass"][ids] == 0]
 
@@ -133,21 +133,21 @@ class Bodies:
         self.table["sleep_time"][ids], self.table["is_awake"][ids] = 0, 1
 
     def restart_sleep_timer(self, ids: BodyIds) -> None:
-        """These bodies wake with their whole islands in the next step, or else stay awake."""
+        """Zeroes `sleep_time`, so that the next step wakes these bodies and their islands."""
         self.table["sleep_time"][ids] = 0
 
     def mark_placed(self, ids: BodyIds) -> None:
-        """The overlaps that these are next found in count as initial penetration."""
+        """Flags bodies as teleported: their next overlaps count as initial penetration."""
         self.table["was_placed"][ids] = 1
 
     def clear_placed(self) -> bool:
-        """Gives whether any body was marked."""
+        """Clears the flags of `mark_placed`. Gives whether any was set."""
         was_any = bool(self.table["was_placed"].any())
         self.table["was_placed"] = 0
         return was_any
 
     def forget_motion(self) -> None:
-        """Makes the present poses count as those before the last substep."""
+        """Sets the previous poses to the present ones, so that CCD sees no motion."""
         self.table["previous_position"] = self.table["position"]
         self.table["previous_rotation"] = self.table["rotation"]
 
@@ -222,7 +222,7 @@ class Bodies:
         self.animated.add(id)
 
     def place_new_colliders(self, settings: Settings) -> None:
-        """A Param that was set before a collider's first step puts it there, and sweeps nothing."""
+        """Teleports colliders that have not yet stepped to the poses that their Params give."""
         for id in self.animated:
             info = self.info[id]
             if info.shape.is_animated and not info.has_stepped:
@@ -232,7 +232,7 @@ class Bodies:
             info.has_stepped = True
 
     def begin_step(self, dt: float, settings: Settings) -> bool:
-        """Sets the velocities of kinematic moves. Gives whether a Param has changed any form."""
+        """Sets the velocities of kinematic moves. Gives whether a Param reshaped any body."""
         self._start_positions = self.table["position"].copy()
         self._start_rotations = self.table["rotation"].copy()
         has_changed = False
@@ -275,7 +275,7 @@ class Bodies:
                 self.animated.discard(id)
 
     def bind_query(self, query: SDFQuery, ids: Array, settings: Settings) -> None:
-        """Gives these bodies their handle for the query, which is compiled on first use."""
+        """Stores the address of the compiled query in these bodies' rows, compiling if needed."""
         handles = self.table[query.column]
         for id in ids[handles[ids] == 0].tolist():
             geometry = self.info[id].shape.geometry
@@ -305,7 +305,7 @@ class Bodies:
             row["proxy_count"] = min(count, len(self.proxy_spheres) - row["proxy_start"])
 
     def __getstate__(self) -> dict[str, Any]:
-        """Handles are addresses, which mean nothing to a copy."""
+        """Leaves out the addresses of compiled queries. A copy binds its own."""
         table = self.table.copy()
         for query in SDF_QUERIES:
             table[query.column] = 0

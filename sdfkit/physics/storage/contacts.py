@@ -57,14 +57,14 @@ class ContactRow(Record):
     b: UInt32
     separation: float  # negative while they overlap
     normal_mass: float  # the effective mass along the normal; 0 switches the contact off
-    bounce_speed: float  # at which they part if they touch, or BOUNCE_UNKNOWN
+    bounce_speed: float  # the target normal speed from restitution, or BOUNCE_UNKNOWN
     initial_penetration: float  # an overlap that came from placement, and gives no speed
     friction: Float32
     static_friction: Float32
 
 
 class ContactAnchors(Record):
-    """What else a contact needs if it has a body."""
+    """The lever arms and friction data of a contact that involves a body."""
 
     arm_a: Vec  # from the centre of mass to the contact point
     arm_b: Vec  # zero for BODY_PARTICLE
@@ -73,7 +73,7 @@ class ContactAnchors(Record):
     tangent_coupling: Vec  # the sliding velocity that a unit impulse along the normal causes
     tangent_mass: float
     rolling_arm: Float32  # for BODY_BODY: the most rolling torque for each unit of normal force
-    second: Int32  # for a lone particle, both are b again
+    second: Int32  # the other corners of a stick or a face; for a lone particle, both are b
     third: Int32
 
 
@@ -109,7 +109,7 @@ class AnchorPack(Record):
 class ContactList(NamedTuple):
     contacts: Rows[ContactRow]
     anchors: Rows[ContactAnchors]
-    indices: Rows[UInt32]  # the contacts that are meant
+    indices: Rows[UInt32]  # which of the contacts to work on
     kind: int
 
 
@@ -201,7 +201,7 @@ class ContactPool:
             self._set_pack_count(0)
 
     def clear_and_grow(self) -> None:
-        """Drops the packs. If they were nearly full it grows now, while there is none to copy."""
+        """Drops the packs. A nearly full buffer is enlarged now, while nothing needs copying."""
         count = self.pack_count
         if count > 0.9 * len(self._packs):
             self._packs = allocate(ContactPack, 0)
@@ -225,10 +225,10 @@ def init_contact(
 def prepare_contact(
     contact: ContactRow, anchors: ContactAnchors, a: BodyRow, b: BodyRow, particle_term: float
 ) -> None:
-    """Computes the effective masses. For particles, b is the ground.
+    """Computes a contact's effective masses, tangent coupling and surface velocity.
 
-    `particle_term` is then their inverse mass, and else 0. Friction uses one mass for all
-    directions: the smaller of those along two tangents.
+    Against a particle, `b` is the ground and `particle_term` the particle's inverse mass. Between
+    bodies that is 0. Friction uses one mass for all directions: the smaller along two tangents.
     """
     normal, arm_a, arm_b = contact.normal, anchors.arm_a, anchors.arm_b
     along_normal = (

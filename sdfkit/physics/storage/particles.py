@@ -12,7 +12,7 @@ MAX_PARTICLES = 2**24
 
 
 class Particles:
-    """`version` goes up whenever particles are added, pinned or unpinned."""
+    """All of a world's particles. `version` goes up when any are added, pinned or unpinned."""
 
     def __init__(self, dim: int) -> None:
         self.dim, self.version, self.has_restitution = dim, 0, False
@@ -36,7 +36,7 @@ class Particles:
     def add(
         self, positions: Array, velocities: Array, properties: Mapping[str, ArrayLike]
     ) -> Array:
-        """Gives their ids. `properties` has values for the fields of `ParticleProperties`."""
+        """Adds particles and gives their ids. `properties` is by field of `ParticleProperties`."""
         first, count = len(self), len(positions)
         self.positions = extended(self.positions, count)
         self.velocities = extended(self.velocities, count)
@@ -69,7 +69,10 @@ class Particles:
         self.version += 1
 
     def move(self, ids: Array, positions: Array, seconds: float | None) -> Array:
-        """Gives the ids of the free ones. With `seconds`, they get the velocity of such a move."""
+        """Teleports particles, and gives the ids of those that are not pinned.
+
+        With `seconds`, those get the velocity that covers the distance in that time.
+        """
         starts, is_free = self.coordinates(self.positions)[ids], self.inverse_masses[ids] > 0
         for pin, start in zip(ids[~is_free].tolist(), starts[~is_free], strict=True):
             self._moved_pins.setdefault(pin, start)
@@ -82,7 +85,7 @@ class Particles:
         return ids[is_free]
 
     def mark_placed(self, ids: Array | slice) -> None:
-        """The overlaps that these are next found in count as initial penetration."""
+        """Flags particles as teleported: their next overlaps count as initial penetration."""
         self.properties["was_placed"][ids] = 1
 
     def clear_placed(self) -> None:
@@ -99,7 +102,7 @@ class Particles:
         self.drag_factors = np.exp(-self.properties["drag"] * h)
 
     def begin_step(self, dt: float) -> bool:
-        """Puts moved pins back, so that they travel evenly. Gives whether there were any."""
+        """Spreads the move of each pin evenly over the step. Gives whether any pin moves."""
         if self._moved_pins:
             ids, starts = list(self._moved_pins), np.array(list(self._moved_pins.values()))
             targets = self.coordinates(self.positions)[ids]
@@ -122,6 +125,6 @@ class Particles:
         self.forces = self.forces[:0]
 
     def forget_motion(self) -> None:
-        """Makes the present positions count as those before the last step, for pins too."""
+        """Drops the pending moves of pins, and sets `step_starts` to the present positions."""
         self._moved_pins.clear()
         self.step_starts[:] = self.positions

@@ -16,10 +16,10 @@ class BodyType(IntEnum):
 
 
 class SolveMode(IntEnum):
-    """In all but the first, no time passes and forces have no limits."""
+    """How constraints are solved. Outside DYNAMICS, no time passes and forces have no limits."""
 
     DYNAMICS = 0
-    SEEK_GOALS = 1  # springs, motors and grabs are all but rigid: inverse kinematics
+    SEEK_GOALS = 1  # inverse kinematics: springs, position motors and grabs are nearly rigid
     RIGID_ONLY = 2  # springs, motors and grabs do not pull
 
 
@@ -27,7 +27,7 @@ class StepContext(Record):
     gravity: Vec
     h: float  # the length of a substep
     horizon: float  # the time for which the contacts between bodies must stay valid
-    bias_rate: float  # of a soft contact: its speed of recovery for each unit of penetration
+    bias_rate: float  # of a soft contact: its push-out speed for each unit of penetration
     mass_scale: float  # of a soft contact: the share of a rigid contact's impulse that it gives
     rest_penetration: float  # how far a thing sinks into a soft contact under its own weight
     restitution_threshold: float  # a slower approach does not bounce
@@ -61,7 +61,7 @@ class BodyRow(Record):
     velocity: Vec
     angular_velocity: Vec
     inverse_mass: float  # 0 unless it is dynamic
-    inverse_moment_z: float  # all of its inverse inertia in 2D
+    inverse_moment_z: float  # the scalar inverse inertia that a 2D world uses
     travel: float  # a bound on the path length of any of its points, since it was added
     max_extent: float  # a bound on the distance from `position` to any of its points
     inner_radius: float  # of the largest sphere inside. Unless it is dynamic, an upper bound
@@ -107,13 +107,13 @@ class BodyRow(Record):
     type: Int32  # a BodyType
     shape_type: Int32  # a ShapeType
     is_convex: Int32
-    was_placed: Int32  # as for particles
+    was_placed: Int32  # it was added or teleported, so its new overlaps must not turn into speed
     is_awake: Int32
-    is_near_particles: Int32
+    is_near_particles: Int32  # its fat AABB meets a particle's, so it must not sleep
 
 
 class StateView(NamedTuple):
-    """The arrays of a world, as one argument for kernels. All but the last two are particles'."""
+    """A world's arrays, as one argument for kernels. The first five have a row per particle."""
 
     positions: Rows[Vec]
     velocities: Rows[Vec]

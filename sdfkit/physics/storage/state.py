@@ -13,7 +13,7 @@ class SimulationState:
 
     @property
     def view(self) -> StateView:
-        """For kernels. It is out of date once particles have moved, or anything was added."""
+        """The arrays for kernels. A view is stale once particles move or anything is added."""
         particles = self.particles
         return StateView(
             particles.positions,

@@ -35,9 +35,8 @@ class Shader(Memoizing):
 
     def __init__(self, path: Path, textures: Mapping[str, Path]) -> None:
         self.path, self.textures = path, textures
-        self.passes: list[
-            ShaderPass
-        ] = []  # each after those that it reads, where they form no cycle
+        # Each pass comes after those that it reads, unless they form a cycle.
+        self.passes: list[ShaderPass] = []
         self.images: dict[Path, Image.Image] = {}
         self._read_pass(path, set())
 
@@ -123,7 +122,7 @@ class ShaderDrawable(StillDrawable):
         return ShaderPlayer(context, self.shader.passes, self.shader.images)
 
     def framing(self, camera: Camera | None, size: Size, settings: Settings) -> Framing:
-        return Framing(Camera((0, 0, 1)), Box.ball(1, 3))  # which no shader reads
+        return Framing(Camera((0, 0, 1)), Box.ball(1, 3))  # a dummy: shader files have no camera
 
     def values(self, framing: Framing, size: Size, samples: int, settings: Settings) -> Settings:
         frame = np.rint(max(settings.get("time", 0), 0) * _STILL_FPS)

@@ -37,7 +37,7 @@ def sample_view(scene: Scene, view: View, transparent: bool, screen: Vec2) -> Ve
     if view != "shaded":
         data = _data_view(union(*scene.shapes).field, view, screen)
         return data if transparent else vec4(data.rgb, 1)
-    to_overlay = SIZE.y / minimum(SIZE.x, SIZE.y)  # there, the shorter side spans -1 to 1
+    to_overlay = SIZE.y / minimum(SIZE.x, SIZE.y)  # an overlay's shorter side spans -1 to 1
     background = (
         None
         if scene.background is None

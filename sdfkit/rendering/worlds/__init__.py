@@ -1,1 +1,1 @@
-"""Draws physics worlds. All that moves lies in tables, so a moving world compiles once."""
+"""Draws physics worlds. Poses are table data and not code, so motion needs no recompile."""

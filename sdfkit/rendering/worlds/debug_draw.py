@@ -29,7 +29,7 @@ class DebugLines:
         )
 
     def item_list(self, camera: Camera, half_height: float, pixel: float) -> ItemList:
-        """The picture's half height, and a pixel's width, are in the overlay's units."""
+        """The lines, projected to 2D. `half_height` and `pixel` are sizes in overlay units."""
         items = ItemList()
         tips = (
             self._points + self._normals * _NORMAL_PIXELS * pixel / half_height * camera.half_height

@@ -54,7 +54,7 @@ _OCCLUSION = OcclusionSampling(
 
 
 class BVHTables(NamedTuple):
-    """What the settings hold under an `InstanceBVH`'s key. In its formulas, each is symbolic."""
+    """The data of an `InstanceBVH`: arrays in the settings, and symbolic inputs in formulas."""
 
     nodes: Any
     geometry: Any
@@ -82,7 +82,7 @@ class _BVHInput(Input):
 class InstanceBVH(Node, RayQueries):
     """`shapes` lists what the items can be instances of, and `key` names its `BVHTables`.
 
-    Its distance is exact up to the cut-off that the tables give, and constant beyond.
+    Its value is that of the nearest item up to the cut-off in the tables, and constant beyond.
     """
 
     name, quality, is_convex = "instance_bvh", "exact", False

@@ -19,12 +19,12 @@ UNBOUNDED = 1e5  # a body with this half size counts as infinite
 
 _BODY_COLORS = ("#ef8a4c", "#f2c14e", "#58b09c", "#5b8fd9", "#d95d7a", "#9a7fd1")
 _COLLIDER_COLOR, _SPRING_COLOR = "#c3c8d2", "#5a6273"
-_THINNEST = 0.004  # of the picture's radius: the radius of what has none of its own
+_THINNEST = 0.004  # the least radius to draw a line with, as a share of the picture's radius
 _MAX_ARGUMENTS = GeometryColumns.ARGUMENTS.stop - GeometryColumns.ARGUMENTS.start
 
 
 class ShapeSet(NamedTuple):
-    """All that the code which draws a world depends on."""
+    """The key of a world's compiled shader: worlds with equal sets share it."""
 
     shapes: tuple[InstancedShape, ...]
     has_finish: bool
@@ -85,7 +85,7 @@ class WorldItems:
 
     @property
     def hull_points(self) -> Array:
-        """Points for the camera to frame: all that is finite, and the planes just beside that."""
+        """Points for the camera to frame: those of finite things, and the nearest of each plane."""
         is_axis = np.arange(3) < self._dim
         is_finite = self._half_sizes.max(axis=1, initial=0) < UNBOUNDED
         pad = self._radii.max(initial=0) * is_axis
@@ -107,7 +107,7 @@ class WorldItems:
         return points[0] + corner_signs(3) * is_axis if is_one_point else points
 
     def item_list(self, scale: float) -> ItemList:
-        """`scale` is the radius of the picture."""
+        """The items to draw. `scale` is the picture's radius, which sets the thinnest lines."""
         items, thinnest = ItemList(), _THINNEST * scale
         positions, radii, colors = self._positions, self._radii, self._colors
         geometry = self._geometry.copy()

@@ -45,7 +45,7 @@ def read_vec3(table: Value, row: Int, columns: slice) -> Vec3:
 
 
 class Item:
-    """Points are in 3D, with z = 0 in a 2D world."""
+    """One capsule, triangle or shape instance. Points are in 3D, with z = 0 in a 2D world."""
 
     def __init__(self, tables: ItemTables, index: Int) -> None:
         self.index, self._tables = index, tables

@@ -18,25 +18,25 @@ def blank_rows(count: int) -> tuple[Array, Array]:
 
 
 class ItemList:
-    """In 2D, later items are drawn over earlier ones."""
+    """The items of one frame. In 2D, later items are drawn over earlier ones."""
 
     def __init__(self) -> None:
         self._parts = [(*blank_rows(0), *np.zeros((2, 0, 3), np.float32))]
 
     def add(self, geometry: Array, materials: Array, corners: Array) -> None:
-        """`corners` has points for each item, whose box holds it but for its radius."""
+        """Adds rows. Each item's AABB is that of its `corners`, plus its radius and penumbra."""
         margin = geometry[:, GeometryColumns.RADIUS] + geometry[:, GeometryColumns.MAX_PENUMBRA]
         lo, hi = corners.min(axis=1) - margin[:, None], corners.max(axis=1) + margin[:, None]
         self._parts.append((geometry, materials, lo, hi))
 
     def add_capsules(self, ends: Array, radii: ArrayLike, colors: Array) -> None:
-        """`ends` has two points for each, or one for a ball."""
+        """Adds capsules. `ends` has two points for each, or one for a ball."""
         geometry, materials = _simplex_rows(ItemKind.CAPSULE, ends, radii)
         materials[:, MaterialColumns.COLORS[0]] = colors
         self.add(geometry, materials, ends)
 
     def add_triangles(self, corners: Array, radii: Array, colors: Array, normals: Array) -> None:
-        """Colours and normals are given for each corner."""
+        """Adds triangles, thickened by `radii`. Colours and normals are given for each corner."""
         geometry, materials = _simplex_rows(ItemKind.TRIANGLE, corners, radii)
         for k in range(3):
             materials[:, MaterialColumns.COLORS[k]] = colors[:, k]

@@ -11,7 +11,10 @@ from .instances import body_boxes
 
 
 def grab_at(world: World, camera: Camera, screen: tuple[float, float], slack: float) -> Grab | None:
-    """Grabs what is in front at a place in the picture. A particle may be `slack` away from it."""
+    """Grabs the nearest dynamic body or particle at `screen`, where y runs from -1 to 1.
+
+    A particle may be missed by `slack`, in the same units.
+    """
     dim, snapshot, (right, up, back) = world.dim, world.snapshot(), camera.axes
     across = (right * screen[0] + up * screen[1]) * camera.half_height
     origin, direction = (

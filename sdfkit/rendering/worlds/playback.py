@@ -25,7 +25,7 @@ _ITEMS, _DEBUG_LINES = "view.items", "view.debug_lines"  # their keys in the set
 
 
 class Timeline:
-    """Runs a world ahead of the time at which it was first drawn, and takes it back there."""
+    """Steps a world forward for drawing, and restores its saved state to go back in time."""
 
     def __init__(self, world: World) -> None:
         self.world, self._steps = world, 0
