@@ -86,6 +86,16 @@ def test_a_misspelt_keyword_is_blamed_on_the_method_that_was_called(method, argu
         getattr(sk.World(), method)(*arguments, mas=1)
 
 
+def test_colliders_that_share_a_shape_with_a_param_can_be_added_at_any_time():
+    world, ball = sk.World(dim=2), sk.circle(sk.Param("radius", 1.0))
+    ids = world.add_particles([(0, 1), (5, 1)])
+    world.add_collider(ball)
+    world.step()
+    world.add_collider(ball, position=(5, 0))
+    world.step(30)
+    assert np.allclose(world.positions[ids], [(0, 1), (5, 1)], atol=0.01)
+
+
 def test_any_number_of_threads_gives_the_same_run():
     program = (
         "from physics.test_world import *; w = busy_world(); w.step(30); print(state(w).hex())"

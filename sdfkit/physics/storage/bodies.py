@@ -235,21 +235,29 @@ class Bodies:
         """Sets the velocities of kinematic moves. Gives whether a Param reshaped any body."""
         self._start_positions = self.table["position"].copy()
         self._start_rotations = self.table["rotation"].copy()
-        has_changed = False
+        reshaped: set[CollisionGeometry] = set()
         for id in sorted(self.animated):
             info = self.info[id]
             geometry = info.shape.geometry
             if info.fingerprint != (fingerprint := geometry.fingerprint(settings)):
-                info.fingerprint, has_changed = fingerprint, True
-                for query in SDF_QUERIES:
-                    self._handles.pop((geometry, query), None)
-                    self.table[query.column][id] = 0
+                info.fingerprint = fingerprint
+                reshaped.add(geometry)
             if info.shape.is_animated:
                 info.target = info.target or self._placement(id)
                 info.geometry_pose = info.shape.geometry_pose(settings)
             if info.target:
                 self._move_toward(id, info.target, dt)
-        return has_changed
+        if reshaped:
+            self._unbind_queries(reshaped)
+        return bool(reshaped)
+
+    def _unbind_queries(self, geometries: set[CollisionGeometry]) -> None:
+        """Frees their handles. Every body that shares one must let go of its address."""
+        ids = [id for id in self.animated if self.info[id].shape.geometry in geometries]
+        for query in SDF_QUERIES:
+            self.table[query.column][ids] = 0
+            for geometry in geometries:
+                self._handles.pop((geometry, query), None)
 
     def _move_toward(self, id: int, target: Placement, dt: float) -> None:
         row, (rotation, position) = self.table[id], self._mass_pose(id, target.pose)
