@@ -302,6 +302,16 @@ class Simulation:
         self.bodies.mark_placed(id)
         self._may_overlap = True
 
+    def rewound_to(self, saved: "Simulation") -> "Simulation":
+        """A copy of an earlier state, in which no later handle can come to mean something else."""
+        restored = copy.deepcopy(saved)
+        restored.bodies.last_serial = self.bodies.last_serial
+        restored.constraints.last_key = self.constraints.last_key
+        self.params.clear()  # the user may hold this dict
+        self.params.update(restored.params)
+        restored.params = self.params
+        return restored
+
     def solve_positions(self, tolerance: float) -> float:
         """Inverse kinematics. Gives the largest error of a rigid constraint that is left."""
         self._prepare(self.settings(self.time))

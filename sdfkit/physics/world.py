@@ -181,12 +181,12 @@ class World(BuilderMethods, BodyMethods, JointMethods):
     def restore_state(self, state: SavedState) -> None:
         """Goes back to a saved state, from which the world runs exactly as it did then.
 
-        Handles from before the save stay valid, and later ones must not be used again. A state
+        Handles from before the save stay valid, and later ones count as removed. A state
         can be restored any number of times.
         """
         if not isinstance(state, SavedState) or state._world is not self:
             raise ValueError("restore_state: state must come from save_state of this world")
-        self._simulation = copy.deepcopy(state._simulation)
+        self._simulation = self._simulation.rewound_to(state._simulation)
 
     def copy(self) -> "World":
         """An independent world that goes on exactly as this one would. Callbacks are shared."""

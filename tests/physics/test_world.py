@@ -96,6 +96,22 @@ def test_colliders_that_share_a_shape_with_a_param_can_be_added_at_any_time():
     assert np.allclose(world.positions[ids], [(0, 1), (5, 1)], atol=0.01)
 
 
+def test_handles_from_after_a_save_never_reach_what_is_added_after_the_restore():
+    world = sk.World()
+    params, ids = world.params, world.add_particles([(0, 0, 0), (1, 0, 0)])
+    saved = world.save_state()
+    old_body, old_sticks = world.add_body(sk.box(1)), world.add_sticks([ids])
+    world.restore_state(saved)
+    body, grab = world.add_body(sk.box(2)), world.grab(ids[0])
+    assert body.id == old_body.id and body != old_body
+    old_sticks.remove()
+    assert grab.target.tolist() == [0, 0, 0]
+    for use in (old_body.remove, lambda: world.add_weld(old_body, None)):
+        with pytest.raises(ValueError, match="removed"):
+            use()
+    assert world.bodies == [body] and world.params is params
+
+
 def test_any_number_of_threads_gives_the_same_run():
     program = (
         "from physics.test_world import *; w = busy_world(); w.step(30); print(state(w).hex())"

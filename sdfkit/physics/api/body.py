@@ -40,11 +40,13 @@ class Body:
 
     def __init__(self, world: WorldBase, id: int) -> None:
         self.world, self.id, self.dim = world, id, world.dim
+        self._serial = world._simulation.bodies.info[id].serial
 
     @property
     def _simulation(self) -> Simulation:
         simulation = self.world._simulation
-        if self.id not in simulation.bodies.info:
+        info = simulation.bodies.info.get(self.id)
+        if info is None or info.serial != self._serial:
             raise ValueError("this body has been removed from its world")
         return simulation
 
@@ -203,7 +205,10 @@ class Body:
         self._simulation.remove_body(self.id)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Body) and (other.world, other.id) == (self.world, self.id)
+        return isinstance(other, Body) and (other.world, other._serial) == (
+            self.world,
+            self._serial,
+        )
 
     def __hash__(self) -> int:
         return self.id

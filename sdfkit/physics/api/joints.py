@@ -139,7 +139,7 @@ class JointMethods(WorldBase):
             raise TypeError(f"{check.caller}: {name} must be a body, got {body!r}")
         if body.world is not self:
             raise check.fail(f"{name} belongs to another world")
-        if body.id not in self._simulation.bodies.info:
+        if body.id not in self._simulation.bodies.info or body != Body(self, body.id):
             raise check.fail(f"{name} has been removed from its world")
         return body.id
 

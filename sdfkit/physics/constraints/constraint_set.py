@@ -36,7 +36,7 @@ class ConstraintSet:
     """
 
     def __init__(self) -> None:
-        self.version = 0
+        self.version = self.last_key = 0
         self.stick_groups: dict[int, StickGroup] = {}
         self.formula_groups: dict[int, FormulaConstraints] = {}
         self.face_groups: dict[int, FaceGroup] = {}
@@ -44,7 +44,8 @@ class ConstraintSet:
 
     def _next_key(self) -> int:
         self.version += 1
-        return self.version
+        self.last_key += 1
+        return self.last_key
 
     def add_sticks(self, group: StickGroup) -> int:
         self.stick_groups[key := self._next_key()] = group

@@ -49,6 +49,7 @@ class BodyInfo:
     shape: BodyShape
     geometry_pose: Pose  # in the space of the shape
     is_visible: bool
+    serial: int  # unlike an id, it is not used again after a state is restored
     has_stepped: bool = False
     target: Placement | None = None  # where a kinematic move ends, after the next step
     fingerprint: object = None  # the values of its geometry's Params in the last step
@@ -62,7 +63,7 @@ class Bodies:
         for name in ("rotation", "predicted_rotation", "previous_rotation"):
             self.table[name] = as_mat(np.eye(3))
         self.info: dict[int, BodyInfo] = {}
-        self.dynamic_count = 0
+        self.dynamic_count = self.last_serial = 0
         self.has_restitution = self.has_rolling_resistance = False
         self.animated: set[int] = set()  # the bodies that have a target or follow Params
         self.proxy_spheres = allocate(Sphere, 0)
@@ -100,7 +101,8 @@ class Bodies:
             volume = geometry.cached(volume_properties, settings)
             row["inner_radius"] = volume.inner_radius
             row["inner_center"] = padded(volume.inner_center)
-        self.info[id] = BodyInfo(shape, geometry_pose, definition.is_visible)
+        self.last_serial += 1
+        self.info[id] = BodyInfo(shape, geometry_pose, definition.is_visible, self.last_serial)
         if shape.follows_params:
             self.animated.add(id)
         self.dynamic_count += definition.type == BodyType.DYNAMIC
