@@ -357,4 +357,7 @@ class Simulation:
         """The checked values of the Params, with `sk.time` set to `time`."""
         if not (self.params or overrides):
             return {"time": np.array(time)}
-        return check_settings(self.known_params, {**self.params, **(overrides or {})}, time)
+        known, given = self.known_params, {**self.params, **(overrides or {})}
+        for name in (self.bodies.param_names | self.constraints.param_names) - known.keys():
+            given.pop(name, None)  # what had this Param has been removed, so it is no misspelling
+        return check_settings(known, given, time)

@@ -112,6 +112,20 @@ def test_handles_from_after_a_save_never_reach_what_is_added_after_the_restore()
     assert world.bodies == [body] and world.params is params
 
 
+def test_a_params_value_may_outlive_what_had_it():
+    world, [size, gap] = sk.World(), (sk.Param(name, 1.0) for name in ("size", "gap"))
+    ids = world.add_particles((0, 5, 0))
+    added = world.add_collider(sk.sphere(size)), world.keep_on_surface(ids, sk.sphere(4 + gap))
+    world.params.update(size=2, gap=1)
+    for each in added:
+        each.remove()
+    world.step(60)
+    assert np.isclose(world.velocities[0, 1], -9.81)
+    world.params["sise"] = 1
+    with pytest.raises(ValueError, match="no Param named 'sise'"):
+        world.step()
+
+
 def test_any_number_of_threads_gives_the_same_run():
     program = (
         "from physics.test_world import *; w = busy_world(); w.step(30); print(state(w).hex())"

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ...kernels import Array, allocate, extended
 from ...kernels.union_find import connected_components
+from ...lang.inputs import params_by_name
 from ..storage.records import GROUND
 from ..storage.state import SimulationState
 from .distance import Sticks
@@ -40,6 +41,7 @@ class ConstraintSet:
         self.stick_groups: dict[int, StickGroup] = {}
         self.formula_groups: dict[int, FormulaConstraints] = {}
         self.face_groups: dict[int, FaceGroup] = {}
+        self.param_names: set[str] = set()  # of all formulas, removed ones too
         self.joints, self.grabs = allocate(JointRow, 0), allocate(GrabRow, 0)
 
     def _next_key(self) -> int:
@@ -53,6 +55,7 @@ class ConstraintSet:
 
     def add_formulas(self, group: FormulaConstraints) -> int:
         self.formula_groups[key := self._next_key()] = group
+        self.param_names |= params_by_name(group.function.routine.graph.inputs).keys()
         return key
 
     def add_faces(self, group: FaceGroup) -> int:

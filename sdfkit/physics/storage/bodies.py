@@ -66,6 +66,7 @@ class Bodies:
         self.dynamic_count = self.last_serial = 0
         self.has_restitution = self.has_rolling_resistance = False
         self.animated: set[int] = set()  # the bodies that have a target or follow Params
+        self.param_names: set[str] = set()  # of all bodies, removed ones too
         self.proxy_spheres = allocate(Sphere, 0)
         self._proxy_starts: dict[CollisionGeometry, int] = {}
         self._start_positions, self._start_rotations = np.zeros((0, 4)), np.zeros((0, 3, 4))
@@ -105,6 +106,7 @@ class Bodies:
         self.info[id] = BodyInfo(shape, geometry_pose, definition.is_visible, self.last_serial)
         if shape.follows_params:
             self.animated.add(id)
+            self.param_names |= shape.shape.field.params.keys()
         self.dynamic_count += definition.type == BodyType.DYNAMIC
         self.has_restitution |= bool(row["restitution"])
         self.has_rolling_resistance |= bool(row["rolling_resistance"])
