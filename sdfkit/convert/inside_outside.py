@@ -11,6 +11,7 @@ import numpy as np
 
 from ..fields.lattice import Lattice
 from ..kernels import Array, Rows, Vec, as_vecs, helper, kernel, maximum, minimum
+from ..kernels.hash_table import unordered_pair_keys
 from ..kernels.union_find import connected_components
 from ..support.threads import share
 from .mesh_distance import LatticeAxes, axes_in_3d, search_sorted
@@ -35,7 +36,7 @@ def repair(vertices: Array, faces: Array) -> OrientedMesh:
     )
     vertices, faces = vertices[first], _without_duplicates(welded[faces])
     half_edges = faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
-    keys = np.minimum(*half_edges.T) << 32 | np.maximum(*half_edges.T)
+    keys = unordered_pair_keys(half_edges)
     order = np.argsort(keys)
     _, starts, uses = np.unique(keys[order], return_index=True, return_counts=True)
     one, other = order[starts[uses == 2]], order[starts[uses == 2] + 1]

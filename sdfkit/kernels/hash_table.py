@@ -25,6 +25,16 @@ def pair_key(a: int, b: int) -> int:
     return int(np.int64(a) << 32 | np.int64(b))
 
 
+def unordered_pair_keys(pairs: Array) -> Array:
+    """`pair_key(lower, higher)` for each row of an array of two columns."""
+    return np.minimum(*pairs.T).astype(np.int64, copy=False) << 32 | np.maximum(*pairs.T)
+
+
+def pairs_of(keys: Array) -> Array:
+    """The two indices of each key, as a row."""
+    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])
+
+
 @helper
 def find_slot(table: Rows[int], key: int) -> int:
     """The position of the key's value in the table. For a missing key, -1 lies there."""

@@ -141,7 +141,7 @@ class PrunedTree:
     def __init__(self, root: Node) -> None:
         self.tree_bounds = TreeBounds(root)
         with untraced():
-            self.tape = Tape(root, _nan_if_live)
+            self.tape = Tape(root, _nan_unless_fixed)
         self.interpreter = interpreter = Interpreter(self.tape)
         self.tables = DerivedInput(
             "tables", FLOAT, partial(_TapeTables, self), self.tree_bounds.params.values()
@@ -196,7 +196,7 @@ class PrunedTree:
         return self._tape_at(self._unrefined, start, len(self.tape.is_first))
 
 
-def _nan_if_live(argument: Any) -> Any:
+def _nan_unless_fixed(argument: Any) -> Any:
     """An argument's value, or NaNs in its shape if it depends on a Param."""
     if is_fixed(argument):
         return argument

@@ -5,6 +5,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from ...kernels import Array
+from ...kernels.hash_table import pairs_of, unordered_pair_keys
 from ...shape import Shape
 
 
@@ -41,15 +42,14 @@ def signed_volumes(corners: Array) -> Array:
 
 def edges_of(cells: Array) -> Array:
     """Each edge once, as its two vertices."""
-    pairs = np.sort(cells[:, list(combinations(range(cells.shape[1]), 2))].reshape(-1, 2))
-    keys = np.unique(pairs[:, 0] << 32 | pairs[:, 1])
-    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])
+    pairs = cells[:, list(combinations(range(cells.shape[1]), 2))].reshape(-1, 2)
+    return pairs_of(np.unique(unordered_pair_keys(pairs)))
 
 
 def hinges_of(faces: Array) -> Array:
     """For each edge with two faces, its two ends and then the two corners opposite it."""
     sides = faces[:, [0, 1, 2, 1, 2, 0, 2, 0, 1]].reshape(-1, 3)
-    keys = sides[:, :2].min(axis=1) << 32 | sides[:, :2].max(axis=1)
+    keys = unordered_pair_keys(sides[:, :2])
     order = np.argsort(keys, kind="stable")
     first = np.flatnonzero(np.diff(keys[order]) == 0)
     return np.column_stack([sides[order[first]], sides[order[first + 1], 2]])

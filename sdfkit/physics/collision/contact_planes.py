@@ -241,7 +241,7 @@ class _PlaneCriteria(NamedTuple):
 
     center: Vec  # of the element, in the body's local space
     margin: float  # planes that are farther away are left out
-    forgiven: float  # the most overlap that counts as initial penetration
+    max_initial: float  # the most overlap that counts as initial penetration
 
 
 @helper
@@ -273,12 +273,12 @@ def _find_planes(cache: PlaneCache, chunk: Rows[int], body: BodyRow, view: State
         if slides and cosine < 1 - 1e-12 and body.friction * particle.friction < _SLIPPERY**2:
             candidate.travel_budget = 0
         old, candidate.first_plane = candidate.first_plane, -1
-        forgiven = np.inf if old < 0 and (body.was_placed or particle.was_placed) else 0.0
+        max_initial = np.inf if old < 0 and (body.was_placed or particle.was_placed) else 0.0
         plane = old
         while plane >= 0:
-            forgiven = max(forgiven, cache.rows.contacts[plane].initial_penetration)
+            max_initial = max(max_initial, cache.rows.contacts[plane].initial_penetration)
             plane = cache.planes[plane].next
-        criteria = _PlaneCriteria(casts.starts[k], margin, forgiven)
+        criteria = _PlaneCriteria(casts.starts[k], margin, max_initial)
         if casts.hit_fractions[k] <= 1 and not slides:
             normal, offset = casts.end_normals[k], casts.end_offsets[k]
             old = _add_plane(cache, candidate, old, normal, offset, criteria, view)
@@ -351,7 +351,9 @@ def _add_plane(
     anchors.barycentric = candidate.barycentric
     anchors.second = candidate.second if candidate.second >= 0 else candidate.first
     anchors.third = candidate.third if candidate.second >= 0 else candidate.first
-    cache.rows.contacts[index].initial_penetration = min(max(-separation, 0.0), criteria.forgiven)
+    cache.rows.contacts[index].initial_penetration = min(
+        max(-separation, 0.0), criteria.max_initial
+    )
     return old
 
 

@@ -22,6 +22,7 @@ from ...kernels import (
     splat,
     stack_vecs,
 )
+from ...kernels.hash_table import pairs_of
 from ...lang.inputs import Settings
 from ...support.threads import share, thread_count
 from ..geometry.collision_geometry import ShapeType
@@ -151,7 +152,7 @@ class NarrowPhase:
 
 def _ordered(keys: Array, bodies: Array) -> Array:
     """The bodies a and b of each pair: b is the sphere, or else the smaller dynamic body."""
-    ends = np.array([keys >> 32, keys & 0xFFFFFFFF])
+    ends = pairs_of(keys).T
     sizes = np.where(bodies["type"][ends] == BodyType.DYNAMIC, bodies["max_extent"][ends], np.inf)
     ranks = np.where(bodies["shape_type"][ends] == ShapeType.SPHERE, 0, sizes)
     return np.where(ranks[0] < ranks[1], ends[::-1], ends)
@@ -226,13 +227,16 @@ def _replace_contacts(
     """Stores the new points. Each old impulse warm-starts the nearest one with a similar normal."""
     impulses: Rows[Vec] = stack_vecs(MAX_MANIFOLD_POINTS)
     # The most overlap that counts as initial penetration.
-    forgiven = np.inf if manifold.count == 0 and (a.was_placed or b.was_placed) else 0.0
+    max_initial = np.inf if manifold.count == 0 and (a.was_placed or b.was_placed) else 0.0
     load = 0.0
     for k in range(MAX_MANIFOLD_POINTS):
         impulses[k] = splat(0)
     for old in range(first, first + manifold.count):
         contact, nearest, least = rows.contacts[old], -1, 1e300
-        forgiven, load = max(forgiven, contact.initial_penetration), load + length(contact.impulse)
+        max_initial, load = (
+            max(max_initial, contact.initial_penetration),
+            load + length(contact.impulse),
+        )
         for k, point in enumerate(points):
             apart = length(point.on_b - b.position - rows.anchors[old].arm_b)
             if apart < least and dot(point.normal, contact.normal) > 0.9:
@@ -241,8 +245,8 @@ def _replace_contacts(
             impulses[nearest] += contact.impulse
     # While two bodies drift out of each other, new points may lie deeper than the old ones.
     # That counts as initial penetration too, except under a load, where they would keep sinking.
-    if forgiven > 0 and load * (a.inverse_mass + b.inverse_mass) < 1e-3 * size:
-        forgiven = np.inf
+    if max_initial > 0 and load * (a.inverse_mass + b.inverse_mass) < 1e-3 * size:
+        max_initial = np.inf
     manifold.count = len(points)
     for k, point in enumerate(points):
         contact, anchors = rows.contacts[first + k], rows.anchors[first + k]
@@ -250,7 +254,7 @@ def _replace_contacts(
         contact.a, contact.b = manifold.a, manifold.b
         contact.normal, contact.separation = point.normal, point.separation
         contact.impulse = impulses[k]
-        contact.initial_penetration = min(max(-point.separation, 0.0), forgiven)
+        contact.initial_penetration = min(max(-point.separation, 0.0), max_initial)
         anchors.arm_a, anchors.arm_b = point.on_a - a.position, point.on_b - b.position
         wheel_radius = length(anchors.arm_b if b.inverse_mass > 0 else anchors.arm_a)
         anchors.rolling_arm = max(a.rolling_resistance, b.rolling_resistance) * wheel_radius

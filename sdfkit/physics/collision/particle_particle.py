@@ -31,7 +31,14 @@ from ...kernels import (
     vec,
     where,
 )
-from ...kernels.hash_table import empty_table, find_slot, insert, pair_key, table_of
+from ...kernels.hash_table import (
+    empty_table,
+    find_slot,
+    insert,
+    pair_key,
+    table_of,
+    unordered_pair_keys,
+)
 from ..storage.contacts import ContactKind, ContactList, ContactPack, ContactPool, init_contact
 from ..storage.particles import Particles
 from ..storage.records import StateView, may_collide
@@ -67,9 +74,9 @@ class ParticleParticleContacts:
         if len(members) < 2 or (groups.all() and np.ptp(groups) == 0):
             members, close = members[:0], sticks[:0]
         else:
-            close = np.sort(sticks[min_lengths < radii[sticks].sum(axis=1) * 1.1])
+            close = sticks[min_lengths < radii[sticks].sum(axis=1) * 1.1]
         self._neighbors.set_members(members)
-        self._excluded = table_of(close[:, 0] << 32 | close[:, 1])
+        self._excluded = table_of(unordered_pair_keys(close))
 
     def forget(self, is_moved: Array) -> None:
         """Switches off the contacts of the particles that are flagged."""

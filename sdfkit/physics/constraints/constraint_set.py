@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...kernels import Array, allocate, extended
+from ...kernels.hash_table import unordered_pair_keys
 from ...kernels.union_find import connected_components
 from ...lang.inputs import params_by_name
 from ..storage.records import GROUND
@@ -122,8 +123,7 @@ class ConstraintSet:
     def excluded_pairs(self) -> Array:
         """The keys of the pairs of bodies that a joint keeps from colliding."""
         is_excluded = (self.joints["collide_connected"] == 0) & (self.joints["parent"] != GROUND)
-        lower, higher = np.sort(self.joined_bodies[is_excluded]).T
-        return lower << 32 | higher
+        return unordered_pair_keys(self.joined_bodies[is_excluded])
 
     @property
     def anchored_bodies(self) -> Array:

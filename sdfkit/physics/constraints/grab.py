@@ -16,7 +16,7 @@ from .xpbd import alpha_tilde, apply_correction
 NO_PARTICLE = -1
 
 _APPROACH_RATE = 30.0  # per second
-_MAX_CORRECTION = 0.2  # of a body in one iteration, as a share of its extent
+_MAX_BODY_MOVE = 0.2  # of a body in one iteration, as a share of its extent
 
 
 class GrabRow(Record):
@@ -62,7 +62,7 @@ def project_grabs(
             continue
         grab.multiplier = 0 if is_first else grab.multiplier
         correction = min(
-            length(error), np.inf if has_particle else _MAX_CORRECTION * body.max_extent
+            length(error), np.inf if has_particle else _MAX_BODY_MOVE * body.max_extent
         )
         if is_dynamics:
             step = min(correction / w, grab.max_force * context.h**2 - grab.multiplier)

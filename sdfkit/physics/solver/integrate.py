@@ -32,7 +32,7 @@ from ..collision.ccd import recollide_rate
 from ..storage.records import BodyRow, BodyType, StateView, inverse_inertia_at
 
 _MAX_SPEED = 1e18  # a higher speed, which only conflicting constraints cause, is zeroed
-_MAX_TURN = 1.0  # radians in a substep: beyond it, contacts and joints would feed the spin
+_MAX_SUBSTEP_TURN = 1.0  # radians in a substep: beyond it, contacts and joints would feed the spin
 
 
 @kernel
@@ -99,8 +99,8 @@ def integrate_body_positions(view: StateView) -> float:
         if body.type == BodyType.REMOVED or body.type == BodyType.STATIC or not body.is_awake:
             continue
         if body.type == BodyType.DYNAMIC:
-            if length(body.angular_velocity) * h > _MAX_TURN:
-                body.angular_velocity *= _MAX_TURN / (length(body.angular_velocity) * h)
+            if length(body.angular_velocity) * h > _MAX_SUBSTEP_TURN:
+                body.angular_velocity *= _MAX_SUBSTEP_TURN / (length(body.angular_velocity) * h)
             if not dot(body.velocity, body.velocity) < _MAX_SPEED**2:
                 body.velocity = body.angular_velocity = splat(0)
         body.position += body.velocity * h
