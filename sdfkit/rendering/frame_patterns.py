@@ -10,8 +10,9 @@ from typing import NamedTuple, Self
 
 # The forms that nobody writes by accident: %04d, {:04}, {:04d} and ####.
 _EXPLICIT = re.compile(r"%0(?P<printf>\d+)d|\{:0(?P<format>\d+)d?\}|#{4,}")
-# %d, ## and ###, unless they run into a word or a number, as in `100%done` and `##1`.
-_AMBIGUOUS = re.compile(r"(?:%d|#{2,3})(?![^\W_]|#)")
+# %d, ## and ###, unless they run into a word or a number, as in `100%done` and `##1`, or a space
+# sets them apart, as in `## notes` and `logo ##`.
+_AMBIGUOUS = re.compile(r"(?<![\s#])(?:%d|#{2,3})(?![^\W_]|[\s#])")
 
 
 class FramePattern(NamedTuple):

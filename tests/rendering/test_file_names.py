@@ -13,6 +13,7 @@ from sdfkit.cli.commands import app
 FOLDER = "-take #1 ## %04d {:04} [red] a:b"
 ORDINARY = [
     *("logo #2", "C#", "#1", "#", "##1", "a##b", "50%", "100%done", "my%20design", "a%20d", "%s"),
+    *("## notes", "logo ##", "logo ###", "50%d off"),
     *("a{0}", "a{}", "{12}", "{d}", '{"a": 1}', "[bold]", "a:b", "-a"),
 ]
 TWO_FRAMES = {"seconds": 1, "fps": 2, "size": (4, 4)}
@@ -89,7 +90,7 @@ def test_a_pattern_numbers_frames_and_replaces_its_earlier_film(folder, pattern,
     assert Image.open(expected[0]).getpixel((0, 0)) == (0, 0, 0)
 
 
-@pytest.mark.parametrize(("name", "other"), [("a ##.png", "a 01.png"), ("a %d.png", "a 1.png")])
+@pytest.mark.parametrize(("name", "other"), [("a_##.png", "a_01.png"), ("a_%d.png", "a_1.png")])
 def test_an_ambiguous_pattern_replaces_no_other_file(folder, name, other):
     (folder / other).write_text("mine")
     with pytest.raises(FileExistsError, match=f"would replace {other}"):
