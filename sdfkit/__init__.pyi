@@ -16,6 +16,7 @@ from .public import AssetError as AssetError
 from .public import Body as Body
 from .public import Bool as Bool
 from .public import Camera as Camera
+from .public import Constraint as Constraint
 from .public import Contact as Contact
 from .public import Count as Count
 from .public import Factor as Factor
@@ -41,6 +42,7 @@ from .public import Param as Param
 from .public import Points2 as Points2
 from .public import RayHit as RayHit
 from .public import Rows4 as Rows4
+from .public import SavedState as SavedState
 from .public import Scene as Scene
 from .public import Shader as Shader
 from .public import ShaderError as ShaderError
@@ -50,6 +52,7 @@ from .public import Size as Size
 from .public import Size2 as Size2
 from .public import Size3 as Size3
 from .public import Size4 as Size4
+from .public import Snapshot as Snapshot
 from .public import Table as Table
 from .public import UInt as UInt
 from .public import UVec2 as UVec2

@@ -291,8 +291,9 @@ from .math.vectors import (
     to_spherical as to_spherical,
 )
 from .physics.api.body import Body as Body
-from .physics.api.handles import Grab as Grab, Joint as Joint
-from .physics.world import World as World
+from .physics.api.handles import Constraint as Constraint, Grab as Grab, Joint as Joint
+from .physics.snapshot import Snapshot as Snapshot
+from .physics.world import SavedState as SavedState, World as World
 from .query.contacts import Contact as Contact, collide as collide, push_out as push_out
 from .query.deepest import deepest_point as deepest_point
 from .query.rays import RayHit as RayHit, raycast as raycast

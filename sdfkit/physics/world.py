@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..lang.aliases import FloatArray
@@ -115,10 +116,12 @@ class World(BuilderMethods, BodyMethods, JointMethods):
 
     def on_step(self, callback: StepCallback) -> StepCallback:
         """Has `callback(world)` run before each step. It can be used as a decorator."""
+        if not callable(callback):
+            raise TypeError(f"on_step: callback must be a function, got {callback!r}")
         self._callbacks.append(callback)
         return callback
 
-    def step(self, count: int = 1) -> None:
+    def step(self, count: int | np.integer = 1) -> None:
         """Advances the world by `dt`, this many times."""
         for _ in range(self._validator("step").integer("count", count, 0, 2**31)):
             for callback in self._callbacks:

@@ -71,7 +71,7 @@ class DiskCache:
 def user_cache() -> DiskCache:
     """The cache for compiled code, in the folder that the environment names or else the user's."""
     if folder := os.environ.get("SDFKIT_CACHE_DIR"):
-        return DiskCache([Path(folder)])
+        return DiskCache([Path(os.path.expanduser(folder))])
     if folder := os.environ.get("NUMBA_CACHE_DIR"):
         return DiskCache([Path(folder, "sdfkit")])
     folders = [Path(__file__).parents[1] / "__pycache__"]  # for an account that has no home

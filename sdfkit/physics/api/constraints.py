@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ...formula import as_formula
 from ...lang.hints import Family
 from ...lang.types import FLOAT, vector
-from ...shape import Shape, field_of
+from ...shape import Shape
 from ..constraints import builtin
 from ..constraints.constraint_set import FaceGroup, StickGroup
 from ..constraints.distance import Sticks
@@ -28,7 +28,7 @@ _Named = tuple[str, ArrayLike | None]  # an argument, with its name for errors
 class _FormulaLimits(NamedTuple):
     """What a formula is held at and how firmly, as `add_equations` takes it."""
 
-    equals: ArrayLike | None
+    equals: _Named
     at_least: ArrayLike | None
     at_most: ArrayLike | None
     compliance: ArrayLike
@@ -108,7 +108,7 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Keeps the angle by which each path a-b-c turns at b: 0 is straight."""
-        limits = _FormulaLimits(angle, at_least, at_most, compliance, damping)
+        limits = _FormulaLimits(("angle", angle), at_least, at_most, compliance, damping)
         return self._add_formulas("add_angles", builtin.turning_angle, triples, (), limits)
 
     def add_bending(
@@ -122,7 +122,7 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Keeps the angle between the triangles a-b-c and b-a-d, in 3D: 0 is flat."""
-        limits = _FormulaLimits(angle, at_least, at_most, compliance, damping)
+        limits = _FormulaLimits(("angle", angle), at_least, at_most, compliance, damping)
         return self._add_formulas("add_bending", builtin.dihedral_angle, quads, (), limits)
 
     def add_areas(
@@ -136,7 +136,7 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Keeps the area of each triangle."""
-        limits = _FormulaLimits(area, at_least, at_most, compliance, damping)
+        limits = _FormulaLimits(("area", area), at_least, at_most, compliance, damping)
         return self._add_formulas("add_areas", builtin.area, triangles, (), limits)
 
     def add_volumes(
@@ -150,7 +150,7 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Keeps the volume of each tetrahedron, in 3D."""
-        limits = _FormulaLimits(volume, at_least, at_most, compliance, damping)
+        limits = _FormulaLimits(("volume", volume), at_least, at_most, compliance, damping)
         return self._add_formulas("add_volumes", builtin.volume, tetrahedra, (), limits)
 
     def keep_on_surface(
@@ -165,8 +165,8 @@ class ConstraintMethods(WorldBase):
         damping: ArrayLike = 0,
     ) -> Constraint:
         """Lets particles slide on a shape, and never leave it. It holds their signed distance."""
-        distance = field_of("keep_on_surface", shape).distance
-        limits = _FormulaLimits(equals, at_least, at_most, compliance, damping)
+        distance = self._validator("keep_on_surface").shape(shape).field.distance
+        limits = _FormulaLimits(("equals", equals), at_least, at_most, compliance, damping)
         return self._add_formulas("keep_on_surface", distance, ids, (), limits)
 
     def add_equations(
@@ -185,7 +185,7 @@ class ConstraintMethods(WorldBase):
         With `equals=None` that is its present value. `at_least` and `at_most` make it a range.
         Each argument is a number, or one for each row. The formula is differentiated for you.
         """
-        limits = _FormulaLimits(equals, at_least, at_most, compliance, damping)
+        limits = _FormulaLimits(("equals", equals), at_least, at_most, compliance, damping)
         return self._add_formulas("add_equations", formula, ids, arguments, limits)
 
     def add_faces(self, triangles: ArrayLike, *, collide: bool = True) -> Constraint:
@@ -222,7 +222,7 @@ class ConstraintMethods(WorldBase):
         if len(anchors):
             if any((row < 0).all() and np.ptp(anchors["body"][~row]) == 0 for row in ends):
                 raise check.fail("both ends are on one body")
-            limits = _FormulaLimits(None, lowest, highest, compliance, damping)
+            limits = _FormulaLimits(("equals", None), lowest, highest, compliance, damping)
             return self._add_formulas(
                 check.caller, builtin.distance_between, pairs, (), limits, visible
             )
@@ -261,11 +261,11 @@ class ConstraintMethods(WorldBase):
             if (rows["low"] > rows["high"]).any():
                 raise check.fail("at_least must not be above at_most")
         else:
-            value = limits.equals
+            name, value = limits.equals
             if value is None:
                 group.bind(simulation.settings(simulation.time))
                 value = group.values(simulation.state.view)
-            rows["low"] = rows["high"] = check.reals("its value", value, count)
+            rows["low"] = rows["high"] = check.reals(name, value, count)
         return Constraint(self, simulation.constraints.add_formulas(group))
 
 

@@ -17,7 +17,7 @@ from .body import Body, BodyPoint
 from .handles import Grab, Joint
 from .validation import Validator
 
-Limits = tuple[float, float] | None
+Limits = ArrayLike | None  # (lowest, highest)
 
 _GRAB_STRENGTH = 10.0  # times the weight of all that hangs on it
 _MIN_GRAVITY = 9.81  # the least gravity assumed for that weight, so that grabs work without any

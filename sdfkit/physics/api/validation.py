@@ -139,7 +139,10 @@ class Validator:
 
     def colors(self, given: ArrayLike, count: int) -> Array:
         if np.asarray(given).dtype.kind == "U":
-            given = np.vectorize(parse_color, signature="()->(3)")(given)
+            names = np.asarray(given, object)
+            given = np.vectorize(
+                lambda name: parse_color(name, f"{self.caller}: color"), signature="()->(3)"
+            )(names)
         return self.reals("color", given, (count, 3), minimum=0, maximum=1)
 
     def surface(
