@@ -93,14 +93,14 @@ class ContactPack(Record):
 
 
 class AnchorPack(Record):
-    """The `ContactAnchors` of a pack."""
+    """The `ContactAnchors` of a pack. The fields that one kind uses lie together."""
 
-    arm_a: WideVec
     arm_b: WideVec
+    rolling_arm: Wide
+    arm_a: WideVec
     tangent_coupling: WideVec
     tangent_mass: Wide
     surface_velocity: WideVec
-    rolling_arm: Wide
     barycentric: WideVec
     second: Lanes
     third: Lanes
@@ -231,24 +231,22 @@ def prepare_contact(
     bodies that is 0. Friction uses one mass for all directions: the smaller along two tangents.
     """
     normal, arm_a, arm_b = contact.normal, anchors.arm_a, anchors.arm_b
-    along_normal = (
-        particle_term
-        + inverse_effective_mass(a, arm_a, normal)
-        + inverse_effective_mass(b, arm_b, normal)
-    )
-    along_tangent = along_normal
+    along_normal, along_tangent, coupling = particle_term, particle_term, splat(0)
     if a.inverse_mass + b.inverse_mass > 0:
+        along_normal += inverse_effective_mass(a, arm_a, normal)
+        along_normal += inverse_effective_mass(b, arm_b, normal)
         u = unit_or_up(cross(normal, axis(2) if abs(normal[2]) < 0.9 else axis(0)))
         v = cross(normal, u)
-        along_tangent = particle_term + max(
+        along_tangent += max(
             inverse_effective_mass(a, arm_a, u) + inverse_effective_mass(b, arm_b, u),
             inverse_effective_mass(a, arm_a, v) + inverse_effective_mass(b, arm_b, v),
         )
+        coupling = cross(a.inverse_inertia @ cross(arm_a, normal), arm_a)
+        coupling += cross(b.inverse_inertia @ cross(arm_b, normal), arm_b)
+        coupling = tangential(coupling, normal)
     contact.normal_mass = 1 / along_normal if along_normal > 0 else 0.0
     anchors.tangent_mass = 1 / along_tangent if along_normal > 0 else 0.0
-    coupling = cross(a.inverse_inertia @ cross(arm_a, normal), arm_a)
-    coupling += cross(b.inverse_inertia @ cross(arm_b, normal), arm_b)
-    anchors.tangent_coupling = tangential(coupling, normal)
+    anchors.tangent_coupling = coupling
     surface_velocity = b.rotation @ b.surface_velocity - a.rotation @ a.surface_velocity
     anchors.surface_velocity = tangential(surface_velocity, normal)
 
