@@ -10,7 +10,6 @@ sphere about the query point, to find any nearer part of the shape.
 """
 
 from enum import IntEnum
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +24,7 @@ from ...math.vectors import distance, dot, length, max_component, normalize_or
 from ..box import FAR
 from ..field import Field
 from .normals import linearization
+from .subdivide import corner_signs
 
 _PRECISION = 4e-6  # relative to the point's coordinates: a few dozen roundings in float32
 _CUTTING_STEPS, _SHORT_STEPS = 40, 120  # of one projection
@@ -261,5 +261,5 @@ def _directions(dim: int) -> Table:
     if dim == 2:
         angles = np.arange(16) * np.pi / 8
         return Table(np.column_stack([np.cos(angles), np.sin(angles)]).round(15))
-    corners = np.array(list(product((-1, 1), repeat=3))) / 3**0.5
+    corners = corner_signs(3) / 3**0.5
     return Table(np.vstack([np.eye(3), -np.eye(3), corners]))

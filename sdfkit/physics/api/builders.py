@@ -6,6 +6,7 @@ from itertools import combinations, product
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...fields.analysis.subdivide import corner_signs
 from ...kernels import Array
 from ...lang.aliases import IntArray
 from ...query.contacts import collide
@@ -256,8 +257,7 @@ class BuilderMethods(ParticleMethods, ConstraintMethods):
         )
         ids, hubs = self._add_particles(check, points, options), list(range(len(points)))
         if len(points) > _FULL_CLUSTER:  # the others are then tied only to the outermost ones
-            diagonals = np.array(list(product((-1, 1), repeat=self.dim)))
-            directions = np.vstack([diagonals, np.eye(self.dim), -np.eye(self.dim)])
+            directions = np.vstack([corner_signs(self.dim), np.eye(self.dim), -np.eye(self.dim)])
             hubs = np.unique((points @ directions.T).argmax(axis=0)).tolist()
         rest = np.setdiff1d(np.arange(len(points)), hubs)
         self.add_sticks(ids[np.array(list(combinations(hubs, 2)), int)])
