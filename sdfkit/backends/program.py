@@ -3,13 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..lang.errors import formula_error
 from ..lang.flatten import flatten
-from ..lang.graph import Graph, Routine
-from ..lang.opcodes import CONSTANT, LOOP, Op
+from ..lang.graph import ExprNode, Graph, Routine
+from ..lang.inputs import Input
+from ..lang.opcodes import CONSTANT, INVOKE, LOOP, Op
+from ..lang.types import Type
 
 Array = NDArray[Any]
 
@@ -24,6 +28,9 @@ _MEMORY_COST = 12  # loading or storing one number, in arithmetic operations
 _TRANSCENDENTAL_COSTS = dict.fromkeys(
     (Op.SIN, Op.COS, Op.EXP, Op.EXP2, Op.LOG, Op.LOG2, Op.ATAN2, Op.POW), 8
 )
+_COSTS = {**_TRANSCENDENTAL_COSTS, INVOKE: 100}
+
+_casts: WeakKeyDictionary[Input, tuple[Array, Array]] = WeakKeyDictionary()
 
 
 class Program:
@@ -41,6 +48,7 @@ class Program:
         self.routine = routine
         self.inputs = routine.graph.inputs
         self.operand_types = [node.type for node in routine.graph.arguments]
+        self.argument_size = sum(type.size for type in self.operand_types)  # in scalars
         self.operand_types += [each.type for each in self.inputs]
         self.is_heavy = any(each.is_heavy for each in self.inputs)
         self.result_types = [node.type for node in routine.graph.results]
@@ -48,6 +56,14 @@ class Program:
     @cached_property
     def flat(self) -> Graph:
         return flatten(self.routine.graph)
+
+    @cached_property
+    def operands(self) -> list[tuple[Type, list[ExprNode]]]:
+        """Each operand's type, with the arguments of the flat graph that stand for it."""
+        rest = iter(self.flat.arguments)
+        return [
+            (t, [next(rest) for _ in range(1 if t.rows else t.size)]) for t in self.operand_types
+        ]
 
     @cached_property
     def size(self) -> int:
@@ -79,6 +95,21 @@ class Program:
         return not any(node.op in _TRANSCENDENTAL_COSTS for node in self.flat.all_nodes())
 
 
+def cast_input(input: Input, value: Array, precision: np.dtype[Any]) -> Array:
+    """An input's value as a contiguous array in the working precision.
+
+    Values never change in place, so the last cast is reused for the same array.
+    """
+    dtype = input.type.dtype(precision)
+    if value.dtype == dtype and value.flags.c_contiguous:
+        return value
+    source, cast = _casts.get(input, (None, value))
+    if source is not value or cast.dtype != dtype:
+        cast = np.asarray(value, dtype, order="C")
+        _casts[input] = value, cast
+    return cast
+
+
 def _count_operations(graph: Graph, max_trips: int) -> int:
     """The operations in a flat graph, assuming that no loop runs over `max_trips` times."""
     total = 1
@@ -89,5 +120,5 @@ def _count_operations(graph: Graph, max_trips: int) -> int:
             trips = 1 if node.loop.is_branch else min(max(known, 1), max_trips)
             total += trips * _count_operations(node.loop.graph, max_trips)
         elif node.op is not CONSTANT:
-            total += _TRANSCENDENTAL_COSTS.get(node.op, 1)
+            total += _COSTS.get(node.op, 1)
     return total

@@ -6,8 +6,8 @@ there would repay one.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import Any, Literal, get_args
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
@@ -15,7 +15,10 @@ from ..lang.inputs import Settings
 from ..lang.types import DOUBLE
 from . import scalar, vectorized
 from .batch import OperandBatch
-from .program import Array, Kernel, Program
+from .program import Array, Kernel, Program, cast_input
+
+if TYPE_CHECKING:
+    from .native import NativeCode
 
 Backend = Literal["numpy", "native", "gl"]
 
@@ -36,26 +39,13 @@ _WORK_SPACE = 2**19  # bytes, for one thread's copies of operands that are not c
 _LONGEST_TASK = 2**29  # operations, so that the last thread does not finish long after the rest
 
 
-def _kernel_maker(backend: Backend) -> Callable[[Program, np.dtype[Any], Sequence[bool]], Kernel]:
-    """A back end's `make_kernel`. LLVM and OpenGL are slow to load, so both are imported late."""
-    if backend == "native":
-        from . import native
-
-        return native.make_kernel
-    if backend == "gl":
-        from . import feedback
-
-        return feedback.make_kernel
-    return vectorized.make_kernel
-
-
 class Runner:
     """Runs one program on any back end."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self._kernels: dict[tuple[Backend, np.dtype[Any], tuple[bool, ...]], Kernel] = {}
-        self._casts: dict[tuple[int, np.dtype[Any]], tuple[Array, Array]] = {}
+        self._native: dict[tuple[np.dtype[Any], tuple[bool, ...]], NativeCode] = {}
         self._interpreted_seconds = 0.0
 
     def run(
@@ -69,40 +59,53 @@ class Runner:
         if backend is not None and backend not in _BACKENDS:
             raise ValueError(f"backend must be 'numpy', 'native', 'gl' or None, got {backend!r}")
         batch = OperandBatch(self.program, arguments, precision)
-        inputs = [
-            each.value(settings, batch.count * self.program.repetition)
-            for each in self.program.inputs
-        ]
-        for index, value in enumerate(inputs):
-            batch.add_uniform(self._cast(index, value, precision))
+        is_single = not batch.shape and precision == DOUBLE
         if backend is None and self.program.is_heavy:
             backend = "native"
-        is_single = not batch.shape and precision == DOUBLE
         if backend is None and is_single and self._stays_scalar():
-            pairs = zip((*arguments, *inputs), self.program.operand_types, strict=True)
+            operands = (*arguments, *self._inputs(settings, 1))
+            pairs = zip(operands, self.program.operand_types, strict=True)
             return self._scalar(*[a.astype(t.dtype(DOUBLE), copy=False).tolist() for a, t in pairs])
         backend = backend or ("native" if is_single else self._choose(batch))
-        key = (backend, precision, batch.varying)
-        if key not in self._kernels:
-            self._kernels[key] = _kernel_maker(backend)(self.program, precision, batch.varying)
-        # A native kernel spreads its own work over threads. If operands must be copied first,
-        # Python does that block by block, so the blocks go to the threads instead.
-        threaded = backend == "native" and batch.copied_bytes > 0
-        outputs = batch.run(self._kernels[key], self._block_size(batch, backend), threaded=threaded)
+        run = self._run_natively if backend == "native" else partial(self._run_on, backend)
+        outputs = run(batch, settings)
         if not batch.shape:
             outputs = [each.item() if is_single and not each.ndim else each[()] for each in outputs]
         return self.program.routine.pack(outputs)
 
-    def _cast(self, index: int, value: Array, precision: np.dtype[Any]) -> Array:
-        """An input's value in the working precision.
+    def _inputs(self, settings: Settings, count: int) -> list[Array]:
+        elements = count * self.program.repetition
+        return [each.value(settings, elements) for each in self.program.inputs]
 
-        Inputs never change in place, so the last cast is reused for the same array.
-        """
-        source, cast = self._casts.get((index, precision), (None, value))
-        if source is not value:
-            cast = np.asarray(value, self.program.inputs[index].type.dtype(precision), order="C")
-            self._casts[index, precision] = value, cast
-        return cast
+    def native_code(self, precision: np.dtype[Any], varying: tuple[bool, ...]) -> "NativeCode":
+        from .native import NativeCode  # LLVM is slow to load
+
+        if (precision, varying) not in self._native:
+            self._native[precision, varying] = NativeCode(self.program, precision, varying)
+        return self._native[precision, varying]
+
+    def _run_natively(self, batch: OperandBatch, settings: Settings) -> list[Array]:
+        from .native import NativeCall
+
+        call = NativeCall(self.native_code(batch.precision, batch.varying), settings, batch.count)
+        if not batch.copied_bytes:
+            return batch.run(call, batch.count)  # it spreads its own work over threads
+        # Python copies the operands block by block, so the blocks go to the threads instead.
+        block = min(_WORK_SPACE // batch.copied_bytes, _LONGEST_TASK // self.program.cost)
+        return batch.run(call, max(block, _SMALLEST_BLOCK), threaded=True)
+
+    def _run_on(self, backend: Backend, batch: OperandBatch, settings: Settings) -> list[Array]:
+        values = self._inputs(settings, batch.count)
+        for input, value in zip(self.program.inputs, values, strict=True):
+            batch.add_uniform(cast_input(input, value, batch.precision))
+        key = (backend, batch.precision, batch.varying)
+        if key not in self._kernels:
+            make_kernel = vectorized.make_kernel
+            if backend == "gl":
+                from .feedback import make_kernel  # OpenGL is slow to load
+
+            self._kernels[key] = make_kernel(self.program, batch.precision, batch.varying)
+        return batch.run(self._kernels[key], _GL_BLOCK if backend == "gl" else vectorized.BLOCK)
 
     @property
     def suits_scalars(self) -> bool:
@@ -114,7 +117,7 @@ class Runner:
         return scalar.compile_operands(self.program)
 
     def _choose(self, batch: OperandBatch) -> Backend:
-        if ("native", batch.precision, batch.varying) in self._kernels:
+        if (batch.precision, batch.varying) in self._native:
             return "native"
         seconds = self.program.cost * (_NUMPY_CALL + batch.count * _NUMPY_ELEMENT)
         return "native" if self._compiling_pays(seconds) else "numpy"
@@ -134,14 +137,3 @@ class Runner:
         if self.program.is_arithmetic:
             return seconds + spent * _EXPECTED_REUSE > compile_seconds
         return seconds * _EXPECTED_REUSE > compile_seconds or spent > compile_seconds * _PATIENCE
-
-    def _block_size(self, batch: OperandBatch, backend: Backend) -> int:
-        """The most elements to give a kernel in one call."""
-        if backend != "native":
-            return vectorized.BLOCK if backend == "numpy" else _GL_BLOCK
-        if not batch.copied_bytes:
-            return batch.count
-        return max(
-            min(_WORK_SPACE // batch.copied_bytes, _LONGEST_TASK // self.program.cost),
-            _SMALLEST_BLOCK,
-        )

@@ -54,7 +54,7 @@ class Field(TreeBounds, Memoizing):
         def scene_step(p: Vec) -> Float:
             return self._sampler(safe_steps=True)(self.root, p).distance
 
-        return self.formula(scene_step) if any(node.has_safe_step for node in self.nodes) else None
+        return self.formula(scene_step) if self.root.has_safe_step else None
 
     @cached_property
     def material(self) -> Formula[..., Material]:

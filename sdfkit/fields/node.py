@@ -54,7 +54,8 @@ class Node(Memoizing):
     has_color = False  # whether this node or one below it sets a colour
     has_finish = False  # whether this node or one below it sets roughness, metal and emission
     is_flattenable = False  # whether a pruning tape absorbs the node, or treats it as a leaf
-    has_safe_step = False  # whether it gives rays a step length that differs from its distance
+    has_safe_step = False  # whether it or one below it gives rays a step other than the distance
+    is_large = False  # whether this node or one below it is too large to be written out natively
     is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
 
     dim: int
@@ -84,6 +85,8 @@ class Node(Memoizing):
             self.quality = max(qualities, key=QUALITIES.index)
             self.is_convex = self.preserves_convexity and children[0].is_convex
             self.has_color |= any(child.has_color for child in children)
+            self.has_safe_step |= any(child.has_safe_step for child in children)
+            self.is_large |= any(child.is_large for child in children)
             self.has_finish |= any(child.has_finish for child in children)
             self.is_lipschitz &= self.quality != "estimate" and all(
                 child.is_lipschitz for child in children

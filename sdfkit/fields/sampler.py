@@ -23,6 +23,8 @@ class Sampler:
     """With `with_materials` it gives materials too. With `safe_steps` it gives a ray's step length.
 
     `prune` is offered each node, and may return its sample. Without it, every node is written out.
+    `is_native` lets nodes invoke procedures, which only native code can. Those have no derivative,
+    unless `with_gradient` asks for it.
     """
 
     def __init__(
@@ -30,9 +32,12 @@ class Sampler:
         *,
         with_materials: bool = False,
         safe_steps: bool = False,
+        is_native: bool = False,
+        with_gradient: bool = False,
         prune: Callable[["Sampler", Node, Vec], Sample | None] | None = None,
     ) -> None:
         self.with_materials, self.safe_steps, self.prune = with_materials, safe_steps, prune
+        self.is_native, self.with_gradient = is_native, with_gradient
 
     def __call__(self, root: Node, p: Vec) -> Sample:
         return walk(self._visit, root, p)

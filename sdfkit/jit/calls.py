@@ -12,8 +12,8 @@ from numba.extending import intrinsic
 def call_formula(_: Any, handle: Any, count: Any, arrays: Any) -> Any:
     """Runs a formula on `count` elements.
 
-    `handle` is the address of the array that `CompiledFormula.handle` gives. `arrays` is a tuple of
-    the formula's arguments and then its results, or else one array of their addresses.
+    `handle` is the address of a `FormulaHandle`. `arrays` is a tuple of the formula's arguments and
+    then its results, or else one array of their addresses.
     """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -28,10 +28,14 @@ def call_formula(_: Any, handle: Any, count: Any, arrays: Any) -> Any:
                 value = builder.extract_value(arrays_value, k)
                 data = context.make_array(kind)(context, builder, value).data
                 builder.store(builder.ptrtoint(data, word), builder.gep(streams, [word(k)]))
-        addresses = builder.inttoptr(handle_value, words)
-        entry = ir.FunctionType(ir.VoidType(), [words, words, word]).as_pointer()
+        handle_words = builder.inttoptr(handle_value, words)
+        entry = ir.FunctionType(ir.VoidType(), [words, words, word, word]).as_pointer()
         with builder.if_then(builder.icmp_signed(">", count_value, word(0))):
-            function = builder.inttoptr(builder.load(addresses), entry)
-            builder.call(function, [streams, builder.gep(addresses, [word(1)]), count_value])
+            closure = builder.inttoptr(builder.load(handle_words), words)
+            function = builder.inttoptr(builder.load(closure), entry)
+            builder.call(function, [closure, streams, word(0), count_value])
+            builder.atomic_rmw(
+                "add", builder.gep(handle_words, [word(1)]), count_value, "monotonic"
+            )
 
     return types.none(types.int64, types.int64, arrays), emit

@@ -38,7 +38,7 @@ with compiler_lock():
         vec,
     )
     from .arrays import Array, allocate, as_floats, as_vecs, extended, padded, resized, taken
-    from .calls import CompiledFormula
+    from .calls import CompiledFormula, FormulaHandle, charge_handles
     from .math import (
         add_outer_product,
         clamp,
@@ -55,6 +55,7 @@ __all__ = [
     "Array",
     "CompiledFormula",
     "Float32",
+    "FormulaHandle",
     "Int32",
     "Lanes",
     "Mask",
@@ -75,6 +76,7 @@ __all__ = [
     "bitmask",
     "broadcast",
     "call_formula",
+    "charge_handles",
     "clamp",
     "closest_on_segment",
     "closest_on_triangle",

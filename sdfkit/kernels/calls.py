@@ -1,40 +1,50 @@
 """Lets a kernel run a formula on a batch, so that a new shape never recompiles a solver."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
-from ..backends.native import compiled
+from ..backends.native import NativeCode
 from ..backends.program import Program
-from ..jit.llvm import Library
 from ..lang.graph import Routine
 from ..lang.inputs import Settings
 from ..lang.types import DOUBLE
-from .arrays import Array
 
 
 class CompiledFormula:
-    """A formula for `call_formula`, compiled on first use. Each argument and result is an array."""
+    """A formula for `call_formula`. Each argument and result is an array."""
 
     def __init__(self, routine: Routine) -> None:
         self.program = Program(routine)
+        self.code = NativeCode(self.program, DOUBLE, (True,) * len(routine.graph.arguments))
 
-    @cached_property
-    def _library(self) -> Library:
-        count = len(self.program.routine.graph.arguments)
-        return compiled(self.program, DOUBLE, [True] * count + [False] * len(self.program.inputs))
 
-    def handle(self, settings: Settings, elements: int = 0) -> tuple[Array, Sequence[Any]]:
-        """The addresses of the code and of these Params' values, and the objects that own them.
+class FormulaHandle:
+    """A formula with values for its inputs. `address` is valid for as long as this object lives.
 
-        The caller keeps both alive for as long as a kernel may call the formula. `elements` is the
-        amount of work to come, which inputs such as a pruning octree refine themselves for.
-        """
-        inputs = [
-            np.asarray(each.value(settings, elements), each.type.dtype(DOUBLE), order="C")
-            for each in self.program.inputs
-        ]
-        addresses = [self._library.address("batch"), *(each.ctypes.data for each in inputs)]
-        return np.array(addresses), [self._library, inputs]
+    It points to two words: the address of the closure, and a count of the elements computed.
+    """
+
+    def __init__(self, formula: CompiledFormula, settings: Settings) -> None:
+        self._code, self._settings = formula.code, settings
+        self._closure = self._code.bind(settings)
+        self._words = np.array([self._closure.address, 0], np.int64)
+        self.address = self._words.ctypes.data
+
+    def _charge(self, seconds: float) -> None:
+        if self._closure.charge(seconds):
+            self._closure = self._code.bind(self._settings)
+            self._words[0] = self._closure.address
+
+
+def charge_handles(handles: Iterable[FormulaHandle], seconds: float) -> None:
+    """Divides a time among formulas by their elements, and moves each on to any faster tier.
+
+    No kernel may be running them meanwhile.
+    """
+    counts = {each: int(each._words[1]) for each in handles if each._closure.provisional}
+    total = sum(counts.values())
+    for handle, count in counts.items():
+        if count:
+            handle._words[1] = 0
+            handle._charge(seconds * count / total)

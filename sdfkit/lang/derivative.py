@@ -17,7 +17,7 @@ from .graph import ExprNode
 from .opcodes import CONSTANT, READ, Op
 from .scalars import GraphTransform, is_number
 from .types import FLOAT
-from .value import Value, as_value
+from .value import Value, as_value, raw
 
 _ZERO_DERIVATIVE = (CONSTANT, READ, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH)
 
@@ -47,6 +47,12 @@ def value_and_gradient(formula: Callable[[Any], Any], at: Any) -> tuple[Value, V
     return Value(result.value), Value(build.construct(point.type, tangents))
 
 
+def with_gradient(value: Value, gradient: Sequence[Value], at: Value) -> Value:
+    """`value`, with this derivative by `at`. It is for results that cannot be differentiated."""
+    change = at - raw(Op.DETACH, at)  # 0, with the tangents of `at`
+    return sum((slope * part for slope, part in zip(gradient, change, strict=True)), value)
+
+
 class _Differentiator(GraphTransform[_Dual]):
     def __init__(self, directions: int) -> None:
         super().__init__()
@@ -70,6 +76,9 @@ class _Differentiator(GraphTransform[_Dual]):
                 for tangents in zip(*(arg.tangents for arg in args), strict=True)
             ),
         )
+
+    def invoke(self, node: ExprNode, args: list[_Dual]) -> list[_Dual]:
+        return list(map(self.constant, self.emit.invoke(node, [arg.value for arg in args])))
 
     def tangent(
         self, op: Op, value: ExprNode, args: Sequence[ExprNode], tangents: Sequence[ExprNode]

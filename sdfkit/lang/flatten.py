@@ -13,7 +13,7 @@ from .errors import formula_error
 from .function import FormulaTracer
 from .graph import ExprNode, Graph, variable
 from .inputs import Input
-from .opcodes import CALL, CONSTANT, CONVERT, ITEM, LOOP, READ, Op
+from .opcodes import CALL, CONSTANT, CONVERT, INVOKE, ITEM, LOOP, READ, Op
 from .operations import OPERATIONS
 from .scalars import ScalarBuilder
 from .types import FLOAT, Type
@@ -75,12 +75,14 @@ class _Flattener:
                 parts[node] = results_of[node][0]
             elif node.op is LOOP:
                 results_of[node] = self.loop(node, args)
+            elif node.op is INVOKE:
+                results_of[node] = [[each] for each in self.emit.invoke(node, [*chain(*args)])]
             else:
                 parts[node] = self.value(node, args)
         return [parts[result] for result in graph.results]
 
     def value(self, node: ExprNode, args: list[Parts]) -> Parts:
-        """The scalars of any node but a call, a loop or an item."""
+        """The scalars of any node that has one result of its own."""
         type = node.type
         if node.op in OPERATIONS or node.op is CONVERT:
             size, scalar = type.size, type.scalar
@@ -100,7 +102,7 @@ class _Flattener:
                 return joined * type.size if len(joined) == 1 else joined
             case Op.MATMUL:
                 return self.matmul(args[0], args[1], size=type.shape[0])
-            case Op.WRITE | Op.AFTER:
+            case Op.WRITE | Op.AFTER | Op.LANE | Op.FIRST_LANE | Op.LEAST_LANE:
                 return [self.emit.node(node.op, type, tuple(chain(*args)), node.payload)]
         assert node.op is READ, node.op
         return self.read(node, args[0], args[1][0])

@@ -47,6 +47,7 @@ class ExprNode:
     column: int  # WRITE, and READ of one number; a READ of a whole row has no payload
     routine: "Routine"  # CALL
     loop: "Loop"  # LOOP
+    result_count: int  # INVOKE
     index: int  # ITEM: which result to take
 
     def __init__(

@@ -24,7 +24,13 @@ class Op(StrEnum):
     # Control flow. Flattening inlines calls.
     CALL = auto()  # args are the arguments, then the values that the callee captures [routine]
     LOOP = auto()  # args are the trip count, the initial state, then the captured values [loop]
-    ITEM = auto()  # one result of the loop or the call args[0] [index]
+    ITEM = auto()  # one result of the loop, call or invocation args[0] [index]
+
+    # Only the native back end has these. `procedures.py` and `subgroup.py` define them.
+    INVOKE = auto()  # args are (table, row, *floats) [result_count]
+    LANE = auto()
+    FIRST_LANE = auto()
+    LEAST_LANE = auto()
 
     CONVERT = auto()  # to the scalar kind of the node's type; floats round toward zero
 
@@ -68,6 +74,6 @@ class Op(StrEnum):
 # On Python 3.11, `Op.NAME` takes several times as long to look up as a global does. These are the
 # opcodes that every walk over a graph compares each node with.
 CONSTANT, VARIABLE, INPUT = Op.CONSTANT, Op.VARIABLE, Op.INPUT
-CALL, LOOP, ITEM = Op.CALL, Op.LOOP, Op.ITEM
+CALL, LOOP, INVOKE, ITEM = Op.CALL, Op.LOOP, Op.INVOKE, Op.ITEM
 READ, WRITE, PICK = Op.READ, Op.WRITE, Op.PICK
 CONVERT, SELECT = Op.CONVERT, Op.SELECT

@@ -11,9 +11,9 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from .graph import ExprNode, Graph, Payload, make_loop, variable
-from .opcodes import CONSTANT, ITEM, LOOP, READ, SELECT, Op
+from .opcodes import CONSTANT, INVOKE, ITEM, LOOP, READ, SELECT, Op
 from .operations import OPERATIONS
-from .types import BOOL, DOUBLE, INT, SCALARS, ScalarKind, Type
+from .types import BOOL, DOUBLE, FLOAT, INT, SCALARS, ScalarKind, Type
 
 # Each operation's right identity, and whether that is a left identity too.
 _IDENTITY_ELEMENTS = {
@@ -86,6 +86,11 @@ class ScalarBuilder:
             return other if op is Op.AND else literal
         return None
 
+    def invoke(self, like: ExprNode, args: Sequence[ExprNode]) -> list[ExprNode]:
+        """The results of an INVOKE node like the given one, on other arguments."""
+        node = self.node(INVOKE, BOOL, tuple(args), like.result_count)
+        return [self.node(ITEM, FLOAT, (node,), index) for index in range(like.result_count)]
+
     def loop(
         self,
         trip_count: ExprNode,
@@ -134,6 +139,8 @@ class GraphTransform(ABC, Generic[T]):
                 made[node] = finals[node.args[0]][node.index]
             elif node.op is LOOP:
                 finals[node] = self.loop(node, [made[arg] for arg in node.args])
+            elif node.op is INVOKE:
+                finals[node] = self.invoke(node, [made[arg] for arg in node.args])
             else:
                 made[node] = self.step(node, [made[arg] for arg in node.args])
         return [made[result] for result in graph.results]
@@ -143,6 +150,10 @@ class GraphTransform(ABC, Generic[T]):
         if node.op in (CONSTANT, READ):
             return self.emit.node(node.op, node.type, tuple(args), node.payload)
         return self.emit.apply(node.op, node.type, tuple(args))
+
+    def invoke(self, node: ExprNode, args: list[T]) -> list[T]:
+        """The abstract values of a procedure's results."""
+        raise NotImplementedError(f"{type(self).__name__} cannot look into a procedure")
 
     @abstractmethod
     def step(self, node: ExprNode, args: list[T]) -> T:

@@ -1,12 +1,13 @@
 """`Simulation`: a world's whole state, the edits that affect several parts of it, and its step."""
 
 import copy
+import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels import Array, padded
+from ..kernels import Array, charge_handles, padded
 from ..lang.inputs import Input, Settings, check_settings, params_by_name
 from .collision.ccd import max_recollide_rate
 from .collision.detector import CollisionDetector
@@ -68,6 +69,7 @@ class Simulation:
         self._recollide_rate = 0.0  # how often a second the fastest body outruns its contacts
 
     def step(self) -> None:
+        start = time.perf_counter()
         settings = self.settings(self.time + self.options.dt)
         self._prepare(settings)
         self._mend_joints()
@@ -82,6 +84,12 @@ class Simulation:
             view = self._substep(view, settings)
             manifold_age += self._h
         self._end_step()
+        self._charge_formulas(time.perf_counter() - start)
+
+    def _charge_formulas(self, seconds: float) -> None:
+        """Lets the formulas that the kernels call move up to faster tiers."""
+        of_constraints = (each.handle for each in self.constraints.formula_groups.values())
+        charge_handles([*self.bodies.query_handles, *filter(None, of_constraints)], seconds)
 
     def _substep(self, view: StateView, settings: Settings) -> StateView:
         """Runs one substep. Gives a new `StateView`, since the particles' arrays are swapped.

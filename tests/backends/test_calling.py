@@ -163,7 +163,7 @@ def test_compiled_code_does_not_pile_up():
         gc.collect()
         return sum(type(each) is Library for each in gc.get_objects())
 
-    assert libraries_after(range(20)) == libraries_after(range(20, 50))
+    assert libraries_after(range(70)) == libraries_after(range(70, 100))
 
 
 def test_small_work_loads_numpy_only():

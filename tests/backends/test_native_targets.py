@@ -9,9 +9,10 @@ import pytest
 from helpers import assert_close, uniform
 
 import sdfkit as sk
-from sdfkit.backends import native
+from sdfkit.backends.native import code
 from sdfkit.backends.native.kernel import write_kernel
 from sdfkit.backends.program import Program
+from sdfkit.jit import compilation
 from sdfkit.jit.llvm import Target, host
 from sdfkit.lang.types import vector
 
@@ -31,7 +32,7 @@ def test_arm_code_is_vectorized_and_calls_no_math_library(triple, dtype):
     llvm.initialize_all_asmprinters()
     target = Target(triple, "generic", "+neon")
     program = Program(sk.function(everything).evaluator.function.trace((vector(3),)))
-    module = llvm.parse_assembly(write_kernel(program, np.dtype(dtype), [True, False], target))
+    module = llvm.parse_assembly(write_kernel(program, np.dtype(dtype), [True], target))
     module.triple = triple
     module.verify()
     assembly = target.machine().emit_assembly(module)
@@ -43,7 +44,8 @@ def test_arm_code_is_vectorized_and_calls_no_math_library(triple, dtype):
     "cpu", ["x86-64", "x86-64-v2"] if platform.machine() in ("x86_64", "AMD64") else ["generic"]
 )
 def test_older_processors_give_the_same_answers(monkeypatch, cpu):
-    monkeypatch.setattr(native, "host", lambda: Target(host().triple, cpu, ""))
+    monkeypatch.setattr(code, "host", lambda: Target(host().triple, cpu, ""))
+    monkeypatch.setattr(compilation, "host", code.host)
     formula, points = sk.function(everything), uniform(0.1, 3, 101, 3)
     for ours, reference in zip(
         formula(points, backend="native"), formula(points, backend="numpy"), strict=True

@@ -114,9 +114,9 @@ def _call_twice(handle: int, count: int, x: Rows[float], y: Rows[float], again: 
 def test_a_kernel_calls_a_formula(count):
     gain = sk.Param("gain", 1.0)
     routine = sk.function(lambda x: sk.sin(x) * gain).evaluator.function.trace((FLOAT,))
-    handle, _owners = k.CompiledFormula(routine).handle({"gain": np.array(3.0)})
+    handle = k.FormulaHandle(k.CompiledFormula(routine), {"gain": np.array(3.0)})
     x, y, z = uniform(-1, 1, 40), np.zeros(40), np.zeros(40)
-    _call_twice(handle.ctypes.data, count, x, y, np.array([y.ctypes.data, z.ctypes.data]))
+    _call_twice(handle.address, count, x, y, np.array([y.ctypes.data, z.ctypes.data]))
     assert_close(z[:count], 3 * np.sin(3 * np.sin(x[:count])))
     assert not z[count:].any()
 

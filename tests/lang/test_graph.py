@@ -10,6 +10,8 @@ from sdfkit.lang.graph import Loop, Routine
 from sdfkit.lang.inputs import Input
 from sdfkit.lang.opcodes import Op
 from sdfkit.lang.operations import OPERATIONS
+from sdfkit.lang.procedures import invoke
+from sdfkit.lang.subgroup import first_lane, lane_index, subgroup_min
 from sdfkit.lang.types import INT, vector
 
 ROWS = sk.Table([(1, 2), (3, 4), (5, 6)])
@@ -22,6 +24,7 @@ PAYLOAD_TYPES = {
     Op.WRITE: int,
     Op.CALL: Routine,
     Op.LOOP: Loop,
+    Op.INVOKE: int,
     Op.ITEM: int,
 }
 
@@ -29,7 +32,9 @@ PAYLOAD_TYPES = {
 def every_structural_opcode(p, row, scratch):
     total = sk.loop(3, lambda i, total: total + ROWS[i] * sk.to_float(i), sk.vec2(p.x, 1))
     turned = sk.rotation_2d(sk.time) @ total
-    return tables.after(turned.y, tables.store(scratch, row, 0, turned.x))
+    across = subgroup_min(turned.y) + first_lane(lane_index())
+    [invoked] = invoke(scratch, row, [across], 1)
+    return tables.after(invoked, tables.store(scratch, row, 0, turned.x))
 
 
 def traced():

@@ -9,7 +9,7 @@ from desktop import eventually, viewing
 from PIL import Image
 
 import sdfkit as sk
-from sdfkit.backends import native
+from sdfkit.jit.compilation import compilation
 
 FRONT = sk.Camera(target=(0, 0, 0), direction=(0, 0, 1), height=4, orthographic=True)
 
@@ -56,9 +56,9 @@ def test_drawing_ahead_leaves_the_world_alone_and_compiles_once():
     body = world.add_body(sk.circle(0.3).color("red"), position=(0, 1))
     world.on_step(lambda _: body.apply_force((body.mass * 4, 0)))
     assert hue_at(pixels(world, time=0.1, backend="native"), 0, 1) == "r"
-    compiled = native._compiled.cache_info()
+    compiled = compilation.cache_info().misses
     assert hue_at(pixels(world, time=0.5, backend="native"), 0.5, 1 - 9.81 / 8) == "r"
-    assert native._compiled.cache_info() == compiled
+    assert compilation.cache_info().misses == compiled
     assert (world.time, *body.position) == (0, 0, 1)
 
 

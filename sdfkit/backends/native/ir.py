@@ -1,7 +1,7 @@
 """Writes LLVM IR as text, with operators on vector registers."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ class IRWriter:
     def __init__(self, width: int) -> None:
         self.width = width
         self.lines: list[str] = []
+        self.allocations: list[str] = []  # they belong in the entry block, outside any loop
         self.declarations: set[str] = set()
         self.block = "entry"
         self._names = 0
@@ -29,10 +30,48 @@ class IRWriter:
         self.lines.append(f"{name} = {instruction}")
         return name
 
+    def allocate(self, type: str) -> str:
+        """Reserves room on the stack, and returns its address."""
+        name = "%" + self.fresh()
+        self.allocations.append(f"{name} = alloca {type}, align 64")
+        return name
+
+    def function(self, signature: str, vector_bits: int) -> str:
+        """The whole text of a module that holds this function."""
+        return "\n".join(
+            [
+                f"define void {signature} #0 {{",
+                "entry:",
+                *self.allocations,
+                *self.lines,
+                "}",
+                *sorted(self.declarations),
+                # Without this, some x86 cores are given their vectors in halves.
+                f'attributes #0 = {{ nounwind "min-legal-vector-width"="{vector_bits}" }}',
+            ]
+        )
+
     def start(self, block: str) -> None:
         """Begins a basic block."""
         self.lines.append(f"{block}:")
         self.block = block
+
+    def close_loop(
+        self,
+        head: str,
+        position: int,
+        before: str,
+        carried: Iterable[tuple["IRVector", "IRVector", "IRVector"]],
+    ) -> None:
+        """Jumps back to the block `head`, and inserts its phi nodes at line `position`.
+
+        Each carried value is given as itself, its value on entry from `before`, and its next value.
+        """
+        self.lines.append(f"br label %{head}")
+        self.lines[position:position] = [
+            f"{now.name} = phi {now.type} [{first.name}, %{before}], [{next.name}, %{self.block}]"
+            for now, first, next in carried
+        ]
 
     def lanes(self, element: str, instruction: str) -> "IRVector":
         """Appends an instruction whose result is a vector of `element`."""
@@ -46,6 +85,14 @@ class IRWriter:
         else:
             text = str(int(number))
         return IRVector(self, element, f"splat ({element} {text})")
+
+    def lane_indices(self) -> "IRVector":
+        indices = ", ".join(f"i32 {lane}" for lane in range(self.width))
+        return IRVector(self, "i32", f"<{indices}>")
+
+    def mask(self, bits: str) -> "IRVector":
+        """The lanes whose bits are set in an integer of `width` bits."""
+        return self.lanes("i1", f"bitcast i{self.width} {bits} to <{self.width} x i1>")
 
     def splat(self, element: str, scalar: str) -> "IRVector":
         """A vector with the value named `scalar` in every lane."""
@@ -105,10 +152,25 @@ class IRVector:
             if_true.element, f"select {self}, {if_true}, {if_true.like(if_false)}"
         )
 
+    def bits(self) -> str:
+        """The name of an integer that has one bit for each lane of this mask."""
+        return self.out.emit(f"bitcast {self} to i{self.out.width}")
+
     def any(self) -> str:
         """The name of a scalar that says whether any lane of this mask is set."""
-        bits = self.out.emit(f"bitcast {self} to i{self.out.width}")
-        return self.out.emit(f"icmp ne i{self.out.width} {bits}, 0")
+        return self.out.emit(f"icmp ne i{self.out.width} {self.bits()}, 0")
+
+    def first_set(self) -> str:
+        """The name of the index of this mask's first set lane, or of its last lane if none is."""
+        out, integer = self.out, f"i{self.out.width}"
+        out.declarations.add(f"declare {integer} @llvm.cttz.{integer}({integer}, i1)")
+        bits = out.emit(f"or {integer} {self.bits()}, {1 << out.width - 1}")
+        count = out.emit(f"call {integer} @llvm.cttz.{integer}({integer} {bits}, i1 true)")
+        return out.emit(f"zext {integer} {count} to i64")
+
+    def lane(self, index: str | int) -> str:
+        """The name of the scalar in one lane."""
+        return self.out.emit(f"extractelement {self}, i64 {index}")
 
     def clamp(self, low: float, high: float) -> "IRVector":
         """Limits each lane to the range from `low` to `high`. NaN stays NaN."""

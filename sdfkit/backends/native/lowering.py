@@ -8,11 +8,15 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
+from ...jit.llvm import Target
 from ...lang.graph import ExprNode
-from ...lang.opcodes import CONSTANT, LOOP, WRITE, Op
+from ...lang.opcodes import CONSTANT, INVOKE, LOOP, WRITE, Op
 from ...lang.scalars import is_number
-from ...lang.types import ScalarKind
+from ...lang.types import SINGLE, ScalarKind, Type
 from . import memory
+from .invocation import invoke
 from .ir import IRVector, IRWriter
 from .transcendental import FUNCTIONS
 
@@ -37,9 +41,15 @@ _INSTRUCTIONS: dict[Op, Callable[..., IRVector]] = {
     Op.SELECT: IRVector.select,
     **FUNCTIONS,
 }
+_REGISTERS = 2  # per value; two independent dependency chains hide the instructions' latency
 _LONGEST_RUN = 16  # the most numbers of a table row that one load fetches
+_SUBGROUP_OPS = frozenset({Op.LANE, Op.FIRST_LANE, Op.LEAST_LANE})
 _ORDERS = {Op.LESS: "lt", Op.LESS_EQUAL: "le", Op.GREATER: "gt", Op.GREATER_EQUAL: "ge"}
 _ORDER_PREFIXES = {"float": "o", "int": "s", "uint": "u"}
+
+
+def lane_count(target: Target, precision: np.dtype[Any]) -> int:
+    return _REGISTERS * target.vector_bits // (8 * precision.itemsize)
 
 
 class Lowering:
@@ -49,17 +59,35 @@ class Lowering:
     of its final state.
     """
 
-    def __init__(self, out: IRWriter, float_type: str) -> None:
-        self.out = out
+    def __init__(self, target: Target, precision: np.dtype[Any]) -> None:
+        self.out = IRWriter(lane_count(target, precision))
         self.elements: dict[ScalarKind, str] = {
-            "float": float_type,
+            "float": "float" if precision == SINGLE else "double",
             "int": "i32",
             "uint": "i32",
             "bool": "i1",
         }
         self.values: dict[ExprNode, Any] = {}
         self.uniform: set[ExprNode] = set()  # the nodes that have the same value in every lane
+        self._consecutive: set[ExprNode] = set()  # integers that rise by 1 from lane to lane
         self._runs: dict[tuple[str, str, int, str], list[IRVector]] = {}
+
+    def load_uniform(self, type: Type, nodes: Sequence[ExprNode], address: str) -> None:
+        """Defines the components of an operand that all lanes share, or a table."""
+        self.uniform.update(nodes)
+        if type.rows:
+            self.values[nodes[0]] = address
+            return
+        for index, node in enumerate(nodes):
+            offset = self.out.constant("i32", index)
+            self.define(node, memory.load_uniform(self.stored_element(type), address, offset))
+
+    def stored_element(self, type: Type) -> str:
+        """The type of one component in memory, where a bool takes a byte."""
+        return "i8" if type.kind == "bool" else self.elements[type.kind]
+
+    def define(self, node: ExprNode, stored: IRVector) -> None:
+        self.values[node] = stored.compare("ne", 0) if stored.element == "i8" else stored
 
     def write(self, nodes: Sequence[ExprNode], active: IRVector) -> None:
         """Emits the instructions for `nodes`.
@@ -79,15 +107,37 @@ class Lowering:
                 offset = index * node.args[0].type.size + node.column
                 memory.scatter(table, offset, args[3], active & condition)
                 continue
+            if node.op is INVOKE:
+                table, row, *floats = args
+                is_uniform = node.args[1] in self.uniform
+                self.values[node] = invoke(
+                    table, row, floats, node.result_count, active, is_uniform=is_uniform
+                )
+                continue
             self.values[node] = self._value(node, args)
-            if self.uniform.issuperset(node.args):
-                self.uniform.add(node)
+            self._classify(node)
+
+    def _classify(self, node: ExprNode) -> None:
+        """Notes how a value varies across the lanes, which decides how tables are read at it."""
+        if node.op in _SUBGROUP_OPS:
+            (self._consecutive if node.op is Op.LANE else self.uniform).add(node)
+        elif self.uniform.issuperset(node.args):
+            self.uniform.add(node)
+        elif self._consecutive and node.op is Op.ADD:
+            args = set(node.args)
+            if args & self._consecutive and args & self.uniform:
+                self._consecutive.add(node)
+
+    def constant(self, node: ExprNode) -> IRVector:
+        return self.out.constant(self.elements[node.type.kind], node.numbers[0])
 
     def _value(self, node: ExprNode, args: list[Any]) -> Any:
         if node.op in _INSTRUCTIONS:
             return _INSTRUCTIONS[node.op](*args)
         if node.op is CONSTANT:
-            return self.out.constant(self.elements[node.type.kind], node.numbers[0])
+            return self.constant(node)
+        if not args:
+            return self.out.lane_indices()
         a, b, kind = args[0], args[-1], node.args[0].type.kind
         match node.op:
             case Op.ITEM:
@@ -98,6 +148,10 @@ class Lowering:
                 return self._read(node, a, b)
             case Op.CONVERT:
                 return self._convert(a, kind, node.type.kind)
+            case Op.FIRST_LANE:
+                return self.out.splat(a.element, a.lane(0))
+            case Op.LEAST_LANE:
+                return self._least_lane(a, _ORDER_PREFIXES[kind] + "lt")
             case Op.MIN | Op.MAX:
                 order = "lt" if node.op is Op.MIN else "gt"
                 return a.compare(_ORDER_PREFIXES[kind] + order, b).select(a, b)
@@ -108,6 +162,16 @@ class Lowering:
             case Op.NOT_EQUAL:
                 return a.compare("une" if kind == "float" else "ne", b)
         return a.compare(_ORDER_PREFIXES[kind] + _ORDERS[node.op], b)
+
+    def _least_lane(self, value: IRVector, less: str) -> IRVector:
+        """A butterfly: each round compares lanes whose indices differ in one bit."""
+        out = self.out
+        for bit in reversed(range(out.width.bit_length() - 1)):
+            order = [lane ^ 1 << bit for lane in range(out.width)]
+            name = out.shuffle(value.element, out.width, value.name, "poison", order)
+            other = IRVector(out, value.element, name)
+            value = value.compare(less, other).select(value, other)
+        return out.splat(value.element, value.lane(0))  # the lanes can differ after a NaN
 
     def _convert(self, value: IRVector, source: ScalarKind, target: ScalarKind) -> IRVector:
         element = self.elements[target]
@@ -131,6 +195,8 @@ class Lowering:
         element, size = self.elements[node.type.kind], node.args[0].type.size
         if node.args[1] in self.uniform:
             return memory.load_uniform(element, table, index * size + node.column)
+        if node.args[1] in self._consecutive and size == 1:
+            return memory.load_consecutive(element, table, index)
         first, count = _run_of(node.column, size, min(self.out.width, _LONGEST_RUN))
         if count == 1:
             return memory.gather(element, table, index * size + node.column)
@@ -182,11 +248,7 @@ class Lowering:
         if not stop_together:
             following = [continuing.select(*pair) for pair in zip(following, state, strict=True)]
         following = [counter + 1, continuing, *following]
-        out.lines.append(f"br label %{head}")
-        out.lines[phis:phis] = [
-            f"{now.name} = phi {now.type} [{start.name}, %{before}], [{next.name}, %{out.block}]"
-            for now, start, next in zip(carried, first, following, strict=True)
-        ]
+        out.close_loop(head, phis, before, zip(carried, first, following, strict=True))
         out.start(after)
         return state
 

@@ -12,9 +12,15 @@ def load_uniform(element: str, table: str, offset: IRVector) -> IRVector:
     return out.splat(element, out.emit(f"load {element}, ptr {address}, align 1"))
 
 
+def load_consecutive(element: str, table: str, offset: IRVector) -> IRVector:
+    """Loads a number for each lane, for offsets that rise by 1 from lane to lane."""
+    out = offset.out
+    address = _address(element, table, offset, 0)
+    return out.lanes(element, f"load <{out.width} x {element}>, ptr {address}, align 1")
+
+
 def _address(element: str, table: str, offset: IRVector, lane: int) -> str:
-    first = offset.out.emit(f"extractelement {offset}, i32 {lane}")
-    return offset.out.emit(f"getelementptr {element}, ptr {table}, i32 {first}")
+    return offset.out.emit(f"getelementptr {element}, ptr {table}, i32 {offset.lane(lane)}")
 
 
 def _masked(out: IRWriter, name: str, element: str, result: str, *arguments: object) -> str:

@@ -19,9 +19,9 @@ from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.tables import column
 from ...lang.types import Type
 from ...lang.value import Value, as_value
-from ...math.construct import vec2, vec3
+from ...math.construct import vec3
 from ...math.elementary import maximum, minimum, to_int, where
-from ...math.vectors import dot, length
+from ...math.vectors import dot
 from ..node import Node, Sample
 from ..nodes.booleans import JoinStyle, blend_material, blended_min
 from ..sampler import Sampler
@@ -259,34 +259,6 @@ class Interpreter:
 
         distance, *rest = self.evaluate(fetch, count, [0, *blank], leaf, join)
         return Sample(distance, *(rest.pop(0) if is_wanted else None for is_wanted in painted))
-
-    def interval(
-        self,
-        sampler: Sampler,
-        center: Vec,
-        half: Vec,
-        fetch: Callable[[Int], Instruction],
-        count: Int,
-        record: Callable[..., Any] | None = None,
-    ) -> Any:
-        """Bounds on a tape's value in a box. `record` sees the two intervals of each join."""
-
-        def leaf(instruction: Instruction) -> State:
-            def compute(node: Node) -> State:
-                ends = (
-                    node.interval(sampler, instruction.local(center), half) * instruction.scale
-                    - instruction.offset
-                )
-                widening = length(half) if node.is_lipschitz else 0  # in the root's space
-                return [where(instruction.scale < 0, ends.yx, ends) + vec2(-widening, widening)]
-
-            return instruction.leaf(compute, vec2(0))
-
-        def join(i: Int, instruction: Instruction, a: State, b: State) -> State:
-            running = record(i, a[0], b[0]) if record else a[0]
-            return [instruction.join(running, b[0])]
-
-        return self.evaluate(fetch, count, [vec2(0)], leaf, join)[0]
 
 
 def _choose(condition: Bool, a: State, b: State) -> State:

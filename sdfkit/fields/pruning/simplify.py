@@ -13,7 +13,7 @@ elevenfold. So the window is limited to 10 k above any operand, beyond which les
 would get through.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ...lang.function import FormulaTracer
@@ -24,9 +24,11 @@ from ...lang.types import FLOAT, INT, vector
 from ...lang.value import Value, as_value
 from ...math.construct import vec2
 from ...math.elementary import maximum, minimum, sqrt, to_int, where
+from ...math.vectors import length
+from ..node import Node
 from ..nodes.booleans import JoinStyle
 from ..sampler import NOWHERE, Sampler
-from .interpreter import Instruction, Interpreter, StackStep
+from .interpreter import Instruction, Interpreter, StackStep, State
 
 _BLEND_MEMORY = 10  # in units of k: see above
 _EVERYTHING, _EMPTY = (-NOWHERE, NOWHERE), (1, -1)  # intervals
@@ -54,6 +56,35 @@ def _ceiling(instruction: Instruction, window: Vec2, operand: Vec2) -> Float:
         is_smooth, gap + instruction.k - 2 * sqrt(instruction.k * gap), instruction.k - gap
     )
     return minimum(operand.y + instruction.k, where(gap > 0, window.y + lift, NOWHERE))
+
+
+def tape_interval(
+    interpreter: Interpreter,
+    sampler: Sampler,
+    center: Vec,
+    half: Vec,
+    fetch: Callable[[Int], Instruction],
+    count: Int,
+    record: Callable[..., Any] | None = None,
+) -> Any:
+    """Bounds on a tape's value in a box. `record` sees the two intervals of each join."""
+
+    def leaf(instruction: Instruction) -> State:
+        def compute(node: Node) -> State:
+            ends = (
+                node.interval(sampler, instruction.local(center), half) * instruction.scale
+                - instruction.offset
+            )
+            widening = length(half) if node.is_lipschitz else 0  # in the root's space
+            return [where(instruction.scale < 0, ends.yx, ends) + vec2(-widening, widening)]
+
+        return instruction.leaf(compute, vec2(0))
+
+    def join(i: Int, instruction: Instruction, a: State, b: State) -> State:
+        running = record(i, a[0], b[0]) if record else a[0]
+        return [instruction.join(running, b[0])]
+
+    return interpreter.evaluate(fetch, count, [vec2(0)], leaf, join)[0]
 
 
 def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
@@ -85,8 +116,8 @@ def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
             ]
             return vec2(after(stored[0], *stored[2:]), stored[1])
 
-        ends = interpreter.interval(
-            sampler, center, as_value([half] * interpreter.dim), fetch, count, record
+        ends = tape_interval(
+            interpreter, sampler, center, as_value([half] * interpreter.dim), fetch, count, record
         )
 
         def step(from_end: Int, top: Sequence[Any], under: Sequence[Any]) -> StackStep:

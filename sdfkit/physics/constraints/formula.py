@@ -9,13 +9,13 @@ the gradient at a point, and r an anchor's arm from its body's centre of mass,
 """
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...kernels import (
     Array,
+    FormulaHandle,
     Int32,
     Record,
     Rows,
@@ -88,7 +88,7 @@ class FormulaConstraints:
         self.ends = np.array(ends, np.int32, order="C")
         self.arguments = np.array(arguments, float, order="C")
         self.is_visible = is_visible  # as a line between its two points
-        self._bound: tuple[FormulaView, Array, Sequence[Any]] | None = None
+        self._bound: tuple[FormulaView, FormulaHandle] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Leaves out the addresses that `bind` stored. A copy binds its own."""
@@ -99,12 +99,16 @@ class FormulaConstraints:
         assert self._bound, "bind comes first"
         return self._bound[0]
 
+    @property
+    def handle(self) -> FormulaHandle | None:
+        return self._bound[1] if self._bound else None
+
     def bind(self, settings: Settings) -> None:
         """Makes `view` call the formula with these values of its Params."""
         compiled, arity = self.function.compiled, self.function.arity
         if self._bound and not compiled.program.inputs:
             return
-        handle, kept_alive = compiled.handle(settings, 1000 * len(self.ends))
+        handle = FormulaHandle(compiled, settings)
         points, gradients = allocate(Vec, arity * CHUNK), allocate(Vec, arity * CHUNK)
         numbers, values = np.zeros(self.arguments.shape[1] * CHUNK), np.zeros(CHUNK)
         work = points, numbers, values, gradients
@@ -112,11 +116,7 @@ class FormulaConstraints:
             [each[k:].ctypes.data for each in work for k in range(0, len(each), CHUNK)]
         )
         data = self.rows, self.ends.ravel(), self.anchors, self.arguments.ravel()
-        self._bound = (
-            FormulaView(*data, arity, *work, streams, handle.ctypes.data),
-            handle,
-            kept_alive,
-        )
+        self._bound = FormulaView(*data, arity, *work, streams, handle.address), handle
 
     def members(self, particle_count: int) -> Array:
         """What each end moves: its particle, or its body, numbered after the particles."""

@@ -1,13 +1,13 @@
 """The table of a world's colliders and rigid bodies. A body's id is its row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...kernels import Array, allocate, extended, padded
+from ...kernels import Array, FormulaHandle, allocate, extended, padded
 from ...lang.inputs import Settings
 from ...math.rotations import quat_from_matrix, quat_to_axis_angle
 from ..geometry.body_shape import BodyShape
@@ -19,9 +19,6 @@ from ..geometry.sdf_queries import SDF_QUERIES, SDFQuery
 from .records import BodyRow, BodyType
 
 MAX_BODIES = 2**20
-
-# The number of points that a query expects to be asked, which sets how far pruning is refined.
-_EXPECTED_POINTS, _EXPECTED_POINTS_IF_CHANGING = 2**21, 2**14
 
 BodyIds = int | list[int] | Array | slice
 
@@ -70,7 +67,7 @@ class Bodies:
         self.proxy_spheres = allocate(Sphere, 0)
         self._proxy_starts: dict[CollisionGeometry, int] = {}
         self._start_positions, self._start_rotations = np.zeros((0, 4)), np.zeros((0, 3, 4))
-        self._handles: dict[tuple[CollisionGeometry, SDFQuery], tuple[Array, Sequence[Any]]] = {}
+        self._handles: dict[tuple[CollisionGeometry, SDFQuery], FormulaHandle] = {}
 
     def add(self, definition: BodyDefinition, settings: Settings) -> int:
         id, shape, geometry = len(self.table), definition.shape, definition.shape.geometry
@@ -287,20 +284,18 @@ class Bodies:
                 self.animated.discard(id)
 
     def bind_query(self, query: SDFQuery, ids: Array, settings: Settings) -> None:
-        """Stores the address of the compiled query in these bodies' rows, compiling if needed."""
+        """Stores the address of the compiled query in these bodies' rows."""
         handles = self.table[query.column]
         for id in ids[handles[ids] == 0].tolist():
             geometry = self.info[id].shape.geometry
             if (geometry, query) not in self._handles:
                 formula = geometry.field.derived(query.compile)
-                points = (
-                    _EXPECTED_POINTS_IF_CHANGING
-                    if geometry.node.depends_on_params
-                    else _EXPECTED_POINTS
-                )
-                self._handles[geometry, query] = formula.handle(geometry.settings(settings), points)
-            handle, _ = self._handles[geometry, query]
-            handles[id] = handle.ctypes.data
+                self._handles[geometry, query] = FormulaHandle(formula, geometry.settings(settings))
+            handles[id] = self._handles[geometry, query].address
+
+    @property
+    def query_handles(self) -> Iterable[FormulaHandle]:
+        return self._handles.values()
 
     def bind_proxy_spheres(self, ids: Array, settings: Settings) -> None:
         """Gives these bodies their proxy spheres, which are computed on first use."""
