@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 from .lock import cancellation_point, compiler_lock
 
 with compiler_lock():
+    import llvmlite
     import llvmlite.binding as llvm
+
+COMPILER_VERSION = llvmlite.__version__, llvm.llvm_version_info
 
 
 class Target(NamedTuple):
@@ -38,6 +41,33 @@ def host() -> Target:
         return Target(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
 
 
+def compile_ir(ir: str, target: Target) -> bytes:
+    """Object code for `Library`: a line that names the exported functions, and an object file.
+
+    No optimizer runs, only the code generator: the graph is already folded, shared and vectorized.
+    """
+    host()  # initializes LLVM
+    with compiler_lock():  # also while the callee's locals are finalized
+        return _emit_object(ir, target)
+
+
+def _emit_object(ir: str, target: Target) -> bytes:
+    # The context is a new one because the global one never frees a constant.
+    with (
+        llvm.create_context() as context,
+        llvm.parse_assembly(ir, context) as module,
+        target.machine() as machine,
+    ):
+        module.triple = target.triple
+        names = [
+            function.name
+            for function in module.functions
+            if not function.is_declaration and function.linkage == llvm.Linkage.external
+        ]
+        cancellation_point()
+        return " ".join(names).encode() + b"\n" + machine.emit_object(module)
+
+
 # Each library's LLVM objects, in the order of their making. They are held here because the garbage
 # collector finalizes a cycle in any order, and a module freed after its context is a segfault.
 _llvm_objects: dict["weakref.ref[Library]", list[Any]] = {}
@@ -45,31 +75,27 @@ _dropped: list["weakref.ref[Library]"] = []
 
 
 class Library:
-    """The machine code of one module. It is freed by the first compile after this object dies.
+    """Object code that is ready to run. It is freed by the first load after this object dies."""
 
-    No optimizer runs, only the code generator: the graph is already folded, shared and vectorized.
-    """
-
-    def __init__(self, ir: str, target: Target) -> None:
-        self._addresses: dict[str, int] = {}
+    def __init__(self, object_code: bytes) -> None:
+        names, _, object_file = object_code.partition(b"\n")
         with compiler_lock():
             _free_dropped()
             # The callback is not Python code, in which Ctrl-C could be raised and then ignored.
             owned = _llvm_objects[weakref.ref(self, _dropped.append)] = []
-            owned.append(context := llvm.create_context())  # the global one never frees a constant
-            owned.append(module := llvm.parse_assembly(ir, context))
-            module.triple = target.triple
-            owned.append(machine := target.machine())
+            owned.append(context := llvm.create_context())
+            owned.append(module := llvm.parse_assembly("", context))
+            module.triple = host().triple
+            owned.append(machine := host().machine())
             owned.append(engine := llvm.create_mcjit_compiler(module, machine))
-            cancellation_point()
-            engine.finalize_object()
-            self._engine = engine
+            engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
+            # A lookup also links the object. `finalize_object` would compile the empty module too.
+            self._addresses: dict[str, int] = {
+                name: engine.get_function_address(name) for name in names.decode().split()
+            }
 
     def address(self, name: str) -> int:
-        """The address of a function, valid for as long as this object lives."""
-        if name not in self._addresses:
-            with compiler_lock():
-                self._addresses[name] = int(self._engine.get_function_address(name))
+        """The address of an exported function, valid for as long as this object lives."""
         return self._addresses[name]
 
 

@@ -37,3 +37,15 @@ def compiler_lock() -> Iterator[None]:
             yield
         finally:
             _lock.release()
+
+
+@contextmanager
+def compiler_lock_if_free() -> Iterator[bool]:
+    """`compiler_lock` without the wait. It says whether it got the lock."""
+    with interrupts_deferred():
+        is_held = _lock.acquire(blocking=False)
+        try:
+            yield is_held
+        finally:
+            if is_held:
+                _lock.release()

@@ -3,6 +3,9 @@
 An entry is one file, named after a hash of its key. It holds a checksum of the key and the value,
 and then the value. So a file that is cut short, damaged, or moved to another entry's name reads as
 missing, and the next write mends it. Files are replaced atomically, so no lock is needed.
+
+Measuring a folder of thousands of entries costs far more than a write, and processes share no
+running total. So a write trims the folder only by chance, in proportion to its size.
 """
 
 import hashlib
@@ -16,14 +19,18 @@ from pathlib import Path
 import platformdirs
 
 _MAX_BYTES = 2**28
+_TRIM_INTERVAL = 1 / 128  # the share of the limit that is written between two trims, on average
+_HEADROOM = 8 * _TRIM_INTERVAL  # what a trim leaves free; one interval in 3,000 is longer than this
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _OWN_FILE = re.compile(r"[0-9a-f]{64}\.(entry|[0-9a-f]+\.draft)")  # no other file is ever deleted
+
+_chance = secrets.SystemRandom()  # which leaves the user's seeded generator alone
 
 
 class DiskCache:
     """Entries go to the first of `folders` that takes them, and are looked for in all.
 
-    When a folder's entries exceed `max_bytes`, the least recently used are deleted.
+    When a folder's entries near `max_bytes`, the least recently used are deleted.
     """
 
     def __init__(self, folders: Sequence[Path], max_bytes: int = _MAX_BYTES) -> None:
@@ -46,15 +53,17 @@ class DiskCache:
 
     def put(self, key: bytes, value: bytes) -> bool:
         """Stores the value if it can, and says whether it could."""
+        content = _checksum(key, value) + value
         for folder in self.folders:
             with suppress(OSError):
                 folder.mkdir(0o700, parents=True, exist_ok=True)
-                _write_atomically(folder / _file_name(key), _checksum(key, value) + value)
-                self._evict(folder)
+                _write_atomically(folder / _file_name(key), content)
+                if _chance.random() * _TRIM_INTERVAL * self.max_bytes < len(content):
+                    self._trim(folder)
                 return True
         return False
 
-    def _evict(self, folder: Path) -> None:
+    def _trim(self, folder: Path) -> None:
         files = []
         for file in os.scandir(folder):
             if _OWN_FILE.fullmatch(file.name):
@@ -63,7 +72,7 @@ class DiskCache:
         total = 0
         for _, size, path in sorted(files, reverse=True):
             total += size
-            if total > self.max_bytes:
+            if total > (1 - _HEADROOM) * self.max_bytes:
                 with suppress(OSError):
                     os.unlink(path)
 
@@ -71,9 +80,9 @@ class DiskCache:
 def user_cache() -> DiskCache:
     """The cache for compiled code, in the folder that the environment names or else the user's."""
     if folder := os.environ.get("SDFKIT_CACHE_DIR"):
-        return DiskCache([Path(os.path.expanduser(folder))])
+        return DiskCache([Path(os.path.expanduser(folder)).absolute()])
     if folder := os.environ.get("NUMBA_CACHE_DIR"):
-        return DiskCache([Path(folder, "sdfkit")])
+        return DiskCache([Path(folder, "sdfkit").absolute()])
     folders = [Path(__file__).parents[1] / "__pycache__"]  # for an account that has no home
     with suppress(RuntimeError):  # which platformdirs raises if it finds no home
         folders.insert(0, platformdirs.user_cache_path("sdfkit", appauthor=False))

@@ -14,7 +14,7 @@ from llvmlite.binding import ffi
 from numba.core import event
 
 from sdfkit.jit import llvm
-from sdfkit.jit.llvm import Library, host
+from sdfkit.jit.llvm import Library, compile_ir, host
 from sdfkit.jit.lock import compiler_lock
 from sdfkit.kernels import helper, kernel, length, vec
 
@@ -58,7 +58,7 @@ def is_interrupted(call, moment, is_counted):
 
 
 def answer():
-    library = Library(ANSWER, host())
+    library = Library(compile_ir(ANSWER, host()))
     return ctypes.CFUNCTYPE(ctypes.c_int64)(library.address("answer"))()
 
 
@@ -152,12 +152,12 @@ print(connected_components(3, [(1, 2)]))
     assert result.stdout == "interrupted\n[0 1 1]\n", result.stderr
 
 
-def test_dropped_code_is_freed_by_the_next_compile_and_not_by_a_finalizer():
-    library = Library(ANSWER, host())
+def test_dropped_code_is_freed_by_the_next_load_and_not_by_a_finalizer():
+    library = Library(compile_ir(ANSWER, host()))
     [objects] = (owned for owner, owned in llvm._llvm_objects.items() if owner() is library)
     assert all(isinstance(each, ffi.ObjectRef) for each in objects)
     with pytest.raises(RuntimeError, match="parsing"):
-        Library("no IR", host())
+        compile_ir("no IR", host())
     del library
     assert not any(each.closed for each in objects)
     assert answer() == 42

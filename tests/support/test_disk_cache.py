@@ -1,10 +1,12 @@
 """The cache gives back what was stored or nothing, whatever happens to its files."""
 
 import os
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from sdfkit.support import disk_cache
 from sdfkit.support.disk_cache import DiskCache, user_cache
 
 VALUE = bytes(range(40))
@@ -73,3 +75,13 @@ def test_the_environment_names_the_folder(monkeypatch, tmp_path, variable):
     monkeypatch.setenv(variable, str(tmp_path))
     user_cache().put(b"key", VALUE)
     assert len(list(tmp_path.rglob("*.entry"))) == 1
+
+
+def test_many_small_writes_seldom_measure_the_folder_and_stay_bounded(monkeypatch, tmp_path):
+    scans, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda folder: scans.append(folder) or scandir(folder))
+    monkeypatch.setattr(disk_cache, "_chance", random.Random(0))
+    for number in range(2500):
+        DiskCache([tmp_path], max_bytes=200_000).put(b"%d" % number, bytes(68))
+    assert len(scans) < 250
+    assert 150_000 < sum(file.stat().st_size for file in tmp_path.iterdir()) <= 200_000
