@@ -12,7 +12,7 @@ from .lang.errors import formula_error
 from .lang.function import FormulaTracer
 from .lang.graph import Routine
 from .lang.hints import MATRIX, VECTOR
-from .lang.inputs import Input, Params, check_settings, params_by_name
+from .lang.inputs import Input, Params, Settings, check_settings, params_by_name
 from .lang.scope import is_tracing, scopes
 from .lang.types import Type
 from .lang.value import is_symbolic
@@ -144,8 +144,13 @@ class Evaluator(Memoizing):
         backend: Backend | None = None,
         params: Params | None = None,
         time: float | None = None,
+        *,
+        settings: Settings | None = None,
     ) -> Any:
-        """Computes the formula on numbers or arrays, given one argument for each parameter."""
+        """Computes the formula on numbers or arrays, given one argument for each parameter.
+
+        `settings` that the caller has checked take the place of `params` and `time`.
+        """
         parameters, owner = self.function.parameters, self.function.name
         arrays, types = [], []
         for parameter, argument in zip(parameters, arguments, strict=True):
@@ -155,8 +160,9 @@ class Evaluator(Memoizing):
         group_channels(parameters, arrays, types)
         is_repeat = tuple(types) in self._specializations
         specialization = self._specialize(tuple(types))
-        has_settings = specialization.runner.program.inputs or params
-        settings = check_settings(specialization.params, params, time) if has_settings else {}
+        if settings is None:
+            has_settings = specialization.runner.program.inputs or params
+            settings = check_settings(specialization.params, params, time) if has_settings else {}
         precision = working_precision(parameters, arguments, arrays, types)
         is_single = all(a.ndim == len(t.shape) for a, t in zip(arrays, types, strict=False))
         if is_single and is_repeat:

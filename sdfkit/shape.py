@@ -93,7 +93,7 @@ class Shape:
 
     @cached_property
     def _distance(self) -> Any:
-        return self.field.derived(normals.distance_at)
+        return self.field.distances
 
     def gradient(
         self,
@@ -104,7 +104,7 @@ class Shape:
         time: float | None = None,
     ) -> Any:
         """The field's exact gradient. It is finite everywhere, and may be zero at a centre."""
-        formula = self.field.derived(normals.gradient_at)
+        formula = self.field.query(normals.gradient_at)
         return formula(points, backend=backend, params=params, time=time)
 
     def normal(
@@ -116,7 +116,7 @@ class Shape:
         time: float | None = None,
     ) -> Any:
         """The outward direction, always of length 1. At a sphere's centre it is +y."""
-        formula = self.field.derived(normals.normal_at)
+        formula = self.field.query(normals.normal_at)
         return formula(points, backend=backend, params=params, time=time)
 
     def closest_point(
@@ -128,7 +128,7 @@ class Shape:
         time: float | None = None,
     ) -> Any:
         """The nearest point of the surface. Where the field is not exact, it is searched for."""
-        formula = self.field.derived(closest_point.closest_point)
+        formula = self.field.query(closest_point.closest_point)
         return formula(points, backend=backend, params=params, time=time)
 
     def grid(
@@ -143,7 +143,7 @@ class Shape:
     ) -> Any:
         """Distances on `linspace(lo, hi, resolution)` along each axis, indexed [x, y, z]."""
         axes = grid.grid_axes(self.dim, bounds, resolution, dtype)
-        return self.field.derived(grid.on_axes)(*axes, backend=backend, params=params, time=time)
+        return self.field.query(grid.on_axes)(*axes, backend=backend, params=params, time=time)
 
     def mesh(
         self,

@@ -4,6 +4,8 @@ Marching squares alone cuts corners off. As in extended marching cubes (Kobbelt 
 corner is put back where the tangents at two successive crossings meet on the surface.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..fields.field import Field
@@ -22,13 +24,13 @@ def outlines_of(
 ) -> list[Array]:
     """Closed loops, with the inside on their left. `cells` are those that they cross, if known."""
     cell_size = lattice.step[0]
-    options = {"params": settings, "backend": "native"}
+    options: dict[str, Any] = {"params": settings, "backend": "native"}
     height = lattice.cells[1] + 3
     if cells is None:
         cells = cells_near(field, settings, lattice.lo, cell_size, lattice.cells)
     while True:
         corners = cells[:, None] + _CELL_CORNERS
-        inside = (field.distance(lattice.lo + corners * cell_size, **options) < 0) & (
+        inside = (field.distances(lattice.lo + corners * cell_size, **options) < 0) & (
             (corners > 0) & (corners < lattice.cells)
         ).all(axis=2)
         # Side k runs from corner k to the next. The outline enters where that leads outside.
@@ -48,7 +50,7 @@ def outlines_of(
         raise EmptyShapeError("outlines")
     inner = lattice.lo + corners[rows, first] * cell_size
     edge = (corners[rows, (first + 1) % 4] - corners[rows, first]) * cell_size
-    fraction, normals = field.derived(crossing)(inner, edge, **options)
+    fraction, normals = field.query(crossing)(inner, edge, **options)
     order = np.argsort(starts)
     points, successors = (
         inner + edge * fraction[:, None],
@@ -58,7 +60,7 @@ def outlines_of(
     has_corner = ~np.isnan(sharp[:, 0])
     sharp[
         np.flatnonzero(has_corner)[
-            abs(field.distance(sharp[has_corner], **options)) > 0.05 * cell_size
+            abs(field.distances(sharp[has_corner], **options)) > 0.05 * cell_size
         ]
     ] = np.nan
     both = np.stack([points, sharp], axis=1)

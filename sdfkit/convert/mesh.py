@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..fields.analysis.normals import normal_at
-from ..fields.field import Field
+from ..fields.field import Field, color_at
 from ..formula import function
 from ..lang.aliases import FloatArray
 from ..lang.hints import Vec3
@@ -62,12 +62,12 @@ class Mesh:
     @cached_property
     def normals(self) -> FloatArray:
         """The shape's unit normal at each vertex."""
-        return self._field.derived(normal_at)(self.vertices, params=self._settings)
+        return self._field.query(normal_at)(self.vertices, params=self._settings)
 
     @cached_property
     def colors(self) -> FloatArray:
         """The shape's colour at each vertex, in sRGB from 0 to 1."""
-        return self._field.color(self.vertices, params=self._settings).clip(0, 1)
+        return self._field.query(color_at)(self.vertices, params=self._settings).clip(0, 1)
 
     def save(self, path: PathLike) -> None:
         """Writes an .stl file, or an .obj, .ply or .glb file with normals and any colours."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.field import Field
+from ..fields.field import Field, short
 from ..fields.lattice import Lattice
 from ..formula import Formula, function
 from ..kernels import Array, Rows, Vec, allocate, as_floats, kernel
@@ -112,20 +112,24 @@ def _mesh_job(
     return on_all_cores(partial(_mesh_block, field.content, settings, lattice), blocks)
 
 
+def _native(settings: Settings) -> dict[str, Any]:
+    return {"params": settings, "backend": "native"}
+
+
 def _signs(field: Field, settings: Settings, lattice: Lattice, first: Array) -> Array:
     """Whether each point of the block that starts at `first` is inside.
 
     Bricks are aligned to the whole lattice, so blocks agree on the sign of a point that they share.
     """
-    cell_size, options = lattice.step[0], {"params": settings, "backend": "native"}
+    cell_size, options = lattice.step[0], _native(settings)
     corners = first + 1 + (_BRICK_INDICES - 1) * _BRICK
-    distances = field.distance(lattice.lo + (corners + (_BRICK - 1) / 2) * cell_size, **options)
+    distances = field.distances(lattice.lo + (corners + (_BRICK - 1) / 2) * cell_size, **options)
     half_diagonal = cell_size * 3**0.5 * (_BRICK - 1) / 2
     near = np.flatnonzero(
         abs(distances) <= lipschitz_bound(field) * ROUNDING_MARGIN * half_diagonal
     )
     inside = np.repeat(distances < 0, _BRICK**3).reshape(len(distances), -1)
-    inside[near] = field.derived(_in_brick)(
+    inside[near] = field.query(_in_brick)(
         corners[near, None], _POINT_INDICES, lattice.lo, cell_size, **options
     )
     # A brick's row of four signs moves as one word, from brick order to the block's own order.
@@ -146,6 +150,7 @@ def _signs(field: Field, settings: Settings, lattice: Lattice, first: Array) -> 
     return inside.ravel()
 
 
+@short
 def _in_brick(field: Field) -> Formula[..., Any]:
     def is_inside(corner: Vec3, offset: Vec3, lo: Vec3, cell_size: Float) -> Bool:
         return field.distance(lo + (corner + offset) * cell_size) < 0
@@ -192,7 +197,7 @@ def _world_position(position: Vec4, anchor: Vec4, origin: Vec3, cell_size: Float
 
 def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: BlockIndex) -> BlockMesh:
     """Dual contouring of one block: kernels find the topology, and formulas the geometry."""
-    first, options = np.multiply(block, BLOCK_CELLS) - 1, {"params": settings, "backend": "native"}
+    first, options = np.multiply(block, BLOCK_CELLS) - 1, _native(settings)
     frame = (lattice.lo + first * lattice.step, lattice.step[0])
     inside = _signs(field, settings, lattice, first)
 
@@ -201,7 +206,7 @@ def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: Block
     edges = edges[: dual_contouring.find_edges(inside, crossing_indices, edges)]
     starts, directions = allocate(Vec, len(edges)), allocate(Vec, len(edges))
     dual_contouring.orient_edges(inside, edges, starts, directions)
-    found = field.derived(_edge_crossings)(
+    found = field.query(_edge_crossings)(
         as_floats(starts), as_floats(directions), *frame, **options
     )
     crossings, normals = (each.reshape(-1).view(starts.dtype) for each in found)
@@ -213,7 +218,7 @@ def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: Block
     vectors = np.empty(capacity, starts.dtype), np.empty(capacity, starts.dtype)
     vertices, (positions, anchors) = (*vectors, keys), map(as_floats, vectors)
     cell_vertex_count = dual_contouring.place_vertices(hermite, edges, vertices)
-    positions[:cell_vertex_count] = field.derived(_cell_vertices)(
+    positions[:cell_vertex_count] = field.query(_cell_vertices)(
         positions[:cell_vertex_count], anchors[:cell_vertex_count], *frame, **options
     )
 

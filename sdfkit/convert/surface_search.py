@@ -53,9 +53,9 @@ def sample_surface(owner: str, field: Field, settings: Settings) -> SurfaceSampl
     corners = hull_points(field, settings, lipschitz_bound(field))
     extremes = corners[[*corners.argmin(axis=0), *corners.argmax(axis=0)]]
     chosen = np.vstack([extremes, np.random.default_rng(0).choice(corners, _SAMPLES)])
-    _, points, normals = field.derived(nearest)(chosen, np.inf, params=settings, backend="native")
+    _, points, normals = field.query(nearest)(chosen, np.inf, params=settings, backend="native")
     box = Box(corners.min(axis=0), corners.max(axis=0))
-    if not (field.distance(points - normals * 1e-4 * box.radius, params=settings) < 0).any():
+    if not (field.distances(points - normals * 1e-4 * box.radius, params=settings) < 0).any():
         raise EmptyShapeError(owner)
     size = min(np.ptp(points, axis=0).max(), (box.hi - box.lo).max())
     return SurfaceSamples(box, max(size, (box.hi - box.lo).max() / 4), points, normals)
@@ -88,7 +88,7 @@ def resolution_for(
     """The default resolution, or up to `limit` if the thinnest walls need more."""
     max_thickness = _CELLS_PER_WALL * surface.size / default
     min_step = surface.size / limit / 4
-    walls = field.derived(_wall_thickness)(
+    walls = field.query(_wall_thickness)(
         surface.points, surface.normals, min_step, max_thickness, params=settings, backend="native"
     )
     return int(np.clip(round(_CELLS_PER_WALL * surface.size / np.sort(walls)[4]), default, limit))
@@ -101,7 +101,7 @@ def cells_near(
     levels = int(max(counts) - 1).bit_length()
     half_size = np.full(field.dim, side * 2**levels / 2)
     *_, finest = subdivide(
-        partial(field.distance, params=settings, backend="native"),
+        partial(field.distances, params=settings, backend="native"),
         lo + half_size,
         half_size,
         levels=levels,

@@ -55,7 +55,7 @@ def save_texture(
         for start, end, count in zip(lo, hi, counts, strict=True)
     ]
     axes = np.meshgrid(*texel_centers, indexing="ij", sparse=True)
-    values = field.derived(on_axes)(*axes, params=settings)
+    values = field.query(on_axes)(*axes, params=settings)
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".npy":
             np.save(file, values)

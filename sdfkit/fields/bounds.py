@@ -12,12 +12,13 @@ from ..lang.scope import untraced
 from ..support.memo import Latest
 from .arguments import Expressions, is_fixed, precomputed
 from .box import FAR, Box
-from .node import Node, bottom_up, walk
+from .node import Bounding, Node, bottom_up, walk
 
 
 class TreeBounds:
     def __init__(self, root: Node) -> None:
         self.root, self.dim = root, root.dim
+        self._latest_bounds = Latest[Box](), Latest[Box]()  # of all parts, and of the finite ones
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_nodes, (type(self), self.nodes)  # leaves first, so that pickle never goes deep
@@ -28,7 +29,7 @@ class TreeBounds:
 
     @cached_property
     def _expressions(self) -> Expressions:
-        nodes = self.nodes if self.root.depends_on_params else []
+        nodes = bottom_up(self.root, with_params=True)
         return Expressions(each for node in nodes for each in node.arguments)
 
     @cached_property
@@ -53,27 +54,33 @@ class TreeBounds:
         if finite_parts and (whole := self.bounds(settings)).is_finite:
             return whole
         key = fingerprint(self.params.values(), settings)
-        latest = self.root.derived(_latest_bounds, finite_parts)
-        return latest.get(key, partial(self._find_bounds, settings, finite_parts))
+        latest = self._latest_bounds[finite_parts]
+        return latest.get(key, lambda: bounds_of(self.root, self.numbers(settings), finite_parts))
 
     def size(self, settings: Settings) -> float:
         """The radius of its finite parts, or 1 if it has none: the scale for tolerances."""
         box = self.bounds(settings, finite_parts=True)
         return (box.is_finite and box.radius) or 1.0
 
-    @untraced()
-    def _find_bounds(self, settings: Settings, finite_parts: bool) -> Box:
-        number = self.numbers(settings)
 
-        def visit(node: Node, level: float) -> Any:
-            bounds = node.finite_bounds if finite_parts else node.bounds
-            return bounds(level, *map(number, node.arguments))
+@untraced()
+def bounds_of(root: Node, value_of: Callable[[Any], Any], finite_parts: bool = False) -> Box:
+    """A box around a tree. Fixed nodes keep theirs, so that an edit costs only what it changed."""
 
-        return walk(visit, self.root, 0.0)
+    def visit(node: Node, level: float) -> Box | Bounding:
+        known = node.last_bounds.get(finite_parts)
+        return known[1] if known and known[0] == level else compute(node, level)
 
+    def compute(node: Node, level: float) -> Bounding:
+        bounds = node.finite_bounds if finite_parts else node.bounds
+        box = bounds(level, *map(value_of, node.arguments))
+        if not isinstance(box, Box):
+            box = yield from box
+        if not node.depends_on_params:
+            node.last_bounds = {**node.last_bounds, finite_parts: (level, box)}
+        return box
 
-def _latest_bounds(root: Node, finite_parts: bool) -> Latest[Box]:
-    return Latest()
+    return walk(visit, root, 0.0)
 
 
 def _from_nodes(kind: type[TreeBounds], nodes: list[Node]) -> TreeBounds:

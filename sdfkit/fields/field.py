@@ -1,19 +1,30 @@
 """`Field`: the formulas of one tree, each made on first use."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Callable, Hashable
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
+from ..backends.runner import Backend
 from ..formula import Formula, define
+from ..lang.derivative import value_and_gradient
 from ..lang.hints import Float, Vec, Vec3
+from ..lang.inputs import Params, Settings
+from ..lang.scope import is_tracing, untraced
+from ..lang.value import is_symbolic
 from ..support.memo import Memoizing
 from .bounds import TreeBounds
-from .node import Node
+from .node import Node, Sample
 from .nodes.booleans import DEFAULT_COLOR, DEFAULT_FINISH
+from .nodes.stand_in import StandIn, Traits
 from .pruning.pruned import MANY_PARTS, sample_pruned
+from .quantity import Quantity
 from .sampler import Sampler
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Callable[..., Any])
+
+_SLOT = ""  # the key of a query's field in its settings, which no Param can be named
+_SHORT: set[Callable[..., Any]] = set()
 
 
 class Material(NamedTuple):
@@ -22,18 +33,71 @@ class Material(NamedTuple):
 
 
 class Field(TreeBounds, Memoizing):
-    """A tree with its formulas for distance and material. Other formulas come from `derived`.
+    """A tree with its formulas for distance and material.
+
+    Other formulas are made from a field by a function `make`. `derived(make)` gives the formula
+    with the tree written into it, for use inside other formulas. `query(make)` gives what to call
+    on numbers.
 
     A boolean with at least `many_parts` leaves is pruned. With None, every node is written out as
-    code, as exported source needs.
+    code, as exported source needs. With `is_native`, large parts are invoked and not written out.
     """
 
-    def __init__(self, root: Node, *, many_parts: int | None = MANY_PARTS) -> None:
+    def __init__(
+        self, root: Node, *, many_parts: int | None = MANY_PARTS, is_native: bool = False
+    ) -> None:
         super().__init__(root)
-        self._sampler = partial(
-            Sampler, prune=partial(sample_pruned, many_parts) if many_parts else None
+        self.many_parts, self.is_native = many_parts, is_native or isinstance(root, StandIn)
+
+    def _sample(self, p: Vec, quantity: Quantity) -> Sample:
+        if self.is_native:
+            from .linking.trees import native_sampler  # only now, since it loads LLVM
+
+            return native_sampler(quantity, self.many_parts or MANY_PARTS)(self.root, p)
+        sampler = Sampler(
+            with_materials=quantity is Quantity.MATERIAL,
+            safe_steps=quantity is Quantity.SAFE_STEP,
+            prune=partial(sample_pruned, self.many_parts) if self.many_parts else None,
         )
-        self.many_parts = many_parts
+        return sampler(self.root, p)
+
+    @cached_property
+    def native(self) -> "Field":
+        return (
+            self if self.is_native else Field(self.root, many_parts=self.many_parts, is_native=True)
+        )
+
+    @cached_property
+    def traits(self) -> Traits:
+        return Traits(self.dim, self.root.quality == "exact", self.root.has_safe_step)
+
+    @property
+    def stand_in(self) -> "Field":
+        """The field that stands for this one, under settings that come from `linked`."""
+        return stand_in_field(self.traits, _SLOT)
+
+    def linked(self, settings: Settings) -> Any:
+        return {**settings, _SLOT: self}
+
+    def query(self, make: Callable[..., Formula[..., Any]], *options: Hashable) -> "Query":
+        return self.derived(Query, make, options)
+
+    @cached_property
+    def distances(self) -> "Query":
+        """`distance`, to call on numbers."""
+        return self.query(distance_at)
+
+    def symbolic_size(self) -> Float:
+        """`size` with the Params at their defaults, as a formula may use it."""
+        if isinstance(self.root, StandIn):
+            return self.root.shape_size
+        with untraced():
+            return self.size({})
+
+    def value_and_gradient(self, p: Vec) -> tuple[Float, Vec]:
+        if self.is_native:
+            return value_and_gradient(lambda q: self._sample(q, Quantity.GRADIENT).distance, p)
+        return value_and_gradient(self.distance, p)
 
     def formula(self, body: Callable[..., T], name: str = "") -> Formula[..., T]:
         """A formula whose `Vec`s have this field's dimension, and which takes all of its Params."""
@@ -43,7 +107,7 @@ class Field(TreeBounds, Memoizing):
     def distance(self) -> Formula[..., Any]:
         def scene(p: Vec) -> Float:
             """The signed distance to the shape: negative inside."""
-            return self._sampler()(self.root, p).distance
+            return self._sample(p, Quantity.DISTANCE).distance
 
         return self.formula(scene)
 
@@ -52,7 +116,7 @@ class Field(TreeBounds, Memoizing):
         """How far a ray may safely step from a point, or None if that is just the distance."""
 
         def scene_step(p: Vec) -> Float:
-            return self._sampler(safe_steps=True)(self.root, p).distance
+            return self._sample(p, Quantity.SAFE_STEP).distance
 
         return self.formula(scene_step) if self.root.has_safe_step else None
 
@@ -60,7 +124,7 @@ class Field(TreeBounds, Memoizing):
     def material(self) -> Formula[..., Material]:
         def scene_material(p: Vec) -> Material:
             """The sRGB colour, and the roughness, metal and emission, of the surface near p."""
-            _, color, finish = self._sampler(with_materials=True)(self.root, p)
+            _, color, finish = self._sample(p, Quantity.MATERIAL)
             return Material(
                 DEFAULT_COLOR if color is None else color,
                 DEFAULT_FINISH if finish is None else finish,
@@ -72,7 +136,71 @@ class Field(TreeBounds, Memoizing):
     def color(self) -> Formula[..., Any]:
         def scene_color(p: Vec) -> Vec3:
             """The sRGB colour of the surface near p."""
-            color = self._sampler(with_materials=True)(self.root, p).color
+            color = self._sample(p, Quantity.MATERIAL).color
             return DEFAULT_COLOR if color is None else color
 
         return self.formula(scene_color)
+
+
+@lru_cache(maxsize=256)
+def stand_in_field(traits: Traits, slot: str) -> Field:
+    """One for each kind of shape, so that all such shapes share its formulas and their code."""
+    return Field(StandIn(traits, slot))
+
+
+def short(make: M) -> M:
+    """Marks a formula that samples its field once, and computes no gradient.
+
+    It is about as quick to trace as a small tree's procedure, so it is traced around such a tree.
+    """
+    _SHORT.add(make)
+    return make
+
+
+@short
+def distance_at(field: Field) -> Formula[..., Any]:
+    return method_formula(field, "distance", field.distance)
+
+
+@short
+def color_at(field: Field) -> Formula[..., Any]:
+    return field.color
+
+
+def method_formula(field: Field, quantity: str, compute: Callable[[Vec], Any]) -> Formula[..., Any]:
+    """The formula behind a method of `Shape`, with the name that error messages call it by."""
+
+    def method(points: Vec) -> Any:
+        return compute(points)
+
+    return field.formula(method, f"{quantity} of a {field.dim}D shape")
+
+
+class Query:
+    """Calls one of a field's formulas: natively through the stand-in, and else written out."""
+
+    def __init__(
+        self, field: Field, make: Callable[..., Formula[..., Any]], options: tuple[Hashable, ...]
+    ) -> None:
+        self._field, self._make, self._options = field, make, options
+        self._is_written_out = make in _SHORT and not field.root.is_large
+
+    def __call__(
+        self,
+        *arguments: Any,
+        backend: Backend | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> Any:
+        field = self._field
+        is_native = backend in (None, "native") and not self._is_written_out
+        if not is_native or is_tracing() or any(map(is_symbolic, arguments)):
+            formula = field.derived(self._make, *self._options)
+            if backend is None and params is None and time is None:
+                return formula(*arguments)
+            return formula(*arguments, backend=backend, params=params, time=time)
+        evaluator = field.stand_in.derived(self._make, *self._options).evaluator
+        settings = field.linked(field.settings(params, time))
+        return evaluator.evaluate(
+            evaluator.function.bind(arguments, {}), "native", settings=settings
+        )

@@ -1,6 +1,6 @@
 """`Node`, the base of a shape's CSG tree, and ways to walk a tree without recursion."""
 
-from collections.abc import Callable, Container, Generator, Iterator, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Mapping, Sequence
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -18,6 +18,7 @@ Quality = Literal["exact", "bound", "estimate"]
 QUALITIES: tuple[Quality, ...] = ("exact", "bound", "estimate")
 
 MAX_NODES = 2_000_000
+LARGE_PARTS = 8  # from this many leaves on, a boolean is quicker to put on a tape than to trace
 _MAX_NODES_IN_REPR = 60
 
 
@@ -57,6 +58,8 @@ class Node(Memoizing):
     has_safe_step = False  # whether it or one below it gives rays a step other than the distance
     is_large = False  # whether this node or one below it is too large to be written out natively
     is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
+    # The level and the result of its last `bounds`, and under True of its last `finite_bounds`.
+    last_bounds: Mapping[bool, tuple[float, Box]] = {}
 
     dim: int
     quality: Quality
@@ -159,15 +162,15 @@ def walk(visit: Callable[[Node, Any], Any], root: Node, argument: Any) -> Any:
             result = visit(*request)
 
 
-def bottom_up(root: Node) -> Iterator[Node]:
-    """Each node of the tree once, after its children."""
+def bottom_up(root: Node, *, with_params: bool = False) -> Iterator[Node]:
+    """Each node of the tree once, after its children. `with_params` leaves out fixed subtrees."""
     seen: set[Node] = set()
     pending = [(root, False)]
     while pending:
         node, is_ready = pending.pop()
         if is_ready:
             yield node
-        elif node not in seen:
+        elif node not in seen and (node.depends_on_params or not with_params):
             seen.add(node)
             pending.append((node, True))
             pending += [(child, False) for child in reversed(node.children)]

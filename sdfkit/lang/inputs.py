@@ -78,6 +78,20 @@ class Input:
         return np.full(self.type.shape, array, self.type.dtype(DOUBLE))
 
 
+class SuppliedInput(Input):
+    """An input that the library itself puts into the settings, under the input's name."""
+
+    def __init__(self, name: str, type: Type) -> None:
+        self.name, self.type = name, type
+
+    @property
+    def params(self) -> Iterable[Input]:
+        return ()
+
+    def value(self, settings: Settings, elements: int = 0) -> NDArray[Any]:
+        return settings[self.name]
+
+
 class DerivedInput(Input):
     """An input that Python computes from Params: on first use, and whenever they change."""
 

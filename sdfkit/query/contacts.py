@@ -53,15 +53,15 @@ def collide(
         or centers.size < _LARGE_BATCH
         or shape.quality == "exact"
     ):
-        return field.derived(scene_collide)(centers, radius, **options)
+        return field.query(scene_collide)(centers, radius, **options)
     # A SIMD vector waits for its slowest lane, so the balls that need a search are gathered first.
-    contact = field.derived(_overlap_candidates)(centers, radius, **options)
+    contact = field.query(_overlap_candidates)(centers, radius, **options)
     batch_shape, near = contact.hit.shape, np.flatnonzero(contact.hit)
     chosen = np.broadcast_to(centers, contact.point.shape).reshape(-1, field.dim).take(near, 0)
     if not isinstance(radius, Value) and (radii := np.asarray(radius)).ndim:
         radius = np.broadcast_to(radii, batch_shape).ravel().take(near)
     chosen = chosen.astype(contact.point.dtype, copy=False)
-    found = field.derived(scene_collide)(chosen, radius, **options)
+    found = field.query(scene_collide)(chosen, radius, **options)
     for whole, part in zip(contact, found, strict=True):
         whole.reshape(-1, *part.shape[1:])[near] = part
     return contact
@@ -101,7 +101,7 @@ def push_out(
     A free ball stays exactly where it is. One that fits nowhere near ends where it overlapped
     least.
     """
-    formula = field_of("push_out", shape).derived(scene_push_out)
+    formula = field_of("push_out", shape).query(scene_push_out)
     return formula(centers, radius, backend=backend, params=params, time=time)
 
 

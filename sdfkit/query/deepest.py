@@ -84,7 +84,7 @@ def deepest_point(
 
     Of several dips, it may miss one that is narrower than 1/32 of a segment or 1/12 of a side.
     """
-    formula = field_of("deepest_point", shape).derived(_formula, c is None)
+    formula = field_of("deepest_point", shape).query(_formula, c is None)
     return formula(a, b, a if c is None else c, backend=backend, params=params, time=time)
 
 

@@ -68,7 +68,7 @@ def raycast(
         if isinstance(each, np.ndarray)
     )
     skips = is_many and field.derived(is_worthwhile)
-    return (for_rays(field) if skips else field).derived(_formula, skips)(
+    return (for_rays(field) if skips else field).query(_formula, skips)(
         origins,
         directions,
         max_distance,

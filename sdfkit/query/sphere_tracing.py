@@ -12,6 +12,7 @@ import numpy as np
 from ..fields.analysis.coarse_grid import CoarseGrid
 from ..fields.box import FAR, Box
 from ..fields.field import Field
+from ..fields.nodes.stand_in import StandIn
 from ..formula import Formula, function
 from ..lang.aliases import FloatArray
 from ..lang.control import loop
@@ -99,9 +100,21 @@ def tracer(field: Field, skips: bool) -> Formula[..., March]:
         max_steps: Int,
     ) -> March:
         """Steps along a unit direction until the shape is within tolerance + spread * t."""
-        coarse = field.derived(CoarseGrid) if skips else None
         ray = origin, direction, near, far, tolerance, spread, max_steps
+        if skips and isinstance(field.root, StandIn):  # the grid is the shape's own
+            hit, t, steps, gave_up = field.root.call(
+                _march_by_floats, [*origin, *direction, *ray[2:]], 4
+            )
+            return March(hit > 0, t, to_int(steps), gave_up > 0)
+        coarse = field.derived(CoarseGrid) if skips else None
         distance = coarse.gap if coarse else field.distance
         return sphere_trace(distance, *ray, safe_step=field.safe_step, coarse=coarse)
 
     return field.formula(march)
+
+
+def _march_by_floats(field: Field, *floats: Float) -> March:
+    origin, direction = floats[: field.dim], floats[field.dim : 2 * field.dim]
+    *limits, max_steps = floats[2 * field.dim :]
+    steps = to_int(minimum(max_steps, 2**30))  # float32 rounds the largest int up, out of range
+    return field.derived(tracer, True)(origin, direction, *limits, steps)

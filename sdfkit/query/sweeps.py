@@ -150,7 +150,7 @@ def sweep(
     options: dict[str, Any] = {"backend": backend, "params": params, "time": time}
     size = field.size(field.settings(params, time))
     if motion is None:
-        return field.derived(_against_static)(starts, ends, radius, size, **options)
+        return field.query(_against_static)(starts, ends, radius, size, **options)
     if not (len(motion) == 2 and all(isinstance(f, Frame) and f.dim == field.dim for f in motion)):
         raise ValueError(f"sweep: motion must be two {field.dim}D Frames, got {motion!r}")
     before, after = motion
@@ -161,7 +161,7 @@ def sweep(
     if field.dim == 3:
         axis, angle = quat_to_axis_angle(change.rotation)
     starts, ends = (before.inverse_transform_point(each) for each in (starts, ends))
-    found = field.derived(_against_moving)(
+    found = field.query(_against_moving)(
         starts, ends, radius, size, change.position, axis, angle, **options
     )
     return found._replace(

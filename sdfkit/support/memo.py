@@ -6,6 +6,8 @@ from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
+_MISSING = object()
+
 
 class Memoizing:
     """An immutable object that owns the results derived from it. They are not pickled."""
@@ -17,10 +19,19 @@ class Memoizing:
     def derived(self, make: Callable[..., T], *options: Hashable) -> T:
         """`make(self, *options)`, computed once. `make` is the key, so it must not be a closure."""
         key = (make, *options)
-        if key not in self._derived:
-            self._derived[key] = make(self, *options)
-        result: T = self._derived[key]
+        result: T = self._derived.get(key, _MISSING)
+        if result is _MISSING:
+            result = self._derived[key] = make(self, *options)
         return result
+
+    def already_derived(self, make: Callable[..., T], *options: Hashable) -> T | None:
+        """The result of `derived`, if it is at hand."""
+        result: T | None = self._derived.get((make, *options))
+        return result
+
+    def forget_derived(self) -> None:
+        """Frees the results, which are computed again if they are needed."""
+        self._derived.clear()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_derived"}

@@ -10,69 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from helpers import assert_close, uniform
+from random_trees import DRIFT, leaf, tree
 from scipy.spatial import KDTree
 
 import sdfkit as sk
 from sdfkit.fields.field import Field
 from sdfkit.fields.pruning.pruned import PrunedTree
-
-DRIFT = sk.Param("drift", 0.0)
-
-
-def leaf(random, dim, live):
-    size = random.uniform(0.05, 0.25, 3)
-    if dim == 2:
-        makers = [
-            lambda: sk.circle(size[0]),
-            lambda: sk.rectangle(size[:2]),
-            lambda: sk.star(size[0], size[1], int(random.integers(3, 7))),
-            lambda: sk.polygon(random.uniform(-0.2, 0.2, (4, 2))),
-            lambda: sk.circle(size[0]).shell(0.05),
-        ]
-    else:
-        makers = [
-            lambda: sk.sphere(size[0]),
-            lambda: sk.box(size),
-            lambda: sk.torus(size[0], 0.04),
-            lambda: sk.box(size).twist(3),
-            lambda: sk.circle(size[0]).extrude(size[1]) ^ sk.sphere(0.1),
-        ]
-    shape = makers[random.choice(5, p=(0.3, 0.3, 0.3, 0.05, 0.05))]()
-    shape = shape.rotate(random.normal(), *random.normal(size=(dim - 2, 3)))
-    shape = shape.color(random.random(3)) if random.random() < 0.5 else shape
-    place = random.uniform(-1, 1, dim)
-    return shape.translate(
-        place + DRIFT * random.normal(size=dim) if live and random.random() < 0.2 else place
-    )
-
-
-def tree(random, count, dim, live=False):
-    if count == 1:
-        return leaf(random, dim, live)
-    cuts = np.unique([0, count, *random.integers(1, count, random.choice([1, 1, 3, 12]))])
-    parts = [tree(random, int(size), dim, live) for size in np.diff(cuts)]
-    options = {
-        "k": random.choice([0, 0, 0.03, 0.2]),
-        "join": str(random.choice(["smooth", "smooth", "chamfer", "stairs"])),
-    }
-    kind = random.random()
-    if kind < 0.12:
-        shape = sk.intersection(parts[0], *(part.offset(0.5) for part in parts[1:]), **options)
-    else:
-        shape = (sk.difference if kind < 0.3 else sk.union)(*parts, **options)
-    return random.choice(
-        [
-            shape,
-            shape,
-            shape,
-            shape.offset(0.02),
-            shape.material("teal", metal=1),
-            shape.flip(random.normal(size=dim)),
-            shape.scale(random.uniform(0.8, 1.2, dim)),
-            shape.scale(-0.9),
-            shape.translate(random.normal(size=dim) / 9),
-        ]
-    )
 
 
 def mean_tape_length(shape, settings={}):  # noqa: B006
@@ -88,9 +31,10 @@ def test_random_trees(seed):
     plain = Field(shape.node, many_parts=None)
     points = np.r_[uniform(-1.6, 1.6, 30_000, dim), uniform(-9, 9, 100, dim)]
     for params in ({"drift": 0}, {"drift": 0.4}):
-        shape.grid((-1, 1), 50 if dim == 3 else 350, params=params)  # enough work to refine for
+        shape.field.distance(uniform(-1, 1, 125_000, dim), params=params)  # work to refine for
         assert_close(
-            shape(points, params=params), plain.distance(points, params=params, backend="numpy")
+            shape.field.distance(points, params=params),
+            plain.distance(points, params=params, backend="numpy"),
         )
         assert mean_tape_length(shape, {"drift": np.array(params["drift"])}) < 45
     if seed < 6:
@@ -108,7 +52,7 @@ def test_a_ladder_of_blends_where_far_parts_still_count(order):
     planes = [sk.circle(9).translate((0, -9 - 0.045 * step)) for step in range(70)][::order]
     shape, points = sk.union(*planes, k=0.1), uniform(-2, 2, 400_000, 2)
     assert_close(
-        shape(points)[:5000],
+        shape.field.distance(points)[:5000],
         Field(shape.node, many_parts=None).distance(points[:5000], backend="numpy"),
     )
 
@@ -123,7 +67,7 @@ def blend():
 def test_every_back_end_and_query(blend, backend):
     shape, plain = blend
     plain.field = Field(shape.node, many_parts=None)
-    shape.grid((-1, 1), 64)
+    shape.field.distance(uniform(-1, 1, 2**18, 3))
     points, tolerance = uniform(-1.3, 1.3, 60, 3), 1e-4 if backend == "gl" else 1e-9
     assert_close(shape(points, backend=backend), plain(points, backend="numpy"), tolerance)
     assert_close(
@@ -169,7 +113,7 @@ def test_copies_are_a_union_of_placed_shapes(dim, count, backend):
         k=0.05,
     )
     plain, points = Field(truth.node, many_parts=None), uniform(-1.5, 1.5, 300, dim)
-    shape.grid((-1, 1), 30)
+    shape.field.distance(uniform(-1, 1, 30**dim, dim))
     assert_close(shape(points, backend=backend), plain.distance(points, backend="numpy"), 1e-5)
     assert_close(
         shape.field.color(points, backend=backend), plain.color(points, backend="numpy"), 1e-3

@@ -18,7 +18,6 @@ from ...formula import Formula, function
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.inputs import Table
-from ...lang.scope import untraced
 from ...math.elementary import clamp, maximum, minimum, to_int, where
 from ...math.vectors import distance, dot, length, max_component, normalize_or
 from ..box import FAR
@@ -82,9 +81,6 @@ def project_onto_planes(new: Plane, last: Plane, old: Plane) -> tuple[Vec, Plane
 
 
 def nearest(field: Field) -> Formula[..., Nearest]:
-    with untraced():
-        size = field.size({})
-
     def scene_nearest(p: Vec, within: Float) -> Nearest:
         """The true signed distance, the closest point of the surface, and the normal there.
 
@@ -96,7 +92,7 @@ def nearest(field: Field) -> Formula[..., Nearest]:
             value, normal, _ = field.derived(linearization)(p)
             return Nearest(value, p - normal * value, normal)
         value = field.distance(p)
-        tolerance = _PRECISION * (max_component(abs(p)) + 0.1 * size)
+        tolerance = _PRECISION * (max_component(abs(p)) + 0.1 * field.symbolic_size())
         # From inside, the goal is a level just above 0, which a seam between solids never reaches.
         side = where(value < tolerance, -1, 1)
         search = _Search(field, p, value, side, tolerance, value >= maximum(within, tolerance))

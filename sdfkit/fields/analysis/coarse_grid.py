@@ -19,6 +19,7 @@ from ..bounds import TreeBounds
 from ..box import Box
 from ..field import Field
 from ..nodes.booleans import Union
+from ..nodes.stand_in import StandIn
 from ..nodes.surface import Paint
 from .grid import on_axes
 
@@ -31,13 +32,15 @@ _MAX_SKIPS = 64
 
 def is_worthwhile(field: Field) -> bool:
     """Whether a coarse grid pays: the field is costly, never overstates, and may use tables."""
+    if isinstance(field.root, StandIn):
+        return field.root.traits.has_coarse_grid
     has_many = any(node.parts >= _MANY_PARTS_FOR_RAYS for node in field.nodes)
     return bool(field.many_parts) and field.root.quality != "estimate" and has_many
 
 
 def for_rays(field: Field) -> Field:
     """The field with smaller booleans pruned too, which pays since nearby rays share tapes."""
-    return field.derived(_pruned_sooner) if field.many_parts else field
+    return field.derived(_pruned_sooner) if field.many_parts and field.root.is_large else field
 
 
 def _pruned_sooner(field: Field) -> Field:
@@ -88,7 +91,7 @@ class CoarseGrid:
             for start, last in zip(corner, lasts, strict=True)
         ]
         nodes = np.meshgrid(*axes, indexing="ij", sparse=True)
-        return self.field.derived(on_axes)(*nodes, params=settings, backend="native").ravel()
+        return self.field.query(on_axes)(*nodes, params=settings, backend="native").ravel()
 
     def _locate(self, p: Vec) -> tuple[Vec, Vec]:
         """p in units of the spacing, and the nearest such point on the grid."""
@@ -158,4 +161,6 @@ def _unbounded_parts(field: Field) -> Field | None:
     unbounded = [
         each for each, tree in boxes if not (tree.bounds({}).is_finite or tree.bounds({}).is_empty)
     ]
-    return Field(Union(unbounded, np.array(0.0))) if 0 < len(unbounded) < len(boxes) else None
+    if not 0 < len(unbounded) < len(boxes):
+        return None
+    return Field(Union(unbounded, np.array(0.0)), is_native=field.is_native)

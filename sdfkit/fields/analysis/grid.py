@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ...formula import Formula
 from ...lang.hints import Float
-from ..field import Field
+from ..field import Field, short
 
 MAX_SAMPLES = 2**32
 
@@ -58,6 +58,7 @@ def grid_axes(
     return list(np.meshgrid(*axes, indexing="ij", sparse=True))
 
 
+@short
 def on_axes(field: Field) -> Formula[..., Any]:
     """The distance from separate coordinates, so that the points never exist in memory."""
 

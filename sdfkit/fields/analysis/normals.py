@@ -1,16 +1,14 @@
 """Gradients and normals of a field, as formulas."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...formula import Formula
 from ...lang.control import loop
-from ...lang.derivative import value_and_gradient
 from ...lang.hints import Float, Int, Vec
 from ...lang.value import as_value
 from ...math.elementary import maximum, to_float, where
 from ...math.vectors import length, max_component, normalize_or
-from ..field import Field
+from ..field import Field, method_formula
 
 _NUDGE = 2.0**-18  # relative to the point's coordinates: a few dozen roundings in float32
 
@@ -35,7 +33,7 @@ def linearization(field: Field) -> Formula[..., Linearization]:
         def try_gradient(attempt: Int, distance: Float, gradient: Vec) -> tuple[Float, Vec]:
             size = maximum(maximum(max_component(abs(p)), abs(distance)), 1e-9)
             nudge = where(attempt == 1, up, right) * (size * _NUDGE * to_float(attempt > 0))
-            value, result = value_and_gradient(field.distance, p + nudge)
+            value, result = field.value_and_gradient(p + nudge)
             return where(attempt == 0, value, distance), result
 
         zero = as_value((0,) * field.dim)
@@ -47,22 +45,9 @@ def linearization(field: Field) -> Formula[..., Linearization]:
     return field.formula(scene_linearization)
 
 
-def _named(field: Field, quantity: str, compute: Callable[[Vec], Any]) -> Formula[..., Any]:
-    """The formula behind a method of `Shape`, with the name that error messages call it by."""
-
-    def method(points: Vec) -> Any:
-        return compute(points)
-
-    return field.formula(method, f"{quantity} of a {field.dim}D shape")
-
-
-def distance_at(field: Field) -> Formula[..., Any]:
-    return _named(field, "distance", field.distance)
-
-
 def gradient_at(field: Field) -> Formula[..., Any]:
-    return _named(field, "gradient", lambda p: value_and_gradient(field.distance, p)[1])
+    return method_formula(field, "gradient", lambda p: field.value_and_gradient(p)[1])
 
 
 def normal_at(field: Field) -> Formula[..., Any]:
-    return _named(field, "normal", lambda p: field.derived(linearization)(p).normal)
+    return method_formula(field, "normal", lambda p: field.derived(linearization)(p).normal)

@@ -21,7 +21,7 @@ def hull_points(field: Field, settings: Settings, lipschitz: float = 1) -> Float
     if not box.is_finite or not box.radius:
         return _fallback_cube(box, signs)
     levels = subdivide(
-        partial(field.distance, params=settings),
+        partial(field.distances, params=settings),
         box.center,
         (box.hi - box.lo) / 2,
         levels=_LEVELS,
@@ -37,7 +37,7 @@ def lowest_point(field: Field, points: FloatArray, settings: Settings) -> float:
     origins = points[np.argsort(points[:, 1])[:_MAX_CELLS]]
     origins[:, 1] = origins[0, 1]
     for _ in range(_UPWARD_STEPS):
-        origins[:, 1] += np.maximum(field.distance(origins, params=settings), 0)
+        origins[:, 1] += np.maximum(field.distances(origins, params=settings), 0)
     return float(min(origins[:, 1].min(), points[:, 1].mean()))
 
 

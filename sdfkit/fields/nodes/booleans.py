@@ -10,7 +10,7 @@ from ...math.elementary import maximum, minimum, safe_divide, saturate, where
 from ...math.interpolation import chamfer_min, lerp, smooth_min, stairs_min
 from ..arguments import is_fixed
 from ..box import Box
-from ..node import Bounding, Node, Sample, Sampling
+from ..node import LARGE_PARTS, Bounding, Node, Sample, Sampling
 
 Join = Literal["smooth", "chamfer", "stairs"]
 
@@ -31,7 +31,8 @@ DEFAULT_FINISH = (0.4, 0.0, 0.0)
 def blend_material(a: Vec3, b: Vec3, lead: Float, k: Float) -> Vec3:
     """Eases from a to b across a join of width k, as b's surface takes the lead."""
     t = saturate(0.5 + safe_divide(lead, 2 * k))
-    return where(k > 0, a + (b - a) * (t * t * (3 - 2 * t)), where(lead > 0, b, a))
+    # Beyond the join it is b to the bit, so that pruning may drop a.
+    return where(lead > k, b, where(k > 0, a + (b - a) * (t * t * (3 - 2 * t)), a))
 
 
 def blended_min(style: JoinStyle, a: Float, b: Float, k: Float, steps: Int) -> Float:
@@ -54,6 +55,12 @@ class Boolean(Node):
         super().__init__(children, k)
         self.style, self.steps = style, steps
         self.is_hard = bool(is_fixed(k) and k == 0)  # a plain min or max
+        self.is_associative = self.is_hard and not isinstance(self, Difference)
+        self.is_large |= self.parts >= LARGE_PARTS
+        first = children[0]
+        # The earlier part of its own chain, as `a | b` is of `a | b | c`.
+        self.chain = first if isinstance(first, Boolean) and self.is_same_operation(first) else None
+        self.chain_length: int = len(children) + (self.chain.chain_length - 1 if self.chain else 0)
 
     @property
     def operands(self) -> list[Node]:
@@ -62,16 +69,11 @@ class Boolean(Node):
         A blend is not associative, and nor is a difference, so there only the first child is
         opened.
         """
-        return self.derived(type(self)._flattened)
-
-    def _flattened(self) -> list[Node]:
         flat: list[Node] = []
         pending = list(reversed(self.children))
         while pending:
             node = pending.pop()
-            if self._is_same_operation(node) and (
-                not flat or (self.is_hard and not isinstance(self, Difference))
-            ):
+            if self.is_same_operation(node) and (not flat or self.is_associative):
                 pending += reversed(node.children)
             else:
                 flat.append(node)
@@ -81,7 +83,7 @@ class Boolean(Node):
     def structure_key(self) -> tuple[Any, ...]:
         return type(self), self.style, self.steps, self.is_hard
 
-    def _is_same_operation(self, node: Node) -> bool:
+    def is_same_operation(self, node: Node) -> bool:
         if not isinstance(node, Boolean) or node.structure_key != self.structure_key:
             return False
         ours, theirs = self.arguments[0], node.arguments[0]
@@ -117,8 +119,9 @@ class Boolean(Node):
         )
 
     def sample(self, p: Vec, k: Float) -> Sampling:
-        total = yield self.operands[0], p
-        for operand in self.operands[1:]:
+        first, *rest = self.operands
+        total = yield first, p
+        for operand in rest:
             total = self.join(total, (yield operand, p), k)
         return total
 
@@ -148,10 +151,12 @@ class Union(Boolean):
         return max(k, 0) * min((parts - 1) / (4 if self.style is JoinStyle.SMOOTH else 2), 1)
 
     def bounds(self, level: float, k: float, *, finite_parts: bool = False) -> Bounding:
-        growth = self.blend_growth(k, len(self.operands))
-        boxes = []
-        for operand in self.operands:
-            boxes.append((yield operand, level + growth))
+        growth = self.blend_growth(k, self.chain_length)
+        # The earlier part of the chain adds its own share of the growth.
+        counted = self.blend_growth(k, self.chain.chain_length) if self.chain else 0
+        boxes = [(yield self.children[0], level + (growth - counted))]
+        for child in self.children[1:]:
+            boxes.append((yield child, level + growth))
         return Box.hull([box for box in boxes if box.is_finite or not finite_parts] or boxes)
 
     def finite_bounds(self, level: float, *arguments: Any) -> Bounding:
@@ -169,8 +174,8 @@ class Intersection(Boolean):
 
     def bounds(self, level: float, k: float) -> Bounding:
         box = Box.everything(self.dim)
-        for operand in self.operands:
-            box = Box.overlap([box, (yield operand, level)])
+        for child in self.children:
+            box = Box.overlap([box, (yield child, level)])
         return box
 
 
@@ -184,14 +189,14 @@ class Difference(Intersection):
         return super().lead(a, -b)
 
     def bounds(self, level: float, k: float) -> Bounding:
-        return (yield self.operands[0], level)
+        return (yield self.children[0], level)
 
 
 class Xor(Union):
     name, symbol = "xor", "^"
     is_flattenable = False
 
-    def _is_same_operation(self, node: Node) -> bool:
+    def is_same_operation(self, node: Node) -> bool:
         return False
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:

@@ -16,7 +16,7 @@ from ...math.rotations import IDENTITY, quat_to_matrix, rotation_2d
 from ...math.vectors import dot
 from ...support.colors import parse_color
 from ..box import Box
-from ..node import MAX_NODES, Bounding, Node, Sample
+from ..node import LARGE_PARTS, MAX_NODES, Bounding, Node, Sample
 from .booleans import Union
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ class Copies(Node):
         )
         self.union = Union([child], k)
         self.parts = len(positions)
+        self.is_large |= self.parts >= LARGE_PARTS
 
     @property
     def structure_key(self) -> object:

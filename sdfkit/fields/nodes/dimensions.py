@@ -117,7 +117,7 @@ def _max_difference(both: Field, a: Field, b: Field, settings: Settings) -> Floa
     box = both.bounds(settings)
     lo, hi = _padded(box.lo, box.hi) if box.is_finite else np.zeros((2, 2))
     points = vec2(*np.meshgrid(*np.linspace(lo, hi, _LOFT_SAMPLES).T))
-    differences = a.distance(points, params=a.own(settings)) - b.distance(
+    differences = a.distances(points, params=a.own(settings)) - b.distances(
         points, params=b.own(settings)
     )
     return np.array(abs(differences).max() + distance(lo, hi) / (_LOFT_SAMPLES - 1))

@@ -5,7 +5,9 @@ bounds prove that most instructions cannot affect the result, so each cell of an
 simplified tape. This is the tape simplification of Keeter (2020), with the Lipschitz bounds and the
 smooth operators of Barbier and others (2025).
 
-    tape.py          compiles a tree to instructions, with their numbers in tables
+    tape.py          compiles a tree to `rows.py`, whose leaves share the code of `templates.py`
+    culling.py       bounding spheres, which pass over far operands where there is no octree yet
+    operands.py      the formulas of one instruction
     interpreter.py   the formulas that run a tape, at a point or over a box
     simplify.py      the formula that simplifies a tape for one cell
     octree.py        the octree of simplified tapes

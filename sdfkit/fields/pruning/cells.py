@@ -8,7 +8,7 @@ import numpy as np
 from ...lang.inputs import Settings
 from ...lang.types import SINGLE
 from .octree import Array, Octree, concatenated_ranges
-from .tape import UNUSED, Column, Tape
+from .rows import UNUSED, Column
 
 if TYPE_CHECKING:
     from .pruned import PrunedTree
@@ -30,9 +30,7 @@ class TapeTables:
     def __init__(self, pruned: "PrunedTree", settings: Settings) -> None:
         self.pruned, self.settings = pruned, settings
         tree, interpreter = pruned.tree_bounds, pruned.interpreter
-        tape = (
-            Tape(tree.root, tree.numbers(settings)) if tree.root.depends_on_params else pruned.tape
-        )
+        tape = pruned.tape.rows_for(tree.numbers(settings))
         self.geometry = interpreter.geometry.pack(tape.geometry)
         self.material = interpreter.material.pack(tape.material)
         self._octree = Octree.unrefined(np.arange(len(tape.is_first)) * 2 + tape.is_first, tree.dim)

@@ -5,29 +5,25 @@ the instruction is now the first of its group. The stack is a fixed number of lo
 interpreter runs on every back end.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import partial
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...lang import build
 from ...lang.aliases import FloatArray
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
+from ...lang.opcodes import Op
 from ...lang.tables import column
-from ...lang.types import Type
-from ...lang.value import Value, as_value
-from ...math.construct import vec3
-from ...math.elementary import maximum, minimum, to_int, where
-from ...math.vectors import dot
+from ...lang.value import Value, as_value, raw
+from ...math.elementary import maximum, minimum, where
 from ..node import Node, Sample
-from ..nodes.booleans import JoinStyle, blend_material, blended_min
+from ..nodes.booleans import JoinStyle
 from ..sampler import Sampler
-from .tape import COLOR_COLUMNS, FINISH_COLUMNS, UNUSED, Column, Tape, TapeOp
-
-State = Sequence[Any]  # one value on the stack, such as a distance and its colour
+from .operands import Channels, OperandRow, State
+from .rows import UNUSED, Column, TapeOp
+from .tape import Tape
 
 _MAX_BRANCHLESS_TEMPLATES = 4  # so few primitives cost less to compute than to branch around
 
@@ -82,38 +78,21 @@ class TableLayout:
         return list(map(number, range(len(self.distinct))))
 
 
-class Instruction:
-    """One decoded instruction, in symbolic values. See `Column` for its fields."""
+class Instruction(OperandRow):
+    """One decoded instruction of a simplified tape."""
 
     def __init__(self, interpreter: "Interpreter", code: Int, table: Value) -> None:
         self.interpreter, self.index, self.is_first = interpreter, code >> 1, (code & 1) == 1
         row = interpreter.geometry.read(table, self.index)
-        self.opcode, self.scale, self.offset = row[: Column.POLARITY]
-        self.polarity, self.k, self.style, self.steps = row[Column.POLARITY : Column.KEEPS_COLOR]
-        self.keeps_color = row[Column.KEEPS_COLOR] > 0
-        self.keeps_finish = row[Column.KEEPS_FINISH] > 0
-        self.ends_group = self.opcode == TapeOp.END_GROUP.value
-        dim, rest = interpreter.dim, row[len(Column) :]
-        self._affine = [rest[i * (dim + 1) : (i + 1) * (dim + 1)] for i in range(dim)]
-        self._numbers = rest[dim * (dim + 1) :]
-
-    def local(self, p: Vec) -> Vec:
-        """The point in the leaf's own space."""
-        return as_value([dot(row[:-1], p) + row[-1] for row in self._affine])
+        super().__init__(row, interpreter.dim, interpreter.styles)
 
     def leaf(self, compute: Callable[[Node], State], *otherwise: Any) -> State:
         """Dispatches on the opcode: `compute(template)` for a leaf, and `otherwise` if not."""
         templates = self.interpreter.templates
         found = otherwise
         for opcode, template in enumerate(templates, TapeOp.LEAF.value):
-            work = partial(
-                compute, template.instantiate(partial(_next_argument, iter(self._numbers)))
-            )
-            if (
-                len(templates) <= _MAX_BRANCHLESS_TEMPLATES
-                and template.is_shared
-                and not template.node.children
-            ):
+            work = partial(compute, template.instantiate(iter(self.numbers)))
+            if len(templates) <= _MAX_BRANCHLESS_TEMPLATES and template.is_primitive:
                 found = tuple(
                     where(self.opcode == opcode, new, old) if opcode else new
                     for new, old in zip(work(), found, strict=True)
@@ -122,35 +101,9 @@ class Instruction:
                 found = branch(self.opcode == opcode, partial(_with_dummy, work), *found, 0)[:-1]
         return found
 
-    def join(self, a: Any, b: Any) -> Any:
-        """The blended min or max. It is monotonic, so it also joins intervals end by end."""
-        joined = None
-        for style in self.interpreter.styles:
-            value = blended_min(
-                style, self.polarity * a, self.polarity * b, self.k, to_int(self.steps)
-            )
-            joined = value if joined is None else where(self.style == style.value, value, joined)
-        return self.polarity * joined
-
 
 def _with_dummy(work: Callable[[], State]) -> list[Any]:
     return [*work(), 0]
-
-
-def _next_argument(numbers: Iterator[Float], type: Type) -> Value:
-    """Assembles an argument of this type from the next numbers of a row."""
-    rows = []
-    for _ in range(max(type.rows, 1)):
-        parts = [next(numbers) for _ in range(type.size)]
-        side = type.shape[0] if type.is_matrix else 0
-        rows.append(
-            build.from_columns([parts[i::side] for i in range(side)])
-            if side
-            else build.construct(type.row, parts)
-        )
-    return Value(
-        build.coerce(rows, type._replace(is_computed=True), "a table") if type.rows else rows[0]
-    )
 
 
 class Interpreter:
@@ -221,44 +174,20 @@ class Interpreter:
         materials: Value,
     ) -> Sample:
         """A tape's distance and material at a point."""
-        painted = [
-            sampler.with_materials and root.has_color,
-            sampler.with_materials and root.has_finish,
-        ]
-        blank = [vec3(0)] * sum(painted)
+        channels = Channels.of(sampler, root)
+        point, blank = raw(Op.DETACH, p) if channels.gradient else p, channels.blank(self.dim)
 
         def leaf(instruction: Instruction) -> State:
-            def compute(node: Node) -> State:
-                distance, *channels = sampler(node, instruction.local(p))
-                return [
-                    distance,
-                    *(vec3(0) if each is None else each for each in compress(channels, painted)),
-                ]
-
-            distance, *own = instruction.leaf(compute, 0, *blank)
-            row = self.material.read(materials, instruction.index)
-            given = compress((row[COLOR_COLUMNS], row[FINISH_COLUMNS]), painted)
-            channels = (
-                where(uses_own > 0, inner, outer)
-                for inner, (*outer, uses_own) in zip(own, given, strict=True)
+            own = instruction.leaf(
+                partial(instruction.sample_leaf, sampler, channels, point), *blank
             )
-            return [distance * instruction.scale - instruction.offset, *channels]
+            material = partial(self.material.read, materials, instruction.index)
+            return instruction.placed(own, channels, material)
 
         def join(i: Int, instruction: Instruction, a: State, b: State) -> State:
-            lead = instruction.polarity * (a[0] - b[0])
-            channels = (
-                where(keeps, ours, blend_material(ours, theirs, lead, instruction.k))
-                for keeps, ours, theirs in zip(
-                    compress((instruction.keeps_color, instruction.keeps_finish), painted),
-                    a[1:],
-                    b[1:],
-                    strict=True,
-                )
-            )
-            return [instruction.join(a[0], b[0]), *channels]
+            return instruction.merged(a, b, channels)
 
-        distance, *rest = self.evaluate(fetch, count, [0, *blank], leaf, join)
-        return Sample(distance, *(rest.pop(0) if is_wanted else None for is_wanted in painted))
+        return channels.as_sample(self.evaluate(fetch, count, blank, leaf, join), p)
 
 
 def _choose(condition: Bool, a: State, b: State) -> State:

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Any
-
-import numpy as np
 
 from ...backends.program import Program
 from ...backends.runner import Runner
@@ -14,7 +11,6 @@ from ...lang.scope import untraced
 from ...lang.tables import column, table_type
 from ...lang.types import FLOAT, Type, vector
 from ...lang.value import Value
-from ..arguments import is_fixed, type_of
 from ..bounds import TreeBounds
 from ..node import Node, Sample
 from ..nodes.booleans import Boolean
@@ -50,8 +46,7 @@ class PrunedTree:
 
     def __init__(self, root: Node) -> None:
         self.tree_bounds = TreeBounds(root)
-        with untraced():
-            self.tape = Tape(root, _nan_unless_fixed)
+        self.tape = Tape.of(root)
         self.interpreter = interpreter = Interpreter(self.tape)
         self.tables = DerivedInput(
             "tables", FLOAT, partial(TapeTables, self), self.tree_bounds.params.values()
@@ -104,14 +99,6 @@ class PrunedTree:
         """The unpruned tape. It uses no octree, which needs bounds that may not be known yet."""
         start = column(self._unrefined, 1, 0) + 1
         return self._tape_at(self._unrefined, start, len(self.tape.is_first))
-
-
-def _nan_unless_fixed(argument: Any) -> Any:
-    """An argument's value, or NaNs in its shape if it depends on a Param."""
-    if is_fixed(argument):
-        return argument
-    type = type_of(argument)
-    return np.full((type.rows, *type.shape) if type.rows else type.shape, np.nan)
 
 
 def sample_pruned(many_parts: int, sampler: Sampler, node: Node, p: Vec) -> Sample | None:

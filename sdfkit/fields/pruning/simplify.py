@@ -28,7 +28,8 @@ from ...math.vectors import length
 from ..node import Node
 from ..nodes.booleans import JoinStyle
 from ..sampler import NOWHERE, Sampler
-from .interpreter import Instruction, Interpreter, StackStep, State
+from .interpreter import Instruction, Interpreter, StackStep
+from .operands import State
 
 _BLEND_MEMORY = 10  # in units of k: see above
 _EVERYTHING, _EMPTY = (-NOWHERE, NOWHERE), (1, -1)  # intervals

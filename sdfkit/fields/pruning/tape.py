@@ -9,18 +9,21 @@ Transforms, offsets, materials and negations are pushed down to the leaves, so a
     template(affine @ p) * scale - offset
 
 Leaves that differ only in numbers share one template, and so one piece of code.
+
+A tape costs what is new in it. That of `scene | part` starts as a copy of the rows of `scene`, and
+new values of the Params recompute only the rows that depend on them.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from copy import copy
-from enum import IntEnum
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...lang.aliases import FloatArray
-from ...lang.types import Type
+from ...lang.scope import untraced
+from ..arguments import is_fixed, type_of
+from ..bounds import bounds_of
 from ..node import Node
 from ..nodes.booleans import (
     DEFAULT_COLOR,
@@ -33,49 +36,39 @@ from ..nodes.booleans import (
 from ..nodes.copies import Copies
 from ..nodes.placement import AffineNode
 from ..nodes.surface import Color, Finish, Offset
+from .culling import bounding_spheres
+from .rows import COLOR_COLUMNS, FINISH_COLUMNS, UNUSED, Column, Rows, TapeOp
+from .templates import Template
 
-UNUSED = np.inf  # marks a number that is never read, so that it does not count as varying
-
-# A leaf with more nodes or numbers than these shares no template: its numbers stay in its code.
-_MAX_TEMPLATE_NODES = 12
-_MAX_TEMPLATE_NUMBERS = 32
 _MAX_STACK_DEPTH = 24
 
-
-class TapeOp(IntEnum):
-    """An instruction's opcode. Each template has its own: LEAF plus the template's index."""
-
-    END_GROUP = -1
-    LEAF = 0
-
-
-class Column(IntEnum):
-    """The first columns of an instruction's geometry. The affine map and the numbers follow."""
-
-    OPCODE = 0
-    SCALE = 1
-    OFFSET = 2
-    POLARITY = 3  # 1 for a min and -1 for a max, since max(a, b) = -min(-a, -b)
-    K = 4
-    STYLE = 5  # a JoinStyle
-    STEPS = 6
-    KEEPS_COLOR = 7  # 1 for a cutter without a colour, which shows that of what it cuts
-    KEEPS_FINISH = 8
-
-
-# An instruction's row of materials has these two parts. Each is three numbers, and then a flag
-# that says to use the template's own instead.
-COLOR_COLUMNS, FINISH_COLUMNS = slice(0, 4), slice(4, 8)
+ValueOf = Callable[[Any], Any]  # gives the number or array of a node's argument
 
 
 class _Inherited(NamedTuple):
     """The combined effect of a node's ancestors on it."""
 
-    affine: FloatArray  # from the root's space to the node's
+    affine: FloatArray | None = None  # from the root's space to the node's; None is the identity
     scale: float = 1.0  # negative under a negation
     offset: float = 0.0
     color: FloatArray | None = None
     finish: FloatArray | None = None
+
+    def then(self, inner: "_Inherited") -> "_Inherited":
+        """The effect of these ancestors, and of those below them."""
+        affine = self.affine if inner.affine is None else inner.affine
+        if self.affine is not None and inner.affine is not None:
+            affine = inner.affine @ self.affine
+        return _Inherited(
+            affine,
+            self.scale * inner.scale,
+            self.offset + self.scale * inner.offset,
+            inner.color if self.color is None else self.color,
+            inner.finish if self.finish is None else self.finish,
+        )
+
+
+_NOTHING = _Inherited()
 
 
 class _Join(NamedTuple):
@@ -100,109 +93,206 @@ class _Operand(NamedTuple):
     join: _Join | None  # None for the first of its group
 
 
+class _Leaf(NamedTuple):
+    template: Template
+    numbers: list[float]
+    sphere: list[float]  # a centre and a radius, which is infinite unless the leaf is exact
+
+
 class _Emitted(NamedTuple):
     """One instruction. With `copies`, it is repeated for each of them when the tables are made."""
 
     is_first: bool
+    level: int
+    group_size: int
     head: tuple[float, ...]  # a number for each Column
     affine: FloatArray
     numbers: Sequence[float]
+    sphere: Sequence[float]
     material: tuple[float, ...]
     copies: Copies | None = None
     colors: FloatArray | None = None
 
 
-class Template:
-    """The code of a leaf. If it `is_shared`, its arguments are read from each instruction's row."""
+class _MovingPart(NamedTuple):
+    """An operand in which a Param first has an effect, and where its rows lie."""
 
-    def __init__(self, node: Node, is_shared: bool) -> None:
-        self.node, self.is_shared = node, is_shared
-
-    def arguments_of(self, leaf: Node) -> list[Any]:
-        """The arguments that a leaf with this template stores in its row."""
-        if not self.is_shared:
-            return []
-        return [argument for each in _preorder(leaf) for argument in each.arguments]
-
-    def instantiate(self, argument_for: Callable[[Type], Any], node: Node | None = None) -> Node:
-        """A copy of the template's tree with new arguments, in the order of `arguments_of`."""
-        if not self.is_shared:
-            return self.node
-        twin = copy(node or self.node)
-        twin.arguments = tuple(map(argument_for, twin.types))
-        twin.children = tuple(self.instantiate(argument_for, child) for child in twin.children)
-        return twin
-
-
-def _preorder(node: Node) -> list[Node]:
-    return [node, *(each for child in node.children for each in _preorder(child))]
-
-
-def _signature(node: Node) -> tuple[object, ...]:
-    return node.structure_key, *node.types, *map(_signature, node.children)
+    operand: _Operand
+    row: int
+    level: int
 
 
 class Tape:
-    """A tree's instructions, as the rows of `is_first`, `geometry` and `material`.
+    """The instructions of a boolean, or of `Copies`. What depends on a Param is NaN in `rows`."""
 
-    `value_of` gives the number or array of a node's argument. Those values decide what the rows
-    hold, but never their order, so one interpreter serves all values of the Params.
+    def __init__(self, root: Node) -> None:
+        self.dim = root.dim
+        with untraced():
+            compiler = _TapeCompiler(root.dim, _nan_unless_fixed, {}, finds_prefix=True)
+            new = compiler.rows(_Operand(root, _NOTHING, None), 0)
+        self._opcodes, self._moving, self._base = compiler.opcodes, compiler.moving, compiler.base
+        self.templates = list(self._opcodes)  # in the order of their opcodes
+        self.rows = new
+        if prefix := compiler.prefix:
+            self.rows = Rows.joined([prefix.rows, new])
+            if prefix._base:  # a tree holds all of its earlier versions, but needs none's tables
+                prefix._base.forget_derived()
+        self.is_first, self.geometry, self.material, levels, *_ = self.rows
+        self.depth = int(levels.max())  # of the stack
+
+    @classmethod
+    def of(cls, root: Node) -> "Tape":
+        return root.derived(cls)
+
+    @untraced()
+    def rows_for(self, value_of: ValueOf) -> Rows:
+        """The rows for some values of the Params. Those decide the numbers, but not the order."""
+        if not self._moving:
+            return self.rows
+        rows = Rows.joined([self.rows])
+        compiler = _TapeCompiler(self.dim, value_of, self._opcodes, finds_prefix=False)
+        moved = compiler.rows_of_parts(self._moving)
+        rows.overwrite(moved.indices, moved.rows)
+        return rows
+
+
+class _Scattered(NamedTuple):
+    rows: Rows
+    indices: list[int]  # of those rows in the tape
+
+
+def _nan_unless_fixed(argument: Any) -> Any:
+    """An argument's value, or NaNs in its shape if it depends on a Param."""
+    if is_fixed(argument):
+        return argument
+    type = type_of(argument)
+    return np.full((type.rows, *type.shape) if type.rows else type.shape, np.nan)
+
+
+def _is_group(node: Node) -> bool:
+    return isinstance(node, Boolean) and node.is_flattenable
+
+
+def _absorb_unary(node: Node, value_of: ValueOf) -> tuple[Node, _Inherited, bool]:
+    """Descends through transforms, offsets and materials, and adds up their effect.
+
+    It also says whether any of them depends on a Param.
     """
+    total, moves = _NOTHING, False
+    while node.is_flattenable and not isinstance(node, Boolean):
+        value = value_of(node.arguments[0])
+        moves |= not is_fixed(node.arguments[0])
+        if isinstance(node, AffineNode):
+            effect = _Inherited(*node.affine(value))
+        elif isinstance(node, Offset):
+            effect = _Inherited(offset=float(value))
+        else:
+            assert isinstance(node, Color | Finish)
+            effect = (
+                _Inherited(color=value) if isinstance(node, Color) else _Inherited(finish=value)
+            )
+        total, node = total.then(effect), node.child
+    return node, total, moves
 
-    def __init__(self, root: Node, value_of: Callable[[Any], Any]) -> None:
-        self.dim, self._value_of = root.dim, value_of
-        self.templates: list[Template] = []
-        self.depth = 0  # of the stack
-        self._template_indices: dict[Hashable, int] = {}
-        self.is_first, self.geometry, self.material = self._tables(list(self._compile(root)))
 
-    def _compile(self, root: Node) -> Iterator[_Emitted]:
-        identity = np.eye(self.dim + 1)
-        pending = [_Operand(root, _Inherited(identity), None)]
-        depth = 0
+def _describe_leaf(node: Node, value_of: ValueOf) -> _Leaf:
+    template = Template.of(node)
+    arguments = map(value_of, template.arguments_of(node))
+    numbers = [number for each in arguments for number in np.ravel(each).tolist()]
+    has_values = not node.depends_on_params or value_of is not _nan_unless_fixed
+    if node.quality == "exact" and has_values and (box := bounds_of(node, value_of)).is_finite:
+        return _Leaf(template, numbers, [*box.center.tolist(), box.radius])
+    return _Leaf(template, numbers, [0] * node.dim + [np.inf])
+
+
+class _TapeCompiler:
+    """Emits rows. With `finds_prefix`, it leaves out those that an earlier tape starts with."""
+
+    def __init__(
+        self, dim: int, value_of: ValueOf, opcodes: dict[Template, int], *, finds_prefix: bool
+    ) -> None:
+        self._value_of, self.opcodes, self._finds_prefix = value_of, opcodes, finds_prefix
+        self._identity = np.eye(dim + 1)
+        self.moving: list[_MovingPart] = []
+        self.prefix: Tape | None = None
+        self.base: Node | None = None  # the node whose tape is the prefix
+        self._row = 0
+
+    def rows(self, operand: _Operand, level: int) -> Rows:
+        return self._tables(list(self._compile(operand, level)))
+
+    def rows_of_parts(self, parts: Sequence[_MovingPart]) -> _Scattered:
+        emitted: list[_Emitted] = []
+        indices: list[int] = []
+        for operand, self._row, level in parts:
+            first = self._row
+            emitted += self._compile(operand, level)
+            indices += range(first, self._row)
+        return _Scattered(self._tables(emitted), indices)
+
+    def _reused(self, compute: Callable[[Node, ValueOf], Any], node: Node) -> Any:
+        """`compute` for a node, which keeps the result unless a Param changes it."""
+        if node.depends_on_params:
+            return compute(node, self._value_of)
+        return node.derived(compute, _nan_unless_fixed)
+
+    def _compile(self, root: _Operand, level: int) -> Iterator[_Emitted]:
+        pending, starts = [root], list[int]()
+        moves_above = -1  # the operands beyond this many pending ones belong to a moving part
         while pending:
-            content, inherited, join = pending.pop()
+            content, inherited, join = operand = pending.pop()
+            if len(pending) < moves_above:
+                moves_above = -1
             if isinstance(content, TapeOp):
-                head = (content, 0, 0, *(join or _NO_JOIN))
-                yield _Emitted(False, head, identity, [], (0,) * FINISH_COLUMNS.stop)
-                depth -= 1
+                level -= 1
+                yield self._end(level, self._row - starts.pop(), join or _NO_JOIN)
                 continue
             if isinstance(content, Node):
-                content, inherited = self._absorb_unary(content, inherited)
-                if isinstance(content, Boolean) and content.is_flattenable:
-                    content = self._operands(content, inherited)
+                if self._finds_prefix and self._adopts(content, inherited, moves_above >= 0):
+                    continue
+                content, inherited, moves = self._descend(content, inherited)
+                if moves and moves_above < 0:
+                    self.moving.append(_MovingPart(operand, self._row, level))
+                    moves_above = len(pending)
             if join and isinstance(content, list | Copies):
                 pending.append(_Operand(TapeOp.END_GROUP, inherited, join))
-                depth += 1
-                self.depth = max(self.depth, depth)
-                if depth > _MAX_STACK_DEPTH:
+                starts.append(self._row)
+                level += 1
+                if level > _MAX_STACK_DEPTH:
                     raise ValueError(
                         f"plain cutters of painted shapes nest more than {_MAX_STACK_DEPTH} deep"
                     )
             if isinstance(content, list):
                 pending += reversed(content)
             elif isinstance(content, Copies):
-                yield self._copies(content, inherited)
+                yield self._copies(content, inherited, level)
             else:
-                yield self._leaf(content, inherited, join)
+                yield self._leaf(content, inherited, join, level)
 
-    def _absorb_unary(self, node: Node, inherited: _Inherited) -> tuple[Node, _Inherited]:
-        """Descends through transforms, offsets and materials, and adds up their effect."""
-        affine, scale, offset, color, finish = inherited
-        while node.is_flattenable and not isinstance(node, Boolean):
-            value = self._value_of(node.arguments[0])
-            if isinstance(node, AffineNode):
-                to_child, factor = node.affine(value)
-                affine, scale = to_child @ affine, scale * factor
-            elif isinstance(node, Offset):
-                offset += scale * value
-            elif isinstance(node, Color):
-                color = value if color is None else color
-            else:
-                assert isinstance(node, Finish)
-                finish = value if finish is None else finish
-            node = node.child
-        return node, _Inherited(affine, scale, offset, color, finish)
+    def _adopts(self, node: Node, inherited: _Inherited, moves: bool) -> bool:
+        """Starts from the node's own tape, if it has one that fits. Any other is freed."""
+        tape = node.already_derived(Tape) if node.is_large else None
+        if tape is None:
+            return False
+        if self._row or moves or inherited is not _NOTHING:
+            node.forget_derived()
+            return False
+        self.prefix, self.base, self._row = tape, node, len(tape.is_first)
+        self.opcodes, self.moving = dict(tape._opcodes), list(tape._moving)
+        return True
+
+    def _descend(self, node: Node, inherited: _Inherited) -> tuple[Any, _Inherited, bool]:
+        """The leaf or operands below a node, what they inherit, and whether they move."""
+        moves = False
+        if not _is_group(node):
+            below, effect, moves = self._reused(_absorb_unary, node)
+            if below is not node and below.is_large and below.already_derived(Tape):
+                below.forget_derived()
+            node, inherited = below, inherited.then(effect)
+        if isinstance(node, Boolean) and node.is_flattenable:
+            moves |= not is_fixed(node.arguments[0])
+            return self._operands(node, inherited), inherited, moves
+        return node, inherited, moves or node.depends_on_params
 
     def _operands(self, node: Boolean, inherited: _Inherited) -> list[_Operand]:
         """A boolean's group, in the order of evaluation.
@@ -216,11 +306,20 @@ class Tape:
         cuts_color = is_cut and node.has_color and inherited.color is None
         cuts_finish = is_cut and node.has_finish and inherited.finish is None
         for_rest = inherited._replace(scale=-inherited.scale) if is_cut else inherited
-        first, *rest = node.operands
+        first, *pending = node.children
         group, parts_so_far = [_Operand(first, inherited, None)], first.parts
-        for operand in rest:
+        pending.reverse()
+        while pending:
+            operand = pending.pop()
             keeps = cuts_color and not operand.has_color, cuts_finish and not operand.has_finish
             join = _Join(polarity, k, node.style, node.steps, *keeps)
+            if node.is_associative and node.is_same_operation(operand):
+                if operand.parts <= parts_so_far:
+                    pending += reversed(operand.children)
+                else:
+                    group[:1] = _Operand(operand, inherited, None), group[0]._replace(join=join)
+                    parts_so_far += operand.parts
+                continue
             if operand.parts > parts_so_far and not any(keeps):  # then the join is symmetric
                 earlier = _Operand(group, inherited, None) if len(group) > 1 else group[0]
                 group = [_Operand(operand, for_rest, None), earlier._replace(join=join)]
@@ -229,68 +328,60 @@ class Tape:
             parts_so_far += operand.parts
         return group
 
-    def _template_index(self, node: Node) -> int:
-        """Finds or adds the template of a leaf."""
-        is_small = node.size <= _MAX_TEMPLATE_NODES and all(
-            each.parts <= each.size for each in _preorder(node)
-        )
-        key = _signature(node) if is_small else node
-        if key not in self._template_indices:
-            types = [type for each in _preorder(node) for type in each.types] if is_small else []
-            numbers = sum(type.size * max(type.rows, 1) for type in types)
-            is_shared = is_small and numbers <= _MAX_TEMPLATE_NUMBERS
-            key = key if is_shared else node
-            if key not in self._template_indices:
-                self._template_indices[key] = len(self.templates)
-                self.templates.append(Template(node, is_shared))
-        return self._template_indices[key]
+    def _end(self, level: int, group_size: int, join: _Join) -> _Emitted:
+        self._row += 1
+        head, sphere = (TapeOp.END_GROUP, 0, 0, *join), [0] * len(self._identity)
+        material = (UNUSED,) * FINISH_COLUMNS.stop
+        return _Emitted(False, level, group_size, head, self._identity, [], sphere, material)
 
-    def _leaf(self, node: Node, inherited: _Inherited, join: _Join | None) -> _Emitted:
-        index = self._template_index(node)
-        arguments = map(self._value_of, self.templates[index].arguments_of(node))
-        numbers = [number for each in arguments for number in np.ravel(each).tolist()]
+    def _leaf(self, node: Node, inherited: _Inherited, join: _Join | None, level: int) -> _Emitted:
+        self._row += 1
+        template, numbers, sphere = self._reused(_describe_leaf, node)
+        opcode = self.opcodes.setdefault(template, TapeOp.LEAF + len(self.opcodes))
         affine, scale, offset, color, finish = inherited
         material = (
             *((*DEFAULT_COLOR, node.has_color) if color is None else (*color, False)),
             *((*DEFAULT_FINISH, node.has_finish) if finish is None else (*finish, False)),
         )
-        head = (TapeOp.LEAF + index, scale, offset, *(join or _NO_JOIN))
-        return _Emitted(join is None, head, affine, numbers, material)
+        head = (opcode, scale, offset, *(join or _NO_JOIN))
+        affine = self._identity if affine is None else affine
+        return _Emitted(join is None, level, 0, head, affine, numbers, sphere, material)
 
-    def _copies(self, node: Copies, inherited: _Inherited) -> _Emitted:
+    def _copies(self, node: Copies, inherited: _Inherited, level: int) -> _Emitted:
         k = self._value_of(node.arguments[0]) * abs(inherited.scale)
-        leaf = self._leaf(node.child, inherited, _Join(np.sign(inherited.scale), k))
+        leaf = self._leaf(node.child, inherited, _Join(np.sign(inherited.scale), k), level)
+        self._row += node.parts - 1
         return leaf._replace(copies=node, colors=node.colors if inherited.color is None else None)
 
-    def _tables(
-        self, emitted: Sequence[_Emitted]
-    ) -> tuple[NDArray[np.bool_], FloatArray, FloatArray]:
-        """`is_first`, `geometry` and `material`. What an instruction never reads is `UNUSED`."""
-        firsts, heads, affines, numbers, materials, *_ = zip(*emitted, strict=True)
-        counts = [each.copies.parts if each.copies else 1 for each in emitted]
+    def _tables(self, emitted: Sequence[_Emitted]) -> Rows:
+        """What an instruction never reads is `UNUSED`."""
+        firsts, levels, sizes, heads, affines, numbers, spheres, materials, *_ = zip(
+            *emitted, strict=True
+        )
         width = max(map(len, numbers))
         padded = [[*each, *[UNUSED] * (width - len(each))] for each in numbers]
-        is_first, head, affine, arguments, material = (
-            np.repeat(np.array(each, dtype), counts, axis=0)
-            for each, dtype in zip(
-                (firsts, heads, affines, padded, materials), (bool, *[float] * 4), strict=True
-            )
-        )
+        tables = [
+            np.array(firsts),
+            *np.array([levels, sizes], np.int32),
+            *(np.array(each, float) for each in (heads, affines, padded, spheres, materials)),
+        ]
+        counts = [each.copies.parts if each.copies else 1 for each in emitted]
+        has_copies = any(each.copies for each in emitted)
+        if has_copies:
+            tables = [np.repeat(each, counts, axis=0) for each in tables]
+        is_first, level, group_size, head, affine, arguments, sphere, material = tables
         affine, color = affine[:, :-1], material[:, COLOR_COLUMNS]
-        for end, each in zip(np.cumsum(counts), emitted, strict=True):
+        for end, each in zip(accumulate(counts), emitted if has_copies else (), strict=False):
             if each.copies:
-                rows = slice(end - each.copies.parts, end)
-                is_first[rows.start], affine[rows] = True, each.copies.to_local() @ each.affine
-                head[rows, Column.SCALE] *= abs(each.copies.scales)
+                span = slice(end - each.copies.parts, end)
+                is_first[span.start], affine[span] = True, each.copies.to_local() @ each.affine
+                head[span, Column.SCALE] *= abs(each.copies.scales)
                 if each.colors is not None:
-                    color[rows, :-1], color[rows, -1] = each.colors, False
-        # Templates are sorted, so that the code does not depend on which leaf happens to be first.
-        order = sorted(range(len(self.templates)), key=lambda i: self.templates[i].node.name)
-        self.templates = [self.templates[i] for i in order]
-        is_end = head[:, Column.OPCODE] == TapeOp.END_GROUP
-        head[~is_end, Column.OPCODE] = np.argsort(order)[head[~is_end, Column.OPCODE].astype(int)]
-        geometry = np.hstack([head, affine.reshape(len(head), -1), arguments])
+                    color[span, :-1], color[span, -1] = each.colors, False
+        geometry = np.concatenate([head, affine.reshape(len(head), -1), arguments], axis=1)
+        rows = Rows(is_first, geometry, material, level, group_size, sphere)
+        rows = rows._replace(spheres=bounding_spheres(rows, affine))
+        is_end = group_size > 0
         geometry[is_first, Column.POLARITY : len(Column)] = UNUSED
         geometry[is_end, Column.SCALE : Column.POLARITY] = geometry[is_end, len(Column) :] = UNUSED
-        material[is_end] = UNUSED
-        return is_first, geometry, material
+        return rows

@@ -41,12 +41,12 @@ class MedialSpheres(NamedTuple):
 
 def filled_cells(geometry: CollisionGeometry, settings: Settings) -> FilledCells:
     field, own = geometry.field, geometry.settings(settings)
-    distance = partial(field.distance, params=own, backend="native")
+    distance = partial(field.distances, params=own, backend="native")
     levels = list(
         subdivide(distance, *geometry.bounds(settings), levels=_MAX_LEVELS, max_cells=_MAX_CELLS)
     )
     half, cells, _ = levels[-1]
-    distances, points, normals = field.derived(nearest)(cells, np.inf, params=own, backend="native")
+    distances, points, normals = field.query(nearest)(cells, np.inf, params=own)
     # The filled share of a cell is estimated as if the surface in it were a plane.
     filled = np.clip(0.5 - distances / np.maximum(2 * abs(normals) @ half, 1e-300), 0, 1)
     groups = [*((level.interior, level.half_size) for level in levels), (cells, half)]
@@ -58,14 +58,14 @@ def filled_cells(geometry: CollisionGeometry, settings: Settings) -> FilledCells
 
 def medial_spheres(geometry: CollisionGeometry, settings: Settings) -> MedialSpheres:
     """Inscribed spheres at the shape's extreme points, and at random points of its surface."""
-    field, options = geometry.field, {"params": geometry.settings(settings), "backend": "native"}
+    field, own = geometry.field, geometry.settings(settings)
     points = geometry.cached(filled_cells, settings).surface_points
     directions = np.array(list(product((-1, 0, 1), repeat=geometry.dim)))
     extremes = points[(points @ directions.T).argmax(axis=0)]
     points = np.vstack([extremes, np.random.default_rng(0).permutation(points)[:_SURFACE_SAMPLES]])
-    normals = field.derived(nearest)(points, np.inf, **options).normal
+    normals = field.query(nearest)(points, np.inf, params=own).normal
     _, half_size = geometry.bounds(settings)
-    centers, radii = field.derived(_largest_sphere)(points, -normals, half_size.min(), **options)
+    centers, radii = field.query(_largest_sphere)(points, -normals, half_size.min(), params=own)
     return MedialSpheres(points, centers, radii)
 
 

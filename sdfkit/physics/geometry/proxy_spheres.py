@@ -36,8 +36,8 @@ def proxy_spheres(geometry: CollisionGeometry, settings: Settings) -> ProxySpher
         return ProxySpheres(_records(np.zeros((1, geometry.dim)), radius), 0.0, 0.0)
     points, centers, radii = geometry.cached(medial_spheres, settings)
     min_radius = 0.06 * np.median(radii) + 0.002 * radii.max()
-    centers, radii = geometry.field.derived(_inscribed)(
-        centers, np.maximum(radii, min_radius), params=geometry.settings(settings), backend="native"
+    centers, radii = geometry.field.query(_inscribed)(
+        centers, np.maximum(radii, min_radius), params=geometry.settings(settings)
     )
     fits = radii > min_radius / 2
     points, centers, radii = points[fits], centers[fits], radii[fits]

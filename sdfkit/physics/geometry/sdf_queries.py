@@ -1,6 +1,6 @@
 """The formulas through which kernels query a shape's SDF, in the space of its geometry.
 
-Each is compiled for one shape and called by its address, so a new shape recompiles no kernel.
+Each is compiled for a stand-in and called by its address, so a new shape compiles nothing.
 """
 
 import math

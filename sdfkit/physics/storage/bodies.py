@@ -289,8 +289,11 @@ class Bodies:
         for id in ids[handles[ids] == 0].tolist():
             geometry = self.info[id].shape.geometry
             if (geometry, query) not in self._handles:
-                formula = geometry.field.derived(query.compile)
-                self._handles[geometry, query] = FormulaHandle(formula, geometry.settings(settings))
+                field = geometry.field
+                formula = field.stand_in.derived(query.compile)
+                self._handles[geometry, query] = FormulaHandle(
+                    formula, field.linked(geometry.settings(settings))
+                )
             handles[id] = self._handles[geometry, query].address
 
     @property

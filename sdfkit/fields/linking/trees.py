@@ -1,0 +1,60 @@
+"""The procedures of a tree. Its nodes are traced, down to any large booleans, which are invoked."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ...lang.hints import Float, Vec
+from ...lang.procedures import invoke
+from ...lang.value import as_value
+from ..node import LARGE_PARTS, Node, Sample
+from ..nodes.booleans import Boolean
+from ..nodes.copies import Copies
+from ..nodes.surface import Paint
+from ..pruning.pruned import MANY_PARTS
+from ..quantity import Quantity, floats_of, sample_by_procedure
+from ..sampler import Sampler
+from .procedures import Procedure, ProcedureLookup, TracedProcedure
+from .tapes import TapeProcedure
+
+
+def tree_procedure(root: Node, quantity: Quantity, many_parts: int) -> Procedure:
+    """Booleans of at least `many_parts` leaves come to be pruned."""
+    while isinstance(root, Paint) and quantity is not Quantity.MATERIAL:
+        root = root.child
+    if _has_tape(root):
+        return _tape_procedure(root, quantity, many_parts)
+    sampler = native_sampler(quantity, many_parts)
+    return TracedProcedure(
+        lambda *p: floats_of(quantity, partial(sampler, root), as_value(p)), root.dim
+    )
+
+
+def native_sampler(quantity: Quantity, many_parts: int) -> Sampler:
+    return Sampler(
+        with_materials=quantity is Quantity.MATERIAL,
+        safe_steps=quantity is Quantity.SAFE_STEP,
+        with_gradient=quantity is Quantity.GRADIENT,
+        is_native=True,
+        prune=partial(_invoke_tape, many_parts),
+    )
+
+
+def _has_tape(node: Node) -> bool:
+    return node.parts >= LARGE_PARTS and isinstance(node, Boolean | Copies)
+
+
+def _tape_procedure(node: Node, quantity: Quantity, many_parts: int) -> Procedure:
+    return node.derived(TapeProcedure, quantity, _leaf_sampler, node.parts >= many_parts)
+
+
+def _leaf_sampler(quantity: Quantity) -> Sampler:
+    return native_sampler(quantity, MANY_PARTS)
+
+
+def _invoke_tape(many_parts: int, sampler: Sampler, node: Node, p: Vec) -> Sample | None:
+    def floats(quantity: Quantity, point: Vec) -> Sequence[Float]:
+        procedures = [_tape_procedure(node, quantity, many_parts)]
+        table = ProcedureLookup(lambda _: procedures).read()
+        return invoke(table, 0, [*point], quantity.size(node.dim))
+
+    return sample_by_procedure(sampler, node, p, floats) if _has_tape(node) else None
