@@ -1,11 +1,13 @@
 import os
 import shutil
 import subprocess
+import zlib
 
 import pytest
 from selenium import webdriver
 
 import sdfkit as sk
+from sdfkit.backends.native import NativeCode
 from sdfkit.gl.context import renderer_name
 
 
@@ -36,9 +38,35 @@ def backend(request):
     return _with_gl_if_named(request)
 
 
+@pytest.fixture
+def use_tier(monkeypatch):
+    """A function that holds all native code to the tier "interpreted" or "compiled"."""
+
+    def use(tier):
+        is_compiled = {"interpreted": False, "compiled": True}[tier]
+        library = NativeCode.compile if is_compiled else lambda _: None
+        monkeypatch.setattr(NativeCode, "_compiled_library", library)
+        monkeypatch.setattr(NativeCode, "charge", lambda *_: False)
+
+    return use
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def tier(request, use_tier):
+    use_tier(request.param)
+    return request.param
+
+
 @pytest.fixture(params=["scalar", "numpy", "numpy32", "native", "native32", "gl"])
-def route(request):
-    """Every way to run a formula; see `helpers.run`."""
+def route(request, use_tier):
+    """Every way to run a formula; see `helpers.run`.
+
+    A test's two native routes take one tier each, and its name decides which takes which.
+    """
+    if request.param.startswith("native"):
+        name = request.node.name.replace("native32", "native")
+        is_odd = (zlib.crc32(name.encode()) + (request.param == "native32")) % 2
+        use_tier("compiled" if is_odd else "interpreted")
     return _with_gl_if_named(request)
 
 

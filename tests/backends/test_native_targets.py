@@ -11,6 +11,7 @@ from helpers import assert_close, uniform
 import sdfkit as sk
 from sdfkit.backends.native import code
 from sdfkit.backends.native.kernel import write_kernel
+from sdfkit.backends.native.vm.machine import MachineWriter
 from sdfkit.backends.program import Program
 from sdfkit.jit import compilation
 from sdfkit.jit.llvm import Target, host
@@ -41,9 +42,26 @@ def test_arm_code_is_vectorized_and_calls_no_math_library(triple, dtype):
 
 
 @pytest.mark.parametrize(
+    "target",
+    [
+        Target("aarch64-unknown-linux-gnu", "generic", "+neon"),
+        Target("x86_64-unknown-linux-gnu", "skylake-avx512", "+avx,+avx512f"),
+    ],
+    ids=lambda target: target.cpu,
+)
+def test_the_virtual_machine_compiles_for_other_vector_widths(target):
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    module = llvm.parse_assembly(MachineWriter(np.dtype(np.float32), target).write())
+    module.triple = target.triple
+    module.verify()
+    assert re.search(r"fmla.*\.4s|vfmadd.*zmm", target.machine().emit_assembly(module))
+
+
+@pytest.mark.parametrize(
     "cpu", ["x86-64", "x86-64-v2"] if platform.machine() in ("x86_64", "AMD64") else ["generic"]
 )
-def test_older_processors_give_the_same_answers(monkeypatch, cpu):
+def test_older_processors_give_the_same_answers(monkeypatch, cpu, tier):
     monkeypatch.setattr(code, "host", lambda: Target(host().triple, cpu, ""))
     monkeypatch.setattr(compilation, "host", code.host)
     formula, points = sk.function(everything), uniform(0.1, 3, 101, 3)

@@ -32,7 +32,7 @@ def halvings(x, y):
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize("count", [1, 5, 1000])
-def test_each_lane_runs_the_procedure_of_its_own_row(dtype, count):
+def test_each_lane_runs_the_procedure_of_its_own_row(dtype, count, tier):
     bodies = (
         lambda x, y: (x * 1.7 + y, y),
         halvings,
@@ -51,7 +51,7 @@ def test_each_lane_runs_the_procedure_of_its_own_row(dtype, count):
         np.testing.assert_array_equal(dispatch(row, x, y), np.where(x < 8, chosen, -1))
 
 
-def test_procedures_that_differ_in_their_numbers_share_their_code():
+def test_procedures_that_differ_in_their_numbers_share_their_code(tier):
     table = Procedures(lambda x, y: x * 1.7 + y, lambda x, y: x * 3.1 + y)
     codes = [NativeCode(each, np.dtype(float), None) for each in table.programs]
     assert codes[0]._compilation is codes[1]._compilation
@@ -61,7 +61,7 @@ def test_procedures_that_differ_in_their_numbers_share_their_code():
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_subgroup_operations_see_the_lanes_of_one_vector(dtype):
+def test_subgroup_operations_see_the_lanes_of_one_vector(dtype, tier):
     table = sk.Table(np.arange(200.0) ** 2)
 
     @sk.function

@@ -4,28 +4,26 @@ It starts on the virtual machine, and is compiled in the background. Both tiers 
 arithmetic in the same order, so the moment of the change shows in no result.
 """
 
-import hashlib
-import secrets
-import sys
-from collections.abc import Collection, Sequence
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...jit.compilation import compilation
-from ...jit.llvm import host
-from ...lang.graph import ExprNode, Graph
+from ...jit.llvm import Library, host
 from ...lang.inputs import Settings
-from ...lang.opcodes import LOOP
-from ...support.sources import source_digest
 from ..program import Array, Program, cast_input
 from .closure import Closure, ProcedureTable
 from .kernel import write_kernel
+from .keys import code_key
 from .procedure import lifted_constants, write_procedure
+from .vm.assembler import Assembly
+from .vm.machine import Machine, MachineWriter
 
 # What it costs the calling thread to start a compile, and to write the IR of each operation.
 _START_SECONDS, _OPERATION_SECONDS = 2e-3, 1e-5
+_MACHINE_SIZE = 1000  # a program of so many operations takes as long to compile as the machine
 
 
 class NativeCode:
@@ -38,11 +36,12 @@ class NativeCode:
         lifted = lifted_constants(program) if varying is None else []
         with np.errstate(over="ignore"):
             self._constants = np.array([node.numbers[0] for node in lifted], precision)
+        self._assembly = Assembly(program, varying)
         form = (precision.char, varying and tuple(varying), host())
         types = [
             (t.kind, t.size, t.rows > 0) for t in (*program.operand_types, *program.result_types)
         ]
-        structure = _structure(program.flat, set(lifted))
+        structure = self._assembly.structure({node: k for k, node in enumerate(lifted)})
         self._compilation = compilation(code_key(form, types, program.argument_size, structure))
         self._spent = 0.0
 
@@ -58,10 +57,11 @@ class NativeCode:
             else cast_input(each, each.value(settings, elements), precision)
             for each in self.program.inputs
         ]
-        compiled = self._compilation.library
-        library, data = (compiled, self._constants) if compiled else self._interpreted
-        closure = Closure.of([data, *inputs], entry=library.address("entry"))
-        return closure.holding(library, () if compiled else [self])
+        if compiled := self._compiled_library():
+            closure = Closure.of([self._constants, *inputs], entry=compiled.address("entry"))
+            return closure.holding(compiled)
+        entry = self._machine.address("procedure" if self.varying is None else "kernel")
+        return Closure.of([self._bytecode, *inputs], entry=entry).holding(self._machine, [self])
 
     @property
     def is_compiled(self) -> bool:
@@ -77,43 +77,31 @@ class NativeCode:
     def start_compiling(self) -> None:
         self._compilation.start(self._write)
 
+    def compile(self) -> Library:
+        """Waits for the compiled code."""
+        return self._compilation.wait(self._write)
+
+    def _compiled_library(self) -> Library | None:
+        """None if the machine is to run the program.
+
+        If the machine has yet to be compiled itself, this waits for the smaller of the two.
+        """
+        library = self._compilation.library
+        if library or self._machine.is_ready or self.program.size > _MACHINE_SIZE:
+            return library
+        library = self.compile()
+        self._machine.start_compiling()
+        return library
+
     @cached_property
-    def _interpreted(self) -> tuple[Any, Array]:
-        """The library whose entry point interprets the program, and the data that it reads."""
-        return self._compilation.wait(self._write), self._constants
+    def _machine(self) -> Machine:
+        return Machine.of(MachineWriter, self.precision, host())
+
+    @cached_property
+    def _bytecode(self) -> Array:
+        return self._assembly.bytecode(self.precision)
 
     def _write(self) -> str:
         if self.varying is None:
             return write_procedure(self.program, self.precision, host())
         return write_kernel(self.program, self.precision, self.varying, host())
-
-
-def code_key(*parts: object) -> bytes:
-    """A key for IR that this package writes from `parts`, which hold only plain values."""
-    return hashlib.sha256(_writer_digest() + repr(parts).encode()).digest()
-
-
-@cache
-def _writer_digest() -> bytes:
-    """Stands for the source that writes IR. If that is in doubt, no other process can match it."""
-    return source_digest(sys.modules[__package__]) or secrets.token_bytes(32)
-
-
-def _structure(graph: Graph, lifted: Collection[ExprNode]) -> list[Any]:
-    """All that a flat graph's code depends on, as plain values."""
-    numbers: dict[ExprNode, int] = {}
-
-    def steps(graph: Graph) -> list[Any]:
-        for node in graph.arguments:
-            numbers.setdefault(node, len(numbers))
-        found: list[Any] = [[numbers[node] for node in graph.arguments]]
-        for node in graph.nodes:
-            payload: Any = "lifted" if node in lifted else node.payload
-            if node.op is LOOP:
-                payload = node.loop.is_branch, steps(node.loop.graph)
-            number = numbers.setdefault(node, len(numbers))
-            args = [numbers[arg] for arg in node.args]
-            found.append((number, node.op.value, node.type.kind, args, payload))
-        return [*found, [numbers[node] for node in graph.results]]
-
-    return steps(graph)
