@@ -1,15 +1,27 @@
 """`@function`: one callable that takes numbers, arrays or symbolic values."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, update_wrapper
-from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
+from functools import cached_property, partial, update_wrapper
+from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar, cast, overload
 
-from .backends import scalar
+import numpy as np
+
 from .backends.arguments import group_channels, read_argument, working_precision
-from .backends.program import Program
+from .backends.program import Array, Program
 from .backends.runner import Backend, Runner
+from .backends.single.pyglm import as_array
+from .backends.single.route import (
+    MOST_NUMBERS,
+    ArgumentRule,
+    CallingForm,
+    Route,
+    Router,
+    Shapes,
+    for_shapes,
+)
 from .lang.errors import formula_error
-from .lang.function import FormulaTracer
+from .lang.function import REQUIRED, FormulaTracer
 from .lang.graph import Routine
 from .lang.hints import MATRIX, VECTOR
 from .lang.inputs import Input, Params, Settings, check_settings, params_by_name
@@ -70,14 +82,13 @@ def define(
         FormulaTracer(body, name=name, dim=dim, builtin=builtin, inline=inline), also_accepts
     )
 
+    router = evaluator.router
+
     # This is a closure because an object's `__call__` would cost more than a small formula does.
     def formula(*args: Any, **keywords: Any) -> Any:
-        fast_path = evaluator.fast_path
-        if fast_path and not scopes:
-            result = fast_path(*args, **keywords) if keywords else fast_path(*args)
-            if result is not None:
-                return result
-        return evaluator.call(args, keywords)
+        short_call = router.short_call
+        result = None if scopes else short_call(args, keywords)
+        return evaluator.call(args, keywords) if result is None else result
 
     update_wrapper(formula, body, updated=())
     made = cast("Formula[P, R]", formula)
@@ -90,7 +101,7 @@ def as_formula(thing: Callable[..., Any]) -> Formula[..., Any]:
     return cast("Formula[..., Any]", thing) if hasattr(thing, "evaluator") else function(thing)
 
 
-class _Specialization:
+class Specialization:
     """A formula for one set of argument types."""
 
     def __init__(self, evaluator: "Evaluator", routine: Routine) -> None:
@@ -101,11 +112,35 @@ class _Specialization:
     def params(self) -> Mapping[str, Input]:
         return params_by_name([*self.runner.program.inputs, *self.evaluator.also_accepts()])
 
-    @cached_property
-    def fast_path(self) -> Callable[..., Any] | None:
-        if not self.runner.suits_scalars:
-            return None
-        return scalar.compile_call(self.runner.program, self.evaluator.function.parameters)
+    def route(self, shapes: Shapes) -> Route | None:
+        """The route for single values of these shapes, or None if they make a batch."""
+        runner = for_shapes(self.runner, shapes)
+        rules = [ArgumentRule(each.hint.minimum) for each in self.evaluator.function.parameters]
+        return Route(runner, rules) if runner else None
+
+
+class PreparedCall(NamedTuple):
+    """A call whose arguments have been checked."""
+
+    specialization: Specialization
+    arrays: list[Array]
+    precision: np.dtype[Any]
+
+
+def _option_names(function: FormulaTracer) -> list[str]:
+    """The keywords that control evaluation, less any that the formula has as parameters."""
+    own = function.signature.parameters
+    return [name for name in ("backend", "params", "time") if name not in own]
+
+
+def _calling_form(function: FormulaTracer) -> CallingForm:
+    own = function.signature.parameters.values()
+    return CallingForm(
+        sum(each.kind is not each.KEYWORD_ONLY for each in own),
+        ["" if each.kind is each.POSITIONAL_ONLY else sys.intern(each.name) for each in own],
+        {index: each.default for index, each in enumerate(own) if each.default is not REQUIRED},
+        _option_names(function),
+    )
 
 
 class Evaluator(Memoizing):
@@ -118,15 +153,12 @@ class Evaluator(Memoizing):
         self, function: FormulaTracer, also_accepts: Callable[[], Iterable[Input]]
     ) -> None:
         self.function, self.also_accepts = function, also_accepts
-        # The fast path for the types of the last call on plain numbers.
-        self.fast_path: Callable[..., Any] | None = None
-        self._specializations: dict[tuple[Type, ...], _Specialization] = {}
+        self.router = Router(partial(_calling_form, function))
+        self._specializations: dict[tuple[Type, ...], Specialization] = {}
 
     @cached_property
     def _options(self) -> list[str]:
-        """The keywords that control evaluation, less any that the formula has as parameters."""
-        own = self.function.signature.parameters
-        return [name for name in ("backend", "params", "time") if name not in own]
+        return _option_names(self.function)
 
     def call(self, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
         options = {name: keywords.pop(name) for name in self._options if name in keywords}
@@ -151,6 +183,23 @@ class Evaluator(Memoizing):
 
         `settings` that the caller has checked take the place of `params` and `time`.
         """
+        specialization, arrays, precision = self.prepare(arguments)
+        if settings is None:
+            has_settings = specialization.runner.program.inputs or params
+            settings = check_settings(specialization.params, params, time) if has_settings else {}
+        if backend is None and not settings:
+            # A route is for the shapes that the caller gave, which `prepare` may have changed.
+            given = [
+                as_array(argument) if array.size <= MOST_NUMBERS else array
+                for argument, array in zip(arguments, arrays, strict=True)
+            ]
+            shapes = tuple([array.shape for array in given])
+            if route := self.router.route(shapes, partial(specialization.route, shapes)):
+                return self.router.run(route, given, precision)
+        return specialization.runner.run(arrays, precision, backend, settings)
+
+    def prepare(self, arguments: Sequence[Any]) -> PreparedCall:
+        """Checks one argument for each parameter, and finds the specialization for their types."""
         parameters, owner = self.function.parameters, self.function.name
         arrays, types = [], []
         for parameter, argument in zip(parameters, arguments, strict=True):
@@ -158,18 +207,10 @@ class Evaluator(Memoizing):
             arrays.append(array)
             types.append(type)
         group_channels(parameters, arrays, types)
-        is_repeat = tuple(types) in self._specializations
-        specialization = self._specialize(tuple(types))
-        if settings is None:
-            has_settings = specialization.runner.program.inputs or params
-            settings = check_settings(specialization.params, params, time) if has_settings else {}
         precision = working_precision(parameters, arguments, arrays, types)
-        is_single = all(a.ndim == len(t.shape) for a, t in zip(arrays, types, strict=False))
-        if is_single and is_repeat:
-            self.fast_path = specialization.fast_path
-        return specialization.runner.run(arrays, precision, backend, settings)
+        return PreparedCall(self._specialize(tuple(types)), arrays, precision)
 
-    def _specialize(self, types: tuple[Type, ...]) -> _Specialization:
+    def _specialize(self, types: tuple[Type, ...]) -> Specialization:
         if types not in self._specializations:
             function = self.function
             vectors = {
@@ -182,5 +223,5 @@ class Evaluator(Memoizing):
                 raise ValueError(
                     f"{function.name}: its arguments need the same dimension, but {sizes}"
                 )
-            self._specializations[types] = _Specialization(self, function.trace_exactly(types))
+            self._specializations[types] = Specialization(self, function.trace_exactly(types))
         return self._specializations[types]

@@ -10,6 +10,7 @@ from ..lang.function import Parameter
 from ..lang.hints import FACTOR, FLOATS, MATRIX, ROWS, VECTOR, Hint
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..lang.types import DOUBLE, FLOAT, SINGLE, Type
+from .single.pyglm import as_array
 
 # Types by array shape. Every call needs one, and a look-up is faster than making it.
 _VECTORS: dict[tuple[int, ...], Type] = {(n,): Type("float", (n,)) for n in (2, 3, 4)}
@@ -22,7 +23,7 @@ def read_argument(owner: str, name: str, hint: Hint, argument: object) -> tuple[
     It returns the argument as an array, in its own dtype, and the type of one element of the batch.
     """
     try:
-        array = np.asarray(argument)
+        array = as_array(argument)
     except ValueError:
         raise ValueError(
             f"{owner}: {name} must be an array, but its rows differ in length"

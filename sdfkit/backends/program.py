@@ -90,6 +90,12 @@ class Program:
         return min(self.cost // (self.size * _TYPICAL_TRIP_COUNT) + 1, _MAX_REPETITION)
 
     @cached_property
+    def is_elementwise(self) -> bool:
+        """Whether its arguments and results are all scalars, so that it maps vectors to vectors."""
+        graph = self.routine.graph
+        return not any(n.type.shape or n.type.rows for n in (*graph.arguments, *graph.results))
+
+    @cached_property
     def is_arithmetic(self) -> bool:
         """Whether it has no transcendental function, so that CPU back ends agree to the bit."""
         return not any(node.op in _TRANSCENDENTAL_COSTS for node in self.flat.all_nodes())

@@ -16,6 +16,7 @@ from ..lang.types import DOUBLE
 from . import scalar, vectorized
 from .batch import OperandBatch
 from .program import Array, Kernel, Program, cast_input
+from .single.vector import with_swizzles
 
 if TYPE_CHECKING:
     from .native import NativeCode
@@ -55,23 +56,50 @@ class Runner:
         backend: Backend | None,
         settings: Settings,
     ) -> Any:
-        """The formula's result. One element in double precision comes back as Python numbers."""
+        """The formula's result. One element in double precision comes back as Python numbers.
+
+        Without a `backend`, one element is computed in double precision, and then rounded.
+        """
         if backend is not None and backend not in _BACKENDS:
             raise ValueError(f"backend must be 'numpy', 'native', 'gl' or None, got {backend!r}")
-        batch = OperandBatch(self.program, arguments, precision)
-        is_single = not batch.shape and precision == DOUBLE
-        if backend is None and self.program.is_heavy:
+        program = self.program
+        batch = OperandBatch(program, arguments, precision)
+        if backend is None and not batch.shape:
+            if not program.is_heavy and self._stays_scalar():
+                return self.scalar_call(settings)(arguments, precision)
             backend = "native"
-        if backend is None and is_single and self._stays_scalar():
-            operands = (*arguments, *self._inputs(settings, 1))
-            pairs = zip(operands, self.program.operand_types, strict=True)
-            return self._scalar(*[a.astype(t.dtype(DOUBLE), copy=False).tolist() for a, t in pairs])
-        backend = backend or ("native" if is_single else self._choose(batch))
+            batch = batch if precision == DOUBLE else OperandBatch(program, arguments, DOUBLE)
+        backend = backend or ("native" if program.is_heavy else self._choose(batch))
         run = self._run_natively if backend == "native" else partial(self._run_on, backend)
         outputs = run(batch, settings)
         if not batch.shape:
-            outputs = [each.item() if is_single and not each.ndim else each[()] for each in outputs]
-        return self.program.routine.pack(outputs)
+            return self._pack_single([each.tolist() for each in outputs], precision)
+        if program.is_elementwise:
+            outputs = list(map(with_swizzles, outputs))
+        return program.routine.pack(outputs)
+
+    def scalar_call(self, settings: Settings) -> Callable[[Sequence[Array], np.dtype[Any]], Any]:
+        """A function that computes one element in plain Python, given it and the precision."""
+        function, inputs = self._scalar, self._inputs(settings, 1)
+
+        def compute(arguments: Sequence[Array], precision: np.dtype[Any]) -> Any:
+            pairs = zip((*arguments, *inputs), self.program.operand_types, strict=True)
+            operands = [a.astype(t.dtype(DOUBLE), copy=False).tolist() for a, t in pairs]
+            return self._pack_single(function(*operands), precision)
+
+        return compute
+
+    def _pack_single(self, results: Sequence[Any], precision: np.dtype[Any]) -> Any:
+        """One element's results as the caller gets them, from numbers and nested sequences."""
+        pairs = zip(results, self.program.result_types, strict=True)
+        if precision == DOUBLE:
+            values = [
+                with_swizzles(np.array(r, t.dtype(DOUBLE))) if t.shape else r for r, t in pairs
+            ]
+        else:
+            with np.errstate(over="ignore"):
+                values = [with_swizzles(np.array(r, t.dtype(precision)))[()] for r, t in pairs]
+        return self.program.routine.pack(values)
 
     def _inputs(self, settings: Settings, count: int) -> list[Array]:
         elements = count * self.program.repetition
@@ -107,11 +135,6 @@ class Runner:
             self._kernels[key] = make_kernel(self.program, batch.precision, batch.varying)
         return batch.run(self._kernels[key], _GL_BLOCK if backend == "gl" else vectorized.BLOCK)
 
-    @property
-    def suits_scalars(self) -> bool:
-        """Whether plain Python does one element in about the time that a native call takes."""
-        return self.program.cost < _MAX_SCALAR_COST
-
     @cached_property
     def _scalar(self) -> Callable[..., Any]:
         return scalar.compile_operands(self.program)
@@ -123,7 +146,8 @@ class Runner:
         return "native" if self._compiling_pays(seconds) else "numpy"
 
     def _stays_scalar(self) -> bool:
-        return self.suits_scalars or not self._compiling_pays(self.program.cost * _SCALAR_OPERATION)
+        cost = self.program.cost
+        return cost < _MAX_SCALAR_COST or not self._compiling_pays(cost * _SCALAR_OPERATION)
 
     def _compiling_pays(self, seconds: float) -> bool:
         """Whether to compile, for a call that would take `seconds` to interpret.

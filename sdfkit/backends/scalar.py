@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
-import numpy as np
-
-from ..lang.function import Parameter
 from ..lang.graph import ExprNode
 from ..lang.opcodes import CONSTANT, CONVERT, ITEM, LOOP, READ, Op
-from ..lang.types import DOUBLE, Type
+from ..lang.types import Type
 from .program import Program
+
+# Just short of where a double overflows: the argument of `exp`, and the log2 of a power.
+LARGEST_EXP, LARGEST_POWER = 709.78, 1023.99
 
 # The Python expression for each operation. Python raises an exception where IEEE arithmetic gives
 # an infinity or NaN, and both sides of a `where` are computed, so such cases are tested for first.
@@ -34,11 +34,13 @@ _TEMPLATES = {
     Op.SQRT: "_math.sqrt({0})",
     Op.SIN: "_math.sin({0}) if -_inf < {0} < _inf else _nan",
     Op.COS: "_math.cos({0}) if -_inf < {0} < _inf else _nan",
-    Op.EXP: "_inf if {0} > 709.78 else _math.exp({0})",
+    Op.EXP: f"_inf if {{0}} > {LARGEST_EXP} else _math.exp({{0}})",
     Op.EXP2: "_inf if {0} >= 1024.0 else 2.0 ** {0}",
     Op.LOG: "_math.log({0}) if {0} > 0.0 else -_inf",
     Op.LOG2: "_math.log2({0}) if {0} > 0.0 else -_inf",
-    Op.POW: "{0} ** {1} if {0} > 0.0 and {1} * _math.log2({0}) < 1023.99 else _inf",
+    Op.POW: (
+        f"{{0}} ** {{1}} if {{0}} > 0.0 and {{1}} * _math.log2({{0}}) < {LARGEST_POWER} else _inf"
+    ),
     Op.ATAN2: "_math.atan2({0}, {1})",
     Op.LESS: "{0} < {1}",
     Op.LESS_EQUAL: "{0} <= {1}",
@@ -60,64 +62,19 @@ _CAN_OVERFLOW = {
     Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.NEGATE, Op.ABS, Op.NOT, Op.SHIFT_LEFT, CONVERT,
 }  # fmt: skip
 
-# Every name starts with an underscore, so that a formula's parameters cannot hide one.
 GLOBALS = {
     "_math": math, "_inf": math.inf, "_nan": math.nan, "_round": round, "_range": range,
-    "_type": type, "_len": len, "_float": float, "_int": int, "_bool": bool, "_tuple": tuple,
-    "_list": list, "_array": np.array, "_ndarray": np.ndarray, "_double": DOUBLE,
-    "_float64": np.float64,
+    "_float": float, "_int": int, "_bool": bool,
 }  # fmt: skip
 
 
 def compile_operands(program: Program) -> Callable[..., Any]:
-    """A function from the operands, as numbers and nested lists, to the formula's result."""
+    """A function from the operands to the results. Both are numbers and nested sequences."""
     source = PythonWriter(program)
     names = [f"_operand{index}" for index in range(len(program.operand_types))]
     for name, type in zip(names, program.operand_types, strict=True):
         source.lines.append(f" {source.unpacking(type)} = {name}")
-    return source.define(", ".join(names), {})
-
-
-def compile_call(program: Program, parameters: Sequence[Parameter]) -> Callable[..., Any] | None:
-    """The fast path for a formula on floats and vectors, or None for any other formula.
-
-    The fast path has the formula's own signature, and checks its arguments inline. It returns None
-    for anything but valid plain numbers, and the caller then takes the general path.
-    """
-    if program.inputs or any(
-        t.kind != "float" or t.rows or t.is_matrix for t in program.operand_types
-    ):
-        return None
-    source = PythonWriter(program)
-    for parameter, type in zip(parameters, program.operand_types, strict=True):
-        name, numbers = parameter.name, [source.new_argument() for _ in range(type.size)]
-        if type.shape:
-            source.lines += [
-                f" if _type({name}) is _ndarray:",
-                f"  if {name}.dtype is not _double or {name}.shape != {type.shape}: return",
-                f"  {name} = {name}.tolist()",
-                f" elif _type({name}) not in (_tuple, _list): return",
-                f" if _len({name}) != {type.size}: return",
-            ]
-        source.lines.append(f" {', '.join(numbers)} = {name}")
-        for number in numbers:
-            source.lines += [
-                f" if _type({number}) is not _float:",
-                f"  if _type({number}) not in (_int, _float64): return",
-                f"  {number} = _float({number})",
-                *([f" if {number} < 0.0: return"] if parameter.hint.minimum == 0 else []),
-            ]
-    # Every parameter gets a default, if only REQUIRED, which fails the checks above. So a call
-    # that lacks an argument falls back to the general path, and gets its error from there.
-    defaults = {f"_default_{each.name}": each.default for each in parameters}
-    signature = [
-        *(f"{each.name}=_default_{each.name}" for each in parameters if not each.is_keyword),
-        "*_extra",
-        *(f"{each.name}=_default_{each.name}" for each in parameters if each.is_keyword),
-        "**_options",
-    ]
-    source.lines.insert(0, " if _extra or _options: return")
-    return source.define(", ".join(signature), defaults)
+    return source.define(", ".join(names))
 
 
 class PythonWriter:
@@ -138,21 +95,15 @@ class PythonWriter:
         """An assignment target, such as `(_0, _1)`, that unpacks one operand of `type`."""
         return self.new_argument() if type.rows else _nested(type.shape, self.new_argument)
 
-    def define(self, signature: str, constants: dict[str, Any]) -> Callable[..., Any]:
-        """Writes the body after the lines so far, and compiles it with `constants` as globals."""
-        graph, record = self.program.flat, self.program.routine.record
+    def define(self, signature: str) -> Callable[..., Any]:
+        """Writes the body after the lines so far, and compiles it."""
+        graph = self.program.flat
         names = dict(zip(graph.arguments, self.arguments, strict=True))
         self.write(graph.nodes, names, " ")
         scalars = iter([names[node] for node in graph.results])
-        results = [
-            f"_array({_nested(t.shape, scalars.__next__)}, {t.dtype(DOUBLE).char!r})"
-            if t.shape
-            else next(scalars)
-            for t in self.program.result_types
-        ]
-        returned = results[0] if record is None else f"_pack(({', '.join(results)},))"
-        text = "\n".join([f"def run({signature}):", *self.lines, f" return {returned}"])
-        namespace = {**GLOBALS, **constants, "_pack": self.program.routine.pack}
+        results = [_nested(t.shape, scalars.__next__) for t in self.program.result_types]
+        text = "\n".join([f"def run({signature}):", *self.lines, f" return {', '.join(results)},"])
+        namespace = dict[str, Any](GLOBALS)
         exec(compile(text, "<sdfkit scalar>", "exec"), namespace)
         function: Callable[..., Any] = namespace.pop("run")
         return function

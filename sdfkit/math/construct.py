@@ -1,78 +1,107 @@
 """Makes vectors, matrices and colours: symbolic ones inside a formula, and arrays outside."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..backends.program import Program
+from ..backends.runner import Runner
+from ..backends.single.pyglm import as_array
+from ..backends.single.route import ArgumentRule, CallingForm, Route, Router, Shapes
+from ..backends.single.vector import with_swizzles
 from ..lang import build
 from ..lang.aliases import ColorLike, VectorLike
+from ..lang.build import Operand
+from ..lang.graph import ExprNode, Graph, Routine, variable
 from ..lang.hints import Vec3
-from ..lang.scope import is_tracing
-from ..lang.types import DOUBLE, SINGLE, ScalarKind, vector
+from ..lang.scope import is_tracing, scopes
+from ..lang.types import DOUBLE, SINGLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
 from ..support.colors import parse_color
 
+_NO_KEYWORDS: dict[str, Any] = {}
 
-def _in_formula(parts: tuple[VectorLike, ...]) -> bool:
-    """Whether a constructor should give a symbolic value and not an array."""
-    return is_tracing() or any(map(is_symbolic, parts))
+
+def _constructor(type: Type) -> Callable[..., Any]:
+    router = Router(partial(CallingForm, type.shape[0]))
+
+    # The annotation is a string so that the generated stub can name the alias.
+    def make_vector(*parts: "VectorLike") -> Any:
+        short_call = router.short_call
+        result = None if scopes else short_call(parts, _NO_KEYWORDS)
+        return _construct(type, router, parts) if result is None else result
+
+    def make_matrix(*columns: "VectorLike") -> Any:
+        short_call = router.short_call
+        result = None if scopes else short_call(columns, _NO_KEYWORDS)
+        return _construct(type, router, columns) if result is None else result
+
+    make: Any = make_matrix if type.is_matrix else make_vector
+    make.__name__ = make.__qualname__ = str(type)
+    make.__doc__ = (
+        f"A matrix from its {type.shape[0]} columns."
+        if type.is_matrix
+        else f"The {type} made of these scalars and shorter vectors. One scalar fills it."
+    )
+    make.router = router
+    return make
+
+
+def _construct(type: Type, router: Router, parts: tuple[Any, ...]) -> Any:
+    size = type.shape[0]
+    if type.is_matrix and len(parts) != size:
+        raise ValueError(f"a {type} takes {size} columns, not {len(parts)}")
+    if is_tracing() or any(map(is_symbolic, parts)):
+        return Value(_node(type, parts))
+    arrays, precision = list(map(as_array, parts)), _precision(parts)
+    if len(parts) <= size and all(array.dtype.kind in "biuf" for array in arrays):
+        shapes = tuple([array.shape for array in arrays])
+        if route := router.route(shapes, partial(_route, type, shapes)):
+            return router.run(route, arrays, precision)
+    if len(parts) == size:
+        array = np.stack(np.broadcast_arrays(*arrays), axis=-1)
+    else:
+        array = np.hstack(arrays or [np.empty(0)])
+    if array.shape[-1] not in (1, size):
+        raise ValueError(f"a {type} takes 1 or {size} components, not {array.shape[-1]}")
+    whole = np.broadcast_to(array, (*array.shape[:-1], size))
+    return with_swizzles(whole.astype(type.dtype(precision)))
+
+
+def _node(type: Type, parts: Sequence[Operand]) -> ExprNode:
+    return build.from_columns(parts) if type.is_matrix else build.construct(type, parts)
+
+
+def _route(type: Type, shapes: Shapes) -> Route | None:
+    """The route for parts of these shapes, if together they make just one value."""
+    parts = [variable(Type("float", shape)) for shape in shapes]
+    if type.is_matrix:
+        is_whole = set(shapes) == {type.shape[:1]}
+    else:
+        size = sum(part.type.size for part in parts)
+        is_whole = size in (1, type.size) and not any(part.type.is_matrix for part in parts)
+    if not is_whole:
+        return None
+    routine = Routine(str(type), "", Graph(parts, [_node(type, parts)]), (), None, False)
+    return Route(Runner(Program(routine)), [ArgumentRule(promotes=True)] * len(parts))
 
 
 def _precision(parts: tuple[VectorLike, ...]) -> np.dtype[Any]:
-    arrays = [part for part in parts if isinstance(part, np.ndarray)]
+    arrays: list[NDArray[Any]] = [part for part in parts if isinstance(part, np.ndarray)]
     return SINGLE if arrays and np.result_type(*arrays) == SINGLE else DOUBLE
 
 
-def _stacked(parts: tuple[Any, ...]) -> NDArray[Any]:
-    return np.stack(np.broadcast_arrays(*parts), axis=-1)
-
-
-def _joined(parts: tuple[Any, ...]) -> NDArray[Any]:
-    return np.hstack(parts or [()])
-
-
-# The constructors' annotations are strings so that the generated stub can name the alias.
-def _vector_maker(size: int, kind: ScalarKind) -> Callable[..., Any]:
-    type = vector(size, kind)
-
-    def make(*parts: "VectorLike") -> Any:
-        if _in_formula(parts):
-            return Value(build.construct(type, parts))
-        array = _stacked(parts) if len(parts) == size else _joined(parts)
-        if array.shape[-1] not in (1, size):
-            raise ValueError(f"a {type} takes 1 or {size} components, not {array.shape[-1]}")
-        return np.broadcast_to(array, (*array.shape[:-1], size)).astype(
-            type.dtype(_precision(parts))
-        )
-
-    make.__name__ = make.__qualname__ = str(type)
-    make.__doc__ = f"The {type} made of these scalars and shorter vectors. One scalar fills it."
-    return make
-
-
-def _matrix_maker(size: int) -> Callable[..., Any]:
-    def make(*columns: "VectorLike") -> Any:
-        if len(columns) != size:
-            raise ValueError(f"a mat{size} takes {size} columns, not {len(columns)}")
-        if _in_formula(columns):
-            return Value(build.from_columns(columns))
-        return _stacked(columns).astype(_precision(columns))
-
-    make.__name__ = make.__qualname__ = f"mat{size}"
-    make.__doc__ = f"A matrix from its {size} columns."
-    return make
-
-
-vec2, vec3, vec4 = (_vector_maker(size, "float") for size in (2, 3, 4))
-ivec2, ivec3, ivec4 = (_vector_maker(size, "int") for size in (2, 3, 4))
-uvec2, uvec3, uvec4 = (_vector_maker(size, "uint") for size in (2, 3, 4))
-mat2, mat3, mat4 = (_matrix_maker(size) for size in (2, 3, 4))
+vec2, vec3, vec4 = (_constructor(vector(size)) for size in (2, 3, 4))
+ivec2, ivec3, ivec4 = (_constructor(vector(size, "int")) for size in (2, 3, 4))
+uvec2, uvec3, uvec4 = (_constructor(vector(size, "uint")) for size in (2, 3, 4))
+mat2, mat3, mat4 = (_constructor(Type("float", (size, size))) for size in (2, 3, 4))
 
 
 def rgb(color: ColorLike) -> Vec3:
     """The sRGB vector of a CSS name, a hex string, a grey level or three floats."""
     if is_symbolic(color):
         return vec3(color)
-    return as_value(parse_color(color)) if is_tracing() else parse_color(color)
+    return as_value(parse_color(color)) if is_tracing() else with_swizzles(parse_color(color))

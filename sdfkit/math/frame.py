@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..backends.arguments import read_argument
 from ..backends.runner import Backend
+from ..backends.single.vector import with_swizzles
 from ..formula import function
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.hints import Float, Floats, Mat, Vec, Vec2, Vec3, Vec4
@@ -243,4 +244,4 @@ def _checked(name: str, hint: Any, given: VectorLike | ArrayLike) -> Any:
     array = read_argument("Frame", name, hint, given)[0]
     copy = np.array(array, np.float32 if array.dtype == np.float32 else float)
     copy.flags.writeable = False
-    return copy if copy.ndim else float(copy)
+    return with_swizzles(copy) if copy.ndim else float(copy)
