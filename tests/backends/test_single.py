@@ -190,6 +190,7 @@ def random_argument(rng, depth=0):
         items = [random_argument(rng, depth + 1) for _ in range(rng.choice(lengths))]
         return rng.choice([tuple, list])(items)
     shape = [rng.choice(lengths) for _ in range(rng.choice([0, 1, 1, 1, 2, 3]))]
+    shape = rng.choice([shape, shape, shape[:1] * 2])
     dtype = rng.choice("f8 f8 f4 f4 >f8 >f4 f2 g i1 >i2 u4 i8 >u8 ? c8 O U2 m8[s]".split())
     array = (np.arange(2 * math.prod(shape)) - 2).astype(dtype)
     return array[:: rng.choice([2, -2])].reshape(shape)
