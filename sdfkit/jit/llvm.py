@@ -59,6 +59,7 @@ def _emit_object(ir: str, target: Target) -> bytes:
         target.machine() as machine,
     ):
         module.triple = target.triple
+        module.verify()  # the code generator aborts the process on what this only reports
         names = [
             function.name
             for function in module.functions

@@ -23,11 +23,12 @@ class FormulaHandle:
     """A formula with values for its inputs. `address` is valid for as long as this object lives.
 
     It points to two words: the address of the closure, and a count of the elements computed.
+    `elements` is the work to come, which an octree that is written into the formula grows with.
     """
 
-    def __init__(self, formula: CompiledFormula, settings: Settings) -> None:
+    def __init__(self, formula: CompiledFormula, settings: Settings, elements: int = 0) -> None:
         self._code, self._settings = formula.code, settings
-        self._closure = self._code.bind(settings)
+        self._closure = self._code.bind(settings, elements)
         self._words = np.array([self._closure.address, 0], np.int64)
         self.address = self._words.ctypes.data
 

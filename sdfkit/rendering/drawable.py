@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from ..fields.box import Box
-from ..gl.context import GLError, with_context
+from ..gl.context import GLError, is_software, with_context
 from ..gl.program import LoopLimitError
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Input, Params, Settings, check_settings
@@ -31,6 +31,8 @@ View: TypeAlias = Literal["shaded", "distance", "normals", "depth", "steps", "de
 Size: TypeAlias = tuple[int, int]  # the width and the height, in pixels
 
 _MAX_TILES_WITHOUT_PROGRESS = 64
+# A few cores draw this many in about the time that a driver takes to compile a scene's shader.
+_PIXELS_TO_REPAY_A_SHADER = 2**21
 
 
 class Framing(NamedTuple):
@@ -115,6 +117,7 @@ class StillDrawable(Drawable):
 
     def __init__(self) -> None:
         self._offscreen_renderer: TileRenderer | None = None
+        self._pixels_drawn = 0
 
     def at_time(self, settings: Settings) -> tuple["StillDrawable", Settings]:
         return self, settings
@@ -130,8 +133,8 @@ class StillDrawable(Drawable):
     def render_natively(self, tile: Viewport, values: Settings) -> Pixels: ...
 
     def prefers_gl(self, context: "moderngl.Context") -> bool:
-        """Whether this driver is expected to be faster than native code."""
-        return True
+        """Whether to draw on this driver. One that runs on the CPU is slower than native code."""
+        return not (self.runs_natively and is_software(context))
 
     def offscreen_renderer(self, context: "moderngl.Context") -> TileRenderer:
         """The renderer for the context without a window, of which a process has one."""
@@ -147,6 +150,9 @@ class StillDrawable(Drawable):
     ) -> Image.Image:
         if backend not in ("gl", "native", None):
             raise ValueError(f"backend must be 'gl', 'native' or None, got {backend!r}")
+        if backend is None and self.runs_natively:
+            self._pixels_drawn += size[0] * size[1]
+            backend = "native" if self._pixels_drawn <= _PIXELS_TO_REPAY_A_SHADER else None
         mode, layout = ("RGBA", "RGBA") if self.transparent else ("RGB", "RGBX")
         image, tiles = Image.new(mode, size, None), list(Viewport(0, 0, *size).tiles())
         results = in_order(executor, partial(_render_tile, Parcel.of(self), values, backend), tiles)

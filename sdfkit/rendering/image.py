@@ -36,9 +36,9 @@ def render(
     """Draw a shape, a formula from a Vec2 to a colour, a `World`, a `Scene` or a `Shader`.
 
     The image is RGB, or RGBA if `transparent`. `samples` is the number of rays for each pixel.
-    Without a `backend` it is drawn on GL if possible, and otherwise natively. A world is drawn as
-    it will be after `time` seconds, and is then put back as it was. With an `executor`, the tiles
-    are drawn there.
+    Without a `backend` it is drawn natively, and on a GPU once the pixels repay compiling a shader.
+    A world is drawn as it will be after `time` seconds, and is then put back as it was. With an
+    `executor`, the tiles are drawn there.
     """
     size = checked_size(size)
     drawable = as_drawable(scene, view, transparent)

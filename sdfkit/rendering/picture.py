@@ -1,8 +1,4 @@
-"""`Picture`: one view of a scene, as a formula from a pixel to its colour.
-
-A pixel is the mean of its samples, which lie on a Fibonacci lattice: evenly spaced in x, and a
-golden ratio apart in y. That spreads any number of them evenly.
-"""
+"""`Picture`: one view of a scene, as a formula from a pixel to its colour."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -11,30 +7,22 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ..fields.box import FAR
-from ..gl.context import is_software
-from ..lang.control import loop
-from ..lang.function import FormulaTracer
 from ..lang.graph import Routine
-from ..lang.hints import Int, Vec2, Vec4
-from ..lang.inputs import Input, Settings, params_by_name
-from ..lang.types import vector
-from ..math.color import linear_to_srgb
-from ..math.construct import vec2, vec4
-from ..math.elementary import fract, safe_divide, saturate, to_int
+from ..lang.inputs import Input, Settings
 from ..query.sphere_tracing import corners
 from .camera import Camera
 from .drawable import Framing, Size, StillDrawable, View
 from .framing import frame_scene
+from .linking import LinkedScene
 from .scene import Scene
 from .shading import uniforms
-from .shading.views import sample_view, views_of
-from .targets import GLRenderer, NativeRenderer
+from .shading.pixel import trace_pixel
+from .shading.views import views_of
+from .targets import FragmentShader, GLRenderer
 from .tiles import Pixels, Viewport
 
 if TYPE_CHECKING:
     import moderngl
-
-_GOLDEN_RATIO_CONJUGATE = (5**0.5 - 1) / 2
 
 
 class Picture(StillDrawable):
@@ -70,40 +58,23 @@ class Picture(StillDrawable):
 
     @cached_property
     def routine(self) -> Routine:
-        def picture(pixel: Vec2) -> Vec4:
-            """The sRGB colour and alpha of the pixel with this centre."""
+        """The formula with all of the scene written into it, as GL needs."""
+        return trace_pixel(
+            self.scene, self.view, self.transparent, has_sample_loop=self._has_sample_loop
+        )
 
-            def add_sample(i: Int, total: Vec4) -> Vec4:
-                rank = i - (uniforms.SAMPLES - 1) / 2
-                subpixel = vec2(
-                    rank / uniforms.SAMPLES, fract(0.5 + rank * _GOLDEN_RATIO_CONJUGATE) - 0.5
-                )
-                screen = (
-                    2 * (uniforms.OFFSET + pixel + subpixel) - uniforms.SIZE
-                ) / uniforms.SIZE.y
-                return total + sample_view(self.scene, self.view, self.transparent, screen)
+    @cached_property
+    def fragment_shader(self) -> FragmentShader:
+        return FragmentShader(self.routine)
 
-            if self._has_sample_loop:
-                total = loop(to_int(uniforms.SAMPLES), add_sample, vec4(0))
-            else:
-                total = add_sample(0, vec4(0))
-            mean = safe_divide(total.rgb, total.a)
-            color = linear_to_srgb(mean) if self.view == "shaded" else mean
-            return saturate(vec4(color, total.a / uniforms.SAMPLES))
-
-        return FormulaTracer(picture).trace((vector(2),))
+    @cached_property
+    def _linked(self) -> LinkedScene:
+        return LinkedScene(self.scene, self.view, self.transparent)
 
     @cached_property
     def params(self) -> Mapping[str, Input]:
         """The scene's Params, whether or not this view shows them."""
-        scene = self.scene
-        # A plain 3D scene has no Params outside its shape, so no other view need be traced.
-        shaded = (
-            self if self.is_3d and scene.is_plain else self.of(scene, "shaded", self.transparent)
-        )
-        of_shapes = [each for shape in scene.shapes for each in shape.field.params.values()]
-        found = params_by_name((*of_shapes, *shaded.routine.graph.inputs))
-        return {name: each for name, each in found.items() if not uniforms.is_uniform(name)}
+        return self.of(self.scene, "shaded", self.transparent)._linked.params
 
     def framing(self, camera: Camera | None, size: Size, settings: Settings) -> Framing:
         return frame_scene(self.scene, camera, size, settings)
@@ -137,18 +108,8 @@ class Picture(StillDrawable):
                 values[uniforms.EYE] = camera.eye + back * 4 * extent.radius
         return {**settings, **{param.name: np.asarray(value) for param, value in values.items()}}
 
-    def prefers_gl(self, context: "moderngl.Context") -> bool:
-        """A driver without a GPU reads the tables of a pruned scene several times more slowly."""
-        return not (
-            is_software(context) and any(each.is_heavy for each in self.routine.graph.inputs)
-        )
-
     def gl_renderer(self, context: "moderngl.Context") -> GLRenderer:
-        return GLRenderer(context, self.routine)
-
-    @cached_property
-    def _native_renderer(self) -> NativeRenderer:
-        return NativeRenderer(self.routine)
+        return GLRenderer(context, self.fragment_shader)
 
     def render_natively(self, tile: Viewport, values: Settings) -> Pixels:
-        return self._native_renderer.render(tile, values)
+        return self._linked.render(tile, values)

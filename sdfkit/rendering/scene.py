@@ -59,6 +59,7 @@ class Light:
     def __post_init__(self) -> None:
         if (self.direction is None) == (self.position is None):
             raise ValueError("Light: give either a direction or a position")
+        object.__setattr__(self, "shadows", bool(self.shadows))
         sizes = {"intensity": hints.Size, "softness": hints.Size}
         _check_fields(self, ["color"], direction=hints.Vec3, position=hints.Vec3, **sizes)
 

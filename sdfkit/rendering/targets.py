@@ -43,15 +43,25 @@ def _with_offset(offset: Size, values: Settings) -> Settings:
     return {**values, OFFSET.name: np.array(offset, float)}
 
 
+class FragmentShader:
+    """The GLSL of a pixel's formula, and the name of the uniform for each of its inputs."""
+
+    def __init__(self, routine: Routine) -> None:
+        module = GLSLModule(textures=True)
+        main = _MAIN.format(name=module.function(routine, is_root=True))
+        self.source = "\n".join(["#version 330 core", module.source(), gl.LOOP_CHECK, main])
+        self.uniforms = module.uniforms
+
+
 class GLRenderer:
     """Pixels whose loops the driver cut short are discarded, which an occlusion query shows."""
 
-    def __init__(self, context: "moderngl.Context", routine: Routine) -> None:
-        module = GLSLModule(textures=True)
-        main = _MAIN.format(name=module.function(routine, is_root=True))
-        source = "\n".join(["#version 330 core", module.source(), gl.LOOP_CHECK, main])
+    def __init__(self, context: "moderngl.Context", shader: FragmentShader) -> None:
         self._program = gl.GLProgram(
-            context, module.uniforms, vertex_shader=FULLSCREEN_TRIANGLE, fragment_shader=source
+            context,
+            shader.uniforms,
+            vertex_shader=FULLSCREEN_TRIANGLE,
+            fragment_shader=shader.source,
         )
         self._triangle = context.vertex_array(self._program.gl, [])
         # moderngl cannot free a query, so each context has just one.

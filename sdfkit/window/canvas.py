@@ -48,14 +48,20 @@ class ProgressiveCanvas:
         )
         self._triangle = context.vertex_array(self._program, [])
         self._fine_rows = 0
-        self._preview_rate, self._fine_rate = 3e6, 1e6  # estimates, in pixels a second
+        # Estimates, in pixels a second.
+        self._preview_rate, self._fine_rate, self._edit_rate = 3e6, 1e6, 1e6
 
     @property
     def is_refined(self) -> bool:
         return self._fine_rows >= self.size[1]
 
-    def restart(self, size: Size, draw: DrawRegion, *, may_preview: bool = True) -> None:
-        """Draw a new picture, as finely as one frame's time allows."""
+    def restart(
+        self, size: Size, draw: DrawRegion, *, may_preview: bool = True, is_edit: bool = False
+    ) -> None:
+        """Draw a new picture, as finely as one frame's time allows.
+
+        The first frame after an edit runs on the slowest tiers, and so has a rate of its own.
+        """
         if size != self.size:
             self.size = size
             self._preview, self._fine = (
@@ -63,16 +69,20 @@ class ProgressiveCanvas:
             )
         width, height = size
         self._fine_rows = 0
-        if not may_preview or width * height < self._fine_rate * _FRAME_BUDGET / 2:
+        rate = min(self._preview_rate, self._edit_rate) if is_edit else self._preview_rate
+        fine_rate = self._fine_rate * rate / self._preview_rate
+        if not may_preview or width * height < fine_rate * _FRAME_BUDGET / 2:
             self.refine(draw, rows=height)
             return
-        downscale = math.sqrt(width * height / (self._preview_rate * _FRAME_BUDGET))
+        downscale = math.sqrt(width * height / (rate * _FRAME_BUDGET))
         rows = math.ceil(height / min(max(downscale, 1), _MAX_DOWNSCALE))
         self._preview_size = (max(round(width * rows / height), 1), rows)
         region, start = Viewport(0, 0, *self._preview_size), perf_counter()
         draw(self._preview, self._preview_size, region, False)
-        self._preview_rate = self._measured_rate(self._preview_rate, region, start)
-        self._fine_rate = self._preview_rate / 5  # a fine pixel has several samples
+        rate = self._measured_rate(rate, region, start)
+        if is_edit:
+            self._edit_rate, rate = rate, max(rate, self._preview_rate / 2)
+        self._preview_rate, self._fine_rate = rate, rate / 5  # a fine pixel has several samples
 
     def refine(self, draw: DrawRegion, rows: int = 0) -> None:
         """Draw the next rows at full quality: by default, as many as fit into one frame's time."""

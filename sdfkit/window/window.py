@@ -15,12 +15,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from ..gl.context import GLError
-from ..gl.program import LoopLimitError
 from ..lang.inputs import Params
 from ..rendering import scene_files
 from ..rendering.camera import Camera
-from ..rendering.drawable import Drawable, Size, StillDrawable, TileRenderer, View
+from ..rendering.drawable import Drawable, Size, View
 from ..rendering.image import DEFAULT_SIZE, Renderable, as_drawable, checked_size
 from ..rendering.shadertoy.inputs import CURSOR, FRAME, FRAME_TIME, MOUSE
 from ..rendering.shadertoy.shader import Shader
@@ -33,6 +31,7 @@ from .display import Display
 from .events import EventKind, InputEvent
 from .mouse import MouseController
 from .reloading import WatchedSource
+from .renderer import WindowRenderer
 from .state import WindowState
 
 if TYPE_CHECKING:
@@ -61,11 +60,12 @@ class Window:
 
     scene: Renderable  # the last one that loaded
     _drawable: Drawable
-    _still: StillDrawable  # what `_drawable` gave for the current time
+    _renderer: WindowRenderer  # of the still that `_drawable` gave for the current time
     _view: View  # that of `_drawable`; `state.view` is the one that the user asks for
     _frames: int  # since time 0, for a shader's iFrame
     _frames_to_present: int  # still to show for the panel's sake, even if the picture is unchanged
     _drawn_inputs: object  # all that the canvas's picture depends on; None forces a redraw
+    _drawn_by: WindowRenderer | None = None
 
     def __init__(
         self,
@@ -139,6 +139,7 @@ class Window:
         if is_playing and self._drawn_inputs is not None:
             state.time = state.time + min(self._frame_time, self._drawable.max_time_step)
             self._frames += 1
+        self._renderer.advance()
         if self._update_canvas() or self._frames_to_present:
             self._present()
         if state.wants_screenshot:
@@ -186,24 +187,11 @@ class Window:
         camera = state.camera if keeps_camera else self._start_camera
         framing = drawable.framing(camera, self._display.size, settings)
         still, self._settings = drawable.at_time(settings)
-        self._renderer = self._renderer_for(still)
-        self.scene, self._drawable, self._still, self._framing = scene, drawable, still, framing
+        self._renderer = WindowRenderer(self._display.context, still)
+        self.scene, self._drawable, self._framing = scene, drawable, framing
         state.changed, state.view, state.time = changed, view, time
         state.camera = framing.camera if drawable.has_camera else None
         self._view, self._frames, self._drawn_inputs = view, 0, None
-
-    def _renderer_for(self, still: StillDrawable) -> TileRenderer | None:
-        """A renderer for the window's context, or None if the still is to be drawn natively."""
-        try:
-            return (
-                still.gl_renderer(self._display.context)
-                if still.prefers_gl(self._display.context)
-                else None
-            )
-        except GLError:
-            if not still.runs_natively:
-                raise
-            return None
 
     def _run_guarded(self, action: Callable[[], None], *, clears_error: bool = True) -> None:
         """Run code of the user's scene. If that raises, the window stays and shows the message."""
@@ -271,7 +259,10 @@ class Window:
                 self._frames = 0
             self._advance_scene()
             self._drawn_inputs = inputs, drawable.version
-            self._canvas.restart(size, self._draw, may_preview=not drawable.has_buffers)
+            is_edit, self._drawn_by = self._renderer is not self._drawn_by, self._renderer
+            self._canvas.restart(
+                size, self._draw, may_preview=not drawable.has_buffers, is_edit=is_edit
+            )
             smoothing = 0.1 if state.frame_rate else 1
             state.frame_rate += (1 / self._frame_time - state.frame_rate) * smoothing
         elif not self._canvas.is_refined:
@@ -294,13 +285,13 @@ class Window:
             self.state.paused = True
             self._report(error)
             return
-        if still is not self._still:
-            self._still, self._renderer = still, self._renderer_for(still)
+        if still is not self._renderer.still:
+            self._renderer = WindowRenderer(self._display.context, still)
 
     def _draw(
         self, target: moderngl.Framebuffer, size: Size, region: Viewport, is_fine: bool
     ) -> None:
-        still, scale = self._still, size[1] / self._display.size[1]
+        still, scale = self._renderer.still, size[1] / self._display.size[1]
         mouse = {
             MOUSE: np.multiply(self._mouse.shadertoy.as_tuple(), scale),
             CURSOR: np.multiply(self._mouse.cursor, scale),
@@ -308,15 +299,7 @@ class Window:
         framing = self._framing._replace(camera=self.state.camera or self._framing.camera)
         samples = still.default_samples if is_fine else 1
         values = still.values(framing, size, samples, {**self._settings, **mouse})
-        if self._renderer:
-            try:
-                return self._renderer.draw(target, region, (0, 0), values)
-            except LoopLimitError:
-                self._renderer = None
-        texture: Any = target.color_attachments[0]
-        for tile in region.tiles():
-            texture.write(still.render_natively(tile, values), tile)
-        return None
+        self._renderer.draw(target, region, values)
 
     def _present(self) -> None:
         display = self._display

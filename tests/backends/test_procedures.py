@@ -77,3 +77,10 @@ def test_subgroup_operations_see_the_lanes_of_one_vector(dtype, tier):
         [first, least, most], np.repeat(expected, groups.shape[1], axis=1)
     )
     np.testing.assert_array_equal(beside, (first.astype(int) + lanes) ** 2)
+
+
+def test_a_constant_serves_inside_a_branch_and_after_it(tier):
+    table = Procedures(lambda x, y: (sk.branch(x * 1.7 > 1, lambda: y * 1.7, x) + 1.7,))
+    x = uniform(0, 1, 99)
+    result = sk.function(lambda x: invoke(table.read(), 0, (x, 2), 1)[0])(x)
+    assert_close(result, np.where(x * 1.7 > 1, 3.4, x) + 1.7)

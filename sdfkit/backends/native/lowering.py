@@ -128,14 +128,11 @@ class Lowering:
             if args & self._consecutive and args & self.uniform:
                 self._consecutive.add(node)
 
-    def constant(self, node: ExprNode) -> IRVector:
-        return self.out.constant(self.elements[node.type.kind], node.numbers[0])
-
     def _value(self, node: ExprNode, args: list[Any]) -> Any:
         if node.op in _INSTRUCTIONS:
             return _INSTRUCTIONS[node.op](*args)
         if node.op is CONSTANT:
-            return self.constant(node)
+            return self.out.constant(self.elements[node.type.kind], node.numbers[0])
         if not args:
             return self.out.lane_indices()
         a, b, kind = args[0], args[-1], node.args[0].type.kind

@@ -8,6 +8,7 @@ The arguments and the results are vectors of floats, side by side. `active` has 
 whose results are wanted. The other lanes' arguments may hold anything.
 """
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,14 +60,27 @@ def write_procedure(program: Program, precision: np.dtype[Any], target: Target) 
 
 
 class _ProcedureLowering(Lowering):
+    """It loads a lifted constant anew for each use, since one may serve inside and after a loop."""
+
     def __init__(self, target: Target, precision: np.dtype[Any], lifted: list[ExprNode]) -> None:
         super().__init__(target, precision)
         self._offsets = {node: offset for offset, node in enumerate(lifted)}
         word = self.out.emit(f"getelementptr ptr, ptr %closure, i32 {DATA_WORD}")
         self._constants = self.out.emit(f"load ptr, ptr {word}")
+        self.values = _LoadedOnUse(self._load)
+        self.uniform.update(lifted)
 
-    def constant(self, node: ExprNode) -> IRVector:
-        if node not in self._offsets:
-            return super().constant(node)
+    def write(self, nodes: Sequence[ExprNode], active: IRVector) -> None:
+        super().write([node for node in nodes if node not in self._offsets], active)
+
+    def _load(self, node: ExprNode) -> IRVector:
         offset = self.out.constant("i32", self._offsets[node])
         return memory.load_uniform(self.elements["float"], self._constants, offset)
+
+
+class _LoadedOnUse(dict[ExprNode, Any]):
+    def __init__(self, load: Callable[[ExprNode], IRVector]) -> None:
+        self._load = load
+
+    def __missing__(self, node: ExprNode) -> IRVector:
+        return self._load(node)

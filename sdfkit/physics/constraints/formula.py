@@ -108,7 +108,7 @@ class FormulaConstraints:
         compiled, arity = self.function.compiled, self.function.arity
         if self._bound and not compiled.program.inputs:
             return
-        handle = FormulaHandle(compiled, settings)
+        handle = FormulaHandle(compiled, settings, 1000 * len(self.ends))
         points, gradients = allocate(Vec, arity * CHUNK), allocate(Vec, arity * CHUNK)
         numbers, values = np.zeros(self.arguments.shape[1] * CHUNK), np.zeros(CHUNK)
         work = points, numbers, values, gradients

@@ -6,7 +6,6 @@ from ...fields.analysis.coarse_grid import for_rays
 from ...fields.arguments import symbolic
 from ...fields.field import Field
 from ...formula import function
-from ...lang.derivative import value_and_gradient
 from ...lang.hints import Float, Vec2, Vec3, Vec4
 from ...math.construct import rgb, vec4
 from ...math.elementary import clamp, exp, fract, maximum, saturate, where
@@ -55,7 +54,7 @@ def _distance_and_footprint(field: Field, p: Vec2, pixel: Float) -> tuple[Float,
     """The field's value, and its change across a pixel, so that a shallow field is not blurred."""
     if field.root.quality == "exact":
         return field.distance(p), pixel
-    distance, gradient = value_and_gradient(field.distance, p)
+    distance, gradient = field.value_and_gradient(p)
     return distance, pixel * maximum(length(gradient), 1e-3)
 
 

@@ -1,5 +1,8 @@
 """Compositing, which is done in linear light with premultiplied alpha."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from ...fields.arguments import symbolic
 from ...formula import as_formula, function
 from ...lang.errors import formula_error
@@ -23,8 +26,20 @@ def over(top: Vec4, bottom: Vec4) -> Vec4:
     return top + bottom * (1 - top.a)
 
 
+@dataclass(frozen=True)
+class PremultipliedColor:
+    """A colour formula whose result needs no conversion."""
+
+    formula: Callable[[Vec], Vec4]
+
+    def __call__(self, p: Vec) -> Vec4:
+        return self.formula(p)
+
+
 def sample_color(color: ColorSource, p: Vec) -> Vec4:
     """A checked colour, or a colour formula's result at p, as premultiplied linear light."""
+    if isinstance(color, PremultipliedColor):
+        return color(p)
     value = as_value(as_formula(color)(p)) if callable(color) else symbolic(color)
     if value.type.shape == (4,):
         return premultiply(value.rgb, value.a)

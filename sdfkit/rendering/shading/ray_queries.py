@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...fields.analysis.coarse_grid import CoarseGrid, is_worthwhile
 from ...fields.field import Field
+from ...fields.nodes.stand_in import StandIn
 from ...formula import Formula
 from ...lang.control import branch, loop
 from ...lang.hints import Float, Int, Vec3
@@ -95,6 +96,10 @@ def estimate_normal(distance: Callable[[Vec3], Float], p: Vec3, pixel: Float) ->
     return normalize_or(gradient, (0, 1, 0)), clamp(length(gradient), 0.05, 1)
 
 
+def _estimate(field: Field, *coordinates: Float) -> list[Float]:
+    return [field.derived(CoarseGrid).estimate(vec3(*coordinates))]
+
+
 class _FieldRayQueries(RayQueries):
     """Each query is one formula, so that a shader holds it once however often it is called."""
 
@@ -114,9 +119,12 @@ class _FieldRayQueries(RayQueries):
         return self._occlusion(p, normal, slope)
 
     def _approximate_distance(self, p: Vec3) -> Float:
-        if self._field.derived(is_worthwhile):
-            return self._field.derived(CoarseGrid).estimate(p)
-        return self._field.distance(p)
+        field = self._field
+        if not field.derived(is_worthwhile):
+            return field.distance(p)
+        if isinstance(field.root, StandIn):  # the grid is the shape's own
+            return field.root.call(_estimate, [*p], 1)[0]
+        return _estimate(field, *p)[0]
 
     @cached_property
     def _hit(self) -> Formula[..., March]:

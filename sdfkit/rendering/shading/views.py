@@ -4,7 +4,6 @@ The shaded view gives linear light, and the others give sRGB.
 """
 
 from ...fields.field import Field
-from ...lang.derivative import value_and_gradient
 from ...lang.hints import Vec2, Vec4
 from ...math.construct import rgb, vec3, vec4
 from ...math.elementary import minimum, saturate, sqrt, to_float, where
@@ -62,7 +61,7 @@ def _data_view(field: Field, view: View, screen: Vec2) -> Vec4:
     if view == "distance":  # in 3D, on the plane through the camera's target
         return vec4(distance_bands(field.distance(point), RADIUS / _BANDS_PER_RADIUS, pixel), 1)
     if field.dim == 2:
-        distance, gradient = value_and_gradient(field.distance, point)
+        distance, gradient = field.value_and_gradient(point)
         outline = coverage(abs(distance) - pixel, pixel)
         return vec4(lerp(vec3(normalize(gradient), 0) * 0.5 + 0.5, 1, outline), 1)
     origin, direction = camera_ray(screen)

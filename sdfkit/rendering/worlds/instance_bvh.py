@@ -6,8 +6,8 @@ query's test it goes on to the next row, and otherwise to the row after the node
 marched against one item at a time, and only inside that item's box.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from ...fields.box import Box
@@ -24,6 +24,7 @@ from ...math.interpolation import lerp
 from ...math.vectors import length
 from ...query.sphere_tracing import March, box_span, sphere_trace
 from ...shape import Shape
+from ..linking import LinksItself
 from ..shading.ray_queries import MAX_MARCH_STEPS, RayQueries, ray_precision
 from ..shading.uniforms import RADIUS
 from ..shading.visibility import (
@@ -34,7 +35,8 @@ from ..shading.visibility import (
     march_shadow,
     sky_visibility,
 )
-from .item import InstancedShape, Item, ItemTables, read_vec3
+from .instanced_shapes import InstancedShape, InstancedShapes
+from .item import Item, ItemTables, read_vec3
 from .item_layout import GeometryColumns, ItemKind, MaterialColumns, NodeColumns
 
 _UNLIMITED = 2**30  # passes, for a loop that only its condition ends
@@ -79,8 +81,10 @@ class _BVHInput(Input):
         return settings[self._key][self._index]
 
 
-class InstanceBVH(Node, RayQueries):
+class InstanceBVH(Node, RayQueries, LinksItself):
     """`shapes` lists what the items can be instances of, and `key` names its `BVHTables`.
+
+    With None for `shapes`, it is the stand-in for all worlds in native code.
 
     Its value is that of the nearest item up to the cut-off in the tables, and constant beyond.
     """
@@ -89,7 +93,7 @@ class InstanceBVH(Node, RayQueries):
     has_color = True
 
     def __init__(
-        self, dim: int, shapes: tuple[InstancedShape, ...], key: str, has_finish: bool
+        self, dim: int, shapes: tuple[InstancedShape, ...] | None, key: str, has_finish: bool
     ) -> None:
         self.dim, self.shapes, self.key, self.has_finish = dim, shapes, key, has_finish
         super().__init__(())
@@ -101,13 +105,20 @@ class InstanceBVH(Node, RayQueries):
         )
         tables = BVHTables(*(_BVHInput(key, *each).read() for each in enumerate(types)))
         self._nodes, self._header = tables.nodes, tables.header
-        self._items = ItemTables(dim, shapes, tables.geometry, tables.materials)
+        self._items = ItemTables(
+            dim, InstancedShapes(shapes, f"{key}.shapes"), tables.geometry, tables.materials
+        )
 
     @staticmethod
     @lru_cache(maxsize=16)
-    def shape(dim: int, shapes: tuple[InstancedShape, ...], key: str, has_finish: bool) -> Shape:
+    def shape(
+        dim: int, shapes: tuple[InstancedShape, ...] | None, key: str, has_finish: bool
+    ) -> Shape:
         """Worlds with the same shapes share one `Shape`, and with it the compiled code."""
         return Shape(InstanceBVH(dim, shapes, key, has_finish))
+
+    def linked(self) -> tuple[Shape, Mapping[str, Any]]:
+        return _stand_in(self.dim, self.key), {self._items.shapes.slot: self.shapes}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return InstanceBVH, (self.dim, self.shapes, self.key, self.has_finish)
@@ -245,3 +256,8 @@ class InstanceBVH(Node, RayQueries):
             until=lambda node, *_: node >= node_count,
         )
         return tuple(final)
+
+
+@cache
+def _stand_in(dim: int, key: str) -> Shape:
+    return Shape(InstanceBVH(dim, None, key, has_finish=True))

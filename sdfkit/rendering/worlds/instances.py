@@ -11,7 +11,7 @@ from ...kernels import Array
 from ...physics.snapshot import ShapeSnapshot, Snapshot
 from ...shape import Shape
 from ...support.colors import parse_color
-from .item import InstancedShape
+from .instanced_shapes import InstancedShape
 from .item_layout import GeometryColumns, ItemKind, MaterialColumns
 from .item_list import ItemList, blank_rows
 
@@ -24,7 +24,7 @@ _MAX_ARGUMENTS = GeometryColumns.ARGUMENTS.stop - GeometryColumns.ARGUMENTS.star
 
 
 class ShapeSet(NamedTuple):
-    """The key of a world's compiled shader: worlds with equal sets share it."""
+    """The key of a world's GL shader: worlds with equal sets share it."""
 
     shapes: tuple[InstancedShape, ...]
     has_finish: bool

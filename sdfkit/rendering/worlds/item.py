@@ -1,13 +1,9 @@
 """`Item`: the distance, normal and material of one row of the item tables, inside a formula."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from ...fields.analysis.coarse_grid import for_rays
 from ...fields.nodes.booleans import DEFAULT_FINISH
-from ...fields.nodes.primitive import KINDS
-from ...formula import Formula
 from ...lang.control import branch
 from ...lang.hints import Float, Int, Vec, Vec3
 from ...lang.tables import column
@@ -16,22 +12,15 @@ from ...math.construct import vec3
 from ...math.elementary import safe_divide, saturate, to_int, where
 from ...math.interpolation import lerp, smoothstep
 from ...math.vectors import cross, distance, dot, normalize_or, project_on_segment
-from ...shape import Shape
 from ...shapes.polyhedra import sd_facet
-from ...shapes.round_2d import sd_circle
-from ...shapes.round_3d import sd_sphere
 from ..shading.ray_queries import estimate_normal
+from .instanced_shapes import InstancedShapes, instance_distance, instance_material
 from .item_layout import GeometryColumns, ItemKind, MaterialColumns
-
-# A whole shape, or the formula of a primitive, whose arguments each instance then supplies.
-InstancedShape: TypeAlias = Shape | Formula[..., Any]
-
-_QUADRANT_SHADE = 0.85  # darkens two quadrants of a plain ball, so that its rotation shows
 
 
 class ItemTables(NamedTuple):
     dim: int
-    shapes: Sequence[InstancedShape]
+    shapes: InstancedShapes
     geometry: Value
     materials: Value
 
@@ -63,11 +52,14 @@ class Item:
             ItemKind.CAPSULE: lambda: distance(p, project_on_segment(p, a, b)),
             ItemKind.TRIANGLE: lambda: sd_facet(p, a, b, c),
         }
-        for kind, shape in enumerate(self._tables.shapes, ItemKind.FIRST_SHAPE):
-            by_kind[kind] = partial(self._distance_to_instance, shape, p)
         result: Float = 0.0
         for kind, compute in by_kind.items():
             result = branch(self.kind == kind, compute, result)
+        geometry, shapes = self._tables.geometry, self._tables.shapes
+        numbers = read_numbers(geometry, self.index, GeometryColumns.ARGUMENTS)
+        [result] = shapes.dispatch(
+            self.kind, instance_distance, [*self._to_local(p), *numbers], [result]
+        )
         return result - self._radius
 
     def normal(self, p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
@@ -92,33 +84,16 @@ class Item:
             DEFAULT_FINISH,
             read_vec3(tables.materials, self.index, MaterialColumns.FINISH),
         )
-        is_unpainted = column(tables.geometry, self.index, GeometryColumns.IS_PAINTED) == 0
-        for kind, shape in enumerate(tables.shapes, ItemKind.FIRST_SHAPE):
-            if isinstance(shape, Shape) and (shape.node.has_color or shape.node.has_finish):
-                own_material = partial(shape.field.material, self._to_local(p))
-                own_color, own_finish = branch(self.kind == kind, own_material, color, finish)
-                color = where(is_unpainted & shape.node.has_color, own_color, color)
-                finish = own_finish if shape.node.has_finish else finish
-            elif shape is sd_sphere or shape is sd_circle:
-                x, y, *_ = self._to_local(p)
-                is_shaded = (self.kind == kind) & is_unpainted & (x * y > 0)
-                color *= where(is_shaded, _QUADRANT_SHADE, 1)
-        return color, finish
+        is_painted = column(tables.geometry, self.index, GeometryColumns.IS_PAINTED)
+        given = [*color, *finish]
+        floats = tables.shapes.dispatch(
+            self.kind, instance_material, [*self._to_local(p), is_painted, *given], given
+        )
+        return vec3(*floats[:3]), vec3(*floats[3:])
 
     def _to_local(self, p: Vec3) -> Vec:
         rows = zip(self._corners, self._translation, strict=True)
         return vec3(*(dot(row, p) + offset for row, offset in rows))[: self._tables.dim]
-
-    def _distance_to_instance(self, shape: InstancedShape, p: Vec3) -> Float:
-        if isinstance(shape, Shape):
-            return for_rays(shape.field).distance(self._to_local(p))
-        numbers = iter(read_numbers(self._tables.geometry, self.index, GeometryColumns.ARGUMENTS))
-        sizes = [parameter.hint.type.size for parameter in KINDS[shape].parameters]
-        arguments = [
-            tuple(next(numbers) for _ in range(size)) if size > 1 else next(numbers)
-            for size in sizes
-        ]
-        return shape.evaluator.function.call([self._to_local(p), *arguments])
 
     def _interpolate(self, columns: Sequence[slice], p: Vec3) -> Vec3:
         """A triangle's three values, blended barycentrically. Other items have only the first."""
