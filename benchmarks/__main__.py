@@ -5,7 +5,18 @@ from sdfkit.cli.info import facts
 
 from .timing import row
 
-NAMES = ["distances", "basics", "sweep", "scale", "pictures", "gpu", "physics", "assets", "tour"]
+NAMES = [
+    "distances",
+    "basics",
+    "sweep",
+    "scale",
+    "edits",
+    "pictures",
+    "gpu",
+    "physics",
+    "assets",
+    "tour",
+]
 
 if __name__ == "__main__":
     print(*(facts()[name] for name in ("python", "native", "gl")), "", sep="\n")

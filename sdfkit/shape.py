@@ -87,13 +87,7 @@ class Shape:
         time: float | None = None,
     ) -> Any:
         """The signed distance at each point: negative inside."""
-        if backend is None and params is None and time is None:
-            return self._distance(points)  # without keywords, one point takes a microsecond or two
-        return self._distance(points, backend=backend, params=params, time=time)
-
-    @cached_property
-    def _distance(self) -> Any:
-        return self.field.distances
+        return self.field.distances(points, backend=backend, params=params, time=time)
 
     def gradient(
         self,

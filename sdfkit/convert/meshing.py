@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.field import Field, short
+from ..fields.field import Field
 from ..fields.lattice import Lattice
+from ..fields.query import short
 from ..formula import Formula, function
 from ..kernels import Array, Rows, Vec, allocate, as_floats, kernel
 from ..lang.hints import Bool, Float, Vec3, Vec4

@@ -4,13 +4,10 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
-from ..backends.runner import Backend
 from ..formula import Formula, define
 from ..lang.derivative import value_and_gradient
 from ..lang.hints import Float, Vec, Vec3
-from ..lang.inputs import Params, Settings
-from ..lang.scope import is_tracing, untraced
-from ..lang.value import is_symbolic
+from ..lang.inputs import Settings
 from ..support.memo import Memoizing
 from .bounds import TreeBounds
 from .node import Node, Sample
@@ -18,13 +15,12 @@ from .nodes.booleans import DEFAULT_COLOR, DEFAULT_FINISH
 from .nodes.stand_in import StandIn, Traits
 from .pruning.pruned import MANY_PARTS, sample_pruned
 from .quantity import Quantity
+from .query import Query, short
 from .sampler import Sampler
 
 T = TypeVar("T")
-M = TypeVar("M", bound=Callable[..., Any])
 
 _SLOT = ""  # the key of a query's field in its settings, which no Param can be named
-_SHORT: set[Callable[..., Any]] = set()
 
 
 class Material(NamedTuple):
@@ -48,6 +44,7 @@ class Field(TreeBounds, Memoizing):
     ) -> None:
         super().__init__(root)
         self.many_parts, self.is_native = many_parts, is_native or isinstance(root, StandIn)
+        self._queries: dict[Hashable, Query] = {}
 
     def _sample(self, p: Vec, quantity: Quantity) -> Sample:
         if self.is_native:
@@ -79,20 +76,23 @@ class Field(TreeBounds, Memoizing):
     def linked(self, settings: Settings) -> Any:
         return {**settings, _SLOT: self}
 
-    def query(self, make: Callable[..., Formula[..., Any]], *options: Hashable) -> "Query":
-        return self.derived(Query, make, options)
+    def query(self, make: Callable[..., Formula[..., Any]], *options: Hashable) -> Query:
+        key = (make, options) if options else make  # each call on one value comes through here
+        return self._queries.get(key) or self._queries.setdefault(key, Query(self, make, options))
 
     @cached_property
-    def distances(self) -> "Query":
+    def distances(self) -> Query:
         """`distance`, to call on numbers."""
         return self.query(distance_at)
 
+    @cached_property
+    def default_size(self) -> float:
+        """`size`, with the Params at their defaults."""
+        return self.size({})
+
     def symbolic_size(self) -> Float:
-        """`size` with the Params at their defaults, as a formula may use it."""
-        if isinstance(self.root, StandIn):
-            return self.root.shape_size
-        with untraced():
-            return self.size({})
+        """`default_size`, as a formula may use it."""
+        return self.root.shape_size if isinstance(self.root, StandIn) else self.default_size
 
     def value_and_gradient(self, p: Vec) -> tuple[Float, Vec]:
         if self.is_native:
@@ -148,15 +148,6 @@ def stand_in_field(traits: Traits, slot: str) -> Field:
     return Field(StandIn(traits, slot))
 
 
-def short(make: M) -> M:
-    """Marks a formula that samples its field once, and computes no gradient.
-
-    It is about as quick to trace as a small tree's procedure, so it is traced around such a tree.
-    """
-    _SHORT.add(make)
-    return make
-
-
 @short
 def distance_at(field: Field) -> Formula[..., Any]:
     return method_formula(field, "distance", field.distance)
@@ -174,33 +165,3 @@ def method_formula(field: Field, quantity: str, compute: Callable[[Vec], Any]) -
         return compute(points)
 
     return field.formula(method, f"{quantity} of a {field.dim}D shape")
-
-
-class Query:
-    """Calls one of a field's formulas: natively through the stand-in, and else written out."""
-
-    def __init__(
-        self, field: Field, make: Callable[..., Formula[..., Any]], options: tuple[Hashable, ...]
-    ) -> None:
-        self._field, self._make, self._options = field, make, options
-        self._is_written_out = make in _SHORT and not field.root.is_large
-
-    def __call__(
-        self,
-        *arguments: Any,
-        backend: Backend | None = None,
-        params: Params | None = None,
-        time: float | None = None,
-    ) -> Any:
-        field = self._field
-        is_native = backend in (None, "native") and not self._is_written_out
-        if not is_native or is_tracing() or any(map(is_symbolic, arguments)):
-            formula = field.derived(self._make, *self._options)
-            if backend is None and params is None and time is None:
-                return formula(*arguments)
-            return formula(*arguments, backend=backend, params=params, time=time)
-        evaluator = field.stand_in.derived(self._make, *self._options).evaluator
-        settings = field.linked(field.settings(params, time))
-        return evaluator.evaluate(
-            evaluator.function.bind(arguments, {}), "native", settings=settings
-        )

@@ -47,13 +47,15 @@ def collide(
     Without an overlap, `depth` is 0, and `point` and `normal` come from the field's gradient.
     """
     field = field_of("collide", shape)
-    options: dict[str, Any] = {"backend": backend, "params": params, "time": time}
     if (
         not isinstance(centers, np.ndarray)
         or centers.size < _LARGE_BATCH
         or shape.quality == "exact"
     ):
-        return field.query(scene_collide)(centers, radius, **options)
+        return field.query(scene_collide)(
+            centers, radius, backend=backend, params=params, time=time
+        )
+    options: dict[str, Any] = {"backend": backend, "params": params, "time": time}
     # A SIMD vector waits for its slowest lane, so the balls that need a search are gathered first.
     contact = field.query(_overlap_candidates)(centers, radius, **options)
     batch_shape, near = contact.hit.shape, np.flatnonzero(contact.hit)

@@ -1,7 +1,7 @@
 """`raycast`: where rays first meet a shape, by sphere tracing."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +15,8 @@ from ..formula import Formula
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import branch
 from ..lang.hints import Bool, Float, Int, Size, Vec
-from ..lang.inputs import Params
-from ..lang.scope import is_tracing
+from ..lang.inputs import Params, Settings
+from ..lang.scope import is_tracing, scopes
 from ..lang.value import as_value
 from ..math.elementary import clamp, maximum, minimum, where
 from ..math.vectors import dot, normalize
@@ -58,27 +58,38 @@ def raycast(
     field = field_of("raycast", shape)
     if not isinstance(max_steps, int) or not 0 < max_steps < 2**31:
         raise ValueError(f"raycast: max_steps must be a positive integer, got {max_steps!r}")
-    settings = field.settings(params, time)
-    # Inside a formula, the values that Params will have are not known.
-    box = Box.everything(field.dim) if is_tracing() and field.params else field.bounds(settings)
-    size = field.size(settings)
-    is_many = not is_tracing() and any(
-        np.size(each) >= _MANY_RAYS * field.dim
-        for each in (origins, directions)
-        if isinstance(each, np.ndarray)
-    )
-    skips = is_many and field.derived(is_worthwhile)
+    if params is None and time is None and not scopes:
+        default_tolerance, lo, hi = field.derived(_limits)
+    else:
+        default_tolerance, lo, hi = _limits(field, field.settings(params, time))
+    skips = (_are_many(origins) or _are_many(directions)) and field.derived(is_worthwhile)
     return (for_rays(field) if skips else field).query(_formula, skips)(
         origins,
         directions,
         max_distance,
-        size * _RELATIVE_TOLERANCE if tolerance is None else tolerance,
+        default_tolerance if tolerance is None else tolerance,
         max_steps,
-        *(corner.tolist() for corner in corners(box, size * 1e-3)),
+        lo,
+        hi,
         backend=backend,
         params=params,
         time=time,
     )
+
+
+def _limits(field: Field, settings: Settings | None = None) -> tuple[Any, ...]:
+    """The default tolerance, and the corners of the box in which rays are followed."""
+    settings = settings or {}
+    # Inside a formula, the values that Params will have are not known.
+    box = Box.everything(field.dim) if is_tracing() and field.params else field.bounds(settings)
+    size = field.size(settings)
+    return size * _RELATIVE_TOLERANCE, *(each.tolist() for each in corners(box, size * 1e-3))
+
+
+def _are_many(vectors: VectorLike) -> bool:
+    if not isinstance(vectors, np.ndarray) or vectors.size < _MANY_RAYS:
+        return False
+    return math.prod(vectors.shape[:-1]) >= _MANY_RAYS and not is_tracing()
 
 
 def _formula(field: Field, skips: bool) -> Formula[..., RayHit]:

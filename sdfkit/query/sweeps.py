@@ -147,10 +147,11 @@ def sweep(
     With `motion`, the shape meanwhile moves and turns evenly from the one frame to the other.
     """
     field = field_of("sweep", shape)
-    options: dict[str, Any] = {"backend": backend, "params": params, "time": time}
-    size = field.size(field.settings(params, time))
+    is_default = params is None and time is None
+    size = field.default_size if is_default else field.size(field.settings(params, time))
     if motion is None:
-        return field.query(_against_static)(starts, ends, radius, size, **options)
+        query = field.query(_against_static)
+        return query(starts, ends, radius, size, backend=backend, params=params, time=time)
     if not (len(motion) == 2 and all(isinstance(f, Frame) and f.dim == field.dim for f in motion)):
         raise ValueError(f"sweep: motion must be two {field.dim}D Frames, got {motion!r}")
     before, after = motion
@@ -162,7 +163,16 @@ def sweep(
         axis, angle = quat_to_axis_angle(change.rotation)
     starts, ends = (before.inverse_transform_point(each) for each in (starts, ends))
     found = field.query(_against_moving)(
-        starts, ends, radius, size, change.position, axis, angle, **options
+        starts,
+        ends,
+        radius,
+        size,
+        change.position,
+        axis,
+        angle,
+        backend=backend,
+        params=params,
+        time=time,
     )
     return found._replace(
         point=before.transform_point(found.point), normal=before.transform_direction(found.normal)

@@ -2,6 +2,7 @@
 
 import gc
 import tracemalloc
+import weakref
 from functools import reduce
 
 import numpy as np
@@ -10,6 +11,7 @@ from helpers import assert_close, uniform
 from random_trees import DRIFT, leaf, tree
 
 import sdfkit as sk
+from sdfkit.backends.single import builtin
 from sdfkit.fields.field import Field, color_at
 from sdfkit.fields.linking import tapes
 from sdfkit.fields.pruning import tape
@@ -155,3 +157,34 @@ def test_memory_grows_with_the_shape_and_not_with_its_history():
             sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[3] - sizes[2] < 1.3 * (sizes[1] - sizes[0])
+
+
+def test_a_replaced_collider_leaves_nothing_behind():
+    shape, world = reduce(crater, range(10), sk.box((2, 0.2, 2))), sk.World()
+    ball, fields = world.add_body(sk.sphere(0.3), position=(1.6, 0.5, 1.6)), weakref.WeakSet()
+    for k in range(10, 40):
+        collider = world.add_collider(shape := crater(shape, k))
+        world.step()
+        fields.add(world._simulation.bodies.info[collider.id].shape.geometry.field)
+        collider.remove()
+    gc.collect()
+    assert len(fields) <= 2
+    assert abs(ball.position[1] - 0.5) < 0.01
+
+
+@pytest.mark.parametrize("count", [3, 12])
+def test_queries_on_one_value_agree_with_those_on_a_batch(count):
+    shape, points = reduce(crater, range(count), sk.box((1, 0.2, 1))), uniform(-1, 1, 30, 3)
+    queries = [
+        lambda p: [shape(p), shape.normal(p), shape.closest_point(p)],
+        lambda p: sk.raycast(shape, p, (0.1, -1, 0)),
+        lambda p: sk.collide(shape, p, 0.2),
+        lambda p: sk.sweep(shape, p, (0, 0, 0), 0.1),
+    ]
+    builtin.is_ready(wait=True)
+    for ask in queries:
+        singles = zip(*map(ask, points.tolist()), strict=True)
+        for one_by_one, batch in zip(singles, ask(points), strict=True):
+            np.testing.assert_array_equal(one_by_one, batch)
+    with pytest.raises(ValueError, match="radius must be 0 or more"):
+        sk.collide(shape, (0, 0, 0), -1.0)

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ...formula import Formula
 from ...lang.hints import Float
-from ..field import Field, short
+from ..field import Field
+from ..query import short
 
 MAX_SAMPLES = 2**32
 

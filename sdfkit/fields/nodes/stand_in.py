@@ -64,11 +64,7 @@ class StandIn(Node):
 
 class _ShapeSize(SuppliedInput):
     def value(self, settings: Any, elements: int = 0) -> Any:
-        return settings[self.name].derived(_default_size)
-
-
-def _default_size(field: "Field") -> Any:
-    return np.array(field.size({}))
+        return np.array(settings[self.name].default_size)
 
 
 def _procedure_input(node: StandIn, what: Hashable) -> Value:

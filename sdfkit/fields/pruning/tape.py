@@ -287,7 +287,8 @@ class _TapeCompiler:
         if not _is_group(node):
             below, effect, moves = self._reused(_absorb_unary, node)
             if below is not node and below.is_large and below.already_derived(Tape):
-                below.forget_derived()
+                for earlier in (node, below):  # they may be earlier versions of this tree
+                    earlier.forget_derived()
             node, inherited = below, inherited.then(effect)
         if isinstance(node, Boolean) and node.is_flattenable:
             moves |= not is_fixed(node.arguments[0])

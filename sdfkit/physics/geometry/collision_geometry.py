@@ -65,7 +65,9 @@ class CollisionGeometry:
 
     @staticmethod
     def of(node: Node) -> "CollisionGeometry":
-        return node.derived(_find_or_create)
+        key = node.derived(_structure)
+        geometry = _shared[key] = _shared.get(key) or CollisionGeometry(node)
+        return geometry
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_nodes, (list(bottom_up(self.node)),)
@@ -111,12 +113,6 @@ def _shape_type(node: Primitive) -> ShapeType:
     return ShapeType.BOX if formula in PLANES else ShapeType.SDF
 
 
-def _find_or_create(node: Node) -> CollisionGeometry:
-    key = _structure(node)
-    geometry = _shared[key] = _shared.get(key) or CollisionGeometry(node)
-    return geometry
-
-
 def _from_nodes(nodes: Sequence[Node]) -> CollisionGeometry:
     return CollisionGeometry.of(nodes[-1])
 
@@ -144,7 +140,7 @@ def _generic_field(formula: Any, quality: Quality, types: tuple[Type, ...]) -> F
 def _structure(root: Node) -> Hashable:
     """A key that is equal for trees that were built in the same way."""
     if root.depends_on_params or root.size > _MAX_COMPARED_NODES:
-        return object()
+        return id(root)
     nodes = [root]
     for node in nodes:
         nodes += node.children

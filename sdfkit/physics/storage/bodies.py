@@ -1,5 +1,6 @@
 """The table of a world's colliders and rigid bodies. A body's id is its row."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -66,6 +67,7 @@ class Bodies:
         self.param_names: set[str] = set()  # of all bodies, removed ones too
         self.proxy_spheres = allocate(Sphere, 0)
         self._proxy_starts: dict[CollisionGeometry, int] = {}
+        self._users: Counter[CollisionGeometry] = Counter()  # how many bodies have each
         self._start_positions, self._start_rotations = np.zeros((0, 4)), np.zeros((0, 3, 4))
         self._handles: dict[tuple[CollisionGeometry, SDFQuery], FormulaHandle] = {}
 
@@ -100,6 +102,7 @@ class Bodies:
             row["inner_radius"] = volume.inner_radius
             row["inner_center"] = padded(volume.inner_center)
         self.last_serial += 1
+        self._users[geometry] += 1
         self.info[id] = BodyInfo(shape, geometry_pose, definition.is_visible, self.last_serial)
         if shape.follows_params:
             self.animated.add(id)
@@ -116,8 +119,16 @@ class Bodies:
         row["type"] = BodyType.REMOVED
         row["velocity"] = row["angular_velocity"] = row["inverse_mass"] = 0
         row["inverse_inertia"] = row["inverse_moments"] = row["inverse_moment_z"] = 0
-        del self.info[id]
         self.animated.discard(id)
+        geometry = self.info.pop(id).shape.geometry
+        self._users[geometry] -= 1
+        if not self._users[geometry]:  # a collider that is replaced on each frame must not pile up
+            del self._users[geometry]
+            self._proxy_starts.pop(geometry, None)
+            for query in SDF_QUERIES:
+                self._handles.pop((geometry, query), None)
+        for query in SDF_QUERIES:
+            row[query.column] = 0
 
     @property
     def ids(self) -> Array:
