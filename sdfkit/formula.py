@@ -10,6 +10,7 @@ import numpy as np
 from .backends.arguments import group_channels, read_argument, working_precision
 from .backends.program import Array, Program
 from .backends.runner import Backend, Runner
+from .backends.single.dispatcher import dispatcher_of
 from .backends.single.pyglm import as_array
 from .backends.single.route import (
     MOST_NUMBERS,
@@ -25,7 +26,7 @@ from .lang.function import REQUIRED, FormulaTracer
 from .lang.graph import Routine
 from .lang.hints import MATRIX, VECTOR
 from .lang.inputs import Input, Params, Settings, check_settings, params_by_name
-from .lang.scope import is_tracing, scopes
+from .lang.scope import is_tracing
 from .lang.types import Type
 from .lang.value import is_symbolic
 from .support.memo import Memoizing
@@ -82,18 +83,11 @@ def define(
         FormulaTracer(body, name=name, dim=dim, builtin=builtin, inline=inline), also_accepts
     )
 
-    router = evaluator.router
+    def general(*args: Any, **keywords: Any) -> Any:
+        return evaluator.call(args, keywords)
 
-    # This is a closure because an object's `__call__` would cost more than a small formula does.
-    def formula(*args: Any, **keywords: Any) -> Any:
-        short_call = router.short_call
-        result = None if scopes else short_call(args, keywords)
-        return evaluator.call(args, keywords) if result is None else result
-
-    update_wrapper(formula, body, updated=())
-    made = cast("Formula[P, R]", formula)
-    made.evaluator = evaluator
-    return made
+    vars(general).update(evaluator=evaluator, router=evaluator.router)
+    return cast("Formula[P, R]", update_wrapper(dispatcher_of(general), body, updated=()))
 
 
 def as_formula(thing: Callable[..., Any]) -> Formula[..., Any]:

@@ -63,7 +63,7 @@ def public_parameters():
         if inspect.isclass(thing):
             for method, parameters in methods(thing):
                 yield from (PublicParameter(name, f"{name}.{method}", each) for each in parameters)
-        elif inspect.isfunction(thing) or hasattr(type(thing), "__signature__"):
+        elif inspect.isroutine(thing) or hasattr(type(thing), "__signature__"):
             parameters = inspect.signature(thing).parameters.values()
             yield from (PublicParameter("", name, each) for each in parameters)
 

@@ -41,8 +41,8 @@ def _definition(name: str, made: Callable[..., object]) -> str:
 def _is_built_at_run_time(thing: object) -> bool:
     """Whether `thing` is a callable whose signature an editor cannot read from source."""
     if inspect.isfunction(thing):
-        return hasattr(thing, "evaluator") or thing.__code__.co_name != thing.__name__
-    return callable(thing) and hasattr(thing, "__signature__")
+        return thing.__code__.co_name != thing.__name__
+    return callable(thing) and (hasattr(thing, "evaluator") or hasattr(thing, "__signature__"))
 
 
 def texts() -> dict[Path, str]:

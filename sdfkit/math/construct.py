@@ -1,7 +1,8 @@
 """Makes vectors, matrices and colours: symbolic ones inside a formula, and arrays outside."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import WRAPPER_ASSIGNMENTS, partial
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..backends.program import Program
 from ..backends.runner import Runner
+from ..backends.single.dispatcher import dispatcher_of
 from ..backends.single.pyglm import as_array
 from ..backends.single.route import ArgumentRule, CallingForm, Route, Router, Shapes
 from ..backends.single.vector import with_swizzles
@@ -17,12 +19,10 @@ from ..lang.aliases import ColorLike, VectorLike
 from ..lang.build import Operand
 from ..lang.graph import ExprNode, Graph, Routine, variable
 from ..lang.hints import Vec3
-from ..lang.scope import is_tracing, scopes
+from ..lang.scope import is_tracing
 from ..lang.types import DOUBLE, SINGLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
 from ..support.colors import parse_color
-
-_NO_KEYWORDS: dict[str, Any] = {}
 
 
 def _constructor(type: Type) -> Callable[..., Any]:
@@ -30,14 +30,10 @@ def _constructor(type: Type) -> Callable[..., Any]:
 
     # The annotation is a string so that the generated stub can name the alias.
     def make_vector(*parts: "VectorLike") -> Any:
-        short_call = router.short_call
-        result = None if scopes else short_call(parts, _NO_KEYWORDS)
-        return _construct(type, router, parts) if result is None else result
+        return _construct(type, router, parts)
 
     def make_matrix(*columns: "VectorLike") -> Any:
-        short_call = router.short_call
-        result = None if scopes else short_call(columns, _NO_KEYWORDS)
-        return _construct(type, router, columns) if result is None else result
+        return _construct(type, router, columns)
 
     make: Any = make_matrix if type.is_matrix else make_vector
     make.__name__ = make.__qualname__ = str(type)
@@ -47,7 +43,11 @@ def _constructor(type: Type) -> Callable[..., Any]:
         else f"The {type} made of these scalars and shorter vectors. One scalar fills it."
     )
     make.router = router
-    return make
+    dispatcher = dispatcher_of(make)
+    dispatcher.__signature__ = signature(make)
+    for name in WRAPPER_ASSIGNMENTS:
+        setattr(dispatcher, name, getattr(make, name))
+    return dispatcher
 
 
 def _construct(type: Type, router: Router, parts: tuple[Any, ...]) -> Any:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..backends.arguments import read_argument
 from ..backends.runner import Backend
-from ..backends.single.vector import with_swizzles
+from ..backends.single.vector import Vector, with_swizzles
 from ..formula import function
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.hints import Float, Floats, Mat, Vec, Vec2, Vec3, Vec4
@@ -88,9 +88,7 @@ class Frame:
         self._dim = (2 if isinstance(rotation, int | float) else 3) if dim is None else dim
         if self._dim not in (2, 3):
             raise ValueError(f"Frame: position and dim must have 2 or 3 dimensions, got {dim}")
-        self._position = (
-            _checked("position", Vec, np.zeros(self._dim)) if position is None else origin
-        )
+        self._position = _frozen(np.zeros(self._dim)) if position is None else origin
         self._scale = _checked("scale", Float, scale)
         if self._dim == 2:
             self._rotation = _checked("rotation", Float, 0.0 if rotation is None else rotation)
@@ -98,7 +96,7 @@ class Frame:
             quaternion = _checked(
                 "rotation (a quaternion)", Vec4, IDENTITY if rotation is None else rotation
             )
-            self._rotation = _checked("rotation", Vec4, quat_normalize(quaternion))
+            self._rotation = _frozen(quat_normalize(quaternion))
 
     @classmethod
     def look_at(cls, eye: VectorLike, target: VectorLike, *, up: VectorLike = (0, 1, 0)) -> "Frame":
@@ -132,7 +130,7 @@ class Frame:
     @property
     def matrix(self) -> Mat:
         """The homogeneous matrix, for column vectors: 3 by 3 in 2D, and 4 by 4 in 3D."""
-        return frame_matrix(self.position, self._axes, self.scale)
+        return frame_matrix(self._position, self._axes, self._scale)
 
     def transform_point(
         self,
@@ -144,7 +142,7 @@ class Frame:
     ) -> Vec:
         """A local point in the parent's space: scaled, rotated, then moved."""
         return transform_point(
-            self.position, self._axes, self.scale, p, backend=backend, params=params, time=time
+            self._position, self._axes, self._scale, p, backend=backend, params=params, time=time
         )
 
     def transform_direction(
@@ -168,7 +166,7 @@ class Frame:
     ) -> Vec:
         """A point of the parent's space in local space. With scale 0 the result is the origin."""
         return inverse_transform_point(
-            self.position, self._axes, self.scale, p, backend=backend, params=params, time=time
+            self._position, self._axes, self._scale, p, backend=backend, params=params, time=time
         )
 
     def inverse_transform_direction(
@@ -192,7 +190,7 @@ class Frame:
     ) -> Vec:
         """A local normal in the parent's space, at length 1. A negative scale flips it."""
         return transform_normal(
-            self._axes, self.scale, normal, backend=backend, params=params, time=time
+            self._axes, self._scale, normal, backend=backend, params=params, time=time
         )
 
     def inverse_transform_normal(
@@ -205,15 +203,15 @@ class Frame:
     ) -> Vec:
         """A normal of the parent's space in local space, at length 1."""
         return transform_normal(
-            transpose(self._axes), self.scale, normal, backend=backend, params=params, time=time
+            transpose(self._axes), self._scale, normal, backend=backend, params=params, time=time
         )
 
     def inverse(self) -> "Frame":
         """The frame that undoes this one. Scale 0 stays 0."""
-        return Frame(
-            position=self.inverse_transform_point((0,) * self.dim),
-            rotation=-self.rotation if self.dim == 2 else quat_inverse(self.rotation),
-            scale=safe_divide(1, self.scale),
+        return self._with_parts(
+            self.inverse_transform_point((0,) * self._dim),
+            -self._rotation if self._dim == 2 else quat_inverse(self._rotation),
+            safe_divide(1, self._scale),
         )
 
     def __matmul__(self, child: "Frame") -> "Frame":
@@ -224,12 +222,19 @@ class Frame:
             raise ValueError(
                 f"a {self.dim}D frame needs a {self.dim}D child, got a {child.dim}D one"
             )
-        rotations = self.rotation, child.rotation
-        return Frame(
-            position=self.transform_point(child.position),
-            rotation=rotations[0] + rotations[1] if self.dim == 2 else quat_multiply(*rotations),
-            scale=self.scale * child.scale,
+        first, second = child._rotation, self._rotation
+        return self._with_parts(
+            self.transform_point(child._position),
+            second + first if self._dim == 2 else quat_normalize(quat_multiply(second, first)),
+            self._scale * child._scale,
         )
+
+    def _with_parts(self, position: Vec, rotation: Floats, scale: Float) -> "Frame":
+        """A frame of this dimension, from fresh results that need neither a check nor a copy."""
+        frame = Frame.__new__(Frame)
+        frame._dim, frame._position = self._dim, _frozen(position)
+        frame._rotation, frame._scale = _frozen(rotation), _frozen(scale)
+        return frame
 
     def __repr__(self) -> str:
         return (
@@ -239,9 +244,18 @@ class Frame:
 
 def _checked(name: str, hint: Any, given: VectorLike | ArrayLike) -> Any:
     """A validated argument: a symbolic value, a float, or a read-only copy of an array."""
+    if type(given) is float and hint is Float:
+        return given
     if is_symbolic(given):
         return as_value(given)
     array = read_argument("Frame", name, hint, given)[0]
     copy = np.array(array, np.float32 if array.dtype == np.float32 else float)
-    copy.flags.writeable = False
-    return with_swizzles(copy) if copy.ndim else float(copy)
+    return _frozen(copy) if copy.ndim else float(copy)
+
+
+def _frozen(part: Any) -> Any:
+    """A part that nothing else refers to, made read-only if it is an array."""
+    if not isinstance(part, np.ndarray):
+        return part
+    part.setflags(write=False)
+    return part if isinstance(part, Vector) else with_swizzles(part)

@@ -4,6 +4,7 @@ import copy
 import gc
 import math
 import pickle
+import pydoc
 import random
 import signal
 import sys
@@ -12,6 +13,7 @@ import weakref
 from collections import namedtuple
 from typing import NamedTuple
 
+import cloudpickle
 import numpy as np
 import pygame
 import pytest
@@ -42,28 +44,19 @@ def mixed(p: sk.Vec, n: sk.Count = 2, *, radius: sk.Size = 1, flag: sk.Bool = Tr
     return Mixed(~flag, -n, sk.to_uint(-n), radius * 2, p * radius, cell, sk.mat2(p.xy, p.yx * 2))
 
 
-def router_of(function):
-    return getattr(function, "evaluator", function).router
-
-
 def natively(function, *args, **keywords):
     """What the compiled routes give: None if they refuse."""
-    return router_of(function).short_call(args, keywords)
+    return function.router.builtin(lambda *args, **keywords: None)(*args, **keywords)
 
 
 def in_python(function, *args, **keywords):
-    router = router_of(function)
-    short_call, router.short_call = router.short_call, lambda args, keywords: None
-    try:
-        return function(*args, **keywords)
-    finally:
-        router.short_call = short_call
+    return function.general(*args, **keywords)
 
 
 def compiled(function, *calls):
     for args in calls:
         function(*args)
-    router_of(function).compile_now()
+    function.router.compile_now()
     return function
 
 
@@ -302,7 +295,7 @@ def test_a_hot_formula_is_compiled_and_a_cold_one_loads_no_compiler():
             first = sk.lerp(sk.vec3(1, 2, 3), (3, 2, 1), 0.5)
         print("llvmlite" in sys.modules)
         deadline = time.monotonic() + 100
-        while sk.lerp.evaluator.router.short_call((first, first, 0), {}) is None:
+        while sk.lerp.func is sk.lerp.general:
             assert sk.lerp((1, 2, 3), (3, 2, 1), 0.5).tolist() == first.tolist()
             assert time.monotonic() < deadline
         print("numba" in sys.modules)"""
@@ -314,9 +307,9 @@ def test_a_process_with_another_layout_stays_in_python():
         import sdfkit as sk
         from sdfkit.backends.single import runtime
         runtime.DTYPE_NUM += 4
-        sk.length((3, 4)), sk.length.evaluator.router.compile_now()
-        print(sk.length.evaluator.router.short_call(((3, 4),), {}), sk.length((3, 4)))"""
-    assert python("-c", code).stdout.split() == ["None", "5.0"]
+        sk.length((3, 4)), sk.length.router.compile_now()
+        print(sk.length.func is sk.length.general, sk.length((3, 4)))"""
+    assert python("-c", code).stdout.split() == ["True", "5.0"]
 
 
 def test_a_long_loop_lets_threads_run_and_can_be_interrupted():
@@ -326,13 +319,23 @@ def test_a_long_loop_lets_threads_run_and_can_be_interrupted():
     function = compiled(sk.function(endless), (1,))
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        natively(function, 2**31 - 1)
+        function(2**31 - 1)
     assert natively(function, 1) == 1
 
 
-def test_a_compiled_formula_can_be_pickled_and_traced(formula):
-    router = pickle.loads(pickle.dumps(compiled(sk.vec2, (1, 2)).router))
-    assert router.short_call((1, 2), {}) is None
+def test_a_compiled_formula_is_pickled_and_documented_as_a_function_is(formula):
+    for function in (compiled(sk.vec2, (1, 2)), compiled(sk.length, [(3, 4)]), sk.ease_in_quad):
+        assert pickle.loads(pickle.dumps(function)) is copy.deepcopy(function) is function
+        text = pydoc.render_doc(function, renderer=pydoc.plaintext)
+        assert f"{function.__name__}(" in text and function.__doc__ in text
+    clone = cloudpickle.loads(cloudpickle.dumps(compiled(sk.function(lambda x: x * 2), (1,))))
+    assert clone(2) == compiled(clone, (1,))(2) == natively(clone, 2) == 4
+
+
+def test_a_compiled_formula_is_still_symbolic_in_a_trace(formula):
+    compiled(sk.vec2, (1, 2))
+    with pytest.raises(sk.FormulaError, match="cannot branch"):
+        sk.function(lambda x: x if sk.vec2(1, 2).y else -x)(1)
     assert sk.function(lambda x: sk.vec2(1, 2).y * formula((1, 2)).point.x * x)(3) == 6
 
 

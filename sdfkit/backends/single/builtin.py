@@ -18,10 +18,10 @@ from ..program import Program, cast_input
 from .descriptors import CallHeader, Descriptor, describe_form, describe_signature
 from .marshaller import write_marshaller
 from .one_lane import write_one_lane
-from .route import ArgumentRule, CallingForm, Route, ShortCall, fits_marshaller
-from .runtime import symbol_table
+from .route import ArgumentRule, CallingForm, Route, fits_marshaller
+from .runtime import inherit_vectorcall, symbol_table
 
-_METH_FASTCALL = 0x80
+_CALLING_CONVENTION = 0x82  # METH_FASTCALL | METH_KEYWORDS
 _NAME = np.frombuffer(b"short_route\0", np.uint8)
 
 
@@ -52,14 +52,15 @@ def is_ready(*, wait: bool = False) -> bool:
 
 
 class _Entry:
-    """One entry point of the marshaller, which must be ready, as a `PyMethodDef`."""
+    """The entry point of the marshaller, which must be ready, as a `PyMethodDef`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self) -> None:
         marshaller, symbols = _marshaller(), symbol_table()
         library = marshaller and marshaller.library()
         assert library and symbols is not None
-        words = [address_of(_NAME), library.address(name), _METH_FASTCALL, 0]
+        words = [address_of(_NAME), library.address("entry"), _CALLING_CONVENTION, 0]
         self._method = Descriptor([words], (_NAME, library, symbols))
+        inherit_vectorcall()
         self._symbols = address_of(symbols)
         prototype = ctypes.PYFUNCTYPE(
             ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
@@ -67,12 +68,17 @@ class _Entry:
         self._new_function = prototype(("PyCFunction_NewEx", ctypes.pythonapi))
 
     def bind(
-        self, form: Descriptor, routes: Sequence[tuple[Descriptor, Closure]], *, keeps_gil: bool
+        self,
+        form: Descriptor,
+        routes: Sequence[tuple[Descriptor, Closure]],
+        fallback: Callable[..., Any],
+        *,
+        keeps_gil: bool,
     ) -> Callable[..., Any]:
-        header = CallHeader(self._symbols, keeps_gil, form.address, len(routes))
+        header = CallHeader(self._symbols, id(fallback), keeps_gil, form.address, len(routes))
         words = np.array([*header, *[each.address for route in routes for each in route]], np.int64)
         # CPython reads the method's words until the function is gone, even in a collected cycle.
-        owners = words, self._method.words, self._method, form, routes
+        owners = words, self._method.words, self._method, form, routes, fallback
         return self._new_function(self._method.address, owners, None)
 
 
@@ -98,8 +104,10 @@ class OneLaneCode:
         return self._signature, closure.holding(library)
 
 
-def bind_routes(form: CallingForm, routes: Sequence[tuple[Descriptor, Closure]]) -> ShortCall:
-    return _entry("call_packed").bind(describe_form(form), tuple(routes), keeps_gil=True)
+def bind_routes(
+    form: CallingForm, routes: Sequence[tuple[Descriptor, Closure]], fallback: Callable[..., Any]
+) -> Callable[..., Any]:
+    return _entry().bind(describe_form(form), routes, fallback, keeps_gil=True)
 
 
 class _Described(NamedTuple):
@@ -110,19 +118,23 @@ class _Described(NamedTuple):
 _described: WeakKeyDictionary[Program, _Described] = WeakKeyDictionary()
 
 
+def _refuse(*arguments: object) -> None:
+    return None
+
+
 def bind_single(
     program: Program, parameters: Sequence[Parameter], closure: Closure
 ) -> Callable[..., Any]:
     """A function that runs the closure of a double-precision kernel on one element.
 
     It takes one positional argument for each parameter, and releases the GIL for the call. It
-    returns None unless they are plain single values of the program's own types, and also until the
-    marshaller has been compiled.
+    returns None unless they are plain single values of the program's own types, and also while a
+    formula is being traced, and until the marshaller has been compiled.
     """
     described = _described.get(program)
     if described is None:
         if not fits_marshaller(program):
-            return lambda *arguments: None
+            return _refuse
         form = CallingForm(len(parameters))
         rules = [ArgumentRule(each.hint.minimum) for each in parameters]
         described = _Described(describe_form(form), describe_signature(program, rules))
@@ -130,7 +142,7 @@ def bind_single(
 
     def bind() -> Callable[..., Any]:
         routes = ((described.signature, closure),)
-        return _entry("call_positional").bind(described.form, routes, keeps_gil=False)
+        return _entry().bind(described.form, routes, _refuse, keeps_gil=False)
 
     if is_ready():
         return bind()

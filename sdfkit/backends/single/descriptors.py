@@ -24,6 +24,7 @@ class CallHeader(NamedTuple):
     """How a call is bound. It is followed by a signature and a closure for each route."""
 
     symbols: int
+    fallback: int  # the callable that gets the calls that no route takes
     keeps_gil: int
     form: int  # the address of a `FormHeader`
     route_count: int

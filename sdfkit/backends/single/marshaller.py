@@ -2,8 +2,8 @@
 
 It binds a call's arguments, reads them as doubles, picks the route for their shapes, calls that
 route's closure on one element, and makes the results. Its `self` is a tuple, which starts with the
-array that holds a `CallHeader`. For anything out of the ordinary it returns None, and the general
-path then computes the answer or names the error.
+array that holds a `CallHeader`. It passes anything out of the ordinary on to the general path,
+which computes the answer or names the error.
 
 Each function here writes the native function of its name. They return a new reference, or 0 if
 the call is refused or an exception is set.
@@ -30,9 +30,8 @@ _FLOAT, _INT, _BOOL = map(KINDS.index, ("float", "int", "bool"))
 
 
 def write_marshaller() -> str:
-    entries = call_packed, call_positional
     functions = dispatch, bind_keyword, run_route, convert_argument, make_results, make_result
-    texts = map(define, (*entries, *functions, *reading.FUNCTIONS))
+    texts = map(define, (entry, *functions, *reading.FUNCTIONS))
     return "\n".join([*texts, *reading.DECLARATIONS])
 
 
@@ -50,26 +49,15 @@ def _slot(slots: Word, index: Word) -> Word:
     return slots + index * (MOST_NUMBERS * WORD_BYTES)
 
 
-def call_packed(out: WordWriter, self: Word, arguments: Word, count: Word) -> None:
-    """The `METH_FASTCALL` entry for a tuple of arguments and a dict of keywords."""
-    positional = arguments[0]
-    items, size = positional + c.TUPLE_ITEMS, (positional + c.TUPLE_SIZE)[0]
-    _give_result(out, self, items, size, arguments[1])
-
-
-def call_positional(out: WordWriter, self: Word, arguments: Word, count: Word) -> None:
-    """The `METH_FASTCALL` entry for the arguments themselves."""
-    _give_result(out, self, arguments, count, 0)
-
-
-def _give_result(out: WordWriter, self: Word, *call: Word | int) -> None:
-    header = ((self + c.TUPLE_ITEMS)[0] + c.ARRAY_DATA)[0]
-    result = out.call(dispatch, header, *call)
-    out.give_if(result, result)
-    api = WordStruct(_struct(CallHeader, header).symbols, c.SYMBOLS)
-    out.give_if(out.call(api.PyErr_Occurred), 0)
-    out.call(api.Py_IncRef, api.none)
-    out.give(api.none)
+def entry(out: WordWriter, self: Word, arguments: Word, count: Word, keywords: Word) -> None:
+    """The keywords are a tuple of names, or 0. Their values follow the positional arguments."""
+    call = _struct(CallHeader, ((self + c.TUPLE_ITEMS)[0] + c.ARRAY_DATA)[0])
+    api = WordStruct(call.symbols, c.SYMBOLS)
+    with out.when(out.call(api.PyDict_Size, api.scopes) == 0):  # in a trace, results are symbolic
+        result = out.call(dispatch, call.address, arguments, count, keywords)
+        out.give_if(result, result)
+        out.give_if(out.call(api.PyErr_Occurred), 0)
+    out.give(out.call(api.PyObject_Vectorcall, call.fallback, arguments, count, keywords))
 
 
 def dispatch(out: WordWriter, header: Word, arguments: Word, count: Word, keywords: Word) -> None:
@@ -82,11 +70,9 @@ def dispatch(out: WordWriter, header: Word, arguments: Word, count: Word, keywor
         values[index] = 0
         with out.when(index < count):
             values[index] = arguments[index]
-    with out.when(keywords):
-        position, name, value = out.variable(0), out.local(1), out.local(1)
-        with out.each(out.call(api.PyDict_Size, keywords)):
-            out.call(api.PyDict_Next, keywords, position, name, value)
-            out.give_if(out.call(bind_keyword, header, values, name[0], value[0]) == 0, REFUSED)
+    with out.when(keywords), out.each((keywords + c.TUPLE_SIZE)[0]) as index:
+        name, value = (keywords + c.TUPLE_ITEMS)[index], arguments[count + index]
+        out.give_if(out.call(bind_keyword, header, values, name, value) == 0, REFUSED)
     slots, readings = out.local(MOST_VALUES * MOST_NUMBERS), out.local(MOST_VALUES)
     shapes = out.variable(0)
     with out.each(total) as index:
@@ -109,8 +95,8 @@ def bind_keyword(out: WordWriter, header: Word, values: Word, name: Word, value:
     call = _struct(CallHeader, header)
     form = _struct(FormHeader, call.form)
     with out.each(form.keyword_count) as index:
-        entry = _struct(KeywordEntry, _after(FormHeader, form), index)
-        with out.when(entry.name == name):
+        described = _struct(KeywordEntry, _after(FormHeader, form), index)
+        with out.when(described.name == name):
             with out.when(index < form.parameter_count):
                 out.give_if(values[index], REFUSED)
                 values[index] = value
@@ -131,11 +117,11 @@ def run_route(
     api, entries = WordStruct(call.symbols, c.SYMBOLS), _after(SignatureHeader, types)
     streams, flags = out.local(2 * MOST_VALUES), out.variable(0)
     with out.each(count) as index:
-        entry, slot = _struct(ArgumentEntry, entries, index), _slot(slots, index)
-        out.give_if(readings[index] & entry.refused_flags, REFUSED)
-        with out.when((entry.kind != _FLOAT) | (entry.minimum != NO_MINIMUM)):
-            out.give_if(out.call(convert_argument, entry.address, slot) == 0, REFUSED)
-        streams[index], flags[0] = slot, flags[0] | readings[index] & entry.precision_flags
+        described, slot = _struct(ArgumentEntry, entries, index), _slot(slots, index)
+        out.give_if(readings[index] & described.refused_flags, REFUSED)
+        with out.when((described.kind != _FLOAT) | (described.minimum != NO_MINIMUM)):
+            out.give_if(out.call(convert_argument, described.address, slot) == 0, REFUSED)
+        streams[index], flags[0] = slot, flags[0] | readings[index] & described.precision_flags
     results = out.local(MOST_VALUES * MOST_NUMBERS)
     with out.each(types.result_count) as index:
         streams[count + index] = _slot(results, index)
@@ -155,18 +141,18 @@ def run_route(
 
 def convert_argument(out: WordWriter, address: Word, slot: Word) -> None:
     """Narrows the doubles to their kind, in place. Returns 0 if one is below the minimum."""
-    entry = _struct(ArgumentEntry, address)
-    with out.each(entry.size) as index:
+    described = _struct(ArgumentEntry, address)
+    with out.each(described.size) as index:
         number = (slot + index * WORD_BYTES).load("double")
-        with out.when(entry.minimum != NO_MINIMUM):
-            minimum = out.emit(f"sitofp i64 {entry.minimum} to double")
+        with out.when(described.minimum != NO_MINIMUM):
+            minimum = out.emit(f"sitofp i64 {described.minimum} to double")
             is_below = out.emit(f"fcmp olt double {number}, {minimum}")
             out.give_if(out.widen("zext i1", is_below), 0)
-        with out.when(entry.kind != _FLOAT):
+        with out.when(described.kind != _FLOAT):
             integer = out.widen("fptosi double", number)
-            with out.when(entry.kind == _BOOL):
+            with out.when(described.kind == _BOOL):
                 (slot + index).store("i8", out.emit(f"trunc i64 {integer != 0} to i8"))
-            with out.when(entry.kind != _BOOL):
+            with out.when(described.kind != _BOOL):
                 (slot + index * 4).store("i32", out.emit(f"trunc i64 {integer} to i32"))
     out.give(1)
 
@@ -178,8 +164,8 @@ def make_results(
     results = out.call(api.PyTuple_New, types.result_count)
     out.give_if(results == 0, 0)
     with out.each(types.result_count) as index:
-        entry = _struct(ResultEntry, entries, index).address
-        result = out.call(make_result, symbols, entry, _slot(slots, index), is_float32)
+        described = _struct(ResultEntry, entries, index).address
+        result = out.call(make_result, symbols, described, _slot(slots, index), is_float32)
         with out.when(result == 0):
             out.call(api.Py_DecRef, results)
             out.give(0)
@@ -194,12 +180,12 @@ def make_result(
     out: WordWriter, symbols: Word, address: Word, slot: Word, is_float32: Word
 ) -> None:
     """An array, a Python number, or in float32 a NumPy scalar."""
-    api, entry = WordStruct(symbols, c.SYMBOLS), _struct(ResultEntry, address)
-    kind, dtype = entry.kind, is_float32.select(entry.single_dtype, entry.double_dtype)
-    with out.when(is_float32 & (kind == _FLOAT)), out.each(entry.size) as index:
+    api, described = WordStruct(symbols, c.SYMBOLS), _struct(ResultEntry, address)
+    kind, dtype = described.kind, is_float32.select(described.single_dtype, described.double_dtype)
+    with out.when(is_float32 & (kind == _FLOAT)), out.each(described.size) as index:
         number = (slot + index * WORD_BYTES).load("double")
         (slot + index * 4).store("float", out.emit(f"fptrunc double {number} to float"))
-    with out.when(entry.ndim == 0):
+    with out.when(described.ndim == 0):
         with out.when(is_float32):
             out.give(out.call(api.PyArray_Scalar, slot, dtype, 0))
         with out.when(kind == _FLOAT):
@@ -213,13 +199,13 @@ def make_result(
     out.call(api.Py_IncRef, dtype)  # the array takes this reference
     shape = address + ResultEntry._fields.index("rows") * WORD_BYTES
     array = out.call(
-        api.PyArray_NewFromDescr, entry.array_class, dtype, entry.ndim, shape, 0, 0, 0, 0
+        api.PyArray_NewFromDescr, described.array_class, dtype, described.ndim, shape, 0, 0, 0, 0
     )
     out.give_if(array == 0, 0)
     data, itemsize = (array + c.ARRAY_DATA)[0], (dtype + c.DTYPE_ITEMSIZE)[0]
     for size in (8, 4, 1):
         with out.when(itemsize == size):
-            with out.each(entry.size) as index:
+            with out.each(described.size) as index:
                 type, offset = f"i{8 * size}", index * size
                 (data + offset).store(type, (slot + offset).load(type))
             out.give(array)

@@ -1,7 +1,7 @@
 """Routes: a formula's programs for single values, one for each combination of argument shapes.
 
 A route starts as plain Python. Once it has taken more time than starting a compile does, it is
-compiled in the background, and then joins the function that its formula tries first. Both tiers
+compiled in the background, and then joins the built-in function behind its formula. Both tiers
 compute in double precision with the same libm, so the moment of the change shows in no result.
 """
 
@@ -18,6 +18,7 @@ from ...lang.graph import ExprNode, Graph, Routine, variable
 from ...lang.types import Type
 from ..program import Array, Program
 from ..runner import Runner
+from .dispatcher import Dispatcher
 from .vector import VECTOR_SHAPES
 
 if TYPE_CHECKING:
@@ -26,9 +27,6 @@ if TYPE_CHECKING:
     from .descriptors import Descriptor
 
 Shapes = tuple[tuple[int, ...], ...]
-
-# It takes a call's arguments and keywords, and gives the result, or None for the general path.
-ShortCall = Callable[[tuple[Any, ...], dict[str, Any]], Any]
 
 MOST_VALUES = 16  # arguments, and also results; the marshaller keeps them on the stack
 MOST_NUMBERS = 16  # in one single value, which is a 4 by 4 matrix at most
@@ -53,10 +51,6 @@ class ArgumentRule(NamedTuple):
     promotes: bool = False  # the results' dtype follows NumPy's promotion, as in `vec3`
 
 
-def no_short_call(args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-    """The `ShortCall` of a formula that has no compiled route."""
-
-
 class Route:
     """A program whose arguments have exactly the shapes that the caller gives."""
 
@@ -67,10 +61,10 @@ class Route:
 
 
 class Router:
-    """The routes of one formula or constructor. `short_call` runs those that are compiled."""
+    """The routes of one formula or constructor. Its dispatcher runs the compiled ones."""
 
     def __init__(self, form: Callable[[], CallingForm]) -> None:
-        self.short_call: ShortCall = no_short_call
+        self.dispatcher: Dispatcher | None = None
         self._form = form
         self._routes: dict[Shapes, Route | None] = {}
         self._compiled: dict[Route, tuple[Descriptor, Closure]] = {}
@@ -100,16 +94,23 @@ class Router:
             self._promote(route, wait=True)
 
     def _promote(self, route: Route, *, wait: bool = False) -> None:
-        if route in self._compiled or not fits_marshaller(route.program):
+        if route in self._compiled or not self.dispatcher or not fits_marshaller(route.program):
             return
-        from .builtin import OneLaneCode, bind_routes  # LLVM is slow to load
+        from .builtin import OneLaneCode  # LLVM is slow to load
 
         code = route.code = route.code or OneLaneCode(route)
         if bound := code.bind(wait=wait):
-            # The list is replaced whole, so that a route that loses a race tries again.
-            compiled = {**self._compiled, route: bound}
-            short_call = bind_routes(self._form(), list(compiled.values()))
-            self._compiled, self.short_call = compiled, short_call
+            self._compiled[route] = bound
+            included = 0
+            while included < len(self._compiled):  # another thread may add a route meanwhile
+                included = len(self._compiled)
+                self.dispatcher.switch_to(self.builtin(self.dispatcher.general))
+
+    def builtin(self, fallback: Callable[..., Any]) -> Callable[..., Any]:
+        """A function that runs the compiled routes, and hands any other call to `fallback`."""
+        from .builtin import bind_routes
+
+        return bind_routes(self._form(), tuple(self._compiled.values()), fallback)
 
 
 def fits_marshaller(program: Program) -> bool:

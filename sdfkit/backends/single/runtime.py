@@ -7,12 +7,14 @@ few struct layouts that it relies on are checked against live objects first.
 import ctypes
 import math
 import sys
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
+from ...lang.scope import scopes
 from ..program import Array
+from .dispatcher import Dispatcher
 from .readers import find_reader, readers
 from .vector import Vector
 
@@ -23,11 +25,12 @@ DTYPE_BYTEORDER, DTYPE_NUM, DTYPE_ITEMSIZE = 26, 28, 40
 # `Py_buffer` is part of the stable ABI.
 BUFFER_DATA, BUFFER_ITEMSIZE, BUFFER_NDIM, BUFFER_SHAPE, BUFFER_STRIDES = 0, 24, 36, 48, 56
 BUFFER_WORDS = 10
+_TYPE_FLAGS, _HAS_VECTORCALL = 168, 1 << 11
 
 _PYTHON_FUNCTIONS = """
     Py_IncRef Py_DecRef PyBool_FromLong PyFloat_FromDouble PyLong_FromLongLong
-    PyLong_AsLongLongAndOverflow PyTuple_New PyTuple_SetItem PyDict_GetItem PyDict_Next
-    PyDict_Size PySequence_Size PySequence_GetItem PyObject_Call PyObject_CallOneArg
+    PyLong_AsLongLongAndOverflow PyTuple_New PyTuple_SetItem PyDict_GetItem PyDict_Size
+    PySequence_Size PySequence_GetItem PyObject_Call PyObject_CallOneArg PyObject_Vectorcall
     PyObject_GetBuffer PyBuffer_Release PyErr_Occurred PyErr_CheckSignals PyEval_SaveThread
     PyEval_RestoreThread
 """.split()
@@ -38,7 +41,7 @@ _LIBM_PROBES = 64  # two libraries differ in a last bit much more often than onc
 _OBJECTS = {
     "none": None, "type": type, "float": float, "int": int, "bool": bool, "tuple": tuple,
     "list": list, "ndarray": np.ndarray, "vector": Vector, "readers": readers,
-    "find_reader": find_reader,
+    "find_reader": find_reader, "scopes": scopes,
 }  # fmt: skip
 
 SYMBOLS = (*_PYTHON_FUNCTIONS, *_NUMPY_FUNCTIONS, *_LIBM_FUNCTIONS, *_OBJECTS)
@@ -60,6 +63,17 @@ def symbol_table() -> Array | None:
     if not (numpy and libm and _has_expected_layouts()):
         return None
     return np.array([*python, *numpy, *libm, *map(id, _OBJECTS.values())], np.int64)
+
+
+def inherit_vectorcall() -> None:
+    """Lets a `Dispatcher` be called without a tuple of its arguments, as a `partial` is.
+
+    From Python 3.12 on, a subclass inherits that by itself. In 3.11 it gets all but the flag.
+    """
+    if sys.version_info < (3, 12) and partial.__flags__ & _HAS_VECTORCALL:
+        flags = ctypes.c_ulong.from_address(id(Dispatcher) + _TYPE_FLAGS)
+        if flags.value == Dispatcher.__flags__:
+            flags.value |= _HAS_VECTORCALL
 
 
 def _address(function: Any) -> int:
