@@ -8,6 +8,7 @@ from .timing import row
 NAMES = [
     "distances",
     "basics",
+    "single",
     "sweep",
     "scale",
     "edits",

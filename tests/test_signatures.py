@@ -3,7 +3,8 @@
 import dataclasses
 import inspect
 from collections import defaultdict
-from types import UnionType
+from functools import partial
+from types import FunctionType, UnionType
 from typing import Any, NamedTuple, Union, get_args, get_origin
 
 import pytest
@@ -63,7 +64,7 @@ def public_parameters():
         if inspect.isclass(thing):
             for method, parameters in methods(thing):
                 yield from (PublicParameter(name, f"{name}.{method}", each) for each in parameters)
-        elif inspect.isroutine(thing) or hasattr(type(thing), "__signature__"):
+        elif isinstance(thing, FunctionType | partial) or hasattr(type(thing), "__signature__"):
             parameters = inspect.signature(thing).parameters.values()
             yield from (PublicParameter("", name, each) for each in parameters)
 

@@ -326,6 +326,7 @@ def test_a_long_loop_lets_threads_run_and_can_be_interrupted():
 def test_a_compiled_formula_is_pickled_and_documented_as_a_function_is(formula):
     for function in (compiled(sk.vec2, (1, 2)), compiled(sk.length, [(3, 4)]), sk.ease_in_quad):
         assert pickle.loads(pickle.dumps(function)) is copy.deepcopy(function) is function
+        assert pickle.loads(pickle.dumps(function, protocol=2)) is function
         text = pydoc.render_doc(function, renderer=pydoc.plaintext)
         assert f"{function.__name__}(" in text and function.__doc__ in text
     clone = cloudpickle.loads(cloudpickle.dumps(compiled(sk.function(lambda x: x * 2), (1,))))

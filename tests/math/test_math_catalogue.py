@@ -55,6 +55,20 @@ def test_back_ends_agree(name, backend):
             np.testing.assert_array_equal(result, expected)
 
 
+@pytest.mark.parametrize("name", sorted(set(FORMULAS) - {"color_gradient", "sample_gradient"}))
+def test_one_value_has_a_short_route_with_the_same_bits(name):
+    random, formula = np.random.default_rng(3), FORMULAS[name]
+    given = arguments(
+        formula, lambda shape: random.choice([*EDGES, *random.normal(size=30)], shape), 20
+    )
+    calls = [{key: value[index].tolist() for key, value in given.items()} for index in range(20)]
+    expected = [formula.general(**call) for call in calls]
+    formula.router.compile_now()
+    short_route = formula.router.builtin(lambda **call: pytest.fail(f"it refused {call}"))
+    for call, result in zip(calls, expected, strict=True):
+        assert pickle.dumps(short_route(**call)) == pickle.dumps(result)
+
+
 def total_slope(formula, name):
     """The gradient, by one argument, of the sum of all that the formula gives."""
     signature = inspect.signature(formula)

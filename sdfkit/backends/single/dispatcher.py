@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from inspect import signature
 from types import MethodType
-from typing import Any
+from typing import Any, SupportsIndex
+
+_DOTTED_NAMES_PROTOCOL = 4  # the first version of pickle that can name an attribute of a global
 
 
 class Dispatcher(partial[Any]):
@@ -24,17 +27,19 @@ class Dispatcher(partial[Any]):
         self.__setstate__((target, (), {}, self.__dict__))  # type: ignore[attr-defined]
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
-        """Binds as a function does, which also lets `help` treat it as one."""
+        """Binds as a function does."""
         return self if instance is None else MethodType(self, instance)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         """Pickles as a function does: by name, or by value where cloudpickle chooses that."""
-        self.general.__module__ = self.__module__
-        self.general.__qualname__ = f"{vars(self).get('__qualname__')}.general"
+        name = str(vars(self).get("__qualname__"))
+        if int(protocol) < _DOTTED_NAMES_PROTOCOL:
+            return name
+        self.general.__module__, self.general.__qualname__ = self.__module__, f"{name}.general"
         return dispatcher_of, (self.general,)
 
     def __repr__(self) -> str:
-        return f"<formula {vars(self).get('__qualname__')}>"
+        return f"<function {vars(self).get('__qualname__')}{signature(self)}>"
 
 
 def dispatcher_of(general: Any) -> Any:
