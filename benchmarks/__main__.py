@@ -11,6 +11,7 @@ NAMES = [
     "single",
     "sweep",
     "scale",
+    "page",
     "edits",
     "pictures",
     "gpu",

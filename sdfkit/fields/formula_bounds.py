@@ -4,12 +4,14 @@ To enclose {formula <= level}, a box is cut into cells, those whose interval lie
 are dropped, and the box shrinks to the rest. That repeats until the box stops shrinking.
 """
 
-from functools import cache, cached_property, partial
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..formula import Formula, define
+from ..backends.program import Program
+from ..formula import define
 from ..lang.aliases import FloatArray
 from ..lang.derivative import value_and_gradient
 from ..lang.flatten import flatten
@@ -22,12 +24,23 @@ from ..lang.opcodes import Op
 from ..math.vectors import length
 from ..support.memo import Latest
 from .box import Box
-from .pruning.user_formula import MinMaxTree
+
+if TYPE_CHECKING:
+    from .large_formulas.bytecode import FormulaBytecode
+    from .large_formulas.pruned import PrunedFormula
 
 _INFINITE = 1e9  # a shape that reaches this coordinate counts as unbounded
 _CELLS = {2: 64, 3: 28}  # along each axis, in one round
 _MAX_ROUNDS = 16
+_LAYERS = (1, 4, 12)  # of cells, tested in turn before all the rest
+_HALVINGS = 3  # of far cells, before a shape counts as unbounded
 _SAMPLES = 2**14  # random points at which the slope is measured
+# From so many operations on, transforming a graph takes longer than the work on it, and finding a
+# point's cell takes less time than the whole formula.
+_LARGE_SIZE = 600
+
+Corners = tuple[FloatArray, FloatArray]
+CellTest = Callable[[FloatArray, FloatArray], Any]
 
 
 class FormulaAnalysis:
@@ -36,21 +49,37 @@ class FormulaAnalysis:
     def __init__(self, routine: Routine, box: Box | None = None) -> None:
         self.routine, self.box = routine, box
         self.dim = routine.graph.arguments[0].type.size
-        self._latest_enclosure = Latest[Box]()
+        # The shape's own box is asked for often, so that of another level must not displace it.
+        self._latest_enclosures = {True: Latest[Box](), False: Latest[Box]()}
+        self._latest_samples = Latest[tuple[FloatArray, FloatArray]]()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FormulaAnalysis, (self.routine, self.box)
 
-    @cached_property
-    def _tree(self) -> MinMaxTree | None:
-        return MinMaxTree.find(self.routine, cache(lambda: self.region({})))
-
     def __call__(self, p: Vec) -> Float:
         return call(self.routine, [p.node])
 
-    def pruned(self, p: Vec) -> Float:
-        """The formula's value, with far terms of a large min or max left unevaluated."""
-        return self._tree.value(p, everywhere=False) if self._tree else self(p)
+    @cached_property
+    def _program(self) -> Program | None:
+        return None if self.routine.captures else Program(self.routine)
+
+    @cached_property
+    def _bytecode(self) -> "FormulaBytecode | None":
+        """A large formula's bytecode, which is analysed without a transform of its graph."""
+        if not self._program or self._program.size < _LARGE_SIZE:
+            return None
+        from .large_formulas.bytecode import FormulaBytecode  # only now, since it loads LLVM
+
+        return FormulaBytecode.of(self._program)
+
+    @cached_property
+    def pruned(self) -> "PrunedFormula | None":
+        """None unless the formula is large, and little of it matters at any one point."""
+        if not (self._bytecode and self._bytecode.is_prunable):
+            return None
+        from .large_formulas.pruned import PrunedFormula
+
+        return PrunedFormula(self._bytecode, self.region)
 
     @cached_property
     def has_tight_ranges(self) -> bool:
@@ -59,64 +88,124 @@ class FormulaAnalysis:
         Integer hashes and loops make intervals too wide, and a large min or max makes them too
         slow.
         """
-        nodes = () if self._tree else flatten(self.routine.graph).nodes
-        is_rough = any(node.op is Op.LOOP or node.type.kind in ("int", "uint") for node in nodes)
-        return not (is_rough or self._tree)
+        if self.pruned:
+            return False
+        nodes = (self._program.flat if self._program else flatten(self.routine.graph)).nodes
+        return not any(node.op is Op.LOOP or node.type.kind in ("int", "uint") for node in nodes)
 
     def region(self, settings: Settings) -> Box:
         """A finite box around the shape."""
         return finite_region(self.box or self.enclosure(0, settings))
 
     @cached_property
-    def _interval_low(self) -> Formula[..., Any]:
+    def _lower_bounds(self) -> Callable[..., Any]:
         def lower_bound(lo: Vec, hi: Vec) -> Float:
-            return (self._tree.interval(lo, hi) if self._tree else value_range(self, lo, hi))[0]
+            return value_range(self, lo, hi)[0]
 
-        return define(lower_bound, dim=self.dim)
+        return self._bytecode.lower_bounds if self._bytecode else define(lower_bound, dim=self.dim)
 
     @cached_property
-    def _value_and_slope(self) -> Formula[..., Any]:
+    def _values_and_slopes(self) -> Callable[..., Any]:
         def value_and_slope(p: Vec) -> tuple[Float, Float]:
-            value, gradient = value_and_gradient(
-                partial(self._tree.value, everywhere=True) if self._tree else self, p
-            )
+            value, gradient = value_and_gradient(self, p)
             return value, length(gradient)
 
+        if self._bytecode:
+            return self._bytecode.values_and_slopes
         return define(value_and_slope, dim=self.dim)
+
+    def _fingerprint(self, settings: Settings) -> list[Any]:
+        return fingerprint(params_by_name(self.routine.graph.inputs).values(), settings)
 
     def lower_bound(self, settings: Settings) -> float:
         """A bound on the formula from below, over all of space. It may be -inf or NaN."""
-        return self._interval_low([-_INFINITE] * self.dim, [_INFINITE] * self.dim, params=settings)
+        reach = np.full(self.dim, _INFINITE)
+        return float(self._lower_bounds(-reach, reach, params=settings))
 
     def enclosure(self, level: float, settings: Settings) -> Box:
         """A box around {formula <= level}."""
-        key = level, fingerprint(params_by_name(self.routine.graph.inputs).values(), settings)
-        return self._latest_enclosure.get(key, partial(self._enclose, level, settings))
+        key, latest = (level, self._fingerprint(settings)), self._latest_enclosures[level == 0]
+        return latest.get(key, partial(self._enclose, level, settings))
 
     def _enclose(self, level: float, settings: Settings) -> Box:
+        def may_hold(lows: FloatArray, highs: FloatArray) -> Any:
+            return ~(self._lower_bounds(lows, highs, params=settings) > level)
+
         lo, hi = np.full(self.dim, -_INFINITE), np.full(self.dim, _INFINITE)
         for _ in range(_MAX_ROUNDS):
-            edges = [_cell_edges(*ends, _CELLS[self.dim]) for ends in zip(lo, hi, strict=True)]
-            lows, highs = (
-                np.stack(np.meshgrid(*(c[part] for c in edges)), axis=-1)
-                for part in (slice(-1), slice(1, None))
-            )
-            may_hold = ~(self._interval_low(lows, highs, params=settings) > level)
-            if not may_hold.any():
+            before = lo, hi
+            lo, hi = _shrunk(lo, hi, may_hold)
+            if np.array_equal(before, (lo, hi)) and np.abs(before).max() == _INFINITE:
+                lo, hi = _shrunk_by_finer_cells(lo, hi, may_hold)
+            if (lo > hi).any():
                 return Box.nothing(self.dim)
-            before, lo, hi = (lo, hi), lows[may_hold].min(axis=0), highs[may_hold].max(axis=0)
             if np.array_equal(before, (lo, hi)):
                 break
         return Box(np.where(lo > -_INFINITE, lo, -np.inf), np.where(hi < _INFINITE, hi, np.inf))
 
     def samples(self, region: Box, settings: Settings) -> tuple[FloatArray, FloatArray]:
         """The formula's finite values and slopes at seeded random points of a finite box."""
+        key = region.lo.tolist(), region.hi.tolist(), self._fingerprint(settings)
+        return self._latest_samples.get(key, partial(self._sample, region, settings))
+
+    def _sample(self, region: Box, settings: Settings) -> tuple[FloatArray, FloatArray]:
         fractions = np.random.default_rng(0).random((_SAMPLES, self.dim))
-        values, slopes = self._value_and_slope(
+        values, slopes = self._values_and_slopes(
             region.lo + fractions * (region.hi - region.lo), params=settings
         )
         is_finite = np.isfinite(values + slopes)
         return values[is_finite], slopes[is_finite]
+
+
+def _cells(lo: FloatArray, hi: FloatArray) -> Corners:
+    """The corners of a grid of cells in a box, with a last axis for the coordinates."""
+    edges = [_cell_edges(*ends, _CELLS[len(lo)]) for ends in zip(lo, hi, strict=True)]
+    lows, highs = (
+        np.stack(np.meshgrid(*(c[part] for c in edges), indexing="ij"), axis=-1)
+        for part in (slice(-1), slice(1, None))
+    )
+    return lows, highs
+
+
+def _hull(lows: FloatArray, highs: FloatArray) -> Corners:
+    return lows.min(axis=0, initial=np.inf), highs.max(axis=0, initial=-np.inf)
+
+
+def _shrunk(lo: FloatArray, hi: FloatArray, may_hold: CellTest) -> Corners:
+    """The hull of a box's cells that pass the test. It searches from each face inward."""
+    lows, highs = _cells(lo, hi)
+    is_tested, holds = np.zeros((2, *lows.shape[:-1]), bool)
+    faces = [(axis, step) for axis in range(len(lo)) for step in (1, -1)]
+    for depth in (*_LAYERS, None):
+        is_wanted = np.zeros_like(holds)
+        for axis, step in faces:
+            is_wanted.swapaxes(0, axis)[::step][:depth] = True
+        if (is_wanted := is_wanted & ~is_tested).any():
+            holds[is_wanted] = may_hold(lows[is_wanted], highs[is_wanted])
+            is_tested |= is_wanted
+        faces = [(a, step) for a, step in faces if not holds.swapaxes(0, a)[::step][:depth].any()]
+    return _hull(lows[holds], highs[holds])
+
+
+def _shrunk_by_finer_cells(lo: FloatArray, hi: FloatArray, may_hold: CellTest) -> Corners:
+    """The same, but it halves the farthest cells that pass, and tests those again.
+
+    Far cells are as wide as they are far. So where intervals overestimate by a share of a cell's
+    size, as they do for a slanted bar, some of those cells pass at every distance.
+    """
+    dim = len(lo)
+    is_upper = np.array([*np.ndindex((2,) * dim)], bool)[:, None]
+    count = _CELLS[dim] ** dim // len(is_upper)
+    cells = np.reshape(_cells(lo, hi), (2, -1, dim))
+    cells = cells[:, may_hold(*cells)]
+    for _ in range(_HALVINGS):
+        cells = cells[:, np.argsort(-abs(cells).max(axis=(0, 2)))]
+        (lows, highs), rest = cells[:, :count], cells[:, count:]
+        middles = (lows + highs) / 2
+        halves = [np.where(is_upper, middles, lows), np.where(is_upper, highs, middles)]
+        cells = np.reshape(halves, (2, -1, dim))
+        cells = np.concatenate([cells[:, may_hold(*cells)], rest], axis=1)
+    return _hull(*cells)
 
 
 def _cell_edges(lo: float, hi: float, count: int) -> FloatArray:

@@ -10,7 +10,7 @@ from .errors import formula_error
 from .graph import ExprNode, NodeRef
 from .opcodes import CONSTANT, READ, VARIABLE, Op
 from .operations import OPERATIONS
-from .types import INT, SCALARS, ScalarKind, Type, cast_number, vector
+from .types import BOOL, FLOAT, INT, SCALARS, ScalarKind, Type, cast_number, vector
 
 Operand: TypeAlias = NodeRef | ExprNode | ArrayLike | Iterable["Operand"]
 
@@ -183,9 +183,24 @@ def unify(operands: Sequence[Operand]) -> list[ExprNode]:
     return [convert(node, kind) for node in nodes]
 
 
+def _float_scalars(operands: Sequence[Operand]) -> tuple[ExprNode, ...] | None:
+    """The operands' nodes if all are float scalars, which is common and needs no checks."""
+    nodes = []
+    for each in operands:
+        if isinstance(each, NodeRef) and each.node.type == FLOAT:
+            nodes.append(each.node)
+        elif type(each) is float or type(each) is int:
+            nodes.append(ExprNode(CONSTANT, FLOAT, (), (float(each),)))
+        else:
+            return None
+    return tuple(nodes)
+
+
 def apply(op: Op, *operands: Operand) -> ExprNode:
     """An elementwise operation. A scalar operand broadcasts to every component."""
     operation = OPERATIONS[op]
+    if "float" in operation.kinds and (scalars := _float_scalars(operands)):
+        return ExprNode(op, BOOL if operation.is_comparison else FLOAT, scalars)
     nodes = unify(operands)
     if nodes[0].type.kind not in operation.kinds:
         if "float" not in operation.kinds:

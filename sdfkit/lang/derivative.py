@@ -22,7 +22,7 @@ from .value import Value, as_value, raw
 _ZERO_DERIVATIVE = (CONSTANT, READ, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH)
 
 
-class _Dual(NamedTuple):
+class Dual(NamedTuple):
     value: ExprNode
     tangents: tuple[ExprNode, ...]  # the partial derivative by each component of the argument
 
@@ -35,9 +35,9 @@ def value_and_gradient(formula: Callable[[Any], Any], at: Any) -> tuple[Value, V
     point = as_value(at).node
     graph, captures = flatten_call(formula, point.type)
     own = build.components(point)
-    transform = _Differentiator(len(own))
+    transform = Differentiator(len(own))
     seeded = [
-        _Dual(node, tuple(transform.emit.constant(float(node is other)) for other in own))
+        Dual(node, tuple(transform.emit.constant(float(node is other)) for other in own))
         for node in own
     ]
     [result] = transform.run(graph, [*seeded, *map(transform.constant, captures)])
@@ -53,21 +53,21 @@ def with_gradient(value: Value, gradient: Sequence[Value], at: Value) -> Value:
     return sum((slope * part for slope, part in zip(gradient, change, strict=True)), value)
 
 
-class _Differentiator(GraphTransform[_Dual]):
+class Differentiator(GraphTransform[Dual]):
     def __init__(self, directions: int) -> None:
         super().__init__()
         self.zero_tangents = (self.emit.constant(0.0),) * directions
 
-    def constant(self, node: ExprNode) -> _Dual:
+    def constant(self, node: ExprNode) -> Dual:
         """The dual number of a value that does not depend on the argument."""
-        return _Dual(node, self.zero_tangents)
+        return Dual(node, self.zero_tangents)
 
-    def step(self, node: ExprNode, args: list[_Dual]) -> _Dual:
+    def step(self, node: ExprNode, args: list[Dual]) -> Dual:
         values = tuple(arg.value for arg in args)
         value = self.rebuild(node, values)
         if node.type != FLOAT or node.op in _ZERO_DERIVATIVE:
             return self.constant(value)
-        return _Dual(
+        return Dual(
             value,
             tuple(
                 tangents[0]
@@ -77,7 +77,7 @@ class _Differentiator(GraphTransform[_Dual]):
             ),
         )
 
-    def invoke(self, node: ExprNode, args: list[_Dual]) -> list[_Dual]:
+    def invoke(self, node: ExprNode, args: list[Dual]) -> list[Dual]:
         return list(map(self.constant, self.emit.invoke(node, [arg.value for arg in args])))
 
     def tangent(
@@ -135,7 +135,7 @@ class _Differentiator(GraphTransform[_Dual]):
         numerator = emit(Op.SUBTRACT, times(b, da), times(a, db))
         return over(numerator, emit(Op.ADD, times(a, a), times(b, b)))
 
-    def loop(self, node: ExprNode, args: list[_Dual]) -> list[_Dual]:
+    def loop(self, node: ExprNode, args: list[Dual]) -> list[Dual]:
         """Differentiates a loop by adding the tangents of its float state to that state."""
         trip_count, initial, captures = node.loop.split_args(args)
         has_tangents = not all(is_number(tangent, 0) for arg in args for tangent in arg.tangents)
@@ -143,17 +143,17 @@ class _Differentiator(GraphTransform[_Dual]):
         def carries(value: ExprNode) -> bool:
             return has_tangents and value.type == FLOAT
 
-        def pack(duals: Sequence[_Dual]) -> list[ExprNode]:
+        def pack(duals: Sequence[Dual]) -> list[ExprNode]:
             return [
                 part
                 for value, tangents in duals
                 for part in ((value, *tangents) if carries(value) else (value,))
             ]
 
-        def unpack(nodes: Sequence[ExprNode]) -> list[_Dual]:
+        def unpack(nodes: Sequence[ExprNode]) -> list[Dual]:
             rest = iter(nodes)
             return [
-                _Dual(
+                Dual(
                     value,
                     tuple(next(rest) for _ in self.zero_tangents)
                     if carries(value)

@@ -85,6 +85,8 @@ class _Flattener:
         """The scalars of any node that has one result of its own."""
         type = node.type
         if node.op in OPERATIONS or node.op is CONVERT:
+            if not type.shape:
+                return [self.emit.apply(node.op, type, tuple(chain(*args)))]
             size, scalar = type.size, type.scalar
             columns = [arg * size if len(arg) == 1 else arg for arg in args]
             return [self.emit.apply(node.op, scalar, each) for each in zip(*columns, strict=True)]

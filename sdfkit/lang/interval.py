@@ -23,7 +23,7 @@ from .scalars import GraphTransform
 from .types import BOOL, FLOAT, INT, ScalarKind
 from .value import Value
 
-_FULL_RANGES: dict[ScalarKind, tuple[float, float]] = {
+FULL_RANGES: dict[ScalarKind, tuple[float, float]] = {
     "float": (-math.inf, math.inf),
     "int": (-(2**31), 2**31 - 1),
     "uint": (0, 2**32 - 1),
@@ -34,7 +34,7 @@ _MONOTONIC = {Op.MIN, Op.MAX, Op.FLOOR, Op.ROUND, Op.SQRT, Op.EXP, Op.EXP2, Op.D
 _TINY = 1e-37  # just above the smallest normal float32; a logarithm below it is unbounded
 
 
-class _Interval(NamedTuple):
+class Interval(NamedTuple):
     """The bounds of one value. If they are the same node, the value is known exactly.
 
     For a bool, `lo` says that it must be true, and `hi` that it may be.
@@ -48,15 +48,15 @@ class _LoopBounds(NamedTuple):
     """The state of a loop on intervals."""
 
     may_have_exited: ExprNode  # whether the original loop may have stopped before this iteration
-    state: Sequence[_Interval]  # for the points at which it is still running
-    exits: Sequence[_Interval]  # the hull of the states in which it may have stopped
+    state: Sequence[Interval]  # for the points at which it is still running
+    exits: Sequence[Interval]  # the hull of the states in which it may have stopped
 
     def nodes(self) -> list[ExprNode]:
         return [self.may_have_exited, *chain(*self.state, *self.exits)]
 
     @classmethod
     def from_nodes(cls, nodes: Sequence[ExprNode]) -> "_LoopBounds":
-        intervals = list(map(_Interval, nodes[1::2], nodes[2::2]))
+        intervals = list(map(Interval, nodes[1::2], nodes[2::2]))
         half = len(intervals) // 2
         return cls(nodes[0], intervals[:half], intervals[half:])
 
@@ -68,71 +68,76 @@ def value_range(
     low = build.as_node(lo)
     high = build.coerce(hi, low.type, "hi")
     graph, captures = flatten_call(formula, low.type)
-    ranges = map(_Interval, build.components(low), build.components(high))
-    [result] = _IntervalTransform().run(
-        graph, [*ranges, *(_Interval(node, node) for node in captures)]
+    ranges = map(Interval, build.components(low), build.components(high))
+    [result] = IntervalTransform().run(
+        graph, [*ranges, *(Interval(node, node) for node in captures)]
     )
     return Value(result.lo), Value(result.hi)
 
 
-class _IntervalTransform(GraphTransform[_Interval]):
-    def step(self, node: ExprNode, args: list[_Interval]) -> _Interval:
+class IntervalTransform(GraphTransform[Interval]):
+    def step(self, node: ExprNode, args: list[Interval]) -> Interval:
         op = node.op
         lows, highs = [arg.lo for arg in args], [arg.hi for arg in args]
         if lows == highs:
             known = self.rebuild(node, lows)
-            return _Interval(known, known)
+            return Interval(known, known)
         a, b, emit = args[0], args[-1], self.emit
         on_bools = node.args[0].type == BOOL
         is_monotonic = op in _MONOTONIC or (op is Op.ADD and node.type == FLOAT)
         if op is Op.CONVERT:
             is_monotonic = node.type == FLOAT or on_bools
         if is_monotonic or (on_bools and op in (Op.AND, Op.OR)):
-            return _Interval(self.rebuild(node, lows), self.rebuild(node, highs))
+            return Interval(self.rebuild(node, lows), self.rebuild(node, highs))
         match op:
             case Op.SELECT:
                 return self.select(a.lo, args[1], self.select(a.hi, self.hull(args[1], b), b))
             case Op.LESS | Op.LESS_EQUAL:
-                return _Interval(emit(op, a.hi, b.lo), emit(op, a.lo, b.hi))
+                return Interval(emit(op, a.hi, b.lo), emit(op, a.lo, b.hi))
             case Op.GREATER | Op.GREATER_EQUAL:
-                return _Interval(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
+                return Interval(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
             case Op.EQUAL | Op.NOT_EQUAL if not on_bools:
                 must = emit(Op.AND, emit(Op.EQUAL, a.lo, b.hi), emit(Op.EQUAL, a.hi, b.lo))
                 may = emit(Op.AND, emit(Op.LESS_EQUAL, a.lo, b.hi), emit(Op.LESS_EQUAL, b.lo, a.hi))
-                equal = _Interval(must, may)
+                equal = Interval(must, may)
                 return equal if op is Op.EQUAL else self.logical_not(equal)
             case Op.NOT if on_bools:
                 return self.logical_not(a)
             case Op.CONVERT if node.type == INT and a.lo.type == FLOAT:
                 fits = emit(Op.AND, emit(Op.GREATER, a.lo, -(2**31)), emit(Op.LESS, a.hi, 2**31))
-                ends = _Interval(self.rebuild(node, lows), self.rebuild(node, highs))
-                return self.select(fits, ends, self.constants(*_FULL_RANGES["int"], "int"))
+                ends = Interval(self.rebuild(node, lows), self.rebuild(node, highs))
+                return self.select(fits, ends, self.constants(*FULL_RANGES["int"], "int"))
             case Op.SHIFT_RIGHT if b.lo is b.hi:
-                return _Interval(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
+                return Interval(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
         if node.type == FLOAT and op is not READ:
             return self.arithmetic(op, a, b)
         # Hashes, bit operations and table reads are known only where their operands are.
         agree = [emit(Op.EQUAL, arg.lo, arg.hi) for arg in args if arg.lo is not arg.hi]
         known = self.rebuild(node, lows)
-        low, high = _FULL_RANGES[node.type.kind]
-        masks = [arg.numbers[0] for arg in node.args if op is Op.AND and arg.op is CONSTANT]
-        low, high = (0, masks[0]) if masks and masks[0] >= 0 else (low, high)
-        anything = self.constants(low, high, node.type.kind)
-        return self.select(reduce(partial(emit, Op.AND), agree), _Interval(known, known), anything)
+        anything = self.constants(*FULL_RANGES[node.type.kind], node.type.kind)
+        if op is Op.AND:
+            zero = emit.constant(0, node.type.kind)
+            for mask in sorted(args, key=lambda arg: arg.lo is arg.hi):  # an exact one decides
+                is_positive = emit(Op.GREATER_EQUAL, mask.lo, zero)
+                anything = self.select(is_positive, Interval(zero, mask.hi), anything)
+        elif op is Op.SHIFT_RIGHT:
+            shifted = self.step(node, [a, Interval(b.lo, b.lo)])
+            anything = self.select(agree[-1], shifted, anything)
+        return self.select(reduce(partial(emit, Op.AND), agree), Interval(known, known), anything)
 
-    def arithmetic(self, op: Op, a: _Interval, b: _Interval) -> _Interval:
+    def arithmetic(self, op: Op, a: Interval, b: Interval) -> Interval:
         """The rule for a float operation that is not monotonic. A unary one has b equal to a."""
         emit = self.emit
         match op:
             case Op.SUBTRACT:
-                return _Interval(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
+                return Interval(emit(op, a.lo, b.hi), emit(op, a.hi, b.lo))
             case Op.NEGATE:
-                return _Interval(emit(op, a.hi), emit(op, a.lo))
+                return Interval(emit(op, a.hi), emit(op, a.lo))
             case Op.ABS:
                 low = emit(Op.MAX, emit(Op.MAX, a.lo, emit(Op.NEGATE, a.hi)), 0)
-                return _Interval(low, emit(Op.MAX, emit(Op.NEGATE, a.lo), a.hi))
+                return Interval(low, emit(Op.MAX, emit(Op.NEGATE, a.lo), a.hi))
             case Op.MULTIPLY if a == b:
-                return _Interval(*(emit(op, end, end) for end in self.arithmetic(Op.ABS, a, a)))
+                return Interval(*(emit(op, end, end) for end in self.arithmetic(Op.ABS, a, a)))
             case Op.MULTIPLY:
                 return self.hull_of_points(
                     [self.product(x, y) for x in dict.fromkeys(a) for y in dict.fromkeys(b)]
@@ -149,15 +154,15 @@ class _IntervalTransform(GraphTransform[_Interval]):
                 )
             case Op.LOG | Op.LOG2:
                 low = emit(Op.SELECT, emit(Op.GREATER, a.lo, _TINY), emit(op, a.lo), -math.inf)
-                return _Interval(low, emit(op, emit(Op.MAX, a.hi, _TINY)))
+                return Interval(low, emit(op, emit(Op.MAX, a.hi, _TINY)))
             case Op.POW:
                 exponent = self.arithmetic(Op.MULTIPLY, self.arithmetic(Op.LOG2, a, a), b)
-                return _Interval(emit(Op.EXP2, exponent.lo), emit(Op.EXP2, exponent.hi))
+                return Interval(emit(Op.EXP2, exponent.lo), emit(Op.EXP2, exponent.hi))
             case Op.SIN | Op.COS:
                 peak = math.pi / 2 if op is Op.SIN else 0
                 ends = self.hull_of_points([emit(op, a.lo), emit(op, a.hi)])
                 low = emit(Op.SELECT, self.contains_angle(a, peak + math.pi), -1, ends.lo)
-                return _Interval(low, emit(Op.SELECT, self.contains_angle(a, peak), 1, ends.hi))
+                return Interval(low, emit(Op.SELECT, self.contains_angle(a, peak), 1, ends.hi))
         assert op is Op.ATAN2, op
         corners = self.hull_of_points(
             [emit(op, y, x) for y in dict.fromkeys(a) for x in dict.fromkeys(b)]
@@ -174,32 +179,30 @@ class _IntervalTransform(GraphTransform[_Interval]):
         is_zero = emit(Op.OR, emit(Op.EQUAL, x, 0), emit(Op.EQUAL, y, 0))
         return emit(Op.SELECT, is_zero, 0, emit(Op.MULTIPLY, x, y))
 
-    def contains_angle(self, a: _Interval, angle: float) -> ExprNode:
+    def contains_angle(self, a: Interval, angle: float) -> ExprNode:
         """Whether the interval contains `angle` plus some whole number of turns."""
         emit = self.emit
         low, high = (emit(Op.MULTIPLY, emit(Op.SUBTRACT, end, angle), 1 / math.tau) for end in a)
         return emit(Op.GREATER_EQUAL, emit(Op.FLOOR, high), low)
 
-    def constants(self, low: float, high: float, kind: ScalarKind = "float") -> _Interval:
-        return _Interval(self.emit.constant(low, kind), self.emit.constant(high, kind))
+    def constants(self, low: float, high: float, kind: ScalarKind = "float") -> Interval:
+        return Interval(self.emit.constant(low, kind), self.emit.constant(high, kind))
 
-    def hull_of_points(self, ends: Sequence[ExprNode]) -> _Interval:
-        return reduce(self.hull, (_Interval(end, end) for end in ends))
+    def hull_of_points(self, ends: Sequence[ExprNode]) -> Interval:
+        return reduce(self.hull, (Interval(end, end) for end in ends))
 
-    def hull(self, a: _Interval, b: _Interval) -> _Interval:
+    def hull(self, a: Interval, b: Interval) -> Interval:
         """The smallest interval that contains both."""
         lower, upper = (Op.AND, Op.OR) if a.lo.type == BOOL else (Op.MIN, Op.MAX)
-        return _Interval(self.emit(lower, a.lo, b.lo), self.emit(upper, a.hi, b.hi))
+        return Interval(self.emit(lower, a.lo, b.lo), self.emit(upper, a.hi, b.hi))
 
-    def logical_not(self, a: _Interval) -> _Interval:
-        return _Interval(self.emit(Op.NOT, a.hi), self.emit(Op.NOT, a.lo))
+    def logical_not(self, a: Interval) -> Interval:
+        return Interval(self.emit(Op.NOT, a.hi), self.emit(Op.NOT, a.lo))
 
-    def select(self, condition: ExprNode, a: _Interval, b: _Interval) -> _Interval:
-        return _Interval(
-            *(self.emit(Op.SELECT, condition, x, y) for x, y in zip(a, b, strict=True))
-        )
+    def select(self, condition: ExprNode, a: Interval, b: Interval) -> Interval:
+        return Interval(*(self.emit(Op.SELECT, condition, x, y) for x, y in zip(a, b, strict=True)))
 
-    def loop(self, node: ExprNode, args: list[_Interval]) -> list[_Interval]:
+    def loop(self, node: ExprNode, args: list[Interval]) -> list[Interval]:
         """Bounds a loop whose number of iterations may differ across the box.
 
         The new loop runs until the original must have stopped, and collects every state in which
@@ -208,7 +211,7 @@ class _IntervalTransform(GraphTransform[_Interval]):
         trip_count, initial, captures = node.loop.split_args(args)
         emit = self.emit
 
-        def if_stopped_now(bounds: _LoopBounds) -> list[_Interval]:
+        def if_stopped_now(bounds: _LoopBounds) -> list[Interval]:
             return [
                 self.select(bounds.may_have_exited, self.hull(current, earlier), current)
                 for current, earlier in zip(bounds.state, bounds.exits, strict=True)
@@ -217,7 +220,7 @@ class _IntervalTransform(GraphTransform[_Interval]):
         def iteration(counter: ExprNode, nodes: list[ExprNode]) -> list[ExprNode]:
             bounds = _LoopBounds.from_nodes(nodes)
             stopped = if_stopped_now(bounds)
-            arguments = [_Interval(counter, counter), *bounds.state, *captures]
+            arguments = [Interval(counter, counter), *bounds.state, *captures]
             stop, *next_state = self.run(node.loop.graph, arguments)
             may_stop = emit(Op.OR, stop.hi, emit(Op.GREATER_EQUAL, counter, trip_count.lo))
             exits = [

@@ -13,7 +13,7 @@ from sdfkit.backends.native import NativeCode
 from sdfkit.backends.native.closure import ProcedureTable
 from sdfkit.backends.native.vm.assembler import Assembly
 from sdfkit.backends.native.vm.instructions import OUT
-from sdfkit.backends.native.vm.machine import Machine
+from sdfkit.backends.native.vm.machine import VirtualMachine
 from sdfkit.backends.program import Program
 from sdfkit.lang.function import FormulaTracer
 from sdfkit.lang.inputs import Input
@@ -194,8 +194,8 @@ def test_registers_are_reused():
 @pytest.mark.parametrize("is_ready", [False, True])
 def test_a_small_program_waits_for_its_own_code_only_if_there_is_no_machine(monkeypatch, is_ready):
     started = []
-    monkeypatch.setattr(Machine, "is_ready", is_ready)
-    monkeypatch.setattr(Machine, "start_compiling", lambda machine: started.append(machine))
+    monkeypatch.setattr(VirtualMachine, "is_ready", is_ready)
+    monkeypatch.setattr(VirtualMachine, "start_compiling", lambda machine: started.append(machine))
     number = random.SystemRandom().random()  # so that no cache holds the code
     code = NativeCode(Program(FormulaTracer(lambda x: x + number).trace((FLOAT,))), DOUBLE, [True])
     assert bool(code.bind({}).provisional) == is_ready

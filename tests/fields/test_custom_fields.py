@@ -56,6 +56,17 @@ def test_a_polynomial_gets_bounds_and_never_overstates(size, power):
     assert (abs(shape(points)) <= abs(np.linalg.norm(points, axis=1) - size) * 1.05).all()
 
 
+@pytest.mark.parametrize("dim", [2, 3])
+def test_a_thin_slanted_bar_has_finite_bounds(dim):
+    def bar(p):
+        along = p.x - 0.3 * p.y
+        return sk.max(sk.max(abs(3 * along + p.y), abs(along)), abs(p[-1]) * (dim - 2)) - 0.1
+
+    lo, hi = sk.field(bar, dim=dim).bounds
+    excess = np.subtract([-lo, hi], (0.04, 0.4, 0.1)[:dim])
+    assert 0 <= excess.min() <= excess.max() < (0.01 if dim == 2 else np.inf)
+
+
 def test_infinite_and_empty_fields():
     lo, hi = sk.field(lambda p: p.y - 0.1 * sk.sin(4 * sk.length(p.xz))).bounds
     assert np.isinf([*lo, hi[0], hi[2]]).all()

@@ -194,31 +194,3 @@ shape(np.full((10**7, 3), 9.0))  # outside the cells, where this would take minu
 def test_bad_copies(options, message):
     with pytest.raises(ValueError, match=message):
         sk.sphere(1).copies(**{"positions": np.eye(3), **options})
-
-
-def lettering(p, minimum, maximum, sqrt, shift=0):
-    """Thousands of operations, and no distance: strokes and bowls, cut by lines of any slope."""
-    random, page = np.random.default_rng(0), 1
-    for x, y in random.uniform(-1, 1, (200, 2)):
-        u, v, slant = p[0] - x - shift, p[1] - y, random.normal()
-        stem = maximum(
-            maximum(u * 7 - slant * v - 0.1, -0.1 - u * 7 + slant * v), abs(v) * 3 - 0.15
-        )
-        radius = sqrt((u - 0.03) ** 2 + v**2)
-        page = minimum(page, minimum(stem, -2 * minimum(0.03 - radius, radius - 0.02)))
-    return page * (2 + p[0] ** 2)
-
-
-def test_a_large_nest_of_min_and_max_is_pruned_by_intervals(backend):
-    shape = sk.field(lambda p: lettering(p, sk.min, sk.max, sk.sqrt, DRIFT), dim=2, lipschitz=1)
-    points, params = uniform(-1.2, 1.2, 20_000, 2), {"drift": 0.25}
-    shape.grid((-1, 1), 400, params=params)
-    truth = lettering(points.T, np.minimum, np.maximum, np.sqrt, 0.25)
-    assert_close(
-        shape(points, params=params, backend=backend), truth, 1e-4 if backend == "gl" else 1e-12
-    )
-    cells = shape.node.analysis._tree.pruned.tables.computed({"drift": np.array(0.25)})._octree
-    assert cells.tapes[cells.words[cells.words >= 0]].mean() < 10
-    lo, hi = shape.bounds_at(params=params)
-    assert (lo <= points[truth < 0].min(axis=0)).all()
-    assert (abs(np.subtract((lo, hi), ((-0.8, -1.05), (1.3, 1.05)))) < 0.1).all()

@@ -19,7 +19,7 @@ from .kernel import write_kernel
 from .keys import code_key
 from .procedure import lifted_constants, write_procedure
 from .vm.assembler import Assembly
-from .vm.machine import Machine, MachineWriter
+from .vm.machine import MachineWriter, VirtualMachine
 
 # What it costs the calling thread to start a compile, and to write the IR of each operation.
 _START_SECONDS, _OPERATION_SECONDS = 2e-3, 1e-5
@@ -94,8 +94,8 @@ class NativeCode:
         return library
 
     @cached_property
-    def _machine(self) -> Machine:
-        return Machine.of(MachineWriter, self.precision, host())
+    def _machine(self) -> VirtualMachine:
+        return VirtualMachine.of(MachineWriter, self.precision, host())
 
     @cached_property
     def _bytecode(self) -> Array:

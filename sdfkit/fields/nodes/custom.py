@@ -55,6 +55,7 @@ class Implicit(Node):
         self.quality = "estimate" if lipschitz is None else "bound"
         self.is_lipschitz = lipschitz is not None
         self.has_safe_step = lipschitz is None and self.analysis.has_tight_ranges
+        self.is_large = self.analysis.pruned is not None
         self.param_names = [each.node.input.name for each in params]
         inputs = [each.node.input for each in params]
         region: list[Any] = []
@@ -73,7 +74,9 @@ class Implicit(Node):
         return self
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
-        formula = self.analysis.pruned if sampler.prune else self.analysis
+        formula: PointFormula = self.analysis
+        if sampler.is_native and self.analysis.pruned:
+            formula = partial(self.analysis.pruned.value, has_gradient=sampler.with_gradient)
         lipschitz = arguments[0]
         if sampler.safe_steps and self.has_safe_step:
             value = self._clear_radius(p)
@@ -130,7 +133,7 @@ def _slope_grows(analysis: FormulaAnalysis, settings: Settings) -> bool:
     """Whether the formula is clearly steeper far from the shape than near it."""
     near = analysis.region(settings)
     far = near.padded(10 * near.radius)
-    return _max_slope(analysis, far, settings) > 1.1 * _max_slope(analysis, near, settings)
+    return 1.1 * _max_slope(analysis, near, settings) < _max_slope(analysis, far, settings)
 
 
 def _region_corner(analysis: FormulaAnalysis, end: str, settings: Settings) -> FloatArray:

@@ -12,5 +12,4 @@ smooth operators of Barbier and others (2025).
     simplify.py      the formula that simplifies a tape for one cell
     octree.py        the octree of simplified tapes
     pruned.py        ties these together, and refines the octree as far as the work repays
-    user_formula.py  turns a large min or max in a user's formula into such a tree
 """

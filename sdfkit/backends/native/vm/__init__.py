@@ -6,4 +6,5 @@ its dispatch.
     instructions.py  the format of the bytecode
     assembler.py     turns a flat graph into bytecode
     machine.py       writes the interpreter, in LLVM IR
+    modes.py         interpreters of the same bytecode, for gradients and for intervals
 """

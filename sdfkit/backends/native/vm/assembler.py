@@ -17,11 +17,12 @@ from ....lang.opcodes import CONSTANT, INVOKE, ITEM, LOOP, READ, SELECT, WRITE, 
 from ....lang.scalars import is_number
 from ....lang.types import BOOL, FLOAT, INT, Type
 from ...program import Array, Program
-from ..closure import FIRST_INPUT_WORD
+from ..closure import FIRST_INPUT_WORD, address_of
 from .instructions import (
     IMMEDIATE,
     IMMEDIATE_REGISTER,
     LITERAL,
+    OPCODE,
     OPCODES,
     ROW_WORDS,
     Action,
@@ -59,6 +60,15 @@ class Assembly:
         """A digest of what the program computes, in which a `lifted` constant is its index."""
         constants = [lifted.get(node, node.numbers) for node in self._constants]
         return hashlib.sha256(self._rows.tobytes() + repr(constants).encode()).digest()
+
+
+def with_inputs(code: Array, inputs: Sequence[Array]) -> Array:
+    """Bytecode that has its inputs' addresses as immediates, and so needs none in its closure."""
+    code, addresses = code.copy(), np.array([*map(address_of, inputs)], np.uint64)
+    [rows] = np.nonzero(code[:, OPCODE] == opcode_of(Action.INPUT_ADDRESS))
+    code.view(np.uint64)[rows, -1] = addresses[code[rows, LITERAL] - FIRST_INPUT_WORD]
+    code[rows, OPCODE] = _COPY
+    return code
 
 
 def _constant(number: float, type: Type = INT) -> ExprNode:

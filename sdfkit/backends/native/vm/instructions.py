@@ -52,7 +52,7 @@ class Action(StrEnum):
     CALL = auto()
 
 
-class Instruction(NamedTuple):
+class OpcodeSpec(NamedTuple):
     """What an opcode stands for. `kind` is that of the last operand, or of the data in memory."""
 
     action: Op | Action
@@ -60,7 +60,7 @@ class Instruction(NamedTuple):
     result_kind: ScalarKind = "float"
 
 
-def _instruction_set() -> list[Instruction]:
+def _instruction_set() -> list[OpcodeSpec]:
     tables: tuple[ScalarKind, ...] = ("float", "int")  # memory makes no difference for uint
     kinds: dict[Op | Action, tuple[ScalarKind, ...]] = {
         **dict.fromkeys(Action, ("float",)),
@@ -76,11 +76,11 @@ def _instruction_set() -> list[Instruction]:
     comparisons = {op for op, spec in OPERATIONS.items() if spec.is_comparison}
     return [
         *(
-            Instruction(action, kind, "bool" if action in comparisons else kind)
+            OpcodeSpec(action, kind, "bool" if action in comparisons else kind)
             for action in kinds
             for kind in kinds[action]
         ),
-        *(Instruction(Op.CONVERT, *pair) for pair in permutations(SCALARS, 2)),
+        *(OpcodeSpec(Op.CONVERT, *pair) for pair in permutations(SCALARS, 2)),
     ]
 
 

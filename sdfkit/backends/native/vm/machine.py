@@ -9,7 +9,6 @@ need more than `_STACK_BYTES`. Then they are on the heap, and no graph is too la
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -37,12 +36,19 @@ from .instructions import (
     Action,
     B,
     C,
-    Instruction,
+    OpcodeSpec,
 )
 
 # Procedures invoke each other about 25 deep at most, which then fits a stack of 512 KiB.
 _STACK_BYTES = 2**14
 _ALIGNMENT = 64
+
+# Roughly how often these run on floats, where any other opcode runs once.
+_FREQUENCIES: dict[Op | Action, int] = {
+    **dict.fromkeys((Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.MIN, Op.MAX), 200),
+    **dict.fromkeys((Op.ABS, Op.NEGATE, Op.SQRT, Action.SQUARE), 80),
+    **dict.fromkeys((SELECT, Action.COPY, Action.ARGUMENT, Action.RESULT, Action.RETURN), 40),
+}
 
 _ENTRY_POINTS = """
 declare ptr @malloc(i64)
@@ -103,7 +109,7 @@ ready:
   %allocated = phi ptr [null, %on.stack], [%heap, %on.heap]"""
 
 
-class Machine:
+class VirtualMachine:
     """A machine's code, which is compiled once and then stays in memory."""
 
     def __init__(
@@ -113,10 +119,12 @@ class Machine:
         self._compilation = compilation(key)
         self._write = lambda: writer(precision, target).write()
 
-    @staticmethod
-    @cache
-    def of(writer: type["MachineWriter"], precision: np.dtype[Any], target: Target) -> "Machine":
-        return Machine(writer, precision, target)
+    @classmethod
+    def of(
+        cls, writer: type["MachineWriter"], precision: np.dtype[Any], target: Target
+    ) -> "VirtualMachine":
+        key = writer, precision, target
+        return _machines.get(key) or _machines.setdefault(key, cls(*key))
 
     @property
     def is_ready(self) -> bool:
@@ -128,6 +136,9 @@ class Machine:
     def address(self, entry: str) -> int:
         """The address of an entry point. It waits for the compiler if need be."""
         return self._compilation.wait(self._write).address(entry)
+
+
+_machines: dict[tuple[type["MachineWriter"], np.dtype[Any], Target], VirtualMachine] = {}
 
 
 class MachineWriter:
@@ -161,28 +172,41 @@ class MachineWriter:
         out.lines.append(f"%row = getelementptr i8, ptr %previous, i32 {ROW_BYTES}")
         self._load_immediate()
         cases = {k: each for k, each in enumerate(INSTRUCTIONS) if self.supports(each)}
-        labels = " ".join(f"i32 {opcode}, label %case{opcode}" for opcode in cases)
-        out.lines.append(f"switch i32 {self.column(OPCODE)}, label %invalid [{labels}]")
-        for opcode, instruction in cases.items():
+        self._switch(cases)
+        for opcode, spec in cases.items():
             out.start(f"case{opcode}")
-            out.lines.append(f"br label %{self._write_case(instruction) or 'next'}")
+            out.lines.append(f"br label %{self._write_case(spec) or 'next'}")
         sources = ", ".join(["[%code, %ready]", "[%row, %next]", *self._jumps])
         out.lines.insert(phi, f"%previous = phi ptr {sources}")
-        return out.function(_RUN, self.target.vector_bits) + _ENTRY_POINTS.format(width=out.width)
+        run = out.function(f'{_RUN} "no-jump-tables"="true"', self.target.vector_bits)
+        return run + _ENTRY_POINTS.format(width=out.width)
 
-    def supports(self, instruction: Instruction) -> bool:
+    def _switch(self, cases: dict[int, OpcodeSpec]) -> None:
+        """Dispatches by a tree of comparisons, in which the common opcodes are near the root.
+
+        A processor learns long patterns of conditional branches far better than those of one
+        indirect jump, so this takes less than half as long as a jump table.
+        """
+        labels = " ".join(f"i32 {opcode}, label %case{opcode}" for opcode in cases)
+        weights = ", ".join(
+            f"i32 {_FREQUENCIES.get(spec.action, 1) if spec.kind == 'float' else 1}"
+            for spec in cases.values()
+        )
+        profile = f'!prof !{{!"branch_weights", i32 0, {weights}}}'
+        switch = f"switch i32 {self.column(OPCODE)}, label %invalid [{labels}], {profile}"
+        self.out.lines.append(switch)
+
+    def supports(self, spec: OpcodeSpec) -> bool:
         return True
 
     def prepare(self) -> None:
-        """Writes what runs once, before the first instruction."""
+        """Writes what runs once, such as the parts of register 0 that no immediate changes."""
+        for index, part in enumerate(self.exact_parts(self.out.constant("i32", 0))):
+            self.store_at("%registers", index, part)
 
     def exact_parts(self, value: IRVector) -> Sequence[IRVector]:
-        """The leading parts of a register that holds a constant."""
+        """The parts of a register whose value depends on no argument."""
         return [value]
-
-    def define(self, value: IRVector) -> None:
-        """Stores a result that depends on no argument."""
-        self.store([value])
 
     def operate(self, node: ExprNode) -> None:
         """Writes the case for an operation on variables, which stand for the operands."""
@@ -221,7 +245,7 @@ class MachineWriter:
             self.store_at(first, index, part)
 
     def store_at(self, vectors: str, index: int, value: IRVector) -> None:
-        if value.element in ("i1", "i8"):
+        if value.element == "i1":
             value = value.cast("zext", "i32")
         self.out.lines.append(
             f"store {value}, ptr {slot(self.out, self.vector_type, vectors, index)}"
@@ -231,7 +255,7 @@ class MachineWriter:
         """The first lane of an operand, or the address that it holds."""
         return self.out.emit(f"load {type}, ptr {self._register(column)}")
 
-    def _literals(self) -> IRVector:
+    def literals(self) -> IRVector:
         return self.out.splat("i32", self.column(LITERAL))
 
     def _load_immediate(self) -> None:
@@ -244,7 +268,8 @@ class MachineWriter:
             f"bitcast <{count} x i64> {repeated} to {self.vector_type}",
         )
         for index, part in enumerate(self.exact_parts(value)):
-            self.store_at("%registers", index, part)
+            if part is value:
+                self.store_at("%registers", index, part)
 
     def argument(self, index: str) -> IRVector:
         """A procedure's argument. Its idle lanes repeat an active one, as in compiled code."""
@@ -265,9 +290,9 @@ class MachineWriter:
         address = self.out.emit(f"getelementptr {self.vector_type}, ptr %results, i32 {index}")
         self.store_at(address, 0, self.load(A, "float"))
 
-    def _write_case(self, instruction: Instruction) -> str | None:
+    def _write_case(self, spec: OpcodeSpec) -> str | None:
         """Returns the block to go on with, unless that is the next instruction's."""
-        out, (action, kind, _) = self.out, instruction
+        out, (action, kind, _) = self.out, spec
         match action:
             case Action.RETURN:
                 return "finish"
@@ -289,12 +314,15 @@ class MachineWriter:
                 self.store([out.lane_indices() < filled])
             case Action.LOAD_ELEMENTS | Action.STORE_ELEMENTS:
                 self._move_elements(kind, is_load=action is Action.LOAD_ELEMENTS)
-            case Action.LOAD | Action.LOAD_ROW | Action.GATHER | Action.SCATTER:
-                self._access_table(action, kind)
+            case Action.LOAD | Action.LOAD_ROW | Action.GATHER:
+                self.read_table(action, kind)
+            case Action.SCATTER:
+                table, offset = self._scalar(A, "ptr"), self.load(B, "int") + self.literals()
+                memory.scatter(table, offset, self.load(C, kind), self.load(OUT, "bool"))
             case Action.SAME_ROW | Action.CALL:
                 self._invoke(action)
             case _:
-                self.operate(_operation(instruction))
+                self.operate(_operation(spec))
         return None
 
     def _jump(self, *, is_conditional: bool) -> str:
@@ -308,19 +336,17 @@ class MachineWriter:
         self._jumps.append(f"[{previous}, %{out.block}]")
         return "dispatch"
 
-    def _access_table(self, action: Op | Action, kind: ScalarKind) -> None:
-        table, offset = self._scalar(A, "ptr"), self._literals()
-        element = self.lowering.stored_element(SCALARS[kind])
-        if action is Action.SCATTER:
-            offset += self.load(B, "int")
-            memory.scatter(table, offset, self.load(C, kind), self.load(OUT, "bool"))
-            return
+    def read_table(self, action: Op | Action, kind: ScalarKind) -> None:
+        offset = self.literals()
         if action is not Action.LOAD:
             offset += self.load(B, "int") * self.load(C, "int")
-        read: Callable[..., IRVector] = (
-            memory.gather if action is Action.GATHER else memory.load_uniform
-        )
-        self.define(read(element, table, offset))
+        load = memory.gather if action is Action.GATHER else memory.load_uniform
+        self.store(self.exact_parts(self.read(load, kind, offset)))
+
+    def read(self, load: Callable[..., IRVector], kind: ScalarKind, offset: IRVector) -> IRVector:
+        """Loads from the table whose address is in operand A."""
+        value = load(self.lowering.stored_element(SCALARS[kind]), self._scalar(A, "ptr"), offset)
+        return value.compare("ne", 0) if kind == "bool" else value
 
     def _move_elements(self, kind: ScalarKind, *, is_load: bool) -> None:
         """Copies a component between a stream and a register, lane by lane. Idle lanes get 0."""
@@ -361,9 +387,9 @@ class MachineWriter:
             call_procedure(table, row, self._register(LITERAL), self._register(OUT), mask)
 
 
-def _operation(instruction: Instruction) -> ExprNode:
+def _operation(spec: OpcodeSpec) -> ExprNode:
     """A node that does what an instruction does, on variables."""
-    action, kind, result_kind = instruction
+    action, kind, result_kind = spec
     type, result_type = SCALARS[kind], SCALARS[result_kind]
     if isinstance(action, Action):
         return ExprNode(Op.MULTIPLY, type, (variable(type),) * 2)
