@@ -1,5 +1,7 @@
 """Large scenes: points, grids and rays, beside Dr.Jit and the plain tracer."""
 
+from itertools import count as count_up
+
 import numpy as np
 
 import sdfkit as sk
@@ -44,6 +46,29 @@ def tracing(name, ray_goal, view_goal):
     compare(f"{name}, depth view, native", native, "plain tracer", theirs)
 
 
+def moving(name, movers):
+    """A frame of rays in which a Param has moved some parts, beside one in which none has moved."""
+    parts, phase = list(workloads.placed(name, SEED)), sk.Param("phase", 0.0)
+    for index in np.linspace(0, len(parts) - 1, movers).astype(int):
+        parts[index] = parts[index].translate(0.3 * sk.sin(phase + np.arange(3) + index))
+    shape, frames = sk.union(*parts, k=workloads.BLENDS[name][2]), count_up()
+
+    def frame(time):
+        return sk.raycast(shape, EYE, directions, max_distance=FAR, params={"phase": time})
+
+    directions = plain_tracer.directions()
+    # Each runs alone, since frames of one kind would undo the tables of the other.
+    [ours], [still] = map(side_by_side, (lambda: frame(next(frames) / 60), lambda: frame(0)))
+    compare(f"{name} with {movers} moving, raycast", ours, "standing still", still)
+
+
+def far_points():
+    shape, points = workloads.shape("blend300", SEED), workloads.points(2**20)
+    far = 4 * points
+    ours, near = side_by_side(lambda: shape(far), lambda: shape(points))
+    compare("blend300, points in a box 4 times as wide", ours, "the usual box", near)
+
+
 def ten_thousand(backend):
     shape = workloads.shape("blend10k", SEED)
     first = seconds(lambda: shape(workloads.points(2**20)))
@@ -63,6 +88,9 @@ def run():
     distances.steady("blend300", {"drjit": 3}, SEED)
     distances.first("blend300", "drjit", 1)
     grid()
+    far_points()
+    for name, movers in (("blend300", 3), ("blend300", 300), ("blend10k", 3)):
+        moving(name, movers)
     tracing("csg", None, 1)
     tracing("blend30", 3, 2)
     tracing("blend300", 10, 10)

@@ -13,13 +13,12 @@ spine = sk.vec3(radius * np.cos(2 * along), 0.42 * np.sin(3 * along), radius * n
 around = sk.from_polar(sk.vec2(0.2, np.arange(COUNT) * 2.39996))  # by the golden angle
 frames = sk.orthonormal_basis(np.gradient(spine, axis=0))
 
-beads = random.permutation(COUNT)  # a blend prunes best when its parts come in no order
 scene = sk.box(0.017, corner_radius=0.009).copies(
-    (spine + (frames[..., :2] @ around[..., None])[..., 0])[beads],
+    spine + (frames[..., :2] @ around[..., None])[..., 0],
     rotations=random.normal(size=(COUNT, 4)),
     scales=random.uniform(0.7, 1.4, COUNT),
     colors=sk.cosine_palette(
-        along[beads] / (2 * np.pi) + random.normal(0, 0.02, COUNT),
+        along / (2 * np.pi) + random.normal(0, 0.02, COUNT),
         middle=(0.6, 0.55, 0.6),
         swing=(0.4, 0.4, 0.4),
     ),

@@ -4,12 +4,11 @@ from collections.abc import Callable, Container, Generator, Iterator, Mapping, S
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ..lang.hints import Float, Vec, Vec2, Vec3
+from ..lang.hints import Float, Vec, Vec3
 from ..lang.types import Type
-from ..math.construct import vec2
 from ..support.memo import Memoizing
 from .arguments import describe, is_fixed, type_of
-from .box import FAR, Box
+from .box import Box
 
 if TYPE_CHECKING:
     from .sampler import Sampler
@@ -110,17 +109,6 @@ class Node(Memoizing):
             type_of(each, index in self.table_arguments)
             for index, each in enumerate(self.arguments)
         ]
-
-    def interval(self, sampler: "Sampler", center: Vec, half: Vec) -> Vec2:
-        """Bounds on the field in a box, for pruning.
-
-        A Lipschitz node gives its value at the centre, which the caller widens by the box's radius.
-        """
-        return (
-            vec2(sampler(self, center).distance)
-            if self.is_lipschitz
-            else vec2(-FAR * FAR, FAR * FAR)
-        )
 
     def sample_with(self, sampler: "Sampler", p: Vec, *arguments: Any) -> Sample | Sampling:
         """Calls `sample`. A node that samples its child inside a loop overrides this instead."""

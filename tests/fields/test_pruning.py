@@ -20,8 +20,8 @@ from sdfkit.fields.pruning.pruned import PrunedTree
 
 def mean_tape_length(shape, settings={}):  # noqa: B006
     [pruned] = [PrunedTree.of(node) for node in shape.field.nodes if (PrunedTree,) in node._derived]
-    cells = pruned.tables.computed(settings)._octree
-    return cells.tapes[cells.words[cells.words >= 0]].mean()
+    octree = pruned.tables.computed(settings).snapshot.octree
+    return octree.tapes[octree.cells.word[octree.cells.word >= 0]].mean()
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -167,7 +167,7 @@ import numpy as np, sdfkit as sk
 shape = sk.sphere(0.01).copies(np.random.rand(100_000, 3))
 shape((9, 9, 9))
 print(flush=True)
-shape(np.full((10**7, 3), 9.0))  # outside the cells, where this would take minutes
+shape(np.full((10**7, 3), 9e9))  # outside the cells, where this would take minutes
 """
     with subprocess.Popen(
         [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE

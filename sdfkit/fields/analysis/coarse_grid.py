@@ -4,7 +4,13 @@ Pruning helps least where many parts are about equally far. Rays and shadows spe
 steps there, and need no exact value.
 """
 
+from functools import partial
+from itertools import product
+from operator import getitem
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ...lang.aliases import FloatArray
 from ...lang.control import branch, loop
@@ -18,9 +24,12 @@ from ...math.vectors import distance, dot
 from ..bounds import TreeBounds
 from ..box import Box
 from ..field import Field
-from ..nodes.booleans import Union
+from ..node import Node
+from ..nodes.booleans import Boolean, Union
 from ..nodes.stand_in import StandIn
 from ..nodes.surface import Paint
+from ..pruning.cells import Snapshot
+from ..pruning.pruned import PrunedTree
 from .grid import on_axes
 
 _MANY_PARTS_FOR_RAYS = 20  # leaves from which a boolean is pruned for coherent rays
@@ -28,6 +37,10 @@ _MANY_PARTS_FOR_RAYS = 20  # leaves from which a boolean is pruned for coherent 
 _GRID_POINTS = 2**18
 _MARGIN = 0.3  # of the shape's radius
 _MAX_SKIPS = 64
+_BOX_STEPS = (
+    8  # in a radius; a moving shape's box snaps to these, so that the grid mostly stays put
+)
+_BLOCK = 4  # nodes along the side of a block, which is sampled again as a whole
 
 
 def is_worthwhile(field: Field) -> bool:
@@ -51,12 +64,23 @@ class _SampleTable(DerivedInput):
     is_heavy = True
 
 
+class _Samples(NamedTuple):
+    axes: list[FloatArray]
+    values: FloatArray
+    snapshot: Snapshot  # of the field's octree, for the same values of the Params
+
+
 class CoarseGrid:
-    """The samples around a field's finite parts. They are taken again when a Param changes."""
+    """The samples around a field's finite parts.
+
+    When a Param changes, they are taken again where the field's octree shows a difference. The
+    others would come out the same to the bit, so the grid never depends on earlier values.
+    """
 
     def __init__(self, field: Field) -> None:
         self.field, dim = field, field.dim
         self._unbounded = _unbounded_parts(field)
+        self._earlier: _Samples | None = None
 
         params, row = field.params.values(), vector(dim + 1)
         self._origin = DerivedInput("coarse_origin", row, self._corner_and_spacing, params).read()
@@ -67,11 +91,13 @@ class CoarseGrid:
 
     def _box(self, settings: Settings) -> Box:
         box = self.field.bounds(settings, finite_parts=True)
-        return (
-            box.padded(_MARGIN * box.radius)
-            if box.is_finite and box.radius
-            else Box.ball(1, self.field.dim)
-        )
+        if not (box.is_finite and box.radius):
+            return Box.ball(1, self.field.dim)
+        padded = box.padded(_MARGIN * box.radius)
+        if not self.field.params:
+            return padded
+        step = 2 ** np.floor(np.log2(box.radius)) / _BOX_STEPS
+        return Box(np.rint(padded.lo / step) * step, np.rint(padded.hi / step) * step)
 
     def _corner_and_spacing(self, settings: Settings) -> FloatArray:
         box = self._box(settings)
@@ -87,11 +113,29 @@ class CoarseGrid:
         *corner, spacing = self._corner_and_spacing(settings)
         lasts = self._last_index_and_is_bounded(settings)[:-1]
         axes = [
-            np.float32(start + np.arange(last + 1) * spacing)
+            (start + np.arange(last + 1) * spacing).astype(np.float32)
             for start, last in zip(corner, lasts, strict=True)
         ]
-        nodes = np.meshgrid(*axes, indexing="ij", sparse=True)
-        return self.field.query(on_axes)(*nodes, params=settings, backend="native").ravel()
+        sample = partial(self.field.query(on_axes), params=settings, backend="native")
+        earlier, snapshot = self._earlier, self._snapshot(settings)
+        if earlier and snapshot and all(map(np.array_equal, axes, earlier.axes)):
+            values, stale = earlier.values.copy(), _stale_nodes(axes, earlier.snapshot, snapshot)
+            values[stale] = sample(*map(np.take, axes, stale))
+        else:
+            values = sample(*np.meshgrid(*axes, indexing="ij", sparse=True))
+        self._earlier = snapshot and _Samples(axes, values, snapshot)
+        return values.ravel()
+
+    def _snapshot(self, settings: Settings) -> Snapshot | None:
+        """The octree of a large boolean in which Params can move a few parts and not the rest."""
+        root = _unpainted(self.field.root)
+        if not (isinstance(root, Boolean) and root.parts >= _MANY_PARTS_FOR_RAYS):
+            return None
+        if not (root.depends_on_params and PrunedTree.of(root).is_mostly_still):
+            return None
+        tables = PrunedTree.of(root).tables.computed(settings)
+        tables.octree(_GRID_POINTS)
+        return tables.snapshot
 
     def _locate(self, p: Vec) -> tuple[Vec, Vec]:
         """p in units of the spacing, and the nearest such point on the grid."""
@@ -150,11 +194,42 @@ class CoarseGrid:
         return lerp(branch(weight < 1, lambda: self.field.distance(p), 0), interpolated, weight)
 
 
+def _stale_nodes(
+    axes: list[FloatArray], old: Snapshot, new: Snapshot
+) -> tuple[NDArray[np.intp], ...]:
+    """The indices of the nodes in each block that meets a difference, or leaves the first root."""
+    *middle, scale = new.cube
+    local = [(axis - at) * scale for axis, at in zip(axes, middle, strict=True)]
+    center, half = new.octree.differences(old.octree, (local[0][1] - local[0][0]) * _BLOCK / 2)
+    spans = [
+        (
+            np.searchsorted(axis, at - half) // _BLOCK,
+            (np.searchsorted(axis, at + half, "right") + _BLOCK - 1) // _BLOCK,
+        )
+        for axis, at in zip(local, center.T, strict=True)
+    ]
+    # Each cell marks the corners of its range of blocks, and running sums fill the range.
+    marks = np.zeros([len(axis) // _BLOCK + 2 for axis in axes], int)
+    for corner in product((0, 1), repeat=len(axes)):
+        np.add.at(marks, tuple(map(getitem, spans, corner)), (-1) ** sum(corner))
+    for index in range(len(axes)):
+        marks = marks.cumsum(index)
+    is_stale = marks > 0
+    for index, axis in enumerate(local):
+        is_stale = is_stale.take(np.arange(len(axis)) // _BLOCK, index)
+        is_stale.swapaxes(0, index)[abs(axis) >= 1] = True
+    return is_stale.nonzero()
+
+
+def _unpainted(node: Node) -> Node:
+    while isinstance(node, Paint):
+        node = node.child
+    return node
+
+
 def _unbounded_parts(field: Field) -> Field | None:
     """The unbounded operands, such as a floor, of a hard union that has bounded ones too."""
-    root = field.root
-    while isinstance(root, Paint):
-        root = root.child
+    root = _unpainted(field.root)
     if field.bounds({}).is_finite or not (type(root) is Union and root.is_hard):
         return None
     boxes = [(each, TreeBounds(each)) for each in root.operands]

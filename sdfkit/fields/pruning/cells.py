@@ -1,27 +1,53 @@
-"""`TapeTables`: the tables that a pruned tree's interpreter reads, and the growth of its octree."""
+"""`TapeTables`: the tables that a pruned tree's interpreter reads, and the growth of its octree.
 
+When a Param changes few rows of the tape, the new tables repair the octree of the last ones. That
+changes the work and never a result, since each simplified tape gives the bits of the full tape.
+"""
+
+import os
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...lang.inputs import Settings
+from ...lang.inputs import Settings, fingerprint
 from ...lang.types import SINGLE
-from .octree import Array, Octree, concatenated_ranges
-from .rows import UNUSED, Column
+from ..bounds import TreeBounds
+from ..node import Node
+from .octree import Array, Octree
+from .refinement import OctreeBuilder, concatenated_ranges, unrefined
+from .rows import Column
+from .simplify import RECORD_WIDTH
 
 if TYPE_CHECKING:
     from .pruned import PrunedTree
 
-# The root cell's side over the shape's longest side, by dimension. Outside it the full tape runs.
-_ROOT_SCALE = {2: 8, 3: 2}
-_UNBOUNDED_ROOT_SCALE = 1024  # rays follow an infinite part to the horizon
-_POINTS_PER_CELL = 4  # building a cell costs about as much as it saves this many points
-_CELL_LIMIT_RANGE = (2**21, 2**22)  # the limit on cells, for few leaves and for many
+_ROOT_SCALE = 2  # the first root's side over the shape's longest side
+_POINTS_PER_CELL = 8  # building a cell costs about as much as it saves this many points
+_MIN_CELLS = 64  # fewer do not repay a call of the simplifier
+_CELL_LIMIT_RANGE = (2**20, 2**22)  # the limit on cells, for few leaves and for many
 _CELLS_PER_LEAF = 200  # sets the limit within that range
-_CODES_PER_CELL = 8  # sets the limit on the total length of all tapes
-_CODES_PER_BATCH = 2**19  # bounds the simplifier's scratch memory
-_ROUNDING = 1e-5  # cells are judged in float32, so they count as this much larger
+_MIN_CODE_LIMIT, _CODES_PER_CELL = 2**24, 8  # set the limit on the total length of all tapes
+_CODES_PER_BATCH = 2**18  # bounds the simplifier's scratch memory
+_MIN_CELLS_PER_BATCH = 16  # fills a SIMD vector, however long the tapes are
+_ROUNDING = 5e-6  # cells are judged in float32, so places and distances count as this uncertain
+MAX_MOVED_SHARE = 0.25  # of the rows; with more, nearly every cell holds one that has moved
+_MAX_SURPLUS = 8  # an octree this many times as large as its points repay is not worth copying
+
+# How fast the worth of a cell falls with its distance from the shape. Rays follow an infinite part
+# to the horizon. Far cells hold many parts, so any move makes them stale, at a high cost.
+_UNBOUNDED_FALLOFF, _STILL_FALLOFF, _MOVING_FALLOFF = 0.5, 0.75, 2.5
+
+
+class Snapshot(NamedTuple):
+    """An octree, and what it was built for."""
+
+    octree: Octree
+    cube: Array
+    geometry: Array
+    params: dict[str, Any]
+    keys: Array  # for the two codes of each row: see `refinement.py`
+    repaid_cells: int  # by the points that were evaluated with these numbers
 
 
 class TapeTables:
@@ -30,28 +56,27 @@ class TapeTables:
     def __init__(self, pruned: "PrunedTree", settings: Settings) -> None:
         self.pruned, self.settings = pruned, settings
         tree, interpreter = pruned.tree_bounds, pruned.interpreter
-        tape = pruned.tape.rows_for(tree.numbers(settings))
-        self.geometry = interpreter.geometry.pack(tape.geometry)
-        self.material = interpreter.material.pack(tape.material)
-        self._octree = Octree.unrefined(np.arange(len(tape.is_first)) * 2 + tape.is_first, tree.dim)
-        widths = tape.geometry[:, Column.K]
-        self._max_k = np.array(widths[widths != UNUSED].max(initial=0))
+        rows = pruned.tape.rows_for(tree.numbers(settings))
+        self.geometry = interpreter.geometry.pack(rows.geometry)
+        self.material = interpreter.material.pack(rows.material)
+        values = fingerprint(tree.params.values(), settings)
+        self._params = dict(zip(tree.params, values, strict=True))
+        self._limit = int(np.clip(_CELLS_PER_LEAF * len(self.geometry), *_CELL_LIMIT_RANGE))
         self._points_evaluated = self._cells_built = 0
-
-    @cached_property
-    def _root_scale(self) -> float:
-        box = self.pruned.tree_bounds.bounds(self.settings)
-        return _ROOT_SCALE[len(box.lo)] if box.is_finite or box.is_empty else _UNBOUNDED_ROOT_SCALE
+        self._falloff = _MOVING_FALLOFF if pruned.snapshot else _STILL_FALLOFF
+        self.snapshot: Snapshot | None = None  # until enough points have been evaluated
 
     @cached_property
     def cube(self) -> Array:
-        """The octree's root cell: its centre, and then the inverse of half its side."""
-        box = self.pruned.tree_bounds.bounds(self.settings, finite_parts=True)
-        center, side = (box.center, (box.hi - box.lo).max()) if box.is_finite else (0, 0)
-        return np.append(
-            center * np.ones(self.pruned.tree_bounds.dim),
-            2 / (self._root_scale * (side or 4)),
-        )
+        """The octree's first root: its centre, and then the inverse of half its side.
+
+        It follows from the settings alone, since a call may read it and the octree from two
+        `TapeTables`. If Params reach only a few rows, it is that of their defaults, and stays put.
+        """
+        pruned = self.pruned
+        if pruned.is_mostly_still:
+            return pruned.default_cube
+        return cube_around(pruned.tree_bounds, self.settings)
 
     def octree(self, elements: int) -> Array:
         """The octree's table, for a call that is about to evaluate this many points.
@@ -59,45 +84,105 @@ class TapeTables:
         It is refined in proportion to all the points so far, so a few points never wait for it.
         """
         self._points_evaluated += elements
-        limit = int(np.clip(_CELLS_PER_LEAF * len(self.geometry), *_CELL_LIMIT_RANGE))
-        wanted = min(self._points_evaluated // _POINTS_PER_CELL, limit)
-        if wanted >= 64 and (
-            wanted >= 2 * self._cells_built or wanted == limit > self._cells_built
-        ):
-            self._cells_built = wanted
-            self._octree = self._octree.refined(self._simplify, wanted, _CODES_PER_CELL * limit)
-        return self._octree.table
+        repaid = min(self._points_evaluated // _POINTS_PER_CELL, self._limit)
+        if repaid < _MIN_CELLS:
+            return self._unrefined.table
+        own = self.snapshot
+        octree, keys = (own.octree, own.keys) if own else self._first_octree(repaid)
+        if repaid >= 2 * self._cells_built or repaid == self._limit > self._cells_built:
+            self._cells_built = repaid
+            octree = self._builder(octree, keys, repaid - len(octree.cells.word)).refined()
+        self.snapshot = self.pruned.snapshot = Snapshot(
+            octree, self.cube, self.geometry, self._params, keys, repaid
+        )
+        return octree.table
+
+    def _first_octree(self, repaid: int) -> tuple[Octree, Array]:
+        """The last tables' octree, repaired, or else the bare roots. It gives the keys too."""
+        last = self.pruned.snapshot
+        moved = last and self._moved_since(last)
+        if last is None or moved is None:
+            return self._unrefined, _random_keys(len(self.geometry) - 1)
+        keys = last.keys.copy()
+        keys[moved] = _random_keys(len(moved))
+        # A frame's first call may be a small one, so the budget counts on a frame like the last.
+        octree = self._builder(last.octree, keys, max(repaid, last.repaid_cells)).repaired()
+        self._cells_built = len(octree.cells.word)
+        return octree, keys
+
+    def _moved_since(self, last: Snapshot) -> Array | None:
+        """The rows that differ from a snapshot's, or None if its octree is of no use."""
+        is_oversized = len(last.octree.cells.word) > _MAX_SURPLUS * last.repaid_cells
+        if is_oversized or not np.array_equal(last.cube, self.cube):
+            return None
+        tape = self.pruned.tape
+        moved = (self.geometry != last.geometry).any(axis=1)[1:]
+        changed = {name for name, value in self._params.items() if value != last.params[name]}
+        for opcode, template in enumerate(tape.templates):
+            # The Params of a template that is not shared are in its code, and not in its rows.
+            if not template.is_shared and changed & template.node.derived(_param_names):
+                moved |= tape.geometry[:, Column.OPCODE] == opcode
+        return np.flatnonzero(moved) if moved.mean() <= MAX_MOVED_SHARE else None
+
+    @cached_property
+    def _unrefined(self) -> Octree:
+        tape = self.pruned.tape
+        return unrefined(np.arange(len(tape.is_first)) * 2 + tape.is_first, tape.dim)
+
+    def _builder(self, octree: Octree, keys: Array, budget: int) -> OctreeBuilder:
+        falloff = self._falloff if self.pruned.is_bounded else _UNBOUNDED_FALLOFF
+        max_codes = max(_CODES_PER_CELL * self._limit, _MIN_CODE_LIMIT)
+        return OctreeBuilder(
+            octree,
+            self._simplify,
+            keys.ravel(),
+            budget=max(budget, 0),
+            max_codes=max_codes,
+            falloff=falloff,
+        )
 
     def _simplify(
         self, center: Array, half: Array, start: Array, count: Array, tapes: Array
     ) -> Any:
-        """Runs the simplifier on cells, in batches. See `octree.Simplify`."""
+        """Runs the simplifier on cells, in batches. See `refinement.Simplify`."""
         middle, radius = self.cube[:-1], 1 / self.cube[-1]
-        slack = _ROUNDING * (abs(center).max(axis=1) * radius + abs(middle).max() + radius * 0.05)
+        slack = _ROUNDING * ((abs(center).max(axis=1) + half + 0.1) * radius + abs(middle).max())
         cells = (
             (center * radius + middle).astype(SINGLE),
             (half * radius + slack).astype(SINGLE),
+            slack.astype(SINGLE),
             start,
             count,
         )
         rows, ends = self.geometry.astype(SINGLE), np.cumsum(count)
-        size = min(ends[-1], _CODES_PER_BATCH + count.max())
-        intervals, scratch = np.empty((size, 4), SINGLE), np.empty(size, np.int32)
-        batch_ends = range(_CODES_PER_BATCH, ends[-1], _CODES_PER_BATCH)
+        batch = max(_CODES_PER_BATCH, _MIN_CELLS_PER_BATCH * int(count.max()))
+        size = min(ends[-1], batch + count.max())
+        records, scratch = np.empty((size, RECORD_WIDTH), SINGLE), np.empty(size, np.int32)
+        batch_ends = range(batch, ends[-1], batch)
         cuts = np.unique([0, *np.searchsorted(ends, batch_ends, "right"), len(count)])
         results = []
         for part in map(slice, cuts, cuts[1:]):
             part_ends = np.cumsum(count[part], dtype=np.int32)
-            operands = [
-                *(each[part] for each in cells),
-                part_ends - count[part],
-                self._max_k,
-                tapes,
-                rows,
-                intervals,
-                scratch,
-            ]
-            kept, ranges = self.pruned.simplifier.run(operands, SINGLE, "native", self.settings)
+            per_cell = *(each[part] for each in cells), part_ends - count[part]
+            kept, ranges = self.pruned.simplifier.run(
+                [*per_cell, tapes, rows, records, scratch], SINGLE, "native", self.settings
+            )
             codes = scratch[concatenated_ranges(part_ends - kept, kept)]
-            results.append((kept, codes, ranges * (self._root_scale / radius)))
+            results.append((kept, codes, ranges * np.float32(1 / radius)))
         return tuple(map(np.concatenate, zip(*results, strict=True)))
+
+
+def cube_around(tree: TreeBounds, settings: Settings) -> Array:
+    """A first root for the finite parts of a tree. See `TapeTables.cube`."""
+    box = tree.bounds(settings, finite_parts=True)
+    center, side = (box.center, (box.hi - box.lo).max()) if box.is_finite else (0, 0)
+    return np.append(center * np.ones(tree.dim), 2 / (_ROOT_SCALE * (side or 4)))
+
+
+def _random_keys(rows: int) -> Array:
+    """Keys for the two codes of each row."""
+    return np.frombuffer(os.urandom(rows * 16), np.uint64).reshape(rows, 2)
+
+
+def _param_names(node: Node) -> set[str]:
+    return set(TreeBounds(node).params)

@@ -1,4 +1,4 @@
-"""The formulas that run a tape: at a point, or over a box in interval arithmetic.
+"""The formulas that run a tape: at a point, or over a cube in affine arithmetic.
 
 A simplified tape is a list of codes. A code is twice the index of a row of the full tape, plus 1 if
 the instruction is now the first of its group. The stack is a fixed number of loop variables, so the

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 
+import numpy as np
+
 from ...backends.program import Program
 from ...backends.runner import Runner
-from ...lang.hints import Int, Vec, Vec2
+from ...lang.hints import Vec
 from ...lang.inputs import DerivedInput, Settings
 from ...lang.scope import untraced
-from ...lang.tables import column, table_type
+from ...lang.tables import table_type
 from ...lang.types import FLOAT, Type, vector
 from ...lang.value import Value
 from ..bounds import TreeBounds
@@ -16,10 +18,10 @@ from ..node import Node, Sample
 from ..nodes.booleans import Boolean
 from ..nodes.copies import Copies
 from ..sampler import Sampler
-from .cells import TapeTables
-from .interpreter import Instruction, Interpreter
+from .cells import MAX_MOVED_SHARE, Snapshot, TapeTables, cube_around
+from .interpreter import Interpreter
 from .octree import Array, find_tape
-from .simplify import simplifier, tape_interval
+from .simplify import simplifier
 from .tape import Tape
 
 MANY_PARTS = 64  # at scattered points, a tree with fewer leaves runs faster as plain code
@@ -48,6 +50,7 @@ class PrunedTree:
         self.tree_bounds = TreeBounds(root)
         self.tape = Tape.of(root)
         self.interpreter = interpreter = Interpreter(self.tape)
+        self.snapshot: Snapshot | None = None  # the newest octree, which the next tables may repair
         self.tables = DerivedInput(
             "tables", FLOAT, partial(TapeTables, self), self.tree_bounds.params.values()
         )
@@ -62,7 +65,6 @@ class PrunedTree:
             "materials", table_type(interpreter.material.width), lambda t, _: t.material
         )
         self._octree = table_input("cells", table_type(1, "int"), TapeTables.octree)
-        self._unrefined = table_input("full_tape", table_type(1, "int"), lambda t, _: t.octree(0))
         self._cube = table_input("cube", vector(root.dim + 1), lambda t, _: t.cube)
 
     @classmethod
@@ -70,35 +72,31 @@ class PrunedTree:
         return node.derived(cls)
 
     @cached_property
+    def is_mostly_still(self) -> bool:
+        """Whether Params reach few enough rows that an octree can be repaired, and not rebuilt."""
+        return bool(np.isnan(self.tape.geometry).any(axis=1).mean() <= MAX_MOVED_SHARE)
+
+    @cached_property
+    def is_bounded(self) -> bool:
+        box = self.tree_bounds.bounds({})
+        return box.is_finite or box.is_empty
+
+    @cached_property
+    def default_cube(self) -> Array:
+        return cube_around(self.tree_bounds, {})
+
+    @cached_property
     def simplifier(self) -> Runner:
         return Runner(
             Program(simplifier(self.interpreter, Sampler(prune=partial(sample_pruned, MANY_PARTS))))
         )
 
-    def sample(self, sampler: Sampler, p: Vec, *, everywhere: bool = False) -> Sample:
-        """With `everywhere` it runs the full tape, which needs no octree and no bounds."""
-        local = (p - self._cube[:-1]) * self._cube[-1]
-        fetch, count = (
-            self._full_tape()
-            if everywhere
-            else self._tape_at(self._octree, *find_tape(self._octree, local))
-        )
+    def sample(self, sampler: Sampler, p: Vec) -> Sample:
+        start, count = find_tape(self._octree, (p - self._cube[:-1]) * self._cube[-1])
+        fetch = partial(self.interpreter.fetch, self._octree, self._geometry, start, count)
         return self.interpreter.sample(
             sampler, self.tree_bounds.root, p, fetch, count, self._material
         )
-
-    def interval(self, sampler: Sampler, center: Vec, half: Vec) -> Vec2:
-        return tape_interval(self.interpreter, sampler, center, half, *self._full_tape())
-
-    def _tape_at(
-        self, codes: Value, start: Int, count: Int
-    ) -> tuple[Callable[[Int], Instruction], Int]:
-        return partial(self.interpreter.fetch, codes, self._geometry, start, count), count
-
-    def _full_tape(self) -> tuple[Callable[[Int], Instruction], Int]:
-        """The unpruned tape. It uses no octree, which needs bounds that may not be known yet."""
-        start = column(self._unrefined, 1, 0) + 1
-        return self._tape_at(self._unrefined, start, len(self.tape.is_first))
 
 
 def sample_pruned(many_parts: int, sampler: Sampler, node: Node, p: Vec) -> Sample | None:

@@ -1,0 +1,157 @@
+"""Simplified tapes are short and give the full tape's bits, near and far, and as parts move."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from helpers import uniform
+from random_trees import DRIFT, tree
+
+import sdfkit as sk
+from sdfkit.fields.analysis.coarse_grid import CoarseGrid
+from sdfkit.fields.analysis.grid import on_axes
+from sdfkit.fields.field import Field
+from sdfkit.fields.pruning.cells import TapeTables
+from sdfkit.fields.pruning.octree import find_tape
+from sdfkit.fields.pruning.pruned import PrunedTree
+from sdfkit.fields.sampler import Sampler
+from sdfkit.lang.derivative import value_and_gradient
+
+
+def tape_lengths(shape, points, **options):
+    pruned = PrunedTree.of(shape.node)
+
+    def length(p: sk.Vec) -> sk.Int:
+        return find_tape(pruned._octree, (p - pruned._cube[:-1]) * pruned._cube[-1])[1]
+
+    return shape.field.formula(length)(points, backend="native", **options)
+
+
+def assert_same_bits(shape, points, work=2**18, **options):
+    """Compares the distance, gradient and colour of simplified tapes with those of the full one."""
+    pruned = PrunedTree.of(shape.node)
+    pruned.tables.computed(shape.field.settings(options.get("params"), None)).octree(work)
+    for each in shape.field.derived(differences)(points, backend="native", **options):
+        assert not each.any()
+
+
+def differences(field):
+    pruned = PrunedTree.of(field.root)
+    count = len(pruned.tape.is_first)
+    codes = sk.Table(np.int32(np.arange(count) * 2 + pruned.tape.is_first))
+    fetch = partial(pruned.interpreter.fetch, codes, pruned._geometry, 0, count)
+
+    def both(sampler, p):
+        full = pruned.interpreter.sample(sampler, field.root, p, fetch, count, pruned._material)
+        return pruned.sample(sampler, p), full
+
+    def gradient(p, side):
+        return value_and_gradient(lambda q: both(Sampler(with_gradient=True), q)[side].distance, p)
+
+    def compare(p: sk.Vec):
+        ours, full = both(Sampler(with_materials=True), p)
+        color = sk.vec3(0) if full.color is None else ours.color - full.color
+        return ours.distance - full.distance, gradient(p, 0)[1] - gradient(p, 1)[1], color
+
+    return field.formula(compare)
+
+
+def scattered(count, dim, seed=0):
+    random = np.random.default_rng(seed)
+    size = 0.4 / count ** (1 / dim)
+    kinds = (
+        [sk.circle(size), sk.rectangle((size, size / 2)), sk.star(size, size / 2, 5)]
+        if dim == 2
+        else [sk.sphere(size), sk.box((size, size / 2, size)), sk.torus(size, size / 3)]
+    )
+    return [
+        kinds[index % 3]
+        .rotate(random.normal(), *random.normal(size=(dim - 2, 3)))
+        .translate(random.uniform(-1, 1, dim))
+        for index in range(count)
+    ]
+
+
+def string_of_beads(step, order=slice(None)):
+    """Beads along an arc, with a blend of width 0.01. Each lies `step` widths beyond the last."""
+    angles = np.arange(600)[order] * step * 0.01 / 4
+    colors = np.random.default_rng(0).random((600, 3))
+    return sk.circle(0.012).copies(4 * sk.from_polar(sk.vec2(1, angles)), colors=colors, k=0.01)
+
+
+@pytest.mark.parametrize("step", [0.1, 0.5, 0.9])  # at a half, a blend forgets most slowly
+def test_strings_of_beads_give_the_same_bits(step):
+    shape = string_of_beads(step)
+    near = shape.node.positions.repeat(10, axis=0) + uniform(-0.03, 0.03, 6000, 2)
+    for dtype in (np.float32, float):
+        assert_same_bits(shape, np.r_[near, uniform(-6, 6, 6000, 2)].astype(dtype))
+
+
+def test_a_sparse_string_keeps_few_more_beads_in_order_than_shuffled():
+    shapes = string_of_beads(3), string_of_beads(3, np.random.default_rng(0).permutation(600))
+    near = shapes[0].node.positions.repeat(800, axis=0) + uniform(-0.02, 0.02, 480_000, 2)
+    ordered, shuffled = (tape_lengths(each, near).mean() for each in shapes)
+    assert ordered < shuffled + 4 < 10
+
+
+@pytest.mark.parametrize(("dim", "scale", "shift"), [(2, 1e3, 1e5), (3, 1e-3, 0)])
+def test_far_points_have_short_tapes_and_the_same_bits(dim, scale, shift):
+    parts = [each.scale(scale).translate([shift] * dim) for each in scattered(200, dim, seed=dim)]
+    shape = sk.union(*parts, k=0.03 * scale)
+    sizes = 10 ** uniform(0, 5, 4000, 1)
+    assert_same_bits(shape, uniform(-1, 1, 4000, dim) * sizes * scale + shift, work=2**21)
+    assert tape_lengths(shape, uniform(-1.5, 1.5, 4000, dim) * scale + shift).mean() < 5
+    assert tape_lengths(shape, uniform(-6, 6, 4000, dim) * scale + shift).mean() < 8
+
+
+def test_a_random_tree_gives_the_same_bits_as_parts_move():
+    random, dim = np.random.default_rng(20), 2
+    moving = tree(random, 12, dim).translate([DRIFT] * dim)
+    # Too large to share a template, so that its Param is in its code and in no row.
+    opaque = (tree(random, 8, dim).offset(DRIFT / 9) ^ tree(random, 1, dim)).scale(0.4)
+    shape = sk.union(tree(random, 70, dim), moving, opaque, k=0.05)
+    for drift in (0, 0.02, 0.5, -3, 0):
+        assert_same_bits(shape, uniform(-2, 2, 10_000, dim), params={"drift": drift})
+
+
+def with_movers(count, dim):
+    parts = scattered(count, dim)
+    for index in (0, count // 2, count - 1):
+        parts[index] = parts[index].translate(-DRIFT * np.eye(dim)[0] * np.cos(index))
+    return sk.union(*parts, k=0.02)
+
+
+@pytest.mark.parametrize(("count", "dim"), [(600, 3), (200, 2)])
+def test_a_frame_simplifies_the_cells_near_what_moved(monkeypatch, count, dim):
+    shape, points, cells = with_movers(count, dim), uniform(-1.3, 1.3, 2**19, dim), []
+    simplify = TapeTables._simplify
+    monkeypatch.setattr(
+        TapeTables, "_simplify", lambda *a: (cells.append(len(a[1])), simplify(*a))[1]
+    )
+    first = tape_lengths(shape, points).mean()
+    built = sum(cells)
+    for frame in range(1, 9):
+        cells.clear()
+        length = tape_lengths(shape, points, params={"drift": frame / 30}).mean()
+        assert sum(cells) < built / 4
+        assert length < 1.15 * first
+    assert len(PrunedTree.of(shape.node).snapshot.octree.cells.word) < 1.5 * built
+
+
+@pytest.mark.parametrize("dim", [2, 3])
+def test_the_coarse_grid_samples_what_moved_and_forgets_the_past(monkeypatch, dim):
+    shape = with_movers(150, dim)
+    field, sampled = Field(shape.node), []
+    grid, query = CoarseGrid(field), field.query(on_axes)
+
+    def counted(*axes, **options):
+        sampled.append(np.broadcast(*axes).size)
+        return query(*axes, **options)
+
+    monkeypatch.setattr(field, "query", lambda _: counted)
+    for drift in (0, 0.01, 0.01, 5, 5.01, 0.2):
+        settings = field.settings({"drift": drift}, None)
+        np.testing.assert_array_equal(
+            grid._sample(settings), CoarseGrid(Field(shape.node))._sample(settings)
+        )
+    assert sampled[2] < sampled[1] < sampled[0] / 4
