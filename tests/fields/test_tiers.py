@@ -128,7 +128,7 @@ def test_an_edit_traces_nothing_and_waits_for_no_compile(monkeypatch):
         count_calls(monkeypatch, *each)
         for each in [
             (function.FormulaTracer, "_trace"),
-            (compilation.Compilation, "wait"),
+            (compilation, "compile_ir"),
             (tape._TapeCompiler, "_leaf"),
         ]
     ]
