@@ -6,12 +6,15 @@ import numpy as np
 import pytest
 from helpers import uniform
 from random_trees import DRIFT, tree
+from solids import CASES
 
 import sdfkit as sk
 from sdfkit.fields.analysis.coarse_grid import CoarseGrid
 from sdfkit.fields.analysis.grid import on_axes
 from sdfkit.fields.field import Field
+from sdfkit.fields.pruning.affine import Cube, leaf_form
 from sdfkit.fields.pruning.cells import TapeTables
+from sdfkit.fields.pruning.interpreter import Instruction
 from sdfkit.fields.pruning.octree import find_tape
 from sdfkit.fields.pruning.pruned import PrunedTree
 from sdfkit.fields.sampler import Sampler
@@ -54,6 +57,32 @@ def differences(field):
         return ours.distance - full.distance, gradient(p, 0)[1] - gradient(p, 1)[1], color
 
     return field.formula(compare)
+
+
+def form_at(field):
+    pruned = PrunedTree.of(field.root)
+
+    def form(center: sk.Vec, half: sk.Float):
+        first = Instruction(pruned.interpreter, sk.to_int(1), pruned._geometry)
+        return leaf_form(first, Sampler(), Cube(center, half, 1e-5 * (sk.length(center) + 1)))
+
+    return field.formula(form)
+
+
+def test_every_exact_shape_lies_within_its_affine_forms():
+    random = np.random.default_rng(0)
+    shapes = [make(random)[0] for make in CASES.values()]
+    exact = [each for each in shapes if each.node.quality == "exact" and each.node.parts == 1]
+    assert len(exact) > 50
+    for shape in exact:
+        reach = 10 ** random.uniform(-0.3, 1.5, (300, 1))
+        center = random.uniform(-1, 1, (300, shape.dim)) * reach
+        half = reach * 10 ** random.uniform(-2.5, -0.3, (300, 1))
+        form = form_at((shape | shape).field)
+        slope, remainder = form(np.float32(center), np.float32(half[:, 0]), backend="numpy")
+        v = random.uniform(-1.5, 1.5, (8, 300, shape.dim)).clip(-1, 1)
+        rest = shape(center + v * half, backend="numpy") - (v * slope).sum(axis=-1)
+        assert ((remainder[:, 0] <= rest) & (rest <= remainder[:, 1])).all(), shape
 
 
 def scattered(count, dim, seed=0):
