@@ -66,6 +66,9 @@ class _Flattener:
         parts = dict(zip(graph.arguments, arguments, strict=True))
         results_of: dict[ExprNode, list[Parts]] = {}
         for node in graph.nodes:
+            if not node.type.shape and (scalar := self.scalar(node, parts)):
+                parts[node] = [scalar]
+                continue
             if node.op is ITEM:
                 parts[node] = results_of[node.args[0]][node.index]
                 continue
@@ -81,12 +84,18 @@ class _Flattener:
                 parts[node] = self.value(node, args)
         return [parts[result] for result in graph.results]
 
+    def scalar(self, node: ExprNode, parts: dict[ExprNode, Parts]) -> ExprNode | None:
+        """A short way for the commonest nodes: scalar constants and operations."""
+        if node.op is CONSTANT:
+            return self.emit.node(CONSTANT, node.type, (), node.numbers)
+        if node.op in OPERATIONS:
+            return self.emit.apply(node.op, node.type, tuple([parts[arg][0] for arg in node.args]))
+        return None
+
     def value(self, node: ExprNode, args: list[Parts]) -> Parts:
         """The scalars of any node that has one result of its own."""
         type = node.type
         if node.op in OPERATIONS or node.op is CONVERT:
-            if not type.shape:
-                return [self.emit.apply(node.op, type, tuple(chain(*args)))]
             size, scalar = type.size, type.scalar
             columns = [arg * size if len(arg) == 1 else arg for arg in args]
             return [self.emit.apply(node.op, scalar, each) for each in zip(*columns, strict=True)]

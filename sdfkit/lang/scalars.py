@@ -61,7 +61,10 @@ class ScalarBuilder:
 
     def apply(self, op: Op, type: Type, args: tuple[ExprNode, ...]) -> ExprNode:
         """An elementwise operation or a conversion with the result `type`, simplified."""
-        constants = [arg.op for arg in args].count(CONSTANT)
+        constants = 0
+        for arg in args:  # a plain loop is the fastest way, and this runs for every node
+            if arg.op is CONSTANT:
+                constants += 1
         if constants == len(args):
             return self.constant(_fold(op, type, args), type.kind)
         if op is SELECT and (args[0].op is CONSTANT or args[1] is args[2]):
@@ -73,13 +76,15 @@ class ScalarBuilder:
     def _simplify(self, op: Op, type: Type, args: tuple[ExprNode, ...]) -> ExprNode | None:
         """Applies the identities for an operation with one constant operand, if any fits."""
         a, b = args[0], args[-1]
+        literal, other = (a, b) if a.op is CONSTANT else (b, a)
+        if op is SELECT or literal.numbers[0] not in (0, 1):
+            return None
         if op in _IDENTITY_ELEMENTS:
             identity, commutes = _IDENTITY_ELEMENTS[op]
             if is_number(b, identity):
                 return a
             if commutes and is_number(a, identity):
                 return b
-        literal, other = (a, b) if a.op is CONSTANT else (b, a)
         if op in _ABSORBS_ZERO and is_number(literal, 0):
             return literal
         if type == BOOL and op in (Op.AND, Op.OR):
