@@ -1,6 +1,7 @@
 """page: one `sk.field` of about 8,000 operations in 2D, beside Dr.Jit."""
 
 import math
+import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -93,6 +94,13 @@ def first(work, seed, forms, resolution):
     return seconds(lambda: sk.render(shape_of(seed, forms)))
 
 
+def warm_caches(seed, forms, resolution):
+    """Another page leaves on disk the code that all pages share."""
+    for work in ("grid", "picture", "drjit") * 2:
+        first(work, seed, forms, resolution)
+        time.sleep(1)  # for the compiles in the background
+
+
 def steady(seed, forms, resolution):
     shape, peer = shape_of(seed, forms), drjit_grid(seed, forms, resolution)
     ours, theirs = shape.grid((-1, 1), resolution).ravel(), np.asarray(peer())
@@ -102,8 +110,7 @@ def steady(seed, forms, resolution):
 
 
 def run(forms=FORMS, resolution=RESOLUTION):
-    for work in ("grid", "picture", "drjit") * 2:  # other pages warm both sides' disk caches
-        in_new_process(first, work, SEED + 1, forms, resolution)
+    in_new_process(warm_caches, SEED + 1, forms, resolution)
     theirs, grid, picture = (
         in_new_process(first, work, SEED, forms, resolution)
         for work in ("drjit", "grid", "picture")

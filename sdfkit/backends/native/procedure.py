@@ -15,7 +15,7 @@ import numpy as np
 
 from ...jit.llvm import Target
 from ...lang.graph import ExprNode
-from ...lang.opcodes import CONSTANT, INVOKE, LOOP, READ
+from ...lang.opcodes import CONSTANT, INVOKE, LOOP, READ, Op
 from ...lang.types import FLOAT
 from ..program import Program
 from . import memory
@@ -26,6 +26,8 @@ from .kernel import load_inputs
 from .lowering import Lowering
 
 _LITERALS = frozenset({0, 0.25, 0.5, 1, 2, 4})  # the code generator has shorter code for these
+# These must not see the garbage in idle lanes, so those lanes repeat an active one.
+_SEE_IDLE_LANES = frozenset({LOOP, INVOKE, READ, Op.FIRST_LANE, Op.LEAST_LANE})
 
 
 def lifted_constants(program: Program) -> list[ExprNode]:
@@ -40,8 +42,7 @@ def write_procedure(program: Program, precision: np.dtype[Any], target: Target) 
     type = f"<{out.width} x {element}>"
     load_inputs(lowering, program)
     active = out.mask(out.emit(f"trunc i64 %active to i{out.width}"))
-    # Loops and indices must not see the garbage in idle lanes, so those repeat an active one.
-    fills_lanes = any(node.op in (LOOP, INVOKE, READ) for node in graph.nodes)
+    fills_lanes = any(node.op in _SEE_IDLE_LANES for node in graph.nodes)
     for index, node in enumerate(graph.arguments[: program.argument_size]):
         address = slot(out, type, "%arguments", index)
         value = out.lanes(element, f"load {type}, ptr {address}")
