@@ -13,6 +13,7 @@ NAMES = [
     "scale",
     "page",
     "edits",
+    "first_run",
     "pictures",
     "gpu",
     "physics",

@@ -4,6 +4,7 @@ Each vertex has a key that names its place in the lattice. A block that uses a n
 records only the key, so blocks can be meshed in any order and on any machine.
 """
 
+import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from enum import IntEnum
@@ -16,7 +17,7 @@ from ..fields.field import Field
 from ..fields.lattice import Lattice
 from ..fields.query import short
 from ..formula import Formula, function
-from ..kernels import Array, Rows, Vec, allocate, as_floats, kernel
+from ..kernels import Array, Rows, Vec, allocate, as_floats, compile_together, kernel
 from ..lang.hints import Bool, Float, Vec3, Vec4
 from ..lang.inputs import Settings
 from ..math.construct import vec4
@@ -71,6 +72,7 @@ def mesh_of(
     field: Field, settings: Settings, lattice: Lattice, executor: Executor | None
 ) -> tuple[Array, Array]:
     """The vertices and faces of the field's surface."""
+    compile_together(dual_contouring, sys.modules[__name__])
     counts = -(-lattice.cells // BLOCK_CELLS)
     blocks = {
         *map(

@@ -1,5 +1,6 @@
 """The one package that imports Numba and llvmlite. Each module is tested in `tests/jit/`.
 
-`compilation` compiles formulas, in the background, and does not load Numba. The modules that do
-extend it through its private interfaces, and sdfkit reaches them only through `sdfkit.kernels`.
+`compilation` gets the code of formulas, and `loading` that of kernels. Neither imports Numba until
+a kernel has to be compiled. That is the job of `compiling` and the modules that it imports, which
+extend Numba through its private interfaces.
 """

@@ -16,7 +16,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from ..support.interrupts import interrupts_deferred
-from .lock import cancellation_point
+from .lock import cancellation_point, hold_across_forks
 from .worker_process import WorkerLost, WorkerProcess
 
 _MOST_WAITING = 64  # beyond this, the job that was wanted longest ago is dropped
@@ -47,12 +47,9 @@ class BackgroundQueue:
         self._reset()
         _queues.append(self)
         atexit.register(self.close)
+        hold_across_forks(self._lock)
         if hasattr(os, "register_at_fork"):
-            os.register_at_fork(
-                before=lambda: self._lock.acquire(),
-                after_in_parent=lambda: self._lock.release(),
-                after_in_child=self._leave_to_parent,
-            )
+            os.register_at_fork(after_in_child=self._leave_to_parent)
 
     def _reset(self) -> None:
         self._waiting: dict[BackgroundJob, None] = {}  # an ordered set; the last runs next
@@ -64,17 +61,18 @@ class BackgroundQueue:
     def _leave_to_parent(self) -> None:
         if self._worker:
             self._worker.disown()
-        self._lock = threading.RLock()
         self._reset()
 
-    def submit(self, job: BackgroundJob) -> None:
-        """Makes the job the next to run, unless it has begun."""
+    def submit(self, *jobs: BackgroundJob) -> None:
+        """Makes those of the jobs that have not begun the next to run, in their order."""
         with self._lock:
-            if job.is_done or job is self._running or self._is_closed:
+            wanted = [job for job in jobs if not (job.is_done or job is self._running)]
+            if self._is_closed or not wanted:
                 return
-            self._waiting.pop(job, None)
-            self._waiting[job] = None
-            if len(self._waiting) > _MOST_WAITING:
+            for job in reversed(wanted):
+                self._waiting.pop(job, None)
+                self._waiting[job] = None
+            while len(self._waiting) > _MOST_WAITING:
                 del self._waiting[next(iter(self._waiting))]
             if self._thread is None:
                 with interrupts_deferred(), suppress(RuntimeError):  # Python may be shutting down
@@ -88,8 +86,11 @@ class BackgroundQueue:
         """Takes the job out of the queue, or if it has begun, waits for its end."""
         with self._lock:
             self._waiting.pop(job, None)
-        while job is self._running:
+        while self.is_running(job):
             _pause()
+
+    def is_running(self, job: BackgroundJob | None) -> bool:
+        return job is not None and job is self._running
 
     def wait_for(self, jobs: Collection[BackgroundJob], deadline: float) -> None:
         """Returns when none of the jobs is left to run, or `time.monotonic` passes the deadline."""

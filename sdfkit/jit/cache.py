@@ -6,21 +6,27 @@ module imports, the processor, and the compilers with their settings. So a const
 reads must follow from the source alone, and not from the environment.
 """
 
+import os
 import pickle
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from typing import Any
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
 
-import llvmlite.binding
-import numba
 import numpy as np
-from numba.core import serialize
-from numba.core.compiler import CompileResult
-from numba.core.registry import cpu_target
 
-from ..support.disk_cache import user_cache
+from ..support.disk_cache import DiskCache
 from ..support.sources import source_digest
+from .llvm import COMPILER_VERSION, host
+
+
+class KernelCode(NamedTuple):
+    object_code: bytes
+    imports: list[str]  # the symbols that it needs from the process
+    is_portable: bool  # False if it holds addresses, which are of no use to another process
 
 
 def cache_key(function: Callable[..., Any]) -> bytes | None:
@@ -35,41 +41,33 @@ def cache_key(function: Callable[..., Any]) -> bytes | None:
 
 @cache
 def _toolchain() -> str:
-    settings = {
-        name: value
-        for name, value in vars(numba.config).items()
-        if name.isupper() and "CACHE" not in name and "THREAD" not in name
-    }
-    processor = cpu_target.target_context.codegen().magic_tuple()
-    versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-    return repr((versions, sys.flags.optimize, processor, sorted(settings.items())))
+    settings = [
+        (name, value)
+        for name, value in sorted(os.environ.items())
+        if name.startswith("NUMBA_") and "CACHE" not in name and "THREAD" not in name
+    ]
+    with suppress(OSError):  # Numba reads its settings from this file too
+        settings.append(("file", Path(".numba_config.yaml").read_text(errors="replace")))
+    versions = (sys.version, _numba_version(), COMPILER_VERSION, np.__version__)
+    return repr((versions, sys.flags.optimize, host(), settings))
 
 
-def load(key: bytes) -> CompileResult | None:
-    """The kernel that was saved under this key, ready to run, or None."""
-    saved = user_cache().get(key)
-    if saved is None:
-        return None
-    try:
-        symbols, parts = pickle.loads(saved)
-    except Exception:  # it names a class that this process cannot import
-        return None
-    # Filling Numba's registries is slow, so it is done only if the kernel needs a missing symbol.
-    if not all(map(llvmlite.binding.address_of_symbol, symbols)):
-        cpu_target.target_context.refresh()
-    return CompileResult._rebuild(cpu_target.target_context, *parts)
+def _numba_version() -> bytes:
+    """The file that states it, which is far quicker to get at than Numba or its metadata."""
+    spec = find_spec("numba")
+    with suppress(OSError):
+        if spec and spec.origin:
+            return Path(spec.origin).with_name("_version.py").read_bytes()
+    import numba
+
+    return numba.__version__.encode()
 
 
-def save(key: bytes, compiled: CompileResult) -> bool:
-    """Says whether it could. Code that holds addresses in this process is of no use to another."""
-    if compiled.library.has_dynamic_globals:
-        return False
-    return user_cache().put(key, serialize.dumps((_external_symbols(compiled), compiled._reduce())))
+def load(key: bytes, disk: DiskCache) -> KernelCode | None:
+    saved = disk.get(key)
+    return KernelCode(*pickle.loads(saved)) if saved else None
 
 
-def _external_symbols(compiled: CompileResult) -> list[str]:
-    module = compiled.library._final_module
-    declared = (
-        each for each in (*module.functions, *module.global_variables) if each.is_declaration
-    )
-    return [each.name for each in declared if not each.name.startswith("llvm.")]
+def save(key: bytes, code: KernelCode, disk: DiskCache) -> bool:
+    """Says whether it could."""
+    return code.is_portable and disk.put(key, pickle.dumps(tuple(code)))

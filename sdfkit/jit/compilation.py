@@ -109,8 +109,7 @@ def _finish_recurring_jobs() -> None:
     """
     start, jobs = time.monotonic(), _queue.unfinished()
     recurring = [job for job in jobs if isinstance(job, _CompileJob) and _note_unfinished(job)]
-    for job in recurring:
-        _queue.submit(job)
+    _queue.submit(*recurring)
     unnoticed = min(_UNNOTICED_SHARE * (time.time() - IMPORT_TIME), _EXIT_SECONDS)
     with suppress(KeyboardInterrupt):
         _queue.wait_for(recurring, start + _EXIT_SECONDS)

@@ -1,77 +1,71 @@
-"""`@kernel` and `@helper`: Numba functions that allocate nothing and run without the GIL."""
+"""`compile_kernel`: from a kernel's Python function to object code that runs without Numba."""
 
+import gc
 import inspect
-import sys
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-import numba
+import llvmlite.binding as llvm
 from numba.core import event
-from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
-from numba.extending import overload
 
-from . import cache as kernel_cache
-from .lock import cancellation_point, compiler_lock
-from .records import numba_type
-from .registers import kernel_only
+# Importing these teaches Numba the vocabulary, and makes them part of each kernel's cache key.
+from . import calls, gather, lanes, stack, vector  # noqa: F401
+from .cache import KernelCode
+from .entry_point import write_entry_point
+from .linking import symbols_of
+from .llvm import emit_object
+from .lock import cancellation_point
+from .numba_types import numba_type
+from .pipeline import KernelDispatcher, calls_resolved_once
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-# Without its runtime Numba counts no references, which would cost more than most helpers do.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-def helper(function: F) -> F:
-    """A function that only kernels and other helpers can call. It is inlined into them."""
-    return numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+_OBJECTS_PER_COLLECTION = 100_000
 
 
-def generated_helper(name: str, generate: Callable[[], Callable[..., Any]]) -> Callable[..., Any]:
-    """A helper whose Python function is made by `generate`, once a kernel's compile needs it."""
-    function = kernel_only(name)
-    overload(function, {"forceinline": True, **_OPTIONS}, strict=False)(lambda *_: generate())
-    return function
+def type_of(value: Any) -> Any:
+    """The Numba type of a function that a kernel may call."""
+    return cpu_target.typing_context.resolve_value_type(value)
 
 
-class kernel:
-    """Compiled on first use for the types that it is annotated with, and cached on disk.
-
-    Calls skip Numba's dispatch, which knows nothing of `Vec`. So nothing checks the arguments:
-    arrays must be contiguous and of the annotated type.
-    """
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-        self._compiled: CompileResult | None = None
-
-    def __call__(self, *arguments: Any) -> Any:
-        return (self._compiled or self._load_or_compile()).entry_point(*arguments)
-
-    def _load_or_compile(self) -> CompileResult:
-        with compiler_lock(), global_compiler_lock:
-            if self._compiled is None:  # unless another thread was first
-                key = kernel_cache.cache_key(self.function)
-                self._compiled = kernel_cache.load(key) if key else None
-                if self._compiled is None:
-                    self._compiled = _compile(self.function)
-                    if key and not kernel_cache.save(key, self._compiled):
-                        _say_once("cannot save kernels; set SDFKIT_CACHE_DIR to a writable folder")
-            return self._compiled
+def load_numbas_runtime() -> None:
+    """Fills Numba's registries, and tells LLVM the addresses of Numba's C functions."""
+    with global_compiler_lock:
+        cpu_target.typing_context.refresh()
+        cpu_target.target_context.refresh()
 
 
-def _compile(function: Callable[..., Any]) -> CompileResult:
-    _say_once("compiling kernels; later runs load them from disk")
+def compile_kernel(function: Callable[..., Any]) -> KernelCode:
+    """The caller holds `compiler_lock`."""
     parameters = inspect.signature(function).parameters.values()
     signature = tuple(numba_type(each.annotation) for each in parameters)
-    cpu_target.target_context.refresh()  # fills Numba's registries, which must not stop halfway
-    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
-    with event.install_listener("numba:run_pass", _CancelBetweenPasses()):
+    load_numbas_runtime()  # ahead of the listener, since it must not stop halfway
+    context, dispatcher = cpu_target.target_context, KernelDispatcher(function, is_inlined=False)
+    cancelling = event.install_listener("numba:run_pass", _CancelBetweenPasses())
+    with global_compiler_lock, calls_resolved_once(), _rare_collections(), cancelling:
         dispatcher.compile(signature)
-    return dispatcher.overloads[signature]
+        lowered = dispatcher.overloads[signature]
+        module = llvm.parse_assembly(str(write_entry_point(context, lowered.fndesc)))
+        lowered.library.link_kernel(module)
+        cancellation_point()
+        symbols = [each for each in symbols_of(module) if not each.name.startswith("llvm.")]
+        return KernelCode(
+            emit_object(module, context.codegen()._tm),
+            [each.name for each in symbols if each.is_declaration],
+            not any(each.name.startswith("numba.dynamic") for each in symbols),
+        )
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Numba makes millions of objects that last, which the collector would scan again and again."""
+    youngest, *older = gc.get_threshold()
+    gc.set_threshold(youngest and max(youngest, _OBJECTS_PER_COLLECTION), *older)
+    try:
+        yield
+    finally:
+        gc.set_threshold(youngest, *older)
 
 
 class _CancelBetweenPasses(event.Listener):  # type: ignore[misc]
@@ -82,9 +76,3 @@ class _CancelBetweenPasses(event.Listener):  # type: ignore[misc]
 
     def on_end(self, _: Any) -> None:
         pass
-
-
-@cache
-def _say_once(message: str) -> None:
-    with suppress(OSError):  # stderr may be a file on the same full disk
-        print(f"sdfkit: {message}", file=sys.stderr)

@@ -11,24 +11,24 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core.cgutils import pack_array, unpack_tuple
-from numba.core.typing.templates import AttributeTemplate
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.extending import (
     infer_getattr,
     intrinsic,
+    lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
-    overload,
     register_model,
 )
 
-from .lanes import WIDE_REGISTER, WIDTH, Lanes, Wide, WideMat, WideVec
+from .lanes import WIDE_REGISTER, Lanes, Wide, WideMat, WideVec
 from .registers import Real, shuffle
 from .vector import Mat, Vec
+from .vocabulary import WIDTH
 
 _INT, _WORD = ir.IntType(32), ir.IntType(64)
 _VEC_BYTES = 32
-_INLINED = {"forceinline": True, "_nrt": False}
 
 # The two rounds of shuffles that transpose 4 x 4 blocks: single lanes first, and then pairs.
 _EVEN, _ODD = (0, 8, 2, 10, 4, 12, 6, 14), (1, 9, 3, 11, 5, 13, 7, 15)
@@ -112,31 +112,30 @@ def _addresses(context: Any, builder: Any, kind: Any, array: Any, lanes: Any) ->
     ]
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _take(_: Any, array: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return _gather(context, builder, array.dtype, _addresses(context, builder, array, *values))
-
-    return _wide_type(array.dtype)(array, lanes), emit
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _put(_: Any, array: Any, lanes: Any, wide: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        addresses = _addresses(context, builder, array, *values[:2])
-        _scatter(builder, array.dtype, addresses, 0, values[2])
-
-    return types.none(array, lanes, _wide_type(array.dtype)), emit
+@infer_global(operator.getitem)
+class _GatherTemplate(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, args: Any, _: Any) -> Any:
+        array, index = args
+        return _wide_type(array.dtype)(array, index) if index == Lanes else None
 
 
-@overload(operator.getitem, jit_options=_INLINED)
-def _get_item(array, lanes):  # type: ignore[no-untyped-def]
-    return (lambda array, lanes: _take(array, lanes)) if lanes == Lanes else None
+@infer_global(operator.setitem)
+class _ScatterTemplate(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, args: Any, _: Any) -> Any:
+        array, index, _ = args
+        return types.none(array, index, _wide_type(array.dtype)) if index == Lanes else None
 
 
-@overload(operator.setitem, jit_options=_INLINED)
-def _set_item(array, lanes, wide):  # type: ignore[no-untyped-def]
-    return (lambda array, lanes, wide: _put(array, lanes, wide)) if lanes == Lanes else None
+@lower_builtin(operator.getitem, types.Array, Lanes)  # type: ignore[untyped-decorator]
+def _get_rows(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array = signature.args[0]
+    return _gather(context, builder, array.dtype, _addresses(context, builder, array, *values))
+
+
+@lower_builtin(operator.setitem, types.Array, Lanes, types.Any)  # type: ignore[untyped-decorator]
+def _set_rows(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    array = signature.args[0]
+    _scatter(builder, array.dtype, _addresses(context, builder, array, *values[:2]), 0, values[2])
 
 
 @infer_getattr

@@ -7,7 +7,7 @@ takes the place of `if`. `Lanes` is eight indices, with which `gather` reads and
 
 import operator
 from functools import partial, reduce
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -26,24 +26,16 @@ from .registers import (
     shuffle,
 )
 from .vector import Vec
-
-WIDTH = 8
+from .vocabulary import WIDTH
 
 _INT, _WORD = ir.IntType(32), ir.IntType(64)
 WIDE_REGISTER = ir.VectorType(ir.DoubleType(), WIDTH)
 
-if TYPE_CHECKING:
-    Wide: TypeAlias = Any
-    WideVec: TypeAlias = Any
-    WideMat: TypeAlias = Any
-    Mask: TypeAlias = Any
-    Lanes: TypeAlias = Any
-else:
-    Wide = RegisterType.of("Wide", WIDE_REGISTER)
-    WideVec = RegisterType.of("WideVec", ir.ArrayType(WIDE_REGISTER, 3))
-    WideMat = RegisterType.of("WideMat", ir.ArrayType(ir.ArrayType(WIDE_REGISTER, 3), 3))
-    Mask = RegisterType.of("Mask", ir.VectorType(ir.IntType(1), WIDTH))
-    Lanes = RegisterType.of("Lanes", ir.ArrayType(_INT, WIDTH))
+Wide = RegisterType.of("Wide", WIDE_REGISTER)
+WideVec = RegisterType.of("WideVec", ir.ArrayType(WIDE_REGISTER, 3))
+WideMat = RegisterType.of("WideMat", ir.ArrayType(ir.ArrayType(WIDE_REGISTER, 3), 3))
+Mask = RegisterType.of("Mask", ir.VectorType(ir.IntType(1), WIDTH))
+Lanes = RegisterType.of("Lanes", ir.ArrayType(_INT, WIDTH))
 
 
 def _widened(builder: Any, x: Any) -> Any:

@@ -1,6 +1,8 @@
 """Compiles LLVM IR to machine code, and frees that code when it is no longer used."""
 
+import ctypes
 import weakref
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -42,16 +44,13 @@ def host() -> Target:
 
 
 def compile_ir(ir: str, target: Target) -> bytes:
-    """Object code for `Library`: a line that names the exported functions, and an object file.
-
-    No optimizer runs, only the code generator: the graph is already folded, shared and vectorized.
-    """
+    """Runs only the code generator, since the graph is already folded, shared and vectorized."""
     host()  # initializes LLVM
     with compiler_lock():  # also while the callee's locals are finalized
-        return _emit_object(ir, target)
+        return _parse_and_emit(ir, target)
 
 
-def _emit_object(ir: str, target: Target) -> bytes:
+def _parse_and_emit(ir: str, target: Target) -> bytes:
     # The context is a new one because the global one never frees a constant.
     with (
         llvm.create_context() as context,
@@ -59,14 +58,19 @@ def _emit_object(ir: str, target: Target) -> bytes:
         target.machine() as machine,
     ):
         module.triple = target.triple
-        module.verify()  # the code generator aborts the process on what this only reports
-        names = [
-            function.name
-            for function in module.functions
-            if not function.is_declaration and function.linkage == llvm.Linkage.external
-        ]
         cancellation_point()
-        return " ".join(names).encode() + b"\n" + machine.emit_object(module)
+        return emit_object(module, machine)
+
+
+def emit_object(module: Any, machine: Any) -> bytes:
+    """Object code for `Library`: a line that names the exported functions, and an object file."""
+    module.verify()  # the code generator aborts the process on what this only reports
+    names = [
+        function.name
+        for function in module.functions
+        if not function.is_declaration and function.linkage == llvm.Linkage.external
+    ]
+    return " ".join(names).encode() + b"\n" + machine.emit_object(module)
 
 
 # Each library's LLVM objects, in the order of their making. They are held here because the garbage
@@ -75,10 +79,31 @@ _llvm_objects: dict["weakref.ref[Library]", list[Any]] = {}
 _dropped: list["weakref.ref[Library]"] = []
 
 
+class MissingSymbol(LookupError):
+    """Object code needs a function that the process does not have."""
+
+
+class _MethodDefinition(ctypes.Structure):
+    """CPython's `PyMethodDef`."""
+
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("function", ctypes.c_void_p),
+        ("flags", ctypes.c_int),
+        ("doc", ctypes.c_char_p),
+    )
+
+
+_METH_FASTCALL = 0x80
+_new_builtin = ctypes.PYFUNCTYPE(
+    ctypes.py_object, ctypes.POINTER(_MethodDefinition), ctypes.py_object, ctypes.py_object
+)(("PyCFunction_NewEx", ctypes.pythonapi))
+
+
 class Library:
     """Object code that is ready to run. It is freed by the first load after this object dies."""
 
-    def __init__(self, object_code: bytes) -> None:
+    def __init__(self, object_code: bytes, imports: Iterable[str] = ()) -> None:
         names, _, object_file = object_code.partition(b"\n")
         with compiler_lock():
             _free_dropped()
@@ -89,6 +114,9 @@ class Library:
             module.triple = host().triple
             owned.append(machine := host().machine())
             owned.append(engine := llvm.create_mcjit_compiler(module, machine))
+            for name in imports:  # LLVM would abort the process
+                if not llvm.address_of_symbol(name):
+                    raise MissingSymbol(name)
             engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
             # A lookup also links the object. `finalize_object` would compile the empty module too.
             self._addresses: dict[str, int] = {
@@ -98,6 +126,12 @@ class Library:
     def address(self, name: str) -> int:
         """The address of an exported function, valid for as long as this object lives."""
         return self._addresses[name]
+
+    def builtin(self, name: str, first_argument: object) -> Callable[..., Any]:
+        """An exported METH_FASTCALL function, for Python to call while this object lives."""
+        definition = _MethodDefinition(name.encode(), self.address(name), _METH_FASTCALL)
+        # CPython does not copy the definition, so it goes where a built-in keeps its module's name.
+        return _new_builtin(definition, first_argument, definition)
 
 
 def _free_dropped() -> None:

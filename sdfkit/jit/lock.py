@@ -16,10 +16,17 @@ from ..support.threads import stop_if_abandoned
 _POLL_SECONDS = 0.02  # how often a thread that waits for another's compile looks for Ctrl-C
 
 _lock = threading.RLock()
-if hasattr(os, "register_at_fork"):  # a child must not inherit LLVM in the middle of a compile
-    os.register_at_fork(
-        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
-    )
+
+
+def hold_across_forks(lock: "threading.RLock") -> None:
+    """Has a fork wait for a lock, but first for the compiler, whose thread may want it too."""
+    for each in (lock, _lock) if hasattr(os, "register_at_fork") else ():  # taken in reverse
+        os.register_at_fork(
+            before=each.acquire, after_in_parent=each.release, after_in_child=each.release
+        )
+
+
+hold_across_forks(_lock)  # a child must not inherit LLVM in the middle of a compile
 
 
 def cancellation_point() -> None:

@@ -1,16 +1,12 @@
-"""The annotations of kernels and records, and the NumPy and Numba types that they stand for."""
+"""The annotations of kernels and records, and the NumPy types that they stand for."""
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, get_args, get_origin, overload
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, overload
 
-import numba
 import numpy as np
-from numba import types
-from numba.extending import models, register_model
 
-from .lanes import WIDTH, Lanes, Wide, WideVec
-from .vector import Mat, Vec
+from .vocabulary import WIDTH, Lanes, Mat, Vec, Wide, WideVec
 
 T = TypeVar("T")
 _DTYPES = {
@@ -47,17 +43,6 @@ class Rows(Protocol[T]):
     def __iter__(self) -> Iterator[T]: ...
 
 
-class _RecordType(types.Record):  # type: ignore[misc]
-    """Numba's record type, for fields such as `Vec`, for which Numba knows no dtype."""
-
-    @property
-    def dtype(self) -> np.dtype[Any]:
-        return np.dtype(f"V{self.size}")
-
-
-register_model(_RecordType)(models.RecordModel)
-
-
 @cache
 def dtype_of(kind: Any) -> np.dtype[Any]:
     """The NumPy type for the annotation of a field, or for a whole record."""
@@ -73,25 +58,3 @@ def dtype_of(kind: Any) -> np.dtype[Any]:
     return np.dtype(
         {"names": plain.names, "formats": formats, "offsets": offsets, "itemsize": size}
     )
-
-
-@cache
-def numba_type(kind: Any) -> Any:
-    """The Numba type for the annotation of a kernel's parameter or of a field.
-
-    Nothing counts as aligned, because NumPy promises only 16 bytes and a `Vec` would need 32.
-    """
-    if isinstance(kind, types.Type):
-        return kind
-    if get_origin(kind) is Rows:
-        return types.Array(numba_type(get_args(kind)[0]), 1, "C", aligned=False)
-    if issubclass(kind, tuple):
-        return types.NamedTuple([numba_type(each) for each in kind.__annotations__.values()], kind)
-    if not issubclass(kind, Record):
-        return numba.from_dtype(np.dtype(kind))
-    layout: Any = dtype_of(kind)
-    fields = [
-        (name, {"type": numba_type(each), "offset": layout.fields[name][1]})
-        for name, each in kind.__annotations__.items()
-    ]
-    return _RecordType(fields, layout.itemsize, aligned=False)

@@ -5,7 +5,7 @@ A `Vec` is four doubles, of which the last is 0, and in 2D the last two. A `Mat`
 """
 
 import operator
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -26,11 +26,7 @@ from .registers import (
 _DOUBLE, _INT = ir.DoubleType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_DOUBLE, 4)
 
-if TYPE_CHECKING:
-    Vec: TypeAlias = Any
-    Mat: TypeAlias = Any
-else:
-    Vec, Mat = RegisterType.of("Vec", _VECTOR), RegisterType.of("Mat", ir.ArrayType(_VECTOR, 3))
+Vec, Mat = RegisterType.of("Vec", _VECTOR), RegisterType.of("Mat", ir.ArrayType(_VECTOR, 3))
 
 _columns = cgutils.unpack_tuple
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..jit.records import dtype_of
-from ..jit.vector import Vec
+from ..jit.vocabulary import Vec
 
 Array = NDArray[Any]
 

@@ -6,10 +6,9 @@ stack: it goes on to the next node if it enters a node's box, and to the node's 
 
 import numpy as np
 
-from ..jit.compiling import helper, kernel
+from ..jit.loading import kernel
 from ..jit.records import Int32, Record, Rows
-from ..jit.stack import stack_ints
-from ..jit.vector import Vec, all_less_equal, maximum, minimum
+from ..jit.vocabulary import Vec, all_less_equal, helper, maximum, minimum, stack_ints
 from .arrays import Array, allocate, as_floats
 
 _FARTHEST = 1e10  # bounds are clipped to this, so that an infinite box has a finite centre

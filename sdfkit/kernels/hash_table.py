@@ -6,8 +6,9 @@ It never grows, and keys are never removed.
 
 import numpy as np
 
-from ..jit.compiling import helper, kernel
+from ..jit.loading import kernel
 from ..jit.records import Rows
+from ..jit.vocabulary import helper
 from .arrays import Array
 
 # The multiplier of xorshift64*. The top bits of its product with a key depend on the whole key.

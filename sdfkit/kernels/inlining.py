@@ -5,15 +5,12 @@ helper. Here vectors stay whole, as `Vec`s: split into scalars, they would take 
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 from ..backends.program import Program
 from ..backends.scalar import GLOBALS, PythonWriter
 from ..formula import Formula
-from ..jit.compiling import generated_helper
-from ..jit.products import cross
-from ..jit.vector import mat, select, vec
+from ..jit.vocabulary import cross, generated_helper, mat, select, vec
 from ..lang.graph import ExprNode, Graph
 from ..lang.opcodes import Op
 from ..lang.operations import OPERATIONS
@@ -43,7 +40,6 @@ def inlined(formula: Formula[..., Any], *types: Type) -> Callable[..., Any]:
     matrix. It is traced only when a kernel that calls it is compiled, and not when one is loaded.
     """
 
-    @cache
     def generate() -> Callable[..., Any]:
         return _KernelSourceWriter(Program(formula.evaluator.function.trace(types))).function()
 

@@ -1,8 +1,6 @@
 """Vector and matrix math for kernels. Whatever exists as a formula is inlined from that formula."""
 
-from ..jit.compiling import helper
-from ..jit.products import cross, dot
-from ..jit.vector import Mat, Vec, mat, vec
+from ..jit.vocabulary import Mat, Vec, cross, dot, helper, mat, vec
 from ..lang.types import FLOAT
 from ..math import elementary, rotation_vectors, triangles, vectors
 from .inlining import VEC3, inlined

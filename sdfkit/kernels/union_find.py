@@ -6,8 +6,9 @@ does not depend on the order in which sets are united.
 
 import numpy as np
 
-from ..jit.compiling import helper, kernel
+from ..jit.loading import kernel
 from ..jit.records import Rows
+from ..jit.vocabulary import helper
 from .arrays import Array
 
 

@@ -12,6 +12,7 @@ from ..lang.inputs import Input, Settings, check_settings, params_by_name
 from .collision.ccd import max_recollide_rate
 from .collision.detector import CollisionDetector
 from .constraints.constraint_set import ConstraintSet
+from .precompiling import expect_kernels, prepare_for_edits
 from .solver import contact_solver, integrate
 from .solver.constraint_solver import ConstraintSolver, SolverMethod
 from .solver.contact_solver import ContactPass
@@ -84,6 +85,7 @@ class Simulation:
             view = self._substep(view, settings)
             manifold_age += self._h
         self._end_step()
+        prepare_for_edits()
         self._charge_formulas(time.perf_counter() - start)
 
     def _charge_formulas(self, seconds: float) -> None:
@@ -124,6 +126,7 @@ class Simulation:
         particles, constraints = self.particles, self.constraints
         versions = particles.version, constraints.version, self.bodies.dynamic_count > 0
         if versions != self._prepared_for:
+            expect_kernels(self.bodies.dynamic_count > 0, len(particles) > 0)
             self._h = self.options.dt / self.substeps
             self._set_context()
             particles.prepare(self._h)

@@ -36,6 +36,10 @@ class DiskCache:
     def __init__(self, folders: Sequence[Path], max_bytes: int = _MAX_BYTES) -> None:
         self.folders, self.max_bytes = folders, max_bytes
 
+    def __contains__(self, key: bytes) -> bool:
+        """Whether the key has a file, which `get` may yet find to be damaged."""
+        return any(os.path.exists(folder / _file_name(key)) for folder in self.folders)
+
     def get(self, key: bytes) -> bytes | None:
         """The value that was stored under this key, or None."""
         for folder in self.folders:

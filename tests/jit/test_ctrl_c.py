@@ -12,6 +12,7 @@ import pytest
 from helpers import python
 from llvmlite.binding import ffi
 from numba.core import event
+from numba.extending import register_jitable
 
 from sdfkit.jit import llvm
 from sdfkit.jit.llvm import Library, compile_ir, host
@@ -72,9 +73,12 @@ def on_another_thread(call):
 
 
 def new_kernel():
+    # Numba compiles these in its own way, as it does its `min` and `max`.
+    four, twelve = register_jitable(lambda: 4), register_jitable(lambda: 12)
+
     @helper
     def diagonal(x):
-        return length(vec(x, 4, 12))
+        return length(vec(x, four(), twelve()))
 
     @kernel
     def measure(x: float) -> float:
@@ -141,15 +145,18 @@ sys.addaudithook(
     lambda name, args: name == "import" and args[0] == "numba.core.cpu"
     and signal.raise_signal(signal.SIGINT)
 )
+from sdfkit.kernels import kernel
+@kernel
+def seven() -> int:
+    return 7
 try:
-    import sdfkit.kernels
+    seven()
 except KeyboardInterrupt:
     print("interrupted")
-from sdfkit.kernels.union_find import connected_components
-print(connected_components(3, [(1, 2)]))
+print(seven())
 """
     result = python("-c", code)
-    assert result.stdout == "interrupted\n[0 1 1]\n", result.stderr
+    assert result.stdout == "interrupted\n7\n", result.stderr
 
 
 def test_dropped_code_is_freed_by_the_next_load_and_not_by_a_finalizer():

@@ -87,6 +87,45 @@ def test_enums_and_named_tuples():
     assert counts.tolist() == [0, 3, 0]
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda step, span, counts: (step, span, 1),
+        lambda step, span, counts: (step, (0, 0, 0), 1, counts),
+        lambda step, span, counts: (step, [0, 0], 1, counts),
+        lambda step, span, counts: (step, span, None, counts),
+        lambda step, span, counts: (step, span, 1, [0, 0, 0]),
+        lambda step, span, counts: (step, span, 1, counts.astype(np.int32)),
+        lambda step, span, counts: (step, span, 1, np.array(0)),
+        lambda step, span, counts: (step._replace(samples=counts), span, 1, counts),
+    ],
+)
+def test_arguments_of_another_form_are_refused(change):
+    with pytest.raises(TypeError, match="do not fit the kernel _promote"):
+        _promote(*change(Step(0.25, 0, k.allocate(Sample, 1)), Span(0, 0), np.zeros(3, int)))
+
+
+@k.subroutine
+def _steps(count: int, stride: int) -> int:
+    return len(range(0, count, stride))
+
+
+@helper
+def _even_steps(count: int) -> int:
+    return _steps(count, 2)
+
+
+@kernel
+def _count_steps(count: int, stride: int) -> tuple[int, int]:
+    return _even_steps(count), _steps(count, stride)
+
+
+def test_a_subroutine_gives_its_result_or_its_failure():
+    assert _count_steps(10, 3) == (5, 4)
+    with pytest.raises(RuntimeError, match="_count_steps has failed"):
+        _count_steps(10, 0)
+
+
 @kernel
 def _through_the_stack(numbers: Rows[float]) -> float:
     vectors, floats, order = k.stack_vecs(5), k.stack_floats(5), k.stack_ints(5)

@@ -3,7 +3,9 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import numba
 import pytest
 from helpers import python
 
@@ -112,12 +114,57 @@ def test_damaged_entries_heal(warm):
     [
         "import os; os.environ['NUMBA_CPU_NAME'] = 'generic'",
         "import os; os.environ['NUMBA_OPT'] = '1'",
-        "import numba; numba.__version__ += '.post1'",
+        "import numpy; numpy.__version__ += '.post1'",
         "import sys; sys.version += ' '",
     ],
 )
 def test_code_from_another_toolchain_is_not_loaded(warm, difference):
     assert run(warm, difference) == (RIGHT, True)
+
+
+def test_code_from_another_numba_is_not_loaded(warm):
+    (warm / "numba").mkdir()
+    for each in Path(numba.__file__).parent.iterdir():
+        (warm / "numba" / each.name).symlink_to(each)
+    (version := warm / "numba/_version.py").unlink()
+    text = Path(numba._version.__file__).read_text()
+    version.write_text(text.replace(numba.__version__, f"{numba.__version__}.post1"))
+    assert run(warm) == (RIGHT, True)
+
+
+def test_loading_does_not_import_numba(warm):
+    check = "import atexit, sys; atexit.register(lambda: print('numba' in sys.modules))"
+    assert run(warm, check) == (f"{RIGHT}False\n", False)
+
+
+@pytest.mark.parametrize(
+    ("request_", "compiles_here"),
+    [("prepare_kernels(app.main)", False), ("compile_together(app.main); app.main.seven()", True)],
+)
+def test_the_worker_compiles_kernels_ahead(warm, request_, compiles_here):
+    code = f"""
+import app.main
+from sdfkit.jit import background, compiling
+from sdfkit.kernels import compile_together, prepare_kernels
+{request_}
+background.wait_until_idle()
+compiling.compile_kernel = None
+"""
+    assert run(warm, code, SDFKIT_CACHE_DIR="empty", SDFKIT_THREADS="2") == (RIGHT, compiles_here)
+    assert run(warm, SDFKIT_CACHE_DIR="empty") == (RIGHT, False)
+
+
+def test_a_worker_that_sees_other_source_is_not_believed(warm):
+    code = """
+import app.main, pathlib
+from sdfkit.jit.background import wait_until_idle
+from sdfkit.kernels import prepare_kernels
+assert app.main.total._key and app.main.seven._key
+pathlib.Path('app/tuning.py').write_text('SCALE = 3000')
+prepare_kernels(app.main)
+wait_until_idle()
+"""
+    assert run(warm, code, SDFKIT_CACHE_DIR="empty") == (RIGHT, True)
 
 
 def test_a_full_disk_leaves_no_files(warm):

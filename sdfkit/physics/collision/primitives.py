@@ -4,7 +4,19 @@ Each function takes `move`, the motion of b relative to a from now to the horizo
 number of points that it found, and for when there are none, a lower bound on the separation.
 """
 
-from ...kernels import Rows, Vec, clamp, cross, dot, helper, length, stack_vecs, unit_or_up, vec
+from ...kernels import (
+    Rows,
+    Vec,
+    clamp,
+    cross,
+    dot,
+    helper,
+    length,
+    stack_vecs,
+    subroutine,
+    unit_or_up,
+    vec,
+)
 from ..storage.records import BodyRow, to_world
 from .reduction import ManifoldPoint, Tolerances, reduce_manifold
 
@@ -59,7 +71,7 @@ def _is_near_face_normal(box: BodyRow, direction: Vec) -> bool:
     return max(local[0], local[1], local[2]) > _PARALLEL
 
 
-@helper
+@subroutine
 def collide_boxes(
     a: BodyRow, b: BodyRow, move: Vec, tolerances: Tolerances, dim: int, points: Rows[ManifoldPoint]
 ) -> tuple[int, float]:

@@ -2,7 +2,18 @@
 
 from typing import NamedTuple
 
-from ...kernels import Record, Rows, Vec, clamp, dot, helper, length, projection_factor, splat
+from ...kernels import (
+    Record,
+    Rows,
+    Vec,
+    clamp,
+    dot,
+    helper,
+    length,
+    projection_factor,
+    splat,
+    subroutine,
+)
 from ..storage.contacts import SAME_SURFACE
 
 MAX_MANIFOLD_POINTS = 4
@@ -43,7 +54,7 @@ def _support_gain(
     return length(point.on_b - a.on_b - edge * t) + tolerances.size * turn
 
 
-@helper
+@subroutine
 def select_points(
     points: Rows[ManifoldPoint], count: int, limit: int, tolerances: Tolerances, depth_scale: float
 ) -> int:

@@ -15,6 +15,7 @@ from ...kernels import (
     splat,
     stack_floats,
     stack_vecs,
+    subroutine,
     unit_or_up,
     vec,
 )
@@ -48,7 +49,7 @@ def _inscribe(b: BodyRow, trials: TrialSpheres, count: int) -> None:
     call_formula(b.inscribe_query, count, arrays)
 
 
-@helper
+@subroutine
 def _sample_sdf(a: BodyRow, trials: TrialSpheres, count: int, margin: float) -> None:
     """Fills in `distances` and `normals`. They are exact if a is within `margin` of the sphere."""
     casts = sphere_casts(stack_vecs(_CAST_VECS), stack_floats(_CAST_FLOATS))
@@ -61,7 +62,7 @@ def _sample_sdf(a: BodyRow, trials: TrialSpheres, count: int, margin: float) -> 
         trials.normals[k] = casts.grazing_normals[k]
 
 
-@helper
+@subroutine
 def descend_to_deepest(
     a: BodyRow,
     b: BodyRow,
@@ -116,7 +117,7 @@ def descend_to_deepest(
             break
 
 
-@helper
+@subroutine
 def add_patch_boundary(
     a: BodyRow,
     b: BodyRow,
@@ -168,7 +169,7 @@ def add_patch_boundary(
     return count, span
 
 
-@helper
+@subroutine
 def follow_concave_surface(
     a: BodyRow,
     b: BodyRow,

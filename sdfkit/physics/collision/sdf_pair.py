@@ -4,7 +4,17 @@ Every proxy sphere near a is cast along its motion, and so are the seeds: the sp
 pair's last contacts. The most promising ones are then refined into contacts of the true shapes.
 """
 
-from ...kernels import Rows, dot, helper, length, maximum, splat, stack_floats, stack_vecs
+from ...kernels import (
+    Rows,
+    dot,
+    helper,
+    length,
+    maximum,
+    splat,
+    stack_floats,
+    stack_vecs,
+    subroutine,
+)
 from ..geometry.collision_geometry import ShapeType
 from ..geometry.proxy_spheres import MAX_PROXY_SPHERES, Sphere
 from ..storage.contacts import SAME_SURFACE
@@ -82,7 +92,7 @@ def collide_sdfs(
     return reduce_manifold(points, count, tolerances), min(clearance, nearest) - b.proxy_error
 
 
-@helper
+@subroutine
 def _cast_spheres(
     a: BodyRow,
     b: BodyRow,

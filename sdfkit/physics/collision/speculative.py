@@ -18,6 +18,7 @@ from ...kernels import (
     length,
     rotation_matrix,
     splat,
+    subroutine,
     transpose,
     unit_or_up,
 )
@@ -99,7 +100,7 @@ def contact_with_plane(
     point.separation += dot(point.normal, cross(spin, point.on_a - a.position)) * time
 
 
-@helper
+@subroutine
 def allow_for_turning(
     a: BodyRow, b: BodyRow, motion: RelativeMotion, slop: float, points: Rows[ManifoldPoint]
 ) -> None:

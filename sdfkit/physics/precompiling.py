@@ -1,0 +1,46 @@
+"""Which kernels a world is going to need, so that on a cold cache a second core compiles them."""
+
+import time
+from functools import cache
+
+from ..kernels import bvh, compile_together, hash_table, prepare_kernels, union_find
+from .collision import (
+    broad_phase,
+    ccd,
+    contact_planes,
+    narrow_phase,
+    neighbor_grid,
+    particle_body,
+    particle_particle,
+)
+from .constraints import distance, formula, grab, joint, tethers
+from .solver import contact_solver, integrate, islands, vbd
+from .storage import coloring, contacts
+
+# The modules with the largest kernels come first, so that the two cores end at about the same time.
+_OF_BODIES = (narrow_phase, islands, ccd)
+_OF_PARTICLES = (contact_planes, particle_particle, neighbor_grid, particle_body, distance)
+_OF_BOTH = (contact_solver, contacts, integrate, broad_phase, bvh)
+_OTHERS = (joint, grab, formula, tethers, coloring, hash_table, union_find, vbd)
+
+# A program that steps for less time would be over before the worker had compiled anything.
+_LASTING_SECONDS = 2.0
+
+
+def expect_kernels(has_bodies: bool, has_particles: bool) -> None:
+    """Says what the world that is about to step has in it."""
+    compile_together(*_OF_BODIES * has_bodies, *_OF_PARTICLES * has_particles, *_OF_BOTH)
+
+
+def prepare_for_edits() -> None:
+    """Follows each step. A world that keeps running may be given any kind of thing."""
+    if time.monotonic() - _time_of_first_step() > _LASTING_SECONDS:
+        _prepare_all()
+
+
+_time_of_first_step = cache(time.monotonic)
+
+
+@cache
+def _prepare_all() -> None:
+    prepare_kernels(*_OF_BOTH, *_OF_BODIES, *_OF_PARTICLES, *_OTHERS)
