@@ -1,7 +1,6 @@
 """Which kernels a world is going to need, so that on a cold cache a second core compiles them."""
 
 import time
-from functools import cache
 
 from ..kernels import bvh, compile_together, hash_table, prepare_kernels, union_find
 from .collision import (
@@ -25,6 +24,7 @@ _OTHERS = (joint, grab, formula, tethers, coloring, hash_table, union_find, vbd)
 
 # A program that steps for less time would be over before the worker had compiled anything.
 _LASTING_SECONDS = 2.0
+_LONGEST_FRAME = 0.1  # seconds; a longer gap between steps is a pause or a compile
 
 
 def expect_kernels(has_bodies: bool, has_particles: bool) -> None:
@@ -32,15 +32,18 @@ def expect_kernels(has_bodies: bool, has_particles: bool) -> None:
     compile_together(*_OF_BODIES * has_bodies, *_OF_PARTICLES * has_particles, *_OF_BOTH)
 
 
-def prepare_for_edits() -> None:
-    """Follows each step. A world that keeps running may be given any kind of thing."""
-    if time.monotonic() - _time_of_first_step() > _LASTING_SECONDS:
-        _prepare_all()
+class SteppingClock:
+    """A world that keeps running may be given any kind of thing, so it gets all its kernels."""
+
+    def __init__(self) -> None:
+        self._seconds, self._last_step = 0.0, time.monotonic()
+
+    def note_step(self) -> None:
+        if self._seconds < _LASTING_SECONDS:
+            previous, self._last_step = self._last_step, time.monotonic()
+            self._seconds += min(self._last_step - previous, _LONGEST_FRAME)
+            if self._seconds >= _LASTING_SECONDS:
+                prepare_kernels(*_OF_BOTH, *_OF_BODIES, *_OF_PARTICLES, *_OTHERS)
 
 
-_time_of_first_step = cache(time.monotonic)
-
-
-@cache
-def _prepare_all() -> None:
-    prepare_kernels(*_OF_BOTH, *_OF_BODIES, *_OF_PARTICLES, *_OTHERS)
+stepping_clock = SteppingClock()  # one for all worlds, since they share their kernels

@@ -12,7 +12,7 @@ from ..lang.inputs import Input, Settings, check_settings, params_by_name
 from .collision.ccd import max_recollide_rate
 from .collision.detector import CollisionDetector
 from .constraints.constraint_set import ConstraintSet
-from .precompiling import expect_kernels, prepare_for_edits
+from .precompiling import expect_kernels, stepping_clock
 from .solver import contact_solver, integrate
 from .solver.constraint_solver import ConstraintSolver, SolverMethod
 from .solver.contact_solver import ContactPass
@@ -85,7 +85,7 @@ class Simulation:
             view = self._substep(view, settings)
             manifold_age += self._h
         self._end_step()
-        prepare_for_edits()
+        stepping_clock.note_step()
         self._charge_formulas(time.perf_counter() - start)
 
     def _charge_formulas(self, seconds: float) -> None:

@@ -1,22 +1,25 @@
 """On a cold cache, every kernel of the physics is among those that the worker is given."""
 
+import itertools
 import sys
+from types import SimpleNamespace
 
 import sdfkit as sk
 from sdfkit.kernels import kernel
-from sdfkit.physics import precompiling
+from sdfkit.physics import precompiling, simulation
 
 
 def test_a_world_that_keeps_running_prepares_every_kernel(monkeypatch):
     prepared = []
     monkeypatch.setattr(precompiling, "prepare_kernels", lambda *modules: prepared.extend(modules))
-    monkeypatch.setattr(precompiling, "_prepare_all", precompiling._prepare_all.__wrapped__)
+    moments = itertools.count(step=60.0)  # each gap counts as one long frame
+    monkeypatch.setattr(precompiling, "time", SimpleNamespace(monotonic=moments.__next__))
+    monkeypatch.setattr(simulation, "stepping_clock", precompiling.SteppingClock())
     world = sk.World()
-    monkeypatch.setattr(precompiling, "_LASTING_SECONDS", float("inf"))
-    world.step()
+    world.step(5)
     assert not prepared
-    monkeypatch.setattr(precompiling, "_LASTING_SECONDS", -1)
-    world.step()
+    world.step(50)
+    assert len(prepared) == len(set(prepared))
     with_kernels = {
         each.function.__module__
         for name, module in list(sys.modules.items())
