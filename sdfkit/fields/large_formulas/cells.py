@@ -24,7 +24,7 @@ FINEST_CELLS = 1 << AXIS_BITS * MAX_DEPTH  # along the root's side
 FIRST_CHILD, CODE, LENGTH, NODE_WORDS = 0, 1, 2, 4  # the columns of a node; a leaf's child is 0
 
 _ROUNDING = 4  # a bound on the error in finding a point's cell, in machine epsilons
-_LEAST_SAVING = 1 / 8  # a child that saves a smaller share of its parent's code just shares that
+_LEAST_SAVING = 1 / 2  # a child that saves a smaller share of its parent's code just shares that
 _BATCH_ROWS = 2**16  # the most rows that the children of one thread's batch could have
 
 
