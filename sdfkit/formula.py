@@ -25,7 +25,7 @@ from .lang.errors import formula_error
 from .lang.function import REQUIRED, FormulaTracer
 from .lang.graph import Routine
 from .lang.hints import MATRIX, VECTOR
-from .lang.inputs import Input, Params, Settings, check_settings, params_by_name
+from .lang.inputs import Input, Params, check_settings, params_by_name
 from .lang.scope import is_tracing
 from .lang.types import Type
 from .lang.value import is_symbolic
@@ -170,17 +170,11 @@ class Evaluator(Memoizing):
         backend: Backend | None = None,
         params: Params | None = None,
         time: float | None = None,
-        *,
-        settings: Settings | None = None,
     ) -> Any:
-        """Computes the formula on numbers or arrays, given one argument for each parameter.
-
-        `settings` that the caller has checked take the place of `params` and `time`.
-        """
+        """Computes the formula on numbers or arrays, given one argument for each parameter."""
         specialization, arrays, precision = self.prepare(arguments)
-        if settings is None:
-            has_settings = specialization.runner.program.inputs or params
-            settings = check_settings(specialization.params, params, time) if has_settings else {}
+        has_settings = specialization.runner.program.inputs or params
+        settings = check_settings(specialization.params, params, time) if has_settings else {}
         if backend is None and not settings:
             # A route is for the shapes that the caller gave, which `prepare` may have changed.
             given = [

@@ -137,7 +137,7 @@ class Shape:
     ) -> Any:
         """Distances on `linspace(lo, hi, resolution)` along each axis, indexed [x, y, z]."""
         axes = grid.grid_axes(self.dim, bounds, resolution, dtype)
-        return self.field.query(grid.on_axes)(*axes, backend=backend, params=params, time=time)
+        return grid.sample_grid(self.field, axes, self.field.settings(params, time), backend)
 
     def mesh(
         self,

@@ -42,7 +42,9 @@ def test_an_animated_hud_runs_in_another_program(gl, tmp_path, validate_glsl):
         return np.frombuffer(target.read(components=4), np.uint8).reshape(90, 160, 4)[::-1]
 
     scene = scene_files.load(tmp_path / "hud.py")
-    expected = sk.render(scene, size=(160, 90), time=0.4, params={"health": 0.3}, transparent=True)
+    expected = sk.render(
+        scene, size=(160, 90), time=0.4, params={"health": 0.3}, transparent=True, backend="gl"
+    )
     assert abs(with_context(game) - np.asarray(expected, float)).mean() < 0.1
     validate_glsl(
         sk.to_fragment_shader(scene, version="300 es")

@@ -83,11 +83,12 @@ class Program:
 
     @cached_property
     def repetition(self) -> int:
-        """A low estimate of how many times one element evaluates an inner loop.
+        """A low estimate of how many times one element runs an inner loop or a procedure.
 
         A ray, for example, runs a shape's loops once for each step of its march.
         """
-        return min(self.cost // (self.size * _TYPICAL_TRIP_COUNT) + 1, _MAX_REPETITION)
+        in_loops = min(self.cost // (self.size * _TYPICAL_TRIP_COUNT) + 1, _MAX_REPETITION)
+        return max(in_loops, _count_invocations(self.flat))
 
     @cached_property
     def is_elementwise(self) -> bool:
@@ -128,3 +129,17 @@ def _count_operations(graph: Graph, max_trips: int) -> int:
         elif node.op is not CONSTANT:
             total += _COSTS.get(node.op, 1)
     return total
+
+
+def _count_invocations(graph: Graph) -> int:
+    """How often the most frequent invocation runs. Loops that may end early count only once."""
+    most = int(any(node.op is INVOKE for node in graph.nodes))
+    for node in graph.nodes:
+        if node.op is LOOP and (inner := _count_invocations(node.loop.graph)):
+            trip_count, is_whole = node.args[0], node.loop.stop.op is CONSTANT
+            if trip_count.op is CONSTANT and is_whole:
+                inner *= int(trip_count.numbers[0])
+            elif not node.loop.is_branch:
+                inner = max(inner, _MAX_REPETITION)
+            most = max(most, inner)
+    return most

@@ -28,8 +28,7 @@ def lattice_for(owner: str, lo: Array, hi: Array, resolution: int) -> Lattice:
 
 def sampled(field: Field, settings: Settings, lattice: Lattice) -> Array:
     """The field's values at the points of a lattice."""
-    axes = np.meshgrid(*lattice.axes, indexing="ij", sparse=True)
-    return field.query(grid.on_axes)(*axes, params=settings, backend="native")
+    return grid.sample_grid(field, lattice.axes, settings, "native")
 
 
 def edges_of(loops: list[Array]) -> Array:

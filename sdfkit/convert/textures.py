@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..fields.analysis.grid import MAX_SAMPLES, BoundsLike, finite_corners, on_axes
+from ..fields.analysis.grid import MAX_SAMPLES, BoundsLike, finite_corners, sample_grid
 from ..fields.field import Field
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
@@ -54,8 +54,7 @@ def save_texture(
         np.linspace(start, end, 2 * count + 1, dtype=np.float32)[1::2]
         for start, end, count in zip(lo, hi, counts, strict=True)
     ]
-    axes = np.meshgrid(*texel_centers, indexing="ij", sparse=True)
-    values = field.query(on_axes)(*axes, params=settings)
+    values = sample_grid(field, texel_centers, settings)
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".npy":
             np.save(file, values)

@@ -10,7 +10,6 @@ from solids import CASES
 
 import sdfkit as sk
 from sdfkit.fields.analysis.coarse_grid import CoarseGrid
-from sdfkit.fields.analysis.grid import on_axes
 from sdfkit.fields.field import Field
 from sdfkit.fields.pruning.affine import Cube, leaf_form
 from sdfkit.fields.pruning.cells import TapeTables
@@ -171,16 +170,16 @@ def test_a_frame_simplifies_the_cells_near_what_moved(monkeypatch, count, dim):
 def test_the_coarse_grid_samples_what_moved_and_forgets_the_past(monkeypatch, dim):
     shape = with_movers(150, dim)
     field, sampled = Field(shape.node), []
-    grid, query = CoarseGrid(field), field.query(on_axes)
+    grid, query = CoarseGrid(field), field.distances
 
-    def counted(*axes, **options):
-        sampled.append(np.broadcast(*axes).size)
-        return query(*axes, **options)
+    def counted(points, **options):
+        sampled.append(len(points))
+        return query(points, **options)
 
-    monkeypatch.setattr(field, "query", lambda _: counted)
+    monkeypatch.setattr(field, "distances", counted)
     for drift in (0, 0.01, 0.01, 5, 5.01, 0.2):
         settings = field.settings({"drift": drift}, None)
         np.testing.assert_array_equal(
             grid._sample(settings), CoarseGrid(Field(shape.node))._sample(settings)
         )
-    assert sampled[2] < sampled[1] < sampled[0] / 4
+    assert sampled[1] < sampled[0] < grid._sample(settings).size / 4

@@ -12,6 +12,7 @@ from random_trees import DRIFT, leaf, tree
 
 import sdfkit as sk
 from sdfkit.backends.single import builtin
+from sdfkit.fields.analysis import grid_blocks
 from sdfkit.fields.field import Field, color_at
 from sdfkit.fields.linking import tapes
 from sdfkit.fields.pruning import tape
@@ -188,3 +189,13 @@ def test_queries_on_one_value_agree_with_those_on_a_batch(count):
             np.testing.assert_array_equal(one_by_one, batch)
     with pytest.raises(ValueError, match="radius must be 0 or more"):
         sk.collide(shape, (0, 0, 0), -1.0)
+
+
+@pytest.mark.parametrize("counts", [(4, 4, 4), (5, 7, 131), (66, 4, 9), (7, 70), (129, 5)])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_grid_by_blocks_equals_its_points(monkeypatch, counts, dtype):
+    monkeypatch.setattr(grid_blocks, "_MAX_RUNS", 16)  # so that it takes several slabs
+    shape = sk.union(*(leaf(np.random.default_rng(k), len(counts), False) for k in range(9)))
+    axes = [np.linspace(-1, 2, count).astype(dtype) for count in counts]
+    points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
+    np.testing.assert_array_equal(shape.grid((-1, 2), counts, dtype=dtype), shape(points))

@@ -4,7 +4,6 @@ Pruning helps least where many parts are about equally far. Rays and shadows spe
 steps there, and need no exact value.
 """
 
-from functools import partial
 from itertools import product
 from operator import getitem
 from typing import NamedTuple
@@ -28,9 +27,9 @@ from ..node import Node
 from ..nodes.booleans import Boolean, Union
 from ..nodes.stand_in import StandIn
 from ..nodes.surface import Paint
-from ..pruning.cells import Snapshot
+from ..pruning.cells import BuiltOctree
 from ..pruning.pruned import PrunedTree
-from .grid import on_axes
+from .grid import sample_grid
 
 _MANY_PARTS_FOR_RAYS = 20  # leaves from which a boolean is pruned for coherent rays
 
@@ -67,7 +66,7 @@ class _SampleTable(DerivedInput):
 class _Samples(NamedTuple):
     axes: list[FloatArray]
     values: FloatArray
-    snapshot: Snapshot  # of the field's octree, for the same values of the Params
+    snapshot: BuiltOctree  # of the field's octree, for the same values of the Params
 
 
 class CoarseGrid:
@@ -116,17 +115,17 @@ class CoarseGrid:
             (start + np.arange(last + 1) * spacing).astype(np.float32)
             for start, last in zip(corner, lasts, strict=True)
         ]
-        sample = partial(self.field.query(on_axes), params=settings, backend="native")
         earlier, snapshot = self._earlier, self._snapshot(settings)
         if earlier and snapshot and all(map(np.array_equal, axes, earlier.axes)):
             values, stale = earlier.values.copy(), _stale_nodes(axes, earlier.snapshot, snapshot)
-            values[stale] = sample(*map(np.take, axes, stale))
+            points = np.stack([*map(np.take, axes, stale)], axis=-1)
+            values[stale] = self.field.distances(points, params=settings, backend="native")
         else:
-            values = sample(*np.meshgrid(*axes, indexing="ij", sparse=True))
+            values = sample_grid(self.field, axes, settings, "native")
         self._earlier = snapshot and _Samples(axes, values, snapshot)
         return values.ravel()
 
-    def _snapshot(self, settings: Settings) -> Snapshot | None:
+    def _snapshot(self, settings: Settings) -> BuiltOctree | None:
         """The octree of a large boolean in which Params can move a few parts and not the rest."""
         root = _unpainted(self.field.root)
         if not (isinstance(root, Boolean) and root.parts >= _MANY_PARTS_FOR_RAYS):
@@ -195,7 +194,7 @@ class CoarseGrid:
 
 
 def _stale_nodes(
-    axes: list[FloatArray], old: Snapshot, new: Snapshot
+    axes: list[FloatArray], old: BuiltOctree, new: BuiltOctree
 ) -> tuple[NDArray[np.intp], ...]:
     """The indices of the nodes in each block that meets a difference, or leaves the first root."""
     *middle, scale = new.cube

@@ -7,10 +7,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ...backends.runner import Backend
 from ...formula import Formula
 from ...lang.hints import Float
+from ...lang.inputs import Settings
 from ..field import Field
 from ..query import short
+from .grid_blocks import sample_by_blocks, suits_blocks
 
 MAX_SAMPLES = 2**32
 
@@ -41,7 +44,7 @@ def finite_corners(owner: str, dim: int, bounds: BoundsLike) -> tuple[NDArray[An
 def grid_axes(
     dim: int, bounds: BoundsLike, resolution: int | Sequence[int], dtype: DTypeLike
 ) -> list[NDArray[Any]]:
-    """The coordinates along each axis, shaped to broadcast against each other."""
+    """The coordinates along each axis."""
     if np.dtype(dtype) not in (np.float32, np.float64):
         raise ValueError(f"grid: dtype must be float32 or float64, got {np.dtype(dtype)}")
     lo, hi = corners("grid", dim, bounds)
@@ -55,12 +58,22 @@ def grid_axes(
     shape = np.broadcast_to(counts, dim).tolist()
     if prod(shape) > MAX_SAMPLES:
         raise ValueError(f"grid: resolution {resolution} gives more than {MAX_SAMPLES:,} samples")
-    axes = (np.linspace(*each).astype(dtype) for each in zip(lo, hi, shape, strict=True))
-    return list(np.meshgrid(*axes, indexing="ij", sparse=True))
+    return [np.linspace(*each).astype(dtype) for each in zip(lo, hi, shape, strict=True)]
+
+
+def sample_grid(
+    field: Field, axes: Sequence[NDArray[Any]], settings: Settings, backend: Backend | None = None
+) -> Any:
+    """The distances at each combination of the coordinates in `axes`."""
+    if field.root.is_large and backend in (None, "native") and suits_blocks([*map(len, axes)]):
+        return sample_by_blocks(field, axes, settings)
+    return field.query(_on_axes)(
+        *np.meshgrid(*axes, indexing="ij", sparse=True), backend=backend, params=settings
+    )
 
 
 @short
-def on_axes(field: Field) -> Formula[..., Any]:
+def _on_axes(field: Field) -> Formula[..., Any]:
     """The distance from separate coordinates, so that the points never exist in memory."""
 
     def grid(x: Float, y: Float, z: Float = 0) -> Float:

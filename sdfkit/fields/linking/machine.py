@@ -25,7 +25,7 @@ from ...math.vectors import distance, dot
 from ..nodes.booleans import JoinStyle
 from ..pruning.culling import ROUNDING
 from ..pruning.operands import Channels, OperandRow, State
-from ..pruning.rows import FINISH_COLUMNS, Column, Rows
+from ..pruning.rows import FINISH_COLUMNS, Column, TapeRows
 from ..pruning.templates import Template
 from ..quantity import Quantity
 from ..sampler import Sampler
@@ -58,7 +58,7 @@ PROCEDURES = _SuppliedClosures("tape.procedures").read()
 MAX_WORDS = FIRST_INPUT_WORD + 6  # of a closure that has all of those inputs
 
 
-def tape_inputs(rows: Rows, precision: np.dtype[Any]) -> dict[str, Any]:
+def tape_inputs(rows: TapeRows, precision: np.dtype[Any]) -> dict[str, Any]:
     """The settings from which the procedures here read a tape."""
     count, width = rows.geometry.shape
     spheres = np.zeros((rows.spheres.shape[1] + 1, count + MAX_LANES), precision)

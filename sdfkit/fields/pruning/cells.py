@@ -39,7 +39,7 @@ _MAX_SURPLUS = 8  # an octree this many times as large as its points repay is no
 _UNBOUNDED_FALLOFF, _STILL_FALLOFF, _MOVING_FALLOFF = 0.5, 0.75, 2.5
 
 
-class Snapshot(NamedTuple):
+class BuiltOctree(NamedTuple):
     """An octree, and what it was built for."""
 
     octree: Octree
@@ -64,7 +64,7 @@ class TapeTables:
         self._limit = int(np.clip(_CELLS_PER_LEAF * len(self.geometry), *_CELL_LIMIT_RANGE))
         self._points_evaluated = self._cells_built = 0
         self._falloff = _MOVING_FALLOFF if pruned.snapshot else _STILL_FALLOFF
-        self.snapshot: Snapshot | None = None  # until enough points have been evaluated
+        self.snapshot: BuiltOctree | None = None  # until enough points have been evaluated
 
     @cached_property
     def cube(self) -> Array:
@@ -92,7 +92,7 @@ class TapeTables:
         if repaid >= 2 * self._cells_built or repaid == self._limit > self._cells_built:
             self._cells_built = repaid
             octree = self._builder(octree, keys, repaid - len(octree.cells.word)).refined()
-        self.snapshot = self.pruned.snapshot = Snapshot(
+        self.snapshot = self.pruned.snapshot = BuiltOctree(
             octree, self.cube, self.geometry, self._params, keys, repaid
         )
         return octree.table
@@ -110,7 +110,7 @@ class TapeTables:
         self._cells_built = len(octree.cells.word)
         return octree, keys
 
-    def _moved_since(self, last: Snapshot) -> Array | None:
+    def _moved_since(self, last: BuiltOctree) -> Array | None:
         """The rows that differ from a snapshot's, or None if its octree is of no use."""
         is_oversized = len(last.octree.cells.word) > _MAX_SURPLUS * last.repaid_cells
         if is_oversized or not np.array_equal(last.cube, self.cube):

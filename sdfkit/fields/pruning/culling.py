@@ -12,13 +12,13 @@ leaf keeps that promise with any sphere around it. Where none is known, the radi
 import numpy as np
 
 from ...lang.aliases import FloatArray
-from .rows import Column, Rows
+from .rows import Column, TapeRows
 
 ROUNDING = 1e-5  # of the numbers that a test compares, since it may run in float32
 _SIMILARITY_TOLERANCE = 1e-9
 
 
-def bounding_spheres(rows: Rows, affine: FloatArray) -> FloatArray:
+def bounding_spheres(rows: TapeRows, affine: FloatArray) -> FloatArray:
     """Each operand's sphere, from `rows.spheres`, which hold the leaves' in their own spaces."""
     scale, offset, polarity, k = rows.geometry[:, Column.SCALE : Column.STYLE].T
     sign, size = np.sign(scale), abs(scale)

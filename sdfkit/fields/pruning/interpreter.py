@@ -18,7 +18,7 @@ from ...lang.opcodes import Op
 from ...lang.tables import column
 from ...lang.value import Value, as_value, raw
 from ...math.elementary import maximum, minimum, where
-from ..node import Node, Sample
+from ..node import Node
 from ..nodes.booleans import JoinStyle
 from ..sampler import Sampler
 from .operands import Channels, OperandRow, State
@@ -79,9 +79,12 @@ class TableLayout:
 
 
 class Instruction(OperandRow):
-    """One decoded instruction of a simplified tape."""
+    """One decoded instruction of a simplified tape. If it `is_uniform`, all lanes have the same."""
 
-    def __init__(self, interpreter: "Interpreter", code: Int, table: Value) -> None:
+    def __init__(
+        self, interpreter: "Interpreter", code: Int, table: Value, *, is_uniform: bool
+    ) -> None:
+        self._is_uniform = is_uniform
         self.interpreter, self.index, self.is_first = interpreter, code >> 1, (code & 1) == 1
         row = interpreter.geometry.read(table, self.index)
         super().__init__(row, interpreter.dim, interpreter.styles)
@@ -90,9 +93,10 @@ class Instruction(OperandRow):
         """Dispatches on the opcode: `compute(template)` for a leaf, and `otherwise` if not."""
         templates = self.interpreter.templates
         found = otherwise
+        is_branchless = len(templates) <= (1 if self._is_uniform else _MAX_BRANCHLESS_TEMPLATES)
         for opcode, template in enumerate(templates, TapeOp.LEAF.value):
             work = partial(compute, template.instantiate(iter(self.numbers)))
-            if len(templates) <= _MAX_BRANCHLESS_TEMPLATES and template.is_primitive:
+            if is_branchless and template.is_primitive:
                 found = tuple(
                     where(self.opcode == opcode, new, old) if opcode else new
                     for new, old in zip(work(), found, strict=True)
@@ -116,10 +120,20 @@ class Interpreter:
         self.styles = [JoinStyle(int(each)) for each in styles] or [JoinStyle.SMOOTH]
         self.is_all_smooth = self.styles == [JoinStyle.SMOOTH]
 
-    def fetch(self, codes: Value, table: Value, start: Int, count: Int, i: Int) -> Instruction:
+    def fetch(
+        self,
+        codes: Value,
+        table: Value,
+        start: Int,
+        count: Int,
+        i: Int,
+        *,
+        is_uniform: bool = False,
+    ) -> Instruction:
         """Instruction i of the simplified tape at `codes[start : start + count]`."""
         # The index is clamped, since a SIMD lane goes on reading after its own tape has ended.
-        return Instruction(self, column(codes, start + maximum(minimum(i, count - 1), 0), 0), table)
+        index = i if is_uniform else maximum(minimum(i, count - 1), 0)
+        return Instruction(self, column(codes, start + index, 0), table, is_uniform=is_uniform)
 
     def run(
         self, count: Int, first: State, step: Callable[[Int, State, State], StackStep]
@@ -167,14 +181,13 @@ class Interpreter:
     def sample(
         self,
         sampler: Sampler,
-        root: Node,
+        channels: Channels,
         p: Vec,
         fetch: Callable[[Int], Instruction],
         count: Int,
         materials: Value,
-    ) -> Sample:
-        """A tape's distance and material at a point."""
-        channels = Channels.of(sampler, root)
+    ) -> State:
+        """A tape's distance and channels at a point."""
         point, blank = raw(Op.DETACH, p) if channels.gradient else p, channels.blank(self.dim)
 
         def leaf(instruction: Instruction) -> State:
@@ -187,7 +200,7 @@ class Interpreter:
         def join(i: Int, instruction: Instruction, a: State, b: State) -> State:
             return instruction.merged(a, b, channels)
 
-        return channels.as_sample(self.evaluate(fetch, count, blank, leaf, join), p)
+        return self.evaluate(fetch, count, blank, leaf, join)
 
 
 def _choose(condition: Bool, a: State, b: State) -> State:

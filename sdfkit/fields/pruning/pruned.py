@@ -1,30 +1,36 @@
 """`PrunedTree`: a large boolean's interpreter, and the tables that feed it for given Params."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from typing import Any
 
 import numpy as np
 
 from ...backends.program import Program
 from ...backends.runner import Runner
-from ...lang.hints import Vec
+from ...lang.control import branch, loop
+from ...lang.hints import Int, Vec
 from ...lang.inputs import DerivedInput, Settings
 from ...lang.scope import untraced
-from ...lang.tables import table_type
+from ...lang.subgroup import first_lane, subgroup_max, subgroup_min
+from ...lang.tables import column, table_type
 from ...lang.types import FLOAT, Type, vector
 from ...lang.value import Value
+from ...math.elementary import to_int, where
 from ..bounds import TreeBounds
 from ..node import Node, Sample
 from ..nodes.booleans import Boolean
 from ..nodes.copies import Copies
 from ..sampler import Sampler
-from .cells import MAX_MOVED_SHARE, Snapshot, TapeTables, cube_around
+from .cells import MAX_MOVED_SHARE, BuiltOctree, TapeTables, cube_around
 from .interpreter import Interpreter
 from .octree import Array, find_tape
+from .operands import Channels, State
 from .simplify import simplifier
 from .tape import Tape
 
 MANY_PARTS = 64  # at scattered points, a tree with fewer leaves runs faster as plain code
+_MAX_TURNS = 3  # an instruction for all lanes costs about a third of one that differs among them
 
 
 class _TableInput(DerivedInput):
@@ -50,7 +56,9 @@ class PrunedTree:
         self.tree_bounds = TreeBounds(root)
         self.tape = Tape.of(root)
         self.interpreter = interpreter = Interpreter(self.tape)
-        self.snapshot: Snapshot | None = None  # the newest octree, which the next tables may repair
+        self.snapshot: BuiltOctree | None = (
+            None  # the newest octree, which the next tables may repair
+        )
         self.tables = DerivedInput(
             "tables", FLOAT, partial(TapeTables, self), self.tree_bounds.params.values()
         )
@@ -93,10 +101,51 @@ class PrunedTree:
 
     def sample(self, sampler: Sampler, p: Vec) -> Sample:
         start, count = find_tape(self._octree, (p - self._cube[:-1]) * self._cube[-1])
-        fetch = partial(self.interpreter.fetch, self._octree, self._geometry, start, count)
-        return self.interpreter.sample(
-            sampler, self.tree_bounds.root, p, fetch, count, self._material
+        channels = Channels.of(sampler, self.tree_bounds.root)
+
+        def run(start: Int, count: Int, *, is_uniform: bool = False) -> State:
+            tape = self._octree, self._geometry, start, count
+            fetch = partial(self.interpreter.fetch, *tape, is_uniform=is_uniform)
+            return self.interpreter.sample(sampler, channels, p, fetch, count, self._material)
+
+        if not sampler.is_native:
+            return channels.as_sample(run(start, count), p)
+        state = _in_turns_if_few(
+            start,
+            lambda shared: run(shared, column(self._octree, shared - 1, 0), is_uniform=True),
+            partial(run, start, count),
+            channels.blank(len(p)),
         )
+        return channels.as_sample(state, p)
+
+
+def _in_turns_if_few(
+    start: Int, run_one: Callable[[Int], State], run_all: Callable[[], State], blank: State
+) -> State:
+    """Runs the lanes' tapes one after another if few of them differ, and else side by side.
+
+    An instruction that all lanes share needs no transposition of their rows, and only one template.
+    """
+
+    def following(previous: Int) -> Int:
+        return subgroup_min(where(start > previous, start, last))
+
+    first, last = subgroup_min(start), subgroup_max(start)
+    are_few = reduce(lambda at, _: following(at), range(_MAX_TURNS - 1), first) == last
+
+    def turn(i: Int, done: Int, shared: Int, *state: Any) -> list[Any]:
+        own = run_one(first_lane(shared))
+        return [shared, following(shared), *map(partial(where, start == shared), own, state)]
+
+    _, _, *state = loop(
+        to_int(are_few) * _MAX_TURNS,
+        turn,
+        to_int(-1),
+        first,
+        *blank,
+        until=lambda done, *_: done == last,
+    )
+    return branch(~are_few, lambda: [*run_all(), 0], *state, 0)[:-1]
 
 
 def sample_pruned(many_parts: int, sampler: Sampler, node: Node, p: Vec) -> Sample | None:

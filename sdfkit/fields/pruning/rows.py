@@ -1,4 +1,4 @@
-"""`Rows`: a run of a tape's instructions, as parallel tables."""
+"""`TapeRows`: a run of a tape's instructions, as parallel tables."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -38,7 +38,7 @@ class Column(IntEnum):
 COLOR_COLUMNS, FINISH_COLUMNS = slice(0, 4), slice(4, 8)
 
 
-class Rows(NamedTuple):
+class TapeRows(NamedTuple):
     """Each table has a row for each instruction."""
 
     is_first: NDArray[np.bool_]  # of its group
@@ -49,16 +49,16 @@ class Rows(NamedTuple):
     spheres: FloatArray  # the centre and the radius of `culling.py`
 
     @classmethod
-    def joined(cls, runs: Sequence["Rows"]) -> "Rows":
+    def joined(cls, runs: Sequence["TapeRows"]) -> "TapeRows":
         width = max(each.geometry.shape[1] for each in runs)
         return cls(*map(np.concatenate, zip(*(each._widened(width) for each in runs), strict=True)))
 
-    def overwrite(self, indices: Sequence[int], rows: "Rows") -> None:
+    def overwrite(self, indices: Sequence[int], rows: "TapeRows") -> None:
         table: Any
         for table, part in zip(self, rows._widened(self.geometry.shape[1]), strict=True):
             table[indices] = part
 
-    def _widened(self, width: int) -> "Rows":
+    def _widened(self, width: int) -> "TapeRows":
         count, present = self.geometry.shape
         if present == width:
             return self

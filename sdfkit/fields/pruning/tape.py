@@ -37,7 +37,7 @@ from ..nodes.copies import Copies
 from ..nodes.placement import AffineNode
 from ..nodes.surface import Color, Finish, Offset
 from .culling import bounding_spheres
-from .rows import COLOR_COLUMNS, FINISH_COLUMNS, UNUSED, Column, Rows, TapeOp
+from .rows import COLOR_COLUMNS, FINISH_COLUMNS, UNUSED, Column, TapeOp, TapeRows
 from .templates import Template
 
 _MAX_STACK_DEPTH = 24
@@ -134,7 +134,7 @@ class Tape:
         self.templates = list(self._opcodes)  # in the order of their opcodes
         self.rows = new
         if prefix := compiler.prefix:
-            self.rows = Rows.joined([prefix.rows, new])
+            self.rows = TapeRows.joined([prefix.rows, new])
             if prefix._base:  # a tree holds all of its earlier versions, but needs none's tables
                 prefix._base.forget_derived()
         self.is_first, self.geometry, self.material, levels, *_ = self.rows
@@ -145,11 +145,11 @@ class Tape:
         return root.derived(cls)
 
     @untraced()
-    def rows_for(self, value_of: ValueOf) -> Rows:
+    def rows_for(self, value_of: ValueOf) -> TapeRows:
         """The rows for some values of the Params. Those decide the numbers, but not the order."""
         if not self._moving:
             return self.rows
-        rows = Rows.joined([self.rows])
+        rows = TapeRows.joined([self.rows])
         compiler = _TapeCompiler(self.dim, value_of, self._opcodes, finds_prefix=False)
         moved = compiler.rows_of_parts(self._moving)
         rows.overwrite(moved.indices, moved.rows)
@@ -157,7 +157,7 @@ class Tape:
 
 
 class _Scattered(NamedTuple):
-    rows: Rows
+    rows: TapeRows
     indices: list[int]  # of those rows in the tape
 
 
@@ -218,7 +218,7 @@ class _TapeCompiler:
         self.base: Node | None = None  # the node whose tape is the prefix
         self._row = 0
 
-    def rows(self, operand: _Operand, level: int) -> Rows:
+    def rows(self, operand: _Operand, level: int) -> TapeRows:
         return self._tables(list(self._compile(operand, level)))
 
     def rows_of_parts(self, parts: Sequence[_MovingPart]) -> _Scattered:
@@ -354,7 +354,7 @@ class _TapeCompiler:
         self._row += node.parts - 1
         return leaf._replace(copies=node, colors=node.colors if inherited.color is None else None)
 
-    def _tables(self, emitted: Sequence[_Emitted]) -> Rows:
+    def _tables(self, emitted: Sequence[_Emitted]) -> TapeRows:
         """What an instruction never reads is `UNUSED`."""
         firsts, levels, sizes, heads, affines, numbers, spheres, materials, *_ = zip(
             *emitted, strict=True
@@ -380,7 +380,7 @@ class _TapeCompiler:
                 if each.colors is not None:
                     color[span, :-1], color[span, -1] = each.colors, False
         geometry = np.concatenate([head, affine.reshape(len(head), -1), arguments], axis=1)
-        rows = Rows(is_first, geometry, material, level, group_size, sphere)
+        rows = TapeRows(is_first, geometry, material, level, group_size, sphere)
         rows = rows._replace(spheres=bounding_spheres(rows, affine))
         is_end = group_size > 0
         geometry[is_first, Column.POLARITY : len(Column)] = UNUSED
