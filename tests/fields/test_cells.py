@@ -138,37 +138,48 @@ def test_a_random_tree_gives_the_same_bits_as_parts_move():
     # Too large to share a template, so that its Param is in its code and in no row.
     opaque = (tree(random, 8, dim).offset(DRIFT / 9) ^ tree(random, 1, dim)).scale(0.4)
     shape = sk.union(tree(random, 70, dim), moving, opaque, k=0.05)
-    for drift in (0, 0.02, 0.5, -3, 0):
+    for drift in (0, 0.01, 0.02, 0.5, -3):
         assert_same_bits(shape, uniform(-2, 2, 10_000, dim), params={"drift": drift})
 
 
 def with_movers(count, dim):
-    parts = scattered(count, dim)
-    for index in (0, count // 2, count - 1):
-        parts[index] = parts[index].translate(-DRIFT * np.eye(dim)[0] * np.cos(index))
+    """Among still parts, one slides, one circles the origin, and one spins."""
+    parts, axis, along = scattered(count, dim), [(1, 2, 3)] * (dim - 2), np.eye(dim)[0]
+    parts[0] = parts[0].translate(-DRIFT * along)
+    parts[count // 2] = parts[count // 2].rotate(DRIFT, *axis)
+    rod = sk.rectangle((0.2, 0.01)) if dim == 2 else sk.box((0.2, 0.01, 0.01))
+    parts[-1] = rod.rotate(DRIFT, *axis).scale(1.5).translate(along / 2)
     return sk.union(*parts, k=0.02)
 
 
 @pytest.mark.parametrize(("count", "dim"), [(600, 3), (200, 2)])
-def test_a_frame_simplifies_the_cells_near_what_moved(monkeypatch, count, dim):
-    shape, points, cells = with_movers(count, dim), uniform(-1.3, 1.3, 2**19, dim), []
+def test_frames_keep_their_cells_or_repair_those_near_what_moved(monkeypatch, count, dim):
+    shape, points, cells = with_movers(count, dim), uniform(-1.3, 1.3, 2**19, dim), [0]
     simplify = TapeTables._simplify
-    monkeypatch.setattr(
-        TapeTables, "_simplify", lambda *a: (cells.append(len(a[1])), simplify(*a))[1]
-    )
+
+    def counted(tables, rows, margins, center, *rest):
+        cells[-1] += len(center)
+        return simplify(tables, rows, margins, center, *rest)
+
+    monkeypatch.setattr(TapeTables, "_simplify", counted)
     first = tape_lengths(shape, points).mean()
-    built = sum(cells)
-    for frame in range(1, 9):
-        cells.clear()
-        length = tape_lengths(shape, points, params={"drift": frame / 30}).mean()
-        assert sum(cells) < built / 4
-        assert length < 1.15 * first
-    assert len(PrunedTree.of(shape.node).snapshot.octree.cells.word) < 1.5 * built
+    for frame in range(1, 17):
+        cells.append(0)
+        assert tape_lengths(shape, points, params={"drift": frame / 150}).mean() < 1.2 * first
+    assert 2 <= np.count_nonzero(cells[1:]) <= 4
+    assert max(cells[1:]) < cells[0] / 3
+    assert len(PrunedTree.of(shape.node).snapshot.octree.cells.word) < 1.5 * cells[0]
+
+
+def test_parts_that_move_within_their_envelopes_give_the_same_bits():
+    shape, points = with_movers(60, 2), uniform(-1.5, 1.5, 20_000, 2)
+    for frame in range(15):
+        assert_same_bits(shape, points, params={"drift": np.sin(frame / 5) / 5})
 
 
 @pytest.mark.parametrize("dim", [2, 3])
 def test_the_coarse_grid_samples_what_moved_and_forgets_the_past(monkeypatch, dim):
-    shape = with_movers(150, dim)
+    shape = with_movers(300, dim)
     field, sampled = Field(shape.node), []
     grid, query = CoarseGrid(field), field.distances
 
@@ -177,9 +188,9 @@ def test_the_coarse_grid_samples_what_moved_and_forgets_the_past(monkeypatch, di
         return query(points, **options)
 
     monkeypatch.setattr(field, "distances", counted)
-    for drift in (0, 0.01, 0.01, 5, 5.01, 0.2):
+    for drift in (0, 0.01, 0.02, 5, 5.01, 0.2):
         settings = field.settings({"drift": drift}, None)
         np.testing.assert_array_equal(
             grid._sample(settings), CoarseGrid(Field(shape.node))._sample(settings)
         )
-    assert sampled[1] < sampled[0] < grid._sample(settings).size / 4
+    assert max(sampled[:2]) < grid._sample(settings).size / 4

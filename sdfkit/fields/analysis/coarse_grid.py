@@ -39,7 +39,7 @@ _MAX_SKIPS = 64
 _BOX_STEPS = (
     8  # in a radius; a moving shape's box snaps to these, so that the grid mostly stays put
 )
-_BLOCK = 4  # nodes along the side of a block, which is sampled again as a whole
+_BLOCK = 2  # nodes along the side of a block, which is sampled again as a whole
 
 
 def is_worthwhile(field: Field) -> bool:

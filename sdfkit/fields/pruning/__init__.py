@@ -12,6 +12,7 @@ smooth operators of Barbier and others (2025).
     affine.py        bounds on the values in a cell, as linear functions plus intervals
     simplify.py      the formula that simplifies a tape for one cell
     octree.py        the octree of simplified tapes
+    envelopes.py     margins within which parts may move while the cells hold
     refinement.py    splits its cells, and repairs them when parts have moved
     cells.py         refines it as far as the work repays
     pruned.py        ties these together

@@ -40,7 +40,7 @@ class AffineForm(NamedTuple):
 class Cube(NamedTuple):
     center: Vec
     half: Float
-    slack: Float  # covers the rounding of a distance in it
+    slack: Float  # how far a distance in it may be off, by rounding or by a move
 
 
 def _widened(interval: Vec2, margin: Float) -> Vec2:

@@ -1,11 +1,10 @@
 """`TapeTables`: the tables that a pruned tree's interpreter reads, and the growth of its octree.
 
-When a Param changes few rows of the tape, the new tables repair the octree of the last ones. That
-changes the work and never a result, since each simplified tape gives the bits of the full tape.
+When a Param changes few rows, the new tables keep or repair the octree of the last ones.
+That changes the work and never a result, since each simplified tape gives the full tape's bits.
 """
 
-import os
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from ...lang.inputs import Settings, fingerprint
 from ...lang.types import SINGLE
 from ..bounds import TreeBounds
 from ..node import Node
+from .envelopes import Envelopes
 from .octree import Array, Octree
 from .refinement import OctreeBuilder, concatenated_ranges, unrefined
 from .rows import Column
@@ -31,7 +31,6 @@ _MIN_CODE_LIMIT, _CODES_PER_CELL = 2**24, 8  # set the limit on the total length
 _CODES_PER_BATCH = 2**18  # bounds the simplifier's scratch memory
 _MIN_CELLS_PER_BATCH = 16  # fills a SIMD vector, however long the tapes are
 _ROUNDING = 5e-6  # cells are judged in float32, so places and distances count as this uncertain
-MAX_MOVED_SHARE = 0.25  # of the rows; with more, nearly every cell holds one that has moved
 _MAX_SURPLUS = 8  # an octree this many times as large as its points repay is not worth copying
 
 # How fast the worth of a cell falls with its distance from the shape. Rays follow an infinite part
@@ -44,9 +43,8 @@ class BuiltOctree(NamedTuple):
 
     octree: Octree
     cube: Array
-    geometry: Array
+    envelopes: Envelopes
     params: dict[str, Any]
-    keys: Array  # for the two codes of each row: see `refinement.py`
     repaid_cells: int  # by the points that were evaluated with these numbers
 
 
@@ -57,6 +55,7 @@ class TapeTables:
         self.pruned, self.settings = pruned, settings
         tree, interpreter = pruned.tree_bounds, pruned.interpreter
         rows = pruned.tape.rows_for(tree.numbers(settings))
+        self._rows = rows.geometry
         self.geometry = interpreter.geometry.pack(rows.geometry)
         self.material = interpreter.material.pack(rows.material)
         values = fingerprint(tree.params.values(), settings)
@@ -88,61 +87,68 @@ class TapeTables:
         if repaid < _MIN_CELLS:
             return self._unrefined.table
         own = self.snapshot
-        octree, keys = (own.octree, own.keys) if own else self._first_octree(repaid)
+        octree, envelopes = (own.octree, own.envelopes) if own else self._first_octree(repaid)
         if repaid >= 2 * self._cells_built or repaid == self._limit > self._cells_built:
             self._cells_built = repaid
-            octree = self._builder(octree, keys, repaid - len(octree.cells.word)).refined()
+            octree = self._builder(octree, envelopes, repaid - len(octree.cells.word)).refined()
         self.snapshot = self.pruned.snapshot = BuiltOctree(
-            octree, self.cube, self.geometry, self._params, keys, repaid
+            octree, self.cube, envelopes, self._params, repaid
         )
         return octree.table
 
-    def _first_octree(self, repaid: int) -> tuple[Octree, Array]:
-        """The last tables' octree, repaired, or else the bare roots. It gives the keys too."""
-        last = self.pruned.snapshot
-        moved = last and self._moved_since(last)
-        if last is None or moved is None:
-            return self._unrefined, _random_keys(len(self.geometry) - 1)
-        keys = last.keys.copy()
-        keys[moved] = _random_keys(len(moved))
-        # A frame's first call may be a small one, so the budget counts on a frame like the last.
-        octree = self._builder(last.octree, keys, max(repaid, last.repaid_cells)).repaired()
+    def _first_octree(self, repaid: int) -> tuple[Octree, Envelopes]:
+        """The last tables' octree, as it is or repaired, or else the bare roots."""
+        last, envelopes = self.pruned.snapshot, None
+        if last and np.array_equal(last.cube, self.cube):
+            side = 2 / (_ROOT_SCALE * self.cube[-1])
+            reshaped = self._reshaped_since(last.params)
+            envelopes = last.envelopes.around(self._rows, reshaped, self.pruned.tape.dim, side)
+        if last is None or envelopes is None:
+            return self._unrefined, Envelopes.tight(self._rows)
+        octree = last.octree
+        if envelopes is not last.envelopes:
+            if len(octree.cells.word) > _MAX_SURPLUS * last.repaid_cells:
+                return self._unrefined, envelopes
+            # A frame's first call may be a small one, so the budget expects a frame like the last.
+            octree = self._builder(octree, envelopes, max(repaid, last.repaid_cells)).repaired()
         self._cells_built = len(octree.cells.word)
-        return octree, keys
+        return octree, envelopes
 
-    def _moved_since(self, last: BuiltOctree) -> Array | None:
-        """The rows that differ from a snapshot's, or None if its octree is of no use."""
-        is_oversized = len(last.octree.cells.word) > _MAX_SURPLUS * last.repaid_cells
-        if is_oversized or not np.array_equal(last.cube, self.cube):
-            return None
-        tape = self.pruned.tape
-        moved = (self.geometry != last.geometry).any(axis=1)[1:]
-        changed = {name for name, value in self._params.items() if value != last.params[name]}
-        for opcode, template in enumerate(tape.templates):
-            # The Params of a template that is not shared are in its code, and not in its rows.
-            if not template.is_shared and changed & template.node.derived(_param_names):
-                moved |= tape.geometry[:, Column.OPCODE] == opcode
-        return np.flatnonzero(moved) if moved.mean() <= MAX_MOVED_SHARE else None
+    def _reshaped_since(self, params: dict[str, Any]) -> Array:
+        """Marks the rows of each template that has a changed Param in its code."""
+        changed = {name for name, value in self._params.items() if value != params[name]}
+        opcodes = [
+            opcode
+            for opcode, template in enumerate(self.pruned.tape.templates)
+            if not template.is_shared and changed & template.node.derived(_param_names)
+        ]
+        return np.isin(self._rows[:, Column.OPCODE], opcodes)
 
     @cached_property
     def _unrefined(self) -> Octree:
         tape = self.pruned.tape
         return unrefined(np.arange(len(tape.is_first)) * 2 + tape.is_first, tape.dim)
 
-    def _builder(self, octree: Octree, keys: Array, budget: int) -> OctreeBuilder:
-        falloff = self._falloff if self.pruned.is_bounded else _UNBOUNDED_FALLOFF
-        max_codes = max(_CODES_PER_CELL * self._limit, _MIN_CODE_LIMIT)
+    def _builder(self, octree: Octree, envelopes: Envelopes, budget: int) -> OctreeBuilder:
+        rows = self.pruned.interpreter.geometry.pack(envelopes.reference)
         return OctreeBuilder(
             octree,
-            self._simplify,
-            keys.ravel(),
+            partial(self._simplify, rows.astype(SINGLE), envelopes.margins.astype(SINGLE)),
+            envelopes,
             budget=max(budget, 0),
-            max_codes=max_codes,
-            falloff=falloff,
+            max_codes=max(_CODES_PER_CELL * self._limit, _MIN_CODE_LIMIT),
+            falloff=self._falloff if self.pruned.is_bounded else _UNBOUNDED_FALLOFF,
         )
 
     def _simplify(
-        self, center: Array, half: Array, start: Array, count: Array, tapes: Array
+        self,
+        rows: Array,
+        margins: Array,
+        center: Array,
+        half: Array,
+        start: Array,
+        count: Array,
+        tapes: Array,
     ) -> Any:
         """Runs the simplifier on cells, in batches. See `refinement.Simplify`."""
         middle, radius = self.cube[:-1], 1 / self.cube[-1]
@@ -154,7 +160,7 @@ class TapeTables:
             start,
             count,
         )
-        rows, ends = self.geometry.astype(SINGLE), np.cumsum(count)
+        ends = np.cumsum(count)
         batch = max(_CODES_PER_BATCH, _MIN_CELLS_PER_BATCH * int(count.max()))
         size = min(ends[-1], batch + count.max())
         records, scratch = np.empty((size, RECORD_WIDTH), SINGLE), np.empty(size, np.int32)
@@ -165,7 +171,7 @@ class TapeTables:
             part_ends = np.cumsum(count[part], dtype=np.int32)
             per_cell = *(each[part] for each in cells), part_ends - count[part]
             kept, ranges = self.pruned.simplifier.run(
-                [*per_cell, tapes, rows, records, scratch], SINGLE, "native", self.settings
+                [*per_cell, tapes, rows, margins, records, scratch], SINGLE, "native", self.settings
             )
             codes = scratch[concatenated_ranges(part_ends - kept, kept)]
             results.append((kept, codes, ranges * np.float32(1 / radius)))
@@ -177,11 +183,6 @@ def cube_around(tree: TreeBounds, settings: Settings) -> Array:
     box = tree.bounds(settings, finite_parts=True)
     center, side = (box.center, (box.hi - box.lo).max()) if box.is_finite else (0, 0)
     return np.append(center * np.ones(tree.dim), 2 / (_ROOT_SCALE * (side or 4)))
-
-
-def _random_keys(rows: int) -> Array:
-    """Keys for the two codes of each row."""
-    return np.frombuffer(os.urandom(rows * 16), np.uint64).reshape(rows, 2)
 
 
 def _param_names(node: Node) -> set[str]:

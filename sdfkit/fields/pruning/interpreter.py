@@ -118,7 +118,6 @@ class Interpreter:
         self.geometry, self.material = TableLayout(tape.geometry), TableLayout(tape.material)
         styles = self.geometry.distinct[Column.STYLE]
         self.styles = [JoinStyle(int(each)) for each in styles] or [JoinStyle.SMOOTH]
-        self.is_all_smooth = self.styles == [JoinStyle.SMOOTH]
 
     def fetch(
         self,

@@ -45,7 +45,8 @@ class Cells(NamedTuple):
     center: Array
     half: Array
     level: Array
-    digest: Array  # a hash of the instructions that the cell had as a leaf, with their numbers
+    digest: Array  # a hash of the instructions that the cell had as a leaf, with their envelopes
+    is_loose: Array  # whether one of those may move while the digest stays
     gain: Array  # the priority of splitting it, which is 0 unless it is a leaf
 
     def take(self, chosen: Any) -> "Cells":
@@ -85,14 +86,14 @@ class Octree:
         return np.concatenate([[levels, first_tape], placed, self.tapes], dtype=np.int32)
 
     def differences(self, other: "Octree", min_half: float) -> tuple[Array, Array]:
-        """The centres and half sizes of the cells in the first root where two octrees differ.
+        """The centres and half sizes of the cells in the first root where two octrees may differ.
 
         Elsewhere in that root they give the same values. It descends no further than `min_half`.
         """
         a, b, found = self.cells, other.cells, []
         ours = theirs = np.zeros(1, int)
         while len(ours):
-            differs = a.digest[ours] != b.digest[theirs]
+            differs = (a.digest[ours] != b.digest[theirs]) | a.is_loose[ours]
             descends = (a.word[ours] < 0) & (b.word[theirs] < 0) & (a.half[ours] > min_half)
             found.append(ours[differs & ~descends])
             ours, theirs = (

@@ -22,7 +22,8 @@ from ..node import Node, Sample
 from ..nodes.booleans import Boolean
 from ..nodes.copies import Copies
 from ..sampler import Sampler
-from .cells import MAX_MOVED_SHARE, BuiltOctree, TapeTables, cube_around
+from .cells import BuiltOctree, TapeTables, cube_around
+from .envelopes import MAX_MOVED_SHARE
 from .interpreter import Interpreter
 from .octree import Array, find_tape
 from .operands import Channels, State
@@ -56,9 +57,7 @@ class PrunedTree:
         self.tree_bounds = TreeBounds(root)
         self.tape = Tape.of(root)
         self.interpreter = interpreter = Interpreter(self.tape)
-        self.snapshot: BuiltOctree | None = (
-            None  # the newest octree, which the next tables may repair
-        )
+        self.snapshot: BuiltOctree | None = None  # the newest, for the next tables to start from
         self.tables = DerivedInput(
             "tables", FLOAT, partial(TapeTables, self), self.tree_bounds.params.values()
         )
@@ -95,9 +94,9 @@ class PrunedTree:
 
     @cached_property
     def simplifier(self) -> Runner:
-        return Runner(
-            Program(simplifier(self.interpreter, Sampler(prune=partial(sample_pruned, MANY_PARTS))))
-        )
+        sampler = Sampler(prune=partial(sample_pruned, MANY_PARTS))
+        can_move = self.tree_bounds.root.depends_on_params
+        return Runner(Program(simplifier(self.interpreter, sampler, can_move=can_move)))
 
     def sample(self, sampler: Sampler, p: Vec) -> Sample:
         start, count = find_tape(self._octree, (p - self._cube[:-1]) * self._cube[-1])

@@ -1,9 +1,9 @@
 """Builds octrees: splits cells in order of gain, and repairs them when parts have moved.
 
-Each code has a random key, which changes when its instruction's numbers do. The sum of a tape's
+Each code has a random key, which changes when its envelope does. The sum of a tape's
 keys is its digest, as in Zobrist hashing. Cells with one digest share a tape. A repair simplifies
 again from the roots down, and stops at each cell that has kept its digest. All below such a cell
-came from the same instructions with the same numbers, and so still holds.
+came from the same instructions with the same envelopes, and so still holds.
 """
 
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from itertools import product
 
 import numpy as np
 
+from .envelopes import Envelopes
 from .octree import LEVELS, ROOT_RATIO, ROOTS, Array, Cells, Octree
 
 # Simplifies tapes for a batch of cells. It takes the cells' centres and half sizes, the starts and
@@ -53,7 +54,8 @@ def unrefined(codes: Array, dim: int) -> Octree:
     """The roots alone, with the full tape. A builder gives them digests and gains."""
     zeros, center = np.zeros(ROOTS, np.int32), np.zeros((ROOTS, dim), np.float32)
     half = np.float32(ROOT_RATIO) ** np.arange(ROOTS, dtype=np.float32)
-    cells = Cells(zeros, center, half, zeros.astype(np.int8), zeros.astype(np.uint64), half * 0)
+    level, digest = zeros.astype(np.int8), zeros.astype(np.uint64)
+    cells = Cells(zeros, center, half, level, digest, zeros > 0, half * 0)
     return Octree(cells, np.concatenate([[len(codes)], codes], dtype=np.int32), np.inf)
 
 
@@ -67,13 +69,14 @@ class OctreeBuilder:
         self,
         octree: Octree,
         simplify: Simplify,
-        keys: Array,
+        envelopes: Envelopes,
         *,
         budget: int,
         max_codes: int,
         falloff: float,
     ) -> None:
-        self._simplify, self._keys, self._budget = simplify, keys, budget
+        self._simplify, self._budget = simplify, budget
+        self._keys, self._is_loose = envelopes.keys.ravel(), envelopes.is_loose.repeat(2)
         self._max_codes, self._falloff, self._min_gain = max_codes, falloff, octree.min_gain
         dim = octree.cells.center.shape[1]
         self._corners = np.array(list(product((-0.5, 0.5), repeat=dim)), np.float32)
@@ -83,7 +86,7 @@ class OctreeBuilder:
         self._cells = Cells(*(_with_room(each, room) for each in octree.cells))
         full_tape = octree.tapes[1 : 1 + octree.tapes[0]]
         self._roots = roots = unrefined(full_tape, dim).cells
-        roots.digest[:] = keys[full_tape].sum()
+        roots.digest[:], roots.is_loose[:] = self._keys[full_tape].sum(), self._is_loose.any()
         roots.gain[:] = _gain(roots.center, roots.half, octree.tapes[:1], np.zeros(ROOTS), falloff)
         unsplit = np.flatnonzero(octree.cells.word[:ROOTS] == 0)
         self._put(unsplit, roots.take(unsplit))
@@ -141,7 +144,7 @@ class OctreeBuilder:
 
     def _children_of(self, leaves: Cells) -> Cells:
         """The children of these leaves, whose tapes it simplifies and stores."""
-        word, center, half, level, digest, _ = (
+        word, center, half, level, digest, is_loose, _ = (
             np.repeat(each, len(self._corners), axis=0) for each in leaves
         )
         center += np.tile(self._corners, (len(leaves.word), 1)) * half[:, None]
@@ -153,6 +156,8 @@ class OctreeBuilder:
         is_new = count < np.where(count < _LONG_TAPE, before, 0.8 * before)
         starts = np.cumsum(count, dtype=np.int32) - count
         digest[is_new] = np.add.reduceat(self._keys[codes], starts)[is_new]
+        if is_loose.any():
+            is_loose[is_new] = np.logical_or.reduceat(self._is_loose[codes], starts)[is_new]
         _, distinct, which = np.unique(digest[is_new], return_index=True, return_inverse=True)
         starts, sizes = starts[is_new][distinct], count[is_new][distinct]
         word[is_new] = self._store(codes[concatenated_ranges(starts, sizes)], sizes)[which]
@@ -160,7 +165,7 @@ class OctreeBuilder:
         clearance = np.maximum(np.maximum(intervals[:, 0], -intervals[:, 1]), 0)
         gain = _gain(center, half, count, clearance, self._falloff)
         can_split = (level < LEVELS) & ~_is_covered(center, half, level) & (gain > 0)
-        return Cells(word, center, half, level, digest, np.where(can_split, gain, 0))
+        return Cells(word, center, half, level, digest, is_loose, np.where(can_split, gain, 0))
 
     def _store(self, codes: Array, sizes: Array) -> Array:
         """Appends tapes of these sizes, and gives their addresses."""

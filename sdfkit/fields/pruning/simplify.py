@@ -26,6 +26,7 @@ from ...lang.types import FLOAT, INT, vector
 from ...lang.value import Value, as_value
 from ...math.construct import vec2
 from ...math.elementary import clamp, maximum, minimum, sqrt, to_int, where
+from ...math.vectors import length
 from ..nodes.booleans import JoinStyle
 from ..sampler import NOWHERE, Sampler
 from .affine import AffineForm, Cube, joined_form, leaf_form
@@ -99,11 +100,12 @@ def _step_back(
     return matters, drops_earlier, earlier, where(matters, up_to(reach), _EMPTY)
 
 
-def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
+def simplifier(interpreter: Interpreter, sampler: Sampler, *, can_move: bool) -> Routine:
     """A routine that simplifies the tape `codes[start : start + count]` for a cube.
 
     It returns the new length, and the tape's interval in the cube. The new codes end at
-    `kept[offset + count]`. The same rows of `records` are scratch space.
+    `kept[offset + count]`. The same rows of `records` are scratch space. With `can_move`, the new
+    tape holds for all poses within the `margins` of `envelopes.py`.
     """
     dim = interpreter.dim
 
@@ -116,6 +118,7 @@ def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
         offset: Int,
         codes: Value,
         rows: Value,
+        margins: Value,
         records: Value,
         kept: Value,
     ) -> Any:
@@ -123,7 +126,12 @@ def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
             return interpreter.fetch(codes, rows, start, count, i)
 
         def leaf(instruction: Instruction) -> State:
-            return leaf_form(instruction, sampler, Cube(center, half, slack))
+            room = slack
+            if can_move:
+                shift, turn = (column(margins, instruction.index, at) for at in range(2))
+                lever = length(instruction.local(center)) * abs(instruction.scale)
+                room += shift + turn * (lever + half * dim**0.5)
+            return leaf_form(instruction, sampler, Cube(center, half, room))
 
         def join(i: Int, instruction: Instruction, a: State, b: State) -> State:
             numbers = [number for part in (*a, *b) for number in part]
@@ -160,4 +168,6 @@ def simplifier(interpreter: Interpreter, sampler: Sampler) -> Routine:
 
     floats, ints = table_type(interpreter.geometry.width), table_type(1, "int")
     per_cell = vector(dim), FLOAT, FLOAT, INT, INT, INT
-    return FormulaTracer(simplify).trace((*per_cell, ints, floats, table_type(RECORD_WIDTH), ints))
+    return FormulaTracer(simplify).trace(
+        (*per_cell, ints, floats, table_type(2), table_type(RECORD_WIDTH), ints)
+    )
