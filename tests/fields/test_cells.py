@@ -15,6 +15,7 @@ from sdfkit.fields.pruning.affine import Cube, leaf_form
 from sdfkit.fields.pruning.cells import TapeTables
 from sdfkit.fields.pruning.interpreter import Instruction
 from sdfkit.fields.pruning.octree import find_tape
+from sdfkit.fields.pruning.operands import Channels
 from sdfkit.fields.pruning.pruned import PrunedTree
 from sdfkit.fields.sampler import Sampler
 from sdfkit.lang.derivative import value_and_gradient
@@ -44,8 +45,9 @@ def differences(field):
     fetch = partial(pruned.interpreter.fetch, codes, pruned._geometry, 0, count)
 
     def both(sampler, p):
-        full = pruned.interpreter.sample(sampler, field.root, p, fetch, count, pruned._material)
-        return pruned.sample(sampler, p), full
+        channels = Channels.of(sampler, field.root)
+        full = pruned.interpreter.sample(sampler, channels, p, fetch, count, pruned._material)
+        return pruned.sample(sampler, p), channels.as_sample(full, p)
 
     def gradient(p, side):
         return value_and_gradient(lambda q: both(Sampler(with_gradient=True), q)[side].distance, p)
@@ -62,7 +64,7 @@ def form_at(field):
     pruned = PrunedTree.of(field.root)
 
     def form(center: sk.Vec, half: sk.Float):
-        first = Instruction(pruned.interpreter, sk.to_int(1), pruned._geometry)
+        first = Instruction(pruned.interpreter, sk.to_int(1), pruned._geometry, is_uniform=False)
         return leaf_form(first, Sampler(), Cube(center, half, 1e-5 * (sk.length(center) + 1)))
 
     return field.formula(form)

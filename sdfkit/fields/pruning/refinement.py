@@ -127,8 +127,10 @@ class OctreeBuilder:
                 break
             best = np.flatnonzero(cells.gain >= max(top / 2, min_gain))
             lengths = self._tapes[cells.word[best]]
-            # Sorted by length, so that the lanes of a SIMD vector finish together.
-            order = np.argsort(-lengths, kind="stable")
+            # Sorted by length, so that the lanes of a SIMD vector finish together. Long tapes
+            # save the most, unless room is running out. A child keeps about half of its parent's.
+            lacks_room = self._length + lengths.sum() * fan // 2 > self._max_codes
+            order = np.argsort(lengths if lacks_room else -lengths, kind="stable")
             fitting = np.searchsorted(np.cumsum(lengths[order]), self._max_codes // 2 // fan)
             best = best[order[: max(min(fitting, self._budget // fan), 1)]]
             added = slice(self._count, self._count + len(best) * fan)
