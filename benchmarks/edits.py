@@ -11,7 +11,7 @@ import sys
 import tracemalloc
 from collections import defaultdict
 from statistics import fmean, median
-from time import perf_counter, sleep
+from time import perf_counter
 
 import numpy as np
 
@@ -105,9 +105,6 @@ def single_queries(seed):
         "collide": lambda: [sk.collide(shape, (x, 0.55, z), 0.1) for x, z in spots],
         "sweep": lambda: [sk.sweep(shape, (x, 2.0, z), (z, 0.0, x), 0.1) for x, z in spots],
     }
-    for _ in range(4):  # each tier asks for the next only when it has been used
-        side_by_side(*works.values(), rounds=1)
-        sleep(0.5)
     return {
         name: time / len(spots)
         for name, time in zip(works, side_by_side(*works.values()), strict=True)

@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[1]
 
 def run_example(root, folder):
     example = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[0]
-    variables = {"PYTHONPATH": str(root), "SDFKIT_CACHE_DIR": os.path.join(folder, "cache")}
+    caches = dict.fromkeys(("SDFKIT_CACHE_DIR", "NUMBA_CACHE_DIR"), os.path.join(folder, "cache"))
+    variables = {"PYTHONPATH": str(root), **caches}
     subprocess.run(
         [sys.executable, "-c", example],
         cwd=folder,

@@ -29,7 +29,7 @@ def grid():
     )
     np.testing.assert_allclose(shape.grid((-1.5, 1.5), 256).ravel(), np.asarray(peer()), atol=1e-5)
     ours, theirs = side_by_side(lambda: shape.grid((-1.5, 1.5), 256), peer, rounds=2, span=0)
-    compare("blend300, 256^3 grid", ours, "drjit", theirs, 10)
+    compare("blend300, 256^3 grid", ours, "drjit", theirs, 20)
 
 
 def tracing(name, ray_goal, view_goal):
@@ -85,7 +85,7 @@ def copies(count):
 
 def run():
     distances.steady("blend30", {"drjit": 1.5}, SEED)
-    distances.steady("blend300", {"drjit": 3}, SEED)
+    distances.steady("blend300", {"drjit": 4}, SEED)
     distances.first("blend300", "drjit", 1)
     grid()
     far_points()

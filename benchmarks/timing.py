@@ -1,7 +1,11 @@
 """How things are timed and reported."""
 
 import multiprocessing
+import sys
+from itertools import count
 from time import perf_counter, sleep
+
+_WARM_UP_SECONDS = 0.15  # long enough for a slow tier to ask for the next
 
 
 def seconds(work):
@@ -10,21 +14,32 @@ def seconds(work):
     return perf_counter() - start
 
 
+def warm_up(work):
+    """Repeats the work until nothing more is compiled for it, and gives its time then."""
+    start = perf_counter()
+    for repeat in count():
+        once, background = seconds(work), sys.modules.get("sdfkit.jit.background")
+        if background and seconds(background.wait_until_idle) > 1e-3:
+            start = perf_counter()
+        elif repeat and perf_counter() - start > _WARM_UP_SECONDS:
+            return once
+
+
 def side_by_side(*works, rounds=7, span=0.05):
     """The best time of each, in turns, so that a noisy moment does not favour one of them."""
     repeats = []
     for work in works:
-        once = min(seconds(work) for _ in range(4 if span else 1))  # any of them may compile
+        once = warm_up(work)
         repeats.append(max(int(span / once), 1))
     best = [float("inf")] * len(works)
     for _ in range(rounds):
-        for index, (work, count) in enumerate(zip(works, repeats, strict=True)):
+        for index, (work, calls) in enumerate(zip(works, repeats, strict=True)):
             sleep(0.01)  # lets the threads of the one before stop spinning
             work()
             start = perf_counter()
-            for _ in range(count):
+            for _ in range(calls):
                 work()
-            best[index] = min(best[index], (perf_counter() - start) / count)
+            best[index] = min(best[index], (perf_counter() - start) / calls)
     return best
 
 

@@ -93,9 +93,10 @@ class _Tiers:
     def charge(self, spent: float, forecast: float) -> bool:
         procedure = self._procedure
         self._spent += spent
-        self._points_owed += int(spent / _SECONDS_PER_POINT)
+        unrefined = _MAX_POINTS_FOR_TIME - self._points_given - self._points_owed
+        self._points_owed += max(min(int(spent / _SECONDS_PER_POINT), unrefined), 0)
         if self._is_on_top and procedure.is_pruned:
-            return self._points_owed > self._points_given
+            return self._points_owed > self._points_given or unrefined <= 0
         is_stale = bool(self._inner and self._inner.charge(spent, forecast))
         if not self._is_on_top and self._climb(forecast):
             self._is_on_top = is_stale = True
