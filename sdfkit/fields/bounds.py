@@ -65,20 +65,28 @@ class TreeBounds:
 
 @untraced()
 def bounds_of(root: Node, value_of: Callable[[Any], Any], finite_parts: bool = False) -> Box:
-    """A box around a tree. Fixed nodes keep theirs, so that an edit costs only what it changed."""
+    """A box around a tree. A large boolean's operands keep theirs, for the tree after an edit."""
 
     def visit(node: Node, level: float) -> Box | Bounding:
-        known = node.last_bounds.get(finite_parts)
-        return known[1] if known and known[0] == level else compute(node, level)
-
-    def compute(node: Node, level: float) -> Bounding:
+        known = node.last_finite_bounds if finite_parts else node.last_bounds
+        if known and known[0] == level:
+            return known[1]
         bounds = node.finite_bounds if finite_parts else node.bounds
         box = bounds(level, *map(value_of, node.arguments))
-        if not isinstance(box, Box):
-            box = yield from box
-        if not node.depends_on_params:
-            node.last_bounds = {**node.last_bounds, finite_parts: (level, box)}
-        return box
+        return remembering(box) if node.is_large and not isinstance(box, Box) else box
+
+    def remembering(steps: Bounding) -> Bounding:
+        try:
+            child, level = next(steps)
+            while True:
+                box = yield child, level
+                if finite_parts and not child.depends_on_params:
+                    child.last_finite_bounds = level, box
+                elif not child.depends_on_params:
+                    child.last_bounds = level, box
+                child, level = steps.send(box)
+        except StopIteration as finished:
+            return finished.value
 
     return walk(visit, root, 0.0)
 

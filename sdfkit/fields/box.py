@@ -1,6 +1,9 @@
 """Bounding boxes that may be empty or infinite."""
 
+import math
 from collections.abc import Sequence
+from functools import reduce
+from operator import gt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,12 +19,14 @@ class Box:
     The ball keeps the box from growing at every rotation. An empty box runs from inf to -inf.
     """
 
-    __slots__ = ("ball_radius", "hi", "lo")
+    __slots__ = ("ball_radius", "hi", "is_empty", "lo")
 
     def __init__(self, lo: ArrayLike, hi: ArrayLike, ball_radius: float = np.inf) -> None:
         self.lo: FloatArray = np.asarray(lo, float)
         self.hi: FloatArray = np.asarray(hi, float)
         self.ball_radius = ball_radius
+        # Plain Python is several times as quick as NumPy on so few numbers.
+        self.is_empty = any(map(gt, self.lo.tolist(), self.hi.tolist()))
         if self.is_empty:
             self.lo, self.hi = np.full_like(self.lo, np.inf), np.full_like(self.lo, -np.inf)
 
@@ -48,19 +53,19 @@ class Box:
 
     @classmethod
     def hull(cls, boxes: Sequence["Box"]) -> "Box":
-        return cls(np.min([b.lo for b in boxes], axis=0), np.max([b.hi for b in boxes], axis=0))
+        return cls(
+            reduce(np.minimum, [b.lo for b in boxes]), reduce(np.maximum, [b.hi for b in boxes])
+        )
 
     @classmethod
     def overlap(cls, boxes: Sequence["Box"]) -> "Box":
-        return cls(np.max([b.lo for b in boxes], axis=0), np.min([b.hi for b in boxes], axis=0))
-
-    @property
-    def is_empty(self) -> bool:
-        return bool((self.lo > self.hi).any())
+        return cls(
+            reduce(np.maximum, [b.lo for b in boxes]), reduce(np.minimum, [b.hi for b in boxes])
+        )
 
     @property
     def is_finite(self) -> bool:
-        return bool(np.isfinite(self.hi - self.lo).all())
+        return math.isfinite(sum(self.hi.tolist()) - sum(self.lo.tolist()))
 
     @property
     def center(self) -> FloatArray:
@@ -69,7 +74,7 @@ class Box:
     @property
     def radius(self) -> float:
         """The radius of a bounding sphere about the centre."""
-        return min(self.ball_radius, float(np.linalg.norm(self.hi - self.lo)) / 2)
+        return min(self.ball_radius, math.dist(self.lo.tolist(), self.hi.tolist()) / 2)
 
     def padded(self, margin: float) -> "Box":
         return Box(self.lo - margin, self.hi + margin, self.ball_radius + margin)
@@ -81,14 +86,10 @@ class Box:
         """A box around this one's image under a matrix whose norm is at most `stretch`."""
         if self.is_empty:
             return self
-        with np.errstate(invalid="ignore"):
-            ends = np.where(matrix == 0, 0, [matrix * self.lo, matrix * self.hi])
-        image = Box(ends.min(axis=0).sum(axis=1), ends.max(axis=0).sum(axis=1))
         if not self.is_finite:
-            return image
-        ball_radius, middle = self.radius * stretch, image.center
-        return Box(
-            np.maximum(image.lo, middle - ball_radius),
-            np.minimum(image.hi, middle + ball_radius),
-            ball_radius,
-        )
+            with np.errstate(invalid="ignore"):
+                ends = np.where(matrix == 0, 0, [matrix * self.lo, matrix * self.hi])
+            return Box(ends.min(axis=0).sum(axis=1), ends.max(axis=0).sum(axis=1))
+        center, ball_radius = self.center, self.radius * stretch
+        middle, half = matrix @ center, np.minimum(abs(matrix) @ (self.hi - center), ball_radius)
+        return Box(middle - half, middle + half, ball_radius)

@@ -57,8 +57,8 @@ class Node(Memoizing):
     has_safe_step = False  # whether it or one below it gives rays a step other than the distance
     is_large = False  # whether this node or one below it is too large to be written out natively
     is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
-    # The level and the result of its last `bounds`, and under True of its last `finite_bounds`.
-    last_bounds: Mapping[bool, tuple[float, Box]] = {}
+    last_bounds: tuple[float, Box] | None = None  # a level, and its `bounds` there
+    last_finite_bounds: tuple[float, Box] | None = None
 
     dim: int
     quality: Quality

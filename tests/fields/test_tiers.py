@@ -99,7 +99,7 @@ def test_an_extended_tape_equals_one_that_is_made_at_once(seed):
     extended, bounds = Tape.of(shape.node), shape.bounds
     for node in shape.field.nodes:
         node.forget_derived()
-        node.last_bounds = {}
+        node.last_bounds = None
     for ours, theirs in zip(extended.rows, Tape(shape.node).rows, strict=True):
         np.testing.assert_array_equal(ours, theirs)
     np.testing.assert_array_equal(bounds, sk.Shape(shape.node).bounds)

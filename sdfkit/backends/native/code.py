@@ -23,6 +23,7 @@ from .vm.machine import MachineWriter, VirtualMachine
 
 # What it costs the calling thread to start a compile, and to write the IR of each operation.
 _START_SECONDS, _OPERATION_SECONDS = 2e-3, 1e-5
+_COMPILE_SECONDS, _COMPILE_OPERATION_SECONDS = 0.03, 1e-4  # and to do the compile itself
 _MACHINE_SIZE = 1000  # a program of so many operations takes as long to compile as the machine
 
 
@@ -50,7 +51,9 @@ class NativeCode:
 
         `elements` is the amount of work to come, which inputs such as an octree grow with.
         """
-        precision, elements = self.precision, elements * self.program.repetition
+        # A procedure's elements have been counted with the loops of the kernel that invokes it.
+        precision = self.precision
+        elements *= 1 if self.varying is None else self.program.repetition
         inputs = [
             Closure.of(each.closures(settings, precision, elements))
             if isinstance(each, ProcedureTable)
@@ -70,9 +73,15 @@ class NativeCode:
     def charge(self, spent: float, forecast: float) -> bool:
         """Starts the compile once more time is at stake than starting it takes."""
         self._spent += spent
-        if self._spent + forecast > _START_SECONDS + _OPERATION_SECONDS * self.program.size:
+        if self.repays_waiting(forecast):
+            self.compile()
+        elif self._spent + forecast > _START_SECONDS + _OPERATION_SECONDS * self.program.size:
             self.start_compiling()
         return self.is_compiled
+
+    def repays_waiting(self, forecast: float) -> bool:
+        """Whether a call that has so many seconds to go would end sooner if it compiled first."""
+        return forecast > _COMPILE_SECONDS + _COMPILE_OPERATION_SECONDS * self.program.size
 
     def start_compiling(self) -> None:
         self._compilation.start(self._write)

@@ -16,6 +16,7 @@ from .code import NativeCode
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 _CHUNK_OPERATIONS = 2**21  # the work in one chunk, which is what a thread takes at a time
+_SMALLEST_CHUNK = 64  # elements: whole vectors, and whole cache lines
 # The calling thread returns to Python to look for Ctrl-C after a number of chunks, called turns.
 # That number grows for as long as it returns more often than this.
 _RETURN_SECONDS = 0.002
@@ -40,11 +41,11 @@ entry:
   %chunk.at = getelementptr i64, ptr %job, i32 3
   %closure.at = getelementptr i64, ptr %job, i32 4
   %streams = getelementptr i64, ptr %job, i32 5
-  %chunk = load i64, ptr %chunk.at
   br label %take
 take:
   %turn = phi i64 [1, %entry], [%turn.next, %work]
   %count = load atomic i64, ptr %count.at monotonic, align 8
+  %chunk = load atomic i64, ptr %chunk.at monotonic, align 8
   %taken = atomicrmw add ptr %job, i64 %chunk monotonic
   %some = icmp slt i64 %taken, %count
   br i1 %some, label %work, label %wait
@@ -91,16 +92,21 @@ class NativeCall:
     def __call__(self, operands: Sequence[Array], outputs: Sequence[Array], count: int) -> None:
         entry, _ = _scheduler()
         program, closure, arrays = self._code.program, self._closures[-1], (*operands, *outputs)
-        chunk = max(_CHUNK_OPERATIONS // program.cost_with_traffic // 64, 1) * 64
+        chunk = (
+            max(_CHUNK_OPERATIONS // program.cost_with_traffic // _SMALLEST_CHUNK, 1)
+            * _SMALLEST_CHUNK
+        )
         job_type = ctypes.c_int64 * (_HEADER_WORDS + len(arrays))
-        job = job_type(0, 0, count, chunk, closure.address, *map(address_of, arrays))
-        if count > 2 * chunk:
+        # Nothing is known of a slow tier's speed, so there the chunks start small.
+        first_chunk = _SMALLEST_CHUNK if closure.provisional else chunk
+        job = job_type(0, 0, count, first_chunk, closure.address, *map(address_of, arrays))
+        if count > 2 * first_chunk:
             # A shorter first chunk lets all the others start on a cache line.
             assert self._code.varying
             lead = elements_to_cache_line(operands[self._code.varying.index(True)], count)
-            job[_TAKEN] = (lead or chunk) - chunk
+            job[_TAKEN] = (lead or first_chunk) - first_chunk
             # The task holds on to the code and the arrays, whatever happens to this call.
-            ask_for_help(lambda: (entry(job, 0, 0), self, arrays), count // chunk)
+            ask_for_help(lambda: (entry(job, 0, 0), self, arrays), count // first_chunk)
         may_be_slow = program.cost > program.size or program.is_heavy or closure.provisional
         turns, start, charged = 1 if may_be_slow else _MOST_TURNS, time.perf_counter(), 0
         try:
@@ -109,6 +115,8 @@ class NativeCall:
                 seconds = time.perf_counter() - start
                 if finished >= 0:
                     time.sleep(_SLEEP_SECONDS)
+                elif seconds < _RETURN_SECONDS and job[_CHUNK] < chunk:
+                    job[_CHUNK] = min(4 * job[_CHUNK], chunk)
                 elif seconds < _RETURN_SECONDS:
                     turns = min(4 * turns, _MOST_TURNS)
                 if (done := job[_FINISHED]) > charged:

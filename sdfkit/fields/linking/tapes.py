@@ -107,16 +107,16 @@ class _Tiers:
     def _climb(self, forecast: float) -> bool:
         """Starts on the top tier once that pays, and says whether its code is ready."""
         procedure = self._procedure
-        if self._has_climbed:
-            return procedure.top_tier.code(self._precision).is_compiled
-        if self._spent + forecast < procedure.top_tier_seconds or not self._climbing.acquire(False):
+        if self._spent + forecast < procedure.top_tier_seconds and not self._has_climbed:
+            return False
+        if not self._climbing.acquire(blocking=False):
             return False
         try:
-            procedure.top_tier.code(self._precision).start_compiling()
-            self._has_climbed = True
+            code, self._has_climbed = procedure.top_tier.code(self._precision), True
+            (code.compile if code.repays_waiting(forecast) else code.start_compiling)()
+            return code.is_compiled
         finally:
             self._climbing.release()
-        return self._climb(forecast)
 
     @untraced()
     def _bind(self, settings: Settings) -> Closure:

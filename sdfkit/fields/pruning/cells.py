@@ -56,7 +56,7 @@ class TapeTables:
         tree, interpreter = pruned.tree_bounds, pruned.interpreter
         rows = pruned.tape.rows_for(tree.numbers(settings))
         self._rows = rows.geometry
-        self.geometry = interpreter.geometry.pack(rows.geometry)
+        self.geometry = interpreter.pack_geometry(rows.geometry)
         self.material = interpreter.material.pack(rows.material)
         values = fingerprint(tree.params.values(), settings)
         self._params = dict(zip(tree.params, values, strict=True))
@@ -130,7 +130,7 @@ class TapeTables:
         return unrefined(np.arange(len(tape.is_first)) * 2 + tape.is_first, tape.dim)
 
     def _builder(self, octree: Octree, envelopes: Envelopes, budget: int) -> OctreeBuilder:
-        rows = self.pruned.interpreter.geometry.pack(envelopes.reference)
+        rows = self.pruned.interpreter.pack_geometry(envelopes.reference)
         return OctreeBuilder(
             octree,
             partial(self._simplify, rows.astype(SINGLE), envelopes.margins.astype(SINGLE)),

@@ -114,10 +114,23 @@ class Interpreter:
     """Runs tapes that have the structure of `tape`, in which what depends on a Param is NaN."""
 
     def __init__(self, tape: Tape) -> None:
-        self.dim, self.templates, self.depth = tape.dim, tape.templates, tape.depth
-        self.geometry, self.material = TableLayout(tape.geometry), TableLayout(tape.material)
+        self.dim, self.depth = tape.dim, tape.depth
+        # Templates are sorted, so that the code does not depend on which leaf happens to be first.
+        order = np.argsort([each.node.name for each in tape.templates], kind="stable")
+        self.templates = [tape.templates[index] for index in order]
+        self._opcodes = np.append(np.argsort(order), TapeOp.END_GROUP)
+        self.geometry = TableLayout(self._renumbered(tape.geometry))
+        self.material = TableLayout(tape.material)
         styles = self.geometry.distinct[Column.STYLE]
         self.styles = [JoinStyle(int(each)) for each in styles] or [JoinStyle.SMOOTH]
+
+    def pack_geometry(self, rows: FloatArray) -> FloatArray:
+        return self.geometry.pack(self._renumbered(rows))
+
+    def _renumbered(self, geometry: FloatArray) -> FloatArray:
+        rows = geometry.copy()
+        rows[:, Column.OPCODE] = self._opcodes[geometry[:, Column.OPCODE].astype(int)]
+        return rows
 
     def fetch(
         self,

@@ -34,8 +34,12 @@ def _gain(center: Array, half: Array, length: Array, clearance: Array, falloff: 
     distance = np.maximum(abs(center).max(axis=1) + half, 1)
     remoteness = clearance / (_NEAR * distance) * np.maximum(length / _LONG_TAPE, 1) ** 0.3
     saving = np.sqrt(np.clip(length - _SHORT_TAPE, 0, 16))
-    size = np.where(distance > 1, np.minimum(half / distance, _MAX_ANGLE), half)
-    return size**1.5 * saving / ((1 + remoteness) * distance**falloff)
+    outer = (
+        np.minimum(half / distance, _MAX_ANGLE) ** 1.5 / np.maximum(length / _LONG_TAPE, 1) ** 0.3
+    )
+    return (
+        np.where(distance > 1, outer, half**1.5) * saving / ((1 + remoteness) * distance**falloff)
+    )
 
 
 def _is_covered(center: Array, half: Array, level: Array) -> Array:

@@ -56,6 +56,8 @@ class _Inherited(NamedTuple):
 
     def then(self, inner: "_Inherited") -> "_Inherited":
         """The effect of these ancestors, and of those below them."""
+        if self is _NOTHING:
+            return inner
         affine = self.affine if inner.affine is None else inner.affine
         if self.affine is not None and inner.affine is not None:
             affine = inner.affine @ self.affine
@@ -95,8 +97,18 @@ class _Operand(NamedTuple):
 
 class _Leaf(NamedTuple):
     template: Template
-    numbers: list[float]
-    sphere: list[float]  # a centre and a radius, which is infinite unless the leaf is exact
+    numbers: tuple[float, ...]
+    sphere: tuple[float, ...]  # a centre and a radius, which is infinite unless the leaf is exact
+    has_color: bool
+    has_finish: bool
+
+
+class _Unwrapped(NamedTuple):
+    """What lies below a chain of transforms, offsets and materials, with their combined effect."""
+
+    content: Node | _Leaf
+    effect: _Inherited
+    moves: bool  # whether the chain, or a leaf, depends on a Param
 
 
 class _Emitted(NamedTuple):
@@ -169,15 +181,15 @@ def _nan_unless_fixed(argument: Any) -> Any:
     return np.full((type.rows, *type.shape) if type.rows else type.shape, np.nan)
 
 
+def _has_tape(node: Node) -> bool:
+    return node.already_derived(Tape) is not None
+
+
 def _is_group(node: Node) -> bool:
     return isinstance(node, Boolean) and node.is_flattenable
 
 
-def _absorb_unary(node: Node, value_of: ValueOf) -> tuple[Node, _Inherited, bool]:
-    """Descends through transforms, offsets and materials, and adds up their effect.
-
-    It also says whether any of them depends on a Param.
-    """
+def _unwrap(node: Node, value_of: ValueOf) -> _Unwrapped:
     total, moves = _NOTHING, False
     while node.is_flattenable and not isinstance(node, Boolean):
         value = value_of(node.arguments[0])
@@ -192,17 +204,20 @@ def _absorb_unary(node: Node, value_of: ValueOf) -> tuple[Node, _Inherited, bool
                 _Inherited(color=value) if isinstance(node, Color) else _Inherited(finish=value)
             )
         total, node = total.then(effect), node.child
-    return node, total, moves
+    if _is_group(node) or isinstance(node, Copies):
+        return _Unwrapped(node, total, moves)
+    return _Unwrapped(_describe_leaf(node, value_of), total, moves or node.depends_on_params)
 
 
 def _describe_leaf(node: Node, value_of: ValueOf) -> _Leaf:
     template = Template.of(node)
     arguments = map(value_of, template.arguments_of(node))
-    numbers = [number for each in arguments for number in np.ravel(each).tolist()]
+    numbers = tuple(number for each in arguments for number in np.ravel(each).tolist())
+    sphere = (*[0.0] * node.dim, np.inf)
     has_values = not node.depends_on_params or value_of is not _nan_unless_fixed
     if node.quality == "exact" and has_values and (box := bounds_of(node, value_of)).is_finite:
-        return _Leaf(template, numbers, [*box.center.tolist(), box.radius])
-    return _Leaf(template, numbers, [0] * node.dim + [np.inf])
+        sphere = (*box.center.tolist(), box.radius)
+    return _Leaf(template, numbers, sphere, node.has_color, node.has_finish)
 
 
 class _TapeCompiler:
@@ -230,11 +245,11 @@ class _TapeCompiler:
             indices += range(first, self._row)
         return _Scattered(self._tables(emitted), indices)
 
-    def _reused(self, compute: Callable[[Node, ValueOf], Any], node: Node) -> Any:
-        """`compute` for a node, which keeps the result unless a Param changes it."""
-        if node.depends_on_params:
-            return compute(node, self._value_of)
-        return node.derived(compute, _nan_unless_fixed)
+    def _unwrapped(self, node: Node) -> _Unwrapped:
+        """A fixed operand keeps this, so that a boolean without one of its parts is quick to do."""
+        if node.depends_on_params or node.is_large:
+            return _unwrap(node, self._value_of)
+        return node.derived(_unwrap, _nan_unless_fixed)
 
     def _compile(self, root: _Operand, level: int) -> Iterator[_Emitted]:
         pending, starts = [root], list[int]()
@@ -267,6 +282,7 @@ class _TapeCompiler:
             elif isinstance(content, Copies):
                 yield self._copies(content, inherited, level)
             else:
+                assert isinstance(content, _Leaf)
                 yield self._leaf(content, inherited, join, level)
 
     def _adopts(self, node: Node, inherited: _Inherited, moves: bool) -> bool:
@@ -283,17 +299,18 @@ class _TapeCompiler:
 
     def _descend(self, node: Node, inherited: _Inherited) -> tuple[Any, _Inherited, bool]:
         """The leaf or operands below a node, what they inherit, and whether they move."""
+        below: Node | _Leaf = node
         moves = False
         if not _is_group(node):
-            below, effect, moves = self._reused(_absorb_unary, node)
-            if below is not node and below.is_large and below.already_derived(Tape):
+            below, effect, moves = self._unwrapped(node)
+            if below is not node and isinstance(below, Node) and _has_tape(below):
                 for earlier in (node, below):  # they may be earlier versions of this tree
                     earlier.forget_derived()
-            node, inherited = below, inherited.then(effect)
-        if isinstance(node, Boolean) and node.is_flattenable:
-            moves |= not is_fixed(node.arguments[0])
-            return self._operands(node, inherited), inherited, moves
-        return node, inherited, moves or node.depends_on_params
+            inherited = inherited.then(effect)
+        if isinstance(below, Boolean):
+            moves |= not is_fixed(below.arguments[0])
+            return self._operands(below, inherited), inherited, moves
+        return below, inherited, moves or (isinstance(below, Copies) and below.depends_on_params)
 
     def _operands(self, node: Boolean, inherited: _Inherited) -> list[_Operand]:
         """A boolean's group, in the order of evaluation.
@@ -335,14 +352,14 @@ class _TapeCompiler:
         material = (UNUSED,) * FINISH_COLUMNS.stop
         return _Emitted(False, level, group_size, head, self._identity, [], sphere, material)
 
-    def _leaf(self, node: Node, inherited: _Inherited, join: _Join | None, level: int) -> _Emitted:
+    def _leaf(self, leaf: _Leaf, inherited: _Inherited, join: _Join | None, level: int) -> _Emitted:
         self._row += 1
-        template, numbers, sphere = self._reused(_describe_leaf, node)
+        template, numbers, sphere, has_color, has_finish = leaf
         opcode = self.opcodes.setdefault(template, TapeOp.LEAF + len(self.opcodes))
         affine, scale, offset, color, finish = inherited
         material = (
-            *((*DEFAULT_COLOR, node.has_color) if color is None else (*color, False)),
-            *((*DEFAULT_FINISH, node.has_finish) if finish is None else (*finish, False)),
+            *((*DEFAULT_COLOR, has_color) if color is None else (*color, False)),
+            *((*DEFAULT_FINISH, has_finish) if finish is None else (*finish, False)),
         )
         head = (opcode, scale, offset, *(join or _NO_JOIN))
         affine = self._identity if affine is None else affine
@@ -350,7 +367,8 @@ class _TapeCompiler:
 
     def _copies(self, node: Copies, inherited: _Inherited, level: int) -> _Emitted:
         k = self._value_of(node.arguments[0]) * abs(inherited.scale)
-        leaf = self._leaf(node.child, inherited, _Join(np.sign(inherited.scale), k), level)
+        child = _describe_leaf(node.child, self._value_of)
+        leaf = self._leaf(child, inherited, _Join(np.sign(inherited.scale), k), level)
         self._row += node.parts - 1
         return leaf._replace(copies=node, colors=node.colors if inherited.color is None else None)
 
