@@ -26,6 +26,7 @@ from ..rendering.tiles import Viewport
 from ..rendering.user_errors import explain_error
 from ..rendering.writers import save_image
 from ..support.files import PathLike
+from ..support.pacing import frame_in_progress
 from .canvas import ProgressiveCanvas
 from .display import Display
 from .events import EventKind, InputEvent
@@ -113,6 +114,7 @@ class Window:
             if name != "time"
         }
 
+    @frame_in_progress()
     def frame(self, *, idle: bool = False) -> None:
         """Handle input, reload the scene if one of its files was saved, and draw once.
 

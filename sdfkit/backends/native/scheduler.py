@@ -8,6 +8,7 @@ from functools import cache
 from ...jit.compilation import compilation
 from ...jit.llvm import Library
 from ...lang.inputs import Settings
+from ...support.pacing import is_in_frame
 from ...support.threads import ask_for_help, stop_if_abandoned
 from ..batch import elements_to_cache_line
 from ..program import Array
@@ -130,6 +131,8 @@ class NativeCall:
 
     def _charge(self, seconds: float, elements: int) -> None:
         self._left -= elements
-        forecast = seconds * self._left / max(elements, 1)
+        # A shorter time is mostly overhead. And a frame must not stop for what a forecast promises.
+        is_telling = seconds > _RETURN_SECONDS / 4 and not is_in_frame()
+        forecast = seconds * self._left / max(elements, 1) if is_telling else 0
         if self._closures[-1].charge(seconds, forecast) and self._left:
             self._closures.append(self._code.bind(self._settings))

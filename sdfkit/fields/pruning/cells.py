@@ -11,6 +11,7 @@ import numpy as np
 
 from ...lang.inputs import Settings, fingerprint
 from ...lang.types import SINGLE
+from ...support.pacing import is_in_frame
 from ..bounds import TreeBounds
 from ..node import Node
 from .envelopes import Envelopes
@@ -25,8 +26,10 @@ if TYPE_CHECKING:
 _ROOT_SCALE = 2  # the first root's side over the shape's longest side
 _POINTS_PER_CELL = 8  # building a cell costs about as much as it saves this many points
 _MIN_CELLS = 64  # fewer do not repay a call of the simplifier
-_CELL_LIMIT_RANGE = (2**20, 2**22)  # the limit on cells, for few leaves and for many
-_CELLS_PER_LEAF = 200  # sets the limit within that range
+# The limit on cells, for so many instructions. Beyond it, tapes hardly get shorter.
+_CELL_LIMITS = {16: 2**16, 256: 2**20, 5000: 2**20, 20_000: 2**22}
+# What one frame may add, and the size from which merely copying the octree would show.
+_CELLS_PER_FRAME, _MAX_CELLS_IN_FRAMES = 2**13, 2**18
 _MIN_CODE_LIMIT, _CODES_PER_CELL = 2**24, 8  # set the limit on the total length of all tapes
 _CODES_PER_BATCH = 2**18  # bounds the simplifier's scratch memory
 _MIN_CELLS_PER_BATCH = 16  # fills a SIMD vector, however long the tapes are
@@ -60,7 +63,7 @@ class TapeTables:
         self.material = interpreter.material.pack(rows.material)
         values = fingerprint(tree.params.values(), settings)
         self._params = dict(zip(tree.params, values, strict=True))
-        self._limit = int(np.clip(_CELLS_PER_LEAF * len(self.geometry), *_CELL_LIMIT_RANGE))
+        self._limit = int(np.interp(len(self.geometry), [*_CELL_LIMITS], [*_CELL_LIMITS.values()]))
         self._points_evaluated = self._cells_built = 0
         self._falloff = _MOVING_FALLOFF if pruned.snapshot else _STILL_FALLOFF
         self.snapshot: BuiltOctree | None = None  # until enough points have been evaluated
@@ -88,9 +91,12 @@ class TapeTables:
             return self._unrefined.table
         own = self.snapshot
         octree, envelopes = (own.octree, own.envelopes) if own else self._first_octree(repaid)
-        if repaid >= 2 * self._cells_built or repaid == self._limit > self._cells_built:
-            self._cells_built = repaid
-            octree = self._builder(octree, envelopes, repaid - len(octree.cells.word)).refined()
+        wanted = min(max(2 * self._cells_built, repaid), self._limit)
+        if is_in_frame():
+            wanted = min(wanted, self._cells_built + _CELLS_PER_FRAME, _MAX_CELLS_IN_FRAMES)
+        if repaid >= wanted > self._cells_built:
+            self._cells_built = wanted
+            octree = self._builder(octree, envelopes, wanted - len(octree.cells.word)).refined()
         self.snapshot = self.pruned.snapshot = BuiltOctree(
             octree, self.cube, envelopes, self._params, repaid
         )
