@@ -12,7 +12,9 @@ from ..lang.errors import formula_error
 from ..lang.flatten import flatten
 from ..lang.graph import ExprNode, Graph, Routine
 from ..lang.inputs import Input
-from ..lang.opcodes import CONSTANT, INVOKE, LOOP, Op
+from ..lang.opcodes import CONSTANT, INVOKE, LOOP
+from ..lang.operations import TRANSCENDENTAL
+from ..lang.specialize import specialized
 from ..lang.types import Type
 
 Array = NDArray[Any]
@@ -24,11 +26,7 @@ Kernel = Callable[[Sequence[Array], Sequence[Array], int], None]
 _TYPICAL_TRIP_COUNT = 32  # the iterations assumed for a loop whose count is unknown or larger
 _MAX_REPETITION = 8
 _MEMORY_COST = 12  # loading or storing one number, in arithmetic operations
-# What a transcendental function costs, in arithmetic operations.
-_TRANSCENDENTAL_COSTS = dict.fromkeys(
-    (Op.SIN, Op.COS, Op.EXP, Op.EXP2, Op.LOG, Op.LOG2, Op.ATAN2, Op.POW), 8
-)
-_COSTS = {**_TRANSCENDENTAL_COSTS, INVOKE: 100}
+_COSTS = {**dict.fromkeys(TRANSCENDENTAL, 8), INVOKE: 100}  # in arithmetic operations
 
 _casts: WeakKeyDictionary[Input, tuple[Array, Array]] = WeakKeyDictionary()
 
@@ -56,6 +54,13 @@ class Program:
     @cached_property
     def flat(self) -> Graph:
         return flatten(self.routine.graph)
+
+    def specialized(self, table: Input, numbers: Array, precision: np.dtype[Any]) -> "Program":
+        """The same program, simplified for the numbers in one of its tables. See `specialize.py`."""
+        program = Program(self.routine)
+        _, [argument] = self.operands[len(self.routine.graph.arguments) + self.inputs.index(table)]
+        program.flat = specialized(self.flat, argument, numbers, precision)
+        return program
 
     @cached_property
     def operands(self) -> list[tuple[Type, list[ExprNode]]]:
@@ -99,7 +104,7 @@ class Program:
     @cached_property
     def is_arithmetic(self) -> bool:
         """Whether it has no transcendental function, so that CPU back ends agree to the bit."""
-        return not any(node.op in _TRANSCENDENTAL_COSTS for node in self.flat.all_nodes())
+        return not any(node.op in TRANSCENDENTAL for node in self.flat.all_nodes())
 
 
 def cast_input(input: Input, value: Array, precision: np.dtype[Any]) -> Array:

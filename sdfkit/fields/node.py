@@ -1,6 +1,6 @@
 """`Node`, the base of a shape's CSG tree, and ways to walk a tree without recursion."""
 
-from collections.abc import Callable, Container, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Sequence
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 

@@ -61,3 +61,6 @@ OPERATIONS = {
     Op.SHIFT_RIGHT: OperationSpec(np.right_shift, _INTEGERS),
     Op.SELECT: OperationSpec(np.where, _FLOAT + _BITS),
 }
+
+# Back ends agree on these only to a few roundings, and on all others to the bit.
+TRANSCENDENTAL = frozenset({Op.SIN, Op.COS, Op.EXP, Op.EXP2, Op.LOG, Op.LOG2, Op.ATAN2, Op.POW})

@@ -6,7 +6,7 @@ and eliminates common subexpressions by hash consing.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -66,7 +66,7 @@ class ScalarBuilder:
             if arg.op is CONSTANT:
                 constants += 1
         if constants == len(args):
-            return self.constant(_fold(op, type, args), type.kind)
+            return self.constant(fold(op, type, args, DOUBLE), type.kind)
         if op is SELECT and (args[0].op is CONSTANT or args[1] is args[2]):
             return args[2] if is_number(args[0], False) else args[1]
         if constants and (simpler := self._simplify(op, type, args)):
@@ -116,12 +116,12 @@ class ScalarBuilder:
         return make_loop(trip_count, initial, variables, results, is_branch=is_branch)
 
 
-def _fold(op: Op, type: Type, args: tuple[ExprNode, ...]) -> float:
-    """The result of an operation on constants, computed in double precision."""
-    operands = [arg.type.dtype(DOUBLE).type(arg.numbers[0]) for arg in args]
+def fold(op: Op, type: Type, args: tuple[ExprNode, ...], precision: np.dtype[Any]) -> float:
+    """The result of an operation on constants."""
     with np.errstate(all="ignore"):
+        operands = [arg.type.dtype(precision).type(arg.numbers[0]) for arg in args]
         if op is Op.CONVERT:
-            return operands[0].astype(type.dtype(DOUBLE)).item()
+            return operands[0].astype(type.dtype(precision)).item()
         return OPERATIONS[op].numpy(*operands).item()
 
 

@@ -115,7 +115,8 @@ class LinkedScene:
             return stand_in
         field = for_rays(shape.field)
         traits = field.traits._replace(
-            has_coarse_grid=field.dim == 3 and field.derived(is_worthwhile)
+            has_finish=field.root.has_finish,
+            has_coarse_grid=field.dim == 3 and field.derived(is_worthwhile),
         )
         self._supplied[slot := self._slot(traits)] = field
         self._inputs += shape.field.params.values()

@@ -34,9 +34,12 @@ class TracedProcedure:
         self._program = Program(Routine("this shape", "", graph, free, tuple, False))
         self._codes: dict[np.dtype[Any], NativeCode] = {}
 
+    def program_for(self, precision: np.dtype[Any]) -> Program:
+        return self._program
+
     def code(self, precision: np.dtype[Any]) -> NativeCode:
         if precision not in self._codes:
-            self._codes[precision] = NativeCode(self._program, precision, None)
+            self._codes[precision] = NativeCode(self.program_for(precision), precision, None)
         return self._codes[precision]
 
     def closure(self, settings: Settings, precision: np.dtype[Any], elements: int) -> Closure:

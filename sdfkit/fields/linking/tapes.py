@@ -23,7 +23,7 @@ from ..pruning.tape import Tape
 from ..quantity import Quantity, floats_of
 from . import machine
 from .procedures import TracedProcedure
-from .unrolled import unrolled
+from .unrolled import UnrolledTape
 
 # What the top tier costs the calling thread: to trace an interpreter, to trace one instruction of
 # an unrolled tape, and to give each instruction enough cells that the octree beats the machine.
@@ -58,7 +58,7 @@ class TapeProcedure:
     def top_tier(self) -> TracedProcedure:
         sampler, root = self.sampler_for(self.quantity), self.tree.root
         if not self.is_pruned:
-            return unrolled(self.tape, self.quantity, sampler)
+            return UnrolledTape(self.tape, self.quantity, sampler)
         pruned = PrunedTree.of(root)
         return TracedProcedure(
             lambda *p: floats_of(self.quantity, lambda q: pruned.sample(sampler, q), as_value(p)),

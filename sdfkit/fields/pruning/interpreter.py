@@ -41,11 +41,12 @@ class TableLayout:
     """Packs a tape's rows, storing for each only the columns that vary between rows.
 
     Row 0 of the table holds the numbers that all instructions share, so an edit to one of them
-    leaves the code as it is. A shared 0, 1 or -1 is written into the code, where it folds away. In
-    the rows that the layout is made from, a number that depends on a Param is NaN.
+    leaves the code as it is. A shared 0, 1 or -1 in the first `foldable` columns is written into
+    the code, where it folds away with no rounding. In the rows that the layout is made from, a number
+    that depends on a Param is NaN.
     """
 
-    def __init__(self, rows: FloatArray) -> None:
+    def __init__(self, rows: FloatArray, foldable: int) -> None:
         self.distinct = [np.unique(each[each != UNUSED])[:8] for each in rows.T]
         self.varying = [
             i for i, values in enumerate(self.distinct) if len(values) > 1 or np.isnan(values).any()
@@ -53,7 +54,7 @@ class TableLayout:
         self.shared = [
             i
             for i, values in enumerate(self.distinct)
-            if i not in self.varying and set(values) - {0, 1, -1}
+            if i not in self.varying and set(values) - ({0, 1, -1} if i < foldable else set())
         ]
         self.width = -(-max(len(self.varying), len(self.shared), 1) // 4) * 4
 
@@ -119,8 +120,10 @@ class Interpreter:
         order = np.argsort([each.node.name for each in tape.templates], kind="stable")
         self.templates = [tape.templates[index] for index in order]
         self._opcodes = np.append(np.argsort(order), TapeOp.END_GROUP)
-        self.geometry = TableLayout(self._renumbered(tape.geometry))
-        self.material = TableLayout(tape.material)
+        self.geometry = TableLayout(
+            self._renumbered(tape.geometry), len(Column) + tape.dim * (tape.dim + 1)
+        )
+        self.material = TableLayout(tape.material, tape.material.shape[1])
         styles = self.geometry.distinct[Column.STYLE]
         self.styles = [JoinStyle(int(each)) for each in styles] or [JoinStyle.SMOOTH]
 
