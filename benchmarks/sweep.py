@@ -68,8 +68,10 @@ def measure(formula):
         lambda: jax.block_until_ready(peer(*on_device)),
         call(whole, backend="numpy"),
     )
-    large = side_by_side(*works, rounds=4, span=0.02)
-    small = side_by_side(call(0, lambda a: a.tolist()), call(slice(1000)), rounds=3, span=0.003)
+    large = side_by_side(*works, rounds=4, span=0.02, patience=0.02)
+    small = side_by_side(
+        call(0, lambda a: a.tolist()), call(slice(1000)), rounds=3, span=0.003, patience=0.02
+    )
     return *small, *large
 
 

@@ -2,10 +2,7 @@
 
 import multiprocessing
 import sys
-from itertools import count
 from time import perf_counter, sleep
-
-_WARM_UP_SECONDS = 0.15  # long enough for a slow tier to ask for the next
 
 
 def seconds(work):
@@ -14,22 +11,23 @@ def seconds(work):
     return perf_counter() - start
 
 
-def warm_up(work):
-    """Repeats the work until nothing more is compiled for it, and gives its time then."""
-    start = perf_counter()
-    for repeat in count():
+def warm_up(work, patience=1.0):
+    """Repeats the work until it has asked for no compile in so many seconds, and gives its time."""
+    start, is_first = perf_counter(), True
+    while True:
         once, background = seconds(work), sys.modules.get("sdfkit.jit.background")
         if background and seconds(background.wait_until_idle) > 1e-3:
             start = perf_counter()
-        elif repeat and perf_counter() - start > _WARM_UP_SECONDS:
+        elif not is_first and perf_counter() - start > patience:
             return once
+        is_first = False
 
 
-def side_by_side(*works, rounds=7, span=0.05):
+def side_by_side(*works, rounds=7, span=0.05, patience=1.0):
     """The best time of each, in turns, so that a noisy moment does not favour one of them."""
     repeats = []
     for work in works:
-        once = warm_up(work)
+        once = warm_up(work, patience)
         repeats.append(max(int(span / once), 1))
     best = [float("inf")] * len(works)
     for _ in range(rounds):

@@ -1,6 +1,6 @@
 """A traced formula in the form that the back ends take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from ..lang.errors import formula_error
 from ..lang.flatten import flatten
-from ..lang.graph import ExprNode, Graph, Routine
+from ..lang.graph import ExprNode, Graph, Routine, variable
 from ..lang.inputs import Input
 from ..lang.opcodes import CONSTANT, INVOKE, LOOP
 from ..lang.operations import TRANSCENDENTAL
-from ..lang.specialize import specialized
+from ..lang.specialize import KnownProcedure, specialized
 from ..lang.types import Type
 
 Array = NDArray[Any]
@@ -55,12 +55,37 @@ class Program:
     def flat(self) -> Graph:
         return flatten(self.routine.graph)
 
-    def specialized(self, table: Input, numbers: Array, precision: np.dtype[Any]) -> "Program":
-        """The same program, simplified for the numbers in one of its tables. See `specialize.py`."""
-        program = Program(self.routine)
-        _, [argument] = self.operands[len(self.routine.graph.arguments) + self.inputs.index(table)]
-        program.flat = specialized(self.flat, argument, numbers, precision)
+    def specialized(
+        self, known: Mapping[Input, "Array | Program"], precision: np.dtype[Any]
+    ) -> "Program":
+        """The same program, for inputs that hold known numbers or a known procedure.
+
+        It gives the same bits. A procedure's inputs take the place of the one that held it.
+        """
+        count, program = len(self.routine.graph.arguments), Program(self.routine)
+        inputs: list[tuple[Input, list[ExprNode]]] = []
+        tables: dict[ExprNode, Array | KnownProcedure] = {}
+        for input, nodes in self._input_nodes():
+            content = known.get(input)
+            if isinstance(content, Program):
+                own = [
+                    (each, [variable(n.type) for n in old]) for each, old in content._input_nodes()
+                ]
+                inputs += own
+                tables[nodes[0]] = KnownProcedure(content.flat, [n for _, new in own for n in new])
+                continue
+            inputs.append((input, nodes))
+            if content is not None:
+                tables[nodes[0]] = content
+        arguments = [node for _, nodes in (*self.operands[:count], *inputs) for node in nodes]
+        program.inputs = tuple(input for input, _ in inputs)
+        program.operand_types[count:] = [each.type for each in program.inputs]
+        program.flat = specialized(self.flat, arguments, precision, tables)
         return program
+
+    def _input_nodes(self) -> list[tuple[Input, list[ExprNode]]]:
+        operands = self.operands[len(self.routine.graph.arguments) :]
+        return [(input, nodes) for input, (_, nodes) in zip(self.inputs, operands, strict=True)]
 
     @cached_property
     def operands(self) -> list[tuple[Type, list[ExprNode]]]:

@@ -1,11 +1,12 @@
-"""Partial evaluation: a flat graph, simplified for known numbers in one of its tables.
+"""Partial evaluation: a flat graph, simplified for known tables and procedures.
 
 It computes in the precision that the graph will run in, and leaves transcendental functions to run
 time, since each back end rounds those in its own way. So the result gives the same bits.
 """
 
 import math
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,23 +17,33 @@ from .operations import OPERATIONS, TRANSCENDENTAL
 from .scalars import GraphTransform, fold
 
 
+class KnownProcedure(NamedTuple):
+    graph: Graph
+    inputs: Sequence[ExprNode]  # its last arguments, which the caller's graph must take too
+
+
 def specialized(
-    graph: Graph, table: ExprNode, numbers: NDArray[Any], precision: np.dtype[Any]
+    graph: Graph,
+    arguments: Sequence[ExprNode],
+    precision: np.dtype[Any],
+    known: Mapping[ExprNode, NDArray[Any] | KnownProcedure],
 ) -> Graph:
-    """`table` is an argument of the graph. It holds `numbers`, of which a NaN is not known."""
-    transform = _Specializer(table, numbers.reshape(-1, table.type.size), precision)
-    return Graph(graph.arguments, transform.run(graph, graph.arguments))
+    """The graph on new `arguments`, given what some of its tables hold.
+
+    That is numbers, of which a NaN is not known, or one procedure, which is inlined.
+    """
+    return Graph(arguments, _Specializer(known, precision).run(graph, graph.arguments))
 
 
 class _Specializer(GraphTransform[ExprNode]):
-    def __init__(self, table: ExprNode, rows: NDArray[Any], precision: np.dtype[Any]) -> None:
+    def __init__(self, known: Mapping[ExprNode, Any], precision: np.dtype[Any]) -> None:
         super().__init__()
-        self._table, self._rows, self._precision = table, rows, precision
+        self._known, self._precision = known, precision
 
     def step(self, node: ExprNode, args: list[ExprNode]) -> ExprNode:
-        if node.op is READ and args[0] is self._table and args[1].op is CONSTANT:
-            number = float(self._rows[int(args[1].numbers[0]), node.column])
-            if not math.isnan(number):
+        if node.op is READ and args[0] in self._known and args[1].op is CONSTANT:
+            offset = int(args[1].numbers[0]) * args[0].type.size + node.column
+            if not math.isnan(number := float(self._known[args[0]].flat[offset])):
                 return self.emit.constant(number)
         is_elementwise = node.op in OPERATIONS or node.op is Op.CONVERT
         if not is_elementwise or node.op in TRANSCENDENTAL:
@@ -43,7 +54,11 @@ class _Specializer(GraphTransform[ExprNode]):
         return self.rebuild(node, args)
 
     def invoke(self, node: ExprNode, args: list[ExprNode]) -> list[ExprNode]:
-        return self.emit.invoke(node, args)
+        table, _, *floats = args
+        if table not in self._known:
+            return self.emit.invoke(node, args)
+        graph, inputs = self._known[table]
+        return self.run(graph, [*floats[: len(graph.arguments) - len(inputs)], *inputs])
 
     def loop(self, node: ExprNode, args: list[ExprNode]) -> list[ExprNode]:
         trip_count, initial, captures = node.loop.split_args(args)

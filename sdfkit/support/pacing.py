@@ -1,4 +1,4 @@
-"""Tells lower layers that a frame is waiting, so that they put off what only pays in the long run."""
+"""Tells lower layers that a frame is waiting, so that they put off work that pays only later."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -11,6 +11,8 @@ from helpers import assert_close, uniform
 from random_trees import DRIFT, leaf, tree
 
 import sdfkit as sk
+from sdfkit.backends.native import NativeCode, fusion
+from sdfkit.backends.program import Program
 from sdfkit.backends.single import builtin
 from sdfkit.fields.analysis import grid_blocks
 from sdfkit.fields.field import Field, color_at
@@ -199,3 +201,25 @@ def test_a_grid_by_blocks_equals_its_points(monkeypatch, counts, dtype):
     axes = [np.linspace(-1, 2, count).astype(dtype) for count in counts]
     points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
     np.testing.assert_array_equal(shape.grid((-1, 2), counts, dtype=dtype), shape(points))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fused_query_gives_the_bits_of_one_that_invokes(monkeypatch, use_tier, seed):
+    dim, dtype = 2 + seed % 2, np.float32 if seed < 2 else float
+    shape = tree(np.random.default_rng(seed), 2, dim).translate([DRIFT] * dim)
+    points, options = uniform(-1, 1, 500, dim).astype(dtype), {"params": {"drift": 0.1}}
+
+    def answers():
+        hits = sk.raycast(shape, points * 3, points[::-1] - points * 3, **options)
+        return *hits, shape.normal(points, **options)
+
+    use_tier("compiled")
+    monkeypatch.setattr(NativeCode, "is_compiled", True)
+    monkeypatch.setattr(NativeCode, "start_compiling", lambda _: None)
+    monkeypatch.setattr(fusion, "_MAX_SIZE", 10**6)
+    monkeypatch.setattr(fusion, "_SECONDS_PER_OPERATION", 0)
+    inlinings = count_calls(monkeypatch, Program, "specialized")
+    invoked = answers()  # the fused code is written at the end of these calls
+    assert len(inlinings) == 2
+    for ours, theirs in zip(answers(), invoked, strict=True):
+        np.testing.assert_array_equal(ours, theirs)

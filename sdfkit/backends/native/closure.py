@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from ...lang.inputs import Input, Settings
 from ...lang.tables import table_type
 from ..program import Array
+
+if TYPE_CHECKING:
+    from .code import NativeCode
 
 # A closure's words are the address of its entry point, that of the code's own data, and then that
 # of each input.
@@ -31,11 +34,12 @@ class Closure:
     While anything in it is `provisional`, callers `charge` it with their time.
     """
 
-    __slots__ = ("_owners", "address", "provisional", "words")
+    __slots__ = ("_owners", "address", "code", "provisional", "words")
 
     def __init__(
         self, words: Sequence[int], owners: object, provisional: Sequence[Provisional] = ()
     ) -> None:
+        self.code: NativeCode | None = None  # set if that code's `bind` gave this very closure
         self.words = np.array(words, np.int64)
         self.address, self._owners, self.provisional = address_of(self.words), owners, provisional
 

@@ -12,9 +12,10 @@ import numpy as np
 
 from ...jit.compilation import compilation
 from ...jit.llvm import Library, host
-from ...lang.inputs import Settings
+from ...lang.inputs import Input, Settings
 from ..program import Array, Program, cast_input
 from .closure import Closure, ProcedureTable
+from .fusion import Fusion, is_inlinable
 from .kernel import write_kernel
 from .keys import code_key
 from .procedure import lifted_constants, write_procedure
@@ -45,6 +46,7 @@ class NativeCode:
         structure = self._assembly.structure({node: k for k, node in enumerate(lifted)})
         self._compilation = compilation(code_key(form, types, program.argument_size, structure))
         self._spent = 0.0
+        self.fusions: dict[NativeCode, Fusion] = {}  # of this procedure into its callers
 
     def bind(self, settings: Settings, elements: int = 0) -> Closure:
         """The fastest code that is ready, with the values that its inputs have under `settings`.
@@ -54,17 +56,33 @@ class NativeCode:
         # A procedure's elements have been counted with the loops of the kernel that invokes it.
         precision = self.precision
         elements *= 1 if self.varying is None else self.program.repetition
-        inputs = [
-            Closure.of(each.closures(settings, precision, elements))
-            if isinstance(each, ProcedureTable)
-            else cast_input(each, each.value(settings, elements), precision)
-            for each in self.program.inputs
-        ]
+        inputs: list[Array | Closure] = []
+        callees: dict[Input, NativeCode] = {}
+        for each in self.program.inputs:
+            if not isinstance(each, ProcedureTable):
+                inputs.append(cast_input(each, each.value(settings, elements), precision))
+                continue
+            closures = each.closures(settings, precision, elements)
+            inputs.append(Closure.of(closures))
+            if len(closures) == 1 and (code := closures[0].code) and code._is_inlinable:
+                callees[each] = code
+        closure = self._closure(inputs)
+        closure.code = self
+        if not callees or self.varying is None or not self.is_compiled:
+            return closure
+        fusion = Fusion.of(self, callees)
+        return fusion.closure(settings) or closure.holding(None, [fusion])
+
+    def _closure(self, inputs: Sequence[Array | Closure]) -> Closure:
         if compiled := self._compiled_library():
             closure = Closure.of([self._constants, *inputs], entry=compiled.address("entry"))
             return closure.holding(compiled)
         entry = self._machine.address("procedure" if self.varying is None else "kernel")
         return Closure.of([self._bytecode, *inputs], entry=entry).holding(self._machine, [self])
+
+    @cached_property
+    def _is_inlinable(self) -> bool:
+        return is_inlinable(self.program)
 
     @property
     def is_compiled(self) -> bool:

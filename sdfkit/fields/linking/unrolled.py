@@ -27,10 +27,8 @@ class UnrolledTape(TracedProcedure):
         super().__init__(partial(_run, tape, quantity, sampler), tape.dim)
 
     def program_for(self, precision: np.dtype[Any]) -> Program:
-        program, table = super().program_for(precision), GEOMETRY.node.input
-        if table not in program.inputs:
-            return program
-        return program.specialized(table, self._tape.geometry, precision)
+        known = {GEOMETRY.node.input: self._tape.geometry}
+        return super().program_for(precision).specialized(known, precision)
 
 
 def _run(tape: Tape, quantity: Quantity, sampler: Sampler, *coordinates: Float) -> list[Float]:

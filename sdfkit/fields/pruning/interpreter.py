@@ -42,8 +42,8 @@ class TableLayout:
 
     Row 0 of the table holds the numbers that all instructions share, so an edit to one of them
     leaves the code as it is. A shared 0, 1 or -1 in the first `foldable` columns is written into
-    the code, where it folds away with no rounding. In the rows that the layout is made from, a number
-    that depends on a Param is NaN.
+    the code, where it folds away with no rounding. In the rows that the layout is made from, a
+    number that depends on a Param is NaN.
     """
 
     def __init__(self, rows: FloatArray, foldable: int) -> None:
