@@ -64,7 +64,7 @@ class NarrowPhase:
         self._seeds = allocate(Sphere, 0)  # for each contact, the sphere in b that made it
         self._packed = np.zeros(0, np.int64)  # the contacts that were last packed
         self._is_pack_stale = np.zeros(0, bool)
-        self._sdf_pair_count = 0
+        self._sdf_pair_count = self._closed_form_pair_count = 0
         self._sdf_bodies = self._proxy_bodies = np.zeros(0, np.int64)  # the a and b of SDF pairs
 
     def set_pairs(self, keys: Array, bodies: Array) -> None:
@@ -89,6 +89,7 @@ class NarrowPhase:
         types_a, types_b = bodies["shape_type"][a], bodies["shape_type"][b]
         needs_sdf = (types_a != types_b) | (types_b == ShapeType.SDF)
         self._sdf_pair_count = int(needs_sdf.sum())
+        self._closed_form_pair_count = len(used) - self._sdf_pair_count
         self._sdf_bodies, self._proxy_bodies = np.unique(a[needs_sdf]), np.unique(b[needs_sdf])
 
     def invalidate(self) -> None:
@@ -124,7 +125,11 @@ class NarrowPhase:
 
         def collide(chosen: Array) -> None:
             points = allocate(ManifoldPoint, MAX_CANDIDATES + 1)
-            _collide(self.manifolds, chosen, pool.rows, self._seeds, view, proxy_spheres, points)
+            pairs = self.manifolds, chosen, pool.rows
+            if self._sdf_pair_count:
+                _collide_by_sdf(*pairs, self._seeds, view, proxy_spheres, points)
+            if self._closed_form_pair_count:
+                _collide_in_closed_form(*pairs, view, points)
 
         if min(self._sdf_pair_count, len(stale)) >= _MIN_PAIRS_FOR_THREADS:
             share(collide, np.array_split(stale, 4 * thread_count()))
@@ -180,7 +185,7 @@ def _find_stale(
 
 
 @kernel
-def _collide(
+def _collide_by_sdf(
     manifolds: Rows[Manifold],
     chosen: Rows[int],
     rows: ContactList,
@@ -190,27 +195,71 @@ def _collide(
     points: Rows[ManifoldPoint],
 ) -> None:
     context = view.context[0]
-    fall = length(context.gravity) * context.horizon**2
     for index in chosen:
         manifold, first = manifolds[index], MAX_MANIFOLD_POINTS * index
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
-        size = min(a.inner_radius, b.inner_radius)
-        slop = min(max(0.004 * size, 8 * context.rest_penetration), 0.1 * size)
-        margin, move = 0.05 * size + 2 * slop + fall, (b.velocity - a.velocity) * context.horizon
-        if a.shape_type == b.shape_type == ShapeType.BOX:
-            margin += min(_rim_speed(a, b) * context.horizon, 2 * min(a.max_extent, b.max_extent))
-            tolerances = Tolerances(size, slop, margin)
-            count, clearance = collide_boxes(a, b, move, tolerances, context.dim, points)
-        elif a.shape_type == b.shape_type == ShapeType.SPHERE:
-            count, clearance = collide_spheres(a, b, move, Tolerances(size, slop, margin), points)
-        else:
-            tolerances, own = Tolerances(size, slop, margin), seeds[first : first + manifold.count]
+        if not _has_closed_form(a, b):
+            tolerances, own = _tolerances(a, b, view), seeds[first : first + manifold.count]
             count, clearance = collide_sdfs(a, b, context, tolerances, proxies, own, points)
             for k, point in enumerate(points[:count]):
                 seeds[first + k].center, seeds[first + k].radius = point.center, point.radius
-        manifold.start_travel = a.travel + b.travel
-        manifold.travel_budget = slop if count else max(clearance - fall, slop)
+            _renew_budget(manifold, view, tolerances.slop, count, clearance)
+            _replace_contacts(
+                manifold, rows, first, points[:count], a, b, tolerances.size, context.h
+            )
+
+
+@kernel
+def _collide_in_closed_form(
+    manifolds: Rows[Manifold],
+    chosen: Rows[int],
+    rows: ContactList,
+    view: StateView,
+    points: Rows[ManifoldPoint],
+) -> None:
+    """A kernel of its own, since each takes seconds to compile, and most worlds need only one."""
+    context = view.context[0]
+    for index in chosen:
+        manifold, first = manifolds[index], MAX_MANIFOLD_POINTS * index
+        a, b = view.bodies[manifold.a], view.bodies[manifold.b]
+        if not _has_closed_form(a, b):
+            continue
+        size, slop, margin = _tolerances(a, b, view)
+        move = (b.velocity - a.velocity) * context.horizon
+        if a.shape_type == ShapeType.BOX:
+            margin += min(_rim_speed(a, b) * context.horizon, 2 * min(a.max_extent, b.max_extent))
+            tolerances = Tolerances(size, slop, margin)
+            count, clearance = collide_boxes(a, b, move, tolerances, context.dim, points)
+        else:
+            count, clearance = collide_spheres(a, b, move, Tolerances(size, slop, margin), points)
+        _renew_budget(manifold, view, slop, count, clearance)
         _replace_contacts(manifold, rows, first, points[:count], a, b, size, context.h)
+
+
+@helper
+def _has_closed_form(a: BodyRow, b: BodyRow) -> bool:
+    return a.shape_type == b.shape_type and a.shape_type != ShapeType.SDF
+
+
+@helper
+def _fall(view: StateView) -> float:
+    """A bound on how far gravity moves a body within the horizon."""
+    return length(view.context[0].gravity) * view.context[0].horizon ** 2
+
+
+@helper
+def _tolerances(a: BodyRow, b: BodyRow, view: StateView) -> Tolerances:
+    size = min(a.inner_radius, b.inner_radius)
+    slop = min(max(0.004 * size, 8 * view.context[0].rest_penetration), 0.1 * size)
+    return Tolerances(size, slop, 0.05 * size + 2 * slop + _fall(view))
+
+
+@helper
+def _renew_budget(
+    manifold: Manifold, view: StateView, slop: float, count: int, clearance: float
+) -> None:
+    manifold.start_travel = view.bodies[manifold.a].travel + view.bodies[manifold.b].travel
+    manifold.travel_budget = slop if count else max(clearance - _fall(view), slop)
 
 
 @helper
