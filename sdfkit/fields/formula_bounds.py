@@ -5,7 +5,7 @@ are dropped, and the box shrinks to the rest. That repeats until the box stops s
 """
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +24,7 @@ from ..lang.opcodes import Op
 from ..math.vectors import length
 from ..support.memo import Latest
 from .box import Box
+from .pruning.like_terms import MinMaxTree
 
 if TYPE_CHECKING:
     from .large_formulas.bytecode import FormulaBytecode
@@ -73,9 +74,15 @@ class FormulaAnalysis:
         return FormulaBytecode.of(self._program)
 
     @cached_property
+    def like_terms(self) -> MinMaxTree | None:
+        if self._program is None:
+            return None
+        return MinMaxTree.find(self.routine, self._program.flat, cache(partial(self.region, {})))
+
+    @cached_property
     def pruned(self) -> "PrunedFormula | None":
         """None unless the formula is large, and little of it matters at any one point."""
-        if not (self._bytecode and self._bytecode.is_prunable):
+        if self.like_terms or not (self._bytecode and self._bytecode.is_prunable):
             return None
         from .large_formulas.pruned import PrunedFormula
 
@@ -88,7 +95,7 @@ class FormulaAnalysis:
         Integer hashes and loops make intervals too wide, and a large min or max makes them too
         slow.
         """
-        if self.pruned:
+        if self.like_terms or self.pruned:
             return False
         nodes = (self._program.flat if self._program else flatten(self.routine.graph)).nodes
         return not any(node.op is Op.LOOP or node.type.kind in ("int", "uint") for node in nodes)

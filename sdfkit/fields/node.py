@@ -56,6 +56,7 @@ class Node(Memoizing):
     is_flattenable = False  # whether a pruning tape absorbs the node, or treats it as a leaf
     has_safe_step = False  # whether it or one below it gives rays a step other than the distance
     is_large = False  # whether this node or one below it is too large to be written out natively
+    has_interval = False  # whether it defines `interval`, which bounds its field in a cube
     is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
     last_bounds: tuple[float, Box] | None = None  # a level, and its `bounds` there
     last_finite_bounds: tuple[float, Box] | None = None
@@ -69,6 +70,7 @@ class Node(Memoizing):
 
     sample: Callable[..., Sample | Sampling]
     bounds: Callable[..., Box | Bounding]
+    interval: Callable[..., Any]
 
     def __init__(self, children: Sequence["Node"], *arguments: Any) -> None:
         self.children, self.arguments = tuple(children), arguments

@@ -55,7 +55,7 @@ class Implicit(Node):
         self.quality = "estimate" if lipschitz is None else "bound"
         self.is_lipschitz = lipschitz is not None
         self.has_safe_step = lipschitz is None and self.analysis.has_tight_ranges
-        self.is_large = self.analysis.pruned is not None
+        self.is_large = bool(self.analysis.like_terms or self.analysis.pruned)
         self.param_names = [each.node.input.name for each in params]
         inputs = [each.node.input for each in params]
         region: list[Any] = []
@@ -75,7 +75,9 @@ class Implicit(Node):
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         formula: PointFormula = self.analysis
-        if sampler.is_native and self.analysis.pruned:
+        if sampler.prune and self.analysis.like_terms:
+            formula = partial(self.analysis.like_terms.value, sampler)
+        elif sampler.is_native and self.analysis.pruned:
             formula = partial(self.analysis.pruned.value, has_gradient=sampler.with_gradient)
         lipschitz = arguments[0]
         if sampler.safe_steps and self.has_safe_step:

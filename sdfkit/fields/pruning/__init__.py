@@ -16,4 +16,5 @@ smooth operators of Barbier and others (2025).
     refinement.py    splits its cells, and repairs them when parts have moved
     cells.py         refines it as far as the work repays
     pruned.py        ties these together
+    like_terms.py    makes such a tree of a regular min or max in a user's formula
 """

@@ -7,7 +7,7 @@ function plus an interval, and the linear functions cancel when two values are c
 A leaf's linear function is fitted to its values at the cube's corners. Two facts bound the rest. A
 convex function is largest at a corner, and f(c + v) + f(c - v) >= 2 f(c) bounds it from below. An
 exact distance of at least d becomes concave once |v|^2 / 2d is subtracted, so the same holds for it
-upside down. Any other leaf has only its Lipschitz bound, or none.
+upside down. Any other leaf has only its Lipschitz bound, an interval of its own, or nothing.
 """
 
 from collections.abc import Callable
@@ -23,6 +23,7 @@ from ...math.construct import vec2
 from ...math.elementary import maximum, minimum, to_float, to_int, where
 from ..node import Node
 from ..sampler import NOWHERE, Sampler
+from .culling import ROUNDING
 from .interpreter import Instruction
 
 
@@ -59,6 +60,10 @@ def joined_form(instruction: Instruction, a: AffineForm, b: AffineForm) -> Affin
 
 def leaf_form(instruction: Instruction, sampler: Sampler, cube: Cube) -> AffineForm:
     """The form of an instruction's leaf."""
+    if any(template.node.has_interval for template in instruction.interpreter.templates):
+        # These are all the terms of one formula, which no transform lies above.
+        [ends] = instruction.leaf(lambda n: [n.interval(sampler, cube.center, cube.half)], vec2(0))
+        return AffineForm(cube.center * 0, _widened(ends, ROUNDING * sum(abs(ends))))
 
     def leaf_is(test: Callable[[Node], bool]) -> Bool:
         matches = [
