@@ -8,6 +8,7 @@ from functools import reduce
 import numpy as np
 import pytest
 from helpers import assert_close, uniform
+from scipy.spatial import KDTree
 
 import sdfkit as sk
 from sdfkit.backends.native.vm.machine import MachineWriter
@@ -17,6 +18,7 @@ from sdfkit.fields.large_formulas import pruned
 from sdfkit.fields.large_formulas.bytecode import ClosureTable, FormulaBytecode
 from sdfkit.fields.large_formulas.cells import FIRST_CHILD, LENGTH
 from sdfkit.fields.large_formulas.shorten import shortened
+from sdfkit.fields.pruning.pruned import PrunedTree
 from sdfkit.lang.function import FormulaTracer
 from sdfkit.lang.types import vector
 
@@ -138,6 +140,8 @@ def test_refining_changes_no_bit_of_a_value_or_a_gradient(eager, seed, dim, dtyp
         np.testing.assert_array_equal(shape(points[order]), values[order])
         ours = shape.gradient(points[order])
         np.testing.assert_array_equal(ours[is_usual[order]], gradients[order][is_usual[order]])
+    for _ in range(4):  # the far points may just have made it start over, with a wider root
+        shape(points[3:])
     assert mean_length(tree_of(shape, dtype)) < len(whole.code) / 3
 
 
@@ -239,3 +243,20 @@ def test_a_large_field_takes_part_in_queries():
     )
     np.testing.assert_array_equal(ours.hit, theirs.hit)
     assert_close(ours.normal[ours.hit], theirs.normal[ours.hit], 0.01)
+
+
+@pytest.mark.parametrize("dim", [2, 3])
+def test_like_terms_go_on_a_tape(backend, dim):
+    centers, points = uniform(-1, 1, 90, dim), uniform(-1.2, 1.2, 40_000, dim, seed=1)
+
+    def blobs(p):
+        return 3 * reduce(sk.min, [sk.dot(p - c, p - c) - 0.01 - DRIFT for c in centers])
+
+    shape, params = sk.field(blobs, dim=dim, lipschitz=1), {"drift": 0.02}
+    truth = 3 * (KDTree(centers).query(points)[0] ** 2 - 0.03)
+    assert_close(shape.field.distance(points, params=params), truth)
+    tables = PrunedTree.of(shape.node.analysis.like_terms._root).tables
+    octree = tables.computed({"drift": np.array(0.02)}).snapshot.octree
+    assert octree.tapes[octree.cells.word[octree.cells.word >= 0]].mean() < 30
+    ours = shape(points[:500], params=params, backend=backend)
+    assert_close(ours, truth[:500], 1e-4 if backend == "gl" else 1e-12)

@@ -6,6 +6,7 @@ an octree. All tiers give the same bits.
 """
 
 import threading
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -67,7 +68,7 @@ class TapeProcedure:
 
 
 class _Tiers:
-    """The state of a `TapeProcedure` in one precision. It is `Provisional` for its closures."""
+    """The state of a `TapeProcedure` in one precision."""
 
     _has_climbed = False  # the top tier has been traced, and its compile started
     _is_on_top = False
@@ -75,7 +76,6 @@ class _Tiers:
     def __init__(self, procedure: TapeProcedure, precision: np.dtype[Any]) -> None:
         self._procedure, self._precision = procedure, precision
         self._latest = Latest[Closure]()
-        self._inner: Closure | None = None  # what the latest closure has of other provisional code
         self._spent, self._climbing = 0.0, threading.Lock()
         self._points_owed = self._points_given = 0  # to the octree, which grows with them
 
@@ -86,20 +86,24 @@ class _Tiers:
             points, self._points_owed = self._points_owed, 0
             self._points_given += points
             closure = procedure.top_tier.closure(settings, self._precision, points)
-            return closure.holding(None, [self] * (self._points_given < _MAX_POINTS_FOR_TIME))
+            is_grown = self._points_given >= _MAX_POINTS_FOR_TIME and not closure.provisional
+            return closure if is_grown else self._charging(closure, is_on_top=True)
         key = fingerprint(procedure.tree.params.values(), settings)
         return self._latest.get(key, lambda: self._bind(settings))
 
-    def charge(self, spent: float, forecast: float) -> bool:
-        procedure = self._procedure
+    def _charging(self, inner: Closure, *, is_on_top: bool) -> Closure:
+        return Closure(inner.words.tolist(), inner, [_Bound(self, inner, is_on_top)])
+
+    def charge(self, bound: "_Bound", spent: float, forecast: float) -> bool:
+        """`Provisional.charge`, for a closure that may be older than the present tier."""
         self._spent += spent
         unrefined = _MAX_POINTS_FOR_TIME - self._points_given - self._points_owed
         self._points_owed += max(min(int(spent / _SECONDS_PER_POINT), unrefined), 0)
-        if self._is_on_top and procedure.is_pruned:
-            return self._points_owed > self._points_given or unrefined <= 0
-        is_stale = bool(self._inner and self._inner.charge(spent, forecast))
-        if not self._is_on_top and self._climb(forecast):
+        is_stale = bound.inner.charge(spent, forecast)
+        if not bound.is_on_top and (self._is_on_top or self._climb(forecast)):
             self._is_on_top = is_stale = True
+        elif bound.is_on_top and self._procedure.is_pruned:
+            is_stale |= self._points_owed > self._points_given or unrefined <= 0
         if is_stale:
             self._latest = Latest()
         return is_stale
@@ -121,7 +125,7 @@ class _Tiers:
     @untraced()
     def _bind(self, settings: Settings) -> Closure:
         """The machine or the unrolled code, with the tape's rows for these settings."""
-        procedure, precision = self._procedure, self._precision
+        procedure, precision, is_on_top = self._procedure, self._precision, self._is_on_top
         tree, tape, quantity = procedure.tree, procedure.tape, procedure.quantity
         settings = tree.own(settings)
         rows = tape.rows_for(tree.numbers(settings)) if tree.root.depends_on_params else tape.rows
@@ -130,18 +134,30 @@ class _Tiers:
         machine_copy = Closure([0] * machine.MAX_WORDS, None)
         table = inputs[machine.PROCEDURES.node.input.name] = [machine_copy]
         for template in tape.templates:
-            if self._is_on_top and template.is_primitive:
+            if is_on_top and template.is_primitive:
                 table.append(machine_copy)  # the row is never invoked
             else:
                 leaf = template.derived(machine.leaf_procedure, quantity, procedure.sampler_for)
                 table.append(leaf.closure(inputs, precision, 0))
-        if self._is_on_top:
+        if is_on_top:
             inner = procedure.top_tier.closure(inputs, precision, 0)
         else:
             group = machine.group(tape.dim, quantity).closure(inputs, precision, 0)
             machine_copy.words[: len(group.words)] = group.words
             whole = machine.whole_tape(tape.dim, quantity).closure(inputs, precision, 0)
             inner = whole.holding(group, group.provisional)
-        self._inner = inner
-        is_final = self._is_on_top and not inner.provisional
-        return Closure(inner.words.tolist(), inner, () if is_final else [self])
+        if is_on_top and not inner.provisional:
+            return Closure(inner.words.tolist(), inner)
+        return self._charging(inner, is_on_top=is_on_top)
+
+
+@dataclass(eq=False)
+class _Bound:
+    """What is provisional in one closure of a tape."""
+
+    tiers: _Tiers
+    inner: Closure
+    is_on_top: bool
+
+    def charge(self, spent: float, forecast: float) -> bool:
+        return self.tiers.charge(self, spent, forecast)
