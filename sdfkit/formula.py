@@ -11,7 +11,6 @@ from .backends.arguments import group_channels, read_argument, working_precision
 from .backends.program import Array, Program
 from .backends.runner import Backend, Runner
 from .backends.single.dispatcher import dispatcher_of
-from .backends.single.pyglm import as_array
 from .backends.single.route import (
     MOST_NUMBERS,
     ArgumentRule,
@@ -30,6 +29,7 @@ from .lang.scope import is_tracing
 from .lang.types import Type
 from .lang.value import is_symbolic
 from .support.memo import Memoizing
+from .support.pyglm import as_array
 
 P = ParamSpec("P")
 R_co = TypeVar("R_co", covariant=True)

@@ -10,7 +10,7 @@ from ..lang.function import Parameter
 from ..lang.hints import FACTOR, FLOATS, MATRIX, ROWS, VECTOR, Hint
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..lang.types import DOUBLE, FLOAT, SINGLE, Type
-from .single.pyglm import as_array
+from ..support.pyglm import as_array
 
 # Types by array shape. Every call needs one, and a look-up is faster than making it.
 _VECTORS: dict[tuple[int, ...], Type] = {(n,): Type("float", (n,)) for n in (2, 3, 4)}

@@ -1,11 +1,12 @@
 """Builds graph nodes from what users write, with type checking and implicit conversions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..support.pyglm import as_array
 from .errors import formula_error
 from .graph import ExprNode, NodeRef
 from .opcodes import CONSTANT, READ, VARIABLE, Op
@@ -46,6 +47,8 @@ def as_node(operand: Operand, integer_kind: ScalarKind = "float") -> ExprNode:
         )
         return constant(SCALARS[kind], [operand])
     if not isinstance(operand, tuple | list):
+        if isinstance(operand, Sized) and (array := as_array(operand)).dtype.kind in "biuf":
+            return as_node(array, integer_kind)  # a vector of PyGLM's or pygame's
         hint = ". For a colour write sk.rgb(...)" if isinstance(operand, str) else ""
         raise formula_error(f"expected a number or a vector, got {operand!r}{hint}")
     if not 2 <= len(operand) <= 4:

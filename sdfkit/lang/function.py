@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 import numpy as np
 
+from ..support.pyglm import as_array
 from . import build
 from .errors import formula_error
 from .graph import ExprNode, Graph, NodeRef, Routine, next_serial, reachable, variable
@@ -204,7 +205,7 @@ def _operand(hint: Hint, argument: Any) -> ExprNode | list[Any]:
         return build.as_node(argument, hint.type.kind)
     if not isinstance(argument, np.ndarray) and any(map(is_symbolic, argument)):
         return list(argument)
-    return Table(np.asarray(argument, float)).node
+    return Table(as_array(argument).astype(float)).node
 
 
 def call(routine: Routine, nodes: Sequence[ExprNode]) -> Any:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..support.colors import parse_color
 from ..support.memo import Latest
+from ..support.pyglm import as_array
 from .graph import ExprNode
 from .opcodes import INPUT
 from .scope import untraced
@@ -71,7 +72,7 @@ class Input:
         """Validates a new value for this Param, and returns it as an array of the Param's type."""
         if isinstance(value, str) and self.type.shape == (3,):
             return parse_color(value, f"Param {self.name!r}")
-        array = np.asarray(value)
+        array = as_array(value)
         fits = array.dtype.kind in "biuf" and array.shape in ((), self.type.shape)
         if not fits or not np.isfinite(array).all():
             raise ValueError(f"Param {self.name!r} takes a finite {self.type}, got {value!r}")
@@ -151,7 +152,7 @@ class Param(Value):
         if not isinstance(name, str) or not name:
             raise ValueError(f"a Param's name must be a string that is not empty, got {name!r}")
         is_color = isinstance(default, str)
-        array = parse_color(default, f"Param {name!r}") if is_color else np.array(default)
+        array = parse_color(default, f"Param {name!r}") if is_color else as_array(default).copy()
         if array.shape not in ((), (2,), (3,), (4,), (2, 2), (3, 3), (4, 4)):
             raise ValueError(f"Param {name!r} must be a number, a vector of 2 to 4, or a colour")
         if min is not None and max is not None and np.any(np.greater(min, max)):
@@ -189,7 +190,7 @@ class Table(Value):
 
     def __init__(self, rows: ArrayLike) -> None:
         kinds: dict[str, ScalarKind] = {"int32": "int", "uint32": "uint"}
-        array = np.asarray(rows)
+        array = as_array(rows)
         if array.ndim == 0 or array.shape[1:] not in ((), (2,), (3,), (4,)):
             raise ValueError(f"rows must have shape (n,) or (n, 2 to 4), got {array.shape}")
         if not 0 < len(array) <= MAX_TABLE_ROWS:

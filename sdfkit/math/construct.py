@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from ..backends.program import Program
 from ..backends.runner import Runner
 from ..backends.single.dispatcher import dispatcher_of
-from ..backends.single.pyglm import as_array
 from ..backends.single.route import ArgumentRule, CallingForm, Route, Router, Shapes
 from ..backends.single.vector import with_swizzles
 from ..lang import build
@@ -23,6 +22,7 @@ from ..lang.scope import is_tracing
 from ..lang.types import DOUBLE, SINGLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
 from ..support.colors import parse_color
+from ..support.pyglm import as_array
 
 
 def _constructor(type: Type) -> Callable[..., Any]:
@@ -57,14 +57,20 @@ def _construct(type: Type, router: Router, parts: tuple[Any, ...]) -> Any:
     if is_tracing() or any(map(is_symbolic, parts)):
         return Value(_node(type, parts))
     arrays, precision = list(map(as_array, parts)), _precision(parts)
-    if len(parts) <= size and all(array.dtype.kind in "biuf" for array in arrays):
+    for part, array in zip(parts, arrays, strict=True):
+        if array.dtype.kind not in "biuf":
+            got = f"an array of {array.dtype}" if array.ndim > 1 else repr(part)
+            raise TypeError(f"a {type} takes real numbers, got {got}")
+    if len(parts) <= size:
         shapes = tuple([array.shape for array in arrays])
         if route := router.route(shapes, partial(_route, type, shapes)):
             return router.run(route, arrays, precision)
     if len(parts) == size:
         array = np.stack(np.broadcast_arrays(*arrays), axis=-1)
     else:
-        array = np.hstack(arrays or [np.empty(0)])
+        batch = np.broadcast_shapes(*(each.shape[:-1] for each in arrays))
+        pieces = [np.broadcast_to(each, (*batch, *(each.shape[-1:] or (1,)))) for each in arrays]
+        array = np.concatenate(pieces or [np.empty(0)], axis=-1)
     if array.shape[-1] not in (1, size):
         raise ValueError(f"a {type} takes 1 or {size} components, not {array.shape[-1]}")
     whole = np.broadcast_to(array, (*array.shape[:-1], size))

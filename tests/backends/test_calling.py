@@ -154,8 +154,10 @@ def test_worker_processes(method):
         assert pool.apply_async(_work, [sk.sphere(2)]).get(60) == (-2, (8, 8))
 
 
-def test_compiled_code_does_not_pile_up():
+def test_compiled_code_does_not_pile_up(use_tier):
     from sdfkit.jit.llvm import Library
+
+    use_tier("compiled")
 
     def libraries_after(radii):
         for radius in radii:

@@ -16,6 +16,7 @@ import sdfkit as sk
 from sdfkit.fields.node import Node
 from sdfkit.fields.nodes.primitive import KINDS
 from sdfkit.fields.nodes.stand_in import StandIn
+from sdfkit.fields.pruning.like_terms import Term
 from sdfkit.lang.hints import Family
 from sdfkit.rendering.worlds.instance_bvh import InstanceBVH
 
@@ -76,7 +77,7 @@ def test_every_shape_and_operator_has_a_case():
 
     nodes = [node for name in CASES for node in build(name, 0).shape.field.nodes]
     assert {kind.name for kind in KINDS.values()} <= {node.name for node in nodes}
-    assert leaves(Node) - {Node, InstanceBVH, StandIn} <= {type(node) for node in nodes}
+    assert leaves(Node) - {Node, InstanceBVH, StandIn, Term} <= {type(node) for node in nodes}
     dims = [kind.dim for kind in KINDS.values()]
     assert dims.count(2) >= 40
     assert dims.count(3) >= 30

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .pyglm import loaded_pyglm
+from ...support.pyglm import loaded_pyglm
 
 READER_BITS = 8  # above them, a reader of buffers has NumPy's number for the dtype
 _MOST_CLASSES = 256  # bounds the memory of a program that keeps making classes

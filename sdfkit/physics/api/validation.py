@@ -7,6 +7,7 @@ from ...kernels import Array, padded
 from ...math.rotations import quat_to_matrix, rotation_2d
 from ...shape import Shape, field_of
 from ...support.colors import parse_color
+from ...support.pyglm import as_array
 from ..geometry.pose import Pose, rotation_in_3d
 from ..storage.bodies import Placement
 
@@ -35,7 +36,7 @@ class Validator:
     ) -> Array:
         """An array of floats, broadcast to `shape` unless that is None."""
         try:
-            array = np.array(given, float)
+            array = np.array(as_array(given), float)
         except (TypeError, ValueError):
             raise self.fail(f"{name} must be numbers, got {given!r}") from None
         is_fit = (abs(array) <= LARGEST) | (np.isinf(array) & allow_infinite)
