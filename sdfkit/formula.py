@@ -175,12 +175,9 @@ class Evaluator(Memoizing):
         specialization, arrays, precision = self.prepare(arguments)
         has_settings = specialization.runner.program.inputs or params
         settings = check_settings(specialization.params, params, time) if has_settings else {}
-        if backend is None and not settings:
+        if backend is None and not settings and all(a.size <= MOST_NUMBERS for a in arrays):
             # A route is for the shapes that the caller gave, which `prepare` may have changed.
-            given = [
-                as_array(argument) if array.size <= MOST_NUMBERS else array
-                for argument, array in zip(arguments, arrays, strict=True)
-            ]
+            given = list(map(as_array, arguments))
             shapes = tuple([array.shape for array in given])
             if route := self.router.route(shapes, partial(specialization.route, shapes)):
                 return self.router.run(route, given, precision)

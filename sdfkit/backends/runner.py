@@ -6,7 +6,8 @@ there would repay one.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
@@ -38,6 +39,14 @@ _SMALLEST_BLOCK = 2**10  # elements in one native call, at least, when operands 
 _GL_BLOCK = 2**17  # elements in one draw call
 _WORK_SPACE = 2**19  # bytes, for one thread's copies of operands that are not contiguous
 _LONGEST_TASK = 2**29  # operations, so that the last thread does not finish long after the rest
+
+
+@cache
+def _native() -> ModuleType:
+    """The native back end, imported late because LLVM is slow to load."""
+    from . import native
+
+    return native
 
 
 class Runner:
@@ -106,16 +115,15 @@ class Runner:
         return [each.value(settings, elements) for each in self.program.inputs]
 
     def native_code(self, precision: np.dtype[Any], varying: tuple[bool, ...]) -> "NativeCode":
-        from .native import NativeCode  # LLVM is slow to load
-
         if (precision, varying) not in self._native:
-            self._native[precision, varying] = NativeCode(self.program, precision, varying)
+            self._native[precision, varying] = _native().NativeCode(
+                self.program, precision, varying
+            )
         return self._native[precision, varying]
 
     def _run_natively(self, batch: OperandBatch, settings: Settings) -> list[Array]:
-        from .native import NativeCall
-
-        call = NativeCall(self.native_code(batch.precision, batch.varying), settings, batch.count)
+        code = self.native_code(batch.precision, batch.varying)
+        call = _native().NativeCall(code, settings, batch.count)
         if not batch.copied_bytes:
             return batch.run(call, batch.count)  # it spreads its own work over threads
         # Python copies the operands block by block, so the blocks go to the threads instead.

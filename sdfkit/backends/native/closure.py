@@ -1,5 +1,6 @@
 """`Closure`: native code together with the data that it reads, in the form that it is called."""
 
+import ctypes
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 # A closure's words are the address of its entry point, that of the code's own data, and then that
 # of each input.
 DATA_WORD, FIRST_INPUT_WORD = 1, 2
+
+_NO_BYTES = ctypes.c_char * 0
 
 
 class Provisional(Protocol):
@@ -69,7 +72,10 @@ class Closure:
 
 
 def address_of(array: Array) -> int:
-    return array.ctypes.data
+    try:  # a quarter of the time of `ctypes.data`, but only for an array that can be written
+        return ctypes.addressof(_NO_BYTES.from_buffer(array))
+    except (TypeError, ValueError):
+        return array.ctypes.data
 
 
 class ProcedureTable(Input, ABC):

@@ -46,6 +46,7 @@ class NativeCode:
         structure = self._assembly.structure({node: k for k, node in enumerate(lifted)})
         self._compilation = compilation(code_key(form, types, program.argument_size, structure))
         self._spent = 0.0
+        self._final: Closure | None = None  # of a compiled kernel that has no inputs
         self.fusions: dict[NativeCode, Fusion] = {}  # of this procedure into its callers
 
     def bind(self, settings: Settings, elements: int = 0) -> Closure:
@@ -53,6 +54,8 @@ class NativeCode:
 
         `elements` is the amount of work to come, which inputs such as an octree grow with.
         """
+        if self._final:
+            return self._final
         # A procedure's elements have been counted with the loops of the kernel that invokes it.
         precision = self.precision
         elements *= 1 if self.varying is None else self.program.repetition
@@ -68,6 +71,8 @@ class NativeCode:
                 callees[each] = code
         closure = self._closure(inputs)
         closure.code = self
+        if not (inputs or closure.provisional or self.varying is None):
+            self._final = closure
         if not callees or self.varying is None or not self.is_compiled:
             return closure
         fusion = Fusion.of(self, callees)
