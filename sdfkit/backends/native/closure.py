@@ -73,7 +73,7 @@ class Closure:
 
 def address_of(array: Array) -> int:
     try:  # a quarter of the time of `ctypes.data`, but only for an array that can be written
-        return ctypes.addressof(_NO_BYTES.from_buffer(array))
+        return ctypes.addressof(_NO_BYTES.from_buffer(array))  # type: ignore[arg-type]
     except (TypeError, ValueError):
         return array.ctypes.data
 
