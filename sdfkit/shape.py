@@ -1,16 +1,14 @@
-"""`Shape`: an immutable signed distance field, in 2D or 3D.
-
-The methods that convert a shape import `convert` when they are called, because it loads Numba.
-"""
+"""`Shape`: an immutable signed distance field, in 2D or 3D."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .backends.runner import Backend
+from .convert.convertible import Convertible
 from .fields.analysis import closest_point, grid, normals
 from .fields.analysis.grid import BoundsLike
 from .fields.arguments import PointFormula, checked, is_fixed
@@ -33,18 +31,11 @@ from .lang.aliases import ColorLike, FloatArray, FloatLike, VectorLike
 from .lang.inputs import Params
 from .lang.value import is_symbolic
 from .support.colors import parse_color
-from .support.files import PathLike
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from .convert.mesh import Mesh
-    from .convert.textures import TextureMapping
 
 Bounds = tuple[FloatArray, FloatArray]
 
 
-class Shape:
+class Shape(Convertible):
     """A signed distance field, made by a function such as `sk.sphere`.
 
     No method changes a shape: each operator returns a new one. Any real number or vector may be a
@@ -139,74 +130,6 @@ class Shape:
         axes = grid.grid_axes(self.dim, bounds, resolution, dtype)
         return grid.sample_grid(self.field, axes, self.field.settings(params, time), backend)
 
-    def mesh(
-        self,
-        *,
-        resolution: int | None = None,
-        bounds: BoundsLike | None = None,
-        executor: "Executor | None" = None,
-        params: Params | None = None,
-        time: float | None = None,
-    ) -> "Mesh":
-        """A watertight mesh with sharp edges kept, of `resolution` cells along the longest side.
-
-        The default is 128, or up to 1,024 if thin walls need it. `bounds`, as (lo, hi), crops the
-        shape to a box first. An `executor` meshes the blocks of the grid in parallel.
-        """
-        from .convert.exporting import to_mesh
-
-        return to_mesh(self.field, self.field.settings(params, time), resolution, bounds, executor)
-
-    def outlines(
-        self,
-        *,
-        resolution: int | None = None,
-        bounds: BoundsLike | None = None,
-        params: Params | None = None,
-        time: float | None = None,
-    ) -> list[FloatArray]:
-        """The closed loops of a 2D shape, with its corners kept. Holes run clockwise."""
-        from .convert.exporting import to_outlines
-
-        return to_outlines(self.field, self.field.settings(params, time), resolution, bounds)
-
-    def save_svg(
-        self,
-        path: PathLike,
-        *,
-        resolution: int | None = None,
-        bounds: BoundsLike | None = None,
-        params: Params | None = None,
-        time: float | None = None,
-    ) -> None:
-        """Writes a 2D shape's outlines as a drawing, in which one unit is a millimetre."""
-        from .convert.svg_writer import save_svg
-
-        save_svg(
-            self.outlines(resolution=resolution, bounds=bounds, params=params, time=time), path
-        )
-
-    def save_texture(
-        self,
-        path: PathLike,
-        *,
-        resolution: int = 256,
-        bounds: BoundsLike | None = None,
-        spread: float | None = None,
-        params: Params | None = None,
-        time: float | None = None,
-    ) -> "TextureMapping":
-        """Writes the distances at the centres of texels, as a float32 .npy or a 16-bit .png.
-
-        A .png is white from `spread` inside, grey on the surface and black from `spread` outside.
-        In 3D it is a column of slices, from the lowest z down. This returns the texture's box and
-        the spread, which an engine needs to read it.
-        """
-        from .convert.textures import save_texture
-
-        settings = self.field.settings(params, time)
-        return save_texture(self.field, settings, path, resolution, bounds, spread)
-
     def bake(
         self,
         *,
@@ -221,7 +144,7 @@ class Shape:
         Materials are dropped. With `redistance`, the samples are true distances even if the field
         is only a bound.
         """
-        from .convert.exporting import to_voxels
+        from .convert.exporting import to_voxels  # only now, since it loads LLVM
 
         settings = self.field.settings(params, time)
         return Shape(to_voxels(self.field, settings, resolution, bounds, redistance))

@@ -55,6 +55,7 @@ class Node(Memoizing):
     has_finish = False  # whether this node or one below it sets roughness, metal and emission
     is_flattenable = False  # whether a pruning tape absorbs the node, or treats it as a leaf
     has_safe_step = False  # whether it or one below it gives rays a step other than the distance
+    has_thin_parts = False  # whether it may hold a sheet or a wire that has no inside, on purpose
     is_large = False  # whether this node or one below it is too large to be written out natively
     has_interval = False  # whether it defines `interval`, which bounds its field in a cube
     is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
@@ -90,6 +91,7 @@ class Node(Memoizing):
             self.is_convex = self.preserves_convexity and children[0].is_convex
             self.has_color |= any(child.has_color for child in children)
             self.has_safe_step |= any(child.has_safe_step for child in children)
+            self.has_thin_parts |= any(child.has_thin_parts for child in children)
             self.is_large |= any(child.is_large for child in children)
             self.has_finish |= any(child.has_finish for child in children)
             self.is_lipschitz &= self.quality != "estimate" and all(
