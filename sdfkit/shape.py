@@ -21,6 +21,7 @@ from .fields.nodes import (
     custom,
     deform,
     dimensions,
+    offsets,
     placement,
     repetition,
     surface,
@@ -303,12 +304,12 @@ class Shape(Convertible):
 
     def offset(self, r: FloatLike) -> "Shape":
         """Grown by r, which rounds its corners. A negative r shrinks it."""
-        return Shape(surface.Offset(self.node, checked("offset", "r", hints.Float, r)))
+        return Shape(offsets.Offset(self.node, checked("offset", "r", hints.Float, r)))
 
     def shell(self, thickness: FloatLike) -> "Shape":
         """A wall of this full thickness, centred on the surface."""
         return Shape(
-            surface.Shell([self.node], checked("shell", "thickness", hints.Size, thickness))
+            offsets.Shell([self.node], checked("shell", "thickness", hints.Size, thickness))
         )
 
     def color(self, c: ColorLike | PointFormula) -> "Shape":

@@ -1,45 +1,13 @@
-"""Nodes that move or paint a shape's surface."""
+"""Nodes that paint a shape's surface."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from ...lang.function import call
-from ...lang.hints import Float, Vec, Vec3
+from ...lang.hints import Vec, Vec3
 from ...math.construct import vec3
 from ..arguments import PointFormula, is_fixed, trace_point_formula
-from ..box import Box
 from ..node import Bounding, Node, Sampling
-
-
-class Offset(Node):
-    name = "offset"
-    preserves_convexity = is_flattenable = True
-
-    def __init__(self, child: Node, amount: Any) -> None:
-        # The field stays exact only if a convex shape grows. Otherwise the nearest point can move.
-        stays_exact = child.is_convex and is_fixed(amount) and amount >= 0
-        self.best_quality = "exact" if stays_exact else "bound"
-        super().__init__([child], amount)
-
-    def sample(self, p: Vec, amount: Float) -> Sampling:
-        inner = yield self.child, p
-        return inner.with_distance(inner.distance - amount)
-
-    def bounds(self, level: float, amount: float) -> Bounding:
-        return (yield self.child, level + amount)
-
-
-class Shell(Node):
-    name = "shell"
-    best_quality = "bound"
-
-    def sample(self, p: Vec, thickness: Float) -> Sampling:
-        inner = yield self.child, p
-        return inner.with_distance(abs(inner.distance) - thickness / 2)
-
-    def bounds(self, level: float, thickness: float) -> Bounding:
-        reach = level + thickness / 2
-        return (yield self.child, reach) if reach >= 0 else Box.nothing(self.dim)
 
 
 class Paint(Node):

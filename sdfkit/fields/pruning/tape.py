@@ -34,8 +34,9 @@ from ..nodes.booleans import (
     JoinStyle,
 )
 from ..nodes.copies import Copies
+from ..nodes.offsets import Offset
 from ..nodes.placement import AffineNode
-from ..nodes.surface import Color, Finish, Offset
+from ..nodes.surface import Color, Finish
 from .culling import bounding_spheres
 from .rows import COLOR_COLUMNS, FINISH_COLUMNS, UNUSED, Column, TapeOp, TapeRows
 from .templates import Template
