@@ -66,7 +66,14 @@ class Field(TreeBounds, Memoizing):
 
     @cached_property
     def traits(self) -> Traits:
-        return Traits(self.dim, self.root.quality == "exact", self.root.has_safe_step)
+        root = self.root
+        return Traits(
+            self.dim,
+            root.quality == "exact",
+            root.has_safe_step,
+            root.has_cuts,
+            root.has_thin_parts,
+        )
 
     @property
     def stand_in(self) -> "Field":

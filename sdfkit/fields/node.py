@@ -56,6 +56,9 @@ class Node(Memoizing):
     is_flattenable = False  # whether a pruning tape absorbs the node, or treats it as a leaf
     has_safe_step = False  # whether it or one below it gives rays a step other than the distance
     has_thin_parts = False  # whether it may hold a sheet or a wire that has no inside, on purpose
+    has_cuts = False  # whether its field may be 0 on a skin, which is no part of the solid
+    width_arguments: Sequence[int] = ()  # the indices of the arguments that make it thin when 0
+    thickening_argument: int | None = None  # the index of one that, above 0, leaves nothing thin
     is_large = False  # whether this node or one below it is too large to be written out natively
     has_interval = False  # whether it defines `interval`, which bounds its field in a cube
     is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
@@ -84,23 +87,38 @@ class Node(Memoizing):
             c.depends_on_params for c in children
         )
         self.parts = sum(child.parts for child in children) if self.is_flattenable else 1
+        if any(not is_fixed(width) or is_zero(width) for width in self.widths):
+            self.has_thin_parts = True
         if children:
             self.dim = children[0].dim
             qualities = [self.best_quality, *(child.quality for child in children)]
             self.quality = max(qualities, key=QUALITIES.index)
             self.is_convex = self.preserves_convexity and children[0].is_convex
-            self.has_color |= any(child.has_color for child in children)
-            self.has_safe_step |= any(child.has_safe_step for child in children)
-            self.has_thin_parts |= any(child.has_thin_parts for child in children)
-            self.is_large |= any(child.is_large for child in children)
-            self.has_finish |= any(child.has_finish for child in children)
-            self.is_lipschitz &= self.quality != "estimate" and all(
-                child.is_lipschitz for child in children
-            )
+            self.is_lipschitz &= self.quality != "estimate"
+        for child in children:
+            self.has_color |= child.has_color
+            self.has_finish |= child.has_finish
+            self.has_safe_step |= child.has_safe_step
+            self.has_thin_parts |= child.has_thin_parts
+            self.has_cuts |= child.has_cuts
+            self.is_large |= child.is_large
+            self.is_lipschitz &= child.is_lipschitz
+        if self.has_thin_parts and self.thickening_argument is not None:
+            growth = arguments[self.thickening_argument]
+            self.has_thin_parts = not is_fixed(growth) or is_zero(growth)
 
     @property
     def child(self) -> "Node":
         return self.children[0]
+
+    @property
+    def widths(self) -> Sequence[Any]:
+        """The sizes that must all be above 0, in every component, for it to have an inside."""
+        return [self.arguments[index] for index in self.width_arguments]
+
+    def thin_parts(self) -> "Node":
+        """For a leaf that sets `has_thin_parts` itself: a node for those parts alone."""
+        return self
 
     @property
     def structure_key(self) -> object:
@@ -130,6 +148,12 @@ class Node(Memoizing):
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         """The Python source that makes it, given that of its children and arguments."""
         return f"{children[0]}.{self.name}({', '.join([*children[1:], *arguments])})"
+
+
+def is_zero(width: Any) -> bool:
+    """Whether a fixed size, or a component of it, is 0 or less."""
+    # Plain Python is several times as quick as NumPy on so few numbers.
+    return bool(min(width.tolist()) <= 0 if width.ndim else float(width) <= 0)
 
 
 def walk(visit: Callable[[Node, Any], Any], root: Node, argument: Any) -> Any:

@@ -1,6 +1,6 @@
 """Makes a shape's constructor from its formula."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import Signature
 from typing import Any, Concatenate, ParamSpec, cast
 
@@ -12,28 +12,36 @@ from ..formula import as_formula
 from ..shape import Shape
 
 P = ParamSpec("P")
+Widths = Callable[..., Sequence[Any]]
+
+
+def width_at(*indices: int) -> Widths:
+    """For a shape that has an inside as long as the arguments at these indices are above 0."""
+    return lambda *arguments: [arguments[index] for index in indices]
 
 
 def exact(
     formula: Callable[Concatenate[Any, P], Any],
     box: Callable[..., Box],
+    widths: Widths,
     *,
     convex: bool = False,
     exact_if: Callable[..., bool] | None = None,
 ) -> Callable[P, Shape]:
     """The constructor for a formula that gives the true distance.
 
-    `box(*arguments)` is the shape's bounding box. Where `exact_if(*arguments)` is false, the
-    distance is true only outside the shape, and a bound inside.
+    `box(*arguments)` is the shape's bounding box, and `entry` explains `widths`. Where
+    `exact_if(*arguments)` is false, the distance is only a bound inside the shape.
     """
     return entry(
-        formula, lambda level, *sizes: box(*sizes).padded(level), "exact", convex, exact_if
+        formula, lambda level, *sizes: box(*sizes).padded(level), widths, "exact", convex, exact_if
     )
 
 
 def entry(
     formula: Callable[Concatenate[Any, P], Any],
     bounds: Callable[..., Box],
+    widths: Widths,
     quality: Quality,
     convex: bool = False,
     has_quality: Callable[..., bool] | None = None,
@@ -41,9 +49,12 @@ def entry(
     """Registers a formula in the catalogue, and returns its shape's constructor.
 
     `bounds(level, *arguments)` is a box around all points where the field is at most `level`. Where
-    `has_quality(*arguments)` is false, the quality drops to "bound".
+    `has_quality(*arguments)` is false, the quality drops to "bound". `widths(*arguments)` lists the
+    sizes that must all be above 0 for the shape to have an inside. It may be given Params.
     """
-    kind = KINDS[formula] = PrimitiveKind(as_formula(formula), bounds, quality, convex, has_quality)
+    kind = KINDS[formula] = PrimitiveKind(
+        as_formula(formula), bounds, quality, convex, has_quality, widths
+    )
     return cast("Callable[P, Shape]", _ShapeConstructor(kind))
 
 

@@ -9,7 +9,7 @@ from ..lang.hints import Count, Float, Int, Size, Vec3
 from ..math.construct import vec3
 from ..math.elementary import clamp, cos, log, maximum, minimum, power, rint, sin
 from ..math.vectors import clamp_length, dot, from_spherical, length, min_component, to_spherical
-from .entry import entry
+from .entry import entry, width_at
 from .polyhedra import sd_box
 
 _MOST_LEVELS, _MOST_ITERATIONS = 12, 20  # beyond these, float32 shows nothing new
@@ -24,7 +24,7 @@ def sd_gyroid(p: Vec3, period: Size, thickness: Size) -> Float:
     return abs(dot(sin(q), cos(q.yzx))) * per_radian / 3**0.5 - thickness / 2
 
 
-gyroid = entry(sd_gyroid, lambda *_: Box.everything(3), "bound")
+gyroid = entry(sd_gyroid, lambda *_: Box.everything(3), width_at(1), "bound")
 
 
 @function
@@ -41,7 +41,7 @@ def sd_menger_sponge(p: Vec3, half_size: Size, *, levels: Count = 3) -> Float:
 
 
 menger_sponge = entry(
-    sd_menger_sponge, lambda level, size, _: Box.centered([size + level] * 3), "bound"
+    sd_menger_sponge, lambda level, size, _: Box.centered([size + level] * 3), width_at(0), "bound"
 )
 
 
@@ -75,4 +75,4 @@ def _mandelbulb_box(level: float, exponent: float, _: object) -> Box:
     return Box.ball(mandelbulb_radius(exponent) + level, 3)
 
 
-mandelbulb = entry(sd_mandelbulb, _mandelbulb_box, "estimate")
+mandelbulb = entry(sd_mandelbulb, _mandelbulb_box, width_at(), "estimate")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..fields.arguments import checked
+from ..fields.arguments import checked, is_fixed
 from ..fields.box import Box
 from ..formula import function
 from ..lang.aliases import FloatArray
 from ..lang.control import loop
-from ..lang.hints import Count, Float, Int, Points2, Rows4, Size, Size2, Size4, Vec2
+from ..lang.hints import Count, Float, Int, Points2, Rows4, Size, Size2, Size4, Vec, Vec2
 from ..math.construct import vec2
 from ..math.elementary import clamp, floor, maximum, minimum, where
 from ..math.rotations import rotation_2d
@@ -25,8 +25,10 @@ from ..math.vectors import (
     projection_factor,
 )
 from ..shape import Shape
-from .entry import exact
+from .entry import exact, width_at
 from .parts import NO_EDGE, add_edge, chain_distance, mirrored
+
+_IN_LINE = 2.0**-20  # a relative error: a few roundings in float32
 
 
 @function
@@ -43,7 +45,7 @@ def _rectangle_box(half_size: FloatArray, center: FloatArray, angle: float, _: f
     return Box.centered(half_size).transformed(rotation_2d(angle)).shifted(center)
 
 
-rectangle = exact(sd_rectangle, _rectangle_box, convex=True)
+rectangle = exact(sd_rectangle, _rectangle_box, width_at(0), convex=True)
 
 
 @function
@@ -60,7 +62,11 @@ def _oriented_box(a: FloatArray, b: FloatArray, thickness: float) -> Box:
     return Box.around(a - side, a + side, b - side, b + side)
 
 
-oriented_rectangle = exact(sd_oriented_rectangle, _oriented_box, convex=True)
+def oriented_widths(a: Vec, b: Vec, *sizes: Float) -> list[Float]:
+    return [sum(abs(b - a)), *sizes]
+
+
+oriented_rectangle = exact(sd_oriented_rectangle, _oriented_box, oriented_widths, convex=True)
 
 
 @function
@@ -78,7 +84,7 @@ def centered_box(half_size: FloatArray, *_: object) -> Box:
     return Box.centered(half_size)
 
 
-rounded_rectangle = exact(sd_rounded_rectangle, centered_box, convex=True)
+rounded_rectangle = exact(sd_rounded_rectangle, centered_box, width_at(0), convex=True)
 
 
 @function
@@ -88,7 +94,7 @@ def sd_chamfered_rectangle(p: Vec2, half_size: Size2, chamfer: Size) -> Float:
     return chain_distance(abs(p), (w, -h), (w, h - cut), (w - cut, h), (0, h))
 
 
-chamfered_rectangle = exact(sd_chamfered_rectangle, centered_box, convex=True)
+chamfered_rectangle = exact(sd_chamfered_rectangle, centered_box, width_at(0), convex=True)
 
 
 @function
@@ -97,7 +103,7 @@ def sd_rhombus(p: Vec2, half_size: Size2) -> Float:
     return chain_distance(abs(p), (half_size.x, 0), (0, half_size.y))
 
 
-rhombus = exact(sd_rhombus, centered_box, convex=True)
+rhombus = exact(sd_rhombus, centered_box, width_at(0), convex=True)
 
 
 @function
@@ -112,7 +118,13 @@ def sd_trapezoid(
     return chain_distance(mirrored(p), (0, -half_height), bottom, top, (0, half_height))
 
 
-trapezoid = exact(sd_trapezoid, lambda a, b, h: Box.centered((max(a, b), h)), convex=True)
+def trapezoid_widths(bottom: Float, top: Float, half_height: Float) -> list[Float]:
+    return [bottom + top, half_height]
+
+
+trapezoid = exact(
+    sd_trapezoid, lambda a, b, h: Box.centered((max(a, b), h)), trapezoid_widths, convex=True
+)
 
 
 @function
@@ -125,7 +137,9 @@ def sd_isosceles_triangle(p: Vec2, half_width: Size, half_height: Size) -> Float
     return chain_distance(mirrored(p), (0, -half_height), base, (0, half_height))
 
 
-isosceles_triangle = exact(sd_isosceles_triangle, lambda w, h: Box.centered((w, h)), convex=True)
+isosceles_triangle = exact(
+    sd_isosceles_triangle, lambda w, h: Box.centered((w, h)), width_at(0, 1), convex=True
+)
 
 
 @function
@@ -136,7 +150,10 @@ def sd_parallelogram(p: Vec2, half_size: Size2, skew: Float) -> Float:
 
 
 parallelogram = exact(
-    sd_parallelogram, lambda size, skew: Box.centered(size + np.array([abs(skew), 0])), convex=True
+    sd_parallelogram,
+    lambda size, skew: Box.centered(size + np.array([abs(skew), 0])),
+    width_at(0),
+    convex=True,
 )
 
 
@@ -146,7 +163,13 @@ def sd_triangle(p: Vec2, a: Vec2, b: Vec2, c: Vec2) -> Float:
     return chain_distance(p, a, b, c, a)
 
 
-triangle = exact(sd_triangle, Box.around, convex=True)
+def _triangle_widths(a: Vec2, b: Vec2, c: Vec2) -> list[Float]:
+    """Twice its area, less what rounding could make of corners that are in line."""
+    (x, y), (u, v) = b - a, c - a
+    return [abs(x * v - y * u) - _IN_LINE * (abs(x * v) + abs(y * u))]
+
+
+triangle = exact(sd_triangle, Box.around, _triangle_widths, convex=True)
 
 
 @function
@@ -160,7 +183,7 @@ def sd_plus(p: Vec2, half_size: Size, thickness: Size) -> Float:
     )
 
 
-plus = exact(sd_plus, lambda size, _: Box.centered((size, size)))
+plus = exact(sd_plus, lambda size, _: Box.centered((size, size)), width_at(0, 1))
 
 
 @function
@@ -173,7 +196,7 @@ def sd_arrow(p: Vec2, a: Vec2, b: Vec2, thickness: Size, head_size: Size) -> Flo
     return chain_distance(local, (0, 0), (shaft, 0), (shaft, neck), (head / 2, neck), (0, size))
 
 
-arrow = exact(sd_arrow, lambda a, b, _, head: _oriented_box(a, b, head))
+arrow = exact(sd_arrow, lambda a, b, _, head: _oriented_box(a, b, head), oriented_widths)
 
 
 @function
@@ -199,7 +222,7 @@ def sd_stairs(p: Vec2, step_size: Size2, steps: Count) -> Float:
     return where(outside > 0, outside, maximum(-air, maximum(p.x - top.x, -p.y)))
 
 
-stairs = exact(sd_stairs, lambda size, steps: Box((0, 0), size * steps))
+stairs = exact(sd_stairs, lambda size, steps: Box((0, 0), size * steps), width_at(0))
 
 
 @function
@@ -213,7 +236,16 @@ def sd_polygon(p: Vec2, vertices: Points2) -> Float:
     return outline.x * outline.y
 
 
-_simple_polygon = exact(sd_polygon, lambda vertices: Box.around(*vertices))
+def _polygon_widths(rows: FloatArray) -> list[Float]:
+    """Those of a large triangle among its vertices. With Params it is taken to have an inside."""
+    if not is_fixed(rows):
+        return []
+    points = rows.reshape(-1, 2) - rows[0, :2]
+    x, y = farthest = points[abs(points).sum(axis=1).argmax()]
+    return _triangle_widths(points[0], farthest, points[abs(points @ (y, -x)).argmax()])
+
+
+_simple_polygon = exact(sd_polygon, lambda vertices: Box.around(*vertices), _polygon_widths)
 
 
 @function
@@ -225,7 +257,7 @@ def sd_outline(p: Vec2, edges: Rows4) -> Float:
     return outline.x * outline.y
 
 
-outline = exact(sd_outline, lambda edges: Box.around(*edges.reshape(-1, 2)))
+outline = exact(sd_outline, lambda edges: Box.around(*edges.reshape(-1, 2)), _polygon_widths)
 
 
 def polygon(vertices: Points2, *, holes: Sequence[Points2] = ()) -> Shape:
@@ -251,4 +283,4 @@ def half_space_box(normal: FloatArray, offset: float) -> Box:
     return Box(lo, np.where(is_square & (unit > 0), offset, np.inf))
 
 
-half_plane = exact(sd_half_plane, half_space_box, convex=True)
+half_plane = exact(sd_half_plane, half_space_box, width_at(), convex=True)

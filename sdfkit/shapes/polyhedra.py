@@ -22,7 +22,7 @@ from ..math.vectors import (
     project_on_segment,
     reject,
 )
-from .entry import exact
+from .entry import exact, width_at
 from .parts import Edge, signed
 from .polygons import centered_box, half_space_box, sd_triangle
 from .round_3d import ball_box, cylinder_box
@@ -38,7 +38,7 @@ def sd_box(p: Vec3, half_size: Size3, *, corner_radius: Size = 0) -> Float:
     return corner_distance(abs(p) - (half_size - radius)) - radius
 
 
-box = exact(sd_box, centered_box, convex=True)
+box = exact(sd_box, centered_box, width_at(0), convex=True)
 
 
 @function
@@ -50,7 +50,7 @@ def sd_plane(p: Vec3, *, normal: Vec3 = (0, 1, 0), offset: Float = 0) -> Float:
     return dot(p, normalize_or(normal, (0, 1, 0))) - offset
 
 
-plane = exact(sd_plane, half_space_box, convex=True)
+plane = exact(sd_plane, half_space_box, width_at(), convex=True)
 
 
 @function
@@ -64,7 +64,7 @@ def sd_box_frame(p: Vec3, half_size: Size3, thickness: Size) -> Float:
 
 
 # The distance is only a bound inside the corners, where bars overlap.
-box_frame = exact(sd_box_frame, centered_box, exact_if=lambda *_: False)
+box_frame = exact(sd_box_frame, centered_box, width_at(0, 1), exact_if=lambda *_: False)
 
 
 @function
@@ -85,9 +85,9 @@ def sd_hexagonal_prism(p: Vec3, radius: Size, half_height: Size) -> Float:
     return sd_prism(p, radius, half_height, 6)
 
 
-prism = exact(sd_prism, cylinder_box, convex=True)
-triangular_prism = exact(sd_triangular_prism, cylinder_box, convex=True)
-hexagonal_prism = exact(sd_hexagonal_prism, cylinder_box, convex=True)
+prism = exact(sd_prism, cylinder_box, width_at(0, 1), convex=True)
+triangular_prism = exact(sd_triangular_prism, cylinder_box, width_at(0, 1), convex=True)
+hexagonal_prism = exact(sd_hexagonal_prism, cylinder_box, width_at(0, 1), convex=True)
 
 
 @function
@@ -98,7 +98,7 @@ def sd_wedge(p: Vec3, half_size: Size3) -> Float:
     return corner_distance(vec2(profile, abs(p.z) - half_size.z))
 
 
-wedge = exact(sd_wedge, centered_box, convex=True)
+wedge = exact(sd_wedge, centered_box, width_at(0), convex=True)
 
 
 @function
@@ -121,7 +121,9 @@ def sd_facet(p: Vec3, a: Vec3, b: Vec3, c: Vec3, *, thickness: Size = 0) -> Floa
     return face_from(p, a, b, c).gap - thickness / 2
 
 
-facet = exact(sd_facet, lambda a, b, c, wall: Box.around(a, b, c).padded(wall / 2), convex=True)
+facet = exact(
+    sd_facet, lambda a, b, c, wall: Box.around(a, b, c).padded(wall / 2), width_at(3), convex=True
+)
 
 
 @function
@@ -138,7 +140,7 @@ def sd_pyramid(p: Vec3, half_width: Size, half_height: Size) -> Float:
     return signed((side < 0) & (below < 0), gap, to_base)
 
 
-pyramid = exact(sd_pyramid, lambda w, h: Box.centered((w, h, w)), convex=True)
+pyramid = exact(sd_pyramid, lambda w, h: Box.centered((w, h, w)), width_at(0, 1), convex=True)
 
 
 def _platonic(p: Vec3, radius: Float, rounds: int, *corners: tuple[float, float, float]) -> Float:
@@ -193,7 +195,7 @@ def sd_icosahedron(p: Vec3, radius: Size) -> Float:
     return _platonic(p, radius, 5, (0, 1, _PHI), (0, -1, _PHI), (_PHI, 0, 1))
 
 
-tetrahedron = exact(sd_tetrahedron, ball_box, convex=True)
-octahedron = exact(sd_octahedron, ball_box, convex=True)
-dodecahedron = exact(sd_dodecahedron, ball_box, convex=True)
-icosahedron = exact(sd_icosahedron, ball_box, convex=True)
+tetrahedron = exact(sd_tetrahedron, ball_box, width_at(0), convex=True)
+octahedron = exact(sd_octahedron, ball_box, width_at(0), convex=True)
+dodecahedron = exact(sd_dodecahedron, ball_box, width_at(0), convex=True)
+icosahedron = exact(sd_icosahedron, ball_box, width_at(0), convex=True)

@@ -7,7 +7,7 @@ import numpy as np
 from ..fields.box import Box
 from ..formula import function
 from ..lang.aliases import FloatArray
-from ..lang.hints import Float, Sides, Size, Size2, Vec2
+from ..lang.hints import Float, Sides, Size, Size2, Vec, Vec2
 from ..math.construct import vec2
 from ..math.elementary import clamp, maximum, minimum, sqrt, where
 from ..math.vectors import (
@@ -18,7 +18,7 @@ from ..math.vectors import (
     min_component,
     normalize_or,
 )
-from .entry import exact
+from .entry import exact, width_at
 from .parts import (
     edge_from,
     ellipse_distance,
@@ -40,7 +40,7 @@ def sd_circle(p: Vec2, radius: Size) -> Float:
     return length(p) - radius
 
 
-circle = exact(sd_circle, disc_box, convex=True)
+circle = exact(sd_circle, disc_box, width_at(0), convex=True)
 
 
 @function
@@ -49,7 +49,7 @@ def sd_ellipse(p: Vec2, radii: Size2) -> Float:
     return ellipse_distance(p, radii)
 
 
-ellipse = exact(sd_ellipse, Box.centered, convex=True)
+ellipse = exact(sd_ellipse, Box.centered, width_at(0), convex=True)
 
 
 @function
@@ -59,7 +59,7 @@ def sd_ring(p: Vec2, radius: Size, thickness: Size) -> Float:
     return where(thickness < 2 * radius, abs(outward), outward) - thickness / 2
 
 
-ring = exact(sd_ring, lambda radius, thickness: disc_box(radius + thickness / 2))
+ring = exact(sd_ring, lambda radius, thickness: disc_box(radius + thickness / 2), width_at(1))
 
 
 @function
@@ -75,7 +75,11 @@ def ball_pair_box(a: FloatArray, b: FloatArray, radius_a: float, radius_b: float
     return Box.around(a - radius_a, a + radius_a, b - radius_b, b + radius_b)
 
 
-uneven_capsule = exact(sd_uneven_capsule, ball_pair_box, convex=True)
+def ball_pair_widths(a: Vec, b: Vec, radius_a: Float, radius_b: Float) -> list[Float]:
+    return [radius_a + radius_b]
+
+
+uneven_capsule = exact(sd_uneven_capsule, ball_pair_box, ball_pair_widths, convex=True)
 
 
 @function
@@ -99,7 +103,7 @@ def sector_box(radius: float, half_angle: float, thickness: float) -> Box:
     return Box((-width, min(end[1] * outer, end[1] * max(outer - thickness, 0))), (width, outer))
 
 
-ring_sector = exact(sd_ring_sector, sector_box)
+ring_sector = exact(sd_ring_sector, sector_box, width_at(1, 2))
 
 
 @function
@@ -108,7 +112,9 @@ def sd_pie(p: Vec2, radius: Size, half_angle: Size) -> Float:
     return sd_ring_sector(p, radius / 2, half_angle, radius)
 
 
-pie = exact(sd_pie, lambda radius, half_angle: sector_box(radius / 2, half_angle, radius))
+pie = exact(
+    sd_pie, lambda radius, half_angle: sector_box(radius / 2, half_angle, radius), width_at(0, 1)
+)
 
 
 @function
@@ -132,7 +138,7 @@ def arc_has_no_overlap(radius: float, half_angle: float, thickness: float) -> bo
     return thickness / 2 <= radius * math.sin(np.clip(half_angle, math.pi / 2, math.pi))
 
 
-arc = exact(sd_arc, arc_box, exact_if=arc_has_no_overlap)
+arc = exact(sd_arc, arc_box, width_at(2), exact_if=arc_has_no_overlap)
 
 
 @function
@@ -154,7 +160,11 @@ def cut_disk_box(radius: float, height: float) -> Box:
     return Box((-width, level), (width, radius))
 
 
-cut_disk = exact(sd_cut_disk, cut_disk_box, convex=True)
+def cut_disk_widths(radius: Float, height: Float) -> list[Float]:
+    return [radius, radius - height]
+
+
+cut_disk = exact(sd_cut_disk, cut_disk_box, cut_disk_widths, convex=True)
 
 
 @function
@@ -170,7 +180,11 @@ def vesica_box(radius: float, offset: float) -> Box:
     return Box.centered((max(radius - offset, 0), sqrt(radius**2 - offset**2)))
 
 
-vesica = exact(sd_vesica, vesica_box, convex=True)
+def vesica_widths(radius: Float, offset: Float) -> list[Float]:
+    return [radius - offset]
+
+
+vesica = exact(sd_vesica, vesica_box, vesica_widths, convex=True)
 
 
 @function
@@ -186,7 +200,11 @@ def sd_moon(p: Vec2, radius: Size, cut_radius: Size, offset: Size) -> Float:
     return signed((outer < 0) & (inner < 0), to_outer, to_inner)
 
 
-moon = exact(sd_moon, disc_box)
+def moon_widths(radius: Float, cut_radius: Float, offset: Float) -> list[Float]:
+    return [radius, radius + offset - cut_radius]
+
+
+moon = exact(sd_moon, disc_box, moon_widths)
 
 
 @function
@@ -204,7 +222,7 @@ def egg_box(radius: float, tip_radius: float) -> Box:
     return Box((-radius, -radius), (radius, radius + (3**0.5 - 1) * max(radius - tip_radius, 0)))
 
 
-egg = exact(sd_egg, egg_box, convex=True)
+egg = exact(sd_egg, egg_box, width_at(0), convex=True)
 
 
 @function
@@ -220,7 +238,9 @@ def sd_heart(p: Vec2, size: Size) -> Float:
 
 
 # The lobes reach (1 + sqrt(2)) / 2 sizes from the axes, which is just under 1.208.
-heart = exact(sd_heart, lambda size: Box(np.array([-1.208, -1]) * size, [1.208 * size] * 2))
+heart = exact(
+    sd_heart, lambda size: Box(np.array([-1.208, -1]) * size, [1.208 * size] * 2), width_at(0)
+)
 
 
 @function
@@ -238,7 +258,7 @@ def _tunnel_box(radius: float, depth: float) -> Box:
     return Box((-radius, -depth), (radius, radius))
 
 
-tunnel = exact(sd_tunnel, _tunnel_box, convex=True)
+tunnel = exact(sd_tunnel, _tunnel_box, width_at(0), convex=True)
 
 
 @function
@@ -248,7 +268,9 @@ def sd_horseshoe(p: Vec2, radius: Size, depth: Size, thickness: Size) -> Float:
     return corner_distance(vec2(across, -depth - p.y))
 
 
-horseshoe = exact(sd_horseshoe, lambda radius, depth, wall: _tunnel_box(radius + wall / 2, depth))
+horseshoe = exact(
+    sd_horseshoe, lambda radius, depth, wall: _tunnel_box(radius + wall / 2, depth), width_at(0, 2)
+)
 
 
 @function
@@ -259,7 +281,7 @@ def sd_sparkle(p: Vec2, radius: Size) -> Float:
     return where(from_tip.x < 0, radius - length(q - radius), length(from_tip))
 
 
-sparkle = exact(sd_sparkle, disc_box)
+sparkle = exact(sd_sparkle, disc_box, width_at(0))
 
 
 @function
@@ -270,4 +292,4 @@ def sd_flower(p: Vec2, radius: Size, petals: Sides) -> Float:
     return where(q.y >= notch.y, distance(q, vec2(0, notch.y)) - notch.x, -distance(q, notch))
 
 
-flower = exact(sd_flower, disc_box)
+flower = exact(sd_flower, disc_box, width_at(0))

@@ -12,9 +12,9 @@ from ..math.construct import vec2, vec3
 from ..math.elementary import maximum, minimum, sqrt, where
 from ..math.vectors import corner_distance, distance, dot, length, normalize_or, project_on_segment
 from . import round_2d
-from .entry import exact
+from .entry import exact, width_at
 from .parts import ellipse_distance, revolved, tapered_distance
-from .polygons import sd_isosceles_triangle, sd_trapezoid
+from .polygons import oriented_widths, sd_isosceles_triangle, sd_trapezoid, trapezoid_widths
 
 
 def ball_box(radius: float, *_: object) -> Box:
@@ -31,7 +31,7 @@ def sd_sphere(p: Vec3, radius: Size) -> Float:
     return length(p) - radius
 
 
-sphere = exact(sd_sphere, ball_box, convex=True)
+sphere = exact(sd_sphere, ball_box, width_at(0), convex=True)
 
 
 @function
@@ -40,7 +40,9 @@ def sd_capsule(p: Vec3, a: Vec3, b: Vec3, radius: Size) -> Float:
     return distance(p, project_on_segment(p, a, b)) - radius
 
 
-capsule = exact(sd_capsule, lambda a, b, radius: Box.around(a, b).padded(radius), convex=True)
+capsule = exact(
+    sd_capsule, lambda a, b, radius: Box.around(a, b).padded(radius), width_at(2), convex=True
+)
 
 
 @function
@@ -49,7 +51,7 @@ def sd_cylinder(p: Vec3, radius: Size, half_height: Size) -> Float:
     return corner_distance(vec2(length(p.xz) - radius, abs(p.y) - half_height))
 
 
-cylinder = exact(sd_cylinder, cylinder_box, convex=True)
+cylinder = exact(sd_cylinder, cylinder_box, width_at(0, 1), convex=True)
 
 
 @function
@@ -65,6 +67,7 @@ def sd_torus(p: Vec3, major_radius: Size, minor_radius: Size) -> Float:
 torus = exact(
     sd_torus,
     lambda major, minor: Box.centered((major + minor, minor, major + minor), major + minor),
+    width_at(1),
 )
 
 
@@ -79,7 +82,7 @@ def sd_ellipsoid(p: Vec3, radii: Size3) -> Float:
     return ellipse_distance(p, radii)
 
 
-ellipsoid = exact(sd_ellipsoid, Box.centered, convex=True)
+ellipsoid = exact(sd_ellipsoid, Box.centered, width_at(0), convex=True)
 
 
 @function
@@ -91,7 +94,7 @@ def sd_round_cone(p: Vec3, a: Vec3, b: Vec3, radius_a: Size, radius_b: Size) -> 
     return tapered_distance(p, a, b, radius_a, radius_b)
 
 
-round_cone = exact(sd_round_cone, round_2d.ball_pair_box, convex=True)
+round_cone = exact(sd_round_cone, round_2d.ball_pair_box, round_2d.ball_pair_widths, convex=True)
 
 
 @function
@@ -101,7 +104,7 @@ def sd_rounded_cylinder(p: Vec3, radius: Size, half_height: Size, corner_radius:
     return sd_cylinder(p, radius - rim, half_height - rim) - rim
 
 
-rounded_cylinder = exact(sd_rounded_cylinder, cylinder_box, convex=True)
+rounded_cylinder = exact(sd_rounded_cylinder, cylinder_box, width_at(0, 1), convex=True)
 
 
 @function
@@ -118,7 +121,9 @@ def _oriented_cylinder_box(a: FloatArray, b: FloatArray, radius: float) -> Box:
     return Box.around(a - reach, a + reach, b - reach, b + reach)
 
 
-oriented_cylinder = exact(sd_oriented_cylinder, _oriented_cylinder_box, convex=True)
+oriented_cylinder = exact(
+    sd_oriented_cylinder, _oriented_cylinder_box, oriented_widths, convex=True
+)
 
 
 @function
@@ -127,7 +132,9 @@ def sd_infinite_cylinder(p: Vec3, radius: Size) -> Float:
     return length(p.xz) - radius
 
 
-infinite_cylinder = exact(sd_infinite_cylinder, lambda r: cylinder_box(r, math.inf), convex=True)
+infinite_cylinder = exact(
+    sd_infinite_cylinder, lambda r: cylinder_box(r, math.inf), width_at(0), convex=True
+)
 
 
 @function
@@ -136,7 +143,9 @@ def sd_tube(p: Vec3, radius: Size, half_height: Size, thickness: Size) -> Float:
     return corner_distance(vec2(round_2d.sd_ring(p.xz, radius, thickness), abs(p.y) - half_height))
 
 
-tube = exact(sd_tube, lambda radius, height, wall: cylinder_box(radius + wall / 2, height))
+tube = exact(
+    sd_tube, lambda radius, height, wall: cylinder_box(radius + wall / 2, height), width_at(1, 2)
+)
 
 
 @function
@@ -145,7 +154,7 @@ def sd_cone(p: Vec3, radius: Size, half_height: Size) -> Float:
     return sd_isosceles_triangle(revolved(p), radius, half_height)
 
 
-cone = exact(sd_cone, cylinder_box, convex=True)
+cone = exact(sd_cone, cylinder_box, width_at(0, 1), convex=True)
 
 
 @function
@@ -155,7 +164,10 @@ def sd_capped_cone(p: Vec3, bottom_radius: Size, top_radius: Size, half_height: 
 
 
 capped_cone = exact(
-    sd_capped_cone, lambda a, b, height: cylinder_box(max(a, b), height), convex=True
+    sd_capped_cone,
+    lambda a, b, height: cylinder_box(max(a, b), height),
+    trapezoid_widths,
+    convex=True,
 )
 
 
@@ -171,6 +183,7 @@ def sd_capped_torus(p: Vec3, major_radius: Size, minor_radius: Size, half_angle:
 capped_torus = exact(
     sd_capped_torus,
     lambda major, minor, _: cylinder_box(major + minor, minor),
+    width_at(1),
     exact_if=lambda major, minor, angle: round_2d.arc_has_no_overlap(major, angle, 2 * minor),
 )
 
@@ -182,7 +195,9 @@ def sd_link(p: Vec3, major_radius: Size, minor_radius: Size, half_length: Size) 
 
 
 link = exact(
-    sd_link, lambda major, minor, half: Box.centered((major, major + half, 0)).padded(minor)
+    sd_link,
+    lambda major, minor, half: Box.centered((major, major + half, 0)).padded(minor),
+    width_at(1),
 )
 
 
@@ -193,7 +208,9 @@ def sd_spherical_sector(p: Vec3, radius: Size, half_angle: Size) -> Float:
 
 
 spherical_sector = exact(
-    sd_spherical_sector, lambda r, angle: _revolved_box(round_2d.sector_box(r / 2, angle, r))
+    sd_spherical_sector,
+    lambda r, angle: _revolved_box(round_2d.sector_box(r / 2, angle, r)),
+    width_at(0, 1),
 )
 
 
@@ -207,7 +224,10 @@ def sd_cut_sphere(p: Vec3, radius: Size, height: Float) -> Float:
 
 
 cut_sphere = exact(
-    sd_cut_sphere, lambda *sizes: _revolved_box(round_2d.cut_disk_box(*sizes)), convex=True
+    sd_cut_sphere,
+    lambda *sizes: _revolved_box(round_2d.cut_disk_box(*sizes)),
+    round_2d.cut_disk_widths,
+    convex=True,
 )
 
 
@@ -223,6 +243,7 @@ def sd_bowl(p: Vec3, radius: Size, half_angle: Size, thickness: Size) -> Float:
 bowl = exact(
     sd_bowl,
     lambda *sizes: _revolved_box(round_2d.arc_box(*sizes)).transformed(-np.eye(3)),
+    width_at(2),
     exact_if=round_2d.arc_has_no_overlap,
 )
 
@@ -233,7 +254,7 @@ def sd_cratered_sphere(p: Vec3, radius: Size, cut_radius: Size, offset: Size) ->
     return round_2d.sd_moon(revolved(p).yx, radius, cut_radius, offset)
 
 
-cratered_sphere = exact(sd_cratered_sphere, ball_box)
+cratered_sphere = exact(sd_cratered_sphere, ball_box, round_2d.moon_widths)
 
 
 @function
@@ -242,7 +263,12 @@ def sd_spindle(p: Vec3, radius: Size, offset: Size) -> Float:
     return round_2d.sd_vesica(revolved(p), radius, offset)
 
 
-spindle = exact(sd_spindle, lambda *sizes: _revolved_box(round_2d.vesica_box(*sizes)), convex=True)
+spindle = exact(
+    sd_spindle,
+    lambda *sizes: _revolved_box(round_2d.vesica_box(*sizes)),
+    round_2d.vesica_widths,
+    convex=True,
+)
 
 
 @function
@@ -251,4 +277,6 @@ def sd_ovoid(p: Vec3, radius: Size, tip_radius: Size) -> Float:
     return round_2d.sd_egg(revolved(p), radius, tip_radius)
 
 
-ovoid = exact(sd_ovoid, lambda *sizes: _revolved_box(round_2d.egg_box(*sizes)), convex=True)
+ovoid = exact(
+    sd_ovoid, lambda *sizes: _revolved_box(round_2d.egg_box(*sizes)), width_at(0), convex=True
+)

@@ -7,7 +7,7 @@ from ..lang.hints import Float, Sides, Size, Vec2
 from ..math.construct import vec2
 from ..math.elementary import cos, maximum, where
 from ..math.vectors import cross_2d
-from .entry import exact
+from .entry import exact, width_at
 from .parts import edge_from, fold_polar, from_top, signed
 from .round_2d import disc_box
 
@@ -20,7 +20,7 @@ def sd_star(p: Vec2, radius: Size, inner_radius: Size, points: Sides) -> Float:
     return signed(side < 0, gap)
 
 
-star = exact(sd_star, lambda radius, inner, _: disc_box(max(radius, inner)))
+star = exact(sd_star, lambda radius, inner, _: disc_box(max(radius, inner)), width_at(0, 1))
 
 
 @function
@@ -29,7 +29,7 @@ def sd_regular_polygon(p: Vec2, radius: Size, sides: Sides) -> Float:
     return sd_star(p, radius, radius * cos(math.pi / sides), sides)
 
 
-regular_polygon = exact(sd_regular_polygon, disc_box, convex=True)
+regular_polygon = exact(sd_regular_polygon, disc_box, width_at(0), convex=True)
 
 
 @function
@@ -56,10 +56,10 @@ def sd_octagon(p: Vec2, radius: Size) -> Float:
     return sd_regular_polygon(p, radius, 8)
 
 
-equilateral_triangle = exact(sd_equilateral_triangle, disc_box, convex=True)
-pentagon = exact(sd_pentagon, disc_box, convex=True)
-hexagon = exact(sd_hexagon, disc_box, convex=True)
-octagon = exact(sd_octagon, disc_box, convex=True)
+equilateral_triangle = exact(sd_equilateral_triangle, disc_box, width_at(0), convex=True)
+pentagon = exact(sd_pentagon, disc_box, width_at(0), convex=True)
+hexagon = exact(sd_hexagon, disc_box, width_at(0), convex=True)
+octagon = exact(sd_octagon, disc_box, width_at(0), convex=True)
 
 
 @function
@@ -74,8 +74,8 @@ def sd_hexagram(p: Vec2, radius: Size) -> Float:
     return sd_star(p, radius, radius / 3**0.5, 6)
 
 
-pentagram = exact(sd_pentagram, disc_box)
-hexagram = exact(sd_hexagram, disc_box)
+pentagram = exact(sd_pentagram, disc_box, width_at(0))
+hexagram = exact(sd_hexagram, disc_box, width_at(0))
 
 
 @function
@@ -92,4 +92,4 @@ def sd_gear(p: Vec2, radius: Size, tooth_depth: Size, teeth: Sides) -> Float:
     return signed(side < 0, land.gap, flank.gap, root.gap)
 
 
-gear = exact(sd_gear, disc_box)
+gear = exact(sd_gear, disc_box, width_at(0))

@@ -10,7 +10,7 @@ from ..math.construct import vec2
 from ..math.curves import bezier_quadratic, bezier_quadratic_tangent
 from ..math.elementary import maximum, minimum, saturate, where
 from ..math.vectors import cross_2d, distance, dot, max_component, normalize_or
-from .entry import exact
+from .entry import exact, width_at
 from .parts import NO_EDGE, edge_from, mirrored, signed
 
 
@@ -28,7 +28,9 @@ def sd_segment(p: Vec2, a: Vec2, b: Vec2, *, thickness: Size = 0) -> Float:
     return edge_from(p, a, b).gap - thickness / 2
 
 
-segment = exact(sd_segment, lambda a, b, width: Box.around(a, b).padded(width / 2), convex=True)
+segment = exact(
+    sd_segment, lambda a, b, width: Box.around(a, b).padded(width / 2), width_at(2), convex=True
+)
 
 
 @function
@@ -44,6 +46,7 @@ def sd_polyline(p: Vec2, vertices: Points2, *, thickness: Size = 0) -> Float:
 polyline = exact(
     sd_polyline,
     lambda points, width: Box.around(*points).padded(width / 2),
+    width_at(1),
     exact_if=_has_no_thickness,
 )
 
@@ -55,7 +58,10 @@ def sd_saltire(p: Vec2, half_size: Size, *, thickness: Size = 0) -> Float:
 
 
 saltire = exact(
-    sd_saltire, lambda size, width: Box.centered([size + width / 2] * 2), exact_if=_has_no_thickness
+    sd_saltire,
+    lambda size, width: Box.centered([size + width / 2] * 2),
+    width_at(1),
+    exact_if=_has_no_thickness,
 )
 
 
@@ -89,7 +95,7 @@ def _bezier_box(a: FloatArray, b: FloatArray, c: FloatArray, thickness: float) -
     return Box.around(a, (a + b) / 2, (b + c) / 2, c).padded(thickness / 2)
 
 
-quadratic_bezier = exact(sd_quadratic_bezier, _bezier_box, exact_if=_has_no_thickness)
+quadratic_bezier = exact(sd_quadratic_bezier, _bezier_box, width_at(3), exact_if=_has_no_thickness)
 
 
 @function
@@ -107,4 +113,9 @@ def sd_parabola(p: Vec2, half_width: Size, height: Size) -> Float:
     return signed(is_inside, base, where(is_on_curve, abs(side), gap))
 
 
-parabola = exact(sd_parabola, lambda width, height: Box((-width, 0), (width, height)), convex=True)
+parabola = exact(
+    sd_parabola,
+    lambda width, height: Box((-width, 0), (width, height)),
+    width_at(0, 1),
+    convex=True,
+)

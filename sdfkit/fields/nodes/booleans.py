@@ -165,6 +165,7 @@ class Union(Boolean):
 
 class Intersection(Boolean):
     name, symbol = "intersection", "&"
+    has_cuts = True
 
     def distance(self, a: Float, b: Float, k: Float) -> Float:
         return maximum(a, b) if self.is_hard else -blended_min(self.style, -a, -b, k, self.steps)
@@ -182,6 +183,10 @@ class Intersection(Boolean):
 class Difference(Intersection):
     name, symbol = "difference", "-"
 
+    def __init__(self, children: Sequence[Node], *options: Any) -> None:
+        super().__init__(children, *options)
+        self.has_thin_parts = children[0].has_thin_parts  # a thin cutter takes nothing away
+
     def distance(self, a: Float, b: Float, k: Float) -> Float:
         return super().distance(a, -b, k)
 
@@ -195,6 +200,7 @@ class Difference(Intersection):
 class Xor(Union):
     name, symbol = "xor", "^"
     is_flattenable = False
+    has_cuts = True
 
     def is_same_operation(self, node: Node) -> bool:
         return False

@@ -21,6 +21,7 @@ class PrimitiveKind(NamedTuple):
     quality: Quality
     is_convex: bool
     has_quality: Callable[..., bool] | None  # of the arguments; where false, it is only a bound
+    widths: Callable[..., Sequence[Any]] | None = None  # of the arguments; see `Node.widths`
 
     @property
     def name(self) -> str:
@@ -50,8 +51,8 @@ def _kind_of(formula: Any) -> PrimitiveKind:
 
 class Primitive(Node):
     def __init__(self, kind: PrimitiveKind, *arguments: Any) -> None:
-        super().__init__((), *arguments)
         self.kind, self.name = kind, kind.name
+        super().__init__((), *arguments)
         self.dim, self.quality, self.is_convex = kind.dim, kind.quality, kind.is_convex
         if kind.has_quality and not (
             all(map(is_fixed, arguments)) and kind.has_quality(*arguments)
@@ -61,6 +62,10 @@ class Primitive(Node):
         self.table_arguments = [
             i for i, each in enumerate(kind.parameters) if each.hint.family is Family.ROWS
         ]
+
+    @property
+    def widths(self) -> Sequence[Any]:
+        return self.kind.widths(*self.arguments) if self.kind.widths else ()
 
     @property
     def structure_key(self) -> object:

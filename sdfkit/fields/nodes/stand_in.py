@@ -27,6 +27,8 @@ class Traits(NamedTuple):
     dim: int
     is_exact: bool
     has_safe_step: bool
+    has_cuts: bool
+    has_thin_parts: bool
     has_finish: bool = True
     has_coarse_grid: bool = False
 
@@ -42,6 +44,7 @@ class StandIn(Node):
         self.traits, self.slot, self.dim = traits, slot, traits.dim
         self.quality = "exact" if traits.is_exact else "bound"
         self.has_safe_step, self.has_finish = traits.has_safe_step, traits.has_finish
+        self.has_cuts, self.has_thin_parts = traits.has_cuts, traits.has_thin_parts
         self.shape_size = _ShapeSize(slot, FLOAT).read()
 
     def bounds(self, level: float) -> Box:
