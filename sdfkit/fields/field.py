@@ -73,6 +73,7 @@ class Field(TreeBounds, Memoizing):
             root.has_safe_step,
             root.has_cuts,
             root.has_thin_parts,
+            root.is_shallow,
         )
 
     @property

@@ -59,6 +59,8 @@ class Node(Memoizing):
     has_cuts = False  # whether its field may be 0 on a skin, which is no part of the solid
     width_arguments: Sequence[int] = ()  # the indices of the arguments that make it thin when 0
     thickening_argument: int | None = None  # the index of one that, above 0, leaves nothing thin
+    is_shallow = False  # whether its field may be far below the distance, as where it is stretched
+    keeps_slope = False  # whether it leaves a field as steep as it was, though not exact
     is_large = False  # whether this node or one below it is too large to be written out natively
     has_interval = False  # whether it defines `interval`, which bounds its field in a cube
     is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
@@ -95,12 +97,14 @@ class Node(Memoizing):
             self.quality = max(qualities, key=QUALITIES.index)
             self.is_convex = self.preserves_convexity and children[0].is_convex
             self.is_lipschitz &= self.quality != "estimate"
+            self.is_shallow |= self.best_quality != "exact" and not self.keeps_slope
         for child in children:
             self.has_color |= child.has_color
             self.has_finish |= child.has_finish
             self.has_safe_step |= child.has_safe_step
             self.has_thin_parts |= child.has_thin_parts
             self.has_cuts |= child.has_cuts
+            self.is_shallow |= child.is_shallow
             self.is_large |= child.is_large
             self.is_lipschitz &= child.is_lipschitz
         if self.has_thin_parts and self.thickening_argument is not None:

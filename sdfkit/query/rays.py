@@ -105,7 +105,8 @@ def _formula(field: Field, skips: bool) -> Formula[..., RayHit]:
         direction = normalize(directions)
         near, far = box_span(origins, direction, lo - tolerance, hi + tolerance)
         limit = where(dot(direction, direction) > 0, minimum(far, max_distance), 0)
-        ray = field.derived(tracer, skips)(origins, direction, near, limit, tolerance, 0, max_steps)
+        trace = field.derived(tracer, skips, True)
+        ray = trace(origins, direction, near, limit, tolerance, 0, max_steps)
 
         def refine() -> tuple[Float, Vec]:
             """One Newton step closes the gap that the tolerance left."""

@@ -37,7 +37,8 @@ def test_a_primitive_is_thin_just_when_it_has_no_inside(kind):
     for zeroed in (None, *sizes):
         node = Primitive(kind, *(np.array(a * (i != zeroed)) for i, a in enumerate(usual)))
         has_inside = Shape(node)(points, backend="numpy").min() < -1e-9
-        is_partly_thin = (kind.name, zeroed) == ("arrow", 2)  # a head on a shaft of no width
+        # A fractal has filaments, and an arrow may have a head on a shaft of no width.
+        is_partly_thin = kind.name == "mandelbulb" or (kind.name, zeroed) == ("arrow", 2)
         assert node.has_thin_parts == (is_partly_thin or not has_inside), node.arguments
 
 

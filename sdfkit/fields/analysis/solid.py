@@ -49,6 +49,7 @@ class _WhileThin(Node):
 
     name = "while_thin"
     best_quality = "bound"
+    keeps_slope = True
 
     def sample(self, p: Vec, *widths: Any) -> Sampling:
         inner = yield self.child, p

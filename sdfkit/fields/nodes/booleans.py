@@ -46,7 +46,7 @@ class Boolean(Node):
     """A CSG operation on two or more children. Its one argument is k, the width of the blend."""
 
     best_quality = "bound"
-    is_flattenable = True
+    is_flattenable = keeps_slope = True
     symbol = ""
 
     def __init__(

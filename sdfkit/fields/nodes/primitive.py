@@ -59,6 +59,7 @@ class Primitive(Node):
         ):
             self.quality = "bound"
         self.is_lipschitz = self.quality != "estimate"
+        self.has_thin_parts |= self.quality == "estimate"  # a fractal's filaments have no inside
         self.table_arguments = [
             i for i, each in enumerate(kind.parameters) if each.hint.family is Family.ROWS
         ]

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from ...fields.analysis.coarse_grid import for_rays
 from ...fields.arguments import symbolic
-from ...fields.field import Field
 from ...formula import function
 from ...lang.hints import Float, Vec2, Vec3, Vec4
 from ...math.construct import rgb, vec4
 from ...math.elementary import clamp, exp, fract, maximum, saturate, where
 from ...math.interpolation import lerp, smoothstep
-from ...math.vectors import length
 from ..scene import ColorFormula, Layer
+from .edges import edge_distance
 from .premultiplied import over, premultiply, sample_color
+from .uniforms import RADIUS
 
 _SHADOW_OPACITY, _GLOW_OPACITY = 0.55, 0.8
 
@@ -50,21 +50,20 @@ def draw_layers(layers: Sequence[Layer | ColorFormula], p: Vec2, pixel: Float) -
     return picture
 
 
-def _distance_and_footprint(field: Field, p: Vec2, pixel: Float) -> tuple[Float, Float]:
-    """The field's value, and its change across a pixel, so that a shallow field is not blurred."""
-    if field.root.quality == "exact":
-        return field.distance(p), pixel
-    distance, gradient = field.value_and_gradient(p)
-    return distance, pixel * maximum(length(gradient), 1e-3)
-
-
 def _draw_layer(layer: Layer, p: Vec2, pixel: Float) -> Vec4:
     field = for_rays(layer.shape.field)
-    distance, footprint = _distance_and_footprint(field, p, pixel)
+    reach = pixel  # how far from an edge the layer shows it
+    if layer.stroke is not None:
+        reach += symbolic(layer.stroke_width) / 2
+    if layer.glow is not None:
+        reach = maximum(reach, 2 * symbolic(layer.glow_width))
+    distance, slope = edge_distance(field, p, reach, pixel, RADIUS)
+    footprint = pixel * slope  # the change across a pixel, so that a shallow field is not blurred
     picture = vec4(0)
     if layer.shadow is not None:
         blur = maximum(symbolic(layer.shadow_blur), pixel / 2)
-        shadow_distance = field.distance(p - symbolic(layer.shadow_offset))
+        behind = p - symbolic(layer.shadow_offset)
+        shadow_distance, _ = edge_distance(field, behind, blur, pixel, RADIUS)
         picture = (
             sample_color(layer.shadow, p)
             * smoothstep(blur, -blur, shadow_distance)
@@ -81,7 +80,7 @@ def _draw_layer(layer: Layer, p: Vec2, pixel: Float) -> Vec4:
         fill = premultiply(field.color(p), 1) if layer.fill is True else sample_color(layer.fill, p)
         picture = over(fill * coverage(distance, footprint), picture)
     if layer.stroke is not None:
-        half_width = symbolic(layer.stroke_width) / 2 * footprint / pixel
+        half_width = symbolic(layer.stroke_width) / 2 * slope
         line = coverage(distance - half_width, footprint) - coverage(
             distance + half_width, footprint
         )

@@ -1,32 +1,37 @@
 """`RayQueries`: what shading asks of 3D geometry, and the answers for an ordinary field."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 from ...fields.analysis.coarse_grid import CoarseGrid, is_worthwhile
+from ...fields.analysis.solid_search import Solid, needs_proof
 from ...fields.field import Field
 from ...fields.nodes.stand_in import StandIn
 from ...formula import Formula
-from ...lang.control import branch, loop
-from ...lang.hints import Float, Int, Vec3
+from ...lang.control import branch
+from ...lang.hints import Float, Vec3
 from ...math.construct import vec3
-from ...math.elementary import clamp, exp2, maximum, minimum, to_float
-from ...math.vectors import length, max_component, normalize_or
-from ...query.sphere_tracing import March, box_span, tracer
+from ...math.elementary import clamp, exp2, maximum, minimum, to_float, where
+from ...math.vectors import dot, length
+from ...query.sphere_tracing import SAFE_STEPS, March, box_span, tracer
+from .normals import estimate_normal, shallow_normal
 from .uniforms import BOUNDS_MAX, BOUNDS_MIN, CENTER, GROUND_HEIGHT, RADIUS, pixel_width
 from .visibility import (
     OcclusionSampling,
     ShadowRay,
     ShadowSampling,
+    checked_gap,
     light_visibility,
     march_shadow,
     sky_visibility,
 )
 
-MAX_MARCH_STEPS = 400
+# Steps grow in marching, so these take a ray along a surface for tens of thousands of pixels.
+MAX_MARCH_STEPS = 4 * SAFE_STEPS
+MAX_SPHERE_STEPS = 2**14  # these do not grow, and take it at least 3,000 pixels
 _HIT_TOLERANCE = 0.2  # of a pixel: four samples then leave no gap for a wire to slip through
+_BACK_FACING = 0.2  # a cosine, more than a ray that grazes a silhouette makes with the normal
 _HORIZON = 300  # radii of the scene beyond which an infinite shape is not followed
 
 _SHADOW_START = 4e-3  # radii of the scene, to get clear of the shaded surface
@@ -56,6 +61,12 @@ class RayQueries(ABC):
     def surface_normal(self, p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
         """The normal, averaged over a pixel of this width, and the length of the gradient."""
 
+    def normal_at_hit(self, p: Vec3, direction: Vec3, pixel: Float) -> tuple[Vec3, Float]:
+        """`surface_normal` just before a ray's hit, so that no sample lies behind a thin wall."""
+        normal, slope = self.surface_normal(p - direction * (_HIT_TOLERANCE * pixel), pixel)
+        # At the rim of a flush cut, the nearest zero may be the underside of the skin.
+        return where(dot(normal, direction) > _BACK_FACING, -normal, normal), slope
+
     @abstractmethod
     def soft_shadow(self, ray: ShadowRay) -> Float:
         """The visible share of a light, from 0 to 1."""
@@ -84,18 +95,6 @@ def ray_precision(origin: Vec3, traveled: Float) -> RayPrecision:
     return RayPrecision(tolerance, growth / RADIUS, length(origin - CENTER) + _HORIZON * RADIUS)
 
 
-def estimate_normal(distance: Callable[[Vec3], Float], p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
-    """The normal and the gradient's length, by finite differences on a tetrahedron's corners."""
-    step = maximum(pixel * 0.2, max_component(abs(p)) * 2e-5)  # well above float32's rounding
-
-    def add_corner(i: Int, gradient: Vec3) -> Vec3:
-        corner = to_float(vec3((i == 0) | (i == 3), i >= 2, (i & 1) == 1)) * 2 - 1
-        return gradient + corner * distance(p + corner * step)
-
-    gradient = loop(4, add_corner, vec3(0)) / (4 * step)
-    return normalize_or(gradient, (0, 1, 0)), clamp(length(gradient), 0.05, 1)
-
-
 def _estimate(field: Field, *coordinates: Float) -> list[Float]:
     return [field.derived(CoarseGrid).estimate(vec3(*coordinates))]
 
@@ -104,7 +103,8 @@ class _FieldRayQueries(RayQueries):
     """Each query is one formula, so that a shader holds it once however often it is called."""
 
     def __init__(self, field: Field) -> None:
-        self._field = field
+        self._field, root = field, field.root
+        self._doubted = Solid.of(field) if root.has_cuts or root.is_shallow else None
 
     def first_hit(self, origin: Vec3, direction: Vec3, traveled: Float) -> March:
         return self._hit(origin, direction, traveled)
@@ -128,16 +128,16 @@ class _FieldRayQueries(RayQueries):
 
     @cached_property
     def _hit(self) -> Formula[..., March]:
-        march = self._field.derived(tracer, self._field.derived(is_worthwhile))
+        marches = needs_proof(self._field.root)
+        march = self._field.derived(tracer, self._field.derived(is_worthwhile), marches)
+        max_steps = MAX_MARCH_STEPS if marches else MAX_SPHERE_STEPS
 
         def scene_hit(origin: Vec3, direction: Vec3, traveled: Float) -> March:
             """Where a ray that has come this far from the eye meets the shape."""
             tolerance, spread, max_distance = ray_precision(origin, traveled)
             near, far = box_span(origin, direction, BOUNDS_MIN, BOUNDS_MAX)
             far = minimum(far, max_distance)
-            ray = march(origin, direction, near, far, tolerance, spread, MAX_MARCH_STEPS)
-            # A ray that creeps along a surface until its steps run out would leave a hole.
-            return ray._replace(hit=ray.hit | ray.gave_up)
+            return march(origin, direction, near, far, tolerance, spread, max_steps)
 
         return self._field.formula(scene_hit)
 
@@ -145,7 +145,8 @@ class _FieldRayQueries(RayQueries):
     def _normal(self) -> Formula[..., tuple[Vec3, Float]]:
         def scene_normal(p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
             """The normal, averaged over a pixel, and the length of the field's gradient."""
-            return estimate_normal(self._field.distance, p, pixel)
+            estimate = shallow_normal if self._field.root.is_shallow else estimate_normal
+            return estimate(self._field.distance, p, pixel)
 
         return self._field.formula(scene_normal)
 
@@ -159,7 +160,9 @@ class _FieldRayQueries(RayQueries):
             penumbra = minimum(4 * softness, 0.55) * RADIUS
             near, far = box_span(origin, direction, BOUNDS_MIN - penumbra, BOUNDS_MAX + penumbra)
             near, far = maximum(near, _SHADOW_START * RADIUS), minimum(far, ray.length)
-            clearance = march_shadow(self._approximate_distance, ray, near, far, _SHADOW)
+            clearance = march_shadow(
+                self._approximate_distance, ray, near, far, _SHADOW, solid=self._doubted
+            )
             return light_visibility(clearance)
 
         return self._field.formula(scene_shadow)
@@ -171,7 +174,11 @@ class _FieldRayQueries(RayQueries):
 
             def free_share(point: Vec3, height: Float) -> Float:
                 is_near = length(point - clamp(point, BOUNDS_MIN, BOUNDS_MAX)) < height
-                gap = branch(is_near, lambda: self._approximate_distance(point) / slope, height)
+                gap = branch(is_near, lambda: self._approximate_distance(point), height)
+                if self._doubted:
+                    gap = checked_gap(self._doubted, point, gap, height)
+                else:
+                    gap /= slope
                 return minimum(gap, abs(point.y - GROUND_HEIGHT)) / height
 
             return sky_visibility(free_share, p, normal, _OCCLUSION)

@@ -70,7 +70,7 @@ class SolidShader:
             """`primary` is the first hit's opacity, and the share of light that the ground gets."""
             t, on_shape, on_ground = self._trace(origin, direction, traveled)
             pixel = pixel_width(traveled + t)
-            surface = self._surface(origin + direction * t, on_shape, pixel)
+            surface = self._surface(origin + direction * t, direction, on_shape, pixel)
             outgoing, reflectance, lit_share = branch(
                 on_shape | on_ground,
                 lambda: self._illuminate(surface, -direction, pixel),
@@ -126,11 +126,11 @@ class SolidShader:
             return 0
         return smoothstep(40 * RADIUS, 3 * RADIUS, length(point - CENTER))
 
-    def _surface(self, point: Vec3, on_shape: Bool, pixel: Float) -> _SurfacePoint:
-        """The shape's surface at a point, or else the ground's."""
+    def _surface(self, point: Vec3, direction: Vec3, on_shape: Bool, pixel: Float) -> _SurfacePoint:
+        """The shape's surface where a ray meets it, or else the ground's."""
 
         def of_shape() -> tuple[Any, ...]:
-            normal, slope = self._queries.surface_normal(point, pixel)
+            normal, slope = self._queries.normal_at_hit(point, direction, pixel)
             color, finish = self._field.material(point)
             return normal, slope, srgb_to_linear(saturate(color)), finish
 

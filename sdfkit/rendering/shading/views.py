@@ -68,7 +68,7 @@ def _data_view(field: Field, view: View, screen: Vec2) -> Vec4:
     ray = ray_queries_for(field).first_hit(origin, direction, 0)
     end = origin + direction * ray.distance
     if view == "normals":
-        normal, _ = ray_queries_for(field).surface_normal(end, pixel_width(ray.distance))
+        normal, _ = ray_queries_for(field).normal_at_hit(end, direction, pixel_width(ray.distance))
         return where(ray.hit, vec4(normal * 0.5 + 0.5, 1), 0)
     if view == "depth":
         nearness = remap_clamped(-RADIUS, RADIUS, 0.1, 1, dot(end - CENTER, BACK))

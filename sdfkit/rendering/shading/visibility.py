@@ -8,19 +8,23 @@ Occlusion: above an open, flat surface, the field's value at height h is h. Each
 normal counts as blocked by 1 - d / h.
 
 A field that is not a true distance is divided by its `slope`, the length of its gradient at the
-shaded point.
+shaded point. One with cuts may measure a skin, and a shallow one may be far too low. Their values
+are checked by a search for the solid.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...lang.control import loop
+from ...fields.analysis.solid_search import Solid, resolution_at
+from ...lang.control import branch, loop
 from ...lang.hints import Float, Int, Vec3
-from ...math.elementary import minimum, saturate
+from ...math.elementary import maximum, minimum, saturate, where
 from ...math.interpolation import lerp, smoothstep
 from .uniforms import RADIUS
 
 MAX_SHADOW_LENGTH = 12  # in radii of the scene
+_SKIN_REACH = 3  # a value is near enough to the truth if there is solid within so many times it
+_FAINT = 0.9  # a free share above this darkens too little to be worth a proof
 
 
 class ShadowRay(NamedTuple):
@@ -65,24 +69,63 @@ def march_shadow(
     *,
     clearance: Float = 1.0,
     max_penumbra: Float | None = None,
+    solid: Solid | None = None,
 ) -> Float:
     """The smallest free share of the light's cone from `near` to `far`, and at most `clearance`.
 
     It is 0 or less where the ray is blocked. The cone stops widening at `max_penumbra`.
+
+    With a `solid`, values are not trusted. Those of a shallow field are all checked. Otherwise the
+    darkest is, and only if that measured a skin does the ray start again and check them all.
     """
 
-    def advance(i: Int, t: Float, clearance: Float) -> tuple[Float, Float]:
-        gap = distance(ray.origin + ray.direction * t)
-        width = t * ray.softness
-        if max_penumbra is not None:
-            width = minimum(width, max_penumbra)
-        step = gap * lerp(sampling.penumbra_step, 1, smoothstep(width, 3 * width, gap))
-        return t + sampling.clamp_step(step, width), minimum(clearance, gap / (ray.slope * width))
+    def march(is_careful: bool) -> tuple[Float, ...]:
+        """The clearance, and the t and the field's value of the darkest sample."""
 
-    _, clearance = loop(
-        sampling.max_steps, advance, near, clearance, until=lambda t, free: (t > far) | (free <= 0)
-    )
-    return clearance
+        def advance(i: Int, t: Float, least: Float, *darkest: Float) -> tuple[Float, ...]:
+            point, width = ray.origin + ray.direction * t, t * ray.softness
+            if max_penumbra is not None:
+                width = minimum(width, max_penumbra)
+            gap, slope = distance(point), ray.slope
+            if solid and is_careful:
+                gap, slope = checked_gap(solid, point, gap, width), 1
+            step = gap * lerp(sampling.penumbra_step, 1, smoothstep(width, 3 * width, gap))
+            free = gap / (slope * width)
+            darkest = (where(free < least, t, darkest[0]), where(free < least, gap, darkest[1]))
+            return t + sampling.clamp_step(step, width), minimum(least, free), *darkest
+
+        _, *results = loop(
+            sampling.max_steps,
+            advance,
+            *(near, clearance, near, 0),
+            until=lambda t, free, *_: (t > far) | (free <= 0),
+        )
+        return tuple(results)
+
+    least, t, gap = march(is_careful=bool(solid and solid.is_shallow))
+    if solid is None or solid.is_shallow:
+        return least
+    point = ray.origin + ray.direction * t
+    resolution = _resolution(point)
+    reach = _SKIN_REACH * maximum(gap, 4 * resolution)
+
+    def march_again_if_skin() -> Float:
+        found = solid.search(point, reach, maximum(gap / 4, resolution), resolution)
+        return branch(found.met_skin & ~found.is_found, lambda: march(is_careful=True)[0], least)
+
+    is_doubtful = solid.is_doubtful(point, gap, resolution, only_if=least < _FAINT * clearance)
+    return branch(is_doubtful, march_again_if_skin, least)
+
+
+def checked_gap(solid: Solid, p: Vec3, gap: Float, reach: Float) -> Float:
+    """The field's value `gap` at p, or the distance to the solid if the value is below `reach`."""
+    resolution = _resolution(p)
+    is_doubtful = solid.is_doubtful(p, gap, resolution, only_if=gap < _FAINT * reach)
+    return branch(is_doubtful, lambda: solid.true_gap(p, gap, reach, resolution), gap)
+
+
+def _resolution(p: Vec3) -> Float:
+    return resolution_at(p, 4 * RADIUS)  # as for the rays of a camera that frames the scene
 
 
 def light_visibility(clearance: Float) -> Float:

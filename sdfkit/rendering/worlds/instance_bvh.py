@@ -7,9 +7,10 @@ marched against one item at a time, and only inside that item's box.
 """
 
 from collections.abc import Callable, Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
+from ...fields.analysis.solid_search import needs_proof
 from ...fields.box import Box
 from ...fields.node import Node, Sample
 from ...fields.sampler import Sampler
@@ -22,15 +23,17 @@ from ...math.construct import vec3
 from ...math.elementary import maximum, minimum, saturate, to_int, where
 from ...math.interpolation import lerp
 from ...math.vectors import length
-from ...query.sphere_tracing import March, box_span, sphere_trace
+from ...query.ray_marching import Ray
+from ...query.sphere_tracing import March, box_span, sphere_trace, trace_solid
 from ...shape import Shape
 from ..linking import LinksItself
-from ..shading.ray_queries import MAX_MARCH_STEPS, RayQueries, ray_precision
+from ..shading.ray_queries import MAX_MARCH_STEPS, MAX_SPHERE_STEPS, RayQueries, ray_precision
 from ..shading.uniforms import RADIUS
 from ..shading.visibility import (
     OcclusionSampling,
     ShadowRay,
     ShadowSampling,
+    checked_gap,
     light_visibility,
     march_shadow,
     sky_visibility,
@@ -93,9 +96,15 @@ class InstanceBVH(Node, RayQueries, LinksItself):
     has_color = True
 
     def __init__(
-        self, dim: int, shapes: tuple[InstancedShape, ...] | None, key: str, has_finish: bool
+        self,
+        dim: int,
+        shapes: tuple[InstancedShape, ...] | None,
+        key: str,
+        has_finish: bool,
+        needs_proof: bool,
     ) -> None:
         self.dim, self.shapes, self.key, self.has_finish = dim, shapes, key, has_finish
+        self._needs_proof = needs_proof  # as in `Solid`, for any of the shapes
         super().__init__(())
         types = BVHTables(
             nodes=table_type(NodeColumns.WIDTH),
@@ -106,22 +115,29 @@ class InstanceBVH(Node, RayQueries, LinksItself):
         tables = BVHTables(*(_BVHInput(key, *each).read() for each in enumerate(types)))
         self._nodes, self._header = tables.nodes, tables.header
         self._items = ItemTables(
-            dim, InstancedShapes(shapes, f"{key}.shapes"), tables.geometry, tables.materials
+            dim,
+            InstancedShapes(shapes, f"{key}.shapes"),
+            tables.geometry,
+            tables.materials,
+            tables.header.z,
         )
 
     @staticmethod
     @lru_cache(maxsize=16)
-    def shape(
-        dim: int, shapes: tuple[InstancedShape, ...] | None, key: str, has_finish: bool
-    ) -> Shape:
+    def shape(dim: int, shapes: tuple[InstancedShape, ...], key: str, has_finish: bool) -> Shape:
         """Worlds with the same shapes share one `Shape`, and with it the compiled code."""
-        return Shape(InstanceBVH(dim, shapes, key, has_finish))
+        is_needed = dim == 3 and any(
+            isinstance(each, Shape) and needs_proof(each.node) for each in shapes
+        )
+        return Shape(InstanceBVH(dim, shapes, key, has_finish, is_needed))
 
     def linked(self) -> tuple[Shape, Mapping[str, Any]]:
-        return _stand_in(self.dim, self.key), {self._items.shapes.slot: self.shapes}
+        return _stand_in(self.dim, self.key, self._needs_proof), {
+            self._items.shapes.slot: self.shapes
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return InstanceBVH, (self.dim, self.shapes, self.key, self.has_finish)
+        return InstanceBVH, (self.dim, self.shapes, self.key, self.has_finish, self._needs_proof)
 
     def bounds(self, level: float) -> Box:
         return Box.everything(self.dim)
@@ -151,14 +167,16 @@ class InstanceBVH(Node, RayQueries, LinksItself):
 
         def visit(item: Item, lo: Vec3, hi: Vec3, closest: Float, steps: Int) -> tuple[Float, Int]:
             near, far = span(lo, hi, closest)
-            ray = sphere_trace(
-                item.distance, origin, direction, near, far, tolerance, spread, MAX_MARCH_STEPS
-            )
-            # A ray that ends inside the box has hit the item, or run out of steps beside it.
-            return where(ray.distance <= far, ray.distance, closest), steps + ray.steps
+            ray = Ray(origin, direction, near, far, tolerance, spread)
+            trace = partial(sphere_trace, item.distance, ray)
+            if self._needs_proof:
+                hit, t, taken = trace_solid(item.solid, ray, MAX_MARCH_STEPS, trace, RADIUS)
+            else:
+                t, hit, taken, *_ = trace(MAX_SPHERE_STEPS)
+            return where(hit, minimum(t, closest), closest), steps + taken
 
         closest, steps = self._traverse(overlaps, visit, max_distance, to_int(0))
-        return March(closest < max_distance, closest, steps, False)
+        return March(closest < max_distance, closest, steps)
 
     def surface_normal(self, p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
         _, index = self._nearest(p, 4 * pixel)
@@ -181,6 +199,7 @@ class InstanceBVH(Node, RayQueries, LinksItself):
                 _SHADOW,
                 clearance=clearance,
                 max_penumbra=item.max_penumbra,
+                solid=item.solid if self._needs_proof else None,
             )
 
         [clearance] = self._traverse(overlaps, visit, 1.0)
@@ -188,8 +207,11 @@ class InstanceBVH(Node, RayQueries, LinksItself):
 
     def ambient_occlusion(self, p: Vec3, normal: Vec3, slope: Float) -> Float:
         def free_share(point: Vec3, height: Float) -> Float:
-            gap, _ = self._nearest(point, height * slope)
-            return gap / (height * slope)
+            reach = height * slope
+            gap, index = self._nearest(point, reach)
+            if self._needs_proof:
+                gap = checked_gap(Item(self._items, index).solid, point, gap, reach)
+            return gap / reach
 
         return sky_visibility(free_share, p, normal, _OCCLUSION)
 
@@ -259,5 +281,5 @@ class InstanceBVH(Node, RayQueries, LinksItself):
 
 
 @cache
-def _stand_in(dim: int, key: str) -> Shape:
-    return Shape(InstanceBVH(dim, None, key, has_finish=True))
+def _stand_in(dim: int, key: str, needs_proof: bool) -> Shape:
+    return Shape(InstanceBVH(dim, None, key, has_finish=True, needs_proof=needs_proof))

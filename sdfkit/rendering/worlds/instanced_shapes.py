@@ -5,6 +5,8 @@ from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from ...fields.analysis.coarse_grid import for_rays
+from ...fields.analysis.solid_search import Solid, needs_proof
+from ...fields.box import FAR
 from ...fields.field import Field
 from ...fields.linking.procedures import Procedure, ProcedureLookup, TracedProcedure
 from ...fields.nodes.primitive import KINDS
@@ -12,11 +14,13 @@ from ...formula import Formula
 from ...lang.control import branch
 from ...lang.hints import Float, Int
 from ...lang.procedures import invoke
-from ...math.construct import vec3
+from ...lang.value import as_value
+from ...math.construct import vec2, vec3
 from ...math.elementary import where
 from ...shape import Shape
 from ...shapes.round_2d import sd_circle
 from ...shapes.round_3d import sd_sphere
+from ..shading.edges import edge_distance
 from .item_layout import ItemKind
 
 # A whole shape, or the formula of a primitive, whose arguments each instance then supplies.
@@ -25,6 +29,7 @@ _Source: TypeAlias = Field | Formula[..., Any]
 # From a shape, a point in its space and further floats, to floats.
 _Function: TypeAlias = Callable[..., Sequence[Float]]
 
+_OUTLINE_REACH = 3  # pixels from its edge within which a 2D item is drawn darker
 _QUADRANT_SHADE = 0.85  # darkens two quadrants of a plain ball, so that its rotation shows
 
 
@@ -86,6 +91,22 @@ def instance_distance(source: _Source, *floats: Float) -> list[Float]:
         tuple(next(numbers) for _ in range(size)) if size > 1 else next(numbers) for size in sizes
     ]
     return [source.evaluator.function.call([p, *arguments])]
+
+
+def instance_edge_distance(source: _Source, *floats: Float) -> list[Float]:
+    """`instance_distance` in a 2D drawing. Last come the width of a pixel and the scene's size."""
+    if not isinstance(source, Field):
+        return instance_distance(source, *floats)
+    *_, pixel, size = floats
+    return [edge_distance(source, vec2(*floats[:2]), _OUTLINE_REACH * pixel, pixel, size)[0]]
+
+
+def instance_thin_distance(source: _Source, *p: Float) -> list[Float]:
+    """`Solid.thin_distance`. It is negative everywhere if the shape's values need no proof."""
+    if not isinstance(source, Field) or not needs_proof(source.root):
+        return [-FAR]
+    thin_distance = Solid.of(source).thin_distance
+    return [thin_distance(as_value(p)) if thin_distance else FAR]
 
 
 def instance_material(source: _Source, *floats: Float) -> list[Float]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ...fields.analysis.solid_search import Solid
+from ...fields.box import FAR
 from ...fields.nodes.booleans import DEFAULT_FINISH
 from ...lang.control import branch
 from ...lang.hints import Float, Int, Vec, Vec3
@@ -13,8 +15,15 @@ from ...math.elementary import safe_divide, saturate, to_int, where
 from ...math.interpolation import lerp, smoothstep
 from ...math.vectors import cross, distance, dot, normalize_or, project_on_segment
 from ...shapes.polyhedra import sd_facet
-from ..shading.ray_queries import estimate_normal
-from .instanced_shapes import InstancedShapes, instance_distance, instance_material
+from ..shading.normals import estimate_normal
+from ..shading.uniforms import RADIUS
+from .instanced_shapes import (
+    InstancedShapes,
+    instance_distance,
+    instance_edge_distance,
+    instance_material,
+    instance_thin_distance,
+)
 from .item_layout import GeometryColumns, ItemKind, MaterialColumns
 
 
@@ -23,6 +32,7 @@ class ItemTables(NamedTuple):
     shapes: InstancedShapes
     geometry: Value
     materials: Value
+    pixel: Float
 
 
 def read_numbers(table: Value, row: Int, columns: slice) -> list[Float]:
@@ -57,10 +67,23 @@ class Item:
             result = branch(self.kind == kind, compute, result)
         geometry, shapes = self._tables.geometry, self._tables.shapes
         numbers = read_numbers(geometry, self.index, GeometryColumns.ARGUMENTS)
-        [result] = shapes.dispatch(
-            self.kind, instance_distance, [*self._to_local(p), *numbers], [result]
-        )
+        function, floats = instance_distance, [*self._to_local(p), *numbers]
+        if self._tables.dim == 2:
+            function, floats = instance_edge_distance, [*floats, self._tables.pixel, RADIUS]
+        [result] = shapes.dispatch(self.kind, function, floats, [result])
         return result - self._radius
+
+    @property
+    def solid(self) -> Solid:
+        """For a world in which some shapes' values need proof. Those of the others pass at once."""
+
+        def thin_distance(p: Vec3) -> Float:
+            floats = [*self._to_local(p)]
+            return self._tables.shapes.dispatch(self.kind, instance_thin_distance, floats, [-FAR])[
+                0
+            ]
+
+        return Solid(self.distance, thin_distance)
 
     def normal(self, p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
         """The normal and the gradient's length. A triangle's faces are smooth-shaded."""

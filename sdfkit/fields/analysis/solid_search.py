@@ -1,0 +1,232 @@
+"""Whether there is solid where a field comes near to 0, found by Newton's method.
+
+A small value does not prove that a surface is near. It may belong to a skin, to the valley that
+a cutter leaves when it barely overshoots, or to a field that is far below the distance. Only a
+negative value proves it, and only if rounding cannot have caused it.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from ...lang.control import branch, loop
+from ...lang.hints import Bool, Float, Int, Vec
+from ...lang.value import as_value
+from ...math.elementary import clamp, maximum, minimum, safe_divide, saturate, to_float, where
+from ...math.interpolation import lerp, smoothstep
+from ...math.vectors import clamp_length, distance, dot, length, max_component, normalize
+from ..field import Field
+from ..node import Node
+from .solid import thin_distance
+
+_SINGLE_ROUNDING = 2.0**-22  # a few roundings in float32
+_DOUBLE_ROUNDING = 2.0**-40  # in float64 there is room for operands far larger than the shape
+
+_NEWTON_STEPS = 6  # enough to close in on a wire a millionth as thick as it is far
+_OVERSHOOT = 1.5  # the first step goes well into a thick part, and well through a skin
+_STENCIL = 1 / 32  # of the distance: a difference then gives the normal to about a degree
+_OPPOSED = -0.9  # the cosine between the normals on the two sides of a valley, at most
+_UNFINISHED = 4  # toward a root of order n, Newton's step is only an n-th of the way
+_HOPS = (0.35, 0.8)  # of the reach: how far from a skin to look again
+_SHALLOW_THIN_PARTS = 16  # how much lower a shallow field must fall to touch a thin part
+
+
+def needs_proof(node: Node) -> bool:
+    """Whether a ray's step can be near 0 where no surface is near."""
+    return node.has_cuts or node.is_shallow or node.has_safe_step
+
+
+def relative_rounding(number: Float) -> Float:
+    """A few roundings in the precision in which the formula runs, told from any varying number."""
+    positive = abs(number) + 1
+    is_single = positive * (1 + 2.0**-30) == positive  # float32 rounds this factor to 1
+    return where(is_single, _SINGLE_ROUNDING, _DOUBLE_ROUNDING)
+
+
+def resolution_at(p: Vec, extent: Float) -> Float:
+    """How thick rounding can make a skin at p, if it was computed from lengths up to `extent`."""
+    return (max_component(abs(p)) + extent) * relative_rounding(extent)
+
+
+class Search(NamedTuple):
+    """The state of a search for the solid, and so its result."""
+
+    is_found: Bool
+    met_skin: Bool  # it crossed a valley, or came to a 0 or to a plateau
+    surface: Vec  # a point of the surface if it is found, and otherwise the next one to try
+    point: Vec  # the last one tried, and the field's value, normal and slope there
+    gap: Float
+    normal: Vec
+    slope: Float
+    first_height: Float  # the start's distance to the surface, to first order, and its normal
+    first_normal: Vec
+
+
+class Solid(NamedTuple):
+    """What a search knows of a shape. Its methods take and give symbolic values."""
+
+    distance: Callable[[Vec], Float]
+    thin_distance: Callable[[Vec], Float] | None = None  # to what is touched without proof
+    safe_step: Callable[[Vec], Float] | None = None  # for a field that may overstate
+    has_cuts: bool = True
+    needs_proof: bool = True
+    is_shallow: bool = False
+
+    @classmethod
+    def of(cls, field: Field) -> "Solid":
+        root = field.root
+        if not needs_proof(root):
+            return cls(field.distance, field.distance, has_cuts=False, needs_proof=False)
+        thin = partial(_thin_gap, field) if root.has_thin_parts else None
+        return cls(field.distance, thin, field.safe_step, root.has_cuts, True, root.is_shallow)
+
+    def is_inside(self, gap: Float, resolution: Float) -> Bool:
+        """Whether this value of the field is proof by itself."""
+        return gap < (-resolution if self.has_cuts else 0)
+
+    def touches_thin_part(self, p: Vec, tolerance: Float) -> Bool:
+        return self.thin_distance(p) <= tolerance if self.thin_distance else as_value(False)
+
+    def is_doubtful(self, p: Vec, gap: Float, resolution: Float, *, only_if: Bool) -> Bool:
+        """Whether `gap`, the field's value at p, may be far below the distance.
+
+        This is a quick test, which most values pass: they are those of a thin part, or there is a
+        thick one just beyond them.
+        """
+
+        def fails() -> Bool:
+            if self.is_shallow:
+                return ~self.touches_thin_part(p, gap + resolution)
+            step = maximum(gap * _STENCIL, resolution)
+
+            def sample(i: Int, rises: Vec, value: Float) -> tuple[Vec, Float]:
+                """A difference along each axis, and then one sample down the gradient."""
+                axis = _axis(i, len(p))
+                downhill = normalize(rises) * -(_OVERSHOOT * gap + 2 * resolution)
+                value = self.distance(p + where(i < len(p), axis * step, downhill))
+                return rises + axis * (value - gap), value
+
+            _, beyond = loop(len(p) + 1, sample, p * 0, 0)
+            return ~self.is_inside(beyond, resolution)
+
+        is_open = only_if & ~self.is_inside(gap, resolution)
+        if self.thin_distance and not self.is_shallow:
+            is_open = branch(is_open, lambda: ~self.touches_thin_part(p, gap + resolution), False)
+        return branch(is_open, fails, False)
+
+    def search(self, start: Vec, reach: Float, tolerance: Float, resolution: Float) -> Search:
+        """Looks within `reach` for a point that is inside, or within `tolerance` of a thin part.
+
+        Each step aims just behind the surface, so it finds any wall that is a few times as thick as
+        the `resolution`.
+        """
+
+        def newton_step(i: Int, *values: Any) -> Search:
+            last = Search(*values)
+            p = last.surface
+            gap, gradient, is_found = self._linearize(p, last.slope, reach, resolution)
+            if self.thin_distance:
+                is_found |= self.touches_thin_part(p, tolerance)
+            slope = length(gradient)
+            normal, height = safe_divide(gradient, slope), safe_divide(gap, slope)
+            stride = height * where((i == 0) & (gap > 0), _OVERSHOOT, 1) + 2 * resolution
+            following = start + clamp_length(p - normal * stride - start, reach)
+            is_skin = (dot(normal, last.normal) < _OPPOSED) | (abs(height) <= 4 * resolution)
+            crossing = lerp(p, last.point, saturate(safe_divide(gap, gap - last.gap)))
+            return Search(
+                is_found,
+                last.met_skin | (is_skin & ~is_found),
+                where(is_found, where(gap < 0, crossing, p), following),
+                p,
+                gap,
+                normal,
+                slope,
+                where(i == 0, height, last.first_height),
+                where(i == 0, normal, last.first_normal),
+            )
+
+        first = Search(False, False, start, start, 0, start * 0, 1, 0, start * 0)
+        return Search(
+            *loop(_NEWTON_STEPS, newton_step, *first, until=lambda is_found, *_: is_found)
+        )
+
+    def true_gap(self, p: Vec, gap: Float, reach: Float, resolution: Float) -> Float:
+        """An estimate of the distance to the solid from a point outside, where the field is `gap`.
+
+        It looks as far as twice `reach`, and gives that if there is nothing.
+        """
+        search = partial(
+            self.search,
+            reach=2 * reach,
+            tolerance=maximum(gap * _STENCIL, resolution),
+            resolution=resolution,
+        )
+        estimate = _by_walking if self.is_shallow else _around_skins
+        return maximum(estimate(search, p, gap, reach), gap)
+
+    def _linearize(
+        self, p: Vec, slope: Float, reach: Float, resolution: Float
+    ) -> tuple[Float, Vec, Bool]:
+        """The value, the gradient by forward differences, and whether p is proven to be inside.
+
+        A flat field stays near 0 far below its surface. There the proof is that all the samples
+        are negative, since they span more than a skin's thickness in every direction.
+        """
+
+        def spacing(gap: Float) -> Float:
+            return maximum(minimum(safe_divide(abs(gap), slope), reach) * _STENCIL, resolution)
+
+        def sample(i: Int, gap: Float, rises: Vec, highest: Float) -> tuple[Float, Vec, Float]:
+            axis = _axis(i - 1, len(p))
+            value = self.distance(p + axis * spacing(gap))
+            gap = where(i == 0, value, gap)
+            return gap, rises + axis * (value - gap), where(i == 0, value, maximum(highest, value))
+
+        gap, rises, highest = loop(
+            len(p) + 1,
+            sample,
+            *(0, p * 0, 0),
+            until=lambda gap, rises, highest: self.is_inside(gap, resolution),
+        )
+        return gap, rises / spacing(gap), self.is_inside(gap, resolution) | (highest < 0)
+
+
+def _axis(index: Int, dim: int) -> Vec:
+    """The unit vector along an axis, or zero if there is no such axis."""
+    return as_value([to_float(index == each) for each in range(dim)])
+
+
+def _thin_gap(field: Field, p: Vec) -> Float:
+    return thin_distance(field, p) * (_SHALLOW_THIN_PARTS if field.root.is_shallow else 1)
+
+
+def _by_walking(search: Callable[[Vec], Search], p: Vec, gap: Float, reach: Float) -> Float:
+    """The distance in a shallow field: how far the search goes."""
+    found = search(p)
+    rest = where(found.is_found, 0, _UNFINISHED * abs(safe_divide(found.gap, found.slope)))
+    walked = distance(found.surface, p) + rest
+    # The walk is uneven at edges, so the first step's aim counts if that was about right.
+    aim = clamp(found.first_height, gap, 2 * reach)
+    estimate = lerp(aim, walked, smoothstep(1.1 * aim, _OVERSHOOT * aim, walked))
+    return where(found.met_skin & ~found.is_found, 2 * reach, minimum(estimate, 2 * reach))
+
+
+def _around_skins(search: Callable[[Vec], Search], p: Vec, gap: Float, reach: Float) -> Float:
+    """`gap`, unless it is a skin's. That hides what is farther, so it looks from both its sides."""
+
+    def look(i: Int, best: Float, away: Vec, is_hidden: Bool) -> tuple[Float, Vec, Bool]:
+        hop = where(i < 3, *_HOPS) * where((i & 1) == 1, reach, -reach)
+        start = p + away * hop
+        found = search(start)
+        offset = found.surface - p
+        # A search from the side ends beside the nearest point, but on the same tangent plane.
+        # That is the start's own plane, if the search went straight there.
+        aim = start - found.first_normal * found.first_height
+        is_straight = distance(found.surface, aim) < _STENCIL * found.first_height
+        seen = where(is_straight & (i > 0), abs(dot(offset, found.first_normal)), length(offset))
+        best = where(found.is_found, minimum(best, seen), best)
+        is_hidden = (i > 0) | (found.met_skin & (best > _OVERSHOOT * gap))
+        return where(is_hidden, best, gap), where(i == 0, found.first_normal, away), is_hidden
+
+    looks = 1 + 2 * len(_HOPS)
+    return loop(looks, look, 2 * reach, p * 0, True, until=lambda b, a, is_hidden: ~is_hidden)[0]
