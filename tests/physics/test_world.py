@@ -142,7 +142,7 @@ def test_any_number_of_threads_gives_the_same_run():
 def test_only_a_cold_compile_says_so(tmp_path):
     program = "import sdfkit as sk; w = sk.World(); w.add_particles((0, 0, 0)); w.step()"
     cold, warm = (
-        python("-c", program, env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}) for _ in "12"
+        python("-c", program, env={**os.environ, "SDFKIT_CACHE_DIR": str(tmp_path)}) for _ in "12"
     )
     assert cold.stderr.count("compiling") == 1
     assert (warm.returncode, warm.stderr) == (0, "")
