@@ -21,6 +21,7 @@ from .fields.nodes import (
     custom,
     deform,
     dimensions,
+    offsets,
     placement,
     repetition,
     surface,
@@ -301,15 +302,28 @@ class Shape(Convertible):
             )
         )
 
-    def offset(self, r: FloatLike) -> "Shape":
-        """Grown by r, which rounds its corners. A negative r shrinks it."""
-        return Shape(surface.Offset(self.node, checked("offset", "r", hints.Float, r)))
+    def offset(self, r: FloatLike, *, exact: bool = True) -> "Shape":
+        """Grown by r, which rounds its corners. A negative r shrinks it.
 
-    def shell(self, thickness: FloatLike) -> "Shape":
-        """A wall of this full thickness, centred on the surface."""
-        return Shape(
-            surface.Shell([self.node], checked("shell", "thickness", hints.Size, thickness))
-        )
+        With `exact`, every smooth part of any shape moves by r along its normal. `exact=False` is
+        the shader idiom: the field's value less r.
+        """
+        return Shape(offsets.offset(self.node, checked("offset", "r", hints.Float, r), exact))
+
+    def shell(
+        self,
+        thickness: FloatLike,
+        *,
+        side: Literal["center", "inside", "outside"] = "center",
+        exact: bool = True,
+    ) -> "Shape":
+        """A wall of this full thickness: centred on the surface, or on its inside or outside.
+
+        With `exact`, that is the thickness along the normal of every smooth part of any shape.
+        `exact=False` is the shader idiom: the wall lies between two values of the field.
+        """
+        wall = checked("shell", "thickness", hints.Size, thickness)
+        return Shape(offsets.shell(self.node, wall, side, exact))
 
     def color(self, c: ColorLike | PointFormula) -> "Shape":
         """Painted all over in sRGB: three floats, a hex string, a CSS name, or a formula of p."""
