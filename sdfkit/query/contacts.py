@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..backends.runner import Backend
-from ..fields.analysis.closest_point import Plane, nearest, project_onto_planes
+from ..fields.analysis.closest_point import nearest
+from ..fields.search.planes import Plane, project_onto_planes
 from ..fields.analysis.normals import linearization
 from ..fields.box import FAR
 from ..fields.field import Field

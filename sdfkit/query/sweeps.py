@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from numpy.typing import ArrayLike
 
 from ..backends.runner import Backend
-from ..fields.analysis.closest_point import Plane, nearest
+from ..fields.analysis.closest_point import nearest
+from ..fields.search.planes import Plane
 from ..fields.field import Field
 from ..formula import Formula
 from ..lang.aliases import FloatLike, VectorLike

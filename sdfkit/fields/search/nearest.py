@@ -1,0 +1,162 @@
+"""The search for the nearest point of a surface.
+
+The field's own slope leads to a first foot. On a curved surface that may not be the nearest point
+of its part, so it slides: it is pulled part of the way toward the query point, and projected again.
+Unless the field's value proves that nothing is nearer, probes then give seeds for other parts, and
+each of those is projected and slides in the same way.
+"""
+
+from typing import Any, NamedTuple
+
+from ...lang.control import branch, loop
+from ...lang.hints import Bool, Float, Int, Vec
+from ...lang.value import as_value
+from ...math.elementary import ceil, clamp, log2, maximum, minimum, sqrt, to_int, where
+from ...math.vectors import distance, dot, length, normalize_or
+from ..box import FAR
+from .planes import Plane
+from .probing import OBLIQUE_AXES, find_seed, sector_count
+from .projection import Foot, project, tangent_plane
+from .surface import Linearization, Neighborhood, Surface, rounding
+
+_MAX_ATTEMPTS = 96
+_PRECISION = 4e-6  # of the field's value: how near the surface a projection must come
+_ALIGNED = 0.9999  # the cosine from which the way to a foot counts as lying along its normal
+_FIRST_PULL, _MIN_PULL = 0.25, 0.05
+_GROWTH = 2.5  # of the sphere of probes, while no point of the surface is known
+
+
+class Nearest(NamedTuple):
+    distance: Float  # signed
+    point: Vec
+    normal: Vec
+
+
+class Effort(NamedTuple):
+    """How hard to look for nearer parts than the one that the field leads to."""
+
+    accuracy: Float  # a part that is nearer by less than this need not be found
+    max_depth: int  # of the trees of probes
+
+
+def search(surface: Surface, p: Vec, outside: Float, inside: Float, effort: Effort) -> Nearest:
+    """The true signed distance, the closest point of the surface, and the normal there.
+
+    It looks as far as `outside` from outside the solid, and as far as `inside` from inside it. If
+    the surface is farther, the distance is only a lower bound, so that a caller never steps over a
+    part that was missed. The point and the normal may then come from the field's gradient.
+    """
+    noise = rounding(p, surface.size)
+    local, side = _first_look(surface, p, noise)
+    value, limit = abs(local.distance), where(side > 0, outside, inside)
+    near = Neighborhood(surface, p, side, noise + _PRECISION * value)
+    seen = Linearization(value, local.normal * side, local.slope)
+    by_gradient = Foot(FAR, local.normal * -local.distance, seen.normal, local.slope)
+    gap, offset, normal, _ = branch(
+        value < maximum(limit, noise), lambda: _best_foot(near, seen, limit, effort), *by_gradient
+    )
+    is_found = gap < FAR
+    is_apart = is_found & (gap > 1000 * near.tolerance) & (-dot(offset, normal) < gap * _ALIGNED)
+    offset = where(is_found, offset, by_gradient.offset)
+    normal = where(is_apart, normalize_or(-offset, normal), where(is_found, normal, seen.normal))
+    # A point within rounding of the surface has no side of its own.
+    is_beyond = is_found & (value < noise) & (dot(offset, normal) > 0)
+    gap = where(is_found | (limit < FAR), minimum(gap, maximum(limit, value)), value)
+    return Nearest(where(is_beyond, -side, side) * gap, p + offset, normal * side)
+
+
+def _first_look(surface: Surface, p: Vec, noise: Float) -> tuple[Linearization, Float]:
+    """The field at p, and p's side. On a seam or a skin, a point just beside it tells the side."""
+    nudge = as_value(OBLIQUE_AXES[len(p)][0]) * (8 * noise)
+
+    def look(i: Int, value: Float, normal: Vec, slope: Float, last: Float) -> tuple[Any, ...]:
+        local = surface.linearize(p + where(i == 0, 0, nudge))
+        return where(i == 0, local.distance, value), local.normal, local.slope, local.distance
+
+    *local, last = loop(2, look, 0, p * 0, 0, 0, until=lambda *state: abs(state[-1]) > noise)
+    return Linearization(*local), where(last < 0, -1, 1)
+
+
+class _Plan(NamedTuple):
+    """The next projection: of the point that lies the share `pull` of the way from `start` to p."""
+
+    start: Vec
+    pull: Float  # 0 if there is nothing to project
+    to_beat: Float  # the distance of `start` if it is a foot, and FAR if it is a seed
+
+
+def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
+    """`seen` is the height at the query point itself."""
+    value, zero, sectors = seen.distance, near.p * 0, sector_count(len(near.p))
+    tangent = tangent_plane(near, seen, zero, 4 * value)
+
+    def attempt(
+        i: Int, is_done: Bool, sector: Int, reach: Float, is_phantom: Bool, *state: Any
+    ) -> tuple[Any, ...]:
+        plan, best = _Plan(*state[:3]), Foot(*state[3:])
+        first = Plane(*(where(i == 0, each, 0) for each in tangent))
+        bound = 2 * minimum(minimum(best.distance, limit), FAR / 4) + 100 * near.tolerance
+        target, start = plan.start * (1 - plan.pull), plan.start * plan.pull
+        nothing = Foot(FAR, zero, zero, 0)
+        found = Foot(
+            *branch(plan.pull > 0, lambda: project(near, target, start, first, bound), *nothing)
+        )
+        is_phantom |= (i == 0) & (found.distance >= FAR)
+        gain = best.distance - found.distance
+        best = Foot(*(where(gain > 0, *pair) for pair in zip(found, best, strict=True)))
+        radius = minimum(best.distance, minimum(limit, where(best.distance < FAR, FAR, reach)))
+        is_proven = minimum(best.distance, limit) <= value * 1.0001 + 4 * near.tolerance
+        slide = _next_slide(plan, found, best, near.tolerance)
+        # A better foot changes what the probes mean. After a small gain, only its sector is redone.
+        sector = where(gain > 0.05 * radius, 0, sector)
+        sector = where(radius - value < effort.accuracy, sectors, sector)
+
+        def expected(offset: Vec) -> Float:
+            """The height that the best foot explains, or the phantom that the field led to."""
+            ahead = best.distance - dot(offset, best.offset) / maximum(best.distance, 1e-30)
+            of_best = where(best.distance < FAR, best.slope * ahead, radius)
+            of_phantom = abs(value + seen.slope * dot(offset, seen.normal))
+            return where(is_phantom, minimum(of_best, of_phantom), of_best)
+
+        probes = (slide.pull == 0) & ~is_proven
+        cells = _cells(radius, value, effort, is_phantom)
+        seed = find_seed(near, radius, cells, where(probes, sector, sectors), expected)
+        sector = where(probes, seed.next_sector, sector)
+        from_seed = _Plan(seed.offset, where(seed.is_found, _MIN_PULL, 0), FAR)
+        plan = _Plan(*(where(probes, *pair) for pair in zip(from_seed, slide, strict=True)))
+        grows = (plan.pull == 0) & (best.distance >= FAR) & (reach < minimum(limit, farthest))
+        is_done = is_proven | ((plan.pull == 0) & ~grows)
+        sector, reach = where(grows, 0, sector), where(grows, reach * _GROWTH, reach)
+        return is_done, sector, reach, is_phantom, *plan, *best
+
+    reach = maximum(4 * value, 0.05 * near.surface.size)
+    farthest = 1000 * reach
+    first_plan = _Plan(tangent.normal * tangent.offset, 1, FAR)
+    state = False, to_int(0), reach, False, *first_plan, FAR, zero, zero, 0
+    return Foot(*loop(_MAX_ATTEMPTS, attempt, *state, until=lambda is_done, *_: is_done)[-4:])
+
+
+def _next_slide(plan: _Plan, found: Foot, best: Foot, tolerance: Float) -> _Plan:
+    """A foot slides on, with a growing pull, while it gains and may come to beat the best."""
+    has_gained = found.distance < plan.to_beat * (1 - 1e-5) - tolerance
+    to_plane = -dot(found.offset, found.normal)
+    is_promising = to_plane < best.distance * _ALIGNED - 4 * tolerance
+    has_stayed = distance(found.offset, plan.start) < 0.01 * plan.to_beat + 30 * tolerance
+    longer = where(plan.to_beat < FAR, minimum(2 * plan.pull, 0.9), _FIRST_PULL)
+    retries = (plan.to_beat < FAR) & ~has_stayed & (plan.pull > _MIN_PULL)
+    return _Plan(
+        where(has_gained, found.offset, plan.start),
+        where(has_gained, where(is_promising, longer, 0), where(retries, plan.pull / 4, 0)),
+        where(has_gained, found.distance, plan.to_beat),
+    )
+
+
+def _cells(radius: Float, value: Float, effort: Effort, is_phantom: Bool) -> Int:
+    """Finer probes pay where more is in doubt. What they miss shrinks with their spacing squared."""
+    doubt = maximum((radius - value) / effort.accuracy, 1)
+    depth = clamp(ceil(log2(doubt) / 2 - KNOB), where(is_phantom, 1, 0), effort.max_depth)
+    return to_int(1) << to_int(depth)
+
+
+import os
+KNOB = float(os.environ.get("KNOB", 0.5))

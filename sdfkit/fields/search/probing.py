@@ -1,0 +1,99 @@
+"""Probes a sphere about the query point, for parts of the surface that reach into it.
+
+The sphere is a cube map, whose faces are called sectors here. Each is searched as a quadtree, or in
+2D as a binary tree. A cell is dropped if the field at its middle proves it clear. Of the finest
+cells, the seed is the one where the field is lowest, compared to what the known surfaces explain.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...lang.control import loop
+from ...lang.hints import Bool, Float, Int, Vec
+from ...lang.value import as_value
+from ...math.elementary import maximum, to_float, to_int, where
+from ...math.vectors import length
+from .surface import Neighborhood
+
+# The cube is turned so that no probe lies in a plane that a modeller would choose for a seam.
+OBLIQUE_AXES = {
+    2: np.array([(8, 15), (-15, 8)]) / 17,
+    3: np.array([(-69, 50, -42), (58, 75, -6), (-30, 30, 85)]) / 95,
+}
+_UNEXPLAINED = 0.8  # the share of the expected height below which a probe becomes a seed
+_MAX_PROBES = 2**14
+
+
+class Seed(NamedTuple):
+    offset: Vec  # on the sphere
+    share: Float  # of the expected height that the field has there; below 0, it has crossed
+    next_sector: Int
+
+    @property
+    def is_found(self) -> Bool:
+        return self.share < _UNEXPLAINED
+
+
+def sector_count(dim: int) -> int:
+    return 2 * dim
+
+
+def find_seed(
+    near: Neighborhood, radius: Float, cells: Int, sector: Int, expected: Callable[[Vec], Float]
+) -> Seed:
+    """The seed of the first sector that has one, from `sector` on.
+
+    `cells` is a power of 2: the number of finest cells along the side of a sector.
+    """
+    dim = len(near.p)
+
+    def probe(
+        i: Int, sector: Int, x: Int, y: Int, span: Int, seed: Vec, lowest: Float, is_done: Bool
+    ) -> tuple[Any, ...]:
+        half = to_float(span) / to_float(cells)
+        across = [2 * to_float(each) / to_float(cells) + half - 1 for each in (x, y)[: dim - 1]]
+        direction = _on_cube(sector, across)
+        scale = radius / length(direction)
+        offset = direction * scale
+        height = near.height(offset)
+        is_clear = height > half * (dim - 1) ** 0.5 * scale
+        share = (height + near.tolerance) / maximum(expected(offset), near.tolerance)
+        is_lowest = ~is_clear & (span == 1) & (share < lowest)
+        lowest = where(is_lowest, share, lowest)
+
+        # The next cell is the first child, or else the next sibling of this cell or an ancestor.
+        splits = ~is_clear & (span > 1)
+        finished = (x & y if dim == 3 else x) | (span - 1)
+        step = ~finished & (finished + 1)
+        wraps, ends = (x & step) != 0, ~splits & (step >= cells)
+        next_x, next_y = (x & -step) ^ step, (y & -step) | where(wraps, step, 0)
+        is_done = ends & ((lowest < _UNEXPLAINED) | (sector + 1 >= sector_count(dim)))
+        return (
+            sector + to_int(ends),
+            where(splits, x, where(ends, 0, next_x)),
+            where(splits, y, where(ends, 0, next_y)),
+            where(splits, span >> 1, where(ends, cells, step)),
+            where(is_lowest, offset, seed),
+            lowest,
+            is_done,
+        )
+
+    zero = to_int(0)
+    first = sector, zero, zero, cells, near.p * 0, _UNEXPLAINED, sector >= sector_count(dim)
+    sector, _, _, _, seed, share, _ = loop(_MAX_PROBES, probe, *first, until=lambda *at: at[-1])
+    return Seed(seed, share, sector)
+
+
+def _on_cube(sector: Int, across: list[Float]) -> Vec:
+    """The point of a sector's face with these coordinates, which run from -1 to 1."""
+    dim, axis = len(across) + 1, sector >> 1
+    parts = [to_float(sector & 1) * 2 - 1, *across]
+    point = 0
+    for k, direction in enumerate(OBLIQUE_AXES[dim]):
+        coordinate = parts[k]
+        for other in range(1, dim):
+            coordinate = where(axis == other, parts[k - other], coordinate)
+        point = point + as_value(direction) * coordinate
+    return point
