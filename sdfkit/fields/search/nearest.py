@@ -6,7 +6,8 @@ Unless the field's value proves that nothing is nearer, probes then give seeds f
 each of those is projected and slides in the same way.
 """
 
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
@@ -15,15 +16,15 @@ from ...math.elementary import ceil, clamp, log2, maximum, minimum, sqrt, to_int
 from ...math.vectors import distance, dot, length, normalize_or
 from ..box import FAR
 from .planes import Plane
-from .probing import OBLIQUE_AXES, find_seed, sector_count
+from .probing import OBLIQUE_AXES, find_seed, last_clear_point, sector_count
 from .projection import Foot, project, tangent_plane
 from .surface import Linearization, Neighborhood, Surface, rounding
 
 _MAX_ATTEMPTS = 96
 _PRECISION = 4e-6  # of the field's value: how near the surface a projection must come
 _ALIGNED = 0.9999  # the cosine from which the way to a foot counts as lying along its normal
-_FIRST_PULL, _MIN_PULL = 0.25, 0.05
-_GROWTH = 2.5  # of the sphere of probes, while no point of the surface is known
+_MIN_PULL, _MAX_PULL = 0.04, 0.9
+_GROWTH = 1.6  # of the sphere of probes, while no point of the surface is known
 
 
 class Nearest(NamedTuple):
@@ -85,55 +86,64 @@ class _Plan(NamedTuple):
     to_beat: Float  # the distance of `start` if it is a foot, and FAR if it is a seed
 
 
+Record = TypeVar("Record", Foot, _Plan)
+
+
 def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
     """`seen` is the height at the query point itself."""
     value, zero, sectors = seen.distance, near.p * 0, sector_count(len(near.p))
     tangent = tangent_plane(near, seen, zero, 4 * value)
 
-    def attempt(
-        i: Int, is_done: Bool, sector: Int, reach: Float, is_phantom: Bool, *state: Any
-    ) -> tuple[Any, ...]:
+    def attempt(i: Int, is_done: Bool, sector: Int, reach: Float, *state: Any) -> tuple[Any, ...]:
         plan, best = _Plan(*state[:3]), Foot(*state[3:])
         first = Plane(*(where(i == 0, each, 0) for each in tangent))
-        bound = 2 * minimum(minimum(best.distance, limit), FAR / 4) + 100 * near.tolerance
+        bound = 2 * minimum(minimum(best.distance, limit), farthest) + 100 * near.tolerance
         target, start = plan.start * (1 - plan.pull), plan.start * plan.pull
-        nothing = Foot(FAR, zero, zero, 0)
         found = Foot(
-            *branch(plan.pull > 0, lambda: project(near, target, start, first, bound), *nothing)
+            *branch(plan.pull > 0, lambda: project(near, target, start, first, bound), *no_foot)
         )
-        is_phantom |= (i == 0) & (found.distance >= FAR)
         gain = best.distance - found.distance
-        best = Foot(*(where(gain > 0, *pair) for pair in zip(found, best, strict=True)))
-        radius = minimum(best.distance, minimum(limit, where(best.distance < FAR, FAR, reach)))
-        is_proven = minimum(best.distance, limit) <= value * 1.0001 + 4 * near.tolerance
+        best = _either(gain > 0, found, best)
+        outermost = minimum(minimum(best.distance, limit), farthest)
+        is_proven = outermost <= value * 1.0001 + 4 * near.tolerance
         slide = _next_slide(plan, found, best, near.tolerance)
-        # A better foot changes what the probes mean. After a small gain, only its sector is redone.
-        sector = where(gain > 0.05 * radius, 0, sector)
-        sector = where(radius - value < effort.accuracy, sectors, sector)
 
-        def expected(offset: Vec) -> Float:
-            """The height that the best foot explains, or the phantom that the field led to."""
-            ahead = best.distance - dot(offset, best.offset) / maximum(best.distance, 1e-30)
-            of_best = where(best.distance < FAR, best.slope * ahead, radius)
-            of_phantom = abs(value + seen.slope * dot(offset, seen.normal))
-            return where(is_phantom, minimum(of_best, of_phantom), of_best)
-
-        probes = (slide.pull == 0) & ~is_proven
-        cells = _cells(radius, value, effort, is_phantom)
-        seed = find_seed(near, radius, cells, where(probes, sector, sectors), expected)
-        sector = where(probes, seed.next_sector, sector)
+        radius, probes = minimum(reach, outermost), (slide.pull == 0) & ~is_proven
+        sector = where((gain > effort.accuracy / 4) & (reach > outermost), 0, sector)
+        is_in_doubt = outermost - value > effort.accuracy
+        seed = find_seed(
+            near,
+            radius,
+            _cells(radius, outermost, value, effort),
+            where(probes & is_in_doubt, sector, sectors),
+            partial(_expected_height, best, radius, effort),
+        )
         from_seed = _Plan(seed.offset, where(seed.is_found, _MIN_PULL, 0), FAR)
-        plan = _Plan(*(where(probes, *pair) for pair in zip(from_seed, slide, strict=True)))
-        grows = (plan.pull == 0) & (best.distance >= FAR) & (reach < minimum(limit, farthest))
-        is_done = is_proven | ((plan.pull == 0) & ~grows)
-        sector, reach = where(grows, 0, sector), where(grows, reach * _GROWTH, reach)
-        return is_done, sector, reach, is_phantom, *plan, *best
+        plan = _either(probes, from_seed, slide)
+        # A way that leads through the surface meets a nearer point first.
+        is_behind = (gain > 0) & (dot(found.offset, found.normal) > 100 * near.tolerance)
+        is_through = (plan.pull > 0) & where(probes, seed.share < 0, is_behind)
+        plan = plan._replace(start=last_clear_point(near, plan.start, is_through))
 
-    reach = maximum(4 * value, 0.05 * near.surface.size)
-    farthest = 1000 * reach
-    first_plan = _Plan(tangent.normal * tangent.offset, 1, FAR)
-    state = False, to_int(0), reach, False, *first_plan, FAR, zero, zero, 0
+        grows = (plan.pull == 0) & is_in_doubt & (reach < outermost)
+        sector = where(grows, 0, where(probes, seed.next_sector, sector))
+        is_done = is_proven | ((plan.pull == 0) & ~grows)
+        return is_done, sector, where(grows, reach * _GROWTH, reach), *plan, *best
+
+    reach = maximum(_GROWTH * value, 0.05 * near.surface.size)
+    farthest, no_foot = 1000 * reach, Foot(FAR, zero, zero, 0)
+    state = False, to_int(0), reach, *_Plan(tangent.normal * tangent.offset, 1, FAR), *no_foot
     return Foot(*loop(_MAX_ATTEMPTS, attempt, *state, until=lambda is_done, *_: is_done)[-4:])
+
+
+def _either(condition: Bool, first: Record, second: Record) -> Record:
+    return type(first)(*(where(condition, *pair) for pair in zip(first, second, strict=True)))
+
+
+def _expected_height(best: Foot, radius: Float, effort: Effort, offset: Vec) -> Float:
+    """The height that a flat surface through the best foot would give."""
+    ahead = best.distance - dot(offset, best.offset) / maximum(best.distance, 1e-30)
+    return where(best.distance < FAR, best.slope * (ahead - effort.accuracy / 2), radius)
 
 
 def _next_slide(plan: _Plan, found: Foot, best: Foot, tolerance: Float) -> _Plan:
@@ -141,21 +151,22 @@ def _next_slide(plan: _Plan, found: Foot, best: Foot, tolerance: Float) -> _Plan
     has_gained = found.distance < plan.to_beat * (1 - 1e-5) - tolerance
     to_plane = -dot(found.offset, found.normal)
     is_promising = to_plane < best.distance * _ALIGNED - 4 * tolerance
-    has_stayed = distance(found.offset, plan.start) < 0.01 * plan.to_beat + 30 * tolerance
-    longer = where(plan.to_beat < FAR, minimum(2 * plan.pull, 0.9), _FIRST_PULL)
-    retries = (plan.to_beat < FAR) & ~has_stayed & (plan.pull > _MIN_PULL)
+    joins_best = distance(found.offset, best.offset) < 0.05 * best.distance
+    is_promising &= ~joins_best | (found.distance <= best.distance)
+    longer = where(plan.to_beat < FAR, minimum(4 * plan.pull, _MAX_PULL), _MIN_PULL)
+    retries = (plan.to_beat < FAR) & (plan.pull > 1.5 * _MIN_PULL)
     return _Plan(
         where(has_gained, found.offset, plan.start),
-        where(has_gained, where(is_promising, longer, 0), where(retries, plan.pull / 4, 0)),
+        where(has_gained, where(is_promising, longer, 0), where(retries, _MIN_PULL, 0)),
         where(has_gained, found.distance, plan.to_beat),
     )
 
 
-def _cells(radius: Float, value: Float, effort: Effort, is_phantom: Bool) -> Int:
-    """Finer probes pay where more is in doubt. What they miss shrinks with their spacing squared."""
-    doubt = maximum((radius - value) / effort.accuracy, 1)
-    depth = clamp(ceil(log2(doubt) / 2 - KNOB), where(is_phantom, 1, 0), effort.max_depth)
-    return to_int(1) << to_int(depth)
+def _cells(radius: Float, outermost: Float, value: Float, effort: Effort) -> Int:
+    """What probes miss shrinks with the square of their spacing. Inner spheres look for islands."""
+    depth = ceil(log2(maximum(radius / effort.accuracy, 1)) / 2 - KNOB)
+    depth = minimum(depth, where(radius < outermost, minimum(effort.max_depth, 2), effort.max_depth))
+    return to_int(1) << to_int(maximum(depth, 0))
 
 
 import os

@@ -24,6 +24,7 @@ OBLIQUE_AXES = {
 }
 _UNEXPLAINED = 0.8  # the share of the expected height below which a probe becomes a seed
 _MAX_PROBES = 2**14
+_MARCH_STEPS = 32
 
 
 class Seed(NamedTuple):
@@ -59,7 +60,8 @@ def find_seed(
         offset = direction * scale
         height = near.height(offset)
         is_clear = height > half * (dim - 1) ** 0.5 * scale
-        share = (height + near.tolerance) / maximum(expected(offset), near.tolerance)
+        raised = height + 4 * near.tolerance
+        share = raised / where(raised < 0, radius, maximum(expected(offset), near.tolerance))
         is_lowest = ~is_clear & (span == 1) & (share < lowest)
         lowest = where(is_lowest, share, lowest)
 
@@ -84,6 +86,20 @@ def find_seed(
     first = sector, zero, zero, cells, near.p * 0, _UNEXPLAINED, sector >= sector_count(dim)
     sector, _, _, _, seed, share, _ = loop(_MAX_PROBES, probe, *first, until=lambda *at: at[-1])
     return Seed(seed, share, sector)
+
+
+def last_clear_point(near: Neighborhood, end: Vec, is_wanted: Bool) -> Vec:
+    """The point just before the way from the query point to `end` first crosses the surface."""
+    per_length = 1 / maximum(length(end), 1e-30)
+
+    def advance(i: Int, clear: Float, t: Float) -> tuple[Float, Float]:
+        height = near.height(end * t)
+        stride = maximum(height * per_length, 1 / _MARCH_STEPS)
+        return where(height < 0, clear, t), where(height < 0, 1, t + stride)
+
+    count = where(is_wanted, to_int(_MARCH_STEPS), 0)
+    clear, _ = loop(count, advance, 0, 1 / _MARCH_STEPS, until=lambda clear, t: t >= 1)
+    return end * where(is_wanted, clear, 1)
 
 
 def _on_cube(sector: Int, across: list[Float]) -> Vec:

@@ -5,31 +5,24 @@ lies behind them all. This is Kelley's cutting-plane method. It ends at once on 
 after two or three planes on an edge or a corner.
 
 It aims a little beyond the surface, and succeeds only where the field has changed sign. So it takes
-neither the seam of abutting solids nor the skin of a flush cut for a surface.
+neither the seam of abutting solids nor the skin of a flush cut for a surface. Such a phantom shows
+as two planes that face each other, and it hides the real surfaces around it. So the projection
+dives through it, ever deeper, until the field shows one of those.
 """
 
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
-from ...math.elementary import clamp, maximum, minimum, to_int, where
-from ...math.vectors import distance, dot, length
+from ...math.elementary import clamp, maximum, minimum, where
+from ...math.vectors import dot, length
 from ..box import FAR
 from .planes import Plane, project_onto_planes
 from .surface import Linearization, Neighborhood
 
 _CUTTING_STEPS, _SHORT_STEPS = 24, 40
-_SETTLED = 3e-3  # the last step, as a share of the distance, whose error is then its square
-
-
-class _Phase(IntEnum):
-    """The state of a projection. It has ended from CONVERGED on."""
-
-    SEARCHING = 0
-    TURNED_BACK = 1  # it has met opposite faces, as it does when it steps through a thin wall
-    CONVERGED = 2
-    FAILED = 3
+_PARALLEL = 0.9999  # the cosine from which two planes count as parallel
+_SETTLED = 5e-6  # the share of the distance that a further step must promise to gain
 
 
 class Foot(NamedTuple):
@@ -54,38 +47,51 @@ def project(near: Neighborhood, target: Vec, start: Vec, first: Plane, limit: Fl
     """
     tolerance, zero = near.tolerance, start * 0
 
+    first_dive = 0.1 * minimum(limit, 0.2 * near.surface.size)
+
     def iterate(
-        i: Int, at: Vec, on_surface: Vec, normal: Vec, slope: Float, phase: Int, *planes: Any
+        i: Int, at: Vec, has_ended: Bool, has_converged: Bool, *state: Any
     ) -> tuple[Any, ...]:
+        last, old = Plane(*state[:2]), Plane(*state[2:4])
         local, reach = near.linearize(target + at), length(target + at)
         new = tangent_plane(near, local, at, 2 * reach + 100 * tolerance)
         remaining = new.offset - dot(new.normal, at)
         # A step through the surface shows that it is concave here, so the old planes are wrong.
-        faces_back = (dot(new.normal, planes[0]) < -0.9999) & (new.offset + planes[1] > 0)
-        keeps = where((remaining < -tolerance) | faces_back, 0, 1)
-        last, old = (Plane(planes[k] * keeps, planes[k + 1] * keeps) for k in (0, 2))
-        next_at, kept = project_onto_planes(new, last, old)
+        keeps = where(remaining < -tolerance, 0, 1)
+        next_at, kept = project_onto_planes(
+            new, *(Plane(normal * keeps, offset * keeps) for normal, offset in (last, old))
+        )
         # Where the planes do not converge, take steps that are too short to overshoot far.
         short_step = at + new.normal * remaining * minimum(2 * local.slope, 1)
         next_at = where(i >= _CUTTING_STEPS, short_step, next_at)
+        is_lost = ~(length(target + next_at) < limit)
 
         has_crossed: Bool = abs(remaining) <= tolerance
         if near.surface.thin_distance:
             touches = ~has_crossed & (abs(remaining) < 6 * tolerance)
             has_crossed |= branch(touches, lambda: near.is_on_thin_part(target + at), False)
-        is_settled = distance(next_at, at) <= _SETTLED * reach + 30 * tolerance
-        is_lost = (faces_back & (phase > 0)) | ~(length(target + next_at) < limit)
-        phase = where(faces_back, _Phase.TURNED_BACK.value, phase)
-        phase = where(is_lost, _Phase.FAILED.value, phase)
-        phase = where(has_crossed & is_settled, _Phase.CONVERGED.value, phase)
-        on_surface = at + new.normal * (remaining - 2 * tolerance)
-        return next_at, on_surface, local.normal, local.slope, phase, *new, *kept
+        gain = length(at) - length(next_at)
+        has_converged = has_crossed & (gain <= _SETTLED * reach + 2 * tolerance)
 
-    _, on_surface, normal, slope, phase, *_ = loop(
+        opposition = -dot(new.normal, last.normal)
+        dives = (remaining > tolerance) & (opposition > where(is_lost, 0.9, _PARALLEL))
+        depth = maximum(2 * (dot(last.normal, at) - last.offset), first_dive)
+        planes = (where(dives, *pair) for pair in zip((*last, *old), (*new, *kept), strict=True))
+        return (
+            where(dives, at + last.normal * depth, next_at),
+            has_converged | where(dives, depth > limit, is_lost),
+            has_converged,
+            *planes,
+            at + new.normal * (remaining - 2 * tolerance),
+            local.normal,
+            local.slope,
+        )
+
+    _, _, has_converged, *_, on_surface, normal, slope = loop(
         _CUTTING_STEPS + _SHORT_STEPS,
         iterate,
-        *(start, zero, zero, 0, to_int(_Phase.SEARCHING.value), *first, zero, 0),
-        until=lambda at, on_surface, normal, slope, phase, *_: phase >= _Phase.CONVERGED.value,
+        *(start, False, False, *first, zero, 0, zero, zero, 0),
+        until=lambda at, has_ended, *_: has_ended,
     )
     offset = target + on_surface
-    return Foot(where(phase == _Phase.CONVERGED.value, length(offset), FAR), offset, normal, slope)
+    return Foot(where(has_converged, length(offset), FAR), offset, normal, slope)
