@@ -11,9 +11,9 @@ from ..field import Field
 from ..search.nearest import Effort, Nearest, search
 from ..search.surface import Surface
 from .normals import linearization
+from .solid import thin_distance
 
 _ACCURACY = 1e-3  # of the shape's radius
-_THOROUGH, _QUICK = 5, 1  # depths of the trees of probes
 
 
 def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
@@ -28,8 +28,11 @@ def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
             value, normal, _ = field.derived(linearization)(p)
             return Nearest(value, p - normal * value, normal)
         size = field.symbolic_size()
-        surface = Surface(field.distance, field.value_and_gradient, None, size)
-        effort = Effort(_ACCURACY * size, _QUICK if is_quick else _THOROUGH)
+        thin = partial(thin_distance, field) if field.root.has_thin_parts else None
+        surface = Surface(field.distance, field.value_and_gradient, thin, size)
+        # A field that gives rays a step of their own may overstate.
+        trust = 0.75 if field.root.has_safe_step else 1
+        effort = Effort(_ACCURACY * size, *((1, 2.5) if is_quick else (5, 1.25, trust)))
         return search(surface, p, minimum(outside, FAR), inside, effort)
 
     return field.formula(scene_nearest)

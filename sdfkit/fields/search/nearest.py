@@ -20,11 +20,11 @@ from .probing import OBLIQUE_AXES, find_seed, last_clear_point, sector_count
 from .projection import Foot, project, tangent_plane
 from .surface import Linearization, Neighborhood, Surface, rounding
 
-_MAX_ATTEMPTS = 96
+_MAX_ATTEMPTS = 200
 _PRECISION = 4e-6  # of the field's value: how near the surface a projection must come
 _ALIGNED = 0.9999  # the cosine from which the way to a foot counts as lying along its normal
 _MIN_PULL, _MAX_PULL = 0.04, 0.9
-_GROWTH = 1.6  # of the sphere of probes, while no point of the surface is known
+_MAX_SLIDES = 16  # in a row, since a foot can creep along a sharp edge for long
 
 
 class Nearest(NamedTuple):
@@ -38,6 +38,8 @@ class Effort(NamedTuple):
 
     accuracy: Float  # a part that is nearer by less than this need not be found
     max_depth: int  # of the trees of probes
+    growth: float  # from one sphere of probes to the next
+    trust: float = 1  # the share of the field's value that is sure to be clear
 
 
 def search(surface: Surface, p: Vec, outside: Float, inside: Float, effort: Effort) -> Nearest:
@@ -92,7 +94,7 @@ Record = TypeVar("Record", Foot, _Plan)
 def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
     """`seen` is the height at the query point itself."""
     value, zero, sectors = seen.distance, near.p * 0, sector_count(len(near.p))
-    tangent = tangent_plane(near, seen, zero, 4 * value)
+    clear, tangent = value * effort.trust, tangent_plane(near, seen, zero, 4 * value)
 
     def attempt(i: Int, is_done: Bool, sector: Int, reach: Float, *state: Any) -> tuple[Any, ...]:
         plan, best = _Plan(*state[:3]), Foot(*state[3:])
@@ -105,16 +107,17 @@ def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Ef
         gain = best.distance - found.distance
         best = _either(gain > 0, found, best)
         outermost = minimum(minimum(best.distance, limit), farthest)
-        is_proven = outermost <= value * 1.0001 + 4 * near.tolerance
+        is_proven = outermost <= clear * 1.0001 + 4 * near.tolerance
         slide = _next_slide(plan, found, best, near.tolerance)
+        is_sliding = (slide.pull > 0) & (i % _MAX_SLIDES != _MAX_SLIDES - 1)
 
-        radius, probes = minimum(reach, outermost), (slide.pull == 0) & ~is_proven
+        radius, probes = minimum(reach, outermost), ~is_sliding & ~is_proven
         sector = where((gain > effort.accuracy / 4) & (reach > outermost), 0, sector)
-        is_in_doubt = outermost - value > effort.accuracy
+        is_in_doubt = outermost - clear > effort.accuracy
         seed = find_seed(
             near,
             radius,
-            _cells(radius, outermost, value, effort),
+            _cells(radius, outermost, effort),
             where(probes & is_in_doubt, sector, sectors),
             partial(_expected_height, best, radius, effort),
         )
@@ -128,9 +131,9 @@ def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Ef
         grows = (plan.pull == 0) & is_in_doubt & (reach < outermost)
         sector = where(grows, 0, where(probes, seed.next_sector, sector))
         is_done = is_proven | ((plan.pull == 0) & ~grows)
-        return is_done, sector, where(grows, reach * _GROWTH, reach), *plan, *best
+        return is_done, sector, where(grows, reach * effort.growth, reach), *plan, *best
 
-    reach = maximum(_GROWTH * value, 0.05 * near.surface.size)
+    reach = maximum(effort.growth * value, 0.05 * near.surface.size)
     farthest, no_foot = 1000 * reach, Foot(FAR, zero, zero, 0)
     state = False, to_int(0), reach, *_Plan(tangent.normal * tangent.offset, 1, FAR), *no_foot
     return Foot(*loop(_MAX_ATTEMPTS, attempt, *state, until=lambda is_done, *_: is_done)[-4:])
@@ -162,7 +165,7 @@ def _next_slide(plan: _Plan, found: Foot, best: Foot, tolerance: Float) -> _Plan
     )
 
 
-def _cells(radius: Float, outermost: Float, value: Float, effort: Effort) -> Int:
+def _cells(radius: Float, outermost: Float, effort: Effort) -> Int:
     """What probes miss shrinks with the square of their spacing. Inner spheres look for islands."""
     depth = ceil(log2(maximum(radius / effort.accuracy, 1)) / 2 - KNOB)
     depth = minimum(depth, where(radius < outermost, minimum(effort.max_depth, 2), effort.max_depth))

@@ -13,7 +13,7 @@ import numpy as np
 from ...lang.control import loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.value import as_value
-from ...math.elementary import maximum, to_float, to_int, where
+from ...math.elementary import clamp, maximum, to_float, to_int, where
 from ...math.vectors import length
 from .surface import Neighborhood
 
@@ -94,7 +94,7 @@ def last_clear_point(near: Neighborhood, end: Vec, is_wanted: Bool) -> Vec:
 
     def advance(i: Int, clear: Float, t: Float) -> tuple[Float, Float]:
         height = near.height(end * t)
-        stride = maximum(height * per_length, 1 / _MARCH_STEPS)
+        stride = clamp(height * per_length, 1 / _MARCH_STEPS, 4 / _MARCH_STEPS)
         return where(height < 0, clear, t), where(height < 0, 1, t + stride)
 
     count = where(is_wanted, to_int(_MARCH_STEPS), 0)

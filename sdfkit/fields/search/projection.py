@@ -20,8 +20,9 @@ from ..box import FAR
 from .planes import Plane, project_onto_planes
 from .surface import Linearization, Neighborhood
 
-_CUTTING_STEPS, _SHORT_STEPS = 24, 40
+_CUTTING_STEPS, _SHORT_STEPS = 20, 30
 _PARALLEL = 0.9999  # the cosine from which two planes count as parallel
+_SAME_FACE = 0.3  # the cosine from which two planes may belong to one face
 _SETTLED = 5e-6  # the share of the distance that a further step must promise to gain
 
 
@@ -56,14 +57,23 @@ def project(near: Neighborhood, target: Vec, start: Vec, first: Plane, limit: Fl
         local, reach = near.linearize(target + at), length(target + at)
         new = tangent_plane(near, local, at, 2 * reach + 100 * tolerance)
         remaining = new.offset - dot(new.normal, at)
-        # A step through the surface shows that it is concave here, so the old planes are wrong.
-        keeps = where(remaining < -tolerance, 0, 1)
-        next_at, kept = project_onto_planes(
-            new, *(Plane(normal * keeps, offset * keeps) for normal, offset in (last, old))
+        # Where the planes do not converge, any point of the surface will do: the nearest from here.
+        origin = where(i < _CUTTING_STEPS, 0, at)
+
+        def relative(plane: Plane, is_wrong: Bool) -> Plane:
+            normal = where(is_wrong, 0, plane.normal)
+            return Plane(normal, where(is_wrong, 0, plane.offset) - dot(normal, origin))
+
+        # A step through the surface shows that this face is concave, so its old planes are wrong.
+        step, kept = project_onto_planes(
+            relative(new, False),
+            *(
+                relative(each, (remaining < -tolerance) & (dot(each.normal, new.normal) > _SAME_FACE))
+                for each in (last, old)
+            ),
         )
-        # Where the planes do not converge, take steps that are too short to overshoot far.
-        short_step = at + new.normal * remaining * minimum(2 * local.slope, 1)
-        next_at = where(i >= _CUTTING_STEPS, short_step, next_at)
+        kept = Plane(kept.normal, kept.offset + dot(kept.normal, origin))
+        next_at = origin + step * where(i < _CUTTING_STEPS + 12, 1, minimum(2 * local.slope, 1))
         is_lost = ~(length(target + next_at) < limit)
 
         has_crossed: Bool = abs(remaining) <= tolerance
