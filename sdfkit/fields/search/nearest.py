@@ -24,7 +24,7 @@ _MAX_ATTEMPTS = 200
 _PRECISION = 4e-6  # of the field's value: how near the surface a projection must come
 _ALIGNED = 0.9999  # the cosine from which the way to a foot counts as lying along its normal
 _MIN_PULL, _MAX_PULL = 0.04, 0.9
-_MAX_SLIDES = 16  # in a row, since a foot can creep along a sharp edge for long
+_TURN = 16  # attempts
 
 
 class Nearest(NamedTuple):
@@ -109,7 +109,9 @@ def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Ef
         outermost = minimum(minimum(best.distance, limit), farthest)
         is_proven = outermost <= clear * 1.0001 + 4 * near.tolerance
         slide = _next_slide(plan, found, best, near.tolerance)
-        is_sliding = (slide.pull > 0) & (i % _MAX_SLIDES != _MAX_SLIDES - 1)
+        # A foot can creep along a sharp edge for long, so the inner spheres get their turn first.
+        yields = (i % _TURN == _TURN - 1) & (reach < outermost)
+        is_sliding = (slide.pull > 0) & ~yields
 
         radius, probes = minimum(reach, outermost), ~is_sliding & ~is_proven
         sector = where((gain > effort.accuracy / 4) & (reach > outermost), 0, sector)
@@ -131,6 +133,8 @@ def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Ef
         grows = (plan.pull == 0) & is_in_doubt & (reach < outermost)
         sector = where(grows, 0, where(probes, seed.next_sector, sector))
         is_done = is_proven | ((plan.pull == 0) & ~grows)
+        resumes = grows & (i >= _TURN - 1) & (reach * effort.growth >= best.distance)
+        plan = _either(resumes, _Plan(best.offset, _MIN_PULL, best.distance), plan)
         return is_done, sector, where(grows, reach * effort.growth, reach), *plan, *best
 
     reach = maximum(effort.growth * value, 0.05 * near.surface.size)
