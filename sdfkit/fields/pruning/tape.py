@@ -34,7 +34,7 @@ from ..nodes.booleans import (
     JoinStyle,
 )
 from ..nodes.copies import Copies
-from ..nodes.offsets import Offset
+from ..nodes.level_sets import Offset
 from ..nodes.placement import AffineNode
 from ..nodes.surface import Color, Finish
 from .culling import bounding_spheres

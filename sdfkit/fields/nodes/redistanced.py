@@ -1,0 +1,113 @@
+"""`Redistanced`: the same solid, with a field that is the true distance near its surface.
+
+Let f be the child's field and d the true distance, both without their sign, so that f <= d. For a
+reach r, this field is
+
+    max(f, min(d, 5 r / 4 + f / 4))
+
+It is d to a little beyond r. From f = 5 r / 3 on it is f, and nothing is searched. Each of the three terms
+has a slope of at most 1, so the whole is a bound, which rays may step by and pruning may rely on.
+"""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...lang.control import branch
+from ...lang.derivative import value_and_gradient, with_gradient
+from ...lang.hints import Float, Vec
+from ...lang.opcodes import Op
+from ...lang.value import raw
+from ...math.elementary import maximum, where
+from ..analysis.solid import _thin_tree
+from ..bounds import TreeBounds
+from ..box import Box
+from ..node import Bounding, Node, Sample, bottom_up
+from ..sampler import Sampler
+from ..search.nearest import Effort, search
+from ..search.surface import Surface, rounding
+
+MAX_NESTED_SEARCHES = 4
+
+_MARGIN = 1.25  # of the reach, so that the field does not touch 0 on a seam once it is offset
+_RAMP = 0.25  # the share of the child's slope that is left between the reach and the band's edge
+_ACCURACY = 0.01  # of the reach
+
+
+class Redistanced(Node):
+    """Its arguments are the reaches outside and inside, and the child's size."""
+
+    best_quality = "bound"
+    has_cuts = True  # a seam leaves a low ridge, which a coarse tolerance takes for a skin
+    user_argument_count = 0
+
+    def __init__(self, owner: str, child: Node, outside: Any, inside: Any) -> None:
+        below = [each.depth for each in bottom_up(child) if isinstance(each, Redistanced)]
+        self.depth: int = 1 + max(below, default=0)
+        if self.depth > MAX_NESTED_SEARCHES:
+            raise ValueError(
+                f"{owner}: at most {MAX_NESTED_SEARCHES} offsets and shells of inexact fields can "
+                "lie within each other. Bake the inner shape, or give some of them exact=False"
+            )
+        super().__init__([child], outside, inside, np.array(TreeBounds(child).size({})))
+
+    @property
+    def structure_key(self) -> object:
+        return Redistanced, self.child.has_thin_parts
+
+    def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
+        outside, inside, size = arguments[0] * _MARGIN, arguments[1] * _MARGIN, arguments[2]
+        inner = sampler(self.child, p)
+        value = _distance(sampler, self.child, p) if sampler.safe_steps else inner.distance
+        at, height = raw(Op.DETACH, p), raw(Op.DETACH, value)
+        # On a seam or a skin, only the search can tell the side.
+        widest = maximum(outside, inside)
+        reach = where(abs(height) < rounding(at, size), widest, where(height < 0, inside, outside))
+
+        def searched() -> tuple[Float, Vec]:
+            limits = (each + _RAMP * abs(height) for each in (outside, inside))
+            effort = Effort(_ACCURACY * widest, max_depth=DEPTH, growth=4)
+            distance, _, normal = search(self._surface(sampler, size), at, *limits, effort)
+            return distance, normal
+
+        is_near = abs(height) * (1 - _RAMP) < reach
+        distance, normal = branch(is_near, searched, height, at * 0)
+        ramp = where(distance < 0, -inside, outside) + _RAMP * value
+        is_found = abs(distance) < abs(ramp) * 0.9999
+        result = where(is_near, where(is_found, with_gradient(distance, normal, p), ramp), value)
+        if sampler.safe_steps:
+            result = where(abs(inner.distance) > abs(result), inner.distance, result)
+        return inner.with_distance(result)
+
+    def _surface(self, sampler: Sampler, size: Float) -> Surface:
+        return Surface(
+            partial(_distance, sampler, self.child),
+            partial(value_and_gradient, partial(_distance, sampler, self.child, has_gradient=True)),
+            partial(_distance, sampler, _thin_tree(self.child)) if self.has_thin_parts else None,
+            size,
+        )
+
+    def bounds(self, level: float, outside: float, inside: float, size: float) -> Bounding:
+        if not (outside if level > 0 else inside):
+            return (yield self.child, level)
+        solid = yield self.child, 0.0
+        if level <= outside * _MARGIN:
+            return solid if level < 0 and self.quality == "estimate" else solid.padded(level)
+        on_ramp = yield self.child, min((level - outside * _MARGIN) / _RAMP, level)
+        return Box.hull([solid.padded(level), on_ramp])
+
+    def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
+        return children[0]
+
+
+def _distance(sampler: Sampler, node: Node, p: Vec, *, has_gradient: bool = False) -> Float:
+    """A node's plain distance, by the same route as the sampler's own."""
+    plain = copy(sampler)
+    plain.with_materials = plain.safe_steps = False
+    plain.with_gradient = has_gradient and sampler.is_native
+    return plain(node, p).distance
+import os
+DEPTH=int(os.environ.get("DEPTH",1))
