@@ -32,7 +32,7 @@ def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
         surface = Surface(field.distance, field.value_and_gradient, thin, size)
         # A field that gives rays a step of their own may overstate.
         trust = 0.75 if field.root.has_safe_step else 1
-        effort = Effort(_ACCURACY * size, *((1, 2.5) if is_quick else (5, 1.25, trust)))
+        effort = Effort(_ACCURACY * size, *((size, 2.5) if is_quick else (size*float(__import__("os").environ.get("SP",.035)), 1.25, .9999, trust)))
         return search(surface, p, minimum(outside, FAR), inside, effort)
 
     return field.formula(scene_nearest)

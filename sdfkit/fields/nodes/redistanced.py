@@ -69,7 +69,7 @@ class Redistanced(Node):
 
         def searched() -> tuple[Float, Vec]:
             limits = (each + _RAMP * abs(height) for each in (outside, inside))
-            effort = Effort(_ACCURACY * widest, max_depth=DEPTH, growth=4)
+            effort = Effort(_ACCURACY * widest, spacing=0.7*widest, growth=4, alignment=0.998)
             distance, _, normal = search(self._surface(sampler, size), at, *limits, effort)
             return distance, normal
 
@@ -109,5 +109,3 @@ def _distance(sampler: Sampler, node: Node, p: Vec, *, has_gradient: bool = Fals
     plain.with_materials = plain.safe_steps = False
     plain.with_gradient = has_gradient and sampler.is_native
     return plain(node, p).distance
-import os
-DEPTH=int(os.environ.get("DEPTH",1))

@@ -15,6 +15,7 @@ from ...lang.value import as_value
 from ...math.elementary import ceil, clamp, log2, maximum, minimum, sqrt, to_int, where
 from ...math.vectors import distance, dot, length, normalize_or
 from ..box import FAR
+from .newton import is_alone, newton_step
 from .planes import Plane
 from .probing import OBLIQUE_AXES, find_seed, last_clear_point, sector_count
 from .projection import Foot, project, tangent_plane
@@ -24,6 +25,7 @@ _MAX_ATTEMPTS = 200
 _PRECISION = 4e-6  # of the field's value: how near the surface a projection must come
 _ALIGNED = 0.9999  # the cosine from which the way to a foot counts as lying along its normal
 _MIN_PULL, _MAX_PULL = 0.04, 0.9
+_MAX_DEPTH, _MAX_INNER_DEPTH = 5, 2  # of the trees of probes: on the outermost sphere, and within
 _TURN = 16  # attempts
 
 
@@ -37,8 +39,9 @@ class Effort(NamedTuple):
     """How hard to look for nearer parts than the one that the field leads to."""
 
     accuracy: Float  # a part that is nearer by less than this need not be found
-    max_depth: int  # of the trees of probes
+    spacing: Float  # of the probes
     growth: float  # from one sphere of probes to the next
+    alignment: float = _ALIGNED  # how nearly the way to the foot must lie along its normal
     trust: float = 1  # the share of the field's value that is sure to be clear
 
 
@@ -56,7 +59,7 @@ def search(surface: Surface, p: Vec, outside: Float, inside: Float, effort: Effo
     seen = Linearization(value, local.normal * side, local.slope)
     by_gradient = Foot(FAR, local.normal * -local.distance, seen.normal, local.slope)
     gap, offset, normal, _ = branch(
-        value < maximum(limit, noise), lambda: _best_foot(near, seen, limit, effort), *by_gradient
+        value < maximum(limit, noise), lambda: _foot(near, seen, limit, effort), *by_gradient
     )
     is_found = gap < FAR
     is_apart = is_found & (gap > 1000 * near.tolerance) & (-dot(offset, normal) < gap * _ALIGNED)
@@ -91,8 +94,17 @@ class _Plan(NamedTuple):
 Record = TypeVar("Record", Foot, _Plan)
 
 
-def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
+def _foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
     """`seen` is the height at the query point itself."""
+    foot, is_valid = newton_step(near, seen, limit, effort.alignment)
+    radius = minimum(foot.distance, limit)
+    is_in_doubt = radius - seen.distance * effort.trust > effort.accuracy
+    is_valid &= ~is_in_doubt | (radius < effort.spacing * GATE)
+    is_valid &= is_alone(near, seen, radius, is_valid & is_in_doubt)
+    return Foot(*branch(~is_valid, lambda: _best_foot(near, seen, limit, effort), *foot))
+
+
+def _best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
     value, zero, sectors = seen.distance, near.p * 0, sector_count(len(near.p))
     clear, tangent = value * effort.trust, tangent_plane(near, seen, zero, 4 * value)
 
@@ -170,11 +182,8 @@ def _next_slide(plan: _Plan, found: Foot, best: Foot, tolerance: Float) -> _Plan
 
 
 def _cells(radius: Float, outermost: Float, effort: Effort) -> Int:
-    """What probes miss shrinks with the square of their spacing. Inner spheres look for islands."""
-    depth = ceil(log2(maximum(radius / effort.accuracy, 1)) / 2 - KNOB)
-    depth = minimum(depth, where(radius < outermost, minimum(effort.max_depth, 2), effort.max_depth))
-    return to_int(1) << to_int(maximum(depth, 0))
-
-
+    """Inner spheres look only for islands, which lower the field well around them."""
+    depth = ceil(log2(maximum(radius / effort.spacing, 1)))
+    return to_int(1) << to_int(minimum(depth, where(radius < outermost, _MAX_INNER_DEPTH, _MAX_DEPTH)))
 import os
-KNOB = float(os.environ.get("KNOB", 0.5))
+GATE=float(os.environ.get("GATE",2))

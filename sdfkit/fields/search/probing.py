@@ -22,7 +22,7 @@ OBLIQUE_AXES = {
     2: np.array([(8, 15), (-15, 8)]) / 17,
     3: np.array([(-69, 50, -42), (58, 75, -6), (-30, 30, 85)]) / 95,
 }
-_UNEXPLAINED = 0.8  # the share of the expected height below which a probe becomes a seed
+UNEXPLAINED = 0.8  # the share of the expected height below which a probe becomes a seed
 _MAX_PROBES = 2**14
 _MARCH_STEPS = 32
 
@@ -34,7 +34,7 @@ class Seed(NamedTuple):
 
     @property
     def is_found(self) -> Bool:
-        return self.share < _UNEXPLAINED
+        return self.share < UNEXPLAINED
 
 
 def sector_count(dim: int) -> int:
@@ -71,7 +71,7 @@ def find_seed(
         step = ~finished & (finished + 1)
         wraps, ends = (x & step) != 0, ~splits & (step >= cells)
         next_x, next_y = (x & -step) ^ step, (y & -step) | where(wraps, step, 0)
-        is_done = ends & ((lowest < _UNEXPLAINED) | (sector + 1 >= sector_count(dim)))
+        is_done = ends & ((lowest < UNEXPLAINED) | (sector + 1 >= sector_count(dim)))
         return (
             sector + to_int(ends),
             where(splits, x, where(ends, 0, next_x)),
@@ -83,7 +83,7 @@ def find_seed(
         )
 
     zero = to_int(0)
-    first = sector, zero, zero, cells, near.p * 0, _UNEXPLAINED, sector >= sector_count(dim)
+    first = sector, zero, zero, cells, near.p * 0, UNEXPLAINED, sector >= sector_count(dim)
     sector, _, _, _, seed, share, _ = loop(_MAX_PROBES, probe, *first, until=lambda *at: at[-1])
     return Seed(seed, share, sector)
 
