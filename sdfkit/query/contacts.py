@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 
 from ..backends.runner import Backend
 from ..fields.analysis.closest_point import nearest
-from ..fields.search.planes import Plane, project_onto_planes
 from ..fields.analysis.normals import linearization
 from ..fields.box import FAR
 from ..fields.field import Field
+from ..fields.search.planes import Plane, project_onto_planes
+from ..fields.search.surface import rounding
 from ..formula import Formula
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import loop
@@ -18,7 +19,7 @@ from ..lang.hints import Bool, Float, Int, Size, Vec
 from ..lang.inputs import Params
 from ..lang.value import Value
 from ..math.elementary import maximum, minimum, where
-from ..math.vectors import dot, max_component
+from ..math.vectors import dot
 from ..shape import Shape, field_of
 
 _LARGE_BATCH = 2**16  # coordinates; from this many on, a first pass culls the free balls
@@ -57,9 +58,11 @@ def collide(
             centers, radius, backend=backend, params=params, time=time
         )
     options: dict[str, Any] = {"backend": backend, "params": params, "time": time}
-    # A SIMD vector waits for its slowest lane, so the balls that need a search are gathered first.
+    # A SIMD vector waits for its slowest lane, so the balls that need a search are gathered,
+    # and those of like difficulty are put side by side.
     contact = field.query(_overlap_candidates)(centers, radius, **options)
     batch_shape, near = contact.hit.shape, np.flatnonzero(contact.hit)
+    near = near[np.argsort(contact.depth.ravel().take(near).astype(np.float16), kind="stable")]
     chosen = np.broadcast_to(centers, contact.point.shape).reshape(-1, field.dim).take(near, 0)
     if not isinstance(radius, Value) and (radii := np.asarray(radius)).ndim:
         radius = np.broadcast_to(radii, batch_shape).ravel().take(near)
@@ -71,12 +74,17 @@ def collide(
 
 
 def _overlap_candidates(field: Field) -> Formula[..., Contact]:
-    """Contacts from the field's value and gradient alone. `hit` marks those that may be real."""
+    """Contacts from the field's value and gradient alone.
+
+    `hit` marks those that may be real, and their `depth` tells how far the field may understate.
+    """
 
     def collide(centers: Vec, radius: Size) -> Contact:
-        distance, normal, _ = field.derived(linearization)(centers)
-        reach = radius + 1e-5 * max_component(abs(centers))  # the field is 0 on a seam
-        return Contact(distance <= reach, 0, centers - normal * distance, normal)
+        distance, normal, slope = field.derived(linearization)(centers)
+        size = field.symbolic_size()
+        may_hit = distance <= radius + rounding(centers, size)  # the field is 0 on a seam
+        doubt = where(may_hit, abs(distance) * maximum(1 - slope, 0) / size, 0)
+        return Contact(may_hit, doubt, centers - normal * distance, normal)
 
     return field.formula(collide)
 
@@ -113,7 +121,7 @@ def scene_push_out(field: Field) -> Formula[..., Any]:
 
     def push_out(centers: Vec, radius: Size) -> Vec:
         """The nearest centre at which a ball is free."""
-        tolerance = 1e-6 * (radius + max_component(abs(centers)))
+        tolerance = 1e-6 * radius + rounding(centers, 0) / 4
 
         def push(i: Int, moved: Vec, best: Vec, min_depth: Float, *planes: Any) -> tuple[Any, ...]:
             _, depth, _, normal = field.derived(scene_collide)(centers + moved, radius)

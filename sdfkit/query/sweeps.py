@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 
 from ..backends.runner import Backend
 from ..fields.analysis.closest_point import nearest
-from ..fields.search.planes import Plane
 from ..fields.field import Field
+from ..fields.search.planes import Plane
+from ..fields.search.surface import rounding
 from ..formula import Formula
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import loop
@@ -24,7 +25,7 @@ from ..math.construct import vec3
 from ..math.elementary import clamp, maximum, minimum, safe_divide, sqrt, to_int, where
 from ..math.frame import Frame
 from ..math.rotations import quat_to_axis_angle, rotation_3d
-from ..math.vectors import cross, dot, length, max_component
+from ..math.vectors import cross, dot, length
 from ..shape import Shape, field_of
 
 _MAX_STEPS = 8192
@@ -64,11 +65,12 @@ def advance(
     radius: Float,
     slop: Float,
     min_step: Float,
-    end: Float = 1,
+    *,
+    is_quick: bool = False,
 ) -> Advance:
     """Moves a ball along `path` until it is `slop` deeper than touching, or than at its start.
 
-    `path(t)` gives the position and the velocity, for t from 0 to `end`, and `speed` bounds that
+    `path(t)` gives the position and the velocity, for t from 0 to 1, and `speed` bounds that
     velocity. Along a surface, steps are `min_step` long. Running out of steps counts as a hit.
     """
     within, per_length = 2 * radius + min_step + slop, 1 / maximum(speed, 1e-18)
@@ -87,7 +89,7 @@ def advance(
     ) -> tuple[Any, ...]:
         """One advance. Once it has overshot, `clear` and `blocked` bracket the time of impact."""
         position, velocity = path(t)
-        distance, _, normal = field.derived(nearest)(position, within)
+        distance, _, normal = field.derived(nearest, is_quick)(position, within)
         gap, approach = distance - radius, -dot(normal, velocity)
         first_gap = where(i == 0, gap, first_gap)
         room = gap - minimum(first_gap, 0) + slop
@@ -105,10 +107,13 @@ def advance(
         is_bracketed = blocked < _NEVER
         is_narrow = is_bracketed & (blocked - clear <= slop / 2 * per_length)
         has_hit = (abs(room) <= slop / 2) | is_narrow
-        has_missed = (blocked == _NEVER) & ((t >= end) | (speed <= 0))
+        has_missed = (blocked == _NEVER) & ((t >= 1) | (speed <= 0))
         outcome = to_int(where(has_hit, hit, where(has_missed, miss, undecided)))
-        next_t = where(is_bracketed, between, minimum(t + stride, end))
-        plane = (normal, dot(normal, position) - gap)
+        next_t = where(is_bracketed, between, minimum(t + stride, 1))
+        clearance = gap
+        if field.root.quality != "exact":  # a mere bound must not stand in the way of the rest
+            clearance += where(distance < within, 0, maximum(approach, 0) * (1 - t))
+        plane = (normal, dot(normal, position) - clearance)
         # A plane that the ball leaves fast, as beyond an edge, cannot replace one that it grazes.
         is_more_grazing = (
             (-8 * min_approach < approach) & (approach < min_approach) & (room > -slop)
@@ -184,7 +189,7 @@ def _first_touch(
     field: Field, path: Callable[[Float], tuple[Vec, Vec]], speed: Float, radius: Float, size: Float
 ) -> SweepHit:
     start = path(0)[0]
-    slop = 1e-6 * (max_component(abs(start)) + radius + speed + 0.1 * size)
+    slop = 1e-6 * (radius + speed) + rounding(start, size) / 4
     found = advance(field, path, speed, radius, slop, speed / (_MAX_STEPS / 2))
     overlaps = found.first_gap < -slop
     first = field.derived(nearest)(start, radius)

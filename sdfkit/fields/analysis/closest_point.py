@@ -13,11 +13,13 @@ from ..search.surface import Surface
 from .normals import linearization
 from .solid import thin_distance
 
-_ACCURACY = 1e-3  # of the shape's radius
+# Both are shares of the shape's radius.
+_ACCURACY = 1e-3
+_PROBE_SPACING = 0.04
 
 
 def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
-    """A solver asks in every step, about small distances, and so takes the quick search."""
+    """With `is_quick` it probes coarsely, as suits a solver, which asks again in every step."""
 
     def scene_nearest(p: Vec, outside: Float, inside: Float = FAR) -> Nearest:
         """The true signed distance, the closest point of the surface, and the normal there.
@@ -30,12 +32,18 @@ def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
         size = field.symbolic_size()
         thin = partial(thin_distance, field) if field.root.has_thin_parts else None
         surface = Surface(field.distance, field.value_and_gradient, thin, size)
-        # A field that gives rays a step of their own may overstate.
-        trust = 0.75 if field.root.has_safe_step else 1
-        effort = Effort(_ACCURACY * size, *((size, 2.5) if is_quick else (size*float(__import__("os").environ.get("SP",.035)), 1.25, .9999, trust)))
+        effort = _effort(field, is_quick)
         return search(surface, p, minimum(outside, FAR), inside, effort)
 
     return field.formula(scene_nearest)
+
+
+def _effort(field: Field, is_quick: bool) -> Effort:
+    size = field.symbolic_size()
+    if is_quick:
+        return Effort(_ACCURACY * size, spacing=size, growth=2.5)
+    trust = 0.75 if field.root.has_safe_step else 1  # a field that needs a safe step may overstate
+    return Effort(_ACCURACY * size, spacing=_PROBE_SPACING * size, growth=1.25, trust=trust)
 
 
 def closest_point(field: Field) -> Formula[..., Any]:

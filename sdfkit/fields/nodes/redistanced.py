@@ -69,7 +69,7 @@ class Redistanced(Node):
 
         def searched() -> tuple[Float, Vec]:
             limits = (each + _RAMP * abs(height) for each in (outside, inside))
-            effort = Effort(_ACCURACY * widest, spacing=0.7*widest, growth=4, alignment=0.998)
+            effort = Effort(_ACCURACY * widest, spacing=0.7 * widest, growth=4, leeway=0.07)
             distance, _, normal = search(self._surface(sampler, size), at, *limits, effort)
             return distance, normal
 

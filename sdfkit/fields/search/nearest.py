@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.value import as_value
-from ...math.elementary import ceil, clamp, log2, maximum, minimum, sqrt, to_int, where
-from ...math.vectors import distance, dot, length, normalize_or
+from ...math.elementary import ceil, log2, maximum, minimum, to_int, where
+from ...math.vectors import distance, dot, normalize_or
 from ..box import FAR
 from .newton import is_alone, newton_step
 from .planes import Plane
@@ -41,7 +41,7 @@ class Effort(NamedTuple):
     accuracy: Float  # a part that is nearer by less than this need not be found
     spacing: Float  # of the probes
     growth: float  # from one sphere of probes to the next
-    alignment: float = _ALIGNED  # how nearly the way to the foot must lie along its normal
+    leeway: float = 0.014  # of Newton's step, whose error is about half its square
     trust: float = 1  # the share of the field's value that is sure to be clear
 
 
@@ -96,10 +96,10 @@ Record = TypeVar("Record", Foot, _Plan)
 
 def _foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
     """`seen` is the height at the query point itself."""
-    foot, is_valid = newton_step(near, seen, limit, effort.alignment)
+    foot, is_valid = newton_step(near, seen, limit, effort.leeway)
     radius = minimum(foot.distance, limit)
     is_in_doubt = radius - seen.distance * effort.trust > effort.accuracy
-    is_valid &= ~is_in_doubt | (radius < effort.spacing * GATE)
+    is_valid &= ~is_in_doubt | (radius < 2 * effort.spacing)  # a ring of probes is enough
     is_valid &= is_alone(near, seen, radius, is_valid & is_in_doubt)
     return Foot(*branch(~is_valid, lambda: _best_foot(near, seen, limit, effort), *foot))
 
@@ -184,6 +184,6 @@ def _next_slide(plan: _Plan, found: Foot, best: Foot, tolerance: Float) -> _Plan
 def _cells(radius: Float, outermost: Float, effort: Effort) -> Int:
     """Inner spheres look only for islands, which lower the field well around them."""
     depth = ceil(log2(maximum(radius / effort.spacing, 1)))
-    return to_int(1) << to_int(minimum(depth, where(radius < outermost, _MAX_INNER_DEPTH, _MAX_DEPTH)))
-import os
-GATE=float(os.environ.get("GATE",2))
+    return to_int(1) << to_int(
+        minimum(depth, where(radius < outermost, _MAX_INNER_DEPTH, _MAX_DEPTH))
+    )

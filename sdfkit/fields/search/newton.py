@@ -12,8 +12,6 @@ from .probing import UNEXPLAINED
 from .projection import Foot
 from .surface import Linearization, Neighborhood
 
-_OVERSHOOT = 1.03  # so that the step ends beyond a real surface, and the field's sign proves it
-_MAX_SLOPE_CHANGE = 0.05  # along the step, as a share
 _RING_COSINE = 0.45  # between the way to the foot and the probes around it
 
 
@@ -22,18 +20,18 @@ class NewtonStep(NamedTuple):
     is_valid: Bool
 
 
-def newton_step(
-    near: Neighborhood, seen: Linearization, limit: Float, alignment: Float
-) -> NewtonStep:
-    """It is valid if the field is nearly linear on the way: its normals agree to this cosine."""
-    estimate = seen.distance / maximum(seen.slope, 1e-9) * _OVERSHOOT + 4 * near.tolerance
+def newton_step(near: Neighborhood, seen: Linearization, limit: Float, leeway: float) -> NewtonStep:
+    """It is valid if the gradient changes by less than the share `leeway` on the way.
+
+    The step ends a little beyond the surface, where the field's sign proves that to be real.
+    """
+    estimate = seen.distance / maximum(seen.slope, 1e-9) * (1 + 8 * leeway**2) + 4 * near.tolerance
     end = seen.normal * -minimum(estimate, limit)
     height, normal, slope = near.linearize(end)
     offset = end - normal * (height / maximum(slope, 1e-9))
     has_crossed = height < -near.tolerance * slope
-    is_linear = (dot(normal, seen.normal) > alignment) & (
-        abs(slope - seen.slope) < _MAX_SLOPE_CHANGE * slope
-    )
+    change = normal * slope - seen.normal * seen.slope
+    is_linear = dot(change, change) < (leeway * slope) ** 2
     foot = Foot(where(has_crossed, length(offset), FAR), offset, normal, slope)
     return NewtonStep(foot, is_linear & (has_crossed | (estimate > limit)))
 
@@ -50,7 +48,9 @@ def is_alone(near: Neighborhood, seen: Linearization, radius: Float, is_wanted: 
         sine = where(i == ring, 0, where((i & 1) == 0, 1, -1) * (1 - _RING_COSINE**2) ** 0.5)
         cosine = where(i == ring, -1, _RING_COSINE)
         height = near.height((where(i < 2, across, beside) * sine - normal * cosine) * radius)
-        return is_explained & (height >= UNEXPLAINED * (seen.distance - seen.slope * cosine * radius))
+        return is_explained & (
+            height >= UNEXPLAINED * (seen.distance - seen.slope * cosine * radius)
+        )
 
     return loop(where(is_wanted, to_int(ring + 1), 0), probe, True)
 
@@ -62,4 +62,6 @@ def _perpendiculars(n: Vec) -> tuple[Vec, Vec]:
     sign = where(n.z < 0, -1, 1)
     a = -1 / (sign + n.z)
     b = n.x * n.y * a
-    return vec3(1 + sign * n.x * n.x * a, sign * b, -sign * n.x), vec3(b, sign + n.y * n.y * a, -n.y)
+    return vec3(1 + sign * n.x * n.x * a, sign * b, -sign * n.x), vec3(
+        b, sign + n.y * n.y * a, -n.y
+    )

@@ -1,6 +1,5 @@
 """Samples the inside of a shape: as octree cells, and as spheres on its medial axis."""
 
-import math
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -28,7 +27,7 @@ class FilledCells(NamedTuple):
     centers: Array
     half_sizes: Array
     filled: Array  # the share of each cell that is inside
-    surface_points: Array  # one for each of the finest cells
+    surface_points: Array  # one for each of the finest cells that the surface comes near
 
 
 class MedialSpheres(NamedTuple):
@@ -46,14 +45,15 @@ def filled_cells(geometry: CollisionGeometry, settings: Settings) -> FilledCells
         subdivide(distance, *geometry.bounds(settings), levels=_MAX_LEVELS, max_cells=_MAX_CELLS)
     )
     half, cells, _ = levels[-1]
-    distances, points, normals = field.query(nearest)(cells, np.inf, params=own)
+    reach = 2 * np.linalg.norm(half)  # a cell that is farther off is wholly full, or empty
+    distances, points, normals = field.query(nearest, True)(cells, reach, reach, params=own)
     # The filled share of a cell is estimated as if the surface in it were a plane.
     filled = np.clip(0.5 - distances / np.maximum(2 * abs(normals) @ half, 1e-300), 0, 1)
     groups = [*((level.interior, level.half_size) for level in levels), (cells, half)]
     centers = np.concatenate([group for group, _ in groups])
     half_sizes = np.concatenate([np.tile(size, (len(group), 1)) for group, size in groups])
     filled = np.concatenate([np.ones(len(centers) - len(cells)), filled])
-    return FilledCells(centers, half_sizes, filled, points)
+    return FilledCells(centers, half_sizes, filled, points[abs(distances) < reach])
 
 
 def medial_spheres(geometry: CollisionGeometry, settings: Settings) -> MedialSpheres:
@@ -63,7 +63,7 @@ def medial_spheres(geometry: CollisionGeometry, settings: Settings) -> MedialSph
     directions = np.array(list(product((-1, 0, 1), repeat=geometry.dim)))
     extremes = points[(points @ directions.T).argmax(axis=0)]
     points = np.vstack([extremes, np.random.default_rng(0).permutation(points)[:_SURFACE_SAMPLES]])
-    normals = field.query(nearest)(points, np.inf, params=own).normal
+    normals = field.query(nearest, True)(points, np.inf, params=own).normal
     _, half_size = geometry.bounds(settings)
     centers, radii = field.query(_largest_sphere)(points, -normals, half_size.min(), params=own)
     return MedialSpheres(points, centers, radii)
@@ -73,7 +73,7 @@ def _largest_sphere(field: Field) -> Formula[..., Any]:
     def largest_sphere(point: Vec, inward: Vec, max_radius: Float) -> tuple[Vec, Float]:
         def bisect(i: Int, low: Float, high: Float) -> tuple[Float, Float]:
             radius = (low + high) / 2
-            depth = -field.derived(nearest)(point + inward * radius, math.inf).distance
+            depth = -field.derived(nearest, True)(point + inward * radius, radius, radius).distance
             fits = depth > 0.99 * radius
             return where(fits, radius, low), where(fits, high, radius)
 

@@ -38,7 +38,7 @@ def inscribe_sphere(field: Field, center: Vec, radius: Float) -> tuple[Vec, Floa
     """Pushes a sphere into the shape. Gives its centre and radius, which shrinks if it must."""
 
     def push(i: Int, following: Vec, center: Vec, depth: Float) -> tuple[Vec, Vec, Float]:
-        distance, _, normal = field.derived(nearest)(following, math.inf)
+        distance, _, normal = field.derived(nearest, True)(following, math.inf)
         return following - normal * (distance + radius), following, -distance
 
     _, center, depth = loop(
@@ -58,9 +58,8 @@ def _sphere_cast(field: Field) -> CompiledFormula:
         start: Vec4, move: Vec4, radius: Float, slop: Float, min_step: Float
     ) -> tuple[Any, ...]:
         origin, path = start[: field.dim], move[: field.dim]
-        cast = advance(
-            field, lambda t: (origin + path * t, path), length(path), radius, slop, min_step
-        )
+        sizes = length(path), radius, slop, min_step
+        cast = advance(field, lambda t: (origin + path * t, path), *sizes, is_quick=True)
         return (
             cast.first_gap,
             where(cast.hit, cast.fraction, 2),
