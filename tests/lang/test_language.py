@@ -51,6 +51,18 @@ def test_loop_exits_early_for_each_element(route):
     assert run(route, collatz, [1, 2, 3, 6, 7, 27]).tolist() == [0, 1, 7, 8, 16, 100]
 
 
+def test_a_loop_that_has_ended_is_not_changed_by_its_neighbours(backend):
+    @sk.function
+    def last_before_the_end(x):
+        def step(i, x, is_done, last):
+            return 2 * x + 1, x > 100, x
+
+        return sk.loop(40, step, x, False, 0, until=lambda x, is_done, last: is_done)[2]
+
+    found = last_before_the_end([0, 50, 101, 7, 30, 99, 2, 200], backend=backend)
+    assert found.tolist() == [127, 101, 101, 127, 123, 199, 191, 200]
+
+
 def test_nested_loops_with_counts_that_vary_and_state_that_swaps(route):
     @sk.function
     def fibonacci_sum(n: sk.Int, seed: sk.Float):

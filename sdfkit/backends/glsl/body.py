@@ -134,29 +134,19 @@ class FunctionBody:
         uses, (test, update) = _count_uses(loop.graph), loop.test_and_update()
         i = self.declare(loop.counter.name or "i")
         self.code[loop.counter] = GLSLExpr(i)
-
-        def stop(indent: str) -> GLSLExpr:
-            self.write(test, uses, indent)
-            return self.code[loop.stop]
-
-        # A software driver still runs the rest of an iteration after a `break` at its top. So in
-        # shaders that sdfkit runs itself the loop is inverted: it tests at the bottom.
-        is_inverted = self.module.textures and not loop.is_branch
         if loop.is_branch:
             is_condition = trip_count.op is Op.CONVERT and count.text.startswith("int(")
             head = f"if ({count.text[4:-1] if is_condition else count.text + ' > 0'})"
-        elif is_inverted:
-            head = f"if ({limit} > 0 && !({stop(indent).text})) for (int {i} = 0; ; )"
         else:
             head = f"for (int {i} = 0; {i} < {limit}; {i}++)"
         self.lines.append(f"{indent}{head} {{")
-        first = stop(inner)
-        if not (is_inverted or is_number(loop.stop, False)):
-            self.lines.append(f"{inner}if ({first.text}) break;")
+        # The test stays at the top. After one at the bottom, llvmpipe goes on changing the results
+        # of a lane that has left, for as long as its neighbours run.
+        self.write(test, uses, inner)
+        if not is_number(loop.stop, False):
+            self.lines.append(f"{inner}if ({self.code[loop.stop].text}) break;")
         self.write(update, uses, inner)
         self.update(loop.state, [self.code[result] for result in loop.next_state], inner)
-        if is_inverted:
-            self.lines.append(f"{inner}if (++{i} >= {limit} || ({stop(inner).text})) break;")
         self.lines.append(f"{indent}}}")
         self.taken = outer_names
         return variables

@@ -5,8 +5,9 @@ reach r, this field is
 
     max(f, min(d, 5 r / 4 + f / 4))
 
-It is d to a little beyond r. From f = 5 r / 3 on it is f, and nothing is searched. Each of the three terms
-has a slope of at most 1, so the whole is a bound, which rays may step by and pruning may rely on.
+It is d to a little beyond r. From f = 5 r / 3 on it is f, and nothing is searched. Each of the
+three terms has a slope of at most 1, so the whole is a bound, which rays may step by and pruning
+may rely on.
 """
 
 from collections.abc import Sequence
@@ -68,9 +69,9 @@ class Redistanced(Node):
         reach = where(abs(height) < rounding(at, size), widest, where(height < 0, inside, outside))
 
         def searched() -> tuple[Float, Vec]:
-            limits = (each + _RAMP * abs(height) for each in (outside, inside))
+            surface, extra = self._surface(sampler, size), _RAMP * abs(height)
             effort = Effort(_ACCURACY * widest, spacing=0.7 * widest, growth=4, leeway=0.07)
-            distance, _, normal = search(self._surface(sampler, size), at, *limits, effort)
+            distance, _, normal = search(surface, at, outside + extra, inside + extra, effort)
             return distance, normal
 
         is_near = abs(height) * (1 - _RAMP) < reach

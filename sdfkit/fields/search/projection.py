@@ -20,7 +20,8 @@ from ..box import FAR
 from .planes import Plane, project_onto_planes
 from .surface import Linearization, Neighborhood
 
-_CUTTING_STEPS, _SHORT_STEPS = 20, 30
+# A projection takes so many steps toward the nearest point, then toward any, and then damped ones.
+_CUTTING_STEPS, _FULL_STEPS, _MAX_STEPS = 20, 32, 50
 _PARALLEL = 0.9999  # the cosine from which two planes count as parallel
 _SAME_FACE = 0.3  # the cosine from which two planes may belong to one face
 _SETTLED = 5e-6  # the share of the distance that a further step must promise to gain
@@ -60,22 +61,19 @@ def project(near: Neighborhood, target: Vec, start: Vec, first: Plane, limit: Fl
         # Where the planes do not converge, any point of the surface will do: the nearest from here.
         origin = where(i < _CUTTING_STEPS, 0, at)
 
-        def relative(plane: Plane, is_wrong: Bool) -> Plane:
-            normal = where(is_wrong, 0, plane.normal)
-            return Plane(normal, where(is_wrong, 0, plane.offset) - dot(normal, origin))
+        def from_origin(plane: Plane) -> Plane:
+            return Plane(plane.normal, plane.offset - dot(plane.normal, origin))
 
-        # A step through the surface shows that this face is concave, so its old planes are wrong.
+        def unless_refuted(plane: Plane) -> Plane:
+            """A step through the surface shows that the face is concave, and its planes wrong."""
+            is_wrong = (remaining < -tolerance) & (dot(plane.normal, new.normal) > _SAME_FACE)
+            return Plane(*(where(is_wrong, 0, each) for each in plane))
+
         step, kept = project_onto_planes(
-            relative(new, False),
-            *(
-                relative(
-                    each, (remaining < -tolerance) & (dot(each.normal, new.normal) > _SAME_FACE)
-                )
-                for each in (last, old)
-            ),
+            *map(from_origin, (new, *map(unless_refuted, (last, old))))
         )
         kept = Plane(kept.normal, kept.offset + dot(kept.normal, origin))
-        next_at = origin + step * where(i < _CUTTING_STEPS + 12, 1, minimum(2 * local.slope, 1))
+        next_at = origin + step * where(i < _FULL_STEPS, 1, minimum(2 * local.slope, 1))
         is_lost = ~(length(target + next_at) < limit)
 
         has_crossed: Bool = abs(remaining) <= tolerance
@@ -100,7 +98,7 @@ def project(near: Neighborhood, target: Vec, start: Vec, first: Plane, limit: Fl
         )
 
     _, _, has_converged, *_, on_surface, normal, slope = loop(
-        _CUTTING_STEPS + _SHORT_STEPS,
+        _MAX_STEPS,
         iterate,
         *(start, False, False, *first, zero, 0, zero, zero, 0),
         until=lambda at, has_ended, *_: has_ended,
