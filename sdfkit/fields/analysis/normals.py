@@ -1,24 +1,15 @@
 """Gradients and normals of a field, as formulas."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...formula import Formula
 from ...lang.control import loop
 from ...lang.hints import Float, Int, Vec
 from ...lang.value import as_value
 from ...math.elementary import maximum, to_float, where
-from ...math.vectors import length, max_component, normalize_or
+from ...math.vectors import length, normalize_or
 from ..field import Field, method_formula
-
-_NUDGE = 2.0**-18  # relative to the point's coordinates: a few dozen roundings in float32
-
-
-class Linearization(NamedTuple):
-    """A field's value and gradient at a point."""
-
-    distance: Float
-    normal: Vec
-    slope: Float  # the gradient's length
+from ..search.surface import Linearization, rounding
 
 
 def linearization(field: Field) -> Formula[..., Linearization]:
@@ -31,8 +22,8 @@ def linearization(field: Field) -> Formula[..., Linearization]:
         """The distance, the unit normal and the gradient's length. At a centre the normal is +y."""
 
         def try_gradient(attempt: Int, distance: Float, gradient: Vec) -> tuple[Float, Vec]:
-            size = maximum(maximum(max_component(abs(p)), abs(distance)), 1e-9)
-            nudge = where(attempt == 1, up, right) * (size * _NUDGE * to_float(attempt > 0))
+            step = rounding(p, maximum(10 * abs(distance), 1e-8))
+            nudge = where(attempt == 1, up, right) * (step * to_float(attempt > 0))
             value, result = field.value_and_gradient(p + nudge)
             return where(attempt == 0, value, distance), result
 
