@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.value import as_value
-from ...math.elementary import clamp, maximum, minimum, safe_divide, saturate, to_float, where
-from ...math.interpolation import lerp, smoothstep
-from ...math.vectors import clamp_length, distance, dot, length, max_component, normalize
+from ...math.elementary import maximum, minimum, safe_divide, saturate, to_float, where
+from ...math.interpolation import lerp
+from ...math.vectors import clamp_length, dot, length, max_component, normalize
 from ..field import Field
 from ..node import Node
 from .solid import thin_distance
@@ -23,11 +23,9 @@ _SINGLE_ROUNDING = 2.0**-22  # a few roundings in float32
 _DOUBLE_ROUNDING = 2.0**-40  # in float64 there is room for operands far larger than the shape
 
 _NEWTON_STEPS = 6  # enough to close in on a wire a millionth as thick as it is far
-_OVERSHOOT = 1.5  # the first step goes well into a thick part, and well through a skin
-_STENCIL = 1 / 32  # of the distance: a difference then gives the normal to about a degree
+OVERSHOOT = 1.5  # the first step goes well into a thick part, and well through a skin
+STENCIL = 1 / 32  # of the distance: a difference then gives the normal to about a degree
 _OPPOSED = -0.9  # the cosine between the normals on the two sides of a valley, at most
-_UNFINISHED = 4  # toward a root of order n, Newton's step is only an n-th of the way
-_HOPS = (0.35, 0.8)  # of the reach: how far from a skin to look again
 _SHALLOW_THIN_PARTS = 16  # how much lower a shallow field must fall to touch a thin part
 
 
@@ -97,12 +95,12 @@ class Solid(NamedTuple):
         def fails() -> Bool:
             if self.is_shallow:
                 return ~self.touches_thin_part(p, gap + resolution)
-            step = maximum(gap * _STENCIL, resolution)
+            step = maximum(gap * STENCIL, resolution)
 
             def sample(i: Int, rises: Vec, value: Float) -> tuple[Vec, Float]:
                 """A difference along each axis, and then one sample down the gradient."""
                 axis = _axis(i, len(p))
-                downhill = normalize(rises) * -(_OVERSHOOT * gap + 2 * resolution)
+                downhill = normalize(rises) * -(OVERSHOOT * gap + 2 * resolution)
                 value = self.distance(p + where(i < len(p), axis * step, downhill))
                 return rises + axis * (value - gap), value
 
@@ -129,7 +127,7 @@ class Solid(NamedTuple):
                 is_found |= self.touches_thin_part(p, tolerance)
             slope = length(gradient)
             normal, height = safe_divide(gradient, slope), safe_divide(gap, slope)
-            stride = height * where((i == 0) & (gap > 0), _OVERSHOOT, 1) + 2 * resolution
+            stride = height * where((i == 0) & (gap > 0), OVERSHOOT, 1) + 2 * resolution
             following = start + clamp_length(p - normal * stride - start, reach)
             is_skin = (dot(normal, last.normal) < _OPPOSED) | (abs(height) <= 4 * resolution)
             crossing = lerp(p, last.point, saturate(safe_divide(gap, gap - last.gap)))
@@ -150,20 +148,6 @@ class Solid(NamedTuple):
             *loop(_NEWTON_STEPS, newton_step, *first, until=lambda is_found, *_: is_found)
         )
 
-    def true_gap(self, p: Vec, gap: Float, reach: Float, resolution: Float) -> Float:
-        """An estimate of the distance to the solid from a point outside, where the field is `gap`.
-
-        It looks as far as twice `reach`, and gives that if there is nothing.
-        """
-        search = partial(
-            self.search,
-            reach=2 * reach,
-            tolerance=maximum(gap * _STENCIL, resolution),
-            resolution=resolution,
-        )
-        estimate = _by_walking if self.is_shallow else _around_skins
-        return maximum(estimate(search, p, gap, reach), gap)
-
     def _linearize(
         self, p: Vec, slope: Float, reach: Float, resolution: Float
     ) -> tuple[Float, Vec, Bool]:
@@ -174,7 +158,7 @@ class Solid(NamedTuple):
         """
 
         def spacing(gap: Float) -> Float:
-            return maximum(minimum(safe_divide(abs(gap), slope), reach) * _STENCIL, resolution)
+            return maximum(minimum(safe_divide(abs(gap), slope), reach) * STENCIL, resolution)
 
         def sample(i: Int, gap: Float, rises: Vec, highest: Float) -> tuple[Float, Vec, Float]:
             axis = _axis(i - 1, len(p))
@@ -198,35 +182,3 @@ def _axis(index: Int, dim: int) -> Vec:
 
 def _thin_gap(field: Field, p: Vec) -> Float:
     return thin_distance(field, p) * (_SHALLOW_THIN_PARTS if field.root.is_shallow else 1)
-
-
-def _by_walking(search: Callable[[Vec], Search], p: Vec, gap: Float, reach: Float) -> Float:
-    """The distance in a shallow field: how far the search goes."""
-    found = search(p)
-    rest = where(found.is_found, 0, _UNFINISHED * abs(safe_divide(found.gap, found.slope)))
-    walked = distance(found.surface, p) + rest
-    # The walk is uneven at edges, so the first step's aim counts if that was about right.
-    aim = clamp(found.first_height, gap, 2 * reach)
-    estimate = lerp(aim, walked, smoothstep(1.1 * aim, _OVERSHOOT * aim, walked))
-    return where(found.met_skin & ~found.is_found, 2 * reach, minimum(estimate, 2 * reach))
-
-
-def _around_skins(search: Callable[[Vec], Search], p: Vec, gap: Float, reach: Float) -> Float:
-    """`gap`, unless it is a skin's. That hides what is farther, so it looks from both its sides."""
-
-    def look(i: Int, best: Float, away: Vec, is_hidden: Bool) -> tuple[Float, Vec, Bool]:
-        hop = where(i < 3, *_HOPS) * where((i & 1) == 1, reach, -reach)
-        start = p + away * hop
-        found = search(start)
-        offset = found.surface - p
-        # A search from the side ends beside the nearest point, but on the same tangent plane.
-        # That is the start's own plane, if the search went straight there.
-        aim = start - found.first_normal * found.first_height
-        is_straight = distance(found.surface, aim) < _STENCIL * found.first_height
-        seen = where(is_straight & (i > 0), abs(dot(offset, found.first_normal)), length(offset))
-        best = where(found.is_found, minimum(best, seen), best)
-        is_hidden = (i > 0) | (found.met_skin & (best > _OVERSHOOT * gap))
-        return where(is_hidden, best, gap), where(i == 0, found.first_normal, away), is_hidden
-
-    looks = 1 + 2 * len(_HOPS)
-    return loop(looks, look, 2 * reach, p * 0, True, until=lambda b, a, is_hidden: ~is_hidden)[0]

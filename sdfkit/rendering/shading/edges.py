@@ -2,6 +2,7 @@
 
 from ...fields.analysis.solid import thin_distance
 from ...fields.analysis.solid_search import Solid, resolution_at
+from ...fields.analysis.true_gap import true_gap
 from ...fields.box import FAR
 from ...fields.field import Field
 from ...lang.control import branch
@@ -47,7 +48,7 @@ def edge_distance(
         is_near &= side < 0
 
     def corrected() -> Float:
-        return side * slope * beyond.true_gap(p, height, reach, resolution)
+        return side * slope * true_gap(beyond, p, height, reach, resolution)
 
     is_doubtful = beyond.is_doubtful(p, height, resolution, only_if=is_near)
     return branch(is_doubtful, corrected, value), slope

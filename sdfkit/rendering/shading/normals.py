@@ -8,7 +8,8 @@ from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec3
 from ...math.construct import vec3
 from ...math.elementary import clamp, cos, maximum, sin, to_float, where
-from ...math.vectors import cross, length, max_component, normalize, normalize_or
+from ...math.matrices import orthonormal_basis
+from ...math.vectors import length, max_component, normalize, normalize_or
 
 _MIN_SLOPE = 0.05  # a field that is flatter at its surface counts as flat
 
@@ -59,11 +60,10 @@ def _normal_from_signs(
 ) -> tuple[Vec3, Bool]:
     """The normal of the plane through three points of the surface, and whether they were found."""
     pixel = _above_rounding(pixel, p)
-    across = normalize(cross(guess, where(abs(guess.x) < 0.5, vec3(1, 0, 0), vec3(0, 1, 0))))
 
     def add_point(i: Int, tilt: Vec3, is_found: Bool) -> tuple[Vec3, Bool]:
         angle = to_float(i) * (math.tau / 3)
-        outward = across * cos(angle) + cross(guess, across) * sin(angle)
+        outward = orthonormal_basis(guess) @ vec3(cos(angle), sin(angle), 0)
 
         def bisect(i: Int, lo: Float, hi: Float) -> tuple[Float, Float]:
             middle = (lo + hi) / 2

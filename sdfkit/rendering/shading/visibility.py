@@ -16,6 +16,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...fields.analysis.solid_search import Solid, resolution_at
+from ...fields.analysis.true_gap import true_gap
 from ...lang.control import branch, loop
 from ...lang.hints import Float, Int, Vec3
 from ...math.elementary import maximum, minimum, saturate, where
@@ -121,7 +122,7 @@ def checked_gap(solid: Solid, p: Vec3, gap: Float, reach: Float) -> Float:
     """The field's value `gap` at p, or the distance to the solid if the value is below `reach`."""
     resolution = _resolution(p)
     is_doubtful = solid.is_doubtful(p, gap, resolution, only_if=gap < _FAINT * reach)
-    return branch(is_doubtful, lambda: solid.true_gap(p, gap, reach, resolution), gap)
+    return branch(is_doubtful, lambda: true_gap(solid, p, gap, reach, resolution), gap)
 
 
 def _resolution(p: Vec3) -> Float:

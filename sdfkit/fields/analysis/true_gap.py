@@ -1,0 +1,97 @@
+"""Estimates the distance to the solid where a field's value is false, as shading needs it."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from ...lang.control import branch, loop
+from ...lang.hints import Bool, Float, Int, Vec
+from ...math.construct import vec3
+from ...math.elementary import clamp, cos, exp2, maximum, minimum, safe_divide, sin, to_float, where
+from ...math.interpolation import lerp, smoothstep
+from ...math.matrices import orthonormal_basis
+from ...math.vectors import distance, dot, length, perpendicular
+from .solid_search import OVERSHOOT, STENCIL, Search, Solid
+
+_UNFINISHED = 4  # toward a root of order n, Newton's step is only an n-th of the way
+_HOPS = 2  # on each side of a skin, from which to look again; the longest is the reach
+_SPOKES = 12  # directions along a skin in 3D: the best finds a wall to within 4%
+_BISECTIONS = 7  # along a spoke, which leave 1% of it
+
+
+def true_gap(solid: Solid, p: Vec, gap: Float, reach: Float, resolution: Float) -> Float:
+    """The distance from a point outside, where the field is `gap`. It is rough beyond `reach`."""
+    tolerance = maximum(gap * STENCIL, resolution)
+    search = partial(solid.search, reach=2 * reach, tolerance=tolerance, resolution=resolution)
+    if solid.is_shallow:
+        return maximum(_by_walking(search(p), p, gap, reach), gap)
+    best, normal, is_skin = _from_both_sides(search, p, gap, reach)
+    along = partial(_along_skin, solid, p - normal * gap, normal, gap, reach, resolution)
+    to_rim = branch(is_skin & (best > reach), along, best)
+    return maximum(where(to_rim < reach, to_rim, best), gap)
+
+
+def _by_walking(found: Search, p: Vec, gap: Float, reach: Float) -> Float:
+    """The distance in a shallow field: how far the search went."""
+    rest = where(found.is_found, 0, _UNFINISHED * abs(safe_divide(found.gap, found.slope)))
+    walked = distance(found.surface, p) + rest
+    # The walk is uneven at edges, so the first step's aim counts if that was about right.
+    aim = clamp(found.first_height, gap, 2 * reach)
+    estimate = lerp(aim, walked, smoothstep(1.1 * aim, OVERSHOOT * aim, walked))
+    return where(found.met_skin & ~found.is_found, 2 * reach, minimum(estimate, 2 * reach))
+
+
+def _from_both_sides(
+    search: Callable[[Vec], Search], p: Vec, gap: Float, reach: Float
+) -> tuple[Float, Vec, Bool]:
+    """The distance, the normal at p, and whether `gap` is a skin's.
+
+    A skin hides what is farther than itself, so the search starts again farther from the skin.
+    """
+
+    def look(i: Int, best: Float, away: Vec, is_skin: Bool) -> tuple[Float, Vec, Bool]:
+        hop = exp2(to_float(((i + 1) >> 1) - _HOPS)) * where((i & 1) == 1, reach, -reach)
+        start = p + away * hop
+        found = search(start)
+        offset = found.surface - p
+        # A search from the side ends beside the nearest point, but on the same tangent plane.
+        # That is the start's own plane, if the search went straight there.
+        aim = start - found.first_normal * found.first_height
+        is_straight = distance(found.surface, aim) < STENCIL * found.first_height
+        seen = where(is_straight & (i > 0), abs(dot(offset, found.first_normal)), length(offset))
+        best = where(found.is_found, minimum(best, seen), best)
+        is_skin = (i > 0) | (found.met_skin & (best > OVERSHOOT * gap))
+        return where(is_skin, best, gap), where(i == 0, found.first_normal, away), is_skin
+
+    best, normal, is_skin = loop(
+        1 + 2 * _HOPS, look, 2 * reach, p * 0, True, until=lambda b, n, is_skin: ~is_skin
+    )
+    return best, normal, is_skin
+
+
+def _along_skin(
+    solid: Solid, on_skin: Vec, normal: Vec, gap: Float, reach: Float, resolution: Float
+) -> Float:
+    """The distance to the rim of a skin, by the field's sign along spokes on both its sides.
+
+    Between two skins, as in a thin plate's wide hole, no value tells of the rim. If no spoke meets
+    it, the result is `reach`.
+    """
+    depth, dim = reach * STENCIL + 4 * resolution, len(normal)
+
+    def try_spoke(i: Int, best: Float) -> Float:
+        hub = on_skin + normal * where((i & 1) == 0, maximum(gap, depth), -depth)
+        if dim == 2:
+            direction = perpendicular(normal) * where(i < 2, 1, -1)
+        else:
+            angle = to_float(i >> 1) * (math.tau / _SPOKES)
+            direction = orthonormal_basis(normal) @ vec3(cos(angle), sin(angle), 0)
+
+        def bisect(i: Int, lo: Float, hi: Float) -> tuple[Float, Float]:
+            t = where(i == 0, hi, (lo + hi) / 2)
+            is_inside = solid.is_inside(solid.distance(hub + direction * t), resolution)
+            return where(is_inside, lo, t), where(is_inside, t, hi)
+
+        return loop(1 + _BISECTIONS, bisect, 0, best, until=lambda lo, hi: lo >= hi)[1]
+
+    return loop(2 * (2 if dim == 2 else _SPOKES), try_spoke, reach)
