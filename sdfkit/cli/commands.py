@@ -11,6 +11,8 @@ from cyclopts import App, Parameter
 
 import sdfkit as sk
 
+from ..convert.mesh import Up, writable_format
+from ..convert.three_mf_writer import Units
 from ..rendering import scene_files
 from ..rendering.drawable import RenderBackend, View
 from ..rendering.scene import as_scene
@@ -99,6 +101,13 @@ def mesh(
     *,
     output: Output,
     resolution: Annotated[int | None, Parameter(help="Cells along the longest side.")] = None,
+    tolerance: Annotated[
+        float | None, Parameter(help="How far a mesh may stray from the shape.")
+    ] = None,
+    up: Annotated[Up, Parameter(help="A mesh file's upward axis. Slicers expect z.")] = "y",
+    units: Annotated[
+        Units | None, Parameter(help="The length of one of the shape's units.")
+    ] = None,
     bounds: Annotated[
         str | None,
         Parameter(help="The corners of a box to cut to: X,Y,Z,X,Y,Z.", allow_leading_hyphen=True),
@@ -107,25 +116,25 @@ def mesh(
     assignments: Assignments = (),
     scheduler: Scheduler = None,
 ) -> None:
-    """Write a shape as a mesh (.stl .obj .ply .glb), an outline (.svg) or a texture (.png .npy)."""
-    from ..convert.mesh import writable_format
-
+    """Write a mesh (.stl .3mf .obj .ply .glb), an outline (.svg) or a texture (.png .npy)."""
     suffix, subject = output.suffix.lower(), scene_files.load(scene_files.locate(scene))
     if isinstance(subject, sk.Shader) or not (shapes := as_scene(subject).shapes):
         raise ValueError(f"{scene} has no shape to mesh")
     shape, options = sk.union(*shapes), dict[str, Any](bounds=parse_bounds(bounds), time=time)
-    options |= {"params": parse_params(assignments)} | (
-        {} if resolution is None else {"resolution": resolution}
-    )
+    options["params"] = parse_params(assignments)
+    given = {"resolution": resolution, "tolerance": tolerance}
+    options |= {name: value for name, value in given.items() if value is not None}
+    if suffix in (".svg", ".png", ".npy") and (tolerance, up, units) != (None, "y", None):
+        raise ValueError(f"--tolerance, --up and --units are for meshes, and not for {suffix}")
     if suffix == ".svg":
         shape.save_svg(output, **options)
     elif suffix in (".png", ".npy"):
         lo, hi, spread = shape.save_texture(output, **options)
         print(f"wrote {output}: from {lo.tolist()} to {hi.tolist()}, with a spread of {spread}")
     else:
-        writable_format(output)  # refuse a bad name before the work
+        writable_format(output, up, units)  # refuse a bad name before the work
         with _cluster(scheduler) as executor:
-            shape.mesh(executor=executor, **options).save(output)
+            shape.mesh(executor=executor, **options).save(output, up, units)
 
 
 @app.command

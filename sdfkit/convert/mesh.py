@@ -1,49 +1,53 @@
-"""`Mesh`, and the writing of mesh files."""
+"""`Mesh`, and what goes into each kind of mesh file."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..fields.analysis.normals import normal_at
 from ..fields.field import Field, color_at
-from ..formula import function
+from ..fields.nodes.booleans import DEFAULT_FINISH
+from ..formula import Formula
 from ..lang.aliases import FloatArray
-from ..lang.hints import Vec3
 from ..lang.inputs import Settings
-from ..math.color import srgb_to_linear
-from ..math.vectors import cross, normalize
-from ..support.files import PathLike, extra, replacing
+from ..support.files import PathLike, replacing
+from .creases import FACES_AT_ONCE, face_normal, split_at_creases
+from .glb_writer import write_glb
+from .mesh_writers import MeshData, Shading, write_obj, write_ply
+from .three_mf_writer import UNITS, Units, write_3mf
 
-FORMATS = ("stl", "obj", "ply", "glb")
+Up = Literal["y", "z"]
+
+READABLE_FORMATS = ("stl", "obj", "ply", "glb")
+FORMATS = ("stl", "3mf", "obj", "ply", "glb")
 
 STL_HEADER = 80  # bytes, before the number of faces
 STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
-_FACES_AT_ONCE = 2**16
 
 
-def format_of(path: PathLike) -> str:
+def format_of(path: PathLike, formats: Sequence[str] = READABLE_FORMATS) -> str:
     """The mesh format that a file's suffix names."""
     format = Path(path).suffix.lower().removeprefix(".")
-    if format not in FORMATS:
-        raise ValueError(
-            f"{path} is not the name of a mesh: it must end in .stl, .obj, .ply or .glb"
-        )
+    if format not in formats:
+        endings = f".{', .'.join(formats[:-1])} or .{formats[-1]}"
+        raise ValueError(f"{path} is not the name of a mesh: it must end in {endings}")
     return format
 
 
-def writable_format(path: PathLike) -> str:
-    """The same as `format_of`, but it also raises if writing needs a library that is missing."""
-    if (format := format_of(path)) != "stl":
-        extra("trimesh")
+def writable_format(path: PathLike, up: Up, units: Units | None) -> str:
+    """Checks the arguments of `Mesh.save`, and gives the format."""
+    format = format_of(path, FORMATS)
+    if not isinstance(up, str) or up not in get_args(Up):
+        raise ValueError(f"save: up must be 'y' or 'z', got {up!r}")
+    if units is not None and (not isinstance(units, str) or units not in UNITS):
+        raise ValueError(f"save: units must be one of {', '.join(map(repr, UNITS))}, got {units!r}")
+    if format == "glb" and up != "y":
+        raise ValueError("save: a .glb always has y up, and a program with z up turns it by itself")
     return format
-
-
-@function
-def _face_normal(a: Vec3, b: Vec3, c: Vec3) -> Vec3:
-    return normalize(cross(b - a, c - a))
 
 
 class Mesh:
@@ -69,44 +73,59 @@ class Mesh:
         """The shape's colour at each vertex, in sRGB from 0 to 1."""
         return self._field.query(color_at)(self.vertices, params=self._settings).clip(0, 1)
 
-    def save(self, path: PathLike) -> None:
-        """Writes an .stl file, or an .obj, .ply or .glb file with normals and any colours."""
-        format = writable_format(path)
+    def save(self, path: PathLike, up: Up = "y", units: Units | None = None) -> None:
+        """Writes an .stl, .3mf, .obj, .ply or .glb file. All but the first keep any colours.
+
+        With `up="z"`, as slicers expect, the shape's y becomes the file's z. `units` is the length
+        of one of the shape's units. A .3mf records it, a .glb is converted to metres, and the
+        others to millimetres. Without it the numbers stay as they are, and a .3mf says millimetres.
+        """
+        format = writable_format(path, up, units)
+        vertices, unit = _turned(self.vertices, up), UNITS[units or "mm"]
+        if units and format != "3mf":
+            vertices = vertices * (unit.millimeters / (1000 if format == "glb" else 1))
         with replacing(path) as draft, draft.open("wb") as file:
             if format == "stl":
-                self._write_stl(file)
+                _write_stl(file, vertices, self.faces)
+                return
+            colors = self.colors if self._field.root.has_color else None
+            data = MeshData(vertices, self.faces, colors, self._shading(up))
+            if format == "3mf":
+                write_3mf(file, data, unit)
             else:
-                self._for_trimesh(format).export(file, format, **_WITH_NORMALS[format])
+                {"obj": write_obj, "ply": write_ply, "glb": write_glb}[format](file, data)
 
-    def _write_stl(self, file: BinaryIO) -> None:
-        """Writes in chunks. trimesh would take 400 bytes a face, and ten times as long."""
-        file.write(b"sdfkit".ljust(STL_HEADER) + len(self.faces).to_bytes(4, "little"))
-        for start in range(0, len(self.faces), _FACES_AT_ONCE):
-            corners = self.vertices.take(self.faces[start : start + _FACES_AT_ONCE], axis=0)
-            records = np.zeros(len(corners), STL_FACE)
-            records["corners"], records["normal"] = corners, _face_normal(*corners.swapaxes(0, 1))
-            file.write(records.data)
+    def _shading(self, up: Up) -> Shading:
+        root = self._field.root
 
-    def _for_trimesh(self, format: str) -> Any:
-        colors = None
-        if self._field.root.has_color:
-            colors = np.rint(
-                (srgb_to_linear(self.colors) if format == "glb" else self.colors) * 255
-            ).astype(np.uint8)
-        return extra("trimesh").Trimesh(
-            self.vertices,
-            self.faces,
-            vertex_normals=self.normals,
-            vertex_colors=colors,
-            process=False,
-        )
+        def sample(make: Any, points: FloatArray) -> Any:
+            return self._field.query(make)(points, params=self._settings)
+
+        split = split_at_creases(self.vertices, self.faces, partial(sample, normal_at))
+        colors = sample(color_at, split.points).clip(0, 1) if root.has_color else None
+        finishes: FloatArray = np.broadcast_to(DEFAULT_FINISH, split.points.shape)
+        if root.has_finish:
+            finishes = sample(_material_at, split.points).finish
+        return Shading(split.sources, split.faces, _turned(split.normals, up), colors, finishes)
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.vertices):,} vertices and {len(self.faces):,} faces>"
 
 
-_WITH_NORMALS: dict[str, dict[str, Any]] = {
-    "obj": {"include_normals": True, "digits": 16, "header": None},
-    "ply": {"vertex_normal": True},
-    "glb": {"include_normals": True},
-}
+def _material_at(field: Field) -> Formula[..., Any]:
+    return field.material
+
+
+def _turned(vectors: FloatArray, up: Up) -> FloatArray:
+    """A quarter turn about x takes y to z, and the front from +z to -y."""
+    return vectors if up == "y" else vectors[:, [0, 2, 1]] * (1, -1, 1)
+
+
+def _write_stl(file: BinaryIO, vertices: FloatArray, faces: NDArray[np.int32]) -> None:
+    """Writes in chunks. trimesh would take 400 bytes a face, and ten times as long."""
+    file.write(b"sdfkit".ljust(STL_HEADER) + len(faces).to_bytes(4, "little"))
+    for start in range(0, len(faces), FACES_AT_ONCE):
+        corners = vertices.take(faces[start : start + FACES_AT_ONCE], axis=0)
+        records = np.zeros(len(corners), STL_FACE)
+        records["corners"], records["normal"] = corners, face_normal(*corners.swapaxes(0, 1))
+        file.write(records.data)
