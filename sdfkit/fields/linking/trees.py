@@ -9,6 +9,7 @@ from ...lang.value import as_value
 from ..node import LARGE_PARTS, Node, Sample
 from ..nodes.booleans import Boolean
 from ..nodes.copies import Copies
+from ..nodes.invoked import Invoked
 from ..nodes.surface import Paint
 from ..pruning.pruned import MANY_PARTS
 from ..quantity import Quantity, floats_of, sample_by_procedure
@@ -35,7 +36,7 @@ def native_sampler(quantity: Quantity, many_parts: int) -> Sampler:
         safe_steps=quantity is Quantity.SAFE_STEP,
         with_gradient=quantity is Quantity.GRADIENT,
         is_native=True,
-        prune=partial(_invoke_tape, many_parts),
+        prune=partial(_invoke, many_parts),
     )
 
 
@@ -51,10 +52,14 @@ def _leaf_sampler(quantity: Quantity) -> Sampler:
     return native_sampler(quantity, MANY_PARTS)
 
 
-def _invoke_tape(many_parts: int, sampler: Sampler, node: Node, p: Vec) -> Sample | None:
+def _invoke(many_parts: int, sampler: Sampler, node: Node, p: Vec) -> Sample | None:
     def floats(quantity: Quantity, point: Vec) -> Sequence[Float]:
-        procedures = [_tape_procedure(node, quantity, many_parts)]
+        if isinstance(node, Invoked):
+            procedures = [node.child.derived(tree_procedure, quantity, many_parts)]
+        else:
+            procedures = [_tape_procedure(node, quantity, many_parts)]
         table = ProcedureLookup(lambda _: procedures).read()
         return invoke(table, 0, [*point], quantity.size(node.dim))
 
-    return sample_by_procedure(sampler, node, p, floats) if _has_tape(node) else None
+    is_invoked = isinstance(node, Invoked) or _has_tape(node)
+    return sample_by_procedure(sampler, node, p, floats) if is_invoked else None

@@ -30,6 +30,7 @@ from ..node import Bounding, Node, Sample, bottom_up
 from ..sampler import Sampler
 from ..search.nearest import Effort, search
 from ..search.surface import Surface, rounding
+from .invoked import Invoked
 
 MAX_NESTED_SEARCHES = 4
 
@@ -53,7 +54,8 @@ class Redistanced(Node):
                 f"{owner}: at most {MAX_NESTED_SEARCHES} offsets and shells of inexact fields can "
                 "lie within each other. Bake the inner shape, or give some of them exact=False"
             )
-        super().__init__([child], outside, inside, np.array(TreeBounds(child).size({})))
+        size = np.array(TreeBounds(child).size({}))
+        super().__init__([Invoked([child]) if below else child], outside, inside, size)
 
     @property
     def structure_key(self) -> object:

@@ -30,7 +30,7 @@ class Template(Memoizing):
         if leaf.size > _MAX_NODES or _number_count(leaf) > _MAX_NUMBERS:
             return leaf.derived(Template)
         nodes = _preorder(leaf)
-        if any(each.parts > each.size for each in nodes):
+        if any(each.parts > each.size or each.is_large for each in nodes):
             return leaf.derived(Template)
         # A node that is its own key holds data, such as a font's outlines, and must stay mortal.
         owner = next((each for each in nodes if each.structure_key is each), None)
