@@ -106,6 +106,7 @@ def test_nearest_point_of_a_bound_is_that_of_the_exact_shape(backend, bound, exa
     error = np.linalg.norm(found - points, axis=1) - abs(exact(points))
     assert abs(error[exact(points) > 0]).max() < 2e-4
     # Inside, a second wall that is almost as near can pass for the nearest.
+    assert abs(error).max() < 1e-3 * np.ptp(exact.bounds, axis=0).max()
     assert np.quantile(abs(error), 0.995) < 2e-4
 
 
@@ -118,8 +119,7 @@ def test_nearest_point_of_a_deformed_shape_is_that_of_its_outline(backend, name)
     points = uniform(-1.5, 1.5, 600, 2)
     found, truth = shape.closest_point(points, backend=backend), KDTree(rim).query(points)[0]
     assert abs(shape(found)).max() < 1e-4
-    is_nearest = np.linalg.norm(found - points, axis=1) < 1.02 * truth + 0.003
-    assert is_nearest.mean() > 0.95  # the search can miss a pointed part: see docs/limits.md
+    assert (np.linalg.norm(found - points, axis=1) < truth + 1e-3 * np.ptp(rim, axis=0).max()).all()
 
 
 @pytest.mark.parametrize("name", ["twist", "bend_3d", "taper_3d", "displace_3d", "join_chamfer"])

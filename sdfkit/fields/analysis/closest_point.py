@@ -8,14 +8,14 @@ from ...lang.hints import Float, Vec
 from ...math.elementary import minimum
 from ..box import FAR
 from ..field import Field
-from ..search.nearest import Effort, Nearest, search
-from ..search.surface import Surface
+from ..search.nearest import Nearest, search
+from ..search.surface import Effort, Surface, trust_in
 from .normals import linearization
 from .solid import thin_distance
 
 # Both are shares of the shape's radius.
 _ACCURACY = 1e-3
-_PROBE_SPACING = 0.04
+_PROBE_SPACING = 0.035
 
 
 def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
@@ -42,8 +42,9 @@ def _effort(field: Field, is_quick: bool) -> Effort:
     size = field.symbolic_size()
     if is_quick:
         return Effort(_ACCURACY * size, spacing=size, growth=2.5)
-    trust = 0.75 if field.root.has_safe_step else 1  # a field that needs a safe step may overstate
-    return Effort(_ACCURACY * size, spacing=_PROBE_SPACING * size, growth=1.25, trust=trust)
+    return Effort(
+        _ACCURACY * size, spacing=_PROBE_SPACING * size, growth=1.25, trust=trust_in(field.root)
+    )
 
 
 def closest_point(field: Field) -> Formula[..., Any]:

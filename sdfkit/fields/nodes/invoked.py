@@ -1,4 +1,4 @@
-"""`Invoked`: marks a tree that is sampled in many places, and so must not be written out in each."""
+"""`Invoked`: marks a tree that is sampled in too many places to be written out in each."""
 
 from collections.abc import Sequence
 

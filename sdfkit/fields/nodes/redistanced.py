@@ -28,15 +28,16 @@ from ..bounds import TreeBounds
 from ..box import Box
 from ..node import Bounding, Node, Sample, bottom_up
 from ..sampler import Sampler
-from ..search.nearest import Effort, search
-from ..search.surface import Surface, rounding
+from ..search.nearest import search
+from ..search.surface import Effort, Surface, rounding, trust_in
 from .invoked import Invoked
 
 MAX_NESTED_SEARCHES = 4
 
 _MARGIN = 1.25  # of the reach, so that the field does not touch 0 on a seam once it is offset
 _RAMP = 0.25  # the share of the child's slope that is left between the reach and the band's edge
-_ACCURACY = 0.01  # of the reach
+_ACCURACY, _PROBE_SPACING = 0.01, 0.28  # shares of the reach
+_LEEWAY = 0.07  # see `Effort`: this keeps a step within a quarter of a percent
 
 
 class Redistanced(Node):
@@ -59,7 +60,7 @@ class Redistanced(Node):
 
     @property
     def structure_key(self) -> object:
-        return Redistanced, self.child.has_thin_parts
+        return Redistanced, self.has_thin_parts, self.has_safe_step
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         outside, inside, size = arguments[0] * _MARGIN, arguments[1] * _MARGIN, arguments[2]
@@ -72,7 +73,8 @@ class Redistanced(Node):
 
         def searched() -> tuple[Float, Vec]:
             surface, extra = self._surface(sampler, size), _RAMP * abs(height)
-            effort = Effort(_ACCURACY * widest, spacing=0.7 * widest, growth=4, leeway=0.07)
+            accuracy, spacing = _ACCURACY * widest, _PROBE_SPACING * widest
+            effort = Effort(accuracy, spacing, growth=4, leeway=_LEEWAY, trust=trust_in(self))
             distance, _, normal = search(surface, at, outside + extra, inside + extra, effort)
             return distance, normal
 

@@ -12,6 +12,7 @@ from .probing import UNEXPLAINED
 from .projection import Foot
 from .surface import Linearization, Neighborhood
 
+_RING_WIDENING = 1.6  # so that a plane which reaches into the sphere between two probes meets one
 _RING_COSINE = 0.45  # between the way to the foot and the probes around it
 
 
@@ -42,6 +43,7 @@ def is_alone(near: Neighborhood, seen: Linearization, radius: Float, is_wanted: 
     A nearer surface would lower it. The probes lie in a ring around the slope, and opposite it.
     """
     normal, ring = seen.normal, 2 * (len(seen.normal) - 1)
+    radius *= _RING_WIDENING
     across, beside = _perpendiculars(normal)
 
     def probe(i: Int, is_explained: Bool) -> Bool:

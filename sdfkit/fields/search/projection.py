@@ -21,7 +21,7 @@ from .planes import Plane, project_onto_planes
 from .surface import Linearization, Neighborhood
 
 # A projection takes so many steps toward the nearest point, then toward any, and then damped ones.
-_CUTTING_STEPS, _FULL_STEPS, _MAX_STEPS = 20, 32, 50
+_CUTTING_STEPS, _FULL_STEPS, _MAX_STEPS = 14, 26, 44
 _PARALLEL = 0.9999  # the cosine from which two planes count as parallel
 _SAME_FACE = 0.3  # the cosine from which two planes may belong to one face
 _SETTLED = 5e-6  # the share of the distance that a further step must promise to gain
@@ -81,7 +81,7 @@ def project(near: Neighborhood, target: Vec, start: Vec, first: Plane, limit: Fl
             touches = ~has_crossed & (abs(remaining) < 6 * tolerance)
             has_crossed |= branch(touches, lambda: near.is_on_thin_part(target + at), False)
         gain = length(at) - length(next_at)
-        has_converged = has_crossed & (gain <= _SETTLED * reach + 2 * tolerance)
+        has_converged = has_crossed & (gain <= _SETTLED * reach + 5 * tolerance)
 
         opposition = -dot(new.normal, last.normal)
         dives = (remaining > tolerance) & (opposition > where(is_lost, 0.9, _PARALLEL))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...lang.hints import Bool, Float, Vec
 from ...math.elementary import where
 from ...math.vectors import length, max_component, normalize_or
+from ..node import Node
 
 # Relative to the coordinates. A few dozen roundings in float32, and thousands in float64.
 _SINGLE_ROUNDING, _DOUBLE_ROUNDING = 4e-6, 1e-12
@@ -36,6 +37,21 @@ class Surface(NamedTuple):
         """Where the gradient vanishes, the normal is +y."""
         value, gradient = self.value_and_gradient(p)
         return Linearization(value, normalize_or(gradient, (0, 1, 0)[: len(p)]), length(gradient))
+
+
+class Effort(NamedTuple):
+    """How hard to look for nearer parts than the one that the field leads to."""
+
+    accuracy: Float  # a part that is nearer by less than this need not be found
+    spacing: Float  # of the probes
+    growth: float  # from one sphere of probes to the next
+    leeway: float = 0.014  # of Newton's step, whose error is about half its square
+    trust: float = 1  # the share of the field's value that is sure to be clear
+
+
+def trust_in(node: Node) -> float:
+    """A field that gives rays a step of their own may overstate."""
+    return 0.75 if node.has_safe_step else 1
 
 
 class Neighborhood(NamedTuple):

@@ -1,0 +1,132 @@
+"""Finds the nearest foot from several starts.
+
+The field's own slope leads to a first foot. On a curved surface that may not be the nearest point
+of its part, so it slides: it is pulled part of the way toward the query point, and projected again.
+Unless the field's value proves that nothing is nearer, probes then give seeds for other parts, and
+each of those is projected and slides in the same way. The probes lie on spheres that grow from the
+field's value to the best foot, since an island can lie wholly within the last one.
+"""
+
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from ...lang.control import branch, loop
+from ...lang.hints import Bool, Float, Int, Vec
+from ...math.elementary import ceil, log2, maximum, minimum, to_int, where
+from ...math.vectors import distance, dot
+from ..box import FAR
+from .planes import Plane
+from .probing import find_seed, last_clear_point, sector_count
+from .projection import Foot, project, tangent_plane
+from .surface import Effort, Linearization, Neighborhood
+
+_MAX_ATTEMPTS = 200
+_TURN = 16  # attempts, after which a foot that still slides waits for the inner spheres
+_MIN_PULL, _FIRST_PULL, _MAX_PULL = 0.005, 0.04, 0.9
+_MAX_DEPTH, _MAX_INNER_DEPTH = 5, 2  # of the trees of probes: on the outermost sphere, and within
+_FIRST_REACH = 0.05  # of the shape's size: the smallest sphere of probes
+_MAX_GROWTH = 1000  # of the spheres, beyond which the shape counts as empty
+
+# These are shares of a foot's distance.
+_NO_GAIN = 1e-5
+_NO_PROMISE = 1e-4
+_SAME_PLACE = 0.05
+
+
+class _Plan(NamedTuple):
+    """The next projection: of the point that lies the share `pull` of the way from `start` to p."""
+
+    start: Vec
+    pull: Float  # 0 if there is nothing to project
+    to_beat: Float  # the distance of `start` if it is a foot, and FAR if it is a seed
+
+
+Record = TypeVar("Record", Foot, _Plan)
+
+
+def best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
+    """`seen` is the height at the query point itself. Nothing beyond `limit` is looked for."""
+    zero, sectors, tolerance = near.p * 0, sector_count(len(near.p)), near.tolerance
+    clear, no_foot = seen.distance * effort.trust, Foot(FAR, zero, zero, 0)
+    tangent = tangent_plane(near, seen, zero, 4 * seen.distance)
+    first_reach = maximum(effort.growth * seen.distance, _FIRST_REACH * near.surface.size)
+    limit = minimum(limit, _MAX_GROWTH * first_reach)
+
+    def carry_out(plan: _Plan, is_first: Bool, radius: Float) -> Foot:
+        known = Plane(*(where(is_first, each, 0) for each in tangent))
+        target, start = plan.start * (1 - plan.pull), plan.start * plan.pull
+        projection = partial(project, near, target, start, known, 2 * radius + 100 * tolerance)
+        return Foot(*branch(plan.pull > 0, projection, *no_foot))
+
+    def attempt(i: Int, is_done: Bool, sector: Int, reach: Float, *state: Any) -> tuple[Any, ...]:
+        """Carries out a plan, and makes the next: a slide, or else a seed, or else a new sphere."""
+        plan, best = _Plan(*state[:3]), Foot(*state[3:])
+        found = carry_out(plan, i == 0, minimum(best.distance, limit))
+        gain = best.distance - found.distance
+        best = _either(gain > 0, found, best)
+        outermost = minimum(best.distance, limit)
+        is_inner, radius = reach < outermost, minimum(reach, outermost)
+        is_proven = outermost <= clear * (1 + _NO_PROMISE) + 4 * tolerance
+        is_in_doubt = outermost - clear > effort.accuracy
+
+        slide = _next_slide(plan, found, best, tolerance)
+        waits = is_inner & (i % _TURN == _TURN - 1)  # a foot can creep along a sharp edge for long
+        probes = ((slide.pull == 0) | waits) & ~is_proven
+        sector = where((gain > effort.accuracy / 4) & ~is_inner, 0, sector)  # the sphere has shrunk
+        seed = find_seed(
+            near,
+            radius,
+            _cells(radius / effort.spacing, is_inner),
+            where(probes & is_in_doubt, sector, sectors),
+            partial(_expected_height, best, radius, effort),
+        )
+        plan = _either(probes, _Plan(seed.offset, where(seed.is_found, _FIRST_PULL, 0), FAR), slide)
+        # A way that leads through the surface meets a nearer point first.
+        faces_away = (gain > 0) & (dot(found.offset, found.normal) > 100 * tolerance)
+        is_through = (plan.pull > 0) & where(probes, seed.share < 0, faces_away)
+        plan = plan._replace(start=last_clear_point(near, plan.start, is_through))
+
+        grows = (plan.pull == 0) & is_in_doubt & is_inner
+        is_done = is_proven | ((plan.pull == 0) & ~grows)
+        sector = where(grows, 0, where(probes, seed.next_sector, sector))
+        reach = where(grows, reach * effort.growth, reach)
+        resumes = grows & (i >= _TURN - 1) & (reach >= best.distance)
+        plan = _either(resumes, _Plan(best.offset, _FIRST_PULL, best.distance), plan)
+        return is_done, sector, reach, *plan, *best
+
+    first = False, to_int(0), first_reach, *_Plan(tangent.normal * tangent.offset, 1, FAR), *no_foot
+    final = loop(_MAX_ATTEMPTS, attempt, *first, until=lambda is_done, *_: is_done)
+    return Foot(*final[-len(no_foot) :])
+
+
+def _either(condition: Bool, first: Record, second: Record) -> Record:
+    return type(first)(*(where(condition, *pair) for pair in zip(first, second, strict=True)))
+
+
+def _next_slide(plan: _Plan, found: Foot, best: Foot, tolerance: Float) -> _Plan:
+    """A foot slides on, with a growing pull, while it gains and may come to beat the best."""
+    has_gained = found.distance < plan.to_beat * (1 - _NO_GAIN) - tolerance
+    to_plane = -dot(found.offset, found.normal)
+    joins_best = distance(found.offset, best.offset) < _SAME_PLACE * best.distance
+    is_promising = to_plane < best.distance * (1 - _NO_PROMISE) - 4 * tolerance
+    is_promising &= ~joins_best | (found.distance <= best.distance)
+    was_sliding = plan.to_beat < FAR
+    longer = where(was_sliding, minimum(4 * plan.pull, _MAX_PULL), _FIRST_PULL)
+    onward = _Plan(found.offset, where(is_promising, longer, 0), found.distance)
+    # Planes from a long way along a curved face can stop a projection short of a corner.
+    has_stayed = distance(found.offset, plan.start) < _NO_PROMISE * plan.to_beat + 8 * tolerance
+    is_short = plan.pull < 2 * where(has_stayed, _FIRST_PULL, _MIN_PULL)
+    shorter = where(was_sliding & ~is_short, minimum(plan.pull / 8, _FIRST_PULL), 0)
+    return _either(has_gained, onward, plan._replace(pull=shorter))
+
+
+def _expected_height(best: Foot, radius: Float, effort: Effort, offset: Vec) -> Float:
+    """The height that a flat surface through the best foot would give."""
+    ahead = best.distance - dot(offset, best.offset) / maximum(best.distance, 1e-30)
+    return where(best.distance < FAR, best.slope * (ahead - effort.accuracy / 2), radius)
+
+
+def _cells(wanted: Float, is_inner: Bool) -> Int:
+    """A power of 2. Inner spheres look only for islands, which lower the field well around them."""
+    depth = minimum(ceil(log2(maximum(wanted, 1))), where(is_inner, _MAX_INNER_DEPTH, _MAX_DEPTH))
+    return to_int(1) << to_int(depth)
