@@ -16,7 +16,9 @@ from .solid_search import OVERSHOOT, STENCIL, Search, Solid
 _UNFINISHED = 4  # toward a root of order n, Newton's step is only an n-th of the way
 _HOPS = 2  # on each side of a skin, from which to look again; the longest is the reach
 _SPOKES = 12  # directions along a skin in 3D: the best finds a wall to within 4%
-_BISECTIONS = 7  # along a spoke, which leave 1% of it
+_SPOKE_STEPS = 4  # so that a spoke does not leap over the wall between two holes
+_BISECTIONS = 5  # of one step, which leave 1% of the spoke
+_NEARLY = 0.99  # of the best so far: a smaller gain is not worth a sample
 
 
 def true_gap(solid: Solid, p: Vec, gap: Float, reach: Float, resolution: Float) -> Float:
@@ -26,9 +28,10 @@ def true_gap(solid: Solid, p: Vec, gap: Float, reach: Float, resolution: Float) 
     if solid.is_shallow:
         return maximum(_by_walking(search(p), p, gap, reach), gap)
     best, normal, is_skin = _from_both_sides(search, p, gap, reach)
-    along = partial(_along_skin, solid, p - normal * gap, normal, gap, reach, resolution)
-    to_rim = branch(is_skin & (best > reach), along, best)
-    return maximum(where(to_rim < reach, to_rim, best), gap)
+    limit = minimum(best, reach)
+    along = partial(_along_skin, solid, p - normal * gap, normal, gap, limit, resolution)
+    to_rim = branch(is_skin, along, limit)
+    return maximum(where(to_rim < limit, to_rim, best), gap)
 
 
 def _by_walking(found: Search, p: Vec, gap: Float, reach: Float) -> Float:
@@ -87,11 +90,16 @@ def _along_skin(
             angle = to_float(i >> 1) * (math.tau / _SPOKES)
             direction = orthonormal_basis(normal) @ vec3(cos(angle), sin(angle), 0)
 
-        def bisect(i: Int, lo: Float, hi: Float) -> tuple[Float, Float]:
-            t = where(i == 0, hi, (lo + hi) / 2)
+        def narrow(i: Int, lo: Float, hi: Float) -> tuple[Float, Float]:
+            """Steps outward until it is inside, and then bisects."""
+            t = where(hi < best, (lo + hi) / 2, lo + reach / _SPOKE_STEPS)
+            t = minimum(t, _NEARLY * best)
             is_inside = solid.is_inside(solid.distance(hub + direction * t), resolution)
             return where(is_inside, lo, t), where(is_inside, t, hi)
 
-        return loop(1 + _BISECTIONS, bisect, 0, best, until=lambda lo, hi: lo >= hi)[1]
+        def is_done(lo: Float, hi: Float) -> Bool:
+            return lo >= _NEARLY * hi
 
-    return loop(2 * (2 if dim == 2 else _SPOKES), try_spoke, reach)
+        return loop(_SPOKE_STEPS + _BISECTIONS, narrow, 0, best, until=is_done)[1]
+
+    return loop(2 * (2 if dim == 2 else _SPOKES), try_spoke, reach, until=lambda best: best <= gap)
