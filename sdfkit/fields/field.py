@@ -74,6 +74,7 @@ class Field(TreeBounds, Memoizing):
             root.has_cuts,
             root.has_thin_parts,
             root.is_shallow,
+            root.is_very_shallow,
         )
 
     @property

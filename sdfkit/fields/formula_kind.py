@@ -7,14 +7,14 @@ import numpy as np
 from ..lang.scope import untraced
 from .arguments import default_of
 from .formula_bounds import FormulaAnalysis
+from .node import VERY_SHALLOW
 
 _SHALLOW_SHARE = 0.05  # of the samples: ridges and centres account for fewer
-_SHALLOW_SLOPE = 0.5  # of the steepest; down to this, a value is a fair guess of the distance
 
 
 class FormulaKind(NamedTuple):
     is_unsigned: bool  # it is never negative, as with many fractals, and means where it is 0
-    is_shallow: bool
+    is_very_shallow: bool
 
 
 @untraced()
@@ -25,5 +25,5 @@ def formula_kind(analysis: FormulaAnalysis, lipschitz: Any) -> FormulaKind:
     values, slopes = analysis.samples(analysis.region({}), {})
     if not (values < 0).any():
         return FormulaKind(True, False)
-    shallow_count = np.sum(slopes[values > 0] < _SHALLOW_SLOPE * default_of(lipschitz))
+    shallow_count = np.sum(slopes[values > 0] < default_of(lipschitz) / VERY_SHALLOW)
     return FormulaKind(False, bool(shallow_count > _SHALLOW_SHARE * np.sum(values > 0)))

@@ -18,6 +18,7 @@ QUALITIES: tuple[Quality, ...] = ("exact", "bound", "estimate")
 
 MAX_NODES = 2_000_000
 LARGE_PARTS = 8  # from this many leaves on, a boolean is quicker to put on a tape than to trace
+VERY_SHALLOW = 4  # a field this many times below the distance casts shadows of things not there
 _MAX_NODES_IN_REPR = 60
 
 
@@ -59,7 +60,8 @@ class Node(Memoizing):
     has_cuts = False  # whether its field may be 0 on a skin, which is no part of the solid
     width_arguments: Sequence[int] = ()  # the indices of the arguments that make it thin when 0
     thickening_argument: int | None = None  # the index of one that, above 0, leaves nothing thin
-    is_shallow = False  # whether its field may be far below the distance, as where it is stretched
+    is_shallow = False  # whether its field may be below the distance by a factor, as if stretched
+    is_very_shallow = False  # whether that factor passes `VERY_SHALLOW`, or may
     keeps_slope = False  # whether it leaves a field as steep as it was, though not exact
     is_large = False  # whether this node or one below it is too large to be written out natively
     has_interval = False  # whether it defines `interval`, which bounds its field in a cube
@@ -105,6 +107,7 @@ class Node(Memoizing):
             self.has_thin_parts |= child.has_thin_parts
             self.has_cuts |= child.has_cuts
             self.is_shallow |= child.is_shallow
+            self.is_very_shallow |= child.is_very_shallow
             self.is_large |= child.is_large
             self.is_lipschitz &= child.is_lipschitz
         if self.has_thin_parts and self.thickening_argument is not None:

@@ -29,7 +29,7 @@ _MAX_BISECTIONS = 40
 _GRAZING = 0.05  # a cosine: at a flatter angle, a hit moves back along the ray no farther
 
 
-class Ray(NamedTuple):
+class RaySegment(NamedTuple):
     """A surface within `tolerance + spread * t` of the point at distance t counts as hit."""
 
     origin: Vec
@@ -72,7 +72,7 @@ class _State(NamedTuple):
 class RayMarcher:
     """`size` is that of the shape."""
 
-    def __init__(self, solid: Solid, ray: Ray, size: Float) -> None:
+    def __init__(self, solid: Solid, ray: RaySegment, size: Float) -> None:
         self._solid, self._ray = solid, ray
         self._rounding = relative_rounding(ray.near)
         # The shape's size bounds the rounding near the origin, unless a far-off part inflates it.

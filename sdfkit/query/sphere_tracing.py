@@ -22,7 +22,7 @@ from ..lang.hints import Bool, Float, Int, Vec
 from ..lang.value import as_value
 from ..math.elementary import maximum, minimum, to_int, where
 from ..math.vectors import max_component, min_component
-from .ray_marching import Ray, RayMarcher, Stop
+from .ray_marching import RayMarcher, RaySegment, Stop
 
 SAFE_STEPS = 512  # of sphere tracing, at least, before a ray takes steps that are not proven safe
 
@@ -55,7 +55,7 @@ def box_span(origin: Vec, direction: Vec, lo: Vec, hi: Vec) -> Span:
 
 def sphere_trace(
     distance: Callable[[Vec], Float],
-    ray: Ray,
+    ray: RaySegment,
     max_steps: Int,
     *,
     safe_step: Callable[[Vec], Float] | None = None,
@@ -88,7 +88,7 @@ def sphere_trace(
 
 
 def trace_solid(
-    solid: Solid, ray: Ray, max_steps: Int, trace: Callable[[Int], Stop], size: Float
+    solid: Solid, ray: RaySegment, max_steps: Int, trace: Callable[[Int], Stop], size: Float
 ) -> March:
     """`trace(steps)`, which is sphere tracing, and then marching if that leaves the answer open.
 
@@ -125,7 +125,7 @@ def tracer(field: Field, skips: bool, marches: bool) -> Formula[..., March]:
         max_steps: Int,
     ) -> March:
         """Steps along a unit direction until the shape is within tolerance + spread * t."""
-        ray = Ray(origin, direction, near, far, tolerance, spread)
+        ray = RaySegment(origin, direction, near, far, tolerance, spread)
         trace = partial(_trace_field, field, skips, ray)
         if marches:
             return trace_solid(Solid.of(field), ray, max_steps, trace, field.symbolic_size())
@@ -135,7 +135,7 @@ def tracer(field: Field, skips: bool, marches: bool) -> Formula[..., March]:
     return field.formula(march)
 
 
-def _trace_field(field: Field, skips: bool, ray: Ray, max_steps: Int) -> Stop:
+def _trace_field(field: Field, skips: bool, ray: RaySegment, max_steps: Int) -> Stop:
     if skips and isinstance(field.root, StandIn):  # the grid is the shape's own
         floats = [*ray.origin, *ray.direction, *ray[2:], max_steps]
         t, touches, steps, *rest = field.root.call(_trace_by_floats, floats, len(Stop._fields))
@@ -149,4 +149,4 @@ def _trace_by_floats(field: Field, *floats: Float) -> Stop:
     origin, direction = as_value(floats[: field.dim]), as_value(floats[field.dim : 2 * field.dim])
     *limits, max_steps = floats[2 * field.dim :]
     steps = to_int(minimum(max_steps, 2**30))  # float32 rounds the largest int up, out of range
-    return _trace_field(field, True, Ray(origin, direction, *limits), steps)
+    return _trace_field(field, True, RaySegment(origin, direction, *limits), steps)

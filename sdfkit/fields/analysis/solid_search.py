@@ -14,9 +14,9 @@ from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.value import as_value
 from ...math.elementary import maximum, minimum, safe_divide, saturate, to_float, where
 from ...math.interpolation import lerp
-from ...math.vectors import clamp_length, dot, length, max_component, normalize
+from ...math.vectors import clamp_length, distance, dot, length, max_component, normalize
 from ..field import Field
-from ..node import Node
+from ..node import VERY_SHALLOW, Node
 from .solid import thin_distance
 
 _SINGLE_ROUNDING = 2.0**-22  # a few roundings in float32
@@ -56,6 +56,7 @@ class Search(NamedTuple):
     gap: Float
     normal: Vec
     slope: Float
+    longest: Float  # step that it may take
     first_height: Float  # the start's distance to the surface, to first order, and its normal
     first_normal: Vec
 
@@ -68,7 +69,7 @@ class Solid(NamedTuple):
     safe_step: Callable[[Vec], Float] | None = None  # for a field that may overstate
     has_cuts: bool = True
     needs_proof: bool = True
-    is_shallow: bool = False
+    is_very_shallow: bool = False
 
     @classmethod
     def of(cls, field: Field) -> "Solid":
@@ -76,7 +77,7 @@ class Solid(NamedTuple):
         if not needs_proof(root):
             return cls(field.distance, field.distance, has_cuts=False, needs_proof=False)
         thin = partial(_thin_gap, field) if root.has_thin_parts else None
-        return cls(field.distance, thin, field.safe_step, root.has_cuts, True, root.is_shallow)
+        return cls(field.distance, thin, field.safe_step, root.has_cuts, True, root.is_very_shallow)
 
     def is_inside(self, gap: Float, resolution: Float) -> Bool:
         """Whether this value of the field is proof by itself."""
@@ -93,14 +94,15 @@ class Solid(NamedTuple):
         """
 
         def fails() -> Bool:
-            if self.is_shallow:
+            if self.is_very_shallow:
                 return ~self.touches_thin_part(p, gap + resolution)
             step = maximum(gap * STENCIL, resolution)
 
             def sample(i: Int, rises: Vec, value: Float) -> tuple[Vec, Float]:
                 """A difference along each axis, and then one sample down the gradient."""
                 axis = _axis(i, len(p))
-                downhill = normalize(rises) * -(OVERSHOOT * gap + 2 * resolution)
+                height = gap / maximum(length(rises) / step, 1 / VERY_SHALLOW)
+                downhill = normalize(rises) * -(OVERSHOOT * height + 2 * resolution)
                 value = self.distance(p + where(i < len(p), axis * step, downhill))
                 return rises + axis * (value - gap), value
 
@@ -108,7 +110,7 @@ class Solid(NamedTuple):
             return ~self.is_inside(beyond, resolution)
 
         is_open = only_if & ~self.is_inside(gap, resolution)
-        if self.thin_distance and not self.is_shallow:
+        if self.thin_distance and not self.is_very_shallow:
             is_open = branch(is_open, lambda: ~self.touches_thin_part(p, gap + resolution), False)
         return branch(is_open, fails, False)
 
@@ -128,8 +130,12 @@ class Solid(NamedTuple):
             slope = length(gradient)
             normal, height = safe_divide(gradient, slope), safe_divide(gap, slope)
             stride = height * where((i == 0) & (gap > 0), OVERSHOOT, 1) + 2 * resolution
-            following = start + clamp_length(p - normal * stride - start, reach)
-            is_skin = (dot(normal, last.normal) < _OPPOSED) | (abs(height) <= 4 * resolution)
+            # Once it has leapt over a valley or a wall, it keeps between the two sides.
+            is_valley = dot(normal, last.normal) < _OPPOSED
+            leap = maximum(distance(p, last.point), 4 * resolution)
+            longest = where(is_valley, leap / 2, last.longest)
+            following = start + clamp_length(p - normal * minimum(stride, longest) - start, reach)
+            is_skin = is_valley | (abs(height) <= 4 * resolution)
             crossing = lerp(p, last.point, saturate(safe_divide(gap, gap - last.gap)))
             return Search(
                 is_found,
@@ -139,11 +145,12 @@ class Solid(NamedTuple):
                 gap,
                 normal,
                 slope,
+                longest,
                 where(i == 0, height, last.first_height),
                 where(i == 0, normal, last.first_normal),
             )
 
-        first = Search(False, False, start, start, 0, start * 0, 1, 0, start * 0)
+        first = Search(False, False, start, start, 0, start * 0, 1, 2 * reach, 0, start * 0)
         return Search(
             *loop(_NEWTON_STEPS, newton_step, *first, until=lambda is_found, *_: is_found)
         )

@@ -14,6 +14,7 @@ from ...math.vectors import distance, dot, length, perpendicular
 from .solid_search import OVERSHOOT, STENCIL, Search, Solid
 
 _UNFINISHED = 4  # toward a root of order n, Newton's step is only an n-th of the way
+_NEAR = 2.5  # times a value: the far side of a wall that the search leapt over is within this
 _HOPS = 2  # on each side of a skin, from which to look again; the longest is the reach
 _SPOKES = 12  # directions along a skin in 3D: the best finds a wall to within 4%
 _SPOKE_STEPS = 4  # so that a spoke does not leap over the wall between two holes
@@ -25,7 +26,7 @@ def true_gap(solid: Solid, p: Vec, gap: Float, reach: Float, resolution: Float) 
     """The distance from a point outside, where the field is `gap`. It is rough beyond `reach`."""
     tolerance = maximum(gap * STENCIL, resolution)
     search = partial(solid.search, reach=2 * reach, tolerance=tolerance, resolution=resolution)
-    if solid.is_shallow:
+    if solid.is_very_shallow:
         return maximum(_by_walking(search(p), p, gap, reach), gap)
     best, normal, is_skin = _from_both_sides(search, p, gap, reach)
     limit = minimum(best, reach)
@@ -35,7 +36,7 @@ def true_gap(solid: Solid, p: Vec, gap: Float, reach: Float, resolution: Float) 
 
 
 def _by_walking(found: Search, p: Vec, gap: Float, reach: Float) -> Float:
-    """The distance in a shallow field: how far the search went."""
+    """The distance in a very shallow field: how far the search went."""
     rest = where(found.is_found, 0, _UNFINISHED * abs(safe_divide(found.gap, found.slope)))
     walked = distance(found.surface, p) + rest
     # The walk is uneven at edges, so the first step's aim counts if that was about right.
@@ -63,7 +64,9 @@ def _from_both_sides(
         is_straight = distance(found.surface, aim) < STENCIL * found.first_height
         seen = where(is_straight & (i > 0), abs(dot(offset, found.first_normal)), length(offset))
         best = where(found.is_found, minimum(best, seen), best)
-        is_skin = (i > 0) | (found.met_skin & (best > OVERSHOOT * gap))
+        # A thin wall is a valley too, but then the solid is about where the value said.
+        is_wall = found.is_found & (best <= _NEAR * maximum(gap, found.first_height))
+        is_skin = (i > 0) | (found.met_skin & ~is_wall)
         return where(is_skin, best, gap), where(i == 0, found.first_normal, away), is_skin
 
     best, normal, is_skin = loop(

@@ -30,6 +30,7 @@ class Traits(NamedTuple):
     has_cuts: bool
     has_thin_parts: bool
     is_shallow: bool
+    is_very_shallow: bool
     has_finish: bool = True
     has_coarse_grid: bool = False
 
@@ -46,7 +47,7 @@ class StandIn(Node):
         self.quality = "exact" if traits.is_exact else "bound"
         self.has_safe_step, self.has_finish = traits.has_safe_step, traits.has_finish
         self.has_cuts, self.has_thin_parts = traits.has_cuts, traits.has_thin_parts
-        self.is_shallow = traits.is_shallow
+        self.is_shallow, self.is_very_shallow = traits.is_shallow, traits.is_very_shallow
         self.shape_size = _ShapeSize(slot, FLOAT).read()
 
     def bounds(self, level: float) -> Box:

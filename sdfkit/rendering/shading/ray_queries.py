@@ -25,6 +25,7 @@ from .visibility import (
     light_visibility,
     march_shadow,
     sky_visibility,
+    trusted_slope,
 )
 
 # Steps grow in marching, so these take a ray along a surface for tens of thousands of pixels.
@@ -104,7 +105,7 @@ class _FieldRayQueries(RayQueries):
 
     def __init__(self, field: Field) -> None:
         self._field, root = field, field.root
-        self._doubted = Solid.of(field) if root.has_cuts or root.is_shallow else None
+        self._doubted = Solid.of(field) if root.has_cuts or root.is_very_shallow else None
 
     def first_hit(self, origin: Vec3, direction: Vec3, traveled: Float) -> March:
         return self._hit(origin, direction, traveled)
@@ -145,7 +146,7 @@ class _FieldRayQueries(RayQueries):
     def _normal(self) -> Formula[..., tuple[Vec3, Float]]:
         def scene_normal(p: Vec3, pixel: Float) -> tuple[Vec3, Float]:
             """The normal, averaged over a pixel, and the length of the field's gradient."""
-            estimate = shallow_normal if self._field.root.is_shallow else estimate_normal
+            estimate = shallow_normal if self._field.root.is_very_shallow else estimate_normal
             return estimate(self._field.distance, p, pixel)
 
         return self._field.formula(scene_normal)
@@ -172,14 +173,14 @@ class _FieldRayQueries(RayQueries):
         def scene_occlusion(p: Vec3, normal: Vec3, slope: Float) -> Float:
             """The share of the ambient light that the shape and the ground let through."""
 
+            slope = trusted_slope(self._doubted, slope)
+
             def free_share(point: Vec3, height: Float) -> Float:
                 is_near = length(point - clamp(point, BOUNDS_MIN, BOUNDS_MAX)) < height
-                gap = branch(is_near, lambda: self._approximate_distance(point), height)
+                gap = branch(is_near, lambda: self._approximate_distance(point), height * slope)
                 if self._doubted:
-                    gap = checked_gap(self._doubted, point, gap, height)
-                else:
-                    gap /= slope
-                return minimum(gap, abs(point.y - GROUND_HEIGHT)) / height
+                    gap = checked_gap(self._doubted, point, gap, height * slope)
+                return minimum(gap / slope, abs(point.y - GROUND_HEIGHT)) / height
 
             return sky_visibility(free_share, p, normal, _OCCLUSION)
 

@@ -8,7 +8,7 @@ Occlusion: above an open, flat surface, the field's value at height h is h. Each
 normal counts as blocked by 1 - d / h.
 
 A field that is not a true distance is divided by its `slope`, the length of its gradient at the
-shaded point. One with cuts may measure a skin, and a shallow one may be far too low. Their values
+shaded point. One with cuts may measure a skin, and a very shallow one is far too low. Their values
 are checked by a search for the solid.
 """
 
@@ -76,9 +76,11 @@ def march_shadow(
 
     It is 0 or less where the ray is blocked. The cone stops widening at `max_penumbra`.
 
-    With a `solid`, values are not trusted. Those of a shallow field are all checked. Otherwise the
-    darkest is, and only if that measured a skin does the ray start again and check them all.
+    With a `solid`, values are not trusted. Those of a very shallow field are all checked.
+    Otherwise the darkest is, and only if that measured a skin does the ray start again.
     """
+
+    slope = trusted_slope(solid, ray.slope)
 
     def march(is_careful: bool) -> tuple[Float, ...]:
         """The clearance, and the t and the field's value of the darkest sample."""
@@ -87,9 +89,9 @@ def march_shadow(
             point, width = ray.origin + ray.direction * t, t * ray.softness
             if max_penumbra is not None:
                 width = minimum(width, max_penumbra)
-            gap, slope = distance(point), ray.slope
+            gap = distance(point)
             if solid and is_careful:
-                gap, slope = checked_gap(solid, point, gap, width), 1
+                gap = checked_gap(solid, point, gap, slope * width)
             step = gap * lerp(sampling.penumbra_step, 1, smoothstep(width, 3 * width, gap))
             free = gap / (slope * width)
             darkest = (where(free < least, t, darkest[0]), where(free < least, gap, darkest[1]))
@@ -103,8 +105,8 @@ def march_shadow(
         )
         return tuple(results)
 
-    least, t, gap = march(is_careful=bool(solid and solid.is_shallow))
-    if solid is None or solid.is_shallow:
+    least, t, gap = march(is_careful=bool(solid and solid.is_very_shallow))
+    if solid is None or solid.is_very_shallow:
         return least
     point = ray.origin + ray.direction * t
     resolution = _resolution(point)
@@ -116,6 +118,11 @@ def march_shadow(
 
     is_doubtful = solid.is_doubtful(point, gap, resolution, only_if=least < _FAINT * clearance)
     return branch(is_doubtful, march_again_if_skin, least)
+
+
+def trusted_slope(solid: Solid | None, slope: Float) -> Float:
+    """What to divide values by. Those of a very shallow field are distances once checked."""
+    return 1 if solid and solid.is_very_shallow else slope
 
 
 def checked_gap(solid: Solid, p: Vec3, gap: Float, reach: Float) -> Float:

@@ -23,7 +23,7 @@ from ...math.construct import vec3
 from ...math.elementary import maximum, minimum, saturate, to_int, where
 from ...math.interpolation import lerp
 from ...math.vectors import length
-from ...query.ray_marching import Ray
+from ...query.ray_marching import RaySegment
 from ...query.sphere_tracing import March, box_span, sphere_trace, trace_solid
 from ...shape import Shape
 from ..linking import LinksItself
@@ -167,7 +167,7 @@ class InstanceBVH(Node, RayQueries, LinksItself):
 
         def visit(item: Item, lo: Vec3, hi: Vec3, closest: Float, steps: Int) -> tuple[Float, Int]:
             near, far = span(lo, hi, closest)
-            ray = Ray(origin, direction, near, far, tolerance, spread)
+            ray = RaySegment(origin, direction, near, far, tolerance, spread)
             trace = partial(sphere_trace, item.distance, ray)
             if self._needs_proof:
                 hit, t, taken = trace_solid(item.solid, ray, MAX_MARCH_STEPS, trace, RADIUS)
