@@ -96,15 +96,13 @@ class InstanceBVH(Node, RayQueries, LinksItself):
     has_color = True
 
     def __init__(
-        self,
-        dim: int,
-        shapes: tuple[InstancedShape, ...] | None,
-        key: str,
-        has_finish: bool,
-        needs_proof: bool,
+        self, dim: int, shapes: tuple[InstancedShape, ...] | None, key: str, has_finish: bool
     ) -> None:
         self.dim, self.shapes, self.key, self.has_finish = dim, shapes, key, has_finish
-        self._needs_proof = needs_proof  # as in `Solid`, for any of the shapes
+        # The stand-in always checks, so that the first cut in a running world traces nothing anew.
+        self._needs_proof = shapes is None or any(
+            isinstance(each, Shape) and needs_proof(each.node) for each in shapes
+        )
         super().__init__(())
         types = BVHTables(
             nodes=table_type(NodeColumns.WIDTH),
@@ -126,18 +124,13 @@ class InstanceBVH(Node, RayQueries, LinksItself):
     @lru_cache(maxsize=16)
     def shape(dim: int, shapes: tuple[InstancedShape, ...], key: str, has_finish: bool) -> Shape:
         """Worlds with the same shapes share one `Shape`, and with it the compiled code."""
-        is_needed = dim == 3 and any(
-            isinstance(each, Shape) and needs_proof(each.node) for each in shapes
-        )
-        return Shape(InstanceBVH(dim, shapes, key, has_finish, is_needed))
+        return Shape(InstanceBVH(dim, shapes, key, has_finish))
 
     def linked(self) -> tuple[Shape, Mapping[str, Any]]:
-        return _stand_in(self.dim, self.key, self._needs_proof), {
-            self._items.shapes.slot: self.shapes
-        }
+        return _stand_in(self.dim, self.key), {self._items.shapes.slot: self.shapes}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return InstanceBVH, (self.dim, self.shapes, self.key, self.has_finish, self._needs_proof)
+        return InstanceBVH, (self.dim, self.shapes, self.key, self.has_finish)
 
     def bounds(self, level: float) -> Box:
         return Box.everything(self.dim)
@@ -281,5 +274,5 @@ class InstanceBVH(Node, RayQueries, LinksItself):
 
 
 @cache
-def _stand_in(dim: int, key: str, needs_proof: bool) -> Shape:
-    return Shape(InstanceBVH(dim, None, key, has_finish=True, needs_proof=needs_proof))
+def _stand_in(dim: int, key: str) -> Shape:
+    return Shape(InstanceBVH(dim, None, key, has_finish=True))
