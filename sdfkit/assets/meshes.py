@@ -6,14 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from ..convert.mesh import STL_FACE, STL_HEADER, format_of
+from ..convert.mesh import FORMATS, STL_FACE, STL_HEADER, format_of
 from ..kernels import Array
 from ..support.files import PathLike, extra, reading
+from .three_mf import read_3mf
 
 
 def read_mesh(path: PathLike) -> tuple[Array, Array]:
     """A file's vertices and faces, with the transforms of its scene graph applied."""
-    format, trimesh = format_of(path), extra("trimesh")
+    if (format := format_of(path, FORMATS)) == "3mf":
+        with reading(path, "3MF") as file:
+            return read_3mf(file)
+    trimesh = extra("trimesh")
     with reading(path, format.upper()) as file:
         content = _checked(file.getvalue(), format)
         options = {"process": False, "skip_materials": True, "resolver": {}}

@@ -116,9 +116,9 @@ def test_files(tmp_path, name):
     shape = sk.box(1).color("red") | sk.sphere(1).translate((0, 1, 0)).color("blue")
     shape.mesh(resolution=24).save(tmp_path / name)
     found = trimesh.load_mesh(tmp_path / name)
-    assert found.is_volume
+    assert trimesh.Trimesh(found.vertices, found.faces).is_volume  # joined again at the creases
     assert abs(found.volume / (8 + 2 / 3 * math.pi) - 1) < 0.01
-    if name != "a.stl":
+    if name not in ("a.stl", "a.glb"):  # test_mesh_files.py reads a GLB's colours, which are linear
         top, bottom = found.vertices[:, 1].argmax(), found.vertices[:, 1].argmin()
         assert found.visual.vertex_colors[[top, bottom], :3].tolist() == [[0, 0, 255], [255, 0, 0]]
 

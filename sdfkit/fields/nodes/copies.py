@@ -30,6 +30,7 @@ class Copies(Node):
     """
 
     name = "copies"
+    keeps_slope = True
     best_quality = "bound"
 
     def __init__(

@@ -20,6 +20,7 @@ from ..arguments import PointFormula, is_fixed, precomputed, trace_point_formula
 from ..box import FAR, Box
 from ..field import Field
 from ..formula_bounds import FormulaAnalysis, finite_region, rounded_up
+from ..formula_kind import formula_kind
 from ..node import Bounding, Node, Sample, Sampling
 from ..sampler import Sampler
 from .deform import extrapolate
@@ -49,6 +50,8 @@ class Implicit(Node):
     formula's Params.
     """
 
+    has_cuts = True
+
     def __init__(self, formula: PointFormula, dim: int, lipschitz: Any, box: Box | None) -> None:
         self.analysis, params = _analyzed("field", formula, dim, box)
         self.dim, self.box, self.is_convex = dim, box, False
@@ -67,6 +70,7 @@ class Implicit(Node):
                     for end in ("lo", "hi")
                 ]
         self.is_clamped = bool(region)
+        self.has_thin_parts, self.is_very_shallow = formula_kind(self.analysis, lipschitz)
         super().__init__((), lipschitz, *region, *params)
 
     @property

@@ -16,10 +16,10 @@ from ...math.construct import vec2, vec3
 from ...math.elementary import clamp, maximum, minimum, sqrt
 from ...math.rotations import rotate_2d
 from ...math.vectors import clamp_length, distance, length
-from ..arguments import default_of
+from ..arguments import default_of, is_fixed
 from ..bounds import corners_of
 from ..box import FAR, Box
-from ..node import Bounding, Node, Sampling
+from ..node import VERY_SHALLOW, Bounding, Node, Sampling
 
 _MARGIN = 1.02  # keeps the surface off the cylinder's wall
 _MIN_TAPER_SCALE = 1e-3  # a taper stops short of a point
@@ -121,6 +121,8 @@ class Taper(_Deformation):
             raise ValueError(
                 "taper: the shape must be bounded along y. Intersect it with a box first"
             )
+        _, slope = self._max_scale_and_slope(*map(default_of, self.arguments))
+        self.is_very_shallow |= bool(is_fixed(slope) and slope > VERY_SHALLOW)
 
     def _max_scale_and_slope(self, rate: Any, lo: Any, hi: Any) -> tuple[Any, Any]:
         """The largest scale of a slice, and the steepest slope of the scaled field."""

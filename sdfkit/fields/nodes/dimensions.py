@@ -29,6 +29,7 @@ def _with_depth(flat: Box, half_depth: float) -> Box:
 
 class Extrude(Node):
     name = "extrude"
+    width_arguments = (0,)
     preserves_convexity = True
 
     def __init__(self, child: Node, half_height: Any) -> None:
@@ -51,6 +52,7 @@ class Revolve(Node):
     """
 
     name = "revolve"
+    keeps_slope = True
 
     def __init__(self, child: Node) -> None:
         lo, _ = corners_of(child)
@@ -75,6 +77,7 @@ class Loft(Node):
     """
 
     name = "loft"
+    width_arguments = (0,)
     best_quality = "bound"
     user_argument_count = 1
 
@@ -125,6 +128,7 @@ def _max_difference(both: Field, a: Field, b: Field, settings: Settings) -> Floa
 
 class Slice(Node):
     name = "slice"
+    has_cuts = True
     best_quality = "bound"
 
     def __init__(self, child: Node, offset: Any, axis: str) -> None:

@@ -16,6 +16,7 @@ class _LevelSet(Node):
     """`options` are the keyword arguments that made it, as source."""
 
     thickening_argument = 0
+    keeps_slope = True
     options: Sequence[str] = ()
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:

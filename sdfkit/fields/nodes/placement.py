@@ -11,7 +11,7 @@ from ...math.rotations import rotation_2d, rotation_3d
 from ...math.vectors import min_component, reflect
 from ..arguments import is_fixed
 from ..box import Box
-from ..node import Bounding, Node, Sampling
+from ..node import VERY_SHALLOW, Bounding, Node, Sampling
 
 _SMALLEST_SCALE = 1e-9  # for a Param that passes through 0
 
@@ -84,6 +84,7 @@ class Flip(AffineNode):
 
 class Elongate(Node):
     name = "elongate"
+    keeps_slope = True
     best_quality = "bound"  # the field is constant across the stretched core
 
     def sample(self, p: Vec, half_size: Vec) -> Sampling:
@@ -102,6 +103,9 @@ class Scale(AffineNode):
     def __init__(self, child: Node, factor: Any) -> None:
         is_uniform = np.ptp(abs(factor)) == 0 if is_fixed(factor) else not factor.type.shape
         self.best_quality = "exact" if is_uniform else "bound"
+        self.is_very_shallow = not is_uniform and (
+            not is_fixed(factor) or bool(abs(factor).max() > VERY_SHALLOW * abs(factor).min())
+        )
         super().__init__([child], factor)
 
     def sample(self, p: Vec, factor: Float) -> Sampling:
