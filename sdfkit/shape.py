@@ -21,6 +21,7 @@ from .fields.nodes import (
     custom,
     deform,
     dimensions,
+    loft,
     offsets,
     placement,
     repetition,
@@ -287,10 +288,16 @@ class Shape(Convertible):
         return Shape(dimensions.Revolve(self._node_of_dim(2, "revolve")))
 
     def loft(self, other: "Shape", half_height: FloatLike) -> "Shape":
-        """The solid that changes from this 2D shape at z = -half_height to the other at +z."""
+        """The solid that changes from this 2D shape at z = -half_height to the other at +z.
+
+        Straight lines join matching points of the outlines. Between convex shapes, each section is
+        their Minkowski interpolation. A hole or a part that has no match fades out.
+        """
+        from .convert.correspondence import cage_between  # only now, since it loads LLVM
+
         self._node_of_dim(2, "loft")
         half = checked("loft", "half_height", hints.Size, half_height)
-        return Shape(dimensions.Loft(_nodes("loft", (self, other)), half))
+        return Shape(loft.Loft(_nodes("loft", (self, other)), half, cage_between))
 
     def slice(self, offset: FloatLike = 0, *, axis: Literal["x", "y", "z"] = "z") -> "Shape":
         """The 2D section across an axis, in (x, y) for z, (x, z) for y, and (z, y) for x."""

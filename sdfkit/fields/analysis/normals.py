@@ -12,7 +12,6 @@ from ..field import Field, method_formula
 from ..search.surface import Linearization, rounding
 
 
-
 def linearization(field: Field) -> Formula[..., Linearization]:
     """Where the gradient vanishes, the formula tries again at a point just above, then beside."""
     up, right = (0, 1, 0)[: field.dim], (1, 0, 0)[: field.dim]

@@ -1,29 +1,19 @@
 """Nodes that make a 3D shape of 2D ones, or a 2D shape of a 3D one."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
-import numpy as np
 
-from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Vec2, Vec3
-from ...lang.inputs import Settings
 from ...math.construct import vec2, vec3
-from ...math.elementary import clamp, maximum, saturate
-from ...math.vectors import corner_distance, distance, length
-from ..arguments import default_of, is_fixed, precomputed
+from ...math.vectors import corner_distance, length
+from ..arguments import is_fixed
 from ..bounds import corners_of
-from ..box import FAR, Box
-from ..field import Field
+from ..box import Box
 from ..node import Bounding, Node, Sampling
-from .booleans import Union, mix_samples
-from .deform import extrapolate
-
-_LOFT_SAMPLES = 96  # along each axis, to compare a loft's two fields
 
 
-def _with_depth(flat: Box, half_depth: float) -> Box:
+def with_depth(flat: Box, half_depth: float) -> Box:
     return Box((*flat.lo, -half_depth), (*flat.hi, half_depth))
 
 
@@ -40,7 +30,7 @@ class Extrude(Node):
         return inner.with_distance(corner_distance(vec2(inner.distance, abs(p.z) - half_height)))
 
     def bounds(self, level: float, half_height: float) -> Bounding:
-        return _with_depth((yield self.child, level), half_height + level)
+        return with_depth((yield self.child, level), half_height + level)
 
 
 class Revolve(Node):
@@ -65,62 +55,6 @@ class Revolve(Node):
         flat = yield self.child, level
         radius = flat.hi[0]
         return Box((-radius, flat.lo[1], -radius), (radius, flat.hi[1], radius))
-
-
-class Loft(Node):
-    """Interpolates two 2D fields along z.
-
-    The slope along z is the difference of the fields over the height. Dividing by the steepest
-    slope that this can give keeps the field a bound.
-    """
-
-    name = "loft"
-    best_quality = "bound"
-    user_argument_count = 1
-
-    def __init__(self, ends: Sequence[Node], half_height: Any) -> None:
-        both = Union(ends, np.array(0.0))
-        lo, hi = corners_of(both)
-        if abs(np.array([default_of(lo), default_of(hi)])).max() >= FAR:
-            raise ValueError(
-                "loft: both shapes must be bounded. Intersect them with a rectangle first"
-            )
-        hull, a, b = map(Field, (both, *ends))
-        difference = precomputed("gap", partial(_max_difference, hull, a, b), hull.params.values())
-        super().__init__(ends, half_height, difference, lo, hi)
-        self.dim = 3
-
-    def sample(
-        self, p: Vec3, half_height: Float, difference: Float, lo: Vec2, hi: Vec2
-    ) -> Sampling:
-        height, clamped = maximum(2 * half_height, 1e-9), clamp(p.xy, *_padded(lo, hi))
-        ends = (yield self.children[0], clamped), (yield self.children[1], clamped)
-        blend = mix_samples(*ends, saturate(p.z / height + 0.5))
-        across = extrapolate(
-            blend.distance / length(vec2(1, difference / height)), distance(p.xy, clamped)
-        )
-        return blend.with_distance(maximum(across, abs(p.z) - half_height))
-
-    def bounds(
-        self, level: float, half_height: float, difference: float, lo: FloatArray, hi: FloatArray
-    ) -> Box:
-        flat = Box(*_padded(lo, hi)).padded(level) if level > 0 else Box(lo, hi)
-        return _with_depth(flat, half_height + level)
-
-
-def _padded(lo: Any, hi: Any) -> tuple[Any, Any]:
-    return lo - 0.02 * (hi - lo), hi + 0.02 * (hi - lo)
-
-
-def _max_difference(both: Field, a: Field, b: Field, settings: Settings) -> FloatArray:
-    """A bound on |a - b| in their box: the largest sample, plus the most between samples."""
-    box = both.bounds(settings)
-    lo, hi = _padded(box.lo, box.hi) if box.is_finite else np.zeros((2, 2))
-    points = vec2(*np.meshgrid(*np.linspace(lo, hi, _LOFT_SAMPLES).T))
-    differences = a.distances(points, params=a.own(settings)) - b.distances(
-        points, params=b.own(settings)
-    )
-    return np.array(abs(differences).max() + distance(lo, hi) / (_LOFT_SAMPLES - 1))
 
 
 class Slice(Node):

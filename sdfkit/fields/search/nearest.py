@@ -165,9 +165,12 @@ def _next_slide(plan: _Plan, found: Foot, best: Foot, tolerance: Float) -> _Plan
 def _cells(radius: Float, outermost: Float, value: Float, effort: Effort) -> Int:
     """What probes miss shrinks with the square of their spacing. Inner spheres look for islands."""
     depth = ceil(log2(maximum(radius / effort.accuracy, 1)) / 2 - KNOB)
-    depth = minimum(depth, where(radius < outermost, minimum(effort.max_depth, 2), effort.max_depth))
+    depth = minimum(
+        depth, where(radius < outermost, minimum(effort.max_depth, 2), effort.max_depth)
+    )
     return to_int(1) << to_int(maximum(depth, 0))
 
 
 import os
+
 KNOB = float(os.environ.get("KNOB", 0.5))
