@@ -480,6 +480,7 @@ from .shapes.stars import (
     sd_star as sd_star,
     star as star,
 )
+from .shapes.threads import sd_thread as sd_thread, thread as thread
 from .shapes.strokes import (
     nearest_on_bezier as nearest_on_bezier,
     parabola as parabola,

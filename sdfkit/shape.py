@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .backends.runner import Backend
 from .convert.convertible import Convertible
+from .fields import paths
 from .fields.analysis import closest_point, grid, normals
 from .fields.analysis.grid import BoundsLike
 from .fields.arguments import PointFormula, checked, is_fixed
@@ -21,8 +22,10 @@ from .fields.nodes import (
     custom,
     deform,
     dimensions,
+    distortions,
     loft,
     offsets,
+    path_extrusion,
     placement,
     repetition,
     surface,
@@ -224,12 +227,20 @@ class Shape(Convertible):
     def displace(self, formula: PointFormula, *, lipschitz: FloatLike | None = None) -> "Shape":
         """With formula(p) added to its field, so that a positive value dents it.
 
-        `lipschitz` is the formula's steepest slope. Left out, it is measured.
+        `lipschitz` is the formula's steepest slope. Left out, it is measured. A formula that falls
+        faster than the distance rises gives an unbounded shape.
         """
-        slope = (
-            None if lipschitz is None else checked("displace", "lipschitz", hints.Size, lipschitz)
+        return Shape(distortions.Displace(self.node, formula, _slope("displace", lipschitz)))
+
+    def warp(self, formula: PointFormula, *, lipschitz: FloatLike | None = None) -> "Shape":
+        """The shape that holds p if this one holds the point formula(p), as in a shader.
+
+        So `lambda p: p - v` moves it by v, and `lambda p: p / 2` doubles its size. `lipschitz` is
+        the most by which the formula stretches any length. Left out, it is measured.
+        """
+        return Shape(
+            distortions.Warp(self.node, formula, _slope("warp", lipschitz, is_divisor=True))
         )
-        return Shape(custom.Displace(self.node, formula, slope))
 
     def repeat(
         self,
@@ -282,6 +293,18 @@ class Shape(Convertible):
         """A 2D shape, extruded along z from -half_height to half_height."""
         half = checked("extrude", "half_height", hints.Size, half_height)
         return Shape(dimensions.Extrude(self._node_of_dim(2, "extrude"), half))
+
+    def extrude_along(
+        self, path: ArrayLike, *, closed: bool = False, up: ArrayLike | None = None
+    ) -> "Shape":
+        """A 2D shape, swept along a polyline of 3D points, with mitred joints and flat ends.
+
+        The profile's y axis starts toward +y, or toward -z if the path starts along y. From there
+        it does not twist, except evenly and as little as closes a loop. With `up`, it stays toward
+        that direction instead, as a road or a spring does. A path that ends at its start is closed.
+        """
+        profile = self._node_of_dim(2, "extrude_along")
+        return Shape(path_extrusion.PathExtrusion(profile, paths.framed(path, closed, up)))
 
     def revolve(self) -> "Shape":
         """The part of a 2D shape where x is positive, turned about the y axis."""
@@ -404,6 +427,13 @@ def _is_one_number(given: Any) -> bool:
     return not (given.type.shape if is_symbolic(given) else np.ndim(given))
 
 
+def _slope(owner: str, lipschitz: FloatLike | None, *, is_divisor: bool = False) -> Any:
+    slope = None if lipschitz is None else checked(owner, "lipschitz", hints.Size, lipschitz)
+    if is_divisor and slope is not None and is_fixed(slope) and slope == 0:
+        raise ValueError(f"{owner}: lipschitz must be above 0")
+    return slope
+
+
 def _nodes(owner: str, shapes: Sequence[Any]) -> list[Node]:
     """The nodes of one or more shapes of the same dimension."""
     if not shapes:
@@ -476,8 +506,6 @@ def field(
     """
     if dim not in (2, 3):
         raise ValueError(f"field: dim must be 2 or 3, got {dim!r}")
-    slope = None if lipschitz is None else checked("field", "lipschitz", hints.Size, lipschitz)
-    if slope is not None and is_fixed(slope) and slope == 0:
-        raise ValueError("field: lipschitz must be above 0")
+    slope = _slope("field", lipschitz, is_divisor=True)
     box = None if bounds is None else Box(*grid.corners("field", dim, bounds))
     return Shape(custom.Implicit(formula, dim, slope, box))

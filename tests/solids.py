@@ -776,6 +776,13 @@ def displace(random, shape, inside):
 
 
 @_in_both_dimensions
+def warp(random, shape, inside):
+    across = np.eye(shape.dim)[0] * 0.2
+    wavy = shape.warp(lambda p: p + sk.sin(4 * p.y) * across, lipschitz=1.48)
+    return wavy, lambda p: inside(p + np.sin(4 * p[:, 1:2]) * across)
+
+
+@_in_both_dimensions
 def repeat(random, shape, inside):
     period, count = sizes(random, shape.dim, 0.5, 1.1), random.integers(1, 4, shape.dim)
     shifts = (np.array(list(np.ndindex(*count))) - (count - 1) / 2) * period
@@ -820,14 +827,41 @@ def revolve(random):
 
 @case
 def loft(random):
-    a, b = sk.circle(0.4), block(random, 2, 1.5)[0]
-    return (
-        a.loft(b, 0.5),
-        lambda p: (
-            (abs(p[:, 2]) < 0.5)
-            & ((0.5 - p[:, 2]) * a(p[:, :2]) + (0.5 + p[:, 2]) * b(p[:, :2]) < 0)
-        ),
-    )
+    """The loft of two convex polygons is the hull of their vertices."""
+    ends = [ring_of([sizes(random, low=0.4)], n) + spots(random, 2) * 0.3 for n in (3, 7)]
+    vertices = [(*vertex, z) for end, z in zip(ends, (-0.5, 0.5), strict=True) for vertex in end]
+    return sk.polygon(ends[0]).loft(sk.polygon(ends[1]), 0.5), hull(np.array(vertices))
+
+
+@case
+def extrude_along(random):
+    """The hulls of each segment's two sections, whose corners slide on to the next mitre plane."""
+    path = np.array([(-1, 0, -1), (-1, 0, 0), (0, 0.6, 0.4), (1, 0, 0)], float)
+    path[2:] += spots(random, 2, 3) * 0.3
+    tangents = np.diff(path, axis=0) / norm(np.diff(path, axis=0), axis=1, keepdims=True)
+    normals = tangents + tangents[[1, 2, 2]]
+    profile = np.array([(-0.2, -0.1), (0.3, -0.15), (0, 0.3)])
+    sections = [path[0] + np.c_[profile, np.zeros(3)]]
+    for joint, tangent, normal in zip(path[1:], tangents, normals, strict=True):
+        ways = (joint - sections[-1]) @ normal / (tangent @ normal)
+        sections.append(sections[-1] + np.outer(ways, tangent))
+    hulls = (hull(np.vstack(pair)) for pair in pairwise(sections))
+    return sk.polygon(profile).extrude_along(path), either(*hulls)
+
+
+@case
+def thread(random):
+    pitch, starts, hand = sizes(random, low=0.3, high=0.5), int(random.integers(1, 3)), 1
+    hand -= 2 * int(random.integers(2))
+
+    def inside(p):
+        radius, turns = norm(p[:, ::2], axis=1), np.arctan2(p[:, 0], p[:, 2]) / math.tau
+        phase = (p[:, 1] / pitch - hand * starts * turns) % 1
+        depth = np.interp(phase, np.array([1, 6, 10, 15]) / 16, [0, 5 / 8, 5 / 8, 0])
+        is_within = (abs(p[:, 1]) < 0.8) & (radius + abs(p[:, 1]) < 0.9 + 0.8 - 0.2)
+        return is_within & (radius < 0.9 - depth * pitch * 3**0.5 / 2)
+
+    return sk.thread(1.8, pitch, 1.6, chamfer=0.2, starts=starts, left_handed=hand < 0), inside
 
 
 @case

@@ -9,11 +9,14 @@ from PIL.Image import Image
 
 import sdfkit as sk
 from sdfkit.fields.nodes.primitive import KINDS, PrimitiveKind
+from sdfkit.shapes.threads import THREAD
 
 from . import ROOT
 
 DOCS = ROOT / "docs"
 NAMES = {name: getattr(sk, name) for name in dir(sk)} | {"pi": math.pi}
+
+SHAPE_KINDS = [*KINDS.values(), THREAD]  # once NAMES has loaded every module
 
 # What each picture shows. A shape that takes only a radius needs no line here.
 SHAPES = """
@@ -84,6 +87,7 @@ pyramid(0.8, 0.6)
 gyroid(1, 0.06) & sphere(1)
 menger_sponge(1)
 mandelbulb()
+thread(8, 1.25, 10, chamfer=0.9)
 """
 OPERATORS = """
 box(0.6) | sphere(0.75)
@@ -111,12 +115,14 @@ circle(0.4).loft(pentagram(1), 0.6)
 menger_sponge(1, levels=2).slice(0.5)
 field(lambda p: dot(p**2, p**2 - 5) + 11.8)
 sphere(1).color(lambda p: cosine_palette(p.y / 2))
+box((0.4, 1, 0.4), corner_radius=0.1).warp(lambda p: p + vec3(0.2 * sin(5 * p.y), 0, 0))
+star(0.3, 0.18, 5).extrude_along([(-1, 0, 1), (-1, 0, 0), (0.6, 0, 0), (0.6, 1, 0)])
 """
 
 
 def examples() -> dict[str, str]:
     """The Python expression that each shape's picture shows, by the shape's name."""
-    found = {kind.name: f"{kind.name}(1)" for kind in KINDS.values()}
+    found = {kind.name: f"{kind.name}(1)" for kind in SHAPE_KINDS}
     for source in SHAPES.strip().splitlines():
         found["outline" if "holes" in source else source.partition("(")[0]] = source
     return found
@@ -153,7 +159,7 @@ def page() -> str:
     ]
     for dim in (2, 3):
         kinds = sorted(
-            (kind for kind in KINDS.values() if kind.dim == dim), key=lambda kind: kind.name
+            (kind for kind in SHAPE_KINDS if kind.dim == dim), key=lambda kind: kind.name
         )
         lines += ["", f"## {len(kinds)} shapes in {dim}D", *head, *map(_shape_row, kinds)]
     lines += ["", "## Operators", *head]

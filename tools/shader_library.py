@@ -24,7 +24,7 @@ TOPICS = {
     "curved": ["math.curved"],
     "shape_parts": ["shapes.parts"],
     "shapes_2d": ["shapes.round_2d", "shapes.polygons", "shapes.stars", "shapes.strokes"],
-    "shapes_3d": ["shapes.round_3d", "shapes.polyhedra", "shapes.fractals"],
+    "shapes_3d": ["shapes.round_3d", "shapes.polyhedra", "shapes.fractals", "shapes.threads"],
 }
 
 # These need no definition: GLSL has a built-in, an operator or a constructor that means the same.

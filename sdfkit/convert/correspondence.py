@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..fields.analysis.normals import normal_at
 from ..fields.field import Field
 from ..kernels import Array
 from ..lang.aliases import FloatArray
@@ -113,8 +114,6 @@ def _outlines(field: Field, settings: Settings) -> list[Outline]:
 
 
 def _values_and_normals(field: Field, settings: Settings, points: Array) -> tuple[Array, Array]:
-    from ..fields.analysis.normals import normal_at
-
     normals = field.query(normal_at)(_real(points), params=settings, backend="native")
     return field.distances(_real(points), params=settings), _complex(normals)
 

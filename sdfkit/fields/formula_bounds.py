@@ -13,11 +13,12 @@ import numpy as np
 from ..backends.program import Program
 from ..formula import define
 from ..lang.aliases import FloatArray
+from ..lang.control import loop
 from ..lang.derivative import value_and_gradient
 from ..lang.flatten import flatten
 from ..lang.function import call
 from ..lang.graph import Routine
-from ..lang.hints import Float, Vec
+from ..lang.hints import Bool, Float, Int, Vec
 from ..lang.inputs import Settings, fingerprint, params_by_name
 from ..lang.interval import value_range
 from ..lang.opcodes import Op
@@ -30,11 +31,13 @@ if TYPE_CHECKING:
     from .large_formulas.bytecode import FormulaBytecode
     from .large_formulas.pruned import PrunedFormula
 
-_INFINITE = 1e9  # a shape that reaches this coordinate counts as unbounded
+INFINITE = 1e9  # a shape that reaches this coordinate counts as unbounded
 _CELLS = {2: 64, 3: 28}  # along each axis, in one round
+_SLABS = 64
 _MAX_ROUNDS = 16
 _LAYERS = (1, 4, 12)  # of cells, tested in turn before all the rest
 _HALVINGS = 3  # of far cells, before a shape counts as unbounded
+_STEP_HALVINGS = 20  # of a ray's step: down to a millionth, which is a ray's tolerance
 _SAMPLES = 2**14  # random points at which the slope is measured
 # From so many operations on, transforming a graph takes longer than the work on it, and finding a
 # point's cell takes less time than the whole formula.
@@ -124,11 +127,6 @@ class FormulaAnalysis:
     def _fingerprint(self, settings: Settings) -> list[Any]:
         return fingerprint(params_by_name(self.routine.graph.inputs).values(), settings)
 
-    def lower_bound(self, settings: Settings) -> float:
-        """A bound on the formula from below, over all of space. It may be -inf or NaN."""
-        reach = np.full(self.dim, _INFINITE)
-        return float(self._lower_bounds(-reach, reach, params=settings))
-
     def enclosure(self, level: float, settings: Settings) -> Box:
         """A box around {formula <= level}."""
         key, latest = (level, self._fingerprint(settings)), self._latest_enclosures[level == 0]
@@ -138,17 +136,7 @@ class FormulaAnalysis:
         def may_hold(lows: FloatArray, highs: FloatArray) -> Any:
             return ~(self._lower_bounds(lows, highs, params=settings) > level)
 
-        lo, hi = np.full(self.dim, -_INFINITE), np.full(self.dim, _INFINITE)
-        for _ in range(_MAX_ROUNDS):
-            before = lo, hi
-            lo, hi = _shrunk(lo, hi, may_hold)
-            if np.array_equal(before, (lo, hi)) and np.abs(before).max() == _INFINITE:
-                lo, hi = _shrunk_by_finer_cells(lo, hi, may_hold)
-            if (lo > hi).any():
-                return Box.nothing(self.dim)
-            if np.array_equal(before, (lo, hi)):
-                break
-        return Box(np.where(lo > -_INFINITE, lo, -np.inf), np.where(hi < _INFINITE, hi, np.inf))
+        return enclose(may_hold, Box.everything(self.dim))
 
     def samples(self, region: Box, settings: Settings) -> tuple[FloatArray, FloatArray]:
         """The formula's finite values and slopes at seeded random points of a finite box."""
@@ -156,12 +144,62 @@ class FormulaAnalysis:
         return self._latest_samples.get(key, partial(self._sample, region, settings))
 
     def _sample(self, region: Box, settings: Settings) -> tuple[FloatArray, FloatArray]:
-        fractions = np.random.default_rng(0).random((_SAMPLES, self.dim))
-        values, slopes = self._values_and_slopes(
-            region.lo + fractions * (region.hi - region.lo), params=settings
-        )
+        values, slopes = self._values_and_slopes(random_points(region), params=settings)
         is_finite = np.isfinite(values + slopes)
         return values[is_finite], slopes[is_finite]
+
+
+def clear_radius(guess: Float, is_clear: Callable[[Float], Bool]) -> Float:
+    """A safe step: the guess, halved until `is_clear` proves that the field keeps its sign."""
+
+    def halve(i: Int, radius: Float, is_proven: Bool) -> tuple[Float, Bool]:
+        return radius / 2, is_clear(radius / 2)
+
+    return loop(_STEP_HALVINGS, halve, 2 * guess, False, until=lambda _, is_proven: is_proven)[0]
+
+
+def enclose(may_hold: CellTest, start: Box, *, is_thorough: bool = False) -> Box:
+    """A box around the cells of `start` that pass a test.
+
+    `is_thorough` is for a test that clears far cells only slowly, and searches longer.
+    """
+    rounds, halvings = (3 * _MAX_ROUNDS, 2 * _HALVINGS) if is_thorough else (_MAX_ROUNDS, _HALVINGS)
+
+    def shrink(lo: FloatArray, hi: FloatArray) -> Corners:
+        after = _shrunk(lo, hi, may_hold)
+        is_stuck = np.array_equal(after, (lo, hi)) and np.abs(after).max() == INFINITE
+        return _shrunk_by_finer_cells(lo, hi, may_hold, halvings) if is_stuck else after
+
+    return _settled(shrink, start, rounds)
+
+
+def enclose_by_slabs(may_hold: CellTest, start: Box) -> Box:
+    """The same, for far fewer tests. It cuts along only one axis at a time, so it may stop early."""
+
+    def shrink(lo: FloatArray, hi: FloatArray) -> Corners:
+        lows, highs = np.tile(lo, (len(lo), _SLABS, 1)), np.tile(hi, (len(lo), _SLABS, 1))
+        for axis, ends in enumerate(zip(lo, hi, strict=True)):
+            edges = _cell_edges(*ends, _SLABS - 1)
+            edges = np.pad(edges, (0, _SLABS + 1 - len(edges)), "edge")
+            lows[axis, :, axis], highs[axis, :, axis] = edges[:-1], edges[1:]
+        each_axis = zip(lows, highs, may_hold(lows, highs), strict=True)
+        box = Box.overlap([Box(*_hull(low[holds], high[holds])) for low, high, holds in each_axis])
+        return box.lo, box.hi
+
+    return _settled(shrink, start, _MAX_ROUNDS)
+
+
+def _settled(shrink: Callable[[FloatArray, FloatArray], Corners], start: Box, rounds: int) -> Box:
+    """Shrinks a box until that changes it no more."""
+    lo, hi = np.clip([start.lo, start.hi], -INFINITE, INFINITE)
+    for _ in range(rounds):
+        if (lo > hi).any():
+            break
+        before = lo, hi
+        lo, hi = shrink(lo, hi)
+        if np.array_equal(before, (lo, hi)):
+            break
+    return Box(np.where(lo > -INFINITE, lo, -np.inf), np.where(hi < INFINITE, hi, np.inf))
 
 
 def _cells(lo: FloatArray, hi: FloatArray) -> Corners:
@@ -194,7 +232,9 @@ def _shrunk(lo: FloatArray, hi: FloatArray, may_hold: CellTest) -> Corners:
     return _hull(lows[holds], highs[holds])
 
 
-def _shrunk_by_finer_cells(lo: FloatArray, hi: FloatArray, may_hold: CellTest) -> Corners:
+def _shrunk_by_finer_cells(
+    lo: FloatArray, hi: FloatArray, may_hold: CellTest, halvings: int
+) -> Corners:
     """The same, but it halves the farthest cells that pass, and tests those again.
 
     Far cells are as wide as they are far. So where intervals overestimate by a share of a cell's
@@ -205,7 +245,7 @@ def _shrunk_by_finer_cells(lo: FloatArray, hi: FloatArray, may_hold: CellTest) -
     count = _CELLS[dim] ** dim // len(is_upper)
     cells = np.reshape(_cells(lo, hi), (2, -1, dim))
     cells = cells[:, may_hold(*cells)]
-    for _ in range(_HALVINGS):
+    for _ in range(halvings):
         cells = cells[:, np.argsort(-abs(cells).max(axis=(0, 2)))]
         (lows, highs), rest = cells[:, :count], cells[:, count:]
         middles = (lows + highs) / 2
@@ -217,14 +257,26 @@ def _shrunk_by_finer_cells(lo: FloatArray, hi: FloatArray, may_hold: CellTest) -
 
 def _cell_edges(lo: float, hi: float, count: int) -> FloatArray:
     """Cuts a range into cells that are finest at its finite ends, or around 0 if it has none."""
-    if lo > -_INFINITE and hi < _INFINITE:
+    if lo > -INFINITE and hi < INFINITE:
         inner = lo + (hi - lo) * (1 - np.cos(np.linspace(0, np.pi, count + 1)[1:-1])) / 2
-    elif lo > -_INFINITE or hi < _INFINITE:
-        start, sign = (lo, 1) if lo > -_INFINITE else (hi, -1)
+    elif lo > -INFINITE or hi < INFINITE:
+        start, sign = (lo, 1) if lo > -INFINITE else (hi, -1)
         inner = start + sign * np.geomspace(1e-3 * max(abs(start), 1e-3), 1e8, count - 1)
     else:
         inner = np.outer((-1, 1), np.geomspace(1e-3, 1e8, count // 2)).ravel()
     return np.sort([lo, *inner.clip(lo, hi), hi])
+
+
+def random_points(region: Box) -> FloatArray:
+    """Seeded points in a finite box, at which to measure a slope."""
+    fractions = np.random.default_rng(0).random((_SAMPLES, len(region.lo)))
+    return region.lo + fractions * (region.hi - region.lo)
+
+
+def is_outside_or_shallow(values: FloatArray) -> Any:
+    """Which samples of a field lie outside the shape, or among the shallowest quarter inside."""
+    inside = values[values < 0]
+    return values >= (np.quantile(inside, 0.75) if len(inside) else 0)
 
 
 def finite_region(box: Box) -> Box:

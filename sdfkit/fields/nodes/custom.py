@@ -1,4 +1,4 @@
-"""Nodes that hold a user's own formula, which need not be a distance."""
+"""`Implicit`: a leaf that holds a user's own formula, which need not be a distance."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,36 +7,25 @@ from typing import Any
 import numpy as np
 
 from ...lang.aliases import FloatArray
-from ...lang.control import loop
 from ...lang.derivative import value_and_gradient
-from ...lang.hints import Bool, Float, Int, Vec
+from ...lang.hints import Bool, Float, Vec
 from ...lang.inputs import Settings
 from ...lang.interval import value_range
 from ...lang.types import FLOAT
-from ...lang.value import Value
 from ...math.elementary import clamp, maximum, minimum, where
 from ...math.vectors import distance, length, max_component
-from ..arguments import PointFormula, is_fixed, precomputed, trace_point_formula
+from ..arguments import PointFormula, precomputed, trace_point_formula
 from ..box import FAR, Box
-from ..field import Field
-from ..formula_bounds import FormulaAnalysis, finite_region, rounded_up
-from ..node import Bounding, Node, Sample, Sampling
+from ..formula_bounds import (
+    FormulaAnalysis,
+    clear_radius,
+    finite_region,
+    is_outside_or_shallow,
+    rounded_up,
+)
+from ..node import Node, Sample
 from ..sampler import Sampler
 from .deform import extrapolate
-
-_MAX_HALVINGS = 20
-_DEPTH_MARGIN = 1.5  # a safety factor on the lowest value that was sampled
-
-
-def _analyzed(
-    owner: str, formula: PointFormula, dim: int, box: Box | None = None
-) -> tuple[FormulaAnalysis, list[Value]]:
-    routine, params = trace_point_formula(owner, formula, dim)
-    if routine.graph.results[0].type != FLOAT:
-        raise ValueError(
-            f"{owner}: the formula must give a float, not a {routine.graph.results[0].type}"
-        )
-    return FormulaAnalysis(routine, box), params
 
 
 class Implicit(Node):
@@ -50,7 +39,10 @@ class Implicit(Node):
     """
 
     def __init__(self, formula: PointFormula, dim: int, lipschitz: Any, box: Box | None) -> None:
-        self.analysis, params = _analyzed("field", formula, dim, box)
+        routine, params = trace_point_formula("field", formula, dim)
+        if (result := routine.graph.results[0].type) != FLOAT:
+            raise ValueError(f"field: the formula must give a float, not a {result}")
+        self.analysis = FormulaAnalysis(routine, box)
         self.dim, self.box, self.is_convex = dim, box, False
         self.quality = "estimate" if lipschitz is None else "bound"
         self.is_lipschitz = lipschitz is not None
@@ -97,11 +89,11 @@ class Implicit(Node):
         value, gradient = value_and_gradient(self.analysis, p)
         guess = minimum(abs(value) / maximum(length(gradient), 1e-30), max_component(abs(p)) + 1)
 
-        def halve(i: Int, radius: Float, is_clear: Bool) -> tuple[Float, Bool]:
-            low, high = value_range(self.analysis, p - radius / 2, p + radius / 2)
-            return radius / 2, (low > 0) | (high < 0)
+        def is_clear(radius: Float) -> Bool:
+            low, high = value_range(self.analysis, p - radius, p + radius)
+            return (low > 0) | (high < 0)
 
-        radius, _ = loop(_MAX_HALVINGS, halve, 2 * guess, False, until=lambda _, is_clear: is_clear)
+        radius = clear_radius(guess, is_clear)
         return where(value < 0, -radius, radius)
 
     def bounds(self, level: float, lipschitz: float, *rest: Any) -> Box:
@@ -123,8 +115,7 @@ def _max_slope(analysis: FormulaAnalysis, region: Box, settings: Settings) -> fl
     Deep inside does not count: metaballs have poles there, and no ray goes there.
     """
     values, slopes = analysis.samples(region, settings)
-    is_near = values >= np.quantile(values[values < 0], 0.75) if (values < 0).any() else values >= 0
-    return rounded_up(slopes[is_near].max(initial=0))
+    return rounded_up(slopes[is_outside_or_shallow(values)].max(initial=0))
 
 
 def _estimated_lipschitz(analysis: FormulaAnalysis, settings: Settings) -> FloatArray:
@@ -143,51 +134,3 @@ def _region_corner(analysis: FormulaAnalysis, end: str, settings: Settings) -> F
     tight = analysis.box or analysis.enclosure(0, settings)
     is_infinite = np.isinf(getattr(tight, end)) & (not tight.is_empty)
     return np.where(is_infinite, FAR if end == "hi" else -FAR, getattr(finite_region(tight), end))
-
-
-class Displace(Node):
-    """Adds a formula to its child's field, and divides by the sum of their slopes.
-
-    The formula is clamped from below at a measured depth, so that the shape's bounds always hold.
-    """
-
-    name = "displace"
-    user_arguments = (...,)
-
-    def __init__(self, child: Node, formula: PointFormula, lipschitz: Any) -> None:
-        self.analysis, params = _analyzed("displace", formula, child.dim)
-        self.best_quality = "estimate" if lipschitz is None else "bound"
-        field = Field(child)
-        inputs = [*field.params.values(), *(each.node.input for each in params)]
-        own = {each.node.input.name for each in params}
-        limits = precomputed("limits", partial(_depth_and_slope, self.analysis, field, own), inputs)
-        if lipschitz is None:
-            lipschitz = np.array(limits[1]) if is_fixed(limits) else limits.y
-        super().__init__([child], lipschitz, limits)
-
-    @property
-    def structure_key(self) -> object:
-        return self
-
-    def sample(self, p: Vec, slope: Float, limits: Vec) -> Sampling:
-        inner, depth = (yield self.child, p), limits.x
-        return inner.with_distance(
-            (inner.distance + maximum(self.analysis(p), -depth)) / (1 + slope)
-        )
-
-    def bounds(self, level: float, slope: float, limits: FloatArray) -> Bounding:
-        depth, _ = limits
-        return (yield self.child, level * (1 + slope) + depth)
-
-
-def _depth_and_slope(
-    analysis: FormulaAnalysis, field: Field, own: set[str], settings: Settings
-) -> FloatArray:
-    """How far below 0 the formula goes around the shape, and its steepest slope there."""
-    ours = {name: value for name, value in settings.items() if name in own}
-    region, depth = finite_region(field.bounds(settings)), 0.0
-    for _ in range(3):  # the displaced surface reaches farther, where the formula may go deeper
-        values, slopes = analysis.samples(region.padded(depth), ours)
-        depth = max(-values.min(initial=0) * _DEPTH_MARGIN, depth)
-    proven = -analysis.lower_bound(ours)
-    return np.array([proven if proven <= 2 * depth else depth, rounded_up(slopes.max(initial=0))])

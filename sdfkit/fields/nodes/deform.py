@@ -66,7 +66,7 @@ class _Deformation(Node):
         )
 
 
-def _shear_stretch(shear: Any) -> Any:
+def shear_stretch(shear: Any) -> Any:
     """The largest singular value of the matrix [[1, shear], [0, 1]]."""
     return (shear + sqrt(shear * shear + 4)) / 2
 
@@ -80,15 +80,13 @@ class Twist(_Deformation):
         rotated = rotate_2d(clamped, rate * p.y)
         inner = yield self.child, vec3(rotated.x, p.y, rotated.y)
         return inner.with_distance(
-            extrapolate(
-                inner.distance / _shear_stretch(abs(rate) * radius), distance(p.xz, clamped)
-            )
+            extrapolate(inner.distance / shear_stretch(abs(rate) * radius), distance(p.xz, clamped))
         )
 
     def bounds(self, level: float, rate: float, lo: FloatArray, hi: FloatArray) -> Bounding:
         radius = self.radius(lo, hi)
         return self.cylinder_bounds(
-            (yield self.child, level * _shear_stretch(abs(rate) * radius)), radius, level
+            (yield self.child, level * shear_stretch(abs(rate) * radius)), radius, level
         )
 
 

@@ -23,17 +23,17 @@ from ...formula import define
 from ...lang.aliases import FloatArray
 from ...lang.control import loop
 from ...lang.hints import Float, Int, Vec2, Vec3, Vec4
-from ...lang.inputs import DerivedInput, Settings, Table
-from ...lang.tables import table_type
+from ...lang.inputs import Settings, Table
 from ...lang.value import Value
 from ...math.construct import vec2
 from ...math.elementary import clamp, maximum, safe_divide, saturate, to_int, where
 from ...math.vectors import cross_2d, distance, dot, length, max_component
-from ..arguments import default_of, precomputed
+from ..arguments import default_of
 from ..bounds import corners_of
 from ..box import FAR, Box
 from ..field import Field
 from ..node import Node, Sampling
+from ..precomputation import Precomputation
 from .booleans import Union, mix_samples
 from .deform import extrapolate
 from .dimensions import with_depth
@@ -69,15 +69,11 @@ class Loft(Node):
             raise ValueError(
                 "loft: both shapes must be bounded. Intersect them with a rectangle first"
             )
-        params = both.params.values()
-        find = partial(_rulings, find_cage, both, *map(Field, ends))
-        rulings = DerivedInput("rulings", table_type(4), find, params)
-        cage, *parts = (partial(_part, rulings, name) for name in Rulings._fields)
-        self.cage: Value = (
-            DerivedInput("cage", table_type(4), cage, params).read() if params else Table(cage({}))
+        rulings = Precomputation(
+            partial(_rulings, find_cage, both, *map(Field, ends)), both.params.values()
         )
-        derived = map(partial(precomputed, params=params), Rulings._fields[1:], parts)
-        super().__init__(ends, half_height, lo, hi, *derived)
+        self.cage = rulings.table("cage")
+        super().__init__(ends, half_height, lo, hi, *map(rulings.argument, Rulings._fields[1:]))
         self.dim = 3
 
     @property
@@ -137,10 +133,6 @@ def _shift(cage: Value, edge_count: Float, shift_range: Vec4, p: Vec2, t: Float)
 
     total, weights = loop(to_int(edge_count), add_edge, vec2(0), 0)
     return clamp(safe_divide(total, weights), shift_range.xy, shift_range.zw)
-
-
-def _part(rulings: DerivedInput, name: str, settings: Settings) -> FloatArray:
-    return getattr(rulings.computed(settings), name)
 
 
 def _rulings(find_cage: CageFinder, both: Field, a: Field, b: Field, settings: Settings) -> Rulings:

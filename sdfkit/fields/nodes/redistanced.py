@@ -109,5 +109,8 @@ def _distance(sampler: Sampler, node: Node, p: Vec, *, has_gradient: bool = Fals
     plain.with_materials = plain.safe_steps = False
     plain.with_gradient = has_gradient and sampler.is_native
     return plain(node, p).distance
+
+
 import os
-DEPTH=int(os.environ.get("DEPTH",1))
+
+DEPTH = int(os.environ.get("DEPTH", 1))

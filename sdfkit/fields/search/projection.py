@@ -68,7 +68,9 @@ def project(near: Neighborhood, target: Vec, start: Vec, first: Plane, limit: Fl
         step, kept = project_onto_planes(
             relative(new, False),
             *(
-                relative(each, (remaining < -tolerance) & (dot(each.normal, new.normal) > _SAME_FACE))
+                relative(
+                    each, (remaining < -tolerance) & (dot(each.normal, new.normal) > _SAME_FACE)
+                )
                 for each in (last, old)
             ),
         )

@@ -1,0 +1,102 @@
+"""Screw threads, with the basic profile of ISO 68-1.
+
+Its flanks are 60 degrees apart, its crest is flat for an eighth of the pitch, and its root for a
+quarter. A bolt and a nut share that profile, so one shape serves as the rod and as the tap.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..fields.arguments import checked, default_of
+from ..fields.box import Box
+from ..fields.nodes.primitive import Primitive, PrimitiveKind
+from ..formula import as_formula, function
+from ..lang.aliases import FloatLike
+from ..lang.hints import Count, Float, Int, Size, Vec3
+from ..math.construct import vec2
+from ..math.elementary import atan2, maximum, minimum, rint, safe_divide, to_float, where
+from ..math.vectors import corner_distance, length as _length
+from ..shape import Shape
+from .parts import edge_from, signed
+
+# In pitches.
+_DEPTH = 5 * 3**0.5 / 16
+_HALF_CREST, _HALF_ROOT = 1 / 16, 1 / 8
+
+
+@function
+def sd_thread(
+    p: Vec3,
+    diameter: Size,
+    pitch: Size,
+    length: Size,
+    *,
+    chamfer: Size = 0,
+    starts: Count = 1,
+    left_handed: Int = 0,
+) -> Float:
+    """An ISO metric thread along y, of this major diameter and full length.
+
+    `chamfer` bevels both ends at 45 degrees. With pitch 0 it is a cylinder.
+    """
+    radius, crest = _length(p.xz), diameter / 2
+    root = maximum(crest - _DEPTH * pitch, 0)
+    rise = where(left_handed != 0, -pitch, pitch) * to_float(starts) / math.tau  # for each radian
+    height = p.y - rise * atan2(p.x, p.z)
+    from_crest = abs(height - pitch * rint(safe_divide(height, pitch)))
+    # Across the helix, heights shrink by the cosine of its lead angle. That is least at the root.
+    inner = minimum(radius, root)
+    cosine = safe_divide(inner, _length(vec2(inner, rise)))
+    q = vec2(radius, from_crest * cosine)
+    top = vec2(crest, _HALF_CREST * pitch * cosine)
+    bottom = vec2(root, (0.5 - _HALF_ROOT) * pitch * cosine)
+    flank, side = edge_from(q, top, bottom)
+    crest_gap = where(q.y < top.y, abs(radius - crest), flank)
+    root_gap = where(q.y > bottom.y, abs(radius - root), flank)
+    is_inside = (radius < root) | ((radius < crest) & (side < 0))
+    endless = where(pitch > 0, signed(is_inside, crest_gap, root_gap, flank), radius - crest)
+    beyond = vec2(radius - crest, abs(p.y) - length / 2)
+    bevel = (beyond.x + beyond.y + chamfer) * 0.5**0.5
+    ends = where(beyond.y > 0, corner_distance(beyond), beyond.y)
+    return maximum(maximum(endless, ends), where(chamfer > 0, bevel, ends))
+
+
+def _thread_box(level: float, diameter: float, pitch: float, length: float, *_: Any) -> Box:
+    return Box.centered(np.array([diameter, length, diameter]) / 2 + level)
+
+
+THREAD = PrimitiveKind(as_formula(sd_thread), _thread_box, "bound", False, None)
+
+
+def thread(
+    diameter: FloatLike,
+    pitch: FloatLike,
+    length: FloatLike,
+    *,
+    chamfer: FloatLike = 0,
+    starts: int = 1,
+    left_handed: bool = False,
+) -> Shape:
+    """An ISO metric threaded rod along y, centred on the origin: an M8 is `thread(8, 1.25, 30)`.
+
+    `diameter` is the major one, and `length` is the full one. `chamfer` bevels both ends at 45
+    degrees. A turn advances it by `starts` pitches, and a crest passes through +z at y = 0. A nut
+    is `blank - thread(...).offset(clearance)`.
+    """
+    given = {"diameter": diameter, "pitch": pitch, "length": length, "chamfer": chamfer}
+    sizes = [checked("thread", name, Size, value) for name, value in given.items()]
+    major, step, full, _ = map(default_of, sizes)
+    for name, size in zip(given, (major, step, full), strict=False):
+        if not size > 0:
+            raise ValueError(f"thread: {name} must be above 0, got {size:g}")
+    if _DEPTH * step >= major / 2:
+        raise ValueError(
+            f"thread: a pitch of {step:g} cuts through a diameter of {major:g}. The order is "
+            "diameter, pitch, length"
+        )
+    if not isinstance(left_handed, int | np.bool_) or left_handed not in (0, 1):
+        raise TypeError(f"thread: left_handed must be True or False, got {left_handed!r}")
+    count = checked("thread", "starts", Count, starts)
+    return Shape(Primitive(THREAD, *sizes, count, np.array(left_handed, np.int32)))
