@@ -6,7 +6,8 @@ the slope in those.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ from ..lang.interval import value_range
 from ..lang.opcodes import Op
 from .analysis.subdivide import corner_signs
 from .box import Box
-from .formula_bounds import Corners, is_outside_or_shallow, random_points
+from .formula_bounds import INFINITE, Corners, is_outside_or_shallow, random_points
 
 _FIRST_CELLS = 2**12
 _BEAM = 128  # cells that are halved in each round
@@ -141,6 +142,26 @@ class PointMap:
         jacobians = np.nan_to_num(np.stack(parts[1::2], axis=-2), posinf=0, neginf=0)
         squares = np.linalg.eigvalsh(jacobians @ jacobians.swapaxes(-1, -2))[..., -1]
         return np.stack(parts[0::2], axis=-1), np.sqrt(squares.clip(0))
+
+    @cached_property
+    def _derivative_ranges(self) -> Formula[..., Any]:
+        def derivative(component: Callable[[Vec], Float], axis: int, p: Vec) -> Float:
+            return value_and_gradient(component, p)[1][axis]
+
+        def ranges(lo: Vec, hi: Vec) -> tuple[Float, ...]:
+            entries = product(self._components, range(self.dim))
+            return sum((value_range(partial(derivative, *each), lo, hi) for each in entries), ())
+
+        return define(ranges, dim=self.dim)
+
+    def proven_slope(self, settings: Settings) -> float:
+        """A bound on the slope over all of space. It may be infinite."""
+        if self.may_jump:
+            return np.inf
+        reach = np.full(self.dim, INFINITE)
+        ends = self._derivative_ranges(-reach, reach, params=self._own(settings))
+        largest = abs(np.reshape(ends, (-1, self.dim, 2))).max(axis=-1)
+        return float(np.linalg.norm(largest, 2)) if np.isfinite(largest).all() else np.inf
 
     def sampled(self, region: Box, settings: Settings, raw_ranges: RawRanges) -> Steepness:
         """Deep inside does not count: metaballs have poles there, and no ray goes there."""

@@ -199,8 +199,14 @@ class _Distortion(Node):
             for end, corner, far in ((solid.lo, near.lo, -FAR), (solid.hi, near.hi, FAR))
         )
         # The code is made once, so it must allow for what other values of the Params may bring.
-        may_change = bool(self.formula.params) and (self.formula.may_jump or is_endless)
-        is_unsafe = found.has_jumps or slopes[0] > _STEEP or (grows and is_endless) or may_change
+        may_change = bool(self.formula.params) and self.formula.may_jump
+        is_unsafe = found.has_jumps or slopes[0] > _STEEP or may_change
+        if is_endless and found.suits_intervals:  # anything may lie beyond what was searched
+            proven = self.formula.proven_slope(settings)
+            if proven <= _GROWTH * slopes[1]:
+                slopes = np.maximum(slopes, proven)
+            else:
+                is_unsafe = True
         slope, gentle_slope = (
             np.array(rounded_up(each) or 1.0 - self.base_slope)
             for each in slopes.clip(0, _MAX_SLOPE)
