@@ -88,6 +88,7 @@ from .public import rgb as rgb
 from .public import show as show
 from .public import sweep as sweep
 from .public import text as text
+from .public import thread as thread
 from .public import time as time
 from .public import to_fragment_shader as to_fragment_shader
 from .public import to_glsl as to_glsl
@@ -841,6 +842,10 @@ def sd_tetrahedron(p: Vec3, radius: Size, *, backend: Backend | None = None, par
     """A regular tetrahedron with its corners at this radius, one at +y.
 
     With radius 0 it is a point."""
+def sd_thread(p: Vec3, diameter: Size, pitch: Size, length: Size, *, chamfer: Size = 0, starts: Count = 1, left_handed: Int = 0, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
+    """An ISO metric thread along y, of this major diameter and full length.
+
+    `chamfer` bevels both ends at 45 degrees. With pitch 0 it is a cylinder."""
 def sd_torus(p: Vec3, major_radius: Size, minor_radius: Size, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
     """A ring about the y axis. If the tube is the thicker, the hole closes to two dimples."""
 def sd_trapezoid(p: Vec2, bottom_half_width: Size, top_half_width: Size, half_height: Size, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
