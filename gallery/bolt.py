@@ -8,7 +8,7 @@ pitch = 1.5
 turns = sk.Param("turns", 11.0, min=0, max=24, wheel=True)
 
 
-def hexagon(height):
+def hexagon(height: float) -> sk.Shape:
     """16 across the flats, with its corners turned off."""
     bevel = sk.chamfered_rectangle((9.7, height / 2), 1.7).revolve()
     return sk.hexagonal_prism(16 / math.sqrt(3), height / 2) & bevel

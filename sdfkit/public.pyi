@@ -480,7 +480,6 @@ from .shapes.stars import (
     sd_star as sd_star,
     star as star,
 )
-from .shapes.threads import sd_thread as sd_thread, thread as thread
 from .shapes.strokes import (
     nearest_on_bezier as nearest_on_bezier,
     parabola as parabola,
@@ -494,5 +493,6 @@ from .shapes.strokes import (
     sd_segment as sd_segment,
     segment as segment,
 )
+from .shapes.threads import sd_thread as sd_thread, thread as thread
 from .support.files import AssetError as AssetError
 from .window.window import Window as Window, show as show

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..fields.analysis.normals import normal_at
+from ..fields.analysis.normals import linearization
 from ..fields.field import Field
 from ..kernels import Array
 from ..lang.aliases import FloatArray
@@ -107,15 +107,18 @@ def _outlines(field: Field, settings: Settings) -> list[Outline]:
     except EmptyShapeError:  # a point or a line, as at the tip of a cone: take its hull
         angles = np.linspace(0, math.tau, _SAMPLES, endpoint=False)
         around = box.center + _real(np.exp(1j * angles)) * 1e3 * box.radius
-        values, normals = _values_and_normals(field, settings, _complex(around))
-        hull = (around - values[:, None] * _real(normals)).clip(box.lo, box.hi)
+        gaps, normals = _gaps_and_normals(field, settings, _complex(around))
+        hull = (around - gaps[:, None] * _real(normals)).clip(box.lo, box.hi)
         return [Outline(_complex(hull), angles, False)]
     return [_outline(field, settings, _complex(each)) for each in loops]
 
 
-def _values_and_normals(field: Field, settings: Settings, points: Array) -> tuple[Array, Array]:
-    normals = field.query(normal_at)(_real(points), params=settings, backend="native")
-    return field.distances(_real(points), params=settings), _complex(normals)
+def _gaps_and_normals(field: Field, settings: Settings, points: Array) -> tuple[Array, Array]:
+    """The distance to the outline, to first order, and the direction away from it."""
+    value, normal, slope = field.query(linearization)(
+        _real(points), params=settings, backend="native"
+    )
+    return value / np.where(slope > 0, slope, 1), _complex(normal)
 
 
 def _outline(field: Field, settings: Settings, loop: Array) -> Outline:
@@ -123,7 +126,7 @@ def _outline(field: Field, settings: Settings, loop: Array) -> Outline:
     loop = loop[::-1] if is_hole else loop
     edges = (np.roll(loop, -1) - loop)[:, None]
     # The field's normals, taken just short of any corner, tell a curve from a straight edge.
-    _, normals = _values_and_normals(field, settings, loop[:, None] + edges * (0.02, 0.98))
+    _, normals = _gaps_and_normals(field, settings, loop[:, None] + edges * (0.02, 0.98))
     chords = np.unwrap(np.angle(edges * -1j), axis=0)
     bends = np.angle(normals * (-1 if is_hole else 1) / (edges * -1j))
     corners = np.diff(chords[:, 0], append=chords[0] + math.tau)
@@ -139,7 +142,7 @@ def _is_copy(points: Array, others: Array, field: Field, settings: Settings) -> 
         return True
     middles = (points[::2] + points[1::2]) / 2
     moved = (np.concatenate([points[::2], middles]) - center) * (target_size / size) + target
-    gaps = field.distances(_real(moved), params=field.own(settings))
+    gaps, _ = _gaps_and_normals(field, field.own(settings), moved)
     return bool(abs(gaps).max() < _TOLERANCE * target_size / 4)
 
 

@@ -174,7 +174,7 @@ def enclose(may_hold: CellTest, start: Box, *, is_thorough: bool = False) -> Box
 
 
 def enclose_by_slabs(may_hold: CellTest, start: Box) -> Box:
-    """The same, for far fewer tests. It cuts along only one axis at a time, so it may stop early."""
+    """The same, for far fewer tests. It cuts along one axis at a time, so it may stop early."""
 
     def shrink(lo: FloatArray, hi: FloatArray) -> Corners:
         lows, highs = np.tile(lo, (len(lo), _SLABS, 1)), np.tile(hi, (len(lo), _SLABS, 1))

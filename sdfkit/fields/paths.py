@@ -15,7 +15,7 @@ from ..lang.hints import Vec3
 from ..lang.value import is_symbolic
 from .arguments import checked, is_fixed
 
-MAX_PATH_POINTS = 2**20
+MAX_PATH_POINTS = 2**18
 
 _ROUNDING = 1e-9  # a relative length, or an angle, that counts as 0
 _SHARPEST_MITRE = 0.01  # the cosine of half a turn; its mitre is a hundred times the profile's size

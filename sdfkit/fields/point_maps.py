@@ -23,13 +23,15 @@ from ..lang.inputs import Settings, params_by_name
 from ..lang.interval import value_range
 from ..lang.opcodes import Op
 from .analysis.subdivide import corner_signs
-from .box import Box
+from .box import FAR, Box
 from .formula_bounds import INFINITE, Corners, is_outside_or_shallow, random_points
+from .matrix_norms import spectral_norms
 
 _FIRST_CELLS = 2**12
 _BEAM = 128  # cells that are halved in each round
 _FINEST = 2.0**-20  # of a first cell: about a ten-millionth of the region, as float32 resolves
 _ROUNDS = 32  # enough to get there, with some wrong turns
+_PATIENCE, _RISE = 3, 2  # a hidden spike's ratio doubles each round, so stop if 3 rounds do not
 _OVERESTIMATE = 2  # how much wider than the true range an interval tends to be
 _JUMP_RATIO = 64  # a last cell whose range is this much wider than any slope explains has a jump
 _STEEP_RATIO = 4  # steep places are set apart if that gains this much on the slope elsewhere,
@@ -140,8 +142,7 @@ class PointMap:
         """A slope is the norm of the Jacobian, or 0 where that is not finite."""
         parts = self._linearization(points, params=self._own(settings))
         jacobians = np.nan_to_num(np.stack(parts[1::2], axis=-2), posinf=0, neginf=0)
-        squares = np.linalg.eigvalsh(jacobians @ jacobians.swapaxes(-1, -2))[..., -1]
-        return np.stack(parts[0::2], axis=-1), np.sqrt(squares.clip(0))
+        return np.stack(parts[0::2], axis=-1), spectral_norms(jacobians.clip(-FAR, FAR))
 
     @cached_property
     def _derivative_ranges(self) -> Formula[..., Any]:
@@ -154,12 +155,12 @@ class PointMap:
 
         return define(ranges, dim=self.dim)
 
-    def proven_slope(self, settings: Settings) -> float:
-        """A bound on the slope over all of space. It may be infinite."""
+    def proven_slope(self, box: Box, settings: Settings) -> float:
+        """A bound on the slope in a box. Either may be infinite."""
         if self.may_jump:
             return np.inf
-        reach = np.full(self.dim, INFINITE)
-        ends = self._derivative_ranges(-reach, reach, params=self._own(settings))
+        lo, hi = np.clip([box.lo, box.hi], -INFINITE, INFINITE)
+        ends = self._derivative_ranges(lo, hi, params=self._own(settings))
         largest = abs(np.reshape(ends, (-1, self.dim, 2))).max(axis=-1)
         return float(np.linalg.norm(largest, 2)) if np.isfinite(largest).all() else np.inf
 
@@ -175,6 +176,8 @@ class PointMap:
         sampled = self.sampled(region, settings, raw_ranges)
         if self._has_wide_ranges:
             return sampled
+        if self.proven_slope(region, settings) <= _OVERESTIMATE * sampled.slopes.max():
+            return sampled._replace(suits_intervals=True)  # there is no spike to find
         count, signs = round(_FIRST_CELLS ** (1 / self.dim)), corner_signs(self.dim)
         first_half = (region.hi - region.lo) / (2 * count)
 
@@ -188,11 +191,13 @@ class PointMap:
 
         indices = np.indices([count] * self.dim).reshape(self.dim, -1).T
         cells = rated(region.lo + (2 * indices + 1) * first_half, np.ones(len(indices)))
-        found = [sampled[:2]]
+        found, peaks = [sampled[:2]], []
         for _ in range(_ROUNDS):
             priorities = np.where(cells.scales > _FINEST, cells.ratios, 0)
             order, taken = np.argsort(-priorities), min(_BEAM, np.count_nonzero(priorities))
-            if not taken:
+            peaks.append(priorities.max())
+            is_level = len(peaks) > _PATIENCE and peaks[-1] < _RISE * peaks[-1 - _PATIENCE]
+            if not taken or (is_level and peaks[-1] < _OVERESTIMATE * sampled.slopes.max()):
                 break
             scales = cells.scales[order[:taken], None] / 2
             centers = cells.centers[order[:taken], None] + signs * scales[..., None] * first_half

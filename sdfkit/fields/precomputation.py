@@ -12,7 +12,7 @@ from .arguments import precomputed
 
 
 class Precomputation(DerivedInput):
-    """`compute` gives a named tuple of arrays: once, and again whenever one of the Params changes."""
+    """`compute` gives a named tuple of arrays: once, and again whenever a Param changes."""
 
     def __init__(self, compute: Callable[[Settings], Any], params: Collection[Input]) -> None:
         super().__init__("precomputation", FLOAT, compute, params)

@@ -37,7 +37,9 @@ def test_a_narrow_spike_is_whole(size, place, width):
     assert_close((size - across.distance) / (width * size), np.sqrt(np.log(2 / 1.0046)), 0.03)
     beside = np.array([axis[0] + 0.05 * size, 2 * size, axis[1]])
     assert 0 < shape(beside) < 0.05 * size
-    assert shape(center - (2 * size, 0, 0)) > 0.4 * size  # and the rest of the field is not flattened
+    assert (
+        shape(center - (2 * size, 0, 0)) > 0.4 * size
+    )  # and the rest of the field is not flattened
 
 
 @pytest.mark.parametrize("rate", [0.3, 0.8])
@@ -45,6 +47,15 @@ def test_a_formula_that_grows_with_distance(rate):
     shape, tip = BALL.displace(lambda p: -rate * abs(p.y)), 1 / (1 - rate)
     assert tip <= shape.bounds[1][1] < 1.5 * tip
     assert_close(sk.raycast(shape, (0, 20, 0), (0, -1, 0)).position[1], tip, 1e-4)
+
+
+def test_a_spike_among_ripples():
+    def formula(p):
+        spike = sk.exp(-((sk.distance(p.xz, (0.3, 0.4)) * 1e3) ** 2))
+        return 0.05 * sk.sin(2 * np.pi * sk.length(p.xz)) - 0.3 * spike
+
+    hit = sk.raycast(BALL.displace(formula), (-2, 1.05, 0.4), (1, 0, 0))
+    assert_close(hit.position[0], 0.3, 2e-3)
 
 
 def test_a_spike_far_out_on_a_plane():

@@ -20,7 +20,9 @@ def helix(count, turns, rise):
 def test_a_straight_path_is_an_extrusion(backend):
     path = [(0, 0, -1), (0, 0, -0.9), (0, 0, -0.9), (0, 0, 0.3), (0, 0, 1)]
     points = uniform(-1.5, 1.5, 500, 3) * (0.3, 0.3, 1)
-    assert_close(PROFILE.extrude_along(path)(points, backend=backend), PROFILE.extrude(1)(points), 1e-5)
+    assert_close(
+        PROFILE.extrude_along(path)(points, backend=backend), PROFILE.extrude(1)(points), 1e-5
+    )
 
 
 def test_a_path_along_y_lays_the_profile_on_the_ground():
@@ -36,7 +38,9 @@ def test_a_closed_square_is_a_mitred_frame_without_seams():
     np.testing.assert_array_equal(frame(points) < 0, inside)
     assert_close(frame(corners), -0.1)
     assert_close(frame.bounds, [(-1.2, -0.1, -1.2), (1.2, 0.1, 1.2)])
-    assert_close(sk.rectangle((0.2, 0.1)).extrude_along([*corners, corners[0]])(points), frame(points))
+    assert_close(
+        sk.rectangle((0.2, 0.1)).extrude_along([*corners, corners[0]])(points), frame(points)
+    )
 
 
 def test_a_circle_is_a_revolution():
@@ -76,7 +80,9 @@ def test_a_knot_closes_without_a_step(count, up):
     a = np.linspace(0, 2 * np.pi, count, endpoint=False) + 0.3
     path = np.c_[np.sin(a) + 2 * np.sin(2 * a), -np.sin(3 * a), np.cos(a) - 2 * np.cos(2 * a)]
     knot = PROFILE.extrude_along(path, closed=True, up=up)
-    points = path[np.arange(20_000) % count * (np.arange(20_000) % 2)] + uniform(-0.4, 0.4, 20_000, 3)
+    points = path[np.arange(20_000) % count * (np.arange(20_000) % 2)] + uniform(
+        -0.4, 0.4, 20_000, 3
+    )
     others = points + uniform(-0.02, 0.02, 20_000, 3, seed=1)
     assert (abs(knot(points) - knot(others)) <= norm(points - others, axis=1) * (1 + 1e-6)).all()
     assert (knot(path) < -0.05).all()

@@ -20,7 +20,9 @@ def rounded(half, radius, center=(0, 0)):
 
 
 def oval(radii):
-    return sk.circle(1).scale(radii), NORMALS * np.square(radii) / norm(NORMALS * radii, axis=1)[:, None]
+    return sk.circle(1).scale(radii), NORMALS * np.square(radii) / norm(NORMALS * radii, axis=1)[
+        :, None
+    ]
 
 
 def at_height(points, t):

@@ -74,7 +74,8 @@ def test_closest_point(backend):
 
 def test_bounds():
     assert_close(BALL.scale((10, 1, 1)).bounds, [(-10, -1, -1), (10, 1, 1)])
-    assert_close(BALL.scale((10, 1, 1)).offset(0.5).bounds[1], (15, 1.5, 1.5))
+    assert_close(BALL.scale((10, 1, 1)).offset(0.5).bounds[1], (10.5, 1.5, 1.5))
+    assert_close(BALL.scale((10, 1, 1)).offset(0.5, exact=False).bounds[1], (15, 1.5, 1.5))
     lo, hi = (BALL & BALL.translate((5, 0, 0))).rotate(1, (1, 1, 0)).bounds
     assert (lo > hi).all()
     assert sk.plane(offset=2).rotate(QUARTER, (0, 0, 1)).bounds[0].tolist() == [

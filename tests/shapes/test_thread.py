@@ -16,7 +16,9 @@ def test_iso_diameters(diameter, pitch, pitch_diameter, minor):
     heights = np.array([0, 0.25, 0.5]) * pitch
     origins = np.c_[0 * heights, heights, 0 * heights + diameter]
     hits = sk.raycast(sk.thread(diameter, pitch, 20), origins, (0, 0, -1))
-    np.testing.assert_allclose(2 * hits.position[:, 2], [diameter, pitch_diameter, minor], atol=1e-3)
+    np.testing.assert_allclose(
+        2 * hits.position[:, 2], [diameter, pitch_diameter, minor], atol=1e-3
+    )
 
 
 @pytest.mark.parametrize(("left_handed", "starts"), [(False, 1), (True, 1), (False, 3)])
@@ -41,7 +43,10 @@ def test_it_is_nearly_the_distance_and_never_more(size):
 
 def test_a_nut_has_its_clearance(backend):
     rod = sk.thread(8, sk.Param("pitch", 1), 20)
-    nut, options = sk.cylinder(7, 3) - rod.offset(0.2), {"params": {"pitch": 1.25}, "backend": backend}
+    nut, options = (
+        sk.cylinder(7, 3) - rod.offset(0.2),
+        {"params": {"pitch": 1.25}, "backend": backend},
+    )
     origins = np.c_[np.zeros(20), np.linspace(-1, 1, 20), np.full(20, 6)]
     on_rod = sk.raycast(rod, origins, (0, 0, -1), **options).position
     assert_close(nut(on_rod, **options), 0.2, 2e-3)

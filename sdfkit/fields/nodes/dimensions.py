@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-
 from ...lang.hints import Float, Vec2, Vec3
 from ...math.construct import vec2, vec3
 from ...math.vectors import corner_distance, length

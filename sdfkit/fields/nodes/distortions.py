@@ -67,7 +67,8 @@ _MEASURES = Measures._fields[:-1]
 
 
 def _box(lo: FloatArray, hi: FloatArray) -> Box:
-    return Box(*(np.where(abs(end) < FAR, end, np.copysign(np.inf, end)) for end in (lo, hi)))
+    lo, hi = (np.where(abs(end) < FAR, end, np.copysign(np.inf, end)) for end in (lo, hi))
+    return Box(lo, hi)
 
 
 class _Distortion(Node):
@@ -155,7 +156,7 @@ class _Distortion(Node):
     def searched(
         self, level: float, settings: Settings, start: Box, search: Callable[[], Box]
     ) -> Box:
-        """The result of a slow search, which is kept. Level 0 is asked for most, so it has its own."""
+        """A slow search's result, which is kept: one for level 0, and one for any other."""
         key = (
             level,
             start.lo.tolist(),
@@ -202,7 +203,7 @@ class _Distortion(Node):
         may_change = bool(self.formula.params) and self.formula.may_jump
         is_unsafe = found.has_jumps or slopes[0] > _STEEP or may_change
         if is_endless and found.suits_intervals:  # anything may lie beyond what was searched
-            proven = self.formula.proven_slope(settings)
+            proven = self.formula.proven_slope(solid, settings)
             if proven <= _GROWTH * slopes[1]:
                 slopes = np.maximum(slopes, proven)
             else:

@@ -32,6 +32,7 @@ from ..arguments import default_of
 from ..bounds import corners_of
 from ..box import FAR, Box
 from ..field import Field
+from ..matrix_norms import spectral_norms
 from ..node import Node, Sampling
 from ..precomputation import Precomputation
 from .booleans import Union, mix_samples
@@ -70,7 +71,7 @@ class Loft(Node):
                 "loft: both shapes must be bounded. Intersect them with a rectangle first"
             )
         rulings = Precomputation(
-            partial(_rulings, find_cage, both, *map(Field, ends)), both.params.values()
+            partial(_rulings, find_cage, both, Field(ends[0]), Field(ends[1])), both.params.values()
         )
         self.cage = rulings.table("cage")
         super().__init__(ends, half_height, lo, hi, *map(rulings.argument, Rulings._fields[1:]))
@@ -172,7 +173,7 @@ def _slopes(
     by_t = (nudged[2] - u) / step[2]
     across, along = 0, 0
     for weight, share in ((1 - t, -t), (t, 1 - t)):
-        stretch = np.linalg.norm(np.eye(2) + share[..., None] * by_p, 2, axis=(-2, -1))
+        stretch = spectral_norms(np.eye(2) + share[..., None] * by_p)
         across += weight[..., 0] * stretch
         along += weight[..., 0] * np.linalg.norm(share * by_t - u, axis=-1)
     first = a.distances(points - t * u, params=a.own(settings))

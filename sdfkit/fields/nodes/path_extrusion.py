@@ -1,8 +1,8 @@
 """`PathExtrusion`: a profile swept along a polyline, as the union of one prism for each segment.
 
 Between its two mitre planes, a prism's field is the profile's. Beyond them it is positive, and the
-next prism takes over with the same value, so the joints leave no seam. A tree of larger prisms finds
-the few that can be nearest.
+next prism takes over with the same value, so the joints leave no seam. A tree of larger prisms
+finds the few that can be nearest.
 """
 
 from collections.abc import Sequence
