@@ -41,7 +41,7 @@ _STEEP_SHARE = 0.05  # and if they take up no more than this share of the region
 RawRanges = Callable[[Corners, Corners], Corners]
 
 
-class _Cells(NamedTuple):
+class _RatedCells(NamedTuple):
     centers: FloatArray
     scales: FloatArray  # relative to the first cells
     ratios: FloatArray  # of the formula's range to the diagonal, or 0 where there is no surface
@@ -181,13 +181,13 @@ class PointMap:
         count, signs = round(_FIRST_CELLS ** (1 / self.dim)), corner_signs(self.dim)
         first_half = (region.hi - region.lo) / (2 * count)
 
-        def rated(centers: FloatArray, scales: FloatArray) -> _Cells:
+        def rated(centers: FloatArray, scales: FloatArray) -> _RatedCells:
             halves = scales[:, None] * first_half
             cells = centers - halves, centers + halves
             ranges = self.ranges(*cells, settings)
             low, high = raw_ranges(cells, ranges)
             widths = np.where((low > 0) | (high < 0), 0, (ranges[1] - ranges[0]).max(axis=-1))
-            return _Cells(centers, scales, widths / np.linalg.norm(2 * halves, axis=-1))
+            return _RatedCells(centers, scales, widths / np.linalg.norm(2 * halves, axis=-1))
 
         indices = np.indices([count] * self.dim).reshape(self.dim, -1).T
         cells = rated(region.lo + (2 * indices + 1) * first_half, np.ones(len(indices)))
@@ -203,9 +203,11 @@ class PointMap:
             centers = cells.centers[order[:taken], None] + signs * scales[..., None] * first_half
             halves = rated(centers.reshape(-1, self.dim), scales.repeat(len(signs)))
             crossed = halves.centers[halves.ratios > 0]
-            found.append((crossed, self.values_and_slopes(crossed, settings)[1]))
+            values, slopes = self.values_and_slopes(crossed, settings)
+            is_outside = raw_ranges((crossed, crossed), (values, values))[0] >= 0
+            found.append((crossed[is_outside], slopes[is_outside]))
             pairs = zip(cells, halves, strict=True)
-            cells = _Cells(*(np.concatenate([old[order[taken:]], new]) for old, new in pairs))
+            cells = _RatedCells(*(np.concatenate([old[order[taken:]], new]) for old, new in pairs))
         steepest = max(slopes.max(initial=0) for _, slopes in found)
         is_wide = (cells.scales <= _FINEST) & (cells.ratios > _JUMP_RATIO * steepest)
         if has_jumps := bool(is_wide.any()):

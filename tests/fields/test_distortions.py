@@ -58,6 +58,12 @@ def test_a_spike_among_ripples():
     assert_close(hit.position[0], 0.3, 2e-3)
 
 
+def test_a_pole_inside_does_not_flatten_the_field():
+    drop = BALL.displace(lambda p: -0.2 / sk.distance(p, (1.5, 0, 0)))
+    tip = (2.5 + 1.05**0.5) / 2
+    assert 0.02 < drop((tip + 0.1, 0, 0)) <= 0.1
+
+
 def test_a_spike_far_out_on_a_plane():
     shape = sk.plane().displace(lambda p: -sk.exp(-((sk.distance(p.xz, (300, 0)) * 100) ** 2)))
     assert_close(sk.raycast(shape, (0, 0.5, 0), (1, 0, 0)).distance, 300 - 0.00833, 1e-6)
