@@ -18,7 +18,7 @@ rod = sk.thread(10, pitch, 36, chamfer=1.1)
 shank = sk.cylinder(5, 4).translate((0, -15, 0))
 bolt = rod | shank | hexagon(6.4).translate((0, -22, 0))
 
-nut = hexagon(8.4) - rod.offset(0.15)
+nut = hexagon(8.4) - rod.offset(0.15, exact=False)  # a thread's field is its distance, to 0.2%
 nut = nut.rotate(math.tau * turns, (0, 1, 0)).translate((0, pitch * (turns - 7), 0))
 
 steel = bolt.material("#c9d1dc", roughness=0.32, metal=0.85)
