@@ -18,8 +18,9 @@ from typing import Any, NamedTuple
 from . import build
 from .flatten import flatten_call
 from .graph import ExprNode
-from .opcodes import CONSTANT, READ, Op
-from .scalars import GraphTransform
+from .inputs import Input
+from .opcodes import CONSTANT, INPUT, READ, Op
+from .scalars import GraphTransform, is_number
 from .types import BOOL, FLOAT, INT, ScalarKind
 from .value import Value
 
@@ -75,6 +76,28 @@ def value_range(
     return Value(result.lo), Value(result.hi)
 
 
+def _remainder_range(difference: ExprNode) -> list[float] | None:
+    """The range of x - y * floor(x / y) for a constant y, and likewise with `round`, or else None.
+
+    Its two terms grow together, which the rule for a difference cannot see.
+    """
+    x, whole = difference.args
+    period = 1.0
+    if whole.op is Op.MULTIPLY and CONSTANT in (each.op for each in whole.args):
+        whole, factor = sorted(whole.args, key=lambda each: each.op is CONSTANT)
+        period = factor.numbers[0]
+    if whole.op is Op.SELECT and whole.args[1].op is Op.ADD:  # as in `guarded.floor_divide`
+        test, _, low = whole.args
+        whole = low if test.op is Op.EQUAL and x in test.args else whole
+    if whole.op not in (Op.FLOOR, Op.ROUND):
+        return None
+    ratio = whole.args[0]
+    is_ratio = ratio.op is Op.DIVIDE and ratio.args[0] is x and is_number(ratio.args[1], period)
+    if not (is_ratio or (ratio is x and period == 1)):
+        return None
+    return sorted((0, period) if whole.op is Op.FLOOR else (-period / 2, period / 2))
+
+
 class IntervalTransform(GraphTransform[Interval]):
     def step(self, node: ExprNode, args: list[Interval]) -> Interval:
         op = node.op
@@ -109,13 +132,19 @@ class IntervalTransform(GraphTransform[Interval]):
                 return self.select(fits, ends, self.constants(*FULL_RANGES["int"], "int"))
             case Op.SHIFT_RIGHT if b.lo is b.hi:
                 return Interval(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
+        if op is Op.SUBTRACT and (limits := _remainder_range(node)):
+            plain = self.arithmetic(op, a, b)
+            return Interval(emit(Op.MAX, plain.lo, limits[0]), emit(Op.MIN, plain.hi, limits[1]))
         if node.type == FLOAT and op is not READ:
             return self.arithmetic(op, a, b)
         # Hashes, bit operations and table reads are known only where their operands are.
         agree = [emit(Op.EQUAL, arg.lo, arg.hi) for arg in args if arg.lo is not arg.hi]
         known = self.rebuild(node, lows)
         anything = self.constants(*FULL_RANGES[node.type.kind], node.type.kind)
-        if op is Op.AND:
+        if op is READ and a.lo.op is INPUT and type(a.lo.input) is Input:  # a table that is fixed
+            numbers = a.lo.input.default.reshape(a.lo.type.rows, -1)[:, node.column]
+            anything = self.constants(numbers.min().item(), numbers.max().item(), node.type.kind)
+        elif op is Op.AND:
             zero = emit.constant(0, node.type.kind)
             for mask in sorted(args, key=lambda arg: arg.lo is arg.hi):  # an exact one decides
                 is_positive = emit(Op.GREATER_EQUAL, mask.lo, zero)

@@ -71,10 +71,15 @@ def _blend_corners(p: Vec, at_corner: Callable[[UInt, Vec], Float]) -> Float:
     return blend(0, ())
 
 
+def _in_range(noise: Float) -> Float:
+    """It is there already, but interval arithmetic could not tell without the clamp."""
+    return clamp(noise, -1, 1)
+
+
 @function
 def value_noise(p: Vec) -> Float:
     """Smooth noise from -1 to 1, with a random value at each integer lattice point."""
-    return 2 * _blend_corners(p, lambda bits, _: hash_to_float(bits)) - 1
+    return _in_range(2 * _blend_corners(p, lambda bits, _: hash_to_float(bits)) - 1)
 
 
 @function
@@ -88,7 +93,7 @@ def gradient_noise(p: Vec) -> Float:
         parts = as_value([to_int(bits >> 8 * axis & 255) for axis in range(len(p))])
         return dot(parts / 127.5 - 1, offset)
 
-    return _blend_corners(p, slope) * (2 / len(p))
+    return _in_range(_blend_corners(p, slope) * (2 / len(p)))
 
 
 @function

@@ -111,7 +111,9 @@ def _formula(field: Field, skips: bool) -> Formula[..., RayHit]:
             """One Newton step closes the gap that the tolerance left."""
             gap, normal, slope = field.derived(linearization)(origins + direction * ray.distance)
             approach = maximum(-dot(normal, direction) * slope, 0.01)
-            return clamp(ray.distance + gap / approach, 0, max_distance), normal
+            # A safe step overshoots by at most the tolerance, even if the field then jumps.
+            step = maximum(gap / approach, -tolerance) if field.safe_step else gap / approach
+            return clamp(ray.distance + step, 0, max_distance), normal
 
         distance, normal = branch(ray.hit, refine, 0, as_value((0,) * field.dim))
         position = origins + direction * distance

@@ -16,14 +16,15 @@ from ..formula import as_formula, function
 from ..lang.aliases import FloatLike
 from ..lang.hints import Count, Float, Int, Size, Vec3
 from ..math.construct import vec2
-from ..math.elementary import atan2, maximum, minimum, rint, safe_divide, to_float, where
-from ..math.vectors import corner_distance, length as _length
+from ..math.elementary import atan2, clamp, maximum, minimum, rint, to_float, where
+from ..math.vectors import corner_distance, cross_2d, dot, length as _length
 from ..shape import Shape
-from .parts import edge_from, signed
 
 # In pitches.
 _DEPTH = 5 * 3**0.5 / 16
 _HALF_CREST, _HALF_ROOT = 1 / 16, 1 / 8
+
+_FINEST_PITCH = 1e-15  # stands for 0, and its square still fits in float32
 
 
 @function
@@ -41,26 +42,25 @@ def sd_thread(
 
     `chamfer` bevels both ends at 45 degrees. With pitch 0 it is a cylinder.
     """
-    radius, crest = _length(p.xz), diameter / 2
-    root = maximum(crest - _DEPTH * pitch, 0)
-    rise = where(left_handed != 0, -pitch, pitch) * to_float(starts) / math.tau  # for each radian
+    radius, crest, step = _length(p.xz), diameter / 2, maximum(pitch, _FINEST_PITCH)
+    root = crest - _DEPTH * step
+    rise = step * to_float(starts * (1 - 2 * left_handed)) / math.tau  # for each radian
     height = p.y - rise * atan2(p.x, p.z)
-    from_crest = abs(height - pitch * rint(safe_divide(height, pitch)))
     # Across the helix, heights shrink by the cosine of its lead angle. That is least at the root.
-    inner = minimum(radius, root)
-    cosine = safe_divide(inner, _length(vec2(inner, rise)))
-    q = vec2(radius, from_crest * cosine)
-    top = vec2(crest, _HALF_CREST * pitch * cosine)
-    bottom = vec2(root, (0.5 - _HALF_ROOT) * pitch * cosine)
-    flank, side = edge_from(q, top, bottom)
-    crest_gap = where(q.y < top.y, abs(radius - crest), flank)
-    root_gap = where(q.y > bottom.y, abs(radius - root), flank)
-    is_inside = (radius < root) | ((radius < crest) & (side < 0))
-    endless = where(pitch > 0, signed(is_inside, crest_gap, root_gap, flank), radius - crest)
+    inner = clamp(root, 0, radius)
+    cosine = inner / _length(vec2(inner, rise))
+    q = vec2(radius, abs(height - step * rint(height / step)) * cosine)
+    from_top = q - vec2(crest, _HALF_CREST * step * cosine)
+    from_bottom = q - vec2(root, (0.5 - _HALF_ROOT) * step * cosine)
+    down = vec2(-_DEPTH, (0.5 - _HALF_ROOT - _HALF_CREST) * cosine)
+    mitred = clamp(cross_2d(from_top, down) / _length(down), from_top.x, from_bottom.x)
+    is_past_top = minimum(from_top.y, -dot(from_top, down)) > 0
+    is_past_bottom = minimum(-from_bottom.y, dot(from_bottom, down)) > 0
+    rounded = where(is_past_top, _length(from_top), mitred)
+    endless = where(is_past_bottom, -_length(from_bottom), rounded)
     beyond = vec2(radius - crest, abs(p.y) - length / 2)
     bevel = (beyond.x + beyond.y + chamfer) * 0.5**0.5
-    ends = where(beyond.y > 0, corner_distance(beyond), beyond.y)
-    return maximum(maximum(endless, ends), where(chamfer > 0, bevel, ends))
+    return maximum(endless, maximum(corner_distance(beyond), bevel))
 
 
 def _thread_box(level: float, diameter: float, pitch: float, length: float, *_: Any) -> Box:
