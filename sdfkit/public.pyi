@@ -493,5 +493,6 @@ from .shapes.strokes import (
     sd_segment as sd_segment,
     segment as segment,
 )
+from .shapes.threads import sd_thread as sd_thread, thread as thread
 from .support.files import AssetError as AssetError
 from .window.window import Window as Window, show as show
