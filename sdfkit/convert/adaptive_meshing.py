@@ -1,0 +1,289 @@
+"""Meshes a field to a tolerance, on tetrahedra that are small only where the surface needs that.
+
+Three things refine the tetrahedra, each once those before it have nothing left to do:
+
+1. A tetrahedron is bisected while its patch strays from the surface.
+2. An edge that passes right through a wall, a gap or a sharp ridge is cut inside it. So a thin wall
+   needs no tetrahedra as small as it is thin.
+3. A tetrahedron is bisected while it puts a witness of the survey on the wrong side.
+"""
+
+import sys
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+
+from ..fields.box import Box
+from ..fields.field import Field
+from ..kernels import (
+    Array,
+    Rows,
+    Vec,
+    allocate,
+    as_floats,
+    as_vecs,
+    call_formula,
+    dot,
+    extended,
+    kernel,
+    length,
+)
+from ..kernels.hash_table import empty_table
+from ..lang.inputs import Settings
+from ..support.threads import share
+from . import patches
+from .field_calls import Calls, FieldCalls
+from .patches import Hermite, Surface
+from .probes import edge_crossing, hidden_stretch
+from .surface_search import EmptyShapeError
+from .survey import Precision, witnesses_in
+from .tetrahedra import LONGEST, ROW, Tetrahedra, TetRows
+
+MAX_TETRAHEDRA = 2**25
+
+# The cube's side and its shift, in the shape's longest sides. No point of the mesh then falls on a
+# flat face at a round coordinate.
+_CUBE_SIDE, _CUBE_SHIFT = 1.1371, np.array([0.0131, 0.0173, 0.0219])
+_COARSEST = 1 / 8  # of the cube's side: the longest edge of a tetrahedron near the surface
+_PATCH_SHARE = 0.8  # of the tolerance. A patch is judged at a few points, which may miss the worst
+_TETS_PER_TASK = 2**11
+
+
+class TooDetailedError(ValueError):
+    def __init__(self, owner: str, tolerance: float) -> None:
+        super().__init__(
+            f"{owner}: the shape has too much detail for a tolerance of {tolerance:.3g}, or a long "
+            f"wire that is far thinner than that. It would take over {MAX_TETRAHEDRA:,} cells. "
+            "Mesh it with a larger tolerance or with a resolution, or take a part of it with bounds"
+        )
+
+
+def surface_of(
+    owner: str,
+    field: Field,
+    settings: Settings,
+    box: Box,
+    precision: Precision,
+    executor: Executor | None,
+) -> Surface:
+    """A closed manifold within the tolerance, in which no triangles cross. Many are slivers."""
+    size = float((box.hi - box.lo).max())
+    center, side = box.center + _CUBE_SHIFT * size, _CUBE_SIDE * size
+    refiner = _Refiner(owner, field, settings, center, side, precision)
+    refiner.settle()
+    misplaced: list[list[Array]] = [[as_vecs(np.empty((0, 3)))] for _ in range(2)]
+    for witnesses in witnesses_in(field, settings, center, side, precision, executor):
+        for is_inside, points in zip((True, False), map(as_vecs, witnesses), strict=True):
+            misplaced[is_inside].append(points[refiner.misplaced(points, is_inside) >= 0])
+    refiner.agree_with(*map(np.concatenate, misplaced))
+    return refiner.surface()
+
+
+class _Refiner:
+    """The tetrahedra, and what is known of the field at their points and on their edges."""
+
+    def __init__(
+        self,
+        owner: str,
+        field: Field,
+        settings: Settings,
+        center: Array,
+        side: float,
+        precision: Precision,
+    ) -> None:
+        self._owner, self._field, self._precision = owner, field, precision
+        self._options: dict[str, Any] = {"params": settings, "backend": "native"}
+        self._center, self._side = center, side
+        self._tolerance = _PATCH_SHARE * precision.tolerance
+        self._calls, self._mesh = FieldCalls(field, settings), Tetrahedra(center - side / 2, side)
+        self._normals = allocate(Vec, 0)  # at the points
+        self._hermite = Hermite(np.empty(0), allocate(Vec, 0), allocate(Vec, 0), np.empty(0))
+        self._known_edges = 0
+        self._to_cut: list[Array] = []
+
+    def settle(self) -> None:
+        """Refines until every patch is good, and no edge hides a part of the surface."""
+        while True:
+            if len(self._mesh) > MAX_TETRAHEDRA:
+                raise TooDetailedError(self._owner, self._precision.tolerance)
+            self._sample_points()
+            self._search_edges()
+            if len(coarse := self._too_coarse(self._mesh.take_unchecked())):
+                self._mesh.bisect(coarse)
+                continue
+            edges, self._to_cut = np.concatenate(self._to_cut), []
+            if not len(edges := edges[self._mesh.edges["cut"][edges] > 0]):
+                return
+            self._mesh.cut(edges[np.argsort(-self._mesh.edges["length"][edges], kind="stable")])
+
+    def misplaced(self, witnesses: Array, is_inside: bool, near: Array | None = None) -> Array:
+        """The tetrahedron of each witness that is on the wrong side of the patches, and else -1."""
+        homes = np.full(len(witnesses), -1, np.int32) if near is None else near.copy()
+        with self._calls.timed() as calls:
+            known = self._mesh.rows, self._hermite, calls
+            share(
+                lambda part: patches.find_misplaced(
+                    *known, witnesses[part], is_inside, self._tolerance, homes[part]
+                ),
+                _tasks(len(witnesses)),
+            )
+        return homes
+
+    def agree_with(self, outside: Array, inside: Array) -> None:
+        witnesses = [outside, inside]
+        homes = [np.full(len(each), -1, np.int32) for each in witnesses]
+        while True:
+            for k in range(2):
+                found = self.misplaced(witnesses[k], bool(k), homes[k])
+                witnesses[k], homes[k] = witnesses[k][found >= 0], found[found >= 0]
+            coarse = np.unique(np.concatenate(homes))
+            longest = np.asarray(self._mesh.rows.tets)[ROW * coarse.astype(int) + LONGEST]
+            coarse = coarse[self._mesh.edges["length"][longest] > self._precision.least]
+            if not len(coarse):
+                return
+            self._mesh.bisect(coarse)
+            self.settle()
+
+    def surface(self) -> Surface:
+        rows, hermite = self._mesh.rows, self._hermite
+        tets = np.empty(len(self._mesh), np.int32)
+        tets = tets[: patches.list_crossed(rows, hermite, len(tets), tets)]
+        if not len(tets):
+            raise EmptyShapeError(self._owner)
+        # There is room for a crease on every face, but pages that are never written cost no memory.
+        most = len(hermite.slopes) + 3 * len(tets)
+        surface = Surface(
+            *(allocate(Vec, most), allocate(Vec, most), np.empty(most), np.empty(most, np.uint8)),
+            np.empty(24 * len(tets), np.int32),
+        )
+        numbers, creases = np.full(len(hermite.slopes), -1, np.int32), empty_table(2 * len(tets))
+        with self._calls.timed() as calls:
+            count, faces = patches.triangulate_patches(
+                rows, hermite, calls, tets, self._tolerance, numbers, creases, surface
+            )
+        return Surface(*(each[:count] for each in surface[:4]), surface.corners[: 3 * faces])
+
+    def _sample_points(self) -> None:
+        known, points = len(self._normals), self._mesh.points
+        self._normals = extended(self._normals, len(points) - known)
+        heights = extended(np.asarray(self._hermite.heights), len(points) - known)
+        self._hermite = self._hermite._replace(heights=heights)
+        with self._calls.timed() as calls:
+            new = self._mesh.rows.points[known : len(points)]
+            _planes_at(calls, new, self._normals[known:], heights[known:])
+        # The cube's own faces count as outside, so that the mesh is always closed.
+        is_outer = abs(points[known:, :3] - self._center).max(axis=1) > self._side * (0.5 - 1e-6)
+        heights[known:] = np.where(
+            is_outer | np.isnan(heights[known:]), self._side, heights[known:]
+        )
+
+    def _search_edges(self) -> None:
+        """Finds where the new edges cross the surface, and where they hide more of it."""
+        first, edges = self._known_edges, self._mesh.edges
+        self._known_edges, count = len(edges), len(edges) - first
+        rows, least = self._mesh.rows, self._precision.least
+        starts, ends, guesses = allocate(Vec, count), allocate(Vec, count), np.empty(count)
+        segments = as_floats(starts), as_floats(ends), guesses
+        known = len(self._hermite.slopes)
+        found = _list_crossed_edges(rows, self._hermite, first, count, known, starts, ends, guesses)
+        results = self._field.query(edge_crossing)(
+            *(each[:found] for each in segments), least, **self._options
+        )
+        grown = [extended(np.asarray(each), found) for each in self._hermite[1:]]
+        as_floats(grown[0])[known:], as_floats(grown[1])[known:], grown[2][known:] = results
+        self._hermite = Hermite(self._hermite.heights, *grown)
+
+        doubts = np.empty(count, int), np.empty(count), np.empty(count), np.empty(count)
+        found = _list_doubtful_edges(
+            rows, self._hermite, self._normals, first, least, starts, ends, guesses, *doubts
+        )
+        doubtful, heights, origins, spans = (each[:found] for each in doubts)
+        fractions = self._field.query(hidden_stretch)(
+            *(segments[0][:found], segments[1][:found], heights, guesses[:found]),
+            *(self._tolerance, least),
+            **self._options,
+        )
+        cuts = (origins + spans * fractions).clip(1e-6, 1 - 1e-6)
+        edges["cut"][doubtful[fractions > 0]] = cuts[fractions > 0]
+        self._to_cut.append(doubtful[fractions > 0])
+
+    def _too_coarse(self, tets: Array) -> Array:
+        flags, limits = np.zeros(len(tets), bool), (self._tolerance, _COARSEST * self._side)
+        with self._calls.timed() as calls:
+            known = self._mesh.rows, self._hermite, calls
+            share(
+                lambda part: patches.judge(*known, tets[part], *limits, flags[part]),
+                _tasks(len(tets)),
+            )
+        return tets[flags]
+
+
+def _tasks(count: int) -> list[slice]:
+    return [slice(start, start + _TETS_PER_TASK) for start in range(0, count, _TETS_PER_TASK)]
+
+
+@kernel
+def _planes_at(calls: Calls, points: Rows[Vec], normals: Rows[Vec], heights: Rows[float]) -> None:
+    call_formula(calls.planes, len(points), (points, normals, heights))
+
+
+@kernel
+def _list_crossed_edges(
+    mesh: TetRows,
+    hermite: Hermite,
+    first: int,
+    count: int,
+    known: int,
+    insides: Rows[Vec],
+    outsides: Rows[Vec],
+    guesses: Rows[float],
+) -> int:
+    """Numbers the crossings of the edges from `first` on, and gives how many there are."""
+    found = 0
+    for index in range(first, first + count):
+        edge = mesh.edges[index]
+        a, b = (edge.start, edge.end) if hermite.heights[edge.start] < 0 else (edge.end, edge.start)
+        if hermite.heights[a] < 0 <= hermite.heights[b] and edge.tet >= 0:
+            insides[found], outsides[found] = mesh.points[a], mesh.points[b]
+            guesses[found] = hermite.heights[a] / (hermite.heights[a] - hermite.heights[b])
+            edge.crossing, found = known + found, found + 1
+    return found
+
+
+@kernel
+def _list_doubtful_edges(
+    mesh: TetRows,
+    hermite: Hermite,
+    normals: Rows[Vec],
+    first: int,
+    least: float,
+    starts: Rows[Vec],
+    ends: Rows[Vec],
+    guesses: Rows[float],
+    doubtful: Rows[int],
+    heights: Rows[float],
+    origins: Rows[float],
+    spans: Rows[float],
+) -> int:
+    """Lists the edges that meet the tangent plane of an end, before any known crossing.
+
+    Each is to be searched from that end, which is the fraction `origins` along it, over the
+    fraction `spans`. This gives how many there are.
+    """
+    found = 0
+    for index in range(first, first + len(doubtful)):
+        edge, best = mesh.edges[index], 1.0
+        for origin in range(2 if edge.tet >= 0 else 0):
+            near, far = (edge.end, edge.start) if origin else (edge.start, edge.end)
+            start, end, span = mesh.points[near], mesh.points[far], 1.0
+            if edge.crossing >= 0:
+                span = (length(hermite.crossings[edge.crossing] - start) - 4 * least) / edge.length
+                end = start + (end - start) * span
+            guess = -hermite.heights[near] / dot(normals[near], end - start)
+            if span > 0 and 0 < guess < best:
+                starts[found], ends[found], guesses[found], best = start, end, guess, guess
+                doubtful[found], heights[found] = index, hermite.heights[near]
+                origins[found], spans[found] = origin, -span if origin else span
+        found += best < 1
+    return found

@@ -1,0 +1,398 @@
+"""The piece of surface in each tetrahedron: marching tetrahedra, with sharp edges and corners.
+
+The surface crosses three or four of a tetrahedron's edges. Between two such crossings, a crease may
+pass through the face that they share, and then gets a vertex on that face. That gives a closed
+curve on the tetrahedron's boundary. The patch is the cone over that curve from one of its vertices,
+or from a corner of the shape inside. A tetrahedron is convex, so no two triangles can cross.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels import (
+    Int32,
+    Rows,
+    UInt8,
+    Vec,
+    add_outer_product,
+    call_formula,
+    cofactor_matrix,
+    cross,
+    dot,
+    helper,
+    kernel,
+    length,
+    mat,
+    splat,
+    stack_floats,
+    stack_ints,
+    stack_vecs,
+    subroutine,
+)
+from ..kernels.hash_table import find_slot, insert, pair_key
+from .field_calls import Calls
+from .tetrahedra import EDGES, LONGEST, ROW, TetRows, edge_slot, locate, volume_of
+
+SMOOTH, CREASE, CORNER = range(3)  # the ranks of vertices
+
+_FLAT = 1e-3  # in tolerances: a side that bends less is straight
+_SMALLEST = 1 / 64  # in tolerances: a tetrahedron this small is never too coarse for its patch
+_SHARP_COSINE = 0.9  # a crease whose normals differ by more is kept through simplification
+_TOWARD = 0.15  # a crease's two faces are sampled this far from it, on the way to the crossings
+_INSET = 1e-6  # the least barycentric coordinate of a vertex in a face or a tetrahedron
+_APEX = 8  # the place of a corner, after the at most eight vertices of the curve
+
+
+def _crossed_edges(inside: int) -> int:
+    """For a bit set of inside corners, the crossed edges, counter-clockwise seen from outside.
+
+    Each takes four bits: two for its inside corner, and two for its outside one.
+    """
+    order = sorted(range(4), key=lambda corner: not inside >> corner & 1)
+    count = inside.bit_count()
+    if np.linalg.det(np.eye(4)[order]) < 0:
+        first = 2 if count == 1 else 0
+        order[first : first + 2] = order[first + 1], order[first]
+    i, j, k, m = order
+    cycles = {
+        1: [(i, j), (i, k), (i, m)],
+        2: [(i, k), (i, m), (j, m), (j, k)],
+        3: [(i, m), (j, m), (k, m)],
+    }
+    return sum((a | b << 2) << 4 * n for n, (a, b) in enumerate(cycles.get(count, [])))
+
+
+_CROSSED_EDGES = tuple(map(_crossed_edges, range(16)))
+
+
+class Hermite(NamedTuple):
+    """What is known of the field."""
+
+    heights: Rows[float]  # of each of the mesh's points above the surface
+    crossings: Rows[Vec]
+    normals: Rows[Vec]  # at each crossing
+    slopes: Rows[float]  # at each crossing
+
+
+class Surface(NamedTuple):
+    """Triangles whose vertices lie on the surface."""
+
+    points: Rows[Vec]
+    normals: Rows[Vec]  # on a crease, the mean of those on both sides
+    slopes: Rows[float]  # of the field, which turn its values nearby into distances
+    ranks: Rows[UInt8]
+    corners: Rows[Int32]  # three vertices for each triangle
+
+
+class Patch(NamedTuple):
+    size: int  # of the curve
+    apex: int  # the place of the cone's apex
+    is_good: bool
+
+
+@helper
+def _signs(mesh: TetRows, hermite: Hermite, tet: int) -> int:
+    bits = 0
+    for k in range(4):
+        bits |= (hermite.heights[mesh.tets[ROW * tet + k]] < 0) << k
+    return bits
+
+
+@helper
+def _meeting(p: Vec, n: Vec, q: Vec, m: Vec, across: Vec) -> Vec:
+    """Where the planes (p, n) and (q, m) meet the one through p whose normal is `across`."""
+    along = cross(across, n)
+    return p + along * (dot(q - p, m) / dot(along, m))
+
+
+@subroutine
+def _crease(
+    hermite: Hermite, calls: Calls, first: int, second: int, across: Vec, reach: float
+) -> tuple[Vec, bool]:
+    """Where a crease passes through a face between two crossings, and whether one does.
+
+    The tangent planes are taken again near their meeting. On a smooth surface they then agree.
+    """
+    p, n = hermite.crossings[first], hermite.normals[first]
+    q, m = hermite.crossings[second], hermite.normals[second]
+    point = _meeting(p, n, q, m, across)
+    if not length(point - p) < reach:
+        return point, False
+    samples, normals, heights = stack_vecs(2), stack_vecs(2), stack_floats(2)
+    samples[0], samples[1] = point + (p - point) * _TOWARD, point + (q - point) * _TOWARD
+    call_formula(calls.planes, 2, (samples, normals, heights))
+    gap = length(n - m)
+    if max(length(normals[0] - n), length(normals[1] - m)) > gap / 4:
+        return point, False
+    uphill = cross(cross(across, normals[0]), across)  # in the face
+    p = samples[0] - uphill * (heights[0] / dot(uphill, normals[0]))
+    q = samples[1] - normals[1] * heights[1]
+    better = _meeting(p, normals[0], q, normals[1], across)
+    return better, length(better - point) < _TOWARD * reach
+
+
+@helper
+def _depth_in_triangle(point: Vec, a: Vec, b: Vec, c: Vec) -> float:
+    """The least barycentric coordinate."""
+    normal = cross(b - a, c - a)
+    a, b, c = a - point, b - point, c - point
+    areas = dot(cross(a, b), normal), dot(cross(b, c), normal), dot(cross(c, a), normal)
+    return float(min(areas) / dot(normal, normal))
+
+
+@subroutine
+def _patch(
+    mesh: TetRows,
+    hermite: Hermite,
+    calls: Calls,
+    tet: int,
+    tolerance: float,
+    curve: Rows[Vec],
+    names: Rows[int],
+) -> Patch:
+    """Puts the vertices of a crossed tetrahedron's patch in `curve`, and judges it.
+
+    `names` gets the index of each crossing, and -1 for a crease.
+    """
+    row, cycle = ROW * tet, _CROSSED_EDGES[_signs(mesh, hermite, tet)]
+    count, reach = 4 if cycle >> 12 else 3, mesh.edges[mesh.tets[row + LONGEST]].length
+    crossed, samples, values = stack_ints(4), stack_vecs(24), stack_floats(24)
+    slope, center = np.inf, splat(0)
+    for n in range(count):
+        slot = edge_slot(cycle >> 4 * n & 3, cycle >> 4 * n + 2 & 3)
+        crossed[n] = mesh.edges[mesh.tets[row + slot]].crossing
+        slope = min(slope, hermite.slopes[crossed[n]])
+        center += hermite.crossings[crossed[n]] / count
+    for n in range(count):
+        samples[n] = (hermite.crossings[crossed[n]] + hermite.crossings[crossed[(n + 1) % count]]) / 2
+    samples[count], apex = center, 0
+    if count == 4:
+        bends = _bend(hermite, crossed[0], crossed[2]), _bend(hermite, crossed[1], crossed[3])
+        apex = int(bends[1] < bends[0])
+        samples[4] = (hermite.crossings[crossed[apex]] + hermite.crossings[crossed[apex + 2]]) / 2
+    call_formula(calls.values, count + 1, (samples, values))
+
+    size, creases, strays, error, is_resolved = 0, 0, 0, 0.0, True
+    for n in range(count):
+        following = (n + 1) % count
+        curve[size], names[size], size = hermite.crossings[crossed[n]], crossed[n], size + 1
+        # Both tetrahedra at this face must compute the same bits, so the order is by index.
+        first, second = min(crossed[n], crossed[following]), max(crossed[n], crossed[following])
+        chord = hermite.crossings[second] - hermite.crossings[first]
+        rise, fall = dot(hermite.normals[first], chord), -dot(hermite.normals[second], chord)
+        bend, sag = abs(rise) + abs(fall), abs(values[n])
+        sag /= min(hermite.slopes[first], hermite.slopes[second])
+        cosine = dot(hermite.normals[first], hermite.normals[second])
+        # An arc leaves its chord at like angles, and sags half as far as two straight lines would.
+        is_arc = 3 * abs(rise - fall) < bend and sag < 0.15 * bend and cosine > 0
+        if not is_arc and bend > _FLAT * tolerance:
+            a, b, c = _face_between(mesh, row, cycle >> 4 * n & 15, cycle >> 4 * following & 15)
+            point, is_crease = _crease(hermite, calls, first, second, cross(b - a, c - a), 2 * reach)
+            if is_crease and _depth_in_triangle(point, a, b, c) > _INSET:
+                curve[size], names[size], apex = point, -1, size
+                size, creases = size + 1, creases + 1
+                continue
+            if is_crease and cosine < _SHARP_COSINE:
+                samples[8 + strays], strays = point, strays + 1
+            sag = max(sag, 0.75 * abs(rise * fall) / bend)
+        error, is_resolved = max(error, sag), is_resolved and cosine > -0.1
+
+    if creases >= 3:
+        corner, is_corner = _corner(hermite, crossed, count, center)
+        if is_corner and _holds(mesh, row, corner):
+            samples[0] = corner
+            call_formula(calls.values, 1, (samples, values))
+            if abs(values[0]) < slope * tolerance / 2:
+                curve[_APEX], apex = corner, _APEX
+        is_resolved = is_resolved and (creases < 3 or apex == _APEX)
+    if strays:
+        # A crease that passes beside its face has a tip that pokes through some other face.
+        call_formula(calls.values, strays, (samples[8:], values[8:]))
+        for n in range(strays):
+            is_resolved = is_resolved and abs(values[8 + n]) > slope * _SMALLEST * tolerance
+    if not creases:
+        error = max(error, abs(values[count]) / slope)
+    elif is_resolved and error <= tolerance:
+        for n in range(size):
+            a, b, c = curve[apex], curve[n], curve[(n + 1) % size]
+            samples[3 * n], samples[3 * n + 1] = (a + b) / 2, (b + c) / 2
+            samples[3 * n + 2] = (a + b + c) / 3
+        call_formula(calls.values, 3 * size, (samples, values))
+        for n in range(3 * size):
+            error = max(error, abs(values[n]) / slope)
+    is_close = error <= tolerance or reach < tolerance
+    return Patch(size, apex, (is_close and is_resolved) or reach < _SMALLEST * tolerance)
+
+
+@helper
+def _bend(hermite: Hermite, first: int, second: int) -> float:
+    chord = hermite.crossings[second] - hermite.crossings[first]
+    return float(abs(dot(hermite.normals[first], chord)) + abs(dot(hermite.normals[second], chord)))
+
+
+@helper
+def _face_between(mesh: TetRows, row: int, edge: int, other: int) -> tuple[Vec, Vec, Vec]:
+    """The corners of the face that has two edges of a cycle, in the order of their indices."""
+    third = other >> 2 if edge & 3 == other & 3 else other & 3
+    a, b, c = mesh.tets[row + (edge & 3)], mesh.tets[row + (edge >> 2)], mesh.tets[row + third]
+    low, high = min(a, b, c), max(a, b, c)
+    return mesh.points[low], mesh.points[a + b + c - low - high], mesh.points[high]
+
+
+@helper
+def _corner(hermite: Hermite, crossed: Rows[int], count: int, center: Vec) -> tuple[Vec, bool]:
+    """The point that is nearest to all the tangent planes, and whether they fix one."""
+    matrix, rhs = mat(splat(0), splat(0), splat(0)), splat(0)
+    for n in range(count):
+        normal = hermite.normals[crossed[n]]
+        matrix = add_outer_product(matrix, normal, 1.0)
+        rhs += normal * dot(normal, hermite.crossings[crossed[n]] - center)
+    cofactors = cofactor_matrix(matrix)
+    determinant = dot(matrix[0], cofactors[0])
+    return center + cofactors @ rhs / determinant, determinant > 1e-6
+
+
+@helper
+def _holds(mesh: TetRows, row: int, point: Vec) -> bool:
+    for k in range(4):
+        a, b = mesh.points[mesh.tets[row + (k ^ 1)]], mesh.points[mesh.tets[row + (k ^ 2)]]
+        c, own = mesh.points[mesh.tets[row + (k ^ 3)]], mesh.points[mesh.tets[row + k]]
+        if not volume_of(point, a, b, c) > _INSET * volume_of(own, a, b, c):
+            return False
+    return True
+
+
+@kernel
+def judge(
+    mesh: TetRows,
+    hermite: Hermite,
+    calls: Calls,
+    tets: Rows[Int32],
+    tolerance: float,
+    coarsest: float,
+    is_too_coarse: Rows[bool],
+) -> None:
+    """Flags the tetrahedra that need bisecting. Those with an edge to be cut wait for that."""
+    curve, names = stack_vecs(9), stack_ints(8)
+    for n, tet in enumerate(tets):
+        row, lowest, waits = ROW * tet, np.inf, False
+        reach = mesh.edges[mesh.tets[row + LONGEST]].length
+        for k in range(4):
+            lowest = min(lowest, abs(hermite.heights[mesh.tets[row + k]]))
+        if reach > coarsest:
+            is_too_coarse[n] = lowest < reach or reach > 4 * coarsest
+        elif _signs(mesh, hermite, tet) % 15:
+            for slot in range(EDGES, LONGEST):
+                waits |= mesh.edges[mesh.tets[row + slot]].cut > 0
+            if not waits:
+                patch = _patch(mesh, hermite, calls, tet, tolerance, curve, names)
+                is_too_coarse[n] = not patch.is_good
+
+
+@kernel
+def find_misplaced(
+    mesh: TetRows,
+    hermite: Hermite,
+    calls: Calls,
+    witnesses: Rows[Vec],
+    is_inside: bool,
+    tolerance: float,
+    homes: Rows[Int32],
+) -> None:
+    """For each witness that the patches put on the wrong side, its tetrahedron, and else -1.
+
+    `homes` comes with a tetrahedron near each witness, or with -1 if the last one's will do.
+    """
+    curve, names, tet = stack_vecs(9), stack_ints(8), 0
+    for n in range(len(witnesses)):
+        point = witnesses[n]
+        tet = locate(mesh, point, np.int64(homes[n]) if homes[n] >= 0 else max(tet, 0))
+        homes[n] = -1
+        if tet < 0:
+            continue
+        signs = _signs(mesh, hermite, tet)
+        seems_inside = signs & 1 == 1
+        if signs % 15:
+            is_in_doubt = False
+            for slot in range(EDGES, LONGEST):
+                k = mesh.edges[mesh.tets[ROW * tet + slot]].crossing
+                if k >= 0:
+                    height = dot(point - hermite.crossings[k], hermite.normals[k])
+                    is_in_doubt |= (height < 0) != is_inside
+            if not is_in_doubt:
+                continue
+            patch = _patch(mesh, hermite, calls, tet, tolerance, curve, names)
+            corner = mesh.points[mesh.tets[ROW * tet]]
+            for k in range(patch.size):
+                following = (k + 1) % patch.size
+                if patch.apex != k and patch.apex != following:
+                    a, b, c = curve[patch.apex], curve[k], curve[following]
+                    seems_inside ^= _pierces(corner, point, a, b, c)
+        if seems_inside != is_inside:
+            homes[n] = tet
+
+
+@helper
+def _pierces(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec) -> bool:
+    sides = volume_of(p, q, a, b), volume_of(p, q, b, c), volume_of(p, q, c, a)
+    return volume_of(a, b, c, p) * volume_of(a, b, c, q) < 0 and min(sides) * max(sides) > 0
+
+
+@kernel
+def list_crossed(mesh: TetRows, hermite: Hermite, count: int, crossed: Rows[Int32]) -> int:
+    found = 0
+    for tet in range(count):
+        if _signs(mesh, hermite, tet) % 15:
+            crossed[found], found = tet, found + 1
+    return found
+
+
+@kernel
+def triangulate_patches(
+    mesh: TetRows,
+    hermite: Hermite,
+    calls: Calls,
+    tets: Rows[Int32],
+    tolerance: float,
+    numbers: Rows[Int32],
+    creases: Rows[int],
+    surface: Surface,
+) -> tuple[int, int]:
+    """Gives the numbers of vertices and of triangles.
+
+    `numbers` holds each crossing's vertex, and `creases` is a hash table of those on faces.
+    """
+    curve, names, vertices = stack_vecs(9), stack_ints(8), stack_ints(9)
+    count, filled = 0, 0
+    for tet in tets:
+        size, apex, _ = _patch(mesh, hermite, calls, tet, tolerance, curve, names)
+        for n in range(size + (apex == _APEX)):
+            place = n if n < size else _APEX
+            if n < size and names[n] >= 0:
+                first = second = names[n]
+                if numbers[first] < 0:
+                    numbers[first] = count
+                vertices[place] = numbers[first]
+            elif n < size:
+                first, second = names[n - 1], names[(n + 1) % size]
+                key = pair_key(min(first, second), max(first, second))
+                if creases[find_slot(creases, key)] < 0:
+                    insert(creases, key, count)
+                vertices[place] = creases[find_slot(creases, key)]
+            else:
+                first, second = names[0], names[1] if names[1] >= 0 else names[2]
+                vertices[place] = count
+            if vertices[place] == count:
+                n1, n2 = hermite.normals[first], hermite.normals[second]
+                rank = CORNER if n == size else CREASE if dot(n1, n2) < _SHARP_COSINE else SMOOTH
+                surface.points[count], surface.ranks[count] = curve[place], rank
+                surface.normals[count] = (n1 + n2) / 2
+                surface.slopes[count] = min(hermite.slopes[first], hermite.slopes[second])
+                count += 1
+        for n in range(size):
+            following = (n + 1) % size
+            if apex != n and apex != following:
+                surface.corners[filled], surface.corners[filled + 1] = vertices[apex], vertices[n]
+                surface.corners[filled + 2], filled = vertices[following], filled + 3
+    return count, filled // 3

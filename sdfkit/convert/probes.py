@@ -1,0 +1,166 @@
+"""Formulas that look for a surface along an edge, and for detail that lies between samples.
+
+`least` is the depth below which a part or a gap counts as none. A flush cut leaves a place where
+the field touches 0 from above, and abutting parts one where it does so from below. Rounding can
+tip either over, but not by that much.
+"""
+
+from typing import Any
+
+from ..fields.analysis.normals import linearization
+from ..fields.field import Field
+from ..formula import Formula
+from ..lang.control import branch, loop
+from ..lang.hints import Bool, Float, Int, Vec, Vec4
+from ..math.construct import vec4
+from ..math.elementary import clamp, maximum, minimum, safe_divide, where
+from ..math.vectors import dot, length
+from .field_calls import LEAST_SLOPE
+
+# A stretch is entered this far along. Its very middle is where two like parts would abut.
+_OFF_CENTER = 0.46
+_SAME_DIRECTION = 0.9  # the cosine down to which two normals may be those of one smooth bump
+_OPPOSITE = -0.7  # the cosine below which two normals are those of the two sides of a wall
+_WITNESS_DEPTH = 0.9  # in tolerances
+_PROBE_SLACK = 0.25  # in tolerances: a probe that falls short by no more has met nothing
+
+
+def tangent_plane(field: Field) -> Formula[..., Any]:
+    def tangent_plane(p: Vec) -> tuple[Float, Vec, Float]:
+        """The height above the surface, to first order, with the normal and the slope."""
+        value, normal, slope = field.derived(linearization)(p)
+        return value / maximum(slope, LEAST_SLOPE), normal, slope
+
+    return field.formula(tangent_plane)
+
+
+def _root(field: Field) -> Formula[..., Any]:
+    def root(start: Vec, edge: Vec, side: Float, guess: Float, least: Float) -> tuple[Any, ...]:
+        """Where `side` times the field falls through 0, with the normal and the slope there.
+
+        Each step of Newton's method goes a little too far, so that the bracket closes from both
+        ends. The search then cannot stop where the field only touches 0.
+        """
+        width = least / length(edge)
+
+        def refine(i: Int, t: Float, low: Float, high: Float, *_: Any) -> tuple[Any, ...]:
+            height, normal, slope = field.derived(tangent_plane)(start + edge * t)
+            is_before = (height < 0) == (side < 0)
+            low, high = where(is_before, t, low), where(is_before, high, t)
+            rate = dot(normal, edge)
+            newton = t - safe_divide(height, rate)
+            beyond = newton + where(is_before, width, -width) / 4
+            uses_newton = (low < beyond) & (beyond < high) & (rate * side < 0) & (i % 8 < 6)
+            following = where(uses_newton, beyond, (low + high) / 2)
+            return following, low, high, clamp(newton, low, high), normal, slope
+
+        return loop(
+            100, refine, guess, 0, 1, guess, edge, 1, until=lambda t, a, b, *_: b - a < width
+        )[3:]
+
+    return field.formula(root)
+
+
+def edge_crossing(field: Field) -> Formula[..., Any]:
+    def edge_crossing(inside: Vec4, outside: Vec4, guess: Float, least: Float) -> tuple[Any, ...]:
+        """The point where the surface crosses an edge, with the normal and the slope there."""
+        edge = outside - inside
+        t, normal, slope = field.derived(_root)(inside.xyz, edge.xyz, -1, guess, least)
+        # The edges that meet at a point of the surface must not cross it at the same place.
+        margin = minimum(least / length(edge), 0.25)
+        return inside + edge * clamp(t, margin, 1 - margin), vec4(normal, 0), slope
+
+    return field.formula(edge_crossing)
+
+
+def hidden_stretch(field: Field) -> Formula[..., Any]:
+    def hidden_stretch(
+        start: Vec4, end: Vec4, height: Float, guess: Float, tolerance: Float, least: Float
+    ) -> Float:
+        """A fraction of the way at which the sign differs from that at both ends, or else 0.
+
+        Newton's method runs from `guess`, for as long as the field comes closer to 0. A stretch
+        that only grazes a smooth surface does not count.
+        """
+        origin, edge, side = start.xyz, (end - start).xyz, where(height < 0, -1, 1)
+        overshoot = least / length(edge)
+
+        def approach(i: Int, t: Float, *_: Any) -> tuple[Any, ...]:
+            height, normal, _ = field.derived(tangent_plane)(origin + edge * t)
+            rate, is_through = -side * dot(normal, edge), side * height < -least / 16
+            following = t + (side * height + least / 8) / maximum(rate, least)
+            has_ended = is_through | (rate <= 0) | (following >= 1)
+            return where(is_through, t, following), normal, is_through, has_ended
+
+        entry, normal, is_through, _ = loop(
+            12, approach, guess + overshoot, edge, False, False, until=lambda *state: state[3]
+        )
+
+        def middle() -> Float:
+            rest = edge * (1 - entry)
+            t, exit_normal, _ = field.derived(_root)(origin + edge * entry, rest, -side, 0.5, least)
+            middle = entry + (1 - entry) * t * _OFF_CENTER
+            depth = -side * field.derived(tangent_plane)(origin + edge * middle)[0]
+            counts = (dot(normal, exit_normal) < _SAME_DIRECTION) | (depth > tolerance)
+            return where(counts & (depth > least), middle, 0)
+
+        return branch(is_through & (entry < 1), middle, 0.0)
+
+    return field.formula(hidden_stretch)
+
+
+def cell_survey(field: Field) -> Formula[..., Any]:
+    def cell_survey(
+        center: Vec, radius: Float, reach: Float, tolerance: Float, lipschitz: Float
+    ) -> tuple[Bool, Bool, Vec, Vec]:
+        """Whether a ball may hold any surface other than one smooth sheet.
+
+        The field is probed at `reach` behind the nearest point of the surface, and in front of it.
+        This gives whether each probe has found something nearer than that point, and the probes.
+        """
+        height, normal, slope = field.derived(tangent_plane)(center)
+        is_near = abs(height) * maximum(slope, LEAST_SLOPE) <= maximum(lipschitz, slope) * radius
+        foot = center - normal * clamp(height, -2 * radius, 2 * radius)
+        behind, before = foot - normal * reach, foot + normal * reach
+        clear = maximum(slope, LEAST_SLOPE) * (reach - _PROBE_SLACK * tolerance)
+
+        def probe() -> tuple[Bool, Bool]:
+            return -field.distance(behind) < clear, field.distance(before) < clear
+
+        return *branch(is_near, probe, False, False), behind, before
+
+    return field.formula(cell_survey)
+
+
+def witnesses_near(field: Field) -> Formula[..., Any]:
+    def witnesses_near(start: Vec, tolerance: Float, least: Float) -> tuple[Any, ...]:
+        """Two points, just inside and just outside the surface that is nearest to `start`.
+
+        Each lies almost a tolerance deep, or in the middle of a thinner wall or gap. A flag after
+        each says whether it was found.
+        """
+
+        def project(i: Int, at: Vec, *_: Any) -> tuple[Vec, Vec, Float]:
+            height, normal, _ = field.derived(tangent_plane)(at)
+            return at - normal * clamp(height, -16 * tolerance, 16 * tolerance), normal, abs(height)
+
+        foot, normal, _ = loop(
+            4, project, start, start, tolerance, until=lambda at, n, step: step < tolerance / 16
+        )
+
+        def witness(side: float) -> tuple[Vec, Bool]:
+            reach = _WITNESS_DEPTH * tolerance
+            height, far_normal, _ = field.derived(tangent_plane)(foot + normal * (side * reach))
+            is_deep = side * height > reach / 2
+            is_thin = ~is_deep & (dot(normal, far_normal) < _OPPOSITE)
+            depth = where(is_thin, _OFF_CENTER * (reach + side * height), reach)
+            point = foot + normal * (side * depth)
+            return point, branch(
+                is_thin & (depth > least),
+                lambda: side * field.derived(tangent_plane)(point)[0] > maximum(depth / 2, least),
+                is_deep,
+            )
+
+        return *witness(-1), *witness(1)
+
+    return field.formula(witnesses_near)
