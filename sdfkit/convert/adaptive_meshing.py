@@ -8,7 +8,6 @@ Three things refine the tetrahedra, each once those before it have nothing left 
 3. A tetrahedron is bisected while it puts a witness of the survey on the wrong side.
 """
 
-import sys
 from concurrent.futures import Executor
 from typing import Any
 
@@ -34,7 +33,8 @@ from ..lang.inputs import Settings
 from ..support.threads import share
 from . import patches
 from .field_calls import Calls, FieldCalls
-from .patches import Hermite, Surface
+from .half_edges import HalfEdges, SurfaceVertex, twins_of
+from .patches import Hermite
 from .probes import edge_crossing, hidden_stretch
 from .surface_search import EmptyShapeError
 from .survey import Precision, witnesses_in
@@ -66,7 +66,7 @@ def surface_of(
     box: Box,
     precision: Precision,
     executor: Executor | None,
-) -> Surface:
+) -> HalfEdges:
     """A closed manifold within the tolerance, in which no triangles cross. Many are slivers."""
     size = float((box.hi - box.lo).max())
     center, side = box.center + _CUBE_SHIFT * size, _CUBE_SIDE * size
@@ -77,7 +77,9 @@ def surface_of(
         for is_inside, points in zip((True, False), map(as_vecs, witnesses), strict=True):
             misplaced[is_inside].append(points[refiner.misplaced(points, is_inside) >= 0])
     refiner.agree_with(*map(np.concatenate, misplaced))
-    return refiner.surface()
+    vertices, corners = refiner.triangles()
+    del refiner
+    return HalfEdges(vertices, corners, twins_of(corners))
 
 
 class _Refiner:
@@ -112,10 +114,11 @@ class _Refiner:
             if len(coarse := self._too_coarse(self._mesh.take_unchecked())):
                 self._mesh.bisect(coarse)
                 continue
-            edges, self._to_cut = np.concatenate(self._to_cut), []
-            if not len(edges := edges[self._mesh.edges["cut"][edges] > 0]):
+            edges = np.concatenate(self._to_cut)
+            self._to_cut = [edges := edges[self._mesh.edges["cut"][edges] > 0]]
+            if not len(edges):
                 return
-            self._mesh.cut(edges[np.argsort(-self._mesh.edges["length"][edges], kind="stable")])
+            self._mesh.cut(edges)
 
     def misplaced(self, witnesses: Array, is_inside: bool, near: Array | None = None) -> Array:
         """The tetrahedron of each witness that is on the wrong side of the patches, and else -1."""
@@ -145,24 +148,22 @@ class _Refiner:
             self._mesh.bisect(coarse)
             self.settle()
 
-    def surface(self) -> Surface:
+    def triangles(self) -> tuple[Array, Array]:
+        """The vertices and the corners of the faces, with neighbours close together in both."""
         rows, hermite = self._mesh.rows, self._hermite
-        tets = np.empty(len(self._mesh), np.int32)
-        tets = tets[: patches.list_crossed(rows, hermite, len(tets), tets)]
+        keys = np.empty(len(self._mesh), np.int64)
+        tets = np.sort(keys[: patches.list_crossed(rows, hermite, keys)]).astype(np.int32)
         if not len(tets):
             raise EmptyShapeError(self._owner)
         # There is room for a crease on every face, but pages that are never written cost no memory.
-        most = len(hermite.slopes) + 3 * len(tets)
-        surface = Surface(
-            *(allocate(Vec, most), allocate(Vec, most), np.empty(most), np.empty(most, np.uint8)),
-            np.empty(24 * len(tets), np.int32),
-        )
+        vertices = allocate(SurfaceVertex, len(hermite.slopes) + 3 * len(tets))
+        corners = np.empty(24 * len(tets), np.int32)
         numbers, creases = np.full(len(hermite.slopes), -1, np.int32), empty_table(2 * len(tets))
         with self._calls.timed() as calls:
             count, faces = patches.triangulate_patches(
-                rows, hermite, calls, tets, self._tolerance, numbers, creases, surface
+                rows, hermite, calls, tets, self._tolerance, numbers, creases, vertices, corners
             )
-        return Surface(*(each[:count] for each in surface[:4]), surface.corners[: 3 * faces])
+        return vertices[:count], corners[: 3 * faces]
 
     def _sample_points(self) -> None:
         known, points = len(self._normals), self._mesh.points

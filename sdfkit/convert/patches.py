@@ -13,7 +13,6 @@ import numpy as np
 from ..kernels import (
     Int32,
     Rows,
-    UInt8,
     Vec,
     add_outer_product,
     call_formula,
@@ -31,16 +30,18 @@ from ..kernels import (
     subroutine,
 )
 from ..kernels.hash_table import find_slot, insert, pair_key
-from .field_calls import Calls
+from .crossing_faces import pierces
+from .field_calls import LEAST_SLOPE, Calls
+from .half_edges import CORNER, CREASE, SMOOTH, SurfaceVertex
 from .tetrahedra import EDGES, LONGEST, ROW, TetRows, edge_slot, locate, volume_of
-
-SMOOTH, CREASE, CORNER = range(3)  # the ranks of vertices
 
 _FLAT = 1e-3  # in tolerances: a side that bends less is straight
 _SMALLEST = 1 / 64  # in tolerances: a tetrahedron this small is never too coarse for its patch
 _SHARP_COSINE = 0.9  # a crease whose normals differ by more is kept through simplification
+_WIRE_COSINE = -0.1  # just past a right angle, so that a box's edges are no wire
 _TOWARD = 0.15  # a crease's two faces are sampled this far from it, on the way to the crossings
 _INSET = 1e-6  # the least barycentric coordinate of a vertex in a face or a tetrahedron
+_ORDER_BITS = 10  # for each axis
 _APEX = 8  # the place of a corner, after the at most eight vertices of the curve
 
 
@@ -73,16 +74,6 @@ class Hermite(NamedTuple):
     crossings: Rows[Vec]
     normals: Rows[Vec]  # at each crossing
     slopes: Rows[float]  # at each crossing
-
-
-class Surface(NamedTuple):
-    """Triangles whose vertices lie on the surface."""
-
-    points: Rows[Vec]
-    normals: Rows[Vec]  # on a crease, the mean of those on both sides
-    slopes: Rows[float]  # of the field, which turn its values nearby into distances
-    ranks: Rows[UInt8]
-    corners: Rows[Int32]  # three vertices for each triangle
 
 
 class Patch(NamedTuple):
@@ -173,7 +164,8 @@ def _patch(
         samples[4] = (hermite.crossings[crossed[apex]] + hermite.crossings[crossed[apex + 2]]) / 2
     call_formula(calls.values, count + 1, (samples, values))
 
-    size, creases, strays, error, is_resolved = 0, 0, 0, 0.0, True
+    size, creases, sharp, strays = 0, 0, 0, 0
+    error, lowest, is_wall = 0.0, 1.0, True
     for n in range(count):
         following = (n + 1) % count
         curve[size], names[size], size = hermite.crossings[crossed[n]], crossed[n], size + 1
@@ -184,20 +176,25 @@ def _patch(
         bend, sag = abs(rise) + abs(fall), abs(values[n])
         sag /= min(hermite.slopes[first], hermite.slopes[second])
         cosine = dot(hermite.normals[first], hermite.normals[second])
+        is_wall = is_wall and abs(cosine) > _SHARP_COSINE
         # An arc leaves its chord at like angles, and sags half as far as two straight lines would.
         is_arc = 3 * abs(rise - fall) < bend and sag < 0.15 * bend and cosine > 0
         if not is_arc and bend > _FLAT * tolerance:
             a, b, c = _face_between(mesh, row, cycle >> 4 * n & 15, cycle >> 4 * following & 15)
-            point, is_crease = _crease(hermite, calls, first, second, cross(b - a, c - a), 2 * reach)
+            across, span = cross(b - a, c - a), length(b - a) + length(c - a)
+            point, is_crease = _crease(hermite, calls, first, second, across, span)
             if is_crease and _depth_in_triangle(point, a, b, c) > _INSET:
                 curve[size], names[size], apex = point, -1, size
-                size, creases = size + 1, creases + 1
+                size, creases, sharp = size + 1, creases + 1, sharp + (cosine < _SHARP_COSINE)
                 continue
             if is_crease and cosine < _SHARP_COSINE:
                 samples[8 + strays], strays = point, strays + 1
             sag = max(sag, 0.75 * abs(rise * fall) / bend)
-        error, is_resolved = max(error, sag), is_resolved and cosine > -0.1
+        error, lowest = max(error, sag), min(lowest, cosine)
 
+    # Normals that point all round belong to a wire, which may go on through a face. Those of a
+    # wall lie in line, and the edges that it hides are cut.
+    is_resolved = lowest > _WIRE_COSINE or is_wall
     if creases >= 3:
         corner, is_corner = _corner(hermite, crossed, count, center)
         if is_corner and _holds(mesh, row, corner):
@@ -205,7 +202,7 @@ def _patch(
             call_formula(calls.values, 1, (samples, values))
             if abs(values[0]) < slope * tolerance / 2:
                 curve[_APEX], apex = corner, _APEX
-        is_resolved = is_resolved and (creases < 3 or apex == _APEX)
+        is_resolved = is_resolved and (sharp < 3 or apex == _APEX)
     if strays:
         # A crease that passes beside its face has a tip that pokes through some other face.
         call_formula(calls.values, strays, (samples[8:], values[8:]))
@@ -328,23 +325,23 @@ def find_misplaced(
                 following = (k + 1) % patch.size
                 if patch.apex != k and patch.apex != following:
                     a, b, c = curve[patch.apex], curve[k], curve[following]
-                    seems_inside ^= _pierces(corner, point, a, b, c)
+                    seems_inside ^= pierces(corner, point, a, b, c, 0.0)
         if seems_inside != is_inside:
             homes[n] = tet
 
 
-@helper
-def _pierces(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec) -> bool:
-    sides = volume_of(p, q, a, b), volume_of(p, q, b, c), volume_of(p, q, c, a)
-    return volume_of(a, b, c, p) * volume_of(a, b, c, q) < 0 and min(sides) * max(sides) > 0
-
-
 @kernel
-def list_crossed(mesh: TetRows, hermite: Hermite, count: int, crossed: Rows[Int32]) -> int:
-    found = 0
-    for tet in range(count):
+def list_crossed(mesh: TetRows, hermite: Hermite, keys: Rows[int]) -> int:
+    """Lists the crossed tetrahedra, each with its place on a Z-order curve in the upper 32 bits."""
+    lo, found = mesh.points[0], 0
+    scale = (2**_ORDER_BITS - 1) / (mesh.points[7] - lo)[0]
+    for tet in range(len(keys)):
         if _signs(mesh, hermite, tet) % 15:
-            crossed[found], found = tet, found + 1
+            cell, place = (mesh.points[mesh.tets[ROW * tet]] - lo) * scale, 0
+            for k in range(3):
+                for bit in range(_ORDER_BITS):
+                    place |= (int(cell[k]) >> bit & 1) << 3 * bit + k
+            keys[found], found = pair_key(place, tet), found + 1
     return found
 
 
@@ -357,7 +354,8 @@ def triangulate_patches(
     tolerance: float,
     numbers: Rows[Int32],
     creases: Rows[int],
-    surface: Surface,
+    records: Rows[SurfaceVertex],
+    corners: Rows[Int32],
 ) -> tuple[int, int]:
     """Gives the numbers of vertices and of triangles.
 
@@ -386,13 +384,13 @@ def triangulate_patches(
             if vertices[place] == count:
                 n1, n2 = hermite.normals[first], hermite.normals[second]
                 rank = CORNER if n == size else CREASE if dot(n1, n2) < _SHARP_COSINE else SMOOTH
-                surface.points[count], surface.ranks[count] = curve[place], rank
-                surface.normals[count] = (n1 + n2) / 2
-                surface.slopes[count] = min(hermite.slopes[first], hermite.slopes[second])
+                record = records[count]
+                record.point, record.normal, record.rank = curve[place], (n1 + n2) / 2, rank
+                record.slope = max(min(hermite.slopes[first], hermite.slopes[second]), LEAST_SLOPE)
                 count += 1
         for n in range(size):
             following = (n + 1) % size
             if apex != n and apex != following:
-                surface.corners[filled], surface.corners[filled + 1] = vertices[apex], vertices[n]
-                surface.corners[filled + 2], filled = vertices[following], filled + 3
+                corners[filled], corners[filled + 1] = vertices[apex], vertices[n]
+                corners[filled + 2], filled = vertices[following], filled + 3
     return count, filled // 3

@@ -120,7 +120,7 @@ def cell_survey(field: Field) -> Formula[..., Any]:
         """
         height, normal, slope = field.derived(tangent_plane)(center)
         is_near = abs(height) * maximum(slope, LEAST_SLOPE) <= maximum(lipschitz, slope) * radius
-        foot = center - normal * clamp(height, -2 * radius, 2 * radius)
+        foot = center - normal * clamp(height, -16 * radius, 16 * radius)
         behind, before = foot - normal * reach, foot + normal * reach
         clear = maximum(slope, LEAST_SLOPE) * (reach - _PROBE_SLACK * tolerance)
 
@@ -150,11 +150,20 @@ def witnesses_near(field: Field) -> Formula[..., Any]:
 
         def witness(side: float) -> tuple[Vec, Bool]:
             reach = _WITNESS_DEPTH * tolerance
-            height, far_normal, _ = field.derived(tangent_plane)(foot + normal * (side * reach))
-            is_deep = side * height > reach / 2
-            is_thin = ~is_deep & (dot(normal, far_normal) < _OPPOSITE)
-            depth = where(is_thin, _OFF_CENTER * (reach + side * height), reach)
-            point = foot + normal * (side * depth)
+
+            def dive(i: Int, foot: Vec, normal: Vec, *_: Any) -> tuple[Any, ...]:
+                """Where another face is nearer, but not opposite, the next dive starts on that."""
+                point = foot + normal * (side * reach)
+                height, far_normal, _ = field.derived(tangent_plane)(point)
+                is_deep = side * height > reach / 2
+                is_thin = ~is_deep & (dot(normal, far_normal) < _OPPOSITE)
+                depth = where(is_thin, _OFF_CENTER * (reach + side * height), reach)
+                found = foot + normal * (side * depth)
+                return point - far_normal * height, far_normal, found, depth, is_deep, is_thin
+
+            *_, point, depth, is_deep, is_thin = loop(
+                3, dive, foot, normal, foot, 0, False, False, until=lambda *s: s[4] | s[5]
+            )
             return point, branch(
                 is_thin & (depth > least),
                 lambda: side * field.derived(tangent_plane)(point)[0] > maximum(depth / 2, least),

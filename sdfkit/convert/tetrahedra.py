@@ -36,6 +36,8 @@ from ..kernels import (
 NEIGHBORS, EDGES, LONGEST, ROW = 4, 8, 14, 16
 _TWIN = 15  # during a split, the tetrahedron that takes the other half
 _MAX_PATH = 4096  # of edges that wait for a longer one, each of which is at least slightly longer
+_MAX_WALK = 2**16  # steps; only rounding in a flat tetrahedron can make a walk this long
+_CUTS = 8  # in a chain; it takes about as many to fit the corner of a thin-walled box
 _FIRST_CAPACITY = 2**12
 
 
@@ -72,6 +74,7 @@ class TetRows(NamedTuple):
     edges: Rows[TetEdge]
     points: Rows[Vec]
     spokes: Rows[Int32]  # for each point, its newest edge
+    generations: Rows[UInt8]  # for each point, the longest chain of cuts that led to it
     counts: Rows[int]
 
 
@@ -104,6 +107,7 @@ class Tetrahedra:
             records,
             points,
             np.full(8, -1, np.int32),
+            np.zeros(8, np.uint8),
             np.array([6, 8, len(ends), 6]),
         )
         self._reserve(_FIRST_CAPACITY)
@@ -133,14 +137,23 @@ class Tetrahedra:
             self._reserve(2 * len(self.rows.progress))
 
     def cut(self, edges: Array) -> None:
-        """Splits each of these edges at its `cut`."""
+        """Splits each of these edges at its `cut`, the longest first.
+
+        A cut makes new edges, which may need cutting in turn, and flatter tetrahedra each time. So
+        an edge at the end of a long chain stays whole, and a tetrahedron at it is bisected.
+        """
+        records, generations = self.edges[edges], np.asarray(self.rows.generations)
+        is_late = np.maximum(generations[records["start"]], generations[records["end"]]) >= _CUTS
+        if is_late.all():
+            return self.bisect(np.unique(records["tet"]))
+        edges = edges[~is_late][np.argsort(-records["length"][~is_late], kind="stable")]
         while len(edges := edges[_cut(self.rows, edges, self._ring) :]):
             self._reserve(2 * len(self.rows.progress))
 
     def _reserve(self, count: int) -> None:
         """Makes room for this many tetrahedra. Pages that are never written cost no memory."""
         # A split makes one point, and two more edges than it makes tetrahedra.
-        sizes = ROW * count, count, count, 2 * count, count // 2, count // 2
+        sizes = ROW * count, count, count, 2 * count, *[count // 2] * 3
         *arrays, counts = self.rows
         del self.rows  # so that each old array is freed before the next is copied
         for k, size in enumerate(sizes):
@@ -291,7 +304,10 @@ def _cut(mesh: TetRows, edges: Rows[int], ring: Rows[Int32]) -> int:
         size = _gather_ring(mesh, edge, ring)
         if not size:
             return done
-        _split_edge(mesh, edge, np.float64(mesh.edges[edge].cut), ring, size)
+        record = mesh.edges[edge]
+        before = max(mesh.generations[record.start], mesh.generations[record.end])
+        mesh.generations[mesh.counts[Tally.POINTS.value]] = before + 1
+        _split_edge(mesh, edge, np.float64(record.cut), ring, size)
     return len(edges)
 
 
@@ -308,7 +324,7 @@ def locate(mesh: TetRows, point: Vec, tet: int) -> int:
     The faces are tried in a pseudo-random order, since a fixed one can lead round in a circle.
     """
     last, noise = -1, 1
-    while tet >= 0:
+    for _ in range(_MAX_WALK):
         row, following = ROW * tet, tet
         noise = noise * 48271 % 2147483647
         for turn in range(4):
@@ -318,7 +334,7 @@ def locate(mesh: TetRows, point: Vec, tet: int) -> int:
             if (beyond != last or beyond < 0) and volume_of(point, a, b, c) < 0:
                 following = np.int64(beyond)
                 break
-        if following == tet:
-            break
+        if following == tet or following < 0:
+            return following
         last, tet = tet, following
-    return tet
+    return -1

@@ -1,0 +1,125 @@
+"""Finds the faces of a mesh that pass through one another, or are folded onto one another."""
+
+import numpy as np
+
+from ..kernels import (
+    Array,
+    Int32,
+    Rows,
+    Vec,
+    allocate,
+    cross,
+    dot,
+    helper,
+    kernel,
+    length,
+    maximum,
+    minimum,
+)
+from ..kernels.bvh import BVHNode, build_bvh, next_leaf
+from ..support.threads import share
+
+FOLDED_COSINE = -0.995  # of the normals of two faces that close to less than 6 degrees
+
+_FACES_PER_TASK = 2**12
+
+
+def crossing_faces(
+    points: Array, faces: Array, suspects: Array, margin: float, *, with_folds: bool
+) -> Array:
+    """Flags each face that crosses one of the `suspects`, and that suspect.
+
+    `points` are `Vec`s. An edge must pass by more than `margin` through a face to count.
+    """
+    corners, flags = np.ascontiguousarray(faces, np.int32).ravel(), np.zeros(len(faces), bool)
+    lo, hi = allocate(Vec, len(faces)), allocate(Vec, len(faces))
+    _fit_boxes(points, corners, lo, hi)
+    tree, suspects = build_bvh(lo, hi), np.ascontiguousarray(suspects, bool)
+    share(
+        lambda start: _flag_crossings(
+            points, corners, tree, suspects, start, margin, with_folds, flags
+        ),
+        range(0, len(tree), 2 * _FACES_PER_TASK),
+    )
+    return flags
+
+
+@kernel
+def _fit_boxes(points: Rows[Vec], corners: Rows[Int32], lo: Rows[Vec], hi: Rows[Vec]) -> None:
+    for face in range(len(lo)):
+        a, b, c = _triangle(points, corners, face)
+        lo[face], hi[face] = minimum(a, minimum(b, c)), maximum(a, maximum(b, c))
+
+
+@helper
+def _triangle(points: Rows[Vec], corners: Rows[Int32], face: int) -> tuple[Vec, Vec, Vec]:
+    return points[corners[3 * face]], points[corners[3 * face + 1]], points[corners[3 * face + 2]]
+
+
+@helper
+def pierces(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> bool:
+    """Whether the segment pq passes through the triangle, with each end over `margin` from it."""
+    normal = cross(b - a, c - a)
+    heights = dot(p - a, normal), dot(q - a, normal)
+    if heights[0] * heights[1] >= 0:
+        return False
+    a, b, c, along = a - p, b - p, c - p, q - p
+    sides = dot(cross(a, b), along), dot(cross(b, c), along), dot(cross(c, a), along)
+    is_clear = min(abs(heights[0]), abs(heights[1])) > margin * length(normal)
+    return bool(is_clear and min(sides) * max(sides) > 0)
+
+
+@helper
+def is_folded(normal: Vec, other: Vec) -> bool:
+    """For the normals, of any length, of two faces that share an edge."""
+    product = dot(normal, other)
+    return bool(
+        product < 0 and product**2 > FOLDED_COSINE**2 * dot(normal, normal) * dot(other, other)
+    )
+
+
+@kernel
+def _flag_crossings(
+    points: Rows[Vec],
+    corners: Rows[Int32],
+    tree: Rows[BVHNode],
+    suspects: Rows[bool],
+    start: int,
+    margin: float,
+    with_folds: bool,
+    flags: Rows[bool],
+) -> None:
+    """Tests the leaves from `start` on against those after them, so each pair is tested once."""
+    for index in range(start, min(start + 2 * _FACES_PER_TASK, len(tree))):
+        node = tree[index]
+        if node.item < 0 or not suspects[node.item]:
+            continue
+        other = next_leaf(tree, 0, node.lo, node.hi)
+        while other < len(tree):
+            face = tree[other].item
+            if (other > index or not suspects[face]) and _collide(
+                points, corners, node.item, face, margin, with_folds
+            ):
+                flags[node.item] = flags[face] = True
+            other = next_leaf(tree, other + 1, node.lo, node.hi)
+
+
+@helper
+def _collide(
+    points: Rows[Vec], corners: Rows[Int32], first: int, second: int, margin: float, folds: bool
+) -> bool:
+    for face, other in ((first, second), (second, first)):
+        shared = 0
+        for k in range(3):
+            for m in range(3):
+                shared |= (corners[3 * face + k] == corners[3 * other + m]) << k
+        a, b, c = _triangle(points, corners, other)
+        if shared & shared - 1:
+            p, q, r = _triangle(points, corners, face)
+            return folds and is_folded(cross(b - a, c - a), cross(q - p, r - p))
+        for k in range(3):
+            m = (k + 1) % 3
+            p, q = points[corners[3 * face + k]], points[corners[3 * face + m]]
+            if not shared & (1 << k | 1 << m) and pierces(p, q, a, b, c, margin):
+                return True
+    return False
