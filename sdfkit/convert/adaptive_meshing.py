@@ -34,8 +34,8 @@ from ..support.threads import share
 from . import patches
 from .field_calls import Calls, FieldCalls
 from .half_edges import HalfEdges, SurfaceVertex, twins_of
-from .patches import Hermite
-from .probes import edge_crossing, hidden_stretch
+from .patches import SMALLEST, Hermite
+from .probes import FILM_DEPTH, edge_crossing, hidden_stretch, tangent_plane
 from .surface_search import EmptyShapeError
 from .survey import Precision, witnesses_in
 from .tetrahedra import LONGEST, ROW, Tetrahedra, TetRows
@@ -46,7 +46,10 @@ MAX_TETRAHEDRA = 2**25
 # flat face at a round coordinate.
 _CUBE_SIDE, _CUBE_SHIFT = 1.1371, np.array([0.0131, 0.0173, 0.0219])
 _COARSEST = 1 / 8  # of the cube's side: the longest edge of a tetrahedron near the surface
-_PATCH_SHARE = 0.8  # of the tolerance. A patch is judged at a few points, which may miss the worst
+_PATCH_SHARE = 0.75  # of the tolerance. A patch is judged at a few points, which may miss the worst
+# An exact corner takes a few thousand tetrahedra. A rough scan has corners all over, so past this
+# count the rest are only kept within the tolerance.
+_TETS_FOR_EXACT_CORNERS = 2**20
 _TETS_PER_TASK = 2**11
 
 
@@ -173,11 +176,22 @@ class _Refiner:
         with self._calls.timed() as calls:
             new = self._mesh.rows.points[known : len(points)]
             _planes_at(calls, new, self._normals[known:], heights[known:])
+        self._close_films(points[known:, :3], as_floats(self._normals)[known:, :3], heights[known:])
         # The cube's own faces count as outside, so that the mesh is always closed.
         is_outer = abs(points[known:, :3] - self._center).max(axis=1) > self._side * (0.5 - 1e-6)
         heights[known:] = np.where(
             is_outer | np.isnan(heights[known:]), self._side, heights[known:]
         )
+
+    def _close_films(self, points: Array, normals: Array, heights: Array) -> None:
+        """A point in a wall or a gap that counts as none takes the side of what surrounds it."""
+        depth = FILM_DEPTH * self._precision.least
+        if not len(shallow := np.flatnonzero(abs(heights) < depth)):
+            return
+        ends = points[shallow] + 3 * depth * normals[shallow] * [[[-1]], [[1]]]
+        beyond, across, _ = self._field.query(tangent_plane)(ends, **self._options)
+        is_film = (beyond[0] * beyond[1] > 0) & (np.vecdot(*across) < -0.99)
+        heights[shallow[is_film]] = beyond[0, is_film]
 
     def _search_edges(self) -> None:
         """Finds where the new edges cross the surface, and where they hide more of it."""
@@ -205,12 +219,13 @@ class _Refiner:
             *(self._tolerance, least),
             **self._options,
         )
-        cuts = (origins + spans * fractions).clip(1e-6, 1 - 1e-6)
-        edges["cut"][doubtful[fractions > 0]] = cuts[fractions > 0]
-        self._to_cut.append(doubtful[fractions > 0])
+        is_cut = (fractions > 0) & (edges["length"][doubtful] > SMALLEST * self._tolerance)
+        edges["cut"][doubtful[is_cut]] = (origins + spans * fractions)[is_cut].clip(1e-6, 1 - 1e-6)
+        self._to_cut.append(doubtful[is_cut])
 
     def _too_coarse(self, tets: Array) -> Array:
-        flags, limits = np.zeros(len(tets), bool), (self._tolerance, _COARSEST * self._side)
+        sharpest = self._tolerance * (SMALLEST if len(self._mesh) < _TETS_FOR_EXACT_CORNERS else 2)
+        flags, limits = np.zeros(len(tets), bool), (self._tolerance, sharpest, _COARSEST * self._side)
         with self._calls.timed() as calls:
             known = self._mesh.rows, self._hermite, calls
             share(

@@ -40,14 +40,18 @@ from .half_edges import SMOOTH, HalfEdges, SurfaceVertex, after, before, pair
 from .paint import BORDER_SHIFT, shows
 
 _MAX_VALENCE = 48  # it bounds the time of a collapse
-_SAMPLES = 2 * _MAX_VALENCE
+_SAMPLES = 4 * _MAX_VALENCE
 _FIRST_COST, _GROWTH, _LAST_COST = 0.01, 1.7, 4.0  # of each sweep's collapses, in tolerances
 _MAX_SWEEPS = 64
+_SPACING = 12  # in tolerances, of the samples along a new edge
+# A face is sampled just short of the middle of each side, which is at 0.5. The side itself may lie
+# in the plane of a flush cut, where the field reads 0.
+_TO_SIDE = 0.43
 _TRIES = 3  # for one vertex in one sweep
 _UPRIGHT = 0.5  # the least cosine between a face's normal and the surface's
 _THINNEST = 0.02  # in tolerances: the least height of a new face, which float32 must keep open
-_NEGLIGIBLE = 0.03  # in tolerances: a vertex this near the new faces is not kept as a witness
-_FLAT = 1e-4  # in tolerances: a collapse that costs less leaves the surface where it is
+_NEGLIGIBLE = 0.01  # in tolerances: a vertex this near the new faces is not kept as a witness
+_FLAT = 1e-4  # in tolerances: a collapse that errs less leaves the surface where it is
 
 
 class Simplification(NamedTuple):
@@ -104,8 +108,7 @@ def sweep(job: Simplification, first: int, last: int, log: Rows[Int32]) -> int:
                 vertex.least_cost = costs[best] * (1 - 1e-6)
                 if attempt == _TRIES or costs[best] > limit:
                     break
-                is_flat = costs[best] < _FLAT * job.tolerance
-                if _keeps_shape(job, fan[best:], size) and _stays_close(job, fan[best:], size, is_flat):
+                if _keeps_shape(job, fan[best:], size) and _stays_close(job, fan[best:], size):
                     log[filled], log[filled + 1], log[filled + size + 2] = size, index, size
                     for n in range(size):
                         log[filled + 2 + n] = fan[best + n]
@@ -231,43 +234,51 @@ def _field_error(job: Simplification, points: Rows[Vec], count: int, slope: floa
 
 
 @subroutine
-def _stays_close(job: Simplification, fan: Rows[int], size: int, is_flat: bool) -> bool:
+def _stays_close(job: Simplification, fan: Rows[int], size: int) -> bool:
     """Whether the surface and its paint would stay in place. It sets each witness's `home`."""
     mesh, index = job.mesh, job.mesh.corners[fan[0]]
     vertex, target = mesh.vertices[index], _end(mesh, fan[0])
     gap = _rehome(job, vertex, fan, size, 1)
     if gap == np.inf:
         return False
-    points, count = stack_vecs(_SAMPLES), 2 * size - 4
+    points, count = stack_vecs(_SAMPLES), 4 * size - 8
     slope, allowance = min(vertex.slope, target.slope), min(vertex.allowance, target.allowance)
     for n in range(1, size - 1):
         b, c = _end(mesh, fan[n]), _end(mesh, fan[n + 1])
-        points[2 * n - 2] = (target.point + b.point + c.point) / 3
-        points[2 * n - 1] = (target.point + c.point) / 2
+        center = points[4 * n - 4] = (target.point + b.point + c.point) / 3
+        for k, corner in enumerate((target.point, b.point, c.point)):
+            points[4 * n - 3 + k] = center + (center - corner) * _TO_SIDE
         slope, allowance = min(slope, b.slope, c.slope), min(allowance, b.allowance, c.allowance)
     if job.calls.colors:
         colors = stack_vecs(_SAMPLES)
         call_formula(job.calls.colors, count, (points, colors))
         for n in range(count):
-            b, c = _end(mesh, fan[n // 2 + 1]), _end(mesh, fan[n // 2 + 2])
+            b, c = _end(mesh, fan[n // 4 + 1]), _end(mesh, fan[n // 4 + 2])
             if not shows(target, b, c, points[n], colors[n], BORDER_SHIFT * job.tolerance):
                 return False
-    if not is_flat:
-        error = _field_error(job, points, max(count - 1, 1), slope)
-        if error > job.tolerance:
+    error = _field_error(job, points, count, slope)
+    if error > job.tolerance:
+        return False
+    if error > allowance:
+        # On a thin wall the faces may have strayed farther than that already.
+        for n in range(size):
+            points[n] = (vertex.point + _end(mesh, fan[n]).point) / 2
+        if error > _field_error(job, points, size, slope):
             return False
-        if error > allowance:
-            # On a thin wall the faces may have strayed farther than that already.
-            for n in range(size):
-                points[n] = (vertex.point + _end(mesh, fan[n]).point) / 2
-            if error > _field_error(job, points, size, slope):
-                return False
     for n in range(size):
         witness = job.first_witnesses[fan[n] // 3]
         while witness >= 0:
             if _rehome(job, mesh.vertices[witness], fan, size, min(max(n, 1), size - 2)) == np.inf:
                 return False
             witness = mesh.vertices[witness].next_witness
+    # A long edge can stray far from its middle, as where it runs from a flat face onto a fillet.
+    for n in range(2, size - 1 if max(error, gap) > _FLAT * job.tolerance else 0):
+        along = _end(mesh, fan[n]).point - target.point
+        steps = min(int(length(along) / (_SPACING * job.tolerance)), _SAMPLES)
+        for k in range(steps):
+            points[k] = target.point + along * ((k + 0.5) / steps)
+        if steps > 1 and _field_error(job, points, steps, slope) > job.tolerance:
+            return False
     if gap < _NEGLIGIBLE * allowance and _is_plain(mesh, vertex, fan, size):
         vertex.home = -1
     return True

@@ -6,12 +6,14 @@ curve on the tetrahedron's boundary. The patch is the cone over that curve from 
 or from a corner of the shape inside. A tetrahedron is convex, so no two triangles can cross.
 """
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from ..kernels import (
     Int32,
+    Mat,
     Rows,
     Vec,
     add_outer_product,
@@ -36,11 +38,13 @@ from .half_edges import CORNER, CREASE, SMOOTH, SurfaceVertex
 from .tetrahedra import EDGES, LONGEST, ROW, TetRows, edge_slot, locate, volume_of
 
 _FLAT = 1e-3  # in tolerances: a side that bends less is straight
-_SMALLEST = 1 / 64  # in tolerances: a tetrahedron this small is never too coarse for its patch
+SMALLEST = 1 / 64  # in tolerances: a tetrahedron this small is never too coarse for its patch
 _SHARP_COSINE = 0.9  # a crease whose normals differ by more is kept through simplification
 _WIRE_COSINE = -0.1  # just past a right angle, so that a box's edges are no wire
+_FILM = 1 / 8  # in tolerances: twice the thickness of a wall or a gap that may have a ragged end
 _TOWARD = 0.15  # a crease's two faces are sampled this far from it, on the way to the crossings
 _INSET = 1e-6  # the least barycentric coordinate of a vertex in a face or a tetrahedron
+_CORNER_SPREAD = 0.2  # the determinant from which normals are those of a corner; a cube's is 1 or more
 _ORDER_BITS = 10  # for each axis
 _APEX = 8  # the place of a corner, after the at most eight vertices of the curve
 
@@ -76,10 +80,18 @@ class Hermite(NamedTuple):
     slopes: Rows[float]  # at each crossing
 
 
+class _Finding(IntEnum):
+    NONE = 0
+    CREASE = 1
+    MISSED = 2  # a sharp feature lies near, which only a smaller tetrahedron can hold
+
+
 class Patch(NamedTuple):
     size: int  # of the curve
     apex: int  # the place of the cone's apex
-    is_good: bool
+    error: float
+    is_blunted: bool  # whether it cuts off a corner or a piece of an edge
+    is_severed: bool  # whether it may cut through a wire or a wall
 
 
 @helper
@@ -99,28 +111,40 @@ def _meeting(p: Vec, n: Vec, q: Vec, m: Vec, across: Vec) -> Vec:
 
 @subroutine
 def _crease(
-    hermite: Hermite, calls: Calls, first: int, second: int, across: Vec, reach: float
-) -> tuple[Vec, bool]:
-    """Where a crease passes through a face between two crossings, and whether one does.
+    hermite: Hermite, calls: Calls, first: int, second: int, a: Vec, b: Vec, c: Vec, margin: float
+) -> tuple[Vec, int]:
+    """Where a crease passes through the face abc between two crossings, with the `_Finding`.
 
     The tangent planes are taken again near their meeting. On a smooth surface they then agree.
     """
     p, n = hermite.crossings[first], hermite.normals[first]
     q, m = hermite.crossings[second], hermite.normals[second]
+    across, reach = cross(b - a, c - a), length(b - a) + length(c - a)
     point = _meeting(p, n, q, m, across)
+    is_sharp, line = dot(n, m) < _SHARP_COSINE, cross(n, m)
+    is_near = length(point - p) < reach
+    if is_sharp and not is_near:
+        point = _meeting(p, n, q, m, line)  # the crease runs along the face
     if not length(point - p) < reach:
-        return point, False
-    samples, normals, heights = stack_vecs(2), stack_vecs(2), stack_floats(2)
+        return point, _Finding.NONE.value
+    samples, normals, heights = stack_vecs(3), stack_vecs(3), stack_floats(3)
     samples[0], samples[1] = point + (p - point) * _TOWARD, point + (q - point) * _TOWARD
-    call_formula(calls.planes, 2, (samples, normals, heights))
-    gap = length(n - m)
-    if max(length(normals[0] - n), length(normals[1] - m)) > gap / 4:
-        return point, False
+    samples[2] = point
+    call_formula(calls.planes, 3, (samples, normals, heights))
+    is_on_surface = abs(heights[2]) < margin
+    if is_sharp and not is_on_surface and abs(dot(normals[2], line)) > 0.3 * length(line):
+        return point, _Finding.MISSED.value  # a third face has ended the crease, at a corner
+    if max(length(normals[0] - n), length(normals[1] - m)) > length(n - m) / 4:
+        return point, _Finding.NONE.value
     uphill = cross(cross(across, normals[0]), across)  # in the face
     p = samples[0] - uphill * (heights[0] / dot(uphill, normals[0]))
     q = samples[1] - normals[1] * heights[1]
     better = _meeting(p, normals[0], q, normals[1], across)
-    return better, length(better - point) < _TOWARD * reach
+    is_near = is_near and length(better - point) < _TOWARD * reach
+    if is_near and _depth_in_triangle(better, a, b, c) > _INSET:
+        return better, _Finding.CREASE.value
+    # A crease that passes beside the face pokes through some other one.
+    return point, _Finding.MISSED.value if is_sharp and is_on_surface else _Finding.NONE.value
 
 
 @helper
@@ -142,30 +166,28 @@ def _patch(
     curve: Rows[Vec],
     names: Rows[int],
 ) -> Patch:
-    """Puts the vertices of a crossed tetrahedron's patch in `curve`, and judges it.
+    """Puts the vertices of a crossed tetrahedron's patch in `curve`, and measures it.
 
     `names` gets the index of each crossing, and -1 for a crease.
     """
     row, cycle = ROW * tet, _CROSSED_EDGES[_signs(mesh, hermite, tet)]
-    count, reach = 4 if cycle >> 12 else 3, mesh.edges[mesh.tets[row + LONGEST]].length
+    count, margin = 4 if cycle >> 12 else 3, SMALLEST * tolerance
     crossed, samples, values = stack_ints(4), stack_vecs(24), stack_floats(24)
-    slope, center = np.inf, splat(0)
+    slope, center, apex = np.inf, splat(0), 0
     for n in range(count):
         slot = edge_slot(cycle >> 4 * n & 3, cycle >> 4 * n + 2 & 3)
         crossed[n] = mesh.edges[mesh.tets[row + slot]].crossing
         slope = min(slope, hermite.slopes[crossed[n]])
         center += hermite.crossings[crossed[n]] / count
     for n in range(count):
-        samples[n] = (hermite.crossings[crossed[n]] + hermite.crossings[crossed[(n + 1) % count]]) / 2
-    samples[count], apex = center, 0
+        samples[n] = _middle(hermite, crossed[n], crossed[(n + 1) % count])
     if count == 4:
-        bends = _bend(hermite, crossed[0], crossed[2]), _bend(hermite, crossed[1], crossed[3])
-        apex = int(bends[1] < bends[0])
-        samples[4] = (hermite.crossings[crossed[apex]] + hermite.crossings[crossed[apex + 2]]) / 2
+        apex = int(_bend(hermite, crossed[1], crossed[3]) < _bend(hermite, crossed[0], crossed[2]))
+    samples[count] = center if count == 3 else _middle(hermite, crossed[apex], crossed[apex + 2])
     call_formula(calls.values, count + 1, (samples, values))
 
-    size, creases, sharp, strays = 0, 0, 0, 0
-    error, lowest, is_wall = 0.0, 1.0, True
+    size, creases, sharp_creases, error, worst = 0, 0, 0, 0.0, center
+    is_sharp, is_blunted, turns_back, is_film = False, False, False, True
     for n in range(count):
         following = (n + 1) % count
         curve[size], names[size], size = hermite.crossings[crossed[n]], crossed[n], size + 1
@@ -173,53 +195,59 @@ def _patch(
         first, second = min(crossed[n], crossed[following]), max(crossed[n], crossed[following])
         chord = hermite.crossings[second] - hermite.crossings[first]
         rise, fall = dot(hermite.normals[first], chord), -dot(hermite.normals[second], chord)
-        bend, sag = abs(rise) + abs(fall), abs(values[n])
-        sag /= min(hermite.slopes[first], hermite.slopes[second])
-        cosine = dot(hermite.normals[first], hermite.normals[second])
-        is_wall = is_wall and abs(cosine) > _SHARP_COSINE
-        # An arc leaves its chord at like angles, and sags half as far as two straight lines would.
-        is_arc = 3 * abs(rise - fall) < bend and sag < 0.15 * bend and cosine > 0
-        if not is_arc and bend > _FLAT * tolerance:
+        bend, cosine = abs(rise) + abs(fall), dot(hermite.normals[first], hermite.normals[second])
+        sag = abs(values[n]) / min(hermite.slopes[first], hermite.slopes[second])
+        is_sharp |= cosine < _SHARP_COSINE
+        is_film &= abs(cosine) > _SHARP_COSINE and (cosine > 0 or bend < _FILM * tolerance)
+        # An arc leaves its chord at like angles, and sags by an eighth of `bend`. Two straight
+        # lines at such angles would sag by at least a sixth.
+        if 3 * abs(rise - fall) < bend and sag < 0.15 * bend and cosine > 0:
+            sag = max(sag, bend / 8)  # the field reads less if the chord sags through a wall
+        elif bend > _FLAT * tolerance:
             a, b, c = _face_between(mesh, row, cycle >> 4 * n & 15, cycle >> 4 * following & 15)
-            across, span = cross(b - a, c - a), length(b - a) + length(c - a)
-            point, is_crease = _crease(hermite, calls, first, second, across, span)
-            if is_crease and _depth_in_triangle(point, a, b, c) > _INSET:
-                curve[size], names[size], apex = point, -1, size
-                size, creases, sharp = size + 1, creases + 1, sharp + (cosine < _SHARP_COSINE)
+            point, finding = _crease(hermite, calls, first, second, a, b, c, margin)
+            if finding == _Finding.CREASE.value:
+                curve[size], names[size], apex, size = point, -1, size, size + 1
+                creases, sharp_creases = creases + 1, sharp_creases + (cosine < _SHARP_COSINE)
                 continue
-            if is_crease and cosine < _SHARP_COSINE:
-                samples[8 + strays], strays = point, strays + 1
+            is_blunted |= finding == _Finding.MISSED.value
             sag = max(sag, 0.75 * abs(rise * fall) / bend)
-        error, lowest = max(error, sag), min(lowest, cosine)
+        turns_back |= cosine < _WIRE_COSINE
+        if sag > error:
+            error, worst = sag, samples[n]
 
-    # Normals that point all round belong to a wire, which may go on through a face. Those of a
-    # wall lie in line, and the edges that it hides are cut.
-    is_resolved = lowest > _WIRE_COSINE or is_wall
+    spread, pull = _quadric(hermite, crossed, count, center)
     if creases >= 3:
-        corner, is_corner = _corner(hermite, crossed, count, center)
-        if is_corner and _holds(mesh, row, corner):
-            samples[0] = corner
+        samples[0] = center + cofactor_matrix(spread) @ pull / _determinant(spread)
+        if _holds(mesh, row, samples[0]):
             call_formula(calls.values, 1, (samples, values))
             if abs(values[0]) < slope * tolerance / 2:
-                curve[_APEX], apex = corner, _APEX
-        is_resolved = is_resolved and (sharp < 3 or apex == _APEX)
-    if strays:
-        # A crease that passes beside its face has a tip that pokes through some other face.
-        call_formula(calls.values, strays, (samples[8:], values[8:]))
-        for n in range(strays):
-            is_resolved = is_resolved and abs(values[8 + n]) > slope * _SMALLEST * tolerance
-    if not creases:
-        error = max(error, abs(values[count]) / slope)
-    elif is_resolved and error <= tolerance:
+                curve[_APEX], apex = samples[0], _APEX
+    first, last = count, count + 1
+    if creases:
+        first, last = 0, 3 * size if error <= tolerance else 0
         for n in range(size):
             a, b, c = curve[apex], curve[n], curve[(n + 1) % size]
             samples[3 * n], samples[3 * n + 1] = (a + b) / 2, (b + c) / 2
             samples[3 * n + 2] = (a + b + c) / 3
-        call_formula(calls.values, 3 * size, (samples, values))
-        for n in range(3 * size):
-            error = max(error, abs(values[n]) / slope)
-    is_close = error <= tolerance or reach < tolerance
-    return Patch(size, apex, (is_close and is_resolved) or reach < _SMALLEST * tolerance)
+        call_formula(calls.values, last, (samples, values))
+    for n in range(first, last):
+        if abs(values[n]) > error * slope:
+            error, worst = abs(values[n]) / slope, samples[n]
+    if is_sharp and margin < error <= tolerance:
+        # Where three faces meet, a patch that is only close would tilt them all once simplified.
+        samples[0] = worst
+        call_formula(calls.planes, 1, (samples, samples[1:], values))
+        is_blunted |= _determinant(add_outer_product(spread, samples[1], 1.0)) > _CORNER_SPREAD
+    is_blunted |= sharp_creases >= 3 and apex != _APEX
+    # A side that turns back with no crease ends a wire or a wall that may go on through the face.
+    # But a film must end somewhere, as where a ball touches a plane.
+    return Patch(size, apex, error, is_blunted, turns_back and not is_film)
+
+
+@helper
+def _middle(hermite: Hermite, first: int, second: int) -> Vec:
+    return (hermite.crossings[first] + hermite.crossings[second]) / 2
 
 
 @helper
@@ -238,16 +266,19 @@ def _face_between(mesh: TetRows, row: int, edge: int, other: int) -> tuple[Vec, 
 
 
 @helper
-def _corner(hermite: Hermite, crossed: Rows[int], count: int, center: Vec) -> tuple[Vec, bool]:
-    """The point that is nearest to all the tangent planes, and whether they fix one."""
+def _quadric(hermite: Hermite, crossed: Rows[int], count: int, center: Vec) -> tuple[Mat, Vec]:
+    """The normal equations for the point nearest all the tangent planes, relative to `center`."""
     matrix, rhs = mat(splat(0), splat(0), splat(0)), splat(0)
     for n in range(count):
         normal = hermite.normals[crossed[n]]
         matrix = add_outer_product(matrix, normal, 1.0)
         rhs += normal * dot(normal, hermite.crossings[crossed[n]] - center)
-    cofactors = cofactor_matrix(matrix)
-    determinant = dot(matrix[0], cofactors[0])
-    return center + cofactors @ rhs / determinant, determinant > 1e-6
+    return matrix, rhs
+
+
+@helper
+def _determinant(matrix: Mat) -> float:
+    return float(dot(matrix[0], cross(matrix[1], matrix[2])))
 
 
 @helper
@@ -267,10 +298,14 @@ def judge(
     calls: Calls,
     tets: Rows[Int32],
     tolerance: float,
+    sharpest: float,
     coarsest: float,
     is_too_coarse: Rows[bool],
 ) -> None:
-    """Flags the tetrahedra that need bisecting. Those with an edge to be cut wait for that."""
+    """Flags the tetrahedra that need bisecting. Those with an edge to be cut wait for that.
+
+    No edge near the surface stays longer than `coarsest`, nor at a blunted corner than `sharpest`.
+    """
     curve, names = stack_vecs(9), stack_ints(8)
     for n, tet in enumerate(tets):
         row, lowest, waits = ROW * tet, np.inf, False
@@ -284,7 +319,11 @@ def judge(
                 waits |= mesh.edges[mesh.tets[row + slot]].cut > 0
             if not waits:
                 patch = _patch(mesh, hermite, calls, tet, tolerance, curve, names)
-                is_too_coarse[n] = not patch.is_good
+                is_too_coarse[n] = (
+                    (patch.error > tolerance and reach > tolerance)
+                    or (patch.is_blunted and reach > sharpest)
+                    or (patch.is_severed and reach > SMALLEST * tolerance)
+                )
 
 
 @kernel
@@ -302,6 +341,7 @@ def find_misplaced(
     `homes` comes with a tetrahedron near each witness, or with -1 if the last one's will do.
     """
     curve, names, tet = stack_vecs(9), stack_ints(8), 0
+    patch, patched = Patch(0, 0, 0.0, False, False), -1
     for n in range(len(witnesses)):
         point = witnesses[n]
         tet = locate(mesh, point, np.int64(homes[n]) if homes[n] >= 0 else max(tet, 0))
@@ -316,10 +356,11 @@ def find_misplaced(
                 k = mesh.edges[mesh.tets[ROW * tet + slot]].crossing
                 if k >= 0:
                     height = dot(point - hermite.crossings[k], hermite.normals[k])
-                    is_in_doubt |= (height < 0) != is_inside
+                    is_in_doubt |= (-height if is_inside else height) < tolerance
             if not is_in_doubt:
                 continue
-            patch = _patch(mesh, hermite, calls, tet, tolerance, curve, names)
+            if tet != patched:
+                patch, patched = _patch(mesh, hermite, calls, tet, tolerance, curve, names), tet
             corner = mesh.points[mesh.tets[ROW * tet]]
             for k in range(patch.size):
                 following = (k + 1) % patch.size
@@ -364,7 +405,7 @@ def triangulate_patches(
     curve, names, vertices = stack_vecs(9), stack_ints(8), stack_ints(9)
     count, filled = 0, 0
     for tet in tets:
-        size, apex, _ = _patch(mesh, hermite, calls, tet, tolerance, curve, names)
+        size, apex, _, _, _ = _patch(mesh, hermite, calls, tet, tolerance, curve, names)
         for n in range(size + (apex == _APEX)):
             place = n if n < size else _APEX
             if n < size and names[n] >= 0:

@@ -14,8 +14,11 @@ from ..lang.control import branch, loop
 from ..lang.hints import Bool, Float, Int, Vec, Vec4
 from ..math.construct import vec4
 from ..math.elementary import clamp, maximum, minimum, safe_divide, where
+from ..math.interpolation import lerp
 from ..math.vectors import dot, length
 from .field_calls import LEAST_SLOPE
+
+FILM_DEPTH = 16  # in units of `least`: a wall or a gap needs this much, to survive float32
 
 # A stretch is entered this far along. Its very middle is where two like parts would abut.
 _OFF_CENTER = 0.46
@@ -79,32 +82,35 @@ def hidden_stretch(field: Field) -> Formula[..., Any]:
     ) -> Float:
         """A fraction of the way at which the sign differs from that at both ends, or else 0.
 
-        Newton's method runs from `guess`, for as long as the field comes closer to 0. A stretch
+        Newton's method runs from `guess`, until its steps leave the bracket of a minimum. A stretch
         that only grazes a smooth surface does not count.
         """
         origin, edge, side = start.xyz, (end - start).xyz, where(height < 0, -1, 1)
         overshoot = least / length(edge)
 
-        def approach(i: Int, t: Float, *_: Any) -> tuple[Any, ...]:
+        def approach(i: Int, t: Float, low: Float, high: Float, *_: Any) -> tuple[Any, ...]:
             height, normal, _ = field.derived(tangent_plane)(origin + edge * t)
             rate, is_through = -side * dot(normal, edge), side * height < -least / 16
-            following = t + (side * height + least / 8) / maximum(rate, least)
-            has_ended = is_through | (rate <= 0) | (following >= 1)
-            return where(is_through, t, following), normal, is_through, has_ended
+            low, high = where(rate > 0, t, low), where(rate > 0, high, t)
+            following = t + safe_divide(side * height + least / 8, rate)
+            has_ended = is_through | (following <= low) | (following >= high)
+            return where(is_through, t, following), low, high, is_through, has_ended
 
-        entry, normal, is_through, _ = loop(
-            12, approach, guess + overshoot, edge, False, False, until=lambda *state: state[3]
+        within, _, _, is_through, _ = loop(
+            12, approach, guess + overshoot, 0, 1, False, False, until=lambda *state: state[4]
         )
 
         def middle() -> Float:
-            rest = edge * (1 - entry)
-            t, exit_normal, _ = field.derived(_root)(origin + edge * entry, rest, -side, 0.5, least)
-            middle = entry + (1 - entry) * t * _OFF_CENTER
-            depth = -side * field.derived(tangent_plane)(origin + edge * middle)[0]
-            counts = (dot(normal, exit_normal) < _SAME_DIRECTION) | (depth > tolerance)
-            return where(counts & (depth > least), middle, 0)
+            start, root = origin + edge * within, field.derived(_root)
+            back, entry_normal, _ = root(start, edge * -within, -side, 0, least)
+            on, exit_normal, _ = root(start, edge * (1 - within), -side, 0.5, least)
+            t = lerp(within * (1 - back), within + (1 - within) * on, _OFF_CENTER)
+            depth = -side * field.derived(tangent_plane)(origin + edge * t)[0]
+            cosine = dot(entry_normal, exit_normal)
+            needed = where(cosine < -_SAME_DIRECTION, FILM_DEPTH * least, least)
+            return where(depth > where(cosine < _SAME_DIRECTION, needed, tolerance), t, 0)
 
-        return branch(is_through & (entry < 1), middle, 0.0)
+        return branch(is_through & (within < 1), middle, 0.0)
 
     return field.formula(hidden_stretch)
 
@@ -165,8 +171,8 @@ def witnesses_near(field: Field) -> Formula[..., Any]:
                 3, dive, foot, normal, foot, 0, False, False, until=lambda *s: s[4] | s[5]
             )
             return point, branch(
-                is_thin & (depth > least),
-                lambda: side * field.derived(tangent_plane)(point)[0] > maximum(depth / 2, least),
+                is_thin & (depth > FILM_DEPTH * least),
+                lambda: side * field.derived(tangent_plane)(point)[0] > depth / 2,
                 is_deep,
             )
 

@@ -9,16 +9,21 @@ from functools import partial
 import numpy as np
 
 from ..kernels import Array, as_vecs
+from ..kernels.union_find import connected_components
 from ..support.threads import share
 from . import collapses
 from .collapses import Simplification
 from .crossing_faces import crossing_faces
 from .field_calls import FieldCalls
 from .half_edges import HalfEdges
+from .probes import FILM_DEPTH
 from .survey import Precision
 
 # A wall is at least this many allowances thick. So it keeps its thickness, and a wire its girth.
 _ALLOWANCES_PER_WALL = 8
+# Of the tolerance. Errors are measured at a few points of each face, which may miss the worst.
+_COLLAPSE_SHARE = 0.85
+_UNDO_GROWTH = 1.3  # of the number of collapses that each round takes back at a wrong face
 _FIRST_RANGE = 2**13  # vertices, which fit a core's cache
 _RANGE_GROWTH = 8
 _LOG_ENTRIES = 12  # for each vertex; a collapse takes 9 on average
@@ -26,25 +31,42 @@ _LOG_ENTRIES = 12  # for each vertex; a collapse takes 9 on average
 
 def simplified(mesh: HalfEdges, calls: FieldCalls, precision: Precision) -> tuple[Array, Array]:
     """The vertices and faces that stay. Vertices with near indices should lie close together."""
+    tolerance = _COLLAPSE_SHARE * precision.tolerance
     vertices, corners = np.asarray(mesh.vertices), np.asarray(mesh.corners)
     vertices["outgoing"][corners] = np.arange(len(corners), dtype=np.int32)
     with calls.timed() as addresses:
         prepare = partial(
-            collapses.prepare, mesh, addresses, precision.tolerance, _ALLOWANCES_PER_WALL
+            collapses.prepare, mesh, addresses, tolerance, _ALLOWANCES_PER_WALL
         )
         share(lambda ends: prepare(*ends), _ranges(len(vertices), _FIRST_RANGE))
     first_witnesses, logs = np.full(len(corners) // 3, -1, np.int32), []
     size = _FIRST_RANGE
     while True:
         with calls.timed() as addresses:
-            job = Simplification(mesh, first_witnesses, addresses, precision.tolerance)
+            job = Simplification(mesh, first_witnesses, addresses, tolerance)
             logs += _sweep_ranges(job, _ranges(len(vertices), size))
         if size >= len(vertices):
             break
         size *= _RANGE_GROWTH
-    faces = _without_crossings(as_vecs(vertices["point"]), corners, np.concatenate(logs), precision)
-    used, faces = np.unique(faces, return_inverse=True)
-    return vertices["point"][used, :3], faces.reshape(-1, 3).astype(np.int32)
+    faces = _faces_left(as_vecs(vertices["point"]), corners, np.concatenate(logs), precision)
+    points, faces = _compacted(vertices["point"][:, :3], faces)
+    return _compacted(points, faces[~_is_film(points, faces, FILM_DEPTH * precision.least)])
+
+
+def _compacted(points: Array, faces: Array) -> tuple[Array, Array]:
+    is_used = np.zeros(len(points), bool)
+    is_used[faces] = True
+    return points[is_used], (np.cumsum(is_used, dtype=np.int32) - 1)[faces]
+
+
+def _is_film(points: Array, faces: Array, depth: float) -> Array:
+    """Flags the faces of the flakes and bubbles that a film leaves at its ragged end."""
+    pairs = np.vstack([faces[:, :2], faces[:, 1:]])
+    parts = connected_components(len(points), pairs)[faces[:, 0]]
+    a, b, c = points[faces.T] - points[parts]
+    normals = np.cross(b - a, c - a)
+    volumes = np.bincount(parts, np.vecdot(a, normals)) / 3
+    return (abs(volumes) < depth / 2 * np.bincount(parts, np.linalg.norm(normals, axis=1)))[parts]
 
 
 def _ranges(count: int, size: int) -> list[tuple[int, int]]:
@@ -62,21 +84,20 @@ def _sweep_ranges(job: Simplification, ranges: list[tuple[int, int]]) -> list[Ar
     return [logs[ends] for ends in ranges]
 
 
-def _without_crossings(points: Array, corners: Array, log: Array, precision: Precision) -> Array:
-    """The faces that are left, once the collapses that made any cross have been taken back.
+def _faces_left(points: Array, corners: Array, log: Array, precision: Precision) -> Array:
+    """The faces that stay, once the collapses that made any cross have been taken back.
 
     That ends at the latest with the first faces, of which none cross.
     """
     faces = corners.reshape(-1, 3)
     is_changed, depth = np.ones(len(faces), bool), 1.0
     while True:
-        left = np.flatnonzero((faces[:, 0] != faces[:, 1]) & (faces[:, 2] != faces[:, 0]) & (faces[:, 1] != faces[:, 2]))
-        crosses = crossing_faces(
-            points, faces[left], is_changed[left], precision.least / 64, with_folds=False
+        a, b, c = faces.T
+        left = np.flatnonzero((a != b) & (b != c) & (c != a))
+        is_wrong = crossing_faces(
+            points, faces[left], is_changed[left], precision.least / 1024, with_folds=False
         )
-        if not crosses.any():
-            return faces[left]
         blame, is_changed = np.zeros(len(faces), np.int32), np.zeros(len(faces), bool)
-        blame[left[crosses]], depth = int(depth), depth * 1.3
-        if not collapses.undo(log, blame, is_changed, corners):
+        blame[left[is_wrong]], depth = int(depth), depth * _UNDO_GROWTH
+        if not is_wrong.any() or not collapses.undo(log, blame, is_changed, corners):
             return faces[left]
