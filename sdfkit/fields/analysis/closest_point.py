@@ -11,13 +11,15 @@ from ..field import Field
 from ..search.nearest import Effort, Nearest, search
 from ..search.surface import Surface
 from .normals import linearization
+from .solid import thin_distance
 
-_ACCURACY = 1e-3  # of the shape's radius
-_THOROUGH, _QUICK = 5, 1  # depths of the trees of probes
+# Both are shares of the shape's radius.
+_ACCURACY = 1e-3
+_PROBE_SPACING = 0.04
 
 
 def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
-    """A solver asks in every step, about small distances, and so takes the quick search."""
+    """With `is_quick` it probes coarsely, as suits a solver, which asks again in every step."""
 
     def scene_nearest(p: Vec, outside: Float, inside: Float = FAR) -> Nearest:
         """The true signed distance, the closest point of the surface, and the normal there.
@@ -28,11 +30,20 @@ def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
             value, normal, _ = field.derived(linearization)(p)
             return Nearest(value, p - normal * value, normal)
         size = field.symbolic_size()
-        surface = Surface(field.distance, field.value_and_gradient, None, size)
-        effort = Effort(_ACCURACY * size, _QUICK if is_quick else _THOROUGH)
+        thin = partial(thin_distance, field) if field.root.has_thin_parts else None
+        surface = Surface(field.distance, field.value_and_gradient, thin, size)
+        effort = _effort(field, is_quick)
         return search(surface, p, minimum(outside, FAR), inside, effort)
 
     return field.formula(scene_nearest)
+
+
+def _effort(field: Field, is_quick: bool) -> Effort:
+    size = field.symbolic_size()
+    if is_quick:
+        return Effort(_ACCURACY * size, spacing=size, growth=2.5)
+    trust = 0.75 if field.root.has_safe_step else 1  # a field that needs a safe step may overstate
+    return Effort(_ACCURACY * size, spacing=_PROBE_SPACING * size, growth=1.25, trust=trust)
 
 
 def closest_point(field: Field) -> Formula[..., Any]:

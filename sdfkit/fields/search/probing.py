@@ -13,7 +13,7 @@ import numpy as np
 from ...lang.control import loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.value import as_value
-from ...math.elementary import maximum, to_float, to_int, where
+from ...math.elementary import clamp, maximum, to_float, to_int, where
 from ...math.vectors import length
 from .surface import Neighborhood
 
@@ -22,8 +22,9 @@ OBLIQUE_AXES = {
     2: np.array([(8, 15), (-15, 8)]) / 17,
     3: np.array([(-69, 50, -42), (58, 75, -6), (-30, 30, 85)]) / 95,
 }
-_UNEXPLAINED = 0.8  # the share of the expected height below which a probe becomes a seed
+UNEXPLAINED = 0.8  # the share of the expected height below which a probe becomes a seed
 _MAX_PROBES = 2**14
+_MARCH_STEPS = 32
 
 
 class Seed(NamedTuple):
@@ -33,7 +34,7 @@ class Seed(NamedTuple):
 
     @property
     def is_found(self) -> Bool:
-        return self.share < _UNEXPLAINED
+        return self.share < UNEXPLAINED
 
 
 def sector_count(dim: int) -> int:
@@ -59,7 +60,8 @@ def find_seed(
         offset = direction * scale
         height = near.height(offset)
         is_clear = height > half * (dim - 1) ** 0.5 * scale
-        share = (height + near.tolerance) / maximum(expected(offset), near.tolerance)
+        raised = height + 4 * near.tolerance
+        share = raised / where(raised < 0, radius, maximum(expected(offset), near.tolerance))
         is_lowest = ~is_clear & (span == 1) & (share < lowest)
         lowest = where(is_lowest, share, lowest)
 
@@ -69,7 +71,7 @@ def find_seed(
         step = ~finished & (finished + 1)
         wraps, ends = (x & step) != 0, ~splits & (step >= cells)
         next_x, next_y = (x & -step) ^ step, (y & -step) | where(wraps, step, 0)
-        is_done = ends & ((lowest < _UNEXPLAINED) | (sector + 1 >= sector_count(dim)))
+        is_done = ends & ((lowest < UNEXPLAINED) | (sector + 1 >= sector_count(dim)))
         return (
             sector + to_int(ends),
             where(splits, x, where(ends, 0, next_x)),
@@ -81,9 +83,23 @@ def find_seed(
         )
 
     zero = to_int(0)
-    first = sector, zero, zero, cells, near.p * 0, _UNEXPLAINED, sector >= sector_count(dim)
+    first = sector, zero, zero, cells, near.p * 0, UNEXPLAINED, sector >= sector_count(dim)
     sector, _, _, _, seed, share, _ = loop(_MAX_PROBES, probe, *first, until=lambda *at: at[-1])
     return Seed(seed, share, sector)
+
+
+def last_clear_point(near: Neighborhood, end: Vec, is_wanted: Bool) -> Vec:
+    """The point just before the way from the query point to `end` first crosses the surface."""
+    per_length = 1 / maximum(length(end), 1e-30)
+
+    def advance(i: Int, clear: Float, t: Float) -> tuple[Float, Float]:
+        height = near.height(end * t)
+        stride = clamp(height * per_length, 1 / _MARCH_STEPS, 4 / _MARCH_STEPS)
+        return where(height < 0, clear, t), where(height < 0, 1, t + stride)
+
+    count = where(is_wanted, to_int(_MARCH_STEPS), 0)
+    clear, _ = loop(count, advance, 0, 1 / _MARCH_STEPS, until=lambda clear, t: t >= 1)
+    return end * where(is_wanted, clear, 1)
 
 
 def _on_cube(sector: Int, across: list[Float]) -> Vec:
