@@ -219,7 +219,7 @@ class _Refiner:
             *(self._tolerance, least),
             **self._options,
         )
-        is_cut = (fractions > 0) & (edges["length"][doubtful] > SMALLEST * self._tolerance)
+        is_cut = fractions > 0
         edges["cut"][doubtful[is_cut]] = (origins + spans * fractions)[is_cut].clip(1e-6, 1 - 1e-6)
         self._to_cut.append(doubtful[is_cut])
 

@@ -1,4 +1,4 @@
-"""`Convertible`: the methods of `Shape` that turn it into a mesh, outlines or a texture.
+"""`Convertible`: the methods of `Shape` that turn it into a mesh, outlines, a texture or a measure.
 
 They import the converters when they are called, because those load LLVM.
 """
@@ -15,6 +15,7 @@ from ..support.files import PathLike
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from .measures import SurfacePoints
     from .mesh import Mesh
     from .textures import TextureMapping
 
@@ -27,20 +28,77 @@ class Convertible(ABC):
     def mesh(
         self,
         *,
+        tolerance: float | None = None,
         resolution: int | None = None,
         bounds: BoundsLike | None = None,
         executor: "Executor | None" = None,
         params: Params | None = None,
         time: float | None = None,
     ) -> "Mesh":
-        """A watertight mesh with sharp edges kept, of `resolution` cells along the longest side.
+        """A watertight mesh with sharp edges kept, no farther than `tolerance` from the surface.
 
-        The default is 128, or up to 1,024 if thin walls need it. `bounds`, as (lo, hi), crops the
-        shape to a box first. An `executor` meshes the blocks of the grid in parallel.
+        The default is 0.05% of the longest side. Faces are small only where the shape or its paint
+        needs that. With `resolution`, they come instead from a grid of that many cells along the
+        longest side. `bounds`, as (lo, hi), crops the shape to a box first. An `executor` takes
+        the blocks of that grid, or the search for small features.
         """
         from .exporting import to_mesh
 
-        return to_mesh(self.field, self.field.settings(params, time), resolution, bounds, executor)
+        settings = self.field.settings(params, time)
+        return to_mesh(self.field, settings, tolerance, resolution, bounds, executor)
+
+    def volume(
+        self,
+        *,
+        bounds: BoundsLike | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> float:
+        """The volume, or in 2D the area. An empty shape has 0."""
+        from .measures import content_of
+
+        return content_of("volume", self.field, self.field.settings(params, time), bounds)
+
+    def area(
+        self,
+        *,
+        bounds: BoundsLike | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> float:
+        """The area of the surface, or the area that a 2D shape covers. An empty shape has 0."""
+        from .measures import boundary_of, content_of
+
+        measure = content_of if self.field.dim == 2 else boundary_of
+        return measure("area", self.field, self.field.settings(params, time), bounds)
+
+    def perimeter(
+        self,
+        *,
+        bounds: BoundsLike | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> float:
+        """The length of a 2D shape's outlines, with those of its holes. An empty shape has 0."""
+        from .measures import boundary_of
+
+        if self.field.dim != 2:
+            raise ValueError("perimeter needs a 2D shape. Take a slice of this one, or its area")
+        return boundary_of("perimeter", self.field, self.field.settings(params, time), bounds)
+
+    def sample(
+        self,
+        count: int,
+        seed: int = 0,
+        *,
+        bounds: BoundsLike | None = None,
+        params: Params | None = None,
+        time: float | None = None,
+    ) -> "SurfacePoints":
+        """Random `.points`, spread evenly over the surface or the outline, and their `.normals`."""
+        from .measures import samples_of
+
+        return samples_of(self.field, self.field.settings(params, time), bounds, count, seed)
 
     def outlines(
         self,

@@ -35,7 +35,7 @@ _PROBES = 256  # along the shape's longest side: a spot that is smaller may be m
 _BATCH = 32
 
 
-def painted(owner: str, mesh: HalfEdges, calls: FieldCalls, size: float, shift: float) -> HalfEdges:
+def painted(owner: str, mesh: HalfEdges, calls: FieldCalls, size: float, tolerance: float) -> HalfEdges:
     """The mesh with colours at its vertices, and with more of those where the paint needs them."""
     counts = np.array([len(mesh.vertices), len(mesh.corners) // 3, 0])
     with calls.timed() as addresses:
@@ -50,7 +50,7 @@ def painted(owner: str, mesh: HalfEdges, calls: FieldCalls, size: float, shift: 
         sizes = counts[0] + counts[1] // 2, 3 * room, 3 * room
         mesh = HalfEdges(*map(resized, map(np.asarray, mesh), sizes))
         with calls.timed() as addresses:
-            _refine(mesh, addresses, counts, size / _PROBES, shift)
+            _refine(mesh, addresses, counts, size / _PROBES, BORDER_SHIFT * tolerance)
     return HalfEdges(mesh.vertices[: counts[0]], *(each[: 3 * counts[1]] for each in mesh[1:]))
 
 

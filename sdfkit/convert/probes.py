@@ -17,6 +17,7 @@ from ..math.elementary import clamp, maximum, minimum, safe_divide, where
 from ..math.interpolation import lerp
 from ..math.vectors import dot, length
 from .field_calls import LEAST_SLOPE
+from .surface_search import projection
 
 FILM_DEPTH = 16  # in units of `least`: a wall or a gap needs this much, to survive float32
 
@@ -145,14 +146,7 @@ def witnesses_near(field: Field) -> Formula[..., Any]:
         Each lies almost a tolerance deep, or in the middle of a thinner wall or gap. A flag after
         each says whether it was found.
         """
-
-        def project(i: Int, at: Vec, *_: Any) -> tuple[Vec, Vec, Float]:
-            height, normal, _ = field.derived(tangent_plane)(at)
-            return at - normal * clamp(height, -16 * tolerance, 16 * tolerance), normal, abs(height)
-
-        foot, normal, _ = loop(
-            4, project, start, start, tolerance, until=lambda at, n, step: step < tolerance / 16
-        )
+        foot, normal, _ = field.derived(projection)(start, tolerance)
 
         def witness(side: float) -> tuple[Vec, Bool]:
             reach = _WITNESS_DEPTH * tolerance

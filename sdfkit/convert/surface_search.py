@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.analysis.closest_point import nearest
 from ..fields.analysis.normals import linearization
 from ..fields.analysis.subdivide import subdivide
 from ..fields.analysis.tight_bounds import hull_points
@@ -22,6 +21,7 @@ from ..math.vectors import dot, length
 ROUNDING_MARGIN = 1.0002  # keeps a cell whose corner just touches the surface
 
 _SAMPLES = 4096
+_LEAST_DEPTH = 1e-6  # of the shape's radius
 _CELLS_PER_WALL = 2.5  # across the thinnest wall, when the resolution is chosen automatically
 _ESTIMATE_LIPSCHITZ = 3.0  # the slope that is assumed for a field whose quality is "estimate"
 
@@ -41,8 +41,8 @@ class SurfaceSamples(NamedTuple):
     normals: FloatArray
 
 
-def sample_surface(owner: str, field: Field, settings: Settings) -> SurfaceSamples:
-    """Finds points all over the surface. It raises if the shape is empty or unbounded."""
+def finite_box(owner: str, field: Field, settings: Settings) -> Box:
+    """The shape's bounds. It raises if they are empty or infinite."""
     box = field.bounds(settings)
     if box.is_empty or not box.radius:
         raise EmptyShapeError(owner)
@@ -50,15 +50,46 @@ def sample_surface(owner: str, field: Field, settings: Settings) -> SurfaceSampl
         raise ValueError(
             f"{owner}: the shape is unbounded. Give bounds=(lo, hi), or intersect it with a box"
         )
+    return box
+
+
+def sample_surface(owner: str, field: Field, settings: Settings) -> SurfaceSamples:
+    """Finds points all over the surface. It raises if the shape is empty or unbounded."""
+    finite_box(owner, field, settings)
     corners = hull_points(field, settings, lipschitz_bound(field))
     extremes = corners[[*corners.argmin(axis=0), *corners.argmax(axis=0)]]
     chosen = np.vstack([extremes, np.random.default_rng(0).choice(corners, _SAMPLES)])
-    _, points, normals = field.query(nearest)(chosen, np.inf, params=settings, backend="native")
     box = Box(corners.min(axis=0), corners.max(axis=0))
-    if not (field.distances(points - normals * 1e-4 * box.radius, params=settings) < 0).any():
+    points, normals, _ = field.query(projection)(
+        chosen, box.radius / 64, params=settings, backend="native"
+    )
+    # A skin has nothing behind it, and nor has a point that did not reach the surface.
+    is_solid = field.distances(points - normals * _LEAST_DEPTH * box.radius, params=settings) < 0
+    if not is_solid.any():
         raise EmptyShapeError(owner)
+    points, normals = points[is_solid], normals[is_solid]
     size = min(np.ptp(points, axis=0).max(), (box.hi - box.lo).max())
     return SurfaceSamples(box, max(size, (box.hi - box.lo).max() / 4), points, normals)
+
+
+def projection(field: Field) -> Formula[..., Any]:
+    def projection(start: Vec, scale: Float) -> tuple[Vec, Vec, Float]:
+        """A point of the surface by Newton's method, its normal, and the length of the last step.
+
+        `scale` is about how far the surface is. Steps are at most 16 times that.
+        """
+
+        def project(i: Int, at: Vec, *_: Any) -> tuple[Vec, Vec, Float]:
+            value, normal, slope = field.derived(linearization)(at)
+            step = clamp(safe_divide(value, slope), -16 * scale, 16 * scale)
+            return at - normal * step, normal, abs(step)
+
+        found: tuple[Vec, Vec, Float] = loop(
+            12, project, start, start, scale, until=lambda at, normal, step: step < 1e-5 * scale
+        )
+        return found
+
+    return field.formula(projection)
 
 
 def lipschitz_bound(field: Field) -> float:
