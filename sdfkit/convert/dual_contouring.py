@@ -31,6 +31,7 @@ from ..kernels import (
     dot,
     helper,
     kernel,
+    length,
     mat,
     splat,
     stack_ints,
@@ -44,6 +45,8 @@ BLOCK_POINTS = BLOCK_CELLS + 2  # one extra layer, since polygons reach into the
 KEYS_PER_POINT = 19
 
 _STRIDES = (BLOCK_POINTS * BLOCK_POINTS, BLOCK_POINTS, 1)
+_ASKEW_COSINE = 0.9
+_SLIVER_AREA = 0.004  # in cells, doubled: the pull toward the anchors can turn over a smaller face
 _REGULARIZATION = 0.05  # the Tikhonov weight, which keeps an ill-posed QEF near the crossings' mean
 
 
@@ -209,13 +212,19 @@ def _place_cell_vertices(block: HermiteBlock, cell: int, vertices: Vertices, cou
 
 @kernel
 def triangulate(
-    block: HermiteBlock, edges: Rows[int], vertices: Vertices, count: int, faces: Rows[Int32]
+    block: HermiteBlock,
+    edges: Rows[int],
+    vertices: Vertices,
+    count: int,
+    faces: Rows[Int32],
+    is_askew: Rows[bool],
 ) -> tuple[int, int]:
     """Triangulates the polygon of each crossed edge that the block owns.
 
     A quad is split along a diagonal, and a larger polygon is a fan around its crossing. A vertex on
     a face is made by each of its two edges, with the same key. This gives the new number of
-    vertices, and the number of indices in `faces`.
+    vertices, and the number of indices in `faces`. `is_askew` flags each face that does not lie in
+    the tangent plane at its crossing.
     """
     polygon, filled = stack_ints(8), 0
     for edge in edges:
@@ -243,7 +252,9 @@ def triangulate(
             )
             for i in range(2):
                 faces[filled], faces[filled + 1] = polygon[apex], polygon[(apex + 1 + i) % 4]
-                faces[filled + 2], filled = polygon[(apex + 2 + i) % 4], filled + 3
+                faces[filled + 2] = polygon[(apex + 2 + i) % 4]
+                is_askew[filled // 3] = _is_askew(vertices, faces[filled:], block.normals[crossing])
+                filled += 3
             continue
         vertices.positions[count], vertices.anchors[count] = (
             block.crossings[crossing],
@@ -254,8 +265,15 @@ def triangulate(
             faces[filled] = count - 1
             faces[filled + 1] = polygon[i]
             faces[filled + 2] = polygon[(i + 1) % size]
-            filled += 3
+            is_askew[filled // 3], filled = True, filled + 3
     return count, filled
+
+
+@helper
+def _is_askew(vertices: Vertices, face: Rows[Int32], normal: Vec) -> bool:
+    a = vertices.positions[face[0]]
+    area = cross(vertices.positions[face[1]] - a, vertices.positions[face[2]] - a)
+    return bool(dot(area, normal) <= _ASKEW_COSINE * length(area) + _SLIVER_AREA)
 
 
 @helper

@@ -16,16 +16,15 @@ import numpy as np
 from ..fields.field import Field
 from ..fields.lattice import Lattice
 from ..fields.query import short
-from ..formula import Formula, function
-from ..kernels import Array, Rows, Vec, allocate, as_floats, compile_together, kernel
+from ..formula import Formula
+from ..kernels import Array, Rows, UInt8, Vec, allocate, as_floats, compile_together, kernel
 from ..lang.hints import Bool, Float, Vec3, Vec4
 from ..lang.inputs import Settings
 from ..math.construct import vec4
 from ..math.elementary import floor
-from ..math.interpolation import lerp
 from ..support.jobs import Parcel, in_order, on_all_cores, with_progress
-from . import dual_contouring
-from .dual_contouring import BLOCK_CELLS, BLOCK_POINTS, KEYS_PER_POINT
+from . import dual_contouring, untangling
+from .dual_contouring import BLOCK_CELLS, BLOCK_POINTS, KEYS_PER_POINT, Vertices
 from .surface_search import (
     ROUNDING_MARGIN,
     EmptyShapeError,
@@ -34,6 +33,7 @@ from .surface_search import (
     lipschitz_bound,
     projected_vertex,
 )
+from .untangling import ANCHOR_STEPS, untangle
 
 MAX_FACES = 2**28
 
@@ -61,6 +61,8 @@ class BlockMesh(NamedTuple):
     """One block's part of the mesh."""
 
     vertices: Array
+    to_anchors: Array  # the way from each vertex to its anchor, in `ANCHOR_STEPS`
+    askew: Array  # the indices of the faces that do not lie in the surface
     faces: Array  # an index below 0 counts from the end of `foreign_keys`
     shared: Array  # the indices of the vertices that other blocks may use
     shared_keys: Array
@@ -72,7 +74,7 @@ def mesh_of(
     field: Field, settings: Settings, lattice: Lattice, executor: Executor | None
 ) -> tuple[Array, Array]:
     """The vertices and faces of the field's surface."""
-    compile_together(dual_contouring, sys.modules[__name__])
+    compile_together(dual_contouring, untangling, sys.modules[__name__])
     counts = -(-lattice.cells // BLOCK_CELLS)
     blocks = {
         *map(
@@ -94,7 +96,9 @@ def mesh_of(
     ordered = [pieces.pop(block) for block in sorted(pieces)]
     if not any(len(piece.faces) for piece in ordered):
         raise EmptyShapeError("mesh")
-    return _stitched(ordered)
+    vertices, faces, to_anchors, askew = _stitched(ordered)
+    untangle(vertices, faces, to_anchors, np.unique(faces[askew]), lattice.step[0])
+    return vertices, faces
 
 
 def _mesh_blocks(
@@ -193,11 +197,6 @@ def _cell_vertices(field: Field) -> Formula[..., Any]:
     return field.formula(in_cell)
 
 
-@function
-def _world_position(position: Vec4, anchor: Vec4, origin: Vec3, cell_size: Float) -> Vec3:
-    return origin + lerp(position.xyz, anchor.xyz, _ANCHOR_WEIGHT) * cell_size
-
-
 def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: BlockIndex) -> BlockMesh:
     """Dual contouring of one block: kernels find the topology, and formulas the geometry."""
     first, options = np.multiply(block, BLOCK_CELLS) - 1, _native(settings)
@@ -225,16 +224,40 @@ def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: Block
         positions[:cell_vertex_count], anchors[:cell_vertex_count], *frame, **options
     )
 
-    faces = np.empty(24 * len(edges), np.int32)
-    count, filled = dual_contouring.triangulate(hermite, edges, vertices, cell_vertex_count, faces)
-    points = _world_position(positions[:count], anchors[:count], *frame, backend="native")
-    return _split_by_owner(points, keys[:count], cell_vertex_count, faces[:filled], first, lattice)
+    faces, is_askew = np.empty(24 * len(edges), np.int32), np.empty(8 * len(edges), bool)
+    count, filled = dual_contouring.triangulate(
+        hermite, edges, vertices, cell_vertex_count, faces, is_askew
+    )
+    kept, *topology = _split_by_owner(keys[:count], cell_vertex_count, faces[:filled], first, lattice)
+    points, to_anchors = np.empty((len(kept), 3)), np.empty((len(kept), 3), np.int8)
+    _finish_vertices(vertices, kept, *frame, points.ravel(), to_anchors.ravel().view(np.uint8))
+    return BlockMesh(points, to_anchors, np.flatnonzero(is_askew[: filled // 3]), *topology)
+
+
+@kernel
+def _finish_vertices(
+    vertices: Vertices,
+    kept: Rows[int],
+    origin: Rows[float],
+    cell_size: float,
+    points: Rows[float],
+    to_anchors: Rows[UInt8],
+) -> None:
+    for n, index in enumerate(kept):
+        way = vertices.anchors[index] - vertices.positions[index]
+        position = vertices.positions[index] + way * _ANCHOR_WEIGHT
+        for k in range(3):
+            points[3 * n + k] = origin[k] + position[k] * cell_size
+            to_anchors[3 * n + k] = int(min(max(way[k] * ANCHOR_STEPS, -127), 127) + 256.5)
 
 
 def _split_by_owner(
-    points: Array, keys: Array, cell_vertex_count: int, faces: Array, first: Array, lattice: Lattice
-) -> BlockMesh:
-    """Merges repeated vertices, and separates the block's own from those of its neighbours."""
+    keys: Array, cell_vertex_count: int, faces: Array, first: Array, lattice: Lattice
+) -> tuple[Array, ...]:
+    """Merges repeated vertices, and separates the block's own from those of its neighbours.
+
+    This gives the indices of its own, and then the fields of `BlockMesh` from `faces` on.
+    """
     _, distinct, same = np.unique(keys[cell_vertex_count:], return_index=True, return_inverse=True)
     kept = np.concatenate([np.arange(cell_vertex_count), cell_vertex_count + distinct])
     keys, ownership, reached = keys[kept], np.empty(len(kept), np.int64), np.zeros(6, bool)
@@ -252,14 +275,7 @@ def _split_by_owner(
         (first + 1) // BLOCK_CELLS + _FACE_NEIGHBORS[reached],
         ownership == Ownership.SHARED,
     )
-    return BlockMesh(
-        points.take(kept[own], axis=0),
-        faces,
-        numbers[shared],
-        keys[shared],
-        keys[foreign],
-        neighbors,
-    )
+    return kept[own], faces, numbers[shared], keys[shared], keys[foreign], neighbors
 
 
 @kernel
@@ -289,7 +305,7 @@ def _classify_vertices(
             ownership[index] = Ownership.PRIVATE.value
 
 
-def _stitched(pieces: list[BlockMesh]) -> tuple[Array, Array]:
+def _stitched(pieces: list[BlockMesh]) -> tuple[Array, Array, Array, Array]:
     """Joins the blocks. It empties the list as it goes, so the mesh is never held twice."""
     starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces)])
     keys = np.concatenate([piece.shared_keys for piece in pieces])
@@ -298,10 +314,12 @@ def _stitched(pieces: list[BlockMesh]) -> tuple[Array, Array]:
     shared = np.concatenate([p.shared + s for p, s in zip(pieces, starts, strict=False)])[order]
     end = sum(len(piece.faces) for piece in pieces)
     vertices, faces = np.empty((starts[-1], 3)), np.empty((end, 3), np.int32)
+    to_anchors, askew = np.concatenate([piece.to_anchors for piece in pieces]), []
     while pieces:
         piece, start = pieces.pop(), starts[len(pieces)]
         matches = np.searchsorted(keys, piece.foreign_keys)
         numbers = np.concatenate([start + np.arange(len(piece.vertices)), shared[matches]])
         vertices[start : start + len(piece.vertices)] = piece.vertices
         faces[end - len(piece.faces) : end], end = numbers[piece.faces], end - len(piece.faces)
-    return vertices, faces
+        askew.append(end + piece.askew)
+    return vertices, faces, to_anchors, np.concatenate(askew)

@@ -1,0 +1,89 @@
+"""Moves the few vertices of a dual mesh whose faces cross or fold, until none do.
+
+A vertex on a sharp edge may leave its cell and pass its neighbour. With every vertex at its anchor,
+inside its cell, the mesh is free of that. So each culprit goes toward its anchor, by ever longer
+steps. Faces that lie in the surface cannot cross, so only those that stand askew are looked at.
+"""
+
+import numpy as np
+
+from ..kernels import Array, Int32, Rows, as_vecs, helper, kernel
+from .crossing_faces import crossing_faces
+
+ANCHOR_STEPS = 48  # to a cell, in the bytes that give the way from a vertex to its anchor
+
+_SHARES = np.array([0, 1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1])  # of that way, after each step
+_REACH = 2  # in cells: a face can meet those with a vertex this near to one of its own
+_MARGIN = 1e-9  # in cells
+_X_STRIDE, _Y_STRIDE = 2_654_435_761, 40_503  # odd, and far from any simple ratio to a power of 2
+
+
+def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cell: float) -> None:
+    """Edits `vertices`. `askew` holds the indices of those at faces that stand askew."""
+    steps = np.zeros(len(vertices), np.uint8)
+    while len(askew):
+        # The work stays in a part of the mesh, until it reaches that part's rim.
+        is_covered = _near(vertices, askew, cell)
+        part = _faces_at(faces, _near(vertices, askew, 2 * cell))
+        used, corners = np.unique(part, return_inverse=True)
+        corners, points = corners.reshape(-1, 3).astype(np.int32), vertices[used]
+        changed, beyond = np.searchsorted(used, askew), [askew[:0]]
+        while len(changed):
+            is_changed = np.zeros(len(used), bool)
+            is_changed[changed] = True
+            nearby = _faces_at(corners, _near(points, changed, cell))
+            is_wrong = crossing_faces(
+                as_vecs(points), nearby, is_changed[nearby].any(axis=1), _MARGIN * cell, with_folds=True
+            )
+            changed = np.unique(nearby[is_wrong])
+            changed = changed[steps[used[changed]] < len(_SHARES) - 1]
+            moved = used[changed]
+            shares = np.diff(_SHARES)[steps[moved], None]
+            points[changed] += to_anchors[moved] * shares * (cell / ANCHOR_STEPS)
+            steps[moved] += 1
+            beyond.append(moved[~is_covered[moved]])
+            changed = changed[is_covered[moved]]
+        vertices[used], askew = points, np.unique(np.concatenate(beyond))
+
+
+def _near(vertices: Array, chosen: Array, cell: float) -> Array:
+    """Flags the vertices within `_REACH` cells of those chosen, and some others."""
+    table = np.zeros(1 << min(1024 * len(chosen), 8 * len(vertices)).bit_length(), bool)  # so few flags are false
+    flags = np.empty(len(vertices), bool)
+    _flag_near(vertices.ravel(), chosen.astype(np.int64), 1 / (_REACH * cell), table, flags)
+    return flags
+
+
+def _faces_at(faces: Array, is_chosen: Array) -> Array:
+    found = np.empty(faces.size, np.int32)
+    return found[: _list_faces(faces.ravel(), is_chosen, found)].reshape(-1, 3)
+
+
+@helper
+def _slot(coordinates: Rows[float], vertex: int, scale: float) -> int:
+    """The hash of the cube that holds a vertex. It is linear, so a neighbour's is found by adding."""
+    x, y = np.floor(coordinates[3 * vertex] * scale), np.floor(coordinates[3 * vertex + 1] * scale)
+    return int(x) * _X_STRIDE + int(y) * _Y_STRIDE + int(np.floor(coordinates[3 * vertex + 2] * scale))
+
+
+@kernel
+def _flag_near(
+    coordinates: Rows[float], chosen: Rows[int], scale: float, table: Rows[bool], flags: Rows[bool]
+) -> None:
+    mask = len(table) - 1
+    for vertex in chosen:
+        slot = _slot(coordinates, vertex, scale)
+        for k in range(27):
+            table[slot + (k // 9 - 1) * _X_STRIDE + (k // 3 % 3 - 1) * _Y_STRIDE + k % 3 - 1 & mask] = True
+    for vertex in range(len(flags)):
+        flags[vertex] = table[_slot(coordinates, vertex, scale) & mask]
+
+
+@kernel
+def _list_faces(corners: Rows[Int32], is_chosen: Rows[bool], found: Rows[Int32]) -> int:
+    filled = 0
+    for first in range(0, len(corners), 3):
+        a, b, c = corners[first], corners[first + 1], corners[first + 2]
+        if is_chosen[a] | is_chosen[b] | is_chosen[c]:
+            found[filled], found[filled + 1], found[filled + 2], filled = a, b, c, filled + 3
+    return filled
