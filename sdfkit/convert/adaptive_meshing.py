@@ -46,7 +46,7 @@ MAX_TETRAHEDRA = 2**25
 # flat face at a round coordinate.
 _CUBE_SIDE, _CUBE_SHIFT = 1.1371, np.array([0.0131, 0.0173, 0.0219])
 _COARSEST = 1 / 8  # of the cube's side: the longest edge of a tetrahedron near the surface
-_PATCH_SHARE = 0.75  # of the tolerance. A patch is judged at a few points, which may miss the worst
+_PATCH_SHARE = 0.8  # of the tolerance. A patch is judged at a few points, which may miss the worst
 # An exact corner takes a few thousand tetrahedra. A rough scan has corners all over, so past this
 # count the rest are only kept within the tolerance.
 _TETS_FOR_EXACT_CORNERS = 2**20
@@ -225,7 +225,10 @@ class _Refiner:
 
     def _too_coarse(self, tets: Array) -> Array:
         sharpest = self._tolerance * (SMALLEST if len(self._mesh) < _TETS_FOR_EXACT_CORNERS else 2)
-        flags, limits = np.zeros(len(tets), bool), (self._tolerance, sharpest, _COARSEST * self._side)
+        flags, limits = (
+            np.zeros(len(tets), bool),
+            (self._tolerance, sharpest, _COARSEST * self._side),
+        )
         with self._calls.timed() as calls:
             known = self._mesh.rows, self._hermite, calls
             share(

@@ -62,7 +62,9 @@ class Simplification(NamedTuple):
 
 
 @kernel
-def prepare(mesh: HalfEdges, calls: Calls, tolerance: float, walls: float, first: int, last: int) -> None:
+def prepare(
+    mesh: HalfEdges, calls: Calls, tolerance: float, walls: float, first: int, last: int
+) -> None:
     """Gives each vertex its allowance: `walls` of those fit across a wall or a gap that it is on."""
     points, normals, heights = stack_vecs(_SAMPLES), stack_vecs(_SAMPLES), stack_floats(_SAMPLES)
     reach = walls * tolerance / 2
@@ -141,7 +143,9 @@ def _gather_fan(mesh: HalfEdges, index: int, first: int, last: int, fan: Rows[in
 
 
 @helper
-def _price(mesh: HalfEdges, vertex: SurfaceVertex, fan: Rows[int], size: int, costs: Rows[float]) -> None:
+def _price(
+    mesh: HalfEdges, vertex: SurfaceVertex, fan: Rows[int], size: int, costs: Rows[float]
+) -> None:
     """How far each neighbour is from the planes of the fan: the root of its quadric error."""
     quadric, area = mat(splat(0), splat(0), splat(0)), 1e-300
     for n in range(size):
@@ -170,7 +174,9 @@ def _smooth_normal(vertex: SurfaceVertex) -> Vec:
 
 
 @helper
-def _soundness(a: SurfaceVertex, b: SurfaceVertex, c: SurfaceVertex, otherwise: Vec, tolerance: float) -> float:
+def _soundness(
+    a: SurfaceVertex, b: SurfaceVertex, c: SurfaceVertex, otherwise: Vec, tolerance: float
+) -> float:
     """It is at least 1 for a face that is wide enough, and that faces the way the surface does."""
     ab, bc, ca = b.point - a.point, c.point - b.point, a.point - c.point
     normal, up = cross(ab, bc), _smooth_normal(a) + _smooth_normal(b) + _smooth_normal(c)
@@ -294,19 +300,27 @@ def _is_plain(mesh: HalfEdges, vertex: SurfaceVertex, fan: Rows[int], size: int)
 
 
 @subroutine
-def _rehome(job: Simplification, witness: SurfaceVertex, fan: Rows[int], size: int, likely: int) -> float:
+def _rehome(
+    job: Simplification, witness: SurfaceVertex, fan: Rows[int], size: int, likely: int
+) -> float:
     """Finds the new face under a witness. Gives its distance, or infinity if that face is wrong."""
     mesh, target = job.mesh, _end(job.mesh, fan[0])
     a, best, least = target.point - witness.point, likely, np.inf
     for turn in range(size - 2):
         n = likely + turn if likely + turn < size - 1 else likely + turn - size + 2
-        b, c = _end(mesh, fan[n]).point - witness.point, _end(mesh, fan[n + 1]).point - witness.point
+        b, c = (
+            _end(mesh, fan[n]).point - witness.point,
+            _end(mesh, fan[n + 1]).point - witness.point,
+        )
         normal = cross(b - a, c - a)
         if min(dot(cross(a, b), normal), dot(cross(b, c), normal), dot(cross(c, a), normal)) > 0:
             best, least = n, dot(a, normal) ** 2 / dot(normal, normal)
             break
     for n in range(1, size - 1 if least > witness.allowance**2 else 0):
-        b, c = _end(mesh, fan[n]).point - witness.point, _end(mesh, fan[n + 1]).point - witness.point
+        b, c = (
+            _end(mesh, fan[n]).point - witness.point,
+            _end(mesh, fan[n + 1]).point - witness.point,
+        )
         foot = closest_on_triangle(splat(0), a, b, c)
         if dot(foot, foot) < least:
             best, least = n, dot(foot, foot)

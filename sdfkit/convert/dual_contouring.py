@@ -32,6 +32,7 @@ from ..kernels import (
     helper,
     kernel,
     length,
+    lowest_bit,
     mat,
     splat,
     stack_ints,
@@ -79,7 +80,7 @@ class HermiteBlock(NamedTuple):
 
     inside: Rows[UInt8]  # for each point
     crossing_indices: Rows[Int32]  # for each edge, its index in `crossings` and `normals`
-    first_vertices: Rows[Int32]  # for each cell, the index of its first vertex, or -1
+    first_vertices: Rows[Int32]  # for each cell, 256 times its first vertex plus its signs, or -1
     sheets: Rows[Int32]  # the table SHEETS
     crossings: Rows[Vec]
     normals: Rows[Vec]
@@ -174,30 +175,33 @@ def place_vertices(block: HermiteBlock, edges: Rows[int], vertices: Vertices) ->
                 continue
             cell = int(dot(low, vec(_STRIDES[0], BLOCK_POINTS, 1)))
             if block.first_vertices[cell] < 0:
-                block.first_vertices[cell] = count
-                count = _place_cell_vertices(block, cell, vertices, count)
+                signs = _corner_signs(block.inside, cell)
+                block.first_vertices[cell] = count << 8 | signs
+                count = _place_cell_vertices(block, cell, signs, vertices, count)
     return count
 
 
 @helper
-def _place_cell_vertices(block: HermiteBlock, cell: int, vertices: Vertices, count: int) -> int:
+def _place_cell_vertices(
+    block: HermiteBlock, cell: int, signs: int, vertices: Vertices, count: int
+) -> int:
     """Minimizes each sheet's QEF by iterated Tikhonov regularization, from the crossings' mean."""
-    sheets, low = block.sheets[12 * _corner_signs(block.inside, cell) :], _coordinates(cell)
+    sheets, low = block.sheets[12 * signs :], _coordinates(cell)
     for sheet in range(4):
         normal_matrix = mat(
             axis(0) * _REGULARIZATION, axis(1) * _REGULARIZATION, axis(2) * _REGULARIZATION
         )
         rhs, mean, anchor, planes = splat(0), splat(0), splat(0), 0
+        crossed = 0
         for e in range(12):
-            if sheets[e] == sheet:
-                edge = _edge_of(cell, e)
-                point = block.crossings[block.crossing_indices[edge]] - low
-                normal = block.normals[block.crossing_indices[edge]]
-                normal_matrix, rhs = (
-                    add_outer_product(normal_matrix, normal, 1.0),
-                    rhs + normal * dot(normal, point),
-                )
-                mean, anchor, planes = mean + point, anchor + _midpoint(edge), planes + 1
+            crossed |= (sheets[e] == sheet) << e
+        while crossed:
+            e, crossed = lowest_bit(crossed), crossed & crossed - 1
+            crossing, k = block.crossing_indices[_edge_of(cell, e)], e >> 2
+            point, normal = block.crossings[crossing] - low, block.normals[crossing]
+            normal_matrix = add_outer_product(normal_matrix, normal, 1.0)
+            rhs, mean, planes = rhs + normal * dot(normal, point), mean + point, planes + 1
+            anchor += axis(k) * 0.5 + axis((k + 1) % 3) * (e & 1) + axis((k + 2) % 3) * (e >> 1 & 1)
         if not planes:
             break
         cofactors = cofactor_matrix(normal_matrix)
@@ -205,7 +209,7 @@ def _place_cell_vertices(block: HermiteBlock, cell: int, vertices: Vertices, cou
         scale = 1 / dot(normal_matrix[0], cofactors[0])
         for _ in range(4):
             position = cofactors @ (rhs + position * _REGULARIZATION) * scale
-        vertices.positions[count], vertices.anchors[count] = low + position, anchor / planes
+        vertices.positions[count], vertices.anchors[count] = low + position, low + anchor / planes
         vertices.keys[count], count = cell * KEYS_PER_POINT + sheet, count + 1
     return count
 
@@ -234,10 +238,8 @@ def triangulate(
         size, u, v = 0, _STRIDES[(k + 1) % 3], _STRIDES[(k + 2) % 3]
         for turn, around in enumerate((0, 1, 3, 2)):  # counter-clockwise about the axis
             cell = point - (around & 1) * u - (around >> 1) * v
-            polygon[size] = (
-                block.first_vertices[cell]
-                + block.sheets[12 * _corner_signs(block.inside, cell) + 4 * k + around]
-            )
+            first, signs = block.first_vertices[cell] >> 8, block.first_vertices[cell] & 255
+            polygon[size] = first + block.sheets[12 * signs + 4 * k + around]
             size += 1
             across, step = (k + 2 - turn % 2) % 3, (v, -u, -v, u)[turn]
             if _split_face(block, edge, across, step, vertices, count):

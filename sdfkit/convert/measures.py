@@ -70,7 +70,9 @@ def samples_of(
     for name, value, most in (("count", count, MAX_SAMPLES), ("seed", seed, 2**64)):
         if not isinstance(value, int | np.integer) or not 0 <= value <= most:
             raise ValueError(f"sample: {name} must be an integer from 0 to {most:,}, got {value!r}")
-    meshed, _, pieces, tolerance = _boundary("sample", field, settings, bounds, with_thin_parts=True)
+    meshed, _, pieces, tolerance = _boundary(
+        "sample", field, settings, bounds, with_thin_parts=True
+    )
     field, options = cropped("sample", field, bounds), {"params": settings, "backend": "native"}
     totals, random = np.cumsum(_true_areas(meshed, settings, pieces)), np.random.default_rng(seed)
     samples = SurfacePoints(np.empty((count, field.dim)), np.empty((count, field.dim)))
@@ -128,7 +130,9 @@ def _edge_middles(
     sides = np.array([edges[sharp], twins[edges[sharp]]])
     along = _unit(np.roll(triangles, -1, axis=1) - triangles).reshape(-1, 3)[sides]
     inward = np.cross(normals[sides], along)
-    widths = np.vecdot(np.roll(triangles, -2, axis=1).reshape(-1, 3)[sides] - middles[sides], inward)
+    widths = np.vecdot(
+        np.roll(triangles, -2, axis=1).reshape(-1, 3)[sides] - middles[sides], inward
+    )
     beside = middles[sides] + inward * np.minimum(widths / 2, _BESIDE * tolerance)[..., None]
     heights, (n, m), _ = planes(beside, params=settings, backend="native")
     # The crease is the nearest point to the middle that lies on both tangent planes.

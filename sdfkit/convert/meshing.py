@@ -15,10 +15,9 @@ import numpy as np
 
 from ..fields.field import Field
 from ..fields.lattice import Lattice
-from ..fields.query import short
 from ..formula import Formula
 from ..kernels import Array, Rows, UInt8, Vec, allocate, as_floats, compile_together, kernel
-from ..lang.hints import Bool, Float, Vec3, Vec4
+from ..lang.hints import Float, Vec3, Vec4
 from ..lang.inputs import Settings
 from ..math.construct import vec4
 from ..math.elementary import floor
@@ -135,19 +134,10 @@ def _signs(field: Field, settings: Settings, lattice: Lattice, first: Array) -> 
     near = np.flatnonzero(
         abs(distances) <= lipschitz_bound(field) * ROUNDING_MARGIN * half_diagonal
     )
-    inside = np.repeat(distances < 0, _BRICK**3).reshape(len(distances), -1)
-    inside[near] = field.query(_in_brick)(
-        corners[near, None], _POINT_INDICES, lattice.lo, cell_size, **options
-    )
-    # A brick's row of four signs moves as one word, from brick order to the block's own order.
-    words = inside.view(np.uint32).reshape((_BRICKS,) * 3 + (_BRICK,) * 2).transpose(0, 3, 1, 4, 2)
-    kept = slice(_BRICK - 1, _BRICK - 1 + BLOCK_POINTS)
-    inside = (
-        np.ascontiguousarray(words)
-        .view(np.uint8)
-        .reshape((_BRICKS * _BRICK,) * 3)[kept, kept, kept]
-        .copy()
-    )
+    points = np.empty((len(near) * _BRICK**3, 3))
+    _list_brick_points(corners.ravel(), near, lattice.lo, cell_size, points.ravel())
+    inside = np.empty((BLOCK_POINTS,) * 3, np.uint8)
+    _spread_signs(distances, near, field.distances(points, **options), inside.ravel())
     # The lattice's outermost points count as outside, so that the mesh is always closed.
     for k, start in enumerate(first):
         is_outer = (start + np.arange(BLOCK_POINTS) <= 0) | (
@@ -157,17 +147,51 @@ def _signs(field: Field, settings: Settings, lattice: Lattice, first: Array) -> 
     return inside.ravel()
 
 
-@short
-def _in_brick(field: Field) -> Formula[..., Any]:
-    def is_inside(corner: Vec3, offset: Vec3, lo: Vec3, cell_size: Float) -> Bool:
-        return field.distance(lo + (corner + offset) * cell_size) < 0
-
-    return field.formula(is_inside)
+_BRICK_INDICES = np.indices((_BRICKS,) * 3, float).reshape(3, -1).T.copy()
 
 
-_BRICK_INDICES, _POINT_INDICES = (
-    np.indices((n,) * 3, float).reshape(3, -1).T.copy() for n in (_BRICKS, _BRICK)
-)
+@kernel
+def _list_brick_points(
+    corners: Rows[float], near: Rows[int], lo: Rows[float], cell_size: float, points: Rows[float]
+) -> None:
+    for n, brick in enumerate(near):
+        x, y, z = corners[3 * brick], corners[3 * brick + 1], corners[3 * brick + 2]
+        own = points[3 * _BRICK**3 * n :]
+        for k in range(_BRICK**3):
+            own[3 * k] = lo[0] + (x + k // _BRICK**2) * cell_size
+            own[3 * k + 1] = lo[1] + (y + k // _BRICK % _BRICK) * cell_size
+            own[3 * k + 2] = lo[2] + (z + k % _BRICK) * cell_size
+
+
+@kernel
+def _spread_signs(
+    centers: Rows[float], near: Rows[int], values: Rows[float], inside: Rows[UInt8]
+) -> None:
+    """Gives each point its brick's sign, or its own in a near brick."""
+    for x in range(BLOCK_POINTS):
+        for y in range(BLOCK_POINTS):
+            row = inside[(x * BLOCK_POINTS + y) * BLOCK_POINTS :]
+            if y and (y + _BRICK - 1) % _BRICK:
+                last = inside[(x * BLOCK_POINTS + y - 1) * BLOCK_POINTS :]
+                for z in range(BLOCK_POINTS):
+                    row[z] = last[z]
+            else:
+                bricks = (
+                    (x + _BRICK - 1) // _BRICK * _BRICKS + (y + _BRICK - 1) // _BRICK
+                ) * _BRICKS
+                for z in range(BLOCK_POINTS):
+                    row[z] = centers[bricks + (z + _BRICK - 1) // _BRICK] < 0
+    for n, brick in enumerate(near):
+        x0, y0 = (
+            (brick // _BRICKS**2 - 1) * _BRICK + 1,
+            (brick // _BRICKS % _BRICKS - 1) * _BRICK + 1,
+        )
+        z0 = (brick % _BRICKS - 1) * _BRICK + 1
+        for x in range(max(x0, 0), min(x0 + _BRICK, BLOCK_POINTS)):
+            for y in range(max(y0, 0), min(y0 + _BRICK, BLOCK_POINTS)):
+                source = ((n * _BRICK + x - x0) * _BRICK + y - y0) * _BRICK - z0
+                for z in range(max(z0, 0), min(z0 + _BRICK, BLOCK_POINTS)):
+                    inside[(x * BLOCK_POINTS + y) * BLOCK_POINTS + z] = values[source + z] < 0
 
 
 def _edge_crossings(field: Field) -> Formula[..., Any]:
@@ -228,7 +252,9 @@ def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: Block
     count, filled = dual_contouring.triangulate(
         hermite, edges, vertices, cell_vertex_count, faces, is_askew
     )
-    kept, *topology = _split_by_owner(keys[:count], cell_vertex_count, faces[:filled], first, lattice)
+    kept, *topology = _split_by_owner(
+        keys[:count], cell_vertex_count, faces[:filled], first, lattice
+    )
     points, to_anchors = np.empty((len(kept), 3)), np.empty((len(kept), 3), np.int8)
     _finish_vertices(vertices, kept, *frame, points.ravel(), to_anchors.ravel().view(np.uint8))
     return BlockMesh(points, to_anchors, np.flatnonzero(is_askew[: filled // 3]), *topology)

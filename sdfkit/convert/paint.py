@@ -35,7 +35,9 @@ _PROBES = 256  # along the shape's longest side: a spot that is smaller may be m
 _BATCH = 32
 
 
-def painted(owner: str, mesh: HalfEdges, calls: FieldCalls, size: float, tolerance: float) -> HalfEdges:
+def painted(
+    owner: str, mesh: HalfEdges, calls: FieldCalls, size: float, tolerance: float
+) -> HalfEdges:
     """The mesh with colours at its vertices, and with more of those where the paint needs them."""
     counts = np.array([len(mesh.vertices), len(mesh.corners) // 3, 0])
     with calls.timed() as addresses:
@@ -55,7 +57,9 @@ def painted(owner: str, mesh: HalfEdges, calls: FieldCalls, size: float, toleran
 
 
 @helper
-def shows(a: SurfaceVertex, b: SurfaceVertex, c: SurfaceVertex, at: Vec, color: Vec, shift: float) -> bool:
+def shows(
+    a: SurfaceVertex, b: SurfaceVertex, c: SurfaceVertex, at: Vec, color: Vec, shift: float
+) -> bool:
     """Whether the blend over a face has this colour at the point, or within `shift` of it."""
     ab, ac = b.point - a.point, c.point - a.point
     normal = cross(ab, ac)

@@ -35,7 +35,7 @@ from ..kernels.hash_table import find_slot, insert, pair_key
 from .crossing_faces import pierces
 from .field_calls import LEAST_SLOPE, Calls
 from .half_edges import CORNER, CREASE, SMOOTH, SurfaceVertex
-from .tetrahedra import EDGES, LONGEST, ROW, TetRows, edge_slot, locate, volume_of
+from .tetrahedra import EDGES, LONGEST, NOTE, ROW, TetRows, edge_slot, locate, volume_of
 
 _FLAT = 1e-3  # in tolerances: a side that bends less is straight
 SMALLEST = 1 / 64  # in tolerances: a tetrahedron this small is never too coarse for its patch
@@ -44,8 +44,11 @@ _WIRE_COSINE = -0.1  # just past a right angle, so that a box's edges are no wir
 _FILM = 1 / 8  # in tolerances: twice the thickness of a wall or a gap that may have a ragged end
 _TOWARD = 0.15  # a crease's two faces are sampled this far from it, on the way to the crossings
 _INSET = 1e-6  # the least barycentric coordinate of a vertex in a face or a tetrahedron
-_CORNER_SPREAD = 0.2  # the determinant from which normals are those of a corner; a cube's is 1 or more
+_CORNER_SPREAD = (
+    0.2  # the determinant from which normals are those of a corner; a cube's is 1 or more
+)
 _ORDER_BITS = 10  # for each axis
+_PLAIN = -1  # the note on a tetrahedron that has been judged, and has no crease
 _APEX = 8  # the place of a corner, after the at most eight vertices of the curve
 
 
@@ -183,6 +186,10 @@ def _patch(
         samples[n] = _middle(hermite, crossed[n], crossed[(n + 1) % count])
     if count == 4:
         apex = int(_bend(hermite, crossed[1], crossed[3]) < _bend(hermite, crossed[0], crossed[2]))
+    if mesh.tets[row + NOTE] == _PLAIN:
+        for n in range(count):
+            curve[n], names[n] = hermite.crossings[crossed[n]], crossed[n]
+        return Patch(count, apex, 0.0, False, False)
     samples[count] = center if count == 3 else _middle(hermite, crossed[apex], crossed[apex + 2])
     call_formula(calls.values, count + 1, (samples, values))
 
@@ -319,6 +326,7 @@ def judge(
                 waits |= mesh.edges[mesh.tets[row + slot]].cut > 0
             if not waits:
                 patch = _patch(mesh, hermite, calls, tet, tolerance, curve, names)
+                mesh.tets[row + NOTE] = _PLAIN if patch.size <= 4 and names[patch.apex] >= 0 else 0
                 is_too_coarse[n] = (
                     (patch.error > tolerance and reach > tolerance)
                     or (patch.is_blunted and reach > sharpest)

@@ -12,12 +12,12 @@ from ..fields.field import Field
 from ..formula import Formula
 from ..lang.control import branch, loop
 from ..lang.hints import Bool, Float, Int, Vec, Vec4
-from ..math.construct import vec4
-from ..math.elementary import clamp, maximum, minimum, safe_divide, where
+from ..math.construct import vec3, vec4
+from ..math.elementary import clamp, maximum, minimum, safe_divide, to_float, to_int, where
 from ..math.interpolation import lerp
 from ..math.vectors import dot, length
 from .field_calls import LEAST_SLOPE
-from .surface_search import projection
+from .surface_search import ROUNDING_MARGIN, projection
 
 FILM_DEPTH = 16  # in units of `least`: a wall or a gap needs this much, to survive float32
 
@@ -116,27 +116,46 @@ def hidden_stretch(field: Field) -> Formula[..., Any]:
     return field.formula(hidden_stretch)
 
 
-def cell_survey(field: Field) -> Formula[..., Any]:
-    def cell_survey(
-        center: Vec, radius: Float, reach: Float, tolerance: Float, lipschitz: Float
+def cell_probes(field: Field) -> Formula[..., Any]:
+    def cell_probes(
+        center: Vec, side: Float, reach: Float, tolerance: Float, lipschitz: Float
     ) -> tuple[Bool, Bool, Vec, Vec]:
-        """Whether a ball may hold any surface other than one smooth sheet.
+        """Whether a cube may hold any surface other than one smooth sheet.
 
         The field is probed at `reach` behind the nearest point of the surface, and in front of it.
         This gives whether each probe has found something nearer than that point, and the probes.
         """
         height, normal, slope = field.derived(tangent_plane)(center)
-        is_near = abs(height) * maximum(slope, LEAST_SLOPE) <= maximum(lipschitz, slope) * radius
+        radius, slope = side * (ROUNDING_MARGIN * 3**0.5 / 2), maximum(slope, LEAST_SLOPE)
+        is_near = abs(height) * slope <= maximum(lipschitz, slope) * radius
         foot = center - normal * clamp(height, -16 * radius, 16 * radius)
         behind, before = foot - normal * reach, foot + normal * reach
-        clear = maximum(slope, LEAST_SLOPE) * (reach - _PROBE_SLACK * tolerance)
+        clear = slope * (reach - _PROBE_SLACK * tolerance)
 
         def probe() -> tuple[Bool, Bool]:
             return -field.distance(behind) < clear, field.distance(before) < clear
 
         return *branch(is_near, probe, False, False), behind, before
 
-    return field.formula(cell_survey)
+    return field.formula(cell_probes)
+
+
+def doubtful_octants(field: Field) -> Formula[..., Any]:
+    def doubtful_octants(
+        center: Vec, side: Float, reach: Float, tolerance: Float, lipschitz: Float
+    ) -> Int:
+        """A bit for each octant, of this `side`, where a probe fails. They are in C order."""
+
+        def probe(i: Int, bits: Int) -> Int:
+            offset = vec3(to_float(i >> 2), to_float(i >> 1 & 1), to_float(i & 1)) - 0.5
+            behind, before, _, _ = field.derived(cell_probes)(
+                center + offset * side, side, reach, tolerance, lipschitz
+            )
+            return bits | to_int(behind | before) << i
+
+        return loop(8, probe, to_int(0))
+
+    return field.formula(doubtful_octants)
 
 
 def witnesses_near(field: Field) -> Formula[..., Any]:

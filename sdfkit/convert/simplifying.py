@@ -35,9 +35,7 @@ def simplified(mesh: HalfEdges, calls: FieldCalls, precision: Precision) -> tupl
     vertices, corners = np.asarray(mesh.vertices), np.asarray(mesh.corners)
     vertices["outgoing"][corners] = np.arange(len(corners), dtype=np.int32)
     with calls.timed() as addresses:
-        prepare = partial(
-            collapses.prepare, mesh, addresses, tolerance, _ALLOWANCES_PER_WALL
-        )
+        prepare = partial(collapses.prepare, mesh, addresses, tolerance, _ALLOWANCES_PER_WALL)
         share(lambda ends: prepare(*ends), _ranges(len(vertices), _FIRST_RANGE))
     first_witnesses, logs = np.full(len(corners) // 3, -1, np.int32), []
     size = _FIRST_RANGE

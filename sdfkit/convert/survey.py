@@ -19,16 +19,17 @@ from ..fields.analysis.subdivide import corner_signs
 from ..fields.field import Field
 from ..kernels import Array
 from ..lang.inputs import Settings
-from ..support.jobs import Parcel, in_order
-from .probes import cell_survey, witnesses_near
-from .surface_search import ROUNDING_MARGIN, lipschitz_bound
+from ..support.jobs import Parcel, in_order, with_progress
+from .probes import cell_probes, doubtful_octants, witnesses_near
+from .surface_search import lipschitz_bound
 
 # The side of the finest cells, in tolerances. A cell of side s is probed at s**2 over this length,
 # where the gap at its corners is about a tolerance.
 _FINEST_SIDE = 4
-_CELLS_AT_ONCE = 2**12  # whose children are probed in one call; it bounds the memory
+_CELLS_AT_ONCE = 2**15  # whose children are probed in one call; it bounds the memory
 _LEVELS_IN_JOB = 6
-_CELLS_PER_JOB = 64
+_CELLS_PER_JOB = 256
+_OCTANTS, _NONE = corner_signs(3) / 2, np.empty((0, 3))
 
 
 class Witnesses(NamedTuple):
@@ -53,25 +54,24 @@ def witnesses_in(
     finest = _FINEST_SIDE * precision.tolerance
     levels = max(int(np.ceil(np.log2(side / finest))), 1)
     level = min(levels, _LEVELS_IN_JOB)
-    descend = partial(_descend, field, settings, precision, center[None], levels)
-    jobs = (
-        cells[start : start + _CELLS_PER_JOB]
-        for cells in descend(level)
-        for start in range(0, len(cells), _CELLS_PER_JOB)
-    )
+    cells = np.vstack([_NONE, *_descend(field, settings, precision, center[None], levels, level)])
+    jobs = [cells[start : start + _CELLS_PER_JOB] for start in range(0, len(cells), _CELLS_PER_JOB)]
     job = partial(_survey_job, Parcel.of(field), settings, precision, level)
-    return in_order(executor, job, jobs)
+    return with_progress(in_order(executor, job, jobs), "Meshing", len(jobs))
 
 
 def _survey_job(
     parcel: Parcel[Field], settings: Settings, precision: Precision, level: int, cells: Array
 ) -> Witnesses:
-    field, inside, outside = parcel.content, [np.empty((0, 3))], [np.empty((0, 3))]
-    for parents in _descend(field, settings, precision, cells, level, 1):
-        _, fails_behind, fails_before, behind, before = _probe(field, settings, precision, parents, 0)
+    field, inside, outside = parcel.content, [_NONE], [_NONE]
+    options: dict[str, Any] = {"params": settings, "backend": "native"}
+    for finest in _descend(field, settings, precision, cells, level, 0):
+        fails_behind, fails_before, behind, before = field.query(cell_probes)(
+            finest, *_probing(field, precision, 0), **options
+        )
         starts = np.vstack([behind[fails_behind], before[fails_before]])
         below, is_below, above, is_above = field.query(witnesses_near)(
-            starts, *precision, params=settings, backend="native"
+            starts, *precision, **options
         )
         inside.append(below[is_below])
         outside.append(above[is_above])
@@ -86,21 +86,15 @@ def _descend(
         some = cells[start : start + _CELLS_AT_ONCE]
         if level == last:
             yield some
-        else:
-            children, behind, before, *_ = _probe(field, settings, precision, some, level - 1)
-            doubtful = children[behind | before]
-            yield from _descend(field, settings, precision, doubtful, level - 1, last)
+            continue
+        probing = _probing(field, precision, level - 1)
+        bits = field.query(doubtful_octants)(some, *probing, params=settings, backend="native")
+        found = np.flatnonzero(np.unpackbits(bits.astype(np.uint8), bitorder="little"))
+        octants = some.take(found >> 3, axis=0) + (_OCTANTS * probing[0]).take(found & 7, axis=0)
+        yield from _descend(field, settings, precision, octants, level - 1, last)
 
 
-def _probe(
-    field: Field, settings: Settings, precision: Precision, parents: Array, level: int
-) -> tuple[Any, ...]:
-    """The children of these cells, and the results of `cell_survey` for them."""
+def _probing(field: Field, precision: Precision, level: int) -> tuple[float, float, float, float]:
+    """The arguments of `cell_probes` for a level, after the cell's centre."""
     side = _FINEST_SIDE * precision.tolerance * 2**level
-    children = (parents[:, None] + corner_signs(3) * (side / 2)).reshape(-1, 3)
-    radius, reach = ROUNDING_MARGIN * side * 3**0.5 / 2, side * 2**level
-    return children, *field.query(cell_survey)(
-        *(children, radius, reach, precision.tolerance, lipschitz_bound(field)),
-        params=settings,
-        backend="native",
-    )
+    return side, side * 2**level, precision.tolerance, lipschitz_bound(field)

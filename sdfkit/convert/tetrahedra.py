@@ -34,11 +34,13 @@ from ..kernels import (
 )
 
 NEIGHBORS, EDGES, LONGEST, ROW = 4, 8, 14, 16
-_TWIN = 15  # during a split, the tetrahedron that takes the other half
+NOTE = 15  # free for the user's notes on an unchanged tetrahedron. A split makes it positive
+_TWIN = NOTE  # during a split, the tetrahedron that takes the other half
 _MAX_PATH = 4096  # of edges that wait for a longer one, each of which is at least slightly longer
 _MAX_WALK = 2**16  # steps; only rounding in a flat tetrahedron can make a walk this long
+_GROWTH = 4
 _CUTS = 8  # in a chain; it takes about as many to fit the corner of a thin-walled box
-_FIRST_CAPACITY = 2**12
+_FIRST_CAPACITY = 2**18
 
 
 class Progress(IntEnum):
@@ -90,6 +92,7 @@ class Tetrahedra:
         pairs = np.sort(tets[:, list(combinations(range(4), 2))]).reshape(-1, 2)
         ends, edges = np.unique(pairs, axis=0, return_inverse=True)
         rows = np.full((6, ROW), -1, np.int32)
+        rows[:, NOTE] = 1
         rows[:, :4], rows[:, EDGES:LONGEST] = tets, edges.reshape(6, 6)
         rows[:, LONGEST] = ends.tolist().index([0, 7])
         for one, other in permutations(range(6), 2):
@@ -134,7 +137,7 @@ class Tetrahedra:
         self.rows.progress[tets] = Progress.TOO_COARSE
         path = np.empty(_MAX_PATH, np.int32)
         while len(tets := tets[_bisect(self.rows, tets, path, self._ring) :]):
-            self._reserve(2 * len(self.rows.progress))
+            self._reserve(_GROWTH * len(self.rows.progress))
 
     def cut(self, edges: Array) -> None:
         """Splits each of these edges at its `cut`, the longest first.
@@ -148,7 +151,7 @@ class Tetrahedra:
             return self.bisect(np.unique(records["tet"]))
         edges = edges[~is_late][np.argsort(-records["length"][~is_late], kind="stable")]
         while len(edges := edges[_cut(self.rows, edges, self._ring) :]):
-            self._reserve(2 * len(self.rows.progress))
+            self._reserve(_GROWTH * len(self.rows.progress))
 
     def _reserve(self, count: int) -> None:
         """Makes room for this many tetrahedra. Pages that are never written cost no memory."""

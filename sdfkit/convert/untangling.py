@@ -33,7 +33,11 @@ def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cel
             is_changed[changed] = True
             nearby = _faces_at(corners, _near(points, changed, cell))
             is_wrong = crossing_faces(
-                as_vecs(points), nearby, is_changed[nearby].any(axis=1), _MARGIN * cell, with_folds=True
+                as_vecs(points),
+                nearby,
+                is_changed[nearby].any(axis=1),
+                _MARGIN * cell,
+                with_folds=True,
             )
             changed = np.unique(nearby[is_wrong])
             changed = changed[steps[used[changed]] < len(_SHARES) - 1]
@@ -48,7 +52,9 @@ def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cel
 
 def _near(vertices: Array, chosen: Array, cell: float) -> Array:
     """Flags the vertices within `_REACH` cells of those chosen, and some others."""
-    table = np.zeros(1 << min(1024 * len(chosen), 8 * len(vertices)).bit_length(), bool)  # so few flags are false
+    table = np.zeros(
+        1 << min(1024 * len(chosen), 8 * len(vertices)).bit_length(), bool
+    )  # so few flags are false
     flags = np.empty(len(vertices), bool)
     _flag_near(vertices.ravel(), chosen.astype(np.int64), 1 / (_REACH * cell), table, flags)
     return flags
@@ -63,7 +69,9 @@ def _faces_at(faces: Array, is_chosen: Array) -> Array:
 def _slot(coordinates: Rows[float], vertex: int, scale: float) -> int:
     """The hash of the cube that holds a vertex. It is linear, so a neighbour's is found by adding."""
     x, y = np.floor(coordinates[3 * vertex] * scale), np.floor(coordinates[3 * vertex + 1] * scale)
-    return int(x) * _X_STRIDE + int(y) * _Y_STRIDE + int(np.floor(coordinates[3 * vertex + 2] * scale))
+    return (
+        int(x) * _X_STRIDE + int(y) * _Y_STRIDE + int(np.floor(coordinates[3 * vertex + 2] * scale))
+    )
 
 
 @kernel
@@ -74,7 +82,9 @@ def _flag_near(
     for vertex in chosen:
         slot = _slot(coordinates, vertex, scale)
         for k in range(27):
-            table[slot + (k // 9 - 1) * _X_STRIDE + (k // 3 % 3 - 1) * _Y_STRIDE + k % 3 - 1 & mask] = True
+            table[
+                slot + (k // 9 - 1) * _X_STRIDE + (k // 3 % 3 - 1) * _Y_STRIDE + k % 3 - 1 & mask
+            ] = True
     for vertex in range(len(flags)):
         flags[vertex] = table[_slot(coordinates, vertex, scale) & mask]
 
