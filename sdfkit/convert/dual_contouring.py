@@ -31,6 +31,8 @@ from ..kernels import (
     dot,
     helper,
     kernel,
+    length,
+    lowest_bit,
     mat,
     splat,
     stack_ints,
@@ -44,6 +46,8 @@ BLOCK_POINTS = BLOCK_CELLS + 2  # one extra layer, since polygons reach into the
 KEYS_PER_POINT = 19
 
 _STRIDES = (BLOCK_POINTS * BLOCK_POINTS, BLOCK_POINTS, 1)
+_ASKEW_COSINE = 0.9
+_SLIVER_AREA = 0.004  # in cells, doubled: the pull toward the anchors can turn over a smaller face
 _REGULARIZATION = 0.05  # the Tikhonov weight, which keeps an ill-posed QEF near the crossings' mean
 
 
@@ -76,7 +80,7 @@ class HermiteBlock(NamedTuple):
 
     inside: Rows[UInt8]  # for each point
     crossing_indices: Rows[Int32]  # for each edge, its index in `crossings` and `normals`
-    first_vertices: Rows[Int32]  # for each cell, the index of its first vertex, or -1
+    first_vertices: Rows[Int32]  # for each cell, 256 times its first vertex plus its signs, or -1
     sheets: Rows[Int32]  # the table SHEETS
     crossings: Rows[Vec]
     normals: Rows[Vec]
@@ -171,30 +175,33 @@ def place_vertices(block: HermiteBlock, edges: Rows[int], vertices: Vertices) ->
                 continue
             cell = int(dot(low, vec(_STRIDES[0], BLOCK_POINTS, 1)))
             if block.first_vertices[cell] < 0:
-                block.first_vertices[cell] = count
-                count = _place_cell_vertices(block, cell, vertices, count)
+                signs = _corner_signs(block.inside, cell)
+                block.first_vertices[cell] = count << 8 | signs
+                count = _place_cell_vertices(block, cell, signs, vertices, count)
     return count
 
 
 @helper
-def _place_cell_vertices(block: HermiteBlock, cell: int, vertices: Vertices, count: int) -> int:
+def _place_cell_vertices(
+    block: HermiteBlock, cell: int, signs: int, vertices: Vertices, count: int
+) -> int:
     """Minimizes each sheet's QEF by iterated Tikhonov regularization, from the crossings' mean."""
-    sheets, low = block.sheets[12 * _corner_signs(block.inside, cell) :], _coordinates(cell)
+    sheets, low = block.sheets[12 * signs :], _coordinates(cell)
     for sheet in range(4):
         normal_matrix = mat(
             axis(0) * _REGULARIZATION, axis(1) * _REGULARIZATION, axis(2) * _REGULARIZATION
         )
         rhs, mean, anchor, planes = splat(0), splat(0), splat(0), 0
+        crossed = 0
         for e in range(12):
-            if sheets[e] == sheet:
-                edge = _edge_of(cell, e)
-                point = block.crossings[block.crossing_indices[edge]] - low
-                normal = block.normals[block.crossing_indices[edge]]
-                normal_matrix, rhs = (
-                    add_outer_product(normal_matrix, normal, 1.0),
-                    rhs + normal * dot(normal, point),
-                )
-                mean, anchor, planes = mean + point, anchor + _midpoint(edge), planes + 1
+            crossed |= (sheets[e] == sheet) << e
+        while crossed:
+            e, crossed = lowest_bit(crossed), crossed & crossed - 1
+            crossing, k = block.crossing_indices[_edge_of(cell, e)], e >> 2
+            point, normal = block.crossings[crossing] - low, block.normals[crossing]
+            normal_matrix = add_outer_product(normal_matrix, normal, 1.0)
+            rhs, mean, planes = rhs + normal * dot(normal, point), mean + point, planes + 1
+            anchor += axis(k) * 0.5 + axis((k + 1) % 3) * (e & 1) + axis((k + 2) % 3) * (e >> 1 & 1)
         if not planes:
             break
         cofactors = cofactor_matrix(normal_matrix)
@@ -202,20 +209,26 @@ def _place_cell_vertices(block: HermiteBlock, cell: int, vertices: Vertices, cou
         scale = 1 / dot(normal_matrix[0], cofactors[0])
         for _ in range(4):
             position = cofactors @ (rhs + position * _REGULARIZATION) * scale
-        vertices.positions[count], vertices.anchors[count] = low + position, anchor / planes
+        vertices.positions[count], vertices.anchors[count] = low + position, low + anchor / planes
         vertices.keys[count], count = cell * KEYS_PER_POINT + sheet, count + 1
     return count
 
 
 @kernel
 def triangulate(
-    block: HermiteBlock, edges: Rows[int], vertices: Vertices, count: int, faces: Rows[Int32]
+    block: HermiteBlock,
+    edges: Rows[int],
+    vertices: Vertices,
+    count: int,
+    faces: Rows[Int32],
+    is_askew: Rows[bool],
 ) -> tuple[int, int]:
     """Triangulates the polygon of each crossed edge that the block owns.
 
     A quad is split along a diagonal, and a larger polygon is a fan around its crossing. A vertex on
     a face is made by each of its two edges, with the same key. This gives the new number of
-    vertices, and the number of indices in `faces`.
+    vertices, and the number of indices in `faces`. `is_askew` flags each face that does not lie in
+    the tangent plane at its crossing.
     """
     polygon, filled = stack_ints(8), 0
     for edge in edges:
@@ -225,10 +238,8 @@ def triangulate(
         size, u, v = 0, _STRIDES[(k + 1) % 3], _STRIDES[(k + 2) % 3]
         for turn, around in enumerate((0, 1, 3, 2)):  # counter-clockwise about the axis
             cell = point - (around & 1) * u - (around >> 1) * v
-            polygon[size] = (
-                block.first_vertices[cell]
-                + block.sheets[12 * _corner_signs(block.inside, cell) + 4 * k + around]
-            )
+            first, signs = block.first_vertices[cell] >> 8, block.first_vertices[cell] & 255
+            polygon[size] = first + block.sheets[12 * signs + 4 * k + around]
             size += 1
             across, step = (k + 2 - turn % 2) % 3, (v, -u, -v, u)[turn]
             if _split_face(block, edge, across, step, vertices, count):
@@ -243,7 +254,9 @@ def triangulate(
             )
             for i in range(2):
                 faces[filled], faces[filled + 1] = polygon[apex], polygon[(apex + 1 + i) % 4]
-                faces[filled + 2], filled = polygon[(apex + 2 + i) % 4], filled + 3
+                faces[filled + 2] = polygon[(apex + 2 + i) % 4]
+                is_askew[filled // 3] = _is_askew(vertices, faces[filled:], block.normals[crossing])
+                filled += 3
             continue
         vertices.positions[count], vertices.anchors[count] = (
             block.crossings[crossing],
@@ -254,8 +267,15 @@ def triangulate(
             faces[filled] = count - 1
             faces[filled + 1] = polygon[i]
             faces[filled + 2] = polygon[(i + 1) % size]
-            filled += 3
+            is_askew[filled // 3], filled = True, filled + 3
     return count, filled
+
+
+@helper
+def _is_askew(vertices: Vertices, face: Rows[Int32], normal: Vec) -> bool:
+    a = vertices.positions[face[0]]
+    area = cross(vertices.positions[face[1]] - a, vertices.positions[face[2]] - a)
+    return bool(dot(area, normal) <= _ASKEW_COSINE * length(area) + _SLIVER_AREA)
 
 
 @helper

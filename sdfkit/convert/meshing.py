@@ -15,17 +15,15 @@ import numpy as np
 
 from ..fields.field import Field
 from ..fields.lattice import Lattice
-from ..fields.query import short
-from ..formula import Formula, function
-from ..kernels import Array, Rows, Vec, allocate, as_floats, compile_together, kernel
-from ..lang.hints import Bool, Float, Vec3, Vec4
+from ..formula import Formula
+from ..kernels import Array, Rows, UInt8, Vec, allocate, as_floats, compile_together, kernel
+from ..lang.hints import Float, Vec3, Vec4
 from ..lang.inputs import Settings
 from ..math.construct import vec4
 from ..math.elementary import floor
-from ..math.interpolation import lerp
 from ..support.jobs import Parcel, in_order, on_all_cores, with_progress
-from . import dual_contouring
-from .dual_contouring import BLOCK_CELLS, BLOCK_POINTS, KEYS_PER_POINT
+from . import dual_contouring, untangling
+from .dual_contouring import BLOCK_CELLS, BLOCK_POINTS, KEYS_PER_POINT, Vertices
 from .surface_search import (
     ROUNDING_MARGIN,
     EmptyShapeError,
@@ -34,6 +32,7 @@ from .surface_search import (
     lipschitz_bound,
     projected_vertex,
 )
+from .untangling import ANCHOR_STEPS, untangle
 
 MAX_FACES = 2**28
 
@@ -61,6 +60,8 @@ class BlockMesh(NamedTuple):
     """One block's part of the mesh."""
 
     vertices: Array
+    to_anchors: Array  # the way from each vertex to its anchor, in `ANCHOR_STEPS`
+    askew: Array  # the indices of the faces that do not lie in the surface
     faces: Array  # an index below 0 counts from the end of `foreign_keys`
     shared: Array  # the indices of the vertices that other blocks may use
     shared_keys: Array
@@ -72,7 +73,7 @@ def mesh_of(
     field: Field, settings: Settings, lattice: Lattice, executor: Executor | None
 ) -> tuple[Array, Array]:
     """The vertices and faces of the field's surface."""
-    compile_together(dual_contouring, sys.modules[__name__])
+    compile_together(dual_contouring, untangling, sys.modules[__name__])
     counts = -(-lattice.cells // BLOCK_CELLS)
     blocks = {
         *map(
@@ -94,7 +95,9 @@ def mesh_of(
     ordered = [pieces.pop(block) for block in sorted(pieces)]
     if not any(len(piece.faces) for piece in ordered):
         raise EmptyShapeError("mesh")
-    return _stitched(ordered)
+    vertices, faces, to_anchors, askew = _stitched(ordered)
+    untangle(vertices, faces, to_anchors, np.unique(faces[askew]), lattice.step[0])
+    return vertices, faces
 
 
 def _mesh_blocks(
@@ -131,19 +134,10 @@ def _signs(field: Field, settings: Settings, lattice: Lattice, first: Array) -> 
     near = np.flatnonzero(
         abs(distances) <= lipschitz_bound(field) * ROUNDING_MARGIN * half_diagonal
     )
-    inside = np.repeat(distances < 0, _BRICK**3).reshape(len(distances), -1)
-    inside[near] = field.query(_in_brick)(
-        corners[near, None], _POINT_INDICES, lattice.lo, cell_size, **options
-    )
-    # A brick's row of four signs moves as one word, from brick order to the block's own order.
-    words = inside.view(np.uint32).reshape((_BRICKS,) * 3 + (_BRICK,) * 2).transpose(0, 3, 1, 4, 2)
-    kept = slice(_BRICK - 1, _BRICK - 1 + BLOCK_POINTS)
-    inside = (
-        np.ascontiguousarray(words)
-        .view(np.uint8)
-        .reshape((_BRICKS * _BRICK,) * 3)[kept, kept, kept]
-        .copy()
-    )
+    points = np.empty((len(near) * _BRICK**3, 3))
+    _list_brick_points(corners.ravel(), near, lattice.lo, cell_size, points.ravel())
+    inside = np.empty((BLOCK_POINTS,) * 3, np.uint8)
+    _spread_signs(distances, near, field.distances(points, **options), inside.ravel())
     # The lattice's outermost points count as outside, so that the mesh is always closed.
     for k, start in enumerate(first):
         is_outer = (start + np.arange(BLOCK_POINTS) <= 0) | (
@@ -153,17 +147,51 @@ def _signs(field: Field, settings: Settings, lattice: Lattice, first: Array) -> 
     return inside.ravel()
 
 
-@short
-def _in_brick(field: Field) -> Formula[..., Any]:
-    def is_inside(corner: Vec3, offset: Vec3, lo: Vec3, cell_size: Float) -> Bool:
-        return field.distance(lo + (corner + offset) * cell_size) < 0
-
-    return field.formula(is_inside)
+_BRICK_INDICES = np.indices((_BRICKS,) * 3, float).reshape(3, -1).T.copy()
 
 
-_BRICK_INDICES, _POINT_INDICES = (
-    np.indices((n,) * 3, float).reshape(3, -1).T.copy() for n in (_BRICKS, _BRICK)
-)
+@kernel
+def _list_brick_points(
+    corners: Rows[float], near: Rows[int], lo: Rows[float], cell_size: float, points: Rows[float]
+) -> None:
+    for n, brick in enumerate(near):
+        x, y, z = corners[3 * brick], corners[3 * brick + 1], corners[3 * brick + 2]
+        own = points[3 * _BRICK**3 * n :]
+        for k in range(_BRICK**3):
+            own[3 * k] = lo[0] + (x + k // _BRICK**2) * cell_size
+            own[3 * k + 1] = lo[1] + (y + k // _BRICK % _BRICK) * cell_size
+            own[3 * k + 2] = lo[2] + (z + k % _BRICK) * cell_size
+
+
+@kernel
+def _spread_signs(
+    centers: Rows[float], near: Rows[int], values: Rows[float], inside: Rows[UInt8]
+) -> None:
+    """Gives each point its brick's sign, or its own in a near brick."""
+    for x in range(BLOCK_POINTS):
+        for y in range(BLOCK_POINTS):
+            row = inside[(x * BLOCK_POINTS + y) * BLOCK_POINTS :]
+            if y and (y + _BRICK - 1) % _BRICK:
+                last = inside[(x * BLOCK_POINTS + y - 1) * BLOCK_POINTS :]
+                for z in range(BLOCK_POINTS):
+                    row[z] = last[z]
+            else:
+                bricks = (
+                    (x + _BRICK - 1) // _BRICK * _BRICKS + (y + _BRICK - 1) // _BRICK
+                ) * _BRICKS
+                for z in range(BLOCK_POINTS):
+                    row[z] = centers[bricks + (z + _BRICK - 1) // _BRICK] < 0
+    for n, brick in enumerate(near):
+        x0, y0 = (
+            (brick // _BRICKS**2 - 1) * _BRICK + 1,
+            (brick // _BRICKS % _BRICKS - 1) * _BRICK + 1,
+        )
+        z0 = (brick % _BRICKS - 1) * _BRICK + 1
+        for x in range(max(x0, 0), min(x0 + _BRICK, BLOCK_POINTS)):
+            for y in range(max(y0, 0), min(y0 + _BRICK, BLOCK_POINTS)):
+                source = ((n * _BRICK + x - x0) * _BRICK + y - y0) * _BRICK - z0
+                for z in range(max(z0, 0), min(z0 + _BRICK, BLOCK_POINTS)):
+                    inside[(x * BLOCK_POINTS + y) * BLOCK_POINTS + z] = values[source + z] < 0
 
 
 def _edge_crossings(field: Field) -> Formula[..., Any]:
@@ -193,11 +221,6 @@ def _cell_vertices(field: Field) -> Formula[..., Any]:
     return field.formula(in_cell)
 
 
-@function
-def _world_position(position: Vec4, anchor: Vec4, origin: Vec3, cell_size: Float) -> Vec3:
-    return origin + lerp(position.xyz, anchor.xyz, _ANCHOR_WEIGHT) * cell_size
-
-
 def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: BlockIndex) -> BlockMesh:
     """Dual contouring of one block: kernels find the topology, and formulas the geometry."""
     first, options = np.multiply(block, BLOCK_CELLS) - 1, _native(settings)
@@ -225,16 +248,42 @@ def _mesh_block(field: Field, settings: Settings, lattice: Lattice, block: Block
         positions[:cell_vertex_count], anchors[:cell_vertex_count], *frame, **options
     )
 
-    faces = np.empty(24 * len(edges), np.int32)
-    count, filled = dual_contouring.triangulate(hermite, edges, vertices, cell_vertex_count, faces)
-    points = _world_position(positions[:count], anchors[:count], *frame, backend="native")
-    return _split_by_owner(points, keys[:count], cell_vertex_count, faces[:filled], first, lattice)
+    faces, is_askew = np.empty(24 * len(edges), np.int32), np.empty(8 * len(edges), bool)
+    count, filled = dual_contouring.triangulate(
+        hermite, edges, vertices, cell_vertex_count, faces, is_askew
+    )
+    kept, *topology = _split_by_owner(
+        keys[:count], cell_vertex_count, faces[:filled], first, lattice
+    )
+    points, to_anchors = np.empty((len(kept), 3)), np.empty((len(kept), 3), np.int8)
+    _finish_vertices(vertices, kept, *frame, points.ravel(), to_anchors.ravel().view(np.uint8))
+    return BlockMesh(points, to_anchors, np.flatnonzero(is_askew[: filled // 3]), *topology)
+
+
+@kernel
+def _finish_vertices(
+    vertices: Vertices,
+    kept: Rows[int],
+    origin: Rows[float],
+    cell_size: float,
+    points: Rows[float],
+    to_anchors: Rows[UInt8],
+) -> None:
+    for n, index in enumerate(kept):
+        way = vertices.anchors[index] - vertices.positions[index]
+        position = vertices.positions[index] + way * _ANCHOR_WEIGHT
+        for k in range(3):
+            points[3 * n + k] = origin[k] + position[k] * cell_size
+            to_anchors[3 * n + k] = int(min(max(way[k] * ANCHOR_STEPS, -127), 127) + 256.5)
 
 
 def _split_by_owner(
-    points: Array, keys: Array, cell_vertex_count: int, faces: Array, first: Array, lattice: Lattice
-) -> BlockMesh:
-    """Merges repeated vertices, and separates the block's own from those of its neighbours."""
+    keys: Array, cell_vertex_count: int, faces: Array, first: Array, lattice: Lattice
+) -> tuple[Array, ...]:
+    """Merges repeated vertices, and separates the block's own from those of its neighbours.
+
+    This gives the indices of its own, and then the fields of `BlockMesh` from `faces` on.
+    """
     _, distinct, same = np.unique(keys[cell_vertex_count:], return_index=True, return_inverse=True)
     kept = np.concatenate([np.arange(cell_vertex_count), cell_vertex_count + distinct])
     keys, ownership, reached = keys[kept], np.empty(len(kept), np.int64), np.zeros(6, bool)
@@ -252,14 +301,7 @@ def _split_by_owner(
         (first + 1) // BLOCK_CELLS + _FACE_NEIGHBORS[reached],
         ownership == Ownership.SHARED,
     )
-    return BlockMesh(
-        points.take(kept[own], axis=0),
-        faces,
-        numbers[shared],
-        keys[shared],
-        keys[foreign],
-        neighbors,
-    )
+    return kept[own], faces, numbers[shared], keys[shared], keys[foreign], neighbors
 
 
 @kernel
@@ -289,7 +331,7 @@ def _classify_vertices(
             ownership[index] = Ownership.PRIVATE.value
 
 
-def _stitched(pieces: list[BlockMesh]) -> tuple[Array, Array]:
+def _stitched(pieces: list[BlockMesh]) -> tuple[Array, Array, Array, Array]:
     """Joins the blocks. It empties the list as it goes, so the mesh is never held twice."""
     starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces)])
     keys = np.concatenate([piece.shared_keys for piece in pieces])
@@ -298,10 +340,12 @@ def _stitched(pieces: list[BlockMesh]) -> tuple[Array, Array]:
     shared = np.concatenate([p.shared + s for p, s in zip(pieces, starts, strict=False)])[order]
     end = sum(len(piece.faces) for piece in pieces)
     vertices, faces = np.empty((starts[-1], 3)), np.empty((end, 3), np.int32)
+    to_anchors, askew = np.concatenate([piece.to_anchors for piece in pieces]), []
     while pieces:
         piece, start = pieces.pop(), starts[len(pieces)]
         matches = np.searchsorted(keys, piece.foreign_keys)
         numbers = np.concatenate([start + np.arange(len(piece.vertices)), shared[matches]])
         vertices[start : start + len(piece.vertices)] = piece.vertices
         faces[end - len(piece.faces) : end], end = numbers[piece.faces], end - len(piece.faces)
-    return vertices, faces
+        askew.append(end + piece.askew)
+    return vertices, faces, to_anchors, np.concatenate(askew)
