@@ -9,11 +9,13 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from ..convert import baking
 from ..convert.exporting import checked_resolution
 from ..convert.marching_squares import outlines_of
+from ..convert.mesh_surface import surface_of
 from ..convert.regions import FillPath, filled
 from ..fields.analysis.grid import BoundsLike, finite_corners
 from ..fields.field import Field
 from ..fields.lattice import Lattice
 from ..fields.nodes.sampled import Voxels
+from ..fields.nodes.triangles import Triangles
 from ..kernels import Array
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..shape import Shape
@@ -21,15 +23,17 @@ from ..support.files import PathLike, reading
 from .meshes import read_mesh
 
 
-def load_mesh(path: PathLike, *, resolution: int = 128) -> Shape:
-    """The solid in an STL, OBJ, PLY or GLB file, in its own coordinates. See `from_mesh`."""
+def load_mesh(path: PathLike, *, resolution: int | None = None) -> Shape:
+    """The shape in an STL, OBJ, PLY or GLB file, in its own coordinates. See `from_mesh`."""
     return _of_mesh(str(path), *read_mesh(path), resolution)
 
 
-def from_mesh(vertices: ArrayLike, faces: ArrayLike, *, resolution: int = 128) -> Shape:
-    """The solid within triangles, sampled with this many cells along its longest side.
+def from_mesh(vertices: ArrayLike, faces: ArrayLike, *, resolution: int | None = None) -> Shape:
+    """The exact distance to triangles, which is negative where they wind around a point.
 
-    Small holes, repeated vertices, overlapping parts and flipped faces do no harm.
+    Small holes, cracks, repeated vertices, overlapping parts and flipped faces do no harm. An open
+    sheet stays, as a shape with no inside. With `resolution` the distances are sampled on a grid,
+    with so many cells along its longest side.
     """
     vertices, faces = np.asarray(vertices, float), np.asarray(faces)
     if vertices.shape[1:] != (3,) or faces.shape[1:] != (3,) or faces.dtype.kind not in "iu":
@@ -41,13 +45,13 @@ def from_mesh(vertices: ArrayLike, faces: ArrayLike, *, resolution: int = 128) -
     return _of_mesh("from_mesh", vertices, faces, resolution)
 
 
-def _of_mesh(owner: str, vertices: Array, faces: Array, resolution: int) -> Shape:
-    used, faces = np.unique(faces, return_inverse=True)
-    vertices = vertices[used]
-    if not np.isfinite(vertices).all() or not np.ptp(vertices, axis=0).any():
-        raise ValueError(f"{owner}: its vertices must be finite, and not all the same")
-    resolution = checked_resolution(owner, resolution, 3)
-    return Shape(baking.voxels_of_mesh(owner, vertices, faces.reshape(-1, 3), resolution))
+def _of_mesh(owner: str, vertices: Array, faces: Array, resolution: int | None) -> Shape:
+    cells = None if resolution is None else checked_resolution(owner, resolution, 3)
+    try:
+        mesh = surface_of(vertices, faces)
+    except ValueError as error:
+        raise ValueError(f"{owner}: {error}") from None
+    return Shape(Triangles(mesh) if cells is None else baking.voxels_of_mesh(owner, mesh, cells))
 
 
 def voxels(values: ArrayLike, bounds: BoundsLike) -> Shape:

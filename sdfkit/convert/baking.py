@@ -6,9 +6,11 @@ from ..fields.analysis import grid
 from ..fields.field import Field
 from ..fields.lattice import Lattice
 from ..fields.nodes.sampled import Voxels
+from ..fields.nodes.triangles import MeshSurface
 from ..kernels import Array
+from ..kernels.triangle_tree import corners_in
 from ..lang.inputs import MAX_TABLE_ROWS, Settings
-from .inside_outside import is_inside, repair
+from .inside_outside import is_inside
 from .marching_squares import outlines_of
 from .mesh_distance import unsigned_distances
 from .meshing import mesh_of
@@ -48,17 +50,15 @@ def true_distances(field: Field, settings: Settings, lattice: Lattice) -> Array:
     return np.copysign(unsigned_distances(corners, lattice), sampled(field, settings, lattice))
 
 
-def voxels_of_mesh(owner: str, vertices: Array, faces: Array, resolution: int) -> Voxels:
-    lattice = lattice_for(owner, vertices.min(axis=0), vertices.max(axis=0), resolution)
-    mesh = repair(vertices, faces)
-    if not len(mesh.corners) or not (inside := is_inside(mesh, lattice)).any():
+def voxels_of_mesh(owner: str, mesh: MeshSurface, resolution: int) -> Voxels:
+    """A grid cannot hold a sheet, so one gets the thickness of a cell's diagonal."""
+    lattice = lattice_for(owner, *(mesh.origin + np.outer((-1, 1), mesh.half_size)), resolution)
+    surface, solid = (corners_in(tree) + mesh.origin for tree in (mesh.surface, mesh.solid))
+    values = unsigned_distances(surface, lattice)
+    np.negative(values, out=values, where=is_inside(solid, lattice))
+    if mesh.is_thin.any():
+        sheets = unsigned_distances(surface[np.flatnonzero(mesh.is_thin)], lattice)
+        values = np.minimum(values, sheets - float(np.linalg.norm(lattice.step)) / 2)
+    if not (values < 0).any():
         raise EmptyShapeError(owner)
-    values = unsigned_distances(mesh.corners, lattice)
-    np.negative(values, out=values, where=inside)
-    if not mesh.is_simple:
-        # Faces inside other parts are not surface, and holes are closed by surface that has no
-        # faces. Contouring the signs found so far gives the distances for those places.
-        redistanced = true_distances(Field(Voxels(values, lattice)), {}, lattice)
-        is_wrong = abs(redistanced - values) > lattice.step[0] / 2
-        values = np.where(is_wrong & (inside | (redistanced < values)), redistanced, values)
     return Voxels(values, lattice)

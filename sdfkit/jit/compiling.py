@@ -20,6 +20,7 @@ from .llvm import emit_object
 from .lock import cancellation_point
 from .numba_types import numba_type
 from .pipeline import KernelDispatcher, calls_resolved_once
+from .procedure_entry import write_procedure_entry
 
 _OBJECTS_PER_COLLECTION = 100_000
 
@@ -36,7 +37,7 @@ def load_numbas_runtime() -> None:
         cpu_target.target_context.refresh()
 
 
-def compile_kernel(function: Callable[..., Any]) -> KernelCode:
+def compile_kernel(function: Callable[..., Any], is_procedure: bool = False) -> KernelCode:
     """The caller holds `compiler_lock`."""
     parameters = inspect.signature(function).parameters.values()
     signature = tuple(numba_type(each.annotation) for each in parameters)
@@ -46,7 +47,8 @@ def compile_kernel(function: Callable[..., Any]) -> KernelCode:
     with global_compiler_lock, calls_resolved_once(), _rare_collections(), cancelling:
         dispatcher.compile(signature)
         lowered = dispatcher.overloads[signature]
-        module = llvm.parse_assembly(str(write_entry_point(context, lowered.fndesc)))
+        write_entry = write_procedure_entry if is_procedure else write_entry_point
+        module = llvm.parse_assembly(str(write_entry(context, lowered.fndesc)))
         lowered.library.link_kernel(module)
         cancellation_point()
         symbols = [each for each in symbols_of(module) if not each.name.startswith("llvm.")]

@@ -131,6 +131,26 @@ for _operands in ((Wide, Real), (Real, Wide), (Real, Real)):
     define(where, Wide, Mask, *_operands)(_select)
 
 
+define(abs, Wide, Wide)(lambda builder, x: call_intrinsic(builder, "fabs", x))
+
+
+@new_function(Real, Wide)
+def least_lane(builder: Any, x: Any) -> Any:
+    """The lowest of the lanes. A NaN may or may not be passed over."""
+    count = WIDTH
+    while count := count // 2:
+        low, high = (shuffle(builder, x, x, range(k, k + count)) for k in (0, count))
+        x = builder.select(builder.fcmp_ordered("<", low, high), low, high)
+    return builder.extract_element(x, _INT(0))
+
+
+@new_function(Mask, types.int64)
+def only_lane(builder: Any, k: Any) -> Any:
+    """The mask that holds in lane k alone."""
+    lanes = ir.Constant(WIDE_REGISTER, [float(each) for each in range(WIDTH)])
+    return _comparison("==", builder, lanes, builder.sitofp(k, ir.DoubleType()))
+
+
 @new_function(WideVec, Vec)
 def broadcast(builder: Any, v: Any) -> Any:
     """The same vector in every lane."""

@@ -33,6 +33,8 @@ class kernel:
     the annotated type.
     """
 
+    is_procedure = False
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self._entry: Callable[..., Any] | None = None
@@ -72,7 +74,7 @@ class kernel:
             from .compiling import compile_kernel
 
             _say_once("compiling kernels; later runs load them from disk")
-            code = compile_kernel(self.function)
+            code = compile_kernel(self.function, self.is_procedure)
             if self._key and not self._save(code, user_cache()):
                 _say_once("cannot save kernels; set SDFKIT_CACHE_DIR to a writable folder")
         return code
@@ -81,6 +83,21 @@ class kernel:
         """False if the disk refuses. Compiling imports more source, which may have been edited."""
         key = kernel_cache.cache_key(self.function)
         return key is None or kernel_cache.save(key, code, disk)
+
+
+class procedure_kernel(kernel):
+    """A kernel for native formulas to invoke. `procedure_entry.py` says what it takes."""
+
+    is_procedure = True
+
+    def __call__(self, *arguments: Any) -> Any:
+        raise TypeError(f"{self.function.__name__} can only be invoked by native code")
+
+    @property
+    def address(self) -> int:
+        if self._entry is None:
+            self._load()
+        return self._library.address("entry")
 
 
 def _linked(code: KernelCode) -> Library:
@@ -128,7 +145,7 @@ def _compile_in_worker(module: str, name: str, key: bytes, disk: DiskCache) -> K
         with compiler_lock():
             from .compiling import compile_kernel
 
-            code = compile_kernel(found.function)
+            code = compile_kernel(found.function, found.is_procedure)
         found._save(code, disk)
     return code if code.is_portable else None
 

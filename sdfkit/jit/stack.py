@@ -10,6 +10,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from .lanes import Wide
 from .vector import Vec
 
 
@@ -39,3 +40,4 @@ def _stack_allocator(element: Any) -> Any:
 
 
 stack_vecs, stack_floats, stack_ints = map(_stack_allocator, (Vec, types.float64, types.int64))
+stack_wides = _stack_allocator(Wide)

@@ -1,11 +1,20 @@
-"""Lets a kernel run a formula on a batch, so that a new shape never recompiles a solver."""
+"""Calls between kernels and formulas.
 
-from collections.abc import Iterable
+A kernel runs a formula on a batch, so that a new shape never recompiles a solver. A formula invokes
+a kernel for a search whose lanes would each go their own way.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from ..backends.native import NativeCode
-from ..backends.program import Program
+from ..backends.native.closure import Closure, address_of
+from ..backends.native.lowering import lane_count
+from ..backends.program import Array, Program
+from ..jit.llvm import host
+from ..jit.loading import procedure_kernel
 from ..lang.graph import Routine
 from ..lang.inputs import Settings
 from ..lang.types import DOUBLE
@@ -49,3 +58,21 @@ def charge_handles(handles: Iterable[FormulaHandle], seconds: float) -> None:
         if count:
             handle._words[1] = 0
             handle._charge(seconds * count / total)
+
+
+class KernelProcedure:
+    """A `procedure_kernel` with its arrays, in the order of its parameters and their fields."""
+
+    def __init__(
+        self,
+        code: procedure_kernel,
+        arrays: Sequence[Array],
+        argument_count: int,
+        result_count: int,
+    ) -> None:
+        self._code, self._arrays, self._counts = code, arrays, (argument_count, result_count)
+
+    def closure(self, settings: Settings, precision: np.dtype[Any], elements: int) -> Closure:
+        head = self._code.address, lane_count(host(), precision), precision.itemsize, *self._counts
+        spans = (word for array in self._arrays for word in (address_of(array), len(array)))
+        return Closure([*head, *spans], self)

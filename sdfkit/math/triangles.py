@@ -1,4 +1,4 @@
-"""The nearest point of a triangle."""
+"""The nearest point of a triangle, and the way from there."""
 
 import math
 from functools import partial
@@ -7,7 +7,7 @@ from ..formula import function
 from ..lang.control import branch
 from ..lang.hints import Float, Vec3
 from .elementary import where
-from .vectors import cross, dot, project_on_segment
+from .vectors import cross, dot, length, normalize_or, project_on_segment
 
 
 @function
@@ -25,6 +25,17 @@ def project_on_triangle(p: Vec3, a: Vec3, b: Vec3, c: Vec3) -> Vec3:
         lambda: p - normal * (dot(p - a, normal) / dot(normal, normal)),
         nearest,
     )
+
+
+@function
+def away_from_triangle(offset: Vec3, normal: Vec3, rounding: Float) -> Vec3:
+    """The unit vector along the offset from a triangle's nearest point.
+
+    Where that is the unit normal but for `rounding`, it is the normal, and so on the triangle too.
+    """
+    height = dot(offset, normal)
+    is_above = length(offset - normal * height) <= rounding
+    return where(is_above, where(height < 0, -normal, normal), normalize_or(offset, normal))
 
 
 def _nearer_on_edge(

@@ -11,12 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...lang.aliases import FloatArray
-from ...lang.control import loop
+from ...lang.control import branch, loop
 from ...lang.hints import Float, Int, Vec, Vec2
 from ...lang.inputs import Table
-from ...lang.value import Value
+from ...lang.value import Value, as_value
 from ...math.construct import vec2
-from ...math.elementary import ceil, clamp, floor, log2, maximum, saturate, sqrt, to_int, where
+from ...math.elementary import (
+    ceil,
+    clamp,
+    floor,
+    log2,
+    maximum,
+    safe_divide,
+    saturate,
+    sqrt,
+    to_float,
+    to_int,
+    where,
+)
 from ...math.interpolation import lerp
 from ...math.vectors import cross_2d, distance, dot, max_component, projection_factor
 from ..box import Box
@@ -26,6 +38,7 @@ from ..sampler import Sampler
 from .deform import extrapolate
 
 MAX_EXPORTED_SAMPLES = 2**12  # drivers take minutes over a longer constant array
+_SUPPORT_CELLS = 16  # a side; between its directions, a ball then reaches 0.4% too far
 GRID_BORDER = 8  # cells by which each of the `NestedGrids` reaches past the box
 
 
@@ -41,7 +54,8 @@ class Voxels(_Sampled):
     """Trilinear (in 2D, bilinear) interpolation of samples on a lattice.
 
     The interpolant can be steeper than the field that was sampled, up to `lipschitz`, so rays take
-    shorter steps near the surface.
+    shorter steps near the surface. Samples of true distances are continued as such, through the
+    large cells of the margin and beyond them.
     """
 
     name = "voxels"
@@ -72,21 +86,73 @@ class Voxels(_Sampled):
         lo, hi = np.array([axis[[0, -1]] for axis in lattice.axes]).T
         clamped = clamp(p, lo, hi)
         cell = clamp(floor(lattice.index_of(clamped)), 0, np.subtract(shape, 2.0))
-        start = lattice.point_at(cell)
-        weights = (clamped - start) / (lattice.point_at(cell + 1) - start)
+        start, end = lattice.point_at(cell), lattice.point_at(cell + 1)
+        weights = (clamped - start) / (end - start)
         first = flat_index(to_int(cell), shape)
         corners = [
             table[first + flat_index(corner, shape)] for corner in product((0, 1), repeat=self.dim)
         ]
-        for weight in reversed(list(weights)):
-            corners = [lerp(a, b, weight) for a, b in zip(corners[::2], corners[1::2], strict=True)]
-        value = maximum(
-            extrapolate(corners[0], distance(p, clamped)), max_component(maximum(lo - p, p - hi))
-        )
+        value = extrapolate(_interpolated(corners, weights), distance(p, clamped))
+        if self.derived(Voxels._is_distance_outside):
+            core_lo, core_hi = lattice.lo, lattice.lo + lattice.step * lattice.cells
+            in_margin = as_value(
+                [to_float((c < a) | (c > b)) for c, a, b in zip(p, core_lo, core_hi, strict=True)]
+            )
+            sags = (clamped - start) * (end - clamped)
+            value = branch(
+                max_component(in_margin) > 0,
+                lambda: self._beyond(_interpolated(corners, weights, sags, in_margin), clamped, p),
+                value,
+            )
+        value = maximum(value, max_component(maximum(lo - p, p - hi)))
         if not sampler.safe_steps:
             return Sample(value)
         is_far = self.is_distance & (value > 4 * float(lattice.step.max()))
         return Sample(value * where(is_far, 0.9, 1 / self.lipschitz))
+
+    def _is_distance_outside(self) -> bool:
+        """Whether the outermost samples are as far as the shape's box, as true distances are."""
+        box, lattice = self.bounds(0), self.lattice
+        if not (self.is_distance and lattice.rim) or box.is_empty:
+            return False
+        ends = np.array([axis[[0, len(axis) // 2, -1]] for axis in lattice.axes])
+        gaps = np.maximum(np.maximum(box.lo[:, None] - ends, ends - box.hi[:, None]), 0)
+        outermost = self.values[np.ix_(*([0, count // 2, -1] for count in lattice.shape))]
+        least = np.sqrt(sum(np.ix_(*gaps**2)))
+        return bool((outermost >= least - lattice.step.max())[least > 0].all())
+
+    def _support_table(self) -> Value:
+        """How far the shape reaches from `lattice.lo`, for directions on a grid from -1 to 1."""
+        directions = np.linspace(-1, 1, _SUPPORT_CELLS + 1)
+        *axes, last = (
+            axis - lo for axis, lo in zip(self.lattice.axes, self.lattice.lo, strict=True)
+        )
+        # The shape lies in the cells around these samples, of which each row's two ends suffice.
+        is_in = self.values <= 0
+        ends = last[[is_in.argmax(axis=-1), -1 - is_in[..., ::-1].argmax(axis=-1)]]
+        reach = np.multiply.outer(ends, directions).max(axis=0)
+        reach[~is_in.any(axis=-1)] = -np.inf
+        for k in reversed(range(len(axes))):
+            rows = np.moveaxis(reach, k, -1)
+            reach = np.stack([(rows + u * axes[k]).max(axis=-1) for u in directions], axis=k)
+        cell = sum(np.ix_(*(abs(directions) * step for step in self.lattice.step)))
+        return Table((reach + cell).ravel())
+
+    def _beyond(self, value: Float, clamped: Vec, p: Vec) -> Float:
+        """A lower bound on the distance at p, from its value at the lattice's nearest point c.
+
+        For each point q of the shape, with v = p - c, |p - q|^2 = |c - q|^2 + |v|^2 + 2 (c - q).v.
+        The support function gives the most that q.v can be. It is convex, so interpolating it errs
+        on the safe side.
+        """
+        away, shape = p - clamped, (_SUPPORT_CELLS + 1,) * self.dim
+        scale, table = max_component(abs(away)), self.derived(Voxels._support_table)
+        index = (safe_divide(away, scale) + 1) * (_SUPPORT_CELLS / 2)
+        cell = clamp(floor(index), 0, _SUPPORT_CELLS - 1)
+        first = flat_index(to_int(cell), shape)
+        corners = [table[first + flat_index(c, shape)] for c in product((0, 1), repeat=self.dim)]
+        gap = dot(clamped - self.lattice.lo, away) - scale * _interpolated(corners, index - cell)
+        return sqrt(value * value + dot(away, away) + 2 * maximum(gap, 0))
 
     def bounds(self, level: float) -> Box:
         is_in, ends = self.values <= level, []
@@ -100,6 +166,23 @@ class Voxels(_Sampled):
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return f"voxels(<{' x '.join(map(str, self.values.shape))}>)"
+
+
+def _interpolated(
+    corners: list[Float], weights: Vec, sags: Vec | None = None, is_coarse: Vec | None = None
+) -> Float:
+    """Multilinear interpolation, or along the coarse axes that of distances outside a shape.
+
+    A squared distance less |p|^2 is concave. So interpolating the square, less the sag of |p|^2
+    below its chord, never overstates. It is exact while the nearest point stays the same.
+    """
+    for k in reversed(range(len(weights))):
+        pairs = list(zip(corners[::2], corners[1::2], strict=True))
+        corners = [lerp(a, b, weights[k]) for a, b in pairs]
+        if sags is not None and is_coarse is not None:
+            curved = [sqrt(lerp(a * a, b * b, weights[k]) - sags[k]) for a, b in pairs]
+            corners = [where(is_coarse[k] > 0, *each) for each in zip(curved, corners, strict=True)]
+    return corners[0]
 
 
 class NestedGrids(NamedTuple):

@@ -1,0 +1,117 @@
+"""`Triangles`: the leaf whose field is the exact signed distance to a mesh."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...kernels import Array, as_vecs
+from ...kernels.calls import KernelProcedure
+from ...kernels.triangle_queries import ROUNDING, signed_distance
+from ...kernels.triangle_tree import TriangleTree
+from ...lang.control import branch
+from ...lang.derivative import with_gradient
+from ...lang.hints import Float, Vec3
+from ...lang.inputs import Table
+from ...lang.opcodes import Op
+from ...lang.procedures import invoke
+from ...lang.value import Value, raw
+from ...math.elementary import maximum, where
+from ...math.triangles import away_from_triangle
+from ...math.vectors import dot, length, max_component
+from ..box import Box
+from ..linking.procedures import ProcedureLookup
+from ..node import Node, Sample
+from ..sampler import Sampler
+from ..triangle_search import TriangleSearch
+
+MAX_EXPORTED_TRIANGLES = 2**9  # drivers take minutes over a longer constant array
+
+_SINGLE_ROUNDING = 2.0**-21  # `ROUNDING`, for float32
+
+
+class MeshSurface(NamedTuple):
+    """A mesh that is ready to be measured. Its vertices are relative to `origin`.
+
+    The sign is that of the winding number of `solid`, which takes a ray. But mostly the nearest
+    face tells: whenever the cosine between its normal and the way to the point is further from 0
+    than the face's entry in `min_cosines`.
+    """
+
+    origin: Array
+    half_size: Array
+    surface: TriangleTree  # the boundary of the solid, wound outward, and any sheets outside it
+    min_cosines: Array
+    solid: TriangleTree  # closed parts, which may overlap
+    is_thin: Array  # whether each face of the surface has no inside behind it, or next to none
+
+
+class Triangles(Node):
+    name, quality, dim = "from_mesh", "exact", 3
+    is_convex = False
+    is_large = True  # so native queries invoke the kernel
+
+    def __init__(self, mesh: MeshSurface) -> None:
+        self.mesh, self.has_thin_parts = mesh, bool(mesh.is_thin.any())
+        super().__init__(())
+
+    @property
+    def structure_key(self) -> object:
+        return self
+
+    def sample_with(self, sampler: Sampler, p: Vec3, *arguments: Any) -> Sample:
+        if sampler.is_native:
+            distance, *gradient = invoke(self.derived(_procedures), 0, [*raw(Op.DETACH, p)], 4)
+            return Sample(
+                with_gradient(distance, gradient, p) if sampler.with_gradient else distance
+            )
+        if not sampler.prune and len(self.mesh.min_cosines) > MAX_EXPORTED_TRIANGLES:
+            raise ValueError(
+                f"{len(self.mesh.min_cosines):,} triangles are too many for GLSL source, where the "
+                f"most is {MAX_EXPORTED_TRIANGLES}. Use save_texture"
+            )
+        point = raw(Op.DETACH, p)
+        distance, gradient = self.derived(_Formula)(point)
+        return Sample(with_gradient(distance, gradient, p))
+
+    def bounds(self, level: float) -> Box:
+        origin, half_size = self.mesh.origin, self.mesh.half_size
+        return Box(origin - half_size, origin + half_size).padded(level)
+
+    def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
+        return f"from_mesh(<{len(self.mesh.min_cosines):,} triangles>)"
+
+
+def _procedures(node: Triangles) -> Value:
+    mesh = node.mesh
+    arrays = [as_vecs([mesh.origin, mesh.half_size]), *mesh.surface, mesh.min_cosines, *mesh.solid]
+    procedures = [KernelProcedure(signed_distance, arrays, 3, 4)]
+    return ProcedureLookup(lambda _: procedures).read()
+
+
+class _Formula:
+    """The distance and its gradient, as the kernel `signed_distance` finds them."""
+
+    def __init__(self, node: Triangles) -> None:
+        self._mesh = mesh = node.mesh
+        self._surface = TriangleSearch(mesh.surface)
+        self._solid = self._surface if mesh.solid is mesh.surface else TriangleSearch(mesh.solid)
+        self._min_cosines = Table(mesh.min_cosines.take(self._surface.order, mode="clip"))
+        self._over_one = Table([1 + ROUNDING])  # it rounds to 1 in float32
+
+    def __call__(self, point: Vec3) -> tuple[Float, Vec3]:
+        p, half_size = point - self._mesh.origin, self._mesh.half_size
+        precision = where(self._over_one[0] == 1, _SINGLE_ROUNDING, ROUNDING)
+        rounding = precision * length(abs(p) + half_size)
+        index = self._surface.nearest(p)
+        triangle = self._surface.triangle(index)
+        offset = triangle.offset(p)
+        distance, away = length(offset), away_from_triangle(offset, triangle.normal, rounding)
+        cosine = dot(away, triangle.normal)
+        is_near = max_component(abs(p) - half_size) <= rounding
+        probe = p + away * maximum(rounding - distance, 0)
+        is_inside = branch(
+            is_near & ~(abs(cosine) > self._min_cosines[index]),
+            lambda: self._solid.winding_number(probe, distance / 2, rounding) != 0,
+            is_near & (cosine < 0),
+        )
+        sign = where(is_inside, -1, 1)
+        return sign * distance, sign * away
