@@ -1,9 +1,9 @@
 """Unsigned distances from the points of a lattice to triangles or edges.
 
 This is a closest-point transform. In a narrow band around the surface, each lattice point finds its
-closest point exactly, and becomes a seed. Sweeps along the axes then pass the seeds outward, and
-each point keeps the nearest that a neighbour offers. Last, each takes its exact distance to the
-triangle of its seed.
+closest point exactly, and becomes a seed. So do a few points everywhere else, since a seed that
+travels far drifts. Sweeps along the axes then pass the seeds on, and each point keeps the nearest
+that a neighbour offers. Last, each takes its exact distance to the triangle of its seed.
 """
 
 from functools import partial
@@ -31,9 +31,12 @@ from ..kernels import (
     stack_ints,
     vec,
 )
+from ..kernels.triangle_queries import nearest_faces
+from ..kernels.triangle_tree import build_tree, spatial_order
 from ..support.threads import share
 
 _BAND = 1.0  # cells on each side of the surface, within which distances are exact
+_SEED_SPACING = 6  # cells of the core
 _SWEEP_ROUNDS = 2
 
 
@@ -61,18 +64,30 @@ def unsigned_distances(corners: Array, lattice: Lattice) -> Array:
     slabs = [(x, min(x + 32, shape[0])) for x in range(0, shape[0], 32)]
     band = _BAND * float(lattice.step.max())
     share(lambda slab: _narrow_band(triangles, axes, *slab, band, squared, nearest), slabs)
+    _scatter_seeds(triangles, axes, _SEED_SPACING * lattice.step.max(), nearest.reshape(shape))
     seeds = np.flatnonzero(nearest >= 0)
     seed_points, seed_triangles = allocate(Vec, len(seeds)), nearest[seeds]
-    _seed(triangles, axes, seeds, nearest, seed_points)
-    for _ in range(_SWEEP_ROUNDS):
-        for along in (2, 1, 0):
-            outer = shape[1 if along == 0 else 0]
-            share(partial(_sweep, seed_points, axes, squared, nearest, along), range(outer))
+    _seed(triangles, axes, seeds, squared, nearest, seed_points)
+    for along in (2, 1, 0) * _SWEEP_ROUNDS:
+        outer = shape[1 if along == 0 else 0]
+        share(partial(_sweep, seed_points, axes, squared, nearest, along), range(outer))
     share(
         lambda x: _exact_distances(triangles, seed_triangles, axes, x, squared, nearest),
         range(shape[0]),
     )
     return squared.reshape(lattice.shape)
+
+
+def _scatter_seeds(
+    triangles: Array, axes: tuple[Array, ...], spacing: float, nearest: Array
+) -> None:
+    """Finds the nearest triangle for the points of a lattice with this wider spacing."""
+    faces = np.arange(len(triangles), dtype=np.int32).reshape(-1, 3)
+    order = spatial_order(triangles, faces)
+    chosen = [np.unique(each // spacing, return_index=True)[1] for each in axes]
+    points = np.stack(np.meshgrid(*map(np.take, axes, chosen), indexing="ij"), axis=-1)
+    found = nearest_faces(build_tree(triangles, faces[order]), points.reshape(-1, 3))
+    nearest[np.ix_(*chosen)] = order.take(found, mode="clip").reshape(points.shape[:-1])
 
 
 @helper
@@ -162,16 +177,16 @@ def _seed(
     triangles: Rows[Vec],
     axes: LatticeAxes,
     seeds: Rows[int],
+    squared: Rows[Float32],
     nearest: Rows[Int32],
     seed_points: Rows[Vec],
 ) -> None:
     """Stores each seed's closest point. After this, `nearest` holds seeds and not triangles."""
     for k, point in enumerate(seeds):
         row, z = divmod(point, len(axes.zs))
-        seed_points[k] = _closest_point(
-            _at(axes, row // len(axes.ys), row % len(axes.ys), z), triangles, nearest[point]
-        )
-        nearest[point] = k
+        p = _at(axes, row // len(axes.ys), row % len(axes.ys), z)
+        seed_points[k] = _closest_point(p, triangles, nearest[point])
+        squared[point], nearest[point] = dot(p - seed_points[k], p - seed_points[k]), k
 
 
 @kernel

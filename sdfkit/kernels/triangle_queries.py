@@ -1,5 +1,7 @@
 """Searches a `TriangleTree` for one point at a time, with a node's children in the SIMD lanes."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -93,18 +95,33 @@ def signed_distance(mesh: MeshTrees, point: Rows[float], results: Rows[float]) -
 
 def are_inside(tree: TriangleTree, points: Array, radius: float) -> Array:
     """Whether closed faces, which lie within `radius` of the origin, wind around each point."""
-    wide, found = as_vecs(points), np.zeros(len(points), bool)
+    return _at_each(partial(_find_windings, tree, ROUNDING * radius), points) != 0
+
+
+def nearest_faces(tree: TriangleTree, points: Array) -> Array:
+    return _at_each(partial(_find_nearest, tree), points)
+
+
+def _at_each(find: Callable[[Array, Array], None], points: Array) -> Array:
+    wide, found = as_vecs(points), np.zeros(len(points), int)
     share(
-        lambda at: _are_inside(tree, wide[at : at + _TASK_POINTS], ROUNDING * radius, found[at:]),
-        range(0, len(points), _TASK_POINTS),
+        lambda at: find(wide[at : at + _TASK_POINTS], found[at:]), range(0, len(wide), _TASK_POINTS)
     )
     return found
 
 
 @kernel
-def _are_inside(tree: TriangleTree, points: Rows[Vec], rounding: float, found: Rows[bool]) -> None:
+def _find_windings(
+    tree: TriangleTree, rounding: float, points: Rows[Vec], found: Rows[int]
+) -> None:
     for k in range(len(points)):
-        found[k] = _winding_number(tree, points[k], 0.0, rounding) != 0
+        found[k] = _winding_number(tree, points[k], 0.0, rounding)
+
+
+@kernel
+def _find_nearest(tree: TriangleTree, points: Rows[Vec], found: Rows[int]) -> None:
+    for k in range(len(points)):
+        found[k] = _nearest(tree, points[k])
 
 
 @helper

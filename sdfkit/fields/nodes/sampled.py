@@ -84,7 +84,11 @@ class Voxels(_Sampled):
             )
         lattice, table, shape = self.lattice, self.derived(Voxels._value_table), self.values.shape
         lo, hi = np.array([axis[[0, -1]] for axis in lattice.axes]).T
-        clamped = clamp(p, lo, hi)
+        clamped, is_continued = clamp(p, lo, hi), self.derived(Voxels._is_distance_outside)
+        if is_continued:  # on the way to the middle, the nearest point of the shape changes less
+            middle = (lo + hi) / 2
+            excess = max_component(abs(p - middle) / (hi - middle))
+            clamped = where(excess > 1, middle + (p - middle) / excess, p)
         cell = clamp(floor(lattice.index_of(clamped)), 0, np.subtract(shape, 2.0))
         start, end = lattice.point_at(cell), lattice.point_at(cell + 1)
         weights = (clamped - start) / (end - start)
@@ -93,7 +97,7 @@ class Voxels(_Sampled):
             table[first + flat_index(corner, shape)] for corner in product((0, 1), repeat=self.dim)
         ]
         value = extrapolate(_interpolated(corners, weights), distance(p, clamped))
-        if self.derived(Voxels._is_distance_outside):
+        if is_continued:
             core_lo, core_hi = lattice.lo, lattice.lo + lattice.step * lattice.cells
             in_margin = as_value(
                 [to_float((c < a) | (c > b)) for c, a, b in zip(p, core_lo, core_hi, strict=True)]
@@ -111,15 +115,16 @@ class Voxels(_Sampled):
         return Sample(value * where(is_far, 0.9, 1 / self.lipschitz))
 
     def _is_distance_outside(self) -> bool:
-        """Whether the outermost samples are as far as the shape's box, as true distances are."""
+        """Whether the outermost samples are about as far as the shape's box, as distances are."""
         box, lattice = self.bounds(0), self.lattice
-        if not (self.is_distance and lattice.rim) or box.is_empty:
+        if not lattice.rim or box.is_empty:
             return False
         ends = np.array([axis[[0, len(axis) // 2, -1]] for axis in lattice.axes])
         gaps = np.maximum(np.maximum(box.lo[:, None] - ends, ends - box.hi[:, None]), 0)
         outermost = self.values[np.ix_(*([0, count // 2, -1] for count in lattice.shape))]
         least = np.sqrt(sum(np.ix_(*gaps**2)))
-        return bool((outermost >= least - lattice.step.max())[least > 0].all())
+        excess = (outermost - least)[least > 0]
+        return bool(((excess > -lattice.step.max()) & (excess < 2 * box.radius)).all())
 
     def _support_table(self) -> Value:
         """How far the shape reaches from `lattice.lo`, for directions on a grid from -1 to 1."""
@@ -139,7 +144,7 @@ class Voxels(_Sampled):
         return Table((reach + cell).ravel())
 
     def _beyond(self, value: Float, clamped: Vec, p: Vec) -> Float:
-        """A lower bound on the distance at p, from its value at the lattice's nearest point c.
+        """A lower bound on the distance at p, from its value at a point c of the lattice.
 
         For each point q of the shape, with v = p - c, |p - q|^2 = |c - q|^2 + |v|^2 + 2 (c - q).v.
         The support function gives the most that q.v can be. It is convex, so interpolating it errs
