@@ -83,8 +83,10 @@ class Faces(NamedTuple):
 
     parts: Rows[Int32]
     is_cap: Rows[bool]
-    contact_gaps: Rows[float]  # by part, and last for sheets: two parts touch within the smaller
-    rounding: float  # a part touches itself within this
+    # By part, and last for sheets: how near faces must come to touch.
+    gaps_between: Rows[float]  # faces of two parts, for which the smaller counts
+    gaps_within: Rows[float]
+    rounding: float
 
 
 def find_crossings(tree: TriangleTree, corners: Array, faces: Faces) -> Array:
@@ -172,7 +174,7 @@ def _search(
         parent, lane = tree.starts[levels - 1] + leaf // WIDTH, leaf % WIDTH
         node, gap = tree.nodes[parent], faces.rounding
         for face in range(leaf * WIDTH, min((leaf + 1) * WIDTH, len(faces.parts))):
-            gap = max(gap, faces.contact_gaps[faces.parts[face]])
+            gap = max(gap, faces.gaps_between[faces.parts[face]])
         x, y = _lane(node.first_axis, lane), _lane(node.second_axis, lane)
         z, center = cross(x, y), _lane(node.center, lane)
         center = x * center[0] + y * center[1] + z * center[2]
@@ -286,9 +288,9 @@ def _cut(
     A face in the same plane adds none, since its part leaves the plane at its rim. But a cap may
     fold back within the plane, so its edges count.
     """
-    part, other_part, tolerance = faces.parts[face], faces.parts[other], faces.rounding
-    if part != other_part:
-        tolerance = max(min(faces.contact_gaps[part], faces.contact_gaps[other_part]), tolerance)
+    part, other_part = faces.parts[face], faces.parts[other]
+    tolerance = min(faces.gaps_between[part], faces.gaps_between[other_part])
+    tolerance = faces.gaps_within[part] if part == other_part else tolerance
     (a, b, c), (p, q, r) = corners_at(tree, face), corners_at(tree, other)
     normal, points, found = unit_normal(a, b, c), stack_vecs(4), 0
     if other_part == SHEET or dot(normal, normal) == 0:
@@ -335,7 +337,9 @@ def _length_within(start: Vec, end: Vec, a: Vec, b: Vec, c: Vec, margin: float) 
     return (last - first) * length(end - start)
 
 
-def pieces_of(triangles: Array, crossings: Array, owners: Array) -> tuple[Array, Array]:
+def pieces_of(
+    triangles: Array, crossings: Array, owners: Array, rounding: float
+) -> tuple[Array, Array]:
     """Cuts triangles, of shape (n, 3, 3), until no segment runs through one.
 
     `owners` gives each crossing's triangle. This gives the pieces, and the triangle of each. Each
@@ -344,10 +348,10 @@ def pieces_of(triangles: Array, crossings: Array, owners: Array) -> tuple[Array,
     """
     order = np.random.default_rng(0).permutation(len(owners))
     crossings, owners, sources = taken(crossings, order), owners[order], np.arange(len(triangles))
-    done: list[tuple[Array, Array]] = []
+    done = [(triangles[:0], sources[:0])]
     while len(triangles):
         runs_through = np.empty(len(owners), bool)
-        _find_cuts(as_vecs(triangles), crossings, owners, runs_through)
+        _find_cuts(as_vecs(triangles), crossings, owners, rounding, runs_through)
         crossings, owners = taken(crossings, runs_through), owners[runs_through]
         cut, first, owners = np.unique(owners, return_index=True, return_inverse=True)
         done.append((np.delete(triangles, cut, axis=0), np.delete(sources, cut)))
@@ -361,12 +365,20 @@ def pieces_of(triangles: Array, crossings: Array, owners: Array) -> tuple[Array,
 
 @kernel
 def _find_cuts(
-    corners: Rows[Vec], crossings: Rows[Crossing], owners: Rows[int], runs_through: Rows[bool]
+    corners: Rows[Vec],
+    crossings: Rows[Crossing],
+    owners: Rows[int],
+    rounding: float,
+    runs_through: Rows[bool],
 ) -> None:
     for k in range(len(owners)):
         each, at = crossings[k], 3 * owners[k]
         a, b, c = corners[at], corners[at + 1], corners[at + 2]
-        runs_through[k] = _length_within(each.start, each.end, a, b, c, -each.tolerance) > 0
+        # Made longer, it meets the next one across any gap that counts as closed.
+        extra = (each.end - each.start) * (2 * each.tolerance / length(each.end - each.start))
+        runs_through[k] = (
+            _length_within(each.start - extra, each.end + extra, a, b, c, -rounding) > 0
+        )
 
 
 def _split(triangles: Array, start: Array, end: Array) -> Array:

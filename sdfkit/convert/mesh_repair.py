@@ -28,6 +28,15 @@ class RepairedMesh(NamedTuple):
     volumes: Array
     is_regular: bool  # whether each edge is known to have just two faces
 
+    def in_order(self, order: Array) -> "RepairedMesh":
+        faces, parts, is_cap = (
+            a.take(order, axis=0) for a in (self.faces, self.parts, self.is_cap)
+        )
+        return self._replace(faces=faces, parts=parts, is_cap=is_cap)
+
+    def twins(self) -> Array:
+        return twins_of(self.faces, len(self.vertices))
+
 
 SHEET = -1
 

@@ -19,7 +19,7 @@ from .scalars import GraphTransform, is_number
 from .types import FLOAT
 from .value import Value, as_value, raw
 
-_ZERO_DERIVATIVE = (CONSTANT, READ, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH)
+_ZERO_DERIVATIVE = (CONSTANT, READ, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH, Op.MIDPOINT)
 
 
 class Dual(NamedTuple):

@@ -90,6 +90,10 @@ class IntervalTransform(GraphTransform[Interval]):
         if is_monotonic or (on_bools and op in (Op.AND, Op.OR)):
             return Interval(self.rebuild(node, lows), self.rebuild(node, highs))
         match op:
+            case Op.MIDPOINT:  # that of an endless interval is 0
+                middle = emit(Op.ADD, emit(Op.MULTIPLY, a.lo, 0.5), emit(Op.MULTIPLY, a.hi, 0.5))
+                middle = emit(Op.SELECT, emit(Op.LESS, emit(Op.ABS, middle), math.inf), middle, 0)
+                return Interval(middle, middle)
             case Op.SELECT:
                 return self.select(a.lo, args[1], self.select(a.hi, self.hull(args[1], b), b))
             case Op.LESS | Op.LESS_EQUAL:
@@ -202,6 +206,17 @@ class IntervalTransform(GraphTransform[Interval]):
     def select(self, condition: ExprNode, a: Interval, b: Interval) -> Interval:
         return Interval(*(self.emit(Op.SELECT, condition, x, y) for x, y in zip(a, b, strict=True)))
 
+    def exact_loop(self, node: ExprNode, args: list[Interval]) -> list[Interval]:
+        trip_count, initial, captures = node.loop.split_args(args)
+
+        def iteration(counter: ExprNode, state: list[ExprNode]) -> list[ExprNode]:
+            arguments = [Interval(each, each) for each in (counter, *state)]
+            return [each.lo for each in self.run(node.loop.graph, [*arguments, *captures])]
+
+        first = [each.lo for each in initial]
+        final = self.emit.loop(trip_count.lo, first, iteration, is_branch=node.loop.is_branch)
+        return [Interval(each, each) for each in final]
+
     def loop(self, node: ExprNode, args: list[Interval]) -> list[Interval]:
         """Bounds a loop whose number of iterations may differ across the box.
 
@@ -210,6 +225,8 @@ class IntervalTransform(GraphTransform[Interval]):
         """
         trip_count, initial, captures = node.loop.split_args(args)
         emit = self.emit
+        if all(arg.lo is arg.hi for arg in args):
+            return self.exact_loop(node, args)
 
         def if_stopped_now(bounds: _LoopBounds) -> list[Interval]:
             return [

@@ -147,7 +147,7 @@ def expression(node: ExprNode, args: Sequence[GLSLExpr]) -> GLSLExpr:
         return literal(type, node.numbers)
     if op in _CONSTRUCTORS:
         return call(type, args)
-    if op is Op.DETACH:
+    if op in (Op.DETACH, Op.MIDPOINT):
         return args[0]
     if op is PICK:
         return _pick(node, args[0])

@@ -68,9 +68,14 @@ class Triangles(Node):
                 f"{len(self.mesh.min_cosines):,} triangles are too many for GLSL source, where the "
                 f"most is {MAX_EXPORTED_TRIANGLES}. Use save_texture"
             )
-        point = raw(Op.DETACH, p)
-        distance, gradient = self.derived(_Formula)(point)
-        return Sample(with_gradient(distance, gradient, p))
+        # A search cannot run on intervals. So it runs at their middle. At a point `change` is 0: it
+        # brings in the gradient, and in a box a slope of 1 along each axis.
+        middle = raw(Op.MIDPOINT, p)
+        distance, gradient = self.derived(_Formula)(middle)
+        change = p - middle
+        return Sample(
+            distance + dot(gradient, change) + raw(Op.DETACH, dot(1 - abs(gradient), change))
+        )
 
     def bounds(self, level: float) -> Box:
         origin, half_size = self.mesh.origin, self.mesh.half_size
