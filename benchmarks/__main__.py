@@ -18,6 +18,7 @@ NAMES = [
     "gpu",
     "physics",
     "assets",
+    "meshes_in",
     "tour",
 ]
 

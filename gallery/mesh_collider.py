@@ -1,4 +1,4 @@
-"""A knot is built from triangles and turned into a field. Then a cloth falls on it."""
+"""A knot is built from triangles. Then a cloth falls on it."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ rings = spine + 0.12 * (sideways * np.cos(angles) + sk.cross(tangents, sideways)
 a = np.arange(AROUND * ALONG).reshape(AROUND, ALONG)
 b, c, d = np.roll(a, 1, axis=0), np.roll(a, (1, 1), axis=(0, 1)), np.roll(a, 1, axis=1)
 faces = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
-knot = sk.from_mesh(rings.reshape(-1, 3), faces, resolution=96)  # sk.load_mesh takes a file
+knot = sk.from_mesh(rings.reshape(-1, 3), faces)  # sk.load_mesh takes a file
 
 world = sk.World(substeps=16)
 world.add_collider(sk.plane(offset=knot.bounds[0][1]))
