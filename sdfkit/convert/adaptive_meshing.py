@@ -32,8 +32,8 @@ from ..kernels.hash_table import empty_table
 from ..lang.inputs import Settings
 from ..support.threads import share
 from . import patches
+from .editable_mesh import HalfEdges, SurfaceVertex, twins_of
 from .field_calls import Calls, FieldCalls
-from .half_edges import HalfEdges, SurfaceVertex, twins_of
 from .patches import SMALLEST, Hermite
 from .probes import FILM_DEPTH, edge_crossing, hidden_stretch, tangent_plane
 from .surface_search import EmptyShapeError

@@ -9,9 +9,8 @@ The fan of a vertex u is its outgoing half-edges, counter-clockwise. If the firs
 collapse removes the first face and the last, and the others get v for u.
 """
 
-from typing import NamedTuple
-
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,8 +34,8 @@ from ..kernels import (
     subroutine,
 )
 from .crossing_faces import is_folded
+from .editable_mesh import SMOOTH, HalfEdges, SurfaceVertex, after, before, pair
 from .field_calls import Calls
-from .half_edges import SMOOTH, HalfEdges, SurfaceVertex, after, before, pair
 from .paint import BORDER_SHIFT, shows
 
 _MAX_VALENCE = 48  # it bounds the time of a collapse

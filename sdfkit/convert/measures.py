@@ -16,8 +16,8 @@ from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
 from .baking import edges_of
 from .cropping import cropped
+from .editable_mesh import twins_of
 from .exporting import fitted_mesh, fitted_outlines
-from .half_edges import twins_of
 from .probes import tangent_plane
 from .surface_search import EmptyShapeError, projection
 

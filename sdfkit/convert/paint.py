@@ -24,8 +24,8 @@ from ..kernels import (
     stack_vecs,
     subroutine,
 )
+from .editable_mesh import HalfEdges, SurfaceVertex, after, before, pair
 from .field_calls import Calls, FieldCalls
-from .half_edges import HalfEdges, SurfaceVertex, after, before, pair
 
 MAX_PAINTED_FACES = 2**24
 BORDER_SHIFT = 2  # in tolerances: how far a colour may lie from its place

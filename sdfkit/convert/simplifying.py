@@ -14,8 +14,8 @@ from ..support.threads import share
 from . import collapses
 from .collapses import Simplification
 from .crossing_faces import crossing_faces
+from .editable_mesh import HalfEdges
 from .field_calls import FieldCalls
-from .half_edges import HalfEdges
 from .probes import FILM_DEPTH
 from .survey import Precision
 

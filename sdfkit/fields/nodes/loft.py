@@ -60,6 +60,7 @@ class Rulings(NamedTuple):
 
 class Loft(Node):
     name = "loft"
+    width_arguments = (0,)
     best_quality = "bound"
     user_argument_count = 1
 
