@@ -40,7 +40,7 @@ float value_noise(vec2 p) {
     float t5 = lerp(hash_to_float(hash_uint(t4 ^ ((t2.y + 0u) & 16777215u))), hash_to_float(hash_uint(t4 ^ ((t2.y + 1u) & 16777215u))), t3.y);
     uint t6 = hash_uint(0u ^ ((t2.x + 1u) & 16777215u));
     float t7 = lerp(hash_to_float(hash_uint(t6 ^ ((t2.y + 0u) & 16777215u))), hash_to_float(hash_uint(t6 ^ ((t2.y + 1u) & 16777215u))), t3.y);
-    return 2.0 * lerp(t5, t7, t3.x) - 1.0;
+    return clamp(2.0 * lerp(t5, t7, t3.x) - 1.0, -1.0, 1.0);
 }
 
 float value_noise(vec3 p) {
@@ -57,7 +57,7 @@ float value_noise(vec3 p) {
     float t11 = lerp(hash_to_float(hash_uint(t10 ^ ((t2.z + 0u) & 16777215u))), hash_to_float(hash_uint(t10 ^ ((t2.z + 1u) & 16777215u))), t3.z);
     uint t12 = hash_uint(t9 ^ ((t2.y + 1u) & 16777215u));
     float t13 = lerp(hash_to_float(hash_uint(t12 ^ ((t2.z + 0u) & 16777215u))), hash_to_float(hash_uint(t12 ^ ((t2.z + 1u) & 16777215u))), t3.z);
-    return 2.0 * lerp(lerp(t6, t8, t3.y), lerp(t11, t13, t3.y), t3.x) - 1.0;
+    return clamp(2.0 * lerp(lerp(t6, t8, t3.y), lerp(t11, t13, t3.y), t3.x) - 1.0, -1.0, 1.0);
 }
 
 float value_noise(vec4 p) {
@@ -87,7 +87,7 @@ float value_noise(vec4 p) {
     uint t24 = hash_uint(t21 ^ ((t2.z + 1u) & 16777215u));
     float t25 = lerp(hash_to_float(hash_uint(t24 ^ ((t2.w + 0u) & 16777215u))), hash_to_float(hash_uint(t24 ^ ((t2.w + 1u) & 16777215u))), t3.w);
     float t26 = lerp(lerp(lerp(t7, t9, t3.z), lerp(t12, t14, t3.z), t3.y), lerp(lerp(t18, t20, t3.z), lerp(t23, t25, t3.z), t3.y), t3.x);
-    return 2.0 * t26 - 1.0;
+    return clamp(2.0 * t26 - 1.0, -1.0, 1.0);
 }
 
 // Smooth noise from -1 to 1, after Perlin.
@@ -107,7 +107,7 @@ float gradient_noise(vec2 p) {
     float t11 = dot(vec2(ivec2(int((t10 >> 0u) & 255u), int((t10 >> 8u) & 255u))) / 127.5 - 1.0, t1 - vec2(1.0, 0.0));
     uint t12 = hash_uint(t9 ^ ((t2.y + 1u) & 16777215u));
     float t13 = dot(vec2(ivec2(int((t12 >> 0u) & 255u), int((t12 >> 8u) & 255u))) / 127.5 - 1.0, t1 - vec2(1.0));
-    return lerp(lerp(t6, t8, t3.y), lerp(t11, t13, t3.y), t3.x) * 1.0;
+    return clamp(lerp(lerp(t6, t8, t3.y), lerp(t11, t13, t3.y), t3.x) * 1.0, -1.0, 1.0);
 }
 
 float gradient_noise(vec3 p) {
@@ -140,7 +140,7 @@ float gradient_noise(vec3 p) {
     uint t27 = hash_uint(t24 ^ ((t2.z + 1u) & 16777215u));
     ivec3 t28 = ivec3(int((t27 >> 0u) & 255u), int((t27 >> 8u) & 255u), int((t27 >> 16u) & 255u));
     float t29 = lerp(dot(vec3(t26) / 127.5 - 1.0, t1 - vec3(1.0, 1.0, 0.0)), dot(vec3(t28) / 127.5 - 1.0, t1 - vec3(1.0)), t3.z);
-    return lerp(lerp(t10, t16, t3.y), lerp(t23, t29, t3.y), t3.x) * 0.6666667;
+    return clamp(lerp(lerp(t10, t16, t3.y), lerp(t23, t29, t3.y), t3.x) * 0.6666667, -1.0, 1.0);
 }
 
 float gradient_noise(vec4 p) {
@@ -202,7 +202,7 @@ float gradient_noise(vec4 p) {
     ivec4 t56 = ivec4(int((t55 >> 0u) & 255u), int((t55 >> 8u) & 255u), int((t55 >> 16u) & 255u), int((t55 >> 24u) & 255u));
     float t57 = lerp(dot(vec4(t54) / 127.5 - 1.0, t1 - vec4(1.0, 1.0, 1.0, 0.0)), dot(vec4(t56) / 127.5 - 1.0, t1 - vec4(1.0)), t3.w);
     float t58 = lerp(lerp(lerp(t11, t17, t3.z), lerp(t24, t30, t3.z), t3.y), lerp(lerp(t38, t44, t3.z), lerp(t51, t57, t3.z), t3.y), t3.x);
-    return t58 * 0.5;
+    return clamp(t58 * 0.5, -1.0, 1.0);
 }
 
 // Fractal Brownian motion from -1 to 1: a sum of at most 32 octaves of gradient noise.

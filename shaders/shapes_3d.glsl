@@ -419,26 +419,24 @@ float sd_mandelbulb(vec3 p) {
 float sd_thread(vec3 p, float diameter, float pitch, float length2, float chamfer, int starts, int left_handed) {
     float radius = length(p.xz);
     float crest = diameter / 2.0;
-    float root = max(crest - 0.5412659 * pitch, 0.0);
-    float rise = (left_handed != 0 ? -pitch : pitch) * float(starts) / 6.2831855;
+    float step = max(pitch, 1e-15);
+    float root = crest - 0.5412659 * step;
+    float rise = step * float(starts * (1 - 2 * left_handed)) / 6.2831855;
     float height = p.y - rise * atan2(p.x, p.z);
-    float from_crest = abs(height - pitch * roundEven(pitch == 0.0 ? 0.0 : height / pitch));
-    float inner = min(radius, root);
-    float t1 = length(vec2(inner, rise));
-    float cosine = t1 == 0.0 ? 0.0 : inner / t1;
-    vec2 q = vec2(radius, from_crest * cosine);
-    vec2 top = vec2(crest, 0.0625 * pitch * cosine);
-    vec2 bottom = vec2(root, 0.375 * pitch * cosine);
-    Edge edge_from_of = edge_from(q, top, bottom);
-    float crest_gap = q.y < top.y ? abs(radius - crest) : edge_from_of.gap;
-    float root_gap = q.y > bottom.y ? abs(radius - root) : edge_from_of.gap;
-    bool is_inside = radius < root || radius < crest && edge_from_of.side < 0.0;
-    float t2 = min(min(crest_gap, root_gap), edge_from_of.gap);
-    float endless = pitch > 0.0 ? (is_inside ? -t2 : t2) : radius - crest;
+    float inner = min(max(root, 0.0), radius);
+    float cosine = inner / length(vec2(inner, rise));
+    vec2 q = vec2(radius, abs(height - step * roundEven(height / step)) * cosine);
+    vec2 from_top = q - vec2(crest, 0.0625 * step * cosine);
+    vec2 from_bottom = q - vec2(root, 0.375 * step * cosine);
+    vec2 down = vec2(-0.5412659, 0.3125 * cosine);
+    float mitred = min(max(cross_2d(from_top, down) / length(down), from_top.x), from_bottom.x);
+    bool is_past_top = min(from_top.y, -dot(from_top, down)) > 0.0;
+    bool is_past_bottom = min(-from_bottom.y, dot(from_bottom, down)) > 0.0;
+    float rounded = is_past_top ? length(from_top) : mitred;
+    float endless = is_past_bottom ? -length(from_bottom) : rounded;
     vec2 beyond = vec2(radius - crest, abs(p.y) - length2 / 2.0);
     float bevel = (beyond.x + beyond.y + chamfer) * 0.70710677;
-    float ends = beyond.y > 0.0 ? corner_distance(beyond) : beyond.y;
-    return max(max(endless, ends), chamfer > 0.0 ? bevel : ends);
+    return max(endless, max(corner_distance(beyond), bevel));
 }
 
 float sd_thread(vec3 p, float diameter, float pitch, float length, float chamfer, int starts) {

@@ -45,7 +45,7 @@ def tree(random, count, dim, live=False):
     }
     kind = random.random()
     if kind < 0.12:
-        shape = sk.intersection(parts[0], *(part.offset(0.5) for part in parts[1:]), **options)
+        shape = sk.intersection(parts[0], *(part.offset(0.5, exact=False) for part in parts[1:]), **options)
     else:
         shape = (sk.difference if kind < 0.3 else sk.union)(*parts, **options)
     return random.choice(
@@ -53,7 +53,7 @@ def tree(random, count, dim, live=False):
             shape,
             shape,
             shape,
-            shape.offset(0.02),
+            shape.offset(0.02, exact=False),
             shape.material("teal", metal=1),
             shape.flip(random.normal(size=dim)),
             shape.scale(random.uniform(0.8, 1.2, dim)),
