@@ -45,7 +45,9 @@ def tree(random, count, dim, live=False):
     }
     kind = random.random()
     if kind < 0.12:
-        shape = sk.intersection(parts[0], *(part.offset(0.5, exact=False) for part in parts[1:]), **options)
+        shape = sk.intersection(
+            parts[0], *(part.offset(0.5, exact=False) for part in parts[1:]), **options
+        )
     else:
         shape = (sk.difference if kind < 0.3 else sk.union)(*parts, **options)
     return random.choice(

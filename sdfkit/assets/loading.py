@@ -9,8 +9,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from ..convert import baking
 from ..convert.exporting import checked_resolution
 from ..convert.marching_squares import outlines_of
-from ..convert.mesh_surface import surface_of
 from ..convert.regions import FillPath, filled
+from ..convert.repair.surface import surface_of
 from ..fields.analysis.grid import BoundsLike, finite_corners
 from ..fields.field import Field
 from ..fields.lattice import Lattice

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..convert.mesh import FORMATS, STL_FACE, STL_HEADER, format_of
+from ..convert.mesh import STL_FACE, STL_HEADER, format_of
 from ..kernels import Array
 from ..support.files import PathLike, extra, reading
 from .three_mf import read_3mf
@@ -14,7 +14,7 @@ from .three_mf import read_3mf
 
 def read_mesh(path: PathLike) -> tuple[Array, Array]:
     """A file's vertices and faces, with the transforms of its scene graph applied."""
-    if (format := format_of(path, FORMATS)) == "3mf":
+    if (format := format_of(path)) == "3mf":
         with reading(path, "3MF") as file:
             return read_3mf(file)
     trimesh = extra("trimesh")

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from ..convert.three_mf_writer import CORE, MODEL_RELATIONSHIP, RELATIONSHIPS_PART, UNITS
+from ..convert.writers.three_mf import CORE, MODEL_RELATIONSHIP, RELATIONSHIPS_PART, UNITS
 from ..kernels import Array
 
 MAX_BYTES = 2**31  # of XML, once unpacked

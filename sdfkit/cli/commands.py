@@ -12,7 +12,7 @@ from cyclopts import App, Parameter
 import sdfkit as sk
 
 from ..convert.mesh import Up, writable_format
-from ..convert.three_mf_writer import Units
+from ..convert.writers.three_mf import Units
 from ..rendering import scene_files
 from ..rendering.drawable import RenderBackend, View
 from ..rendering.scene import as_scene

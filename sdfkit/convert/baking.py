@@ -11,10 +11,10 @@ from ..kernels import Array
 from ..kernels.triangle_tree import corners_in
 from ..lang.inputs import MAX_TABLE_ROWS, Settings
 from .inside_outside import is_inside
+from .lattice_distances import unsigned_distances
 from .marching_squares import outlines_of
-from .mesh_distance import unsigned_distances
-from .meshing import mesh_of
 from .surface_search import EmptyShapeError
+from .uniform.blocks import mesh_of
 
 
 def lattice_for(owner: str, lo: Array, hi: Array, resolution: int) -> Lattice:
@@ -52,7 +52,8 @@ def true_distances(field: Field, settings: Settings, lattice: Lattice) -> Array:
 
 def voxels_of_mesh(owner: str, mesh: MeshSurface, resolution: int) -> Voxels:
     """A grid cannot hold a sheet, so one gets the thickness of a cell's diagonal."""
-    lattice = lattice_for(owner, *(mesh.origin + np.outer((-1, 1), mesh.half_size)), resolution)
+    lo, hi = mesh.origin - mesh.half_size, mesh.origin + mesh.half_size
+    lattice = lattice_for(owner, lo, hi, resolution)
     surface, solid = (corners_in(tree) + mesh.origin for tree in (mesh.surface, mesh.solid))
     values = unsigned_distances(surface, lattice)
     np.negative(values, out=values, where=is_inside(solid, lattice))

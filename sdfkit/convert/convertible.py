@@ -123,7 +123,7 @@ class Convertible(ABC):
         time: float | None = None,
     ) -> None:
         """Writes a 2D shape's outlines as a drawing, in which one unit is a millimetre."""
-        from .svg_writer import save_svg
+        from .writers.svg import save_svg
 
         save_svg(
             self.outlines(resolution=resolution, bounds=bounds, params=params, time=time), path

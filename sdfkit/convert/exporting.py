@@ -13,17 +13,17 @@ from ..kernels import Array
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
 from . import baking
-from .adaptive_meshing import surface_of
+from .adaptive.field_calls import FieldCalls
+from .adaptive.paint import painted
+from .adaptive.refining import surface_of
+from .adaptive.simplifying import simplified
+from .adaptive.survey import Precision
 from .cropping import cropped
-from .field_calls import FieldCalls
 from .marching_squares import outlines_of
 from .mesh import Mesh
-from .meshing import mesh_of
-from .paint import painted
-from .simplifying import simplified
 from .surface_search import SurfaceSamples, resolution_for, sample_surface
-from .survey import Precision
 from .thickening import thickened, thin_shape_size
+from .uniform.blocks import mesh_of
 
 MAX_RESOLUTION = {2: 2**16, 3: 2**13}
 DEFAULT_TOLERANCE = 5e-4  # of the shape's longest side, as are the next three

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..fields.lattice import Lattice
 from ..kernels import Array, Rows, Vec, as_vecs, helper, kernel, maximum, minimum
-from .mesh_distance import LatticeAxes, axes_in_3d, search_sorted
+from .lattice_distances import LatticeAxes, axes_in_3d, search_sorted
 
 
 def is_inside(corners: Array, lattice: Lattice) -> Array:

@@ -5,7 +5,7 @@ So each face is split at the middles of its edges, which are moved onto the surf
 quarter of the error, and Richardson's extrapolation removes the rest.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,11 @@ from ..fields.field import Field
 from ..kernels import Array
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
+from .adaptive.editable_mesh import twins_of
+from .adaptive.probes import tangent_plane
 from .baking import edges_of
 from .cropping import cropped
-from .editable_mesh import twins_of
 from .exporting import fitted_mesh, fitted_outlines
-from .probes import tangent_plane
 from .surface_search import EmptyShapeError, projection
 
 MAX_SAMPLES = 2**28
@@ -73,7 +73,8 @@ def samples_of(
     meshed, _, pieces, tolerance = _boundary(
         "sample", field, settings, bounds, with_thin_parts=True
     )
-    field, options = cropped("sample", field, bounds), {"params": settings, "backend": "native"}
+    field = cropped("sample", field, bounds)
+    options: dict[str, Any] = {"params": settings, "backend": "native"}
     totals, random = np.cumsum(_true_areas(meshed, settings, pieces)), np.random.default_rng(seed)
     samples = SurfacePoints(np.empty((count, field.dim)), np.empty((count, field.dim)))
     wanted = np.arange(count)
@@ -119,7 +120,7 @@ def _projected(field: Field, settings: Settings, points: Array, tolerance: float
 def _edge_middles(
     field: Field, settings: Settings, triangles: Array, twins: Array, tolerance: float
 ) -> Array:
-    """The point of the surface for the middle of each half-edge. On a crease it is on the crease."""
+    """The middle of each half-edge, moved onto the surface, or onto the crease that it follows."""
     planes = field.query(tangent_plane)
     normals = np.repeat(_unit(_area_vectors(triangles)), 3, axis=0)
     middles = ((triangles + np.roll(triangles, -1, axis=1)) / 2).reshape(-1, 3)

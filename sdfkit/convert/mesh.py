@@ -1,6 +1,5 @@
 """`Mesh`, and what goes into each kind of mesh file."""
 
-from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, get_args
@@ -15,32 +14,32 @@ from ..formula import Formula
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
 from ..support.files import PathLike, replacing
-from .creases import FACES_AT_ONCE, face_normal, split_at_creases
-from .glb_writer import write_glb
-from .mesh_writers import MeshData, Shading, write_obj, write_ply
-from .three_mf_writer import UNITS, Units, write_3mf
+from .writers.creases import FACES_AT_ONCE, face_normal, split_at_creases
+from .writers.glb import write_glb
+from .writers.mesh_data import MeshData, Shading
+from .writers.obj_and_ply import write_obj, write_ply
+from .writers.three_mf import UNITS, Units, write_3mf
 
 Up = Literal["y", "z"]
 
-READABLE_FORMATS = ("stl", "obj", "ply", "glb")
 FORMATS = ("stl", "3mf", "obj", "ply", "glb")
 
 STL_HEADER = 80  # bytes, before the number of faces
 STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 
 
-def format_of(path: PathLike, formats: Sequence[str] = READABLE_FORMATS) -> str:
+def format_of(path: PathLike) -> str:
     """The mesh format that a file's suffix names."""
     format = Path(path).suffix.lower().removeprefix(".")
-    if format not in formats:
-        endings = f".{', .'.join(formats[:-1])} or .{formats[-1]}"
+    if format not in FORMATS:
+        endings = f".{', .'.join(FORMATS[:-1])} or .{FORMATS[-1]}"
         raise ValueError(f"{path} is not the name of a mesh: it must end in {endings}")
     return format
 
 
 def writable_format(path: PathLike, up: Up, units: Units | None) -> str:
     """Checks the arguments of `Mesh.save`, and gives the format."""
-    format = format_of(path, FORMATS)
+    format = format_of(path)
     if not isinstance(up, str) or up not in get_args(Up):
         raise ValueError(f"save: up must be 'y' or 'z', got {up!r}")
     if units is not None and (not isinstance(units, str) or units not in UNITS):

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ..fields.analysis.solid import _thin_field
+from ..fields.analysis.solid import thin_field
 from ..fields.analysis.subdivide import subdivide
 from ..fields.analysis.tight_bounds import hull_points
 from ..fields.field import Field
@@ -22,7 +22,7 @@ def thin_shape_size(owner: str, field: Field, settings: Settings) -> float:
         return 0.0
     box, slope = finite_box(owner, field, settings), lipschitz_bound(field)
     *_, finest = subdivide(
-        partial(field.derived(_thin_field).distances, params=settings),
+        partial(field.derived(thin_field).distances, params=settings),
         box.center,
         np.full(field.dim, box.radius),
         levels=_LEVELS,
@@ -36,5 +36,5 @@ def thin_shape_size(owner: str, field: Field, settings: Settings) -> float:
 
 def thickened(field: Field, growth: float) -> Field:
     """The field with its thin parts grown by this much on each side, and the rest as it was."""
-    grown = Offset(field.derived(_thin_field).root, np.array(growth))
+    grown = Offset(field.derived(thin_field).root, np.array(growth))
     return Field(Union([field.root, grown], np.array(0.0)))

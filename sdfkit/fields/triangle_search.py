@@ -1,10 +1,10 @@
 """Searches the triangles of a mesh as a formula, for NumPy, GL and users' own formulas.
 
-`kernels/triangle_queries.py` does the same for native queries, several times as fast. It has a stack,
-which a formula lacks. So here the tree is binary and implicit. A subtree is a run of `size` leaves
-from `start` on, where `size` is a power of two that divides `start`. Row `start + size / 2` of a
-table holds the boxes of its two halves. Bit `size` of a *trail* says that the other half of that
-size is still to be visited.
+`kernels/triangle_queries.py` does the same for native queries, several times as fast. It has a
+stack, which a formula lacks. So here the tree is binary and implicit. A subtree is a run of `size`
+leaves from `start` on, where `size` is a power of two that divides `start`. Row `start + size / 2`
+of a table holds the boxes of its two halves. Bit `size` of a *trail* says that the other half of
+that size is still to be visited.
 """
 
 from collections.abc import Callable
@@ -123,7 +123,7 @@ def _vectors(table: Value, row: Int, first: int) -> list[Vec3]:
 
 
 def _table(name: str, rows: Array) -> Value:
-    """Unlike a `Table`, it may have wide rows. Reading it takes so long that it needs native code."""
+    """Unlike a `Table`, it may have wide rows. It takes native code to read it in good time."""
     table = Input(name, Type("float", rows.shape[1:], len(rows)), rows)
     table.is_heavy = True
     return table.read()

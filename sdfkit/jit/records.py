@@ -20,11 +20,12 @@ _DTYPES = {
 if TYPE_CHECKING:
     UInt32: TypeAlias = int
     Int32: TypeAlias = int
+    Int64: TypeAlias = int
     UInt8: TypeAlias = int
     Float32: TypeAlias = float
 else:
     # Numba checks a signed index for being negative at each use, so UInt32 indexes faster.
-    UInt8, UInt32, Int32, Float32 = np.uint8, np.uint32, np.int32, np.float32
+    UInt8, UInt32, Int32, Int64, Float32 = np.uint8, np.uint32, np.int32, np.int64, np.float32
 
 
 class Record:

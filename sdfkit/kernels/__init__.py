@@ -1,7 +1,7 @@
 """The vocabulary that Numba kernels are written in: vectors, records, SIMD lanes and math."""
 
 from ..jit.loading import compile_together, kernel, prepare_kernels
-from ..jit.records import Float32, Int32, Record, Rows, UInt8, UInt32, dtype_of
+from ..jit.records import Float32, Int32, Int64, Record, Rows, UInt8, UInt32, dtype_of
 from ..jit.vocabulary import (
     WIDTH,
     Lanes,
@@ -61,6 +61,7 @@ __all__ = [
     "Float32",
     "FormulaHandle",
     "Int32",
+    "Int64",
     "Lanes",
     "Mask",
     "Mat",

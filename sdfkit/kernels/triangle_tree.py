@@ -37,6 +37,7 @@ from ..jit.vocabulary import (
     where,
 )
 from ..support.threads import share
+from . import Int64, UInt32
 from .arrays import Array, allocate, as_floats
 from .math import unit_or_up
 
@@ -241,20 +242,20 @@ def _select(centers: Rows[Vec], order: Rows[UInt32], count: int) -> None:
         fraction = min(max((count - first) / (end - first), 0.125), 0.875)
         pivot = low + (high - low) * fraction
         pivot = pivot if pivot > low else high
-        cut, below, above = np.uint32(first), low, high
-        for k in range(np.uint32(first), np.uint32(end)):
+        cut, below, above = UInt32(first), low, high
+        for k in range(UInt32(first), UInt32(end)):
             center, item = centers[k], order[k]
             centers[k], order[k] = centers[cut], order[cut]
             centers[cut], order[cut] = center, item
             key = dot(center, along)
             is_below = key < pivot
-            cut = np.uint32(cut + is_below)
+            cut = UInt32(cut + is_below)
             below = max(below, select(is_below, key, low))
             above = min(above, select(is_below, high, key))
         if cut <= count:
-            first, low = np.int64(cut), above
+            first, low = Int64(cut), above
         else:
-            end, high = np.int64(cut), below
+            end, high = Int64(cut), below
 
 
 @kernel

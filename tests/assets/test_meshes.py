@@ -118,7 +118,7 @@ def test_a_plate_keeps_its_inside_however_thin(thickness):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_parts_that_overlap_or_abut_are_one_solid(seed):
-    """Blocks on a grid, as an STL has them: turned, rounded to float32, and with no shared vertex."""
+    """Blocks on a grid, as an STL has them: turned, rounded to float32, with no shared vertex."""
     random = np.random.default_rng(seed)
     lows = random.integers(0, 3, (6, 3))
     highs = lows + random.integers(1, 3, (6, 3))

@@ -32,15 +32,15 @@ def thin_distance(field: Field, p: Vec) -> Float:
         return as_value(FAR)
     if isinstance(field.root, StandIn):
         return field.root.call(_thin_distance_by_floats, [*p], 1)[0]
-    return field.derived(_thin_field).distance(p)
+    return field.derived(thin_field).distance(p)
 
 
 def _thin_distance_by_floats(field: Field, *p: Float) -> list[Float]:
     return [thin_distance(field, p)]
 
 
-def _thin_field(field: Field) -> Field:
-    root = field.root.derived(_thin_tree)
+def thin_field(field: Field) -> Field:
+    root = field.root.derived(thin_tree)
     return Field(root, many_parts=field.many_parts, is_native=field.is_native)
 
 
@@ -63,7 +63,7 @@ class _WhileThin(Node):
         return (yield self.child, level)
 
 
-def _thin_tree(root: Node) -> Node:
+def thin_tree(root: Node) -> Node:
     """The tree without its solid operands, but with whatever cuts the thin ones."""
     done: dict[Node, Node] = {}
 

@@ -23,7 +23,7 @@ from ...lang.hints import Float, Vec
 from ...lang.opcodes import Op
 from ...lang.value import raw
 from ...math.elementary import maximum, where
-from ..analysis.solid import _thin_tree
+from ..analysis.solid import thin_tree
 from ..bounds import TreeBounds
 from ..box import Box
 from ..node import Bounding, Node, Sample, bottom_up
@@ -92,7 +92,7 @@ class Redistanced(Node):
         return Surface(
             partial(_distance, sampler, self.child),
             partial(value_and_gradient, partial(_distance, sampler, self.child, has_gradient=True)),
-            partial(_distance, sampler, _thin_tree(self.child)) if self.has_thin_parts else None,
+            partial(_distance, sampler, thin_tree(self.child)) if self.has_thin_parts else None,
             size,
         )
 

@@ -87,7 +87,8 @@ class Triangles(Node):
 
 def _procedures(node: Triangles) -> Value:
     mesh = node.mesh
-    arrays = [as_vecs([mesh.origin, mesh.half_size]), *mesh.surface, mesh.min_cosines, *mesh.solid]
+    box = as_vecs([mesh.origin, mesh.half_size])
+    arrays: list[Any] = [box, *mesh.surface, mesh.min_cosines, *mesh.solid]
     procedures = [KernelProcedure(signed_distance, arrays, 3, 4)]
     return ProcedureLookup(lambda _: procedures).read()
 

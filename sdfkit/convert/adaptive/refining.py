@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from ..fields.box import Box
-from ..fields.field import Field
-from ..kernels import (
+from ...fields.box import Box
+from ...fields.field import Field
+from ...kernels import (
     Array,
     Rows,
     Vec,
@@ -28,15 +28,15 @@ from ..kernels import (
     kernel,
     length,
 )
-from ..kernels.hash_table import empty_table
-from ..lang.inputs import Settings
-from ..support.threads import share
+from ...kernels.hash_table import empty_table
+from ...lang.inputs import Settings
+from ...support.threads import share
+from ..surface_search import EmptyShapeError
 from . import patches
 from .editable_mesh import HalfEdges, SurfaceVertex, twins_of
 from .field_calls import Calls, FieldCalls
 from .patches import SMALLEST, Hermite
 from .probes import FILM_DEPTH, edge_crossing, hidden_stretch, tangent_plane
-from .surface_search import EmptyShapeError
 from .survey import Precision, witnesses_in
 from .tetrahedra import LONGEST, ROW, Tetrahedra, TetRows
 

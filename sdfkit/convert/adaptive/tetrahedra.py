@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import (
+from ...kernels import (
     Array,
     Float32,
     Int32,
+    Int64,
     Record,
     Rows,
     UInt8,
@@ -148,7 +149,8 @@ class Tetrahedra:
         records, generations = self.edges[edges], np.asarray(self.rows.generations)
         is_late = np.maximum(generations[records["start"]], generations[records["end"]]) >= _CUTS
         if is_late.all():
-            return self.bisect(np.unique(records["tet"]))
+            self.bisect(np.unique(records["tet"]))
+            return
         edges = edges[~is_late][np.argsort(-records["length"][~is_late], kind="stable")]
         while len(edges := edges[_cut(self.rows, edges, self._ring) :]):
             self._reserve(_GROWTH * len(self.rows.progress))
@@ -191,12 +193,12 @@ def _gather_ring(mesh: TetRows, edge: int, ring: Rows[Int32]) -> int:
     tets, record = mesh.tets, mesh.edges[edge]
     ring[0], size = record.tet, 1
     for direction in range(2):
-        last, tet = -2, np.int64(record.tet)
+        last, tet = -2, Int64(record.tet)
         while tet >= 0:
             row = ROW * tet
             k, m = _other_slots(_slot_of(tets, row, record.start), _slot_of(tets, row, record.end))
             turns = tets[row + NEIGHBORS + k] == last or (last == -2 and direction == 1)
-            last, tet = tet, np.int64(tets[row + NEIGHBORS + (m if turns else k)])
+            last, tet = tet, Int64(tets[row + NEIGHBORS + (m if turns else k)])
             if tet == record.tet:
                 break
             if tet >= 0:
@@ -237,8 +239,8 @@ def _split_edge(mesh: TetRows, edge: int, fraction: float, ring: Rows[Int32], si
     counts[Tally.TETS.value] += size
     counts[Tally.POINTS.value] += 1
     for n in range(size):
-        tet = np.int64(ring[n])
-        twin = np.int64(tets[ROW * tet + _TWIN])
+        tet = Int64(ring[n])
+        twin = Int64(tets[ROW * tet + _TWIN])
         row, twin_row = ROW * tet, ROW * twin
         for k in range(ROW):
             tets[twin_row + k] = tets[row + k]
@@ -335,7 +337,7 @@ def locate(mesh: TetRows, point: Vec, tet: int) -> int:
             a, b = mesh.points[mesh.tets[row + (k ^ 1)]], mesh.points[mesh.tets[row + (k ^ 2)]]
             c, beyond = mesh.points[mesh.tets[row + (k ^ 3)]], mesh.tets[row + NEIGHBORS + k]
             if (beyond != last or beyond < 0) and volume_of(point, a, b, c) < 0:
-                following = np.int64(beyond)
+                following = Int64(beyond)
                 break
         if following == tet or following < 0:
             return following

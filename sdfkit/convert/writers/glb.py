@@ -1,4 +1,7 @@
-"""Writes binary glTF 2.0, with a primitive and a material for each finish."""
+"""Writes binary glTF 2.0, with a primitive and a material for each finish.
+
+trimesh would keep only 8 bits of each colour.
+"""
 
 import json
 import struct
@@ -7,8 +10,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..math.color import srgb_to_linear
-from .mesh_writers import MeshData
+from ...math.color import srgb_to_linear
+from .mesh_data import MeshData
 
 _FLOAT, _UNSIGNED_INT = 5126, 5125
 _ARRAY_BUFFER, _ELEMENT_ARRAY_BUFFER = 34962, 34963

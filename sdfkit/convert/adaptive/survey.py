@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.analysis.subdivide import corner_signs
-from ..fields.field import Field
-from ..kernels import Array
-from ..lang.inputs import Settings
-from ..support.jobs import Parcel, in_order, with_progress
+from ...fields.analysis.subdivide import corner_signs
+from ...fields.field import Field
+from ...kernels import Array
+from ...lang.inputs import Settings
+from ...support.jobs import Parcel, in_order, with_progress
+from ..surface_search import lipschitz_bound
 from .probes import cell_probes, doubtful_octants, witnesses_near
-from .surface_search import lipschitz_bound
 
 # The side of the finest cells, in tolerances. A cell of side s is probed at s**2 over this length,
 # where the gap at its corners is about a tolerance.

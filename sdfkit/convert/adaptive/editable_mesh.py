@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import Array, Float32, Int32, Record, Rows, UInt8, Vec, helper, kernel
-from ..kernels.hash_table import empty_table, find_slot, insert, pair_key
+from ...kernels import Array, Float32, Int32, Record, Rows, UInt8, Vec, helper, kernel
+from ...kernels.hash_table import empty_table, find_slot, insert, pair_key
 
 SMOOTH, CREASE, CORNER = range(3)  # the ranks of vertices
 

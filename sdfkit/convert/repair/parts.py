@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import Array, Int32, Rows, Vec, cross, dot, kernel, length
-from ..kernels.hash_table import unordered_pair_keys
-from ..kernels.triangle_tree import Face, as_faces, corners_of
-from ..kernels.union_find import connected_components
+from ...kernels import Array, Int32, Rows, Vec, cross, dot, kernel, length
+from ...kernels.hash_table import unordered_pair_keys
+from ...kernels.triangle_tree import Face, as_faces, corners_of
+from ...kernels.union_find import connected_components
 from .half_edges import BRANCHING, FREE, ends_of, is_collapsed, patches_of, points_of, twins_of
-from .mesh_holes import caps, with_cracks_closed
+from .holes import caps, with_cracks_closed
 
 # A part is a solid if its holes have less than this share of its area. A cube that lacks a side
 # has 1/5, a hemisphere has 1/2, and a flat sheet 1.
@@ -125,7 +125,8 @@ def _unmatched(faces: Array, half_edges: Array, owners: Array) -> tuple[Array, A
     net = np.add.reduceat(np.sign(ends[:, 1] - ends[:, 0]), starts) if len(starts) else starts
     rising = np.sort(ends[starts])
     directed = np.where(net[:, None] > 0, rising, rising[:, ::-1])
-    return directed.repeat(abs(net), axis=0), owner[starts].repeat(abs(net))
+    counts = abs(net).astype(int)
+    return directed.repeat(counts, axis=0), owner[starts].repeat(counts)
 
 
 def _joined_at_branches(faces: Array, twins: Array, patches: Array, areas: Array) -> Array:

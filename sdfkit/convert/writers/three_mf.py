@@ -5,7 +5,7 @@ from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
-from .mesh_writers import MeshData, color_bytes, write_rows
+from .mesh_data import MeshData, color_bytes, write_rows
 
 Units = Literal["um", "mm", "cm", "m", "in", "ft"]
 

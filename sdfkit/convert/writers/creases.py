@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..formula import function
-from ..lang.aliases import FloatArray
-from ..lang.hints import Vec3
-from ..math.vectors import cross, dot, normalize, normalize_or
+from ...formula import function
+from ...lang.aliases import FloatArray
+from ...lang.hints import Vec3
+from ...math.vectors import cross, dot, normalize, normalize_or
 
 FACES_AT_ONCE = 2**16
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..lang.aliases import FloatArray
-from ..support.files import PathLike, replacing
+from ...lang.aliases import FloatArray
+from ...support.files import PathLike, replacing
 
 
 def save_svg(loops: Sequence[FloatArray], path: PathLike) -> None:

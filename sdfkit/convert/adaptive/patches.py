@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import (
+from ...kernels import (
     Int32,
+    Int64,
     Mat,
     Rows,
     Vec,
@@ -31,8 +32,8 @@ from ..kernels import (
     stack_vecs,
     subroutine,
 )
-from ..kernels.hash_table import find_slot, insert, pair_key
-from .crossing_faces import pierces
+from ...kernels.hash_table import find_slot, insert, pair_key
+from ..crossing_faces import pierces
 from .editable_mesh import CORNER, CREASE, SMOOTH, SurfaceVertex
 from .field_calls import LEAST_SLOPE, Calls
 from .tetrahedra import EDGES, LONGEST, NOTE, ROW, TetRows, edge_slot, locate, volume_of
@@ -44,9 +45,7 @@ _WIRE_COSINE = -0.1  # just past a right angle, so that a box's edges are no wir
 _FILM = 1 / 8  # in tolerances: twice the thickness of a wall or a gap that may have a ragged end
 _TOWARD = 0.15  # a crease's two faces are sampled this far from it, on the way to the crossings
 _INSET = 1e-6  # the least barycentric coordinate of a vertex in a face or a tetrahedron
-_CORNER_SPREAD = (
-    0.2  # the determinant from which normals are those of a corner; a cube's is 1 or more
-)
+_CORNER_SPREAD = 0.2  # normals with this determinant are those of a corner; a cube's is 1 or more
 _ORDER_BITS = 10  # for each axis
 _PLAIN = -1  # the note on a tetrahedron that has been judged, and has no crease
 _APEX = 8  # the place of a corner, after the at most eight vertices of the curve
@@ -352,7 +351,7 @@ def find_misplaced(
     patch, patched = Patch(0, 0, 0.0, False, False), -1
     for n in range(len(witnesses)):
         point = witnesses[n]
-        tet = locate(mesh, point, np.int64(homes[n]) if homes[n] >= 0 else max(tet, 0))
+        tet = locate(mesh, point, Int64(homes[n]) if homes[n] >= 0 else max(tet, 0))
         homes[n] = -1
         if tet < 0:
             continue

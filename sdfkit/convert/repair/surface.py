@@ -1,12 +1,13 @@
-"""Makes a `MeshSurface` of any triangles: it welds, repairs and trims them, and builds its trees."""
+"""Makes a `MeshSurface` of any triangles: it welds, repairs and trims them, and builds trees."""
 
 import numpy as np
 
-from ..fields.nodes.triangles import MeshSurface
-from ..kernels import (
+from ...fields.nodes.triangles import MeshSurface
+from ...kernels import (
     Array,
     Float32,
     Rows,
+    UInt32,
     Vec,
     allocate,
     as_floats,
@@ -21,7 +22,7 @@ from ..kernels import (
     triangle_queries,
     triangle_tree,
 )
-from ..kernels.triangle_tree import (
+from ...kernels.triangle_tree import (
     Face,
     as_faces,
     build_tree,
@@ -29,10 +30,10 @@ from ..kernels.triangle_tree import (
     spatial_order,
     unit_normal,
 )
-from . import half_edges, mesh_crossings
+from . import crossings, half_edges
 from .half_edges import points_of, welded
-from .mesh_repair import repair
-from .mesh_trimming import Trimmed, Trimming
+from .parts import repair
+from .trimming import Trimmed, Trimming
 
 MAX_FACES = 2**24
 
@@ -41,7 +42,7 @@ _COSINE_MARGIN = 0.05  # for the rounding of a normal, and of the way to a point
 _NEVER = 2.0  # no cosine exceeds it
 _FEW_CHANGES = 1 / 256  # if trimming changes no more of the faces, their order is still good
 
-compile_together(half_edges, triangle_tree, mesh_crossings, triangle_queries)
+compile_together(half_edges, triangle_tree, crossings, triangle_queries)
 
 
 def surface_of(points: Array, faces: Array) -> MeshSurface:
@@ -118,7 +119,7 @@ def _bound_cosines(
 
 @helper
 def _widen(bounds: Rows[Vec], vertex: int, lo: Vec, hi: Vec) -> None:
-    at = np.uint32(2 * vertex)
+    at = UInt32(2 * vertex)
     bounds[at], bounds[at + 1] = minimum(bounds[at], lo), maximum(bounds[at + 1], hi)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import Array, Int32, Rows, Vec, allocate, as_floats, helper, kernel, vec
+from ...kernels import Array, Int32, Rows, UInt32, Vec, allocate, as_floats, helper, kernel, vec
 
 FREE, BRANCHING = -1, -2  # in place of a twin: the edge has one face, or more than two
 
@@ -18,7 +18,7 @@ _MULTIPLIER = 0x2545F4914F6CDD1D  # that of xorshift64*
 class Patches(NamedTuple):
     """The sets of faces that twins connect."""
 
-    index: Array  # each face's patch
+    of_faces: Array
     is_flipped: Array  # whether a face is wound against the first of its patch
     total: int
     is_orientable: bool  # whether flipping those faces makes all twins run opposite ways
@@ -109,7 +109,7 @@ def _mixed(bits: int) -> int:
 
 @helper
 def _end(corners: Rows[Int32], half_edge: int) -> int:
-    return corners[half_edge + 1 - 3 * (np.uint32(half_edge) % np.uint32(3) == 2)]
+    return corners[half_edge + 1 - 3 * (UInt32(half_edge) % UInt32(3) == 2)]
 
 
 @kernel
@@ -157,7 +157,7 @@ def _flood(
             for edge in range(3 * face, 3 * face + 3):
                 twin = twins[edge]
                 if twin >= 0:
-                    other = np.uint32(twin) // np.uint32(3)
+                    other = UInt32(twin) // UInt32(3)
                     flips = is_flipped[face] != (corners[edge] == corners[twin])
                     if patches[other] < 0:
                         top += 1

@@ -13,18 +13,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.field import Field
-from ..fields.lattice import Lattice
-from ..formula import Formula
-from ..kernels import Array, Rows, UInt8, Vec, allocate, as_floats, compile_together, kernel
-from ..lang.hints import Float, Vec3, Vec4
-from ..lang.inputs import Settings
-from ..math.construct import vec4
-from ..math.elementary import floor
-from ..support.jobs import Parcel, in_order, on_all_cores, with_progress
-from . import dual_contouring, untangling
-from .dual_contouring import BLOCK_CELLS, BLOCK_POINTS, KEYS_PER_POINT, Vertices
-from .surface_search import (
+from ...fields.field import Field
+from ...fields.lattice import Lattice
+from ...formula import Formula
+from ...kernels import Array, Rows, UInt8, Vec, allocate, as_floats, compile_together, kernel
+from ...lang.hints import Float, Vec3, Vec4
+from ...lang.inputs import Settings
+from ...math.construct import vec4
+from ...math.elementary import floor
+from ...support.jobs import Parcel, in_order, on_all_cores, with_progress
+from ..surface_search import (
     ROUNDING_MARGIN,
     EmptyShapeError,
     cells_near,
@@ -32,6 +30,8 @@ from .surface_search import (
     lipschitz_bound,
     projected_vertex,
 )
+from . import dual_contouring, untangling
+from .dual_contouring import BLOCK_CELLS, BLOCK_POINTS, KEYS_PER_POINT, Vertices
 from .untangling import ANCHOR_STEPS, untangle
 
 MAX_FACES = 2**28

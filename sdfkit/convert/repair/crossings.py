@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import (
+from ...kernels import (
     WIDTH,
     Array,
     Int32,
@@ -36,8 +36,8 @@ from ..kernels import (
     taken,
     vec,
 )
-from ..kernels.arrays import as_floats, as_vecs
-from ..kernels.triangle_tree import (
+from ...kernels.arrays import as_floats, as_vecs
+from ...kernels.triangle_tree import (
     STACK_SIZE,
     TASK_FACES,
     TreeNode,
@@ -48,8 +48,8 @@ from ..kernels.triangle_tree import (
     unit_normal,
     unit_normals,
 )
-from ..support.threads import share
-from .mesh_repair import SHEET
+from ...support.threads import share
+from .parts import SHEET
 
 MAX_CROSSINGS = 2**22
 

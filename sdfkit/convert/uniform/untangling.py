@@ -5,10 +5,12 @@ inside its cell, the mesh is free of that. So each culprit goes toward its ancho
 steps. Faces that lie in the surface cannot cross, so only those that stand askew are looked at.
 """
 
+from math import floor
+
 import numpy as np
 
-from ..kernels import Array, Int32, Rows, as_vecs, helper, kernel
-from .crossing_faces import crossing_faces
+from ...kernels import Array, Int32, Rows, as_vecs, helper, kernel
+from ..crossing_faces import crossing_faces
 
 ANCHOR_STEPS = 48  # to a cell, in the bytes that give the way from a vertex to its anchor
 
@@ -35,7 +37,7 @@ def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cel
             is_wrong = crossing_faces(
                 as_vecs(points),
                 nearby,
-                is_changed[nearby].any(axis=1),
+                np.asarray(is_changed[nearby].any(axis=1)),
                 _MARGIN * cell,
                 with_folds=True,
             )
@@ -52,9 +54,8 @@ def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cel
 
 def _near(vertices: Array, chosen: Array, cell: float) -> Array:
     """Flags the vertices within `_REACH` cells of those chosen, and some others."""
-    table = np.zeros(
-        1 << min(1024 * len(chosen), 8 * len(vertices)).bit_length(), bool
-    )  # so few flags are false
+    bits = min(1024 * len(chosen), 8 * len(vertices)).bit_length()  # so that few flags are false
+    table = np.zeros(1 << bits, bool)
     flags = np.empty(len(vertices), bool)
     _flag_near(vertices.ravel(), chosen.astype(np.int64), 1 / (_REACH * cell), table, flags)
     return flags
@@ -67,11 +68,9 @@ def _faces_at(faces: Array, is_chosen: Array) -> Array:
 
 @helper
 def _slot(coordinates: Rows[float], vertex: int, scale: float) -> int:
-    """The hash of the cube that holds a vertex. It is linear, so a neighbour's is found by adding."""
-    x, y = np.floor(coordinates[3 * vertex] * scale), np.floor(coordinates[3 * vertex + 1] * scale)
-    return (
-        int(x) * _X_STRIDE + int(y) * _Y_STRIDE + int(np.floor(coordinates[3 * vertex + 2] * scale))
-    )
+    """The hash of the cube that holds a vertex. It is linear, so adding gives a neighbour's."""
+    x, y, z = coordinates[3 * vertex], coordinates[3 * vertex + 1], coordinates[3 * vertex + 2]
+    return floor(x * scale) * _X_STRIDE + floor(y * scale) * _Y_STRIDE + floor(z * scale)
 
 
 @kernel
@@ -82,9 +81,8 @@ def _flag_near(
     for vertex in chosen:
         slot = _slot(coordinates, vertex, scale)
         for k in range(27):
-            table[
-                slot + (k // 9 - 1) * _X_STRIDE + (k // 3 % 3 - 1) * _Y_STRIDE + k % 3 - 1 & mask
-            ] = True
+            shift = (k // 9 - 1) * _X_STRIDE + (k // 3 % 3 - 1) * _Y_STRIDE + k % 3 - 1
+            table[slot + shift & mask] = True
     for vertex in range(len(flags)):
         flags[vertex] = table[_slot(coordinates, vertex, scale) & mask]
 

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from ..fields.analysis.normals import linearization
-from ..fields.field import Field
-from ..kernels import CompiledFormula, FormulaHandle, charge_handles
-from ..lang.function import FormulaTracer
-from ..lang.hints import Float, Vec4
-from ..lang.inputs import Settings
-from ..lang.types import vector
-from ..math.construct import vec4
-from ..math.elementary import clamp, maximum
+from ...fields.analysis.normals import linearization
+from ...fields.field import Field
+from ...kernels import CompiledFormula, FormulaHandle, charge_handles
+from ...lang.function import FormulaTracer
+from ...lang.hints import Float, Vec4
+from ...lang.inputs import Settings
+from ...lang.types import vector
+from ...math.construct import vec4
+from ...math.elementary import clamp, maximum
 
 LEAST_SLOPE = 1e-30  # divides in place of a slope of 0
 

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import (
+from ...kernels import (
     Int32,
+    Int64,
     Rows,
     Vec,
     add_outer_product,
@@ -33,7 +34,7 @@ from ..kernels import (
     stack_vecs,
     subroutine,
 )
-from .crossing_faces import is_folded
+from ..crossing_faces import is_folded
 from .editable_mesh import SMOOTH, HalfEdges, SurfaceVertex, after, before, pair
 from .field_calls import Calls
 from .paint import BORDER_SHIFT, shows
@@ -64,7 +65,7 @@ class Simplification(NamedTuple):
 def prepare(
     mesh: HalfEdges, calls: Calls, tolerance: float, walls: float, first: int, last: int
 ) -> None:
-    """Gives each vertex its allowance: `walls` of those fit across a wall or a gap that it is on."""
+    """Gives each vertex its allowance: `walls` of those fit across the wall or the gap there."""
     points, normals, heights = stack_vecs(_SAMPLES), stack_vecs(_SAMPLES), stack_floats(_SAMPLES)
     reach = walls * tolerance / 2
     for start in range(first, last, _MAX_VALENCE):
@@ -85,8 +86,8 @@ def prepare(
 def sweep(job: Simplification, first: int, last: int, log: Rows[Int32]) -> int:
     """Removes what it can of the vertices in a range, the cheapest first.
 
-    It leaves those with a neighbour outside the range, so ranges can run side by side. Each collapse
-    is logged as the fan's size, the vertex, the fan, and its size again. This gives the log's length.
+    It leaves those with a neighbour outside the range, so ranges can run side by side. It logs each
+    collapse as the fan's size, the vertex, the fan, and the size again, and gives the log's length.
     """
     mesh, filled, limit = job.mesh, 0, _FIRST_COST * job.tolerance
     fan, costs = stack_ints(_SAMPLES), stack_floats(_MAX_VALENCE)
@@ -131,11 +132,11 @@ def _end(mesh: HalfEdges, edge: int) -> SurfaceVertex:
 @helper
 def _gather_fan(mesh: HalfEdges, index: int, first: int, last: int, fan: Rows[int]) -> int:
     """Lists the fan twice over, so it can be read from any start. Gives its size, or else 0."""
-    edge, size = np.int64(mesh.vertices[index].outgoing), 0
+    edge, size = Int64(mesh.vertices[index].outgoing), 0
     while size == 0 or edge != fan[0]:
         if size == _MAX_VALENCE or not first <= mesh.corners[after(edge)] < last:
             return 0
-        fan[size], size, edge = edge, size + 1, np.int64(mesh.twins[before(edge)])
+        fan[size], size, edge = edge, size + 1, Int64(mesh.twins[before(edge)])
     for n in range(size):
         fan[size + n] = fan[n]
     return size
@@ -215,12 +216,12 @@ def _keeps_shape(job: Simplification, fan: Rows[int], size: int) -> bool:
         if worst <= before_collapse:
             return False
     # The link condition: the two vertices share no neighbour but those of the faces that go.
-    edge, valence = np.int64(mesh.twins[fan[0]]), 0
+    edge, valence = Int64(mesh.twins[fan[0]]), 0
     while valence == 0 or edge != mesh.twins[fan[0]]:
         for n in range(2, size - 1):
             if mesh.corners[after(edge)] == mesh.corners[after(fan[n])]:
                 return False
-        edge, valence = np.int64(mesh.twins[before(edge)]), valence + 1
+        edge, valence = Int64(mesh.twins[before(edge)]), valence + 1
     return 6 < valence + size <= _MAX_VALENCE + 4
 
 
@@ -344,7 +345,7 @@ def _collapse(job: Simplification, fan: Rows[int], size: int, number: int) -> No
         witness = heads[n]
         while witness >= 0:
             record = mesh.vertices[witness]
-            following = np.int64(record.next_witness)
+            following = Int64(record.next_witness)
             record.next_witness = job.first_witnesses[record.home]
             job.first_witnesses[record.home], witness = witness, following
     mesh.vertices[index].outgoing, mesh.vertices[target].outgoing = -1, fan[1]

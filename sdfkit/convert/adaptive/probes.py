@@ -7,17 +7,17 @@ tip either over, but not by that much.
 
 from typing import Any
 
-from ..fields.analysis.normals import linearization
-from ..fields.field import Field
-from ..formula import Formula
-from ..lang.control import branch, loop
-from ..lang.hints import Bool, Float, Int, Vec, Vec4
-from ..math.construct import vec3, vec4
-from ..math.elementary import clamp, maximum, minimum, safe_divide, to_float, to_int, where
-from ..math.interpolation import lerp
-from ..math.vectors import dot, length
+from ...fields.analysis.normals import linearization
+from ...fields.field import Field
+from ...formula import Formula
+from ...lang.control import branch, loop
+from ...lang.hints import Bool, Float, Int, Vec, Vec4
+from ...math.construct import vec3, vec4
+from ...math.elementary import clamp, maximum, minimum, safe_divide, to_float, to_int, where
+from ...math.interpolation import lerp
+from ...math.vectors import dot, length
+from ..surface_search import ROUNDING_MARGIN, projection
 from .field_calls import LEAST_SLOPE
-from .surface_search import ROUNDING_MARGIN, projection
 
 FILM_DEPTH = 16  # in units of `least`: a wall or a gap needs this much, to survive float32
 

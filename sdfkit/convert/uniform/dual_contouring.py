@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import (
+from ...kernels import (
     Array,
     Int32,
     Rows,

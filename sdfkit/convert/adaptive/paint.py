@@ -8,8 +8,9 @@ from math import sqrt
 
 import numpy as np
 
-from ..kernels import (
+from ...kernels import (
     Int32,
+    Int64,
     Rows,
     Vec,
     all_less_equal,
@@ -140,14 +141,14 @@ def _refine(mesh: HalfEdges, calls: Calls, counts: Rows[int], spacing: float, sh
         if _is_true(mesh, calls, edge, spacing, shift):
             counts[2] += 1
             continue
-        while _longest(mesh, np.int64(mesh.twins[edge])) != mesh.twins[edge]:
-            edge = _longest(mesh, np.int64(mesh.twins[edge]))
+        while _longest(mesh, Int64(mesh.twins[edge])) != mesh.twins[edge]:
+            edge = _longest(mesh, Int64(mesh.twins[edge]))
         a, b = mesh.vertices[mesh.corners[edge]], mesh.vertices[mesh.corners[after(edge)]]
         middle = mesh.vertices[counts[0]]
         middle.point, middle.normal = (a.point + b.point) / 2, (a.normal + b.normal) / 2
         middle.slope, middle.rank = min(a.slope, b.slope), min(a.rank, b.rank)
         _color_vertex(calls, middle)
-        twin, new = np.int64(mesh.twins[edge]), 3 * counts[1]
+        twin, new = Int64(mesh.twins[edge]), 3 * counts[1]
         _split_face(mesh, edge, counts[0], new)
         _split_face(mesh, twin, counts[0], new + 3)
         pair(mesh, edge, new + 3)
@@ -157,7 +158,7 @@ def _refine(mesh: HalfEdges, calls: Calls, counts: Rows[int], spacing: float, sh
 
 @helper
 def _split_face(mesh: HalfEdges, edge: int, middle: int, new: int) -> None:
-    """The half-edge now ends at `middle`, and a face whose first half-edge is `new` continues it."""
+    """The half-edge now ends at `middle`, and a face that starts with `new` continues it."""
     corners: Rows[Int32] = mesh.corners
     corners[new], corners[new + 1] = middle, corners[after(edge)]
     corners[new + 2], corners[after(edge)] = corners[before(edge)], middle

@@ -8,12 +8,12 @@ from functools import partial
 
 import numpy as np
 
-from ..kernels import Array, as_vecs
-from ..kernels.union_find import connected_components
-from ..support.threads import share
+from ...kernels import Array, as_vecs
+from ...kernels.union_find import connected_components
+from ...support.threads import share
+from ..crossing_faces import crossing_faces
 from . import collapses
 from .collapses import Simplification
-from .crossing_faces import crossing_faces
 from .editable_mesh import HalfEdges
 from .field_calls import FieldCalls
 from .probes import FILM_DEPTH

@@ -1,0 +1,1 @@
+"""Turns any triangles into the boundary of one solid, and sheets."""
