@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit.loading import kernel
-from ..jit.records import Record, Rows, UInt32, dtype_of
+from ..jit.records import Int64, Record, Rows, UInt32, dtype_of
 from ..jit.vocabulary import (
     WIDTH,
     Lanes,
@@ -37,7 +37,6 @@ from ..jit.vocabulary import (
     where,
 )
 from ..support.threads import share
-from . import Int64, UInt32
 from .arrays import Array, allocate, as_floats
 from .math import unit_or_up
 
