@@ -40,6 +40,7 @@ _BOX_WIDTH = 3 * BOX_VECS
 # A leaf costs about as much as this many steps, and lanes that reach one early wait for it.
 _STEPS_PER_LEAF = 3
 _UNTIL_DONE = 2**30
+_NEARLY_INFINITE = 1e37  # a constant array in GLSL cannot hold infinity
 
 
 class Triangle(NamedTuple):
@@ -143,7 +144,7 @@ class TriangleSearch:
             boxes = np.concatenate([boxes, missing_boxes(len(boxes) % 2)])
             halves[size :: 2 * size][: len(boxes) // 2] = boxes.reshape(-1, 2 * _BOX_WIDTH)
         corners = as_floats(vertices)[faces, :3].reshape(-1, 9)
-        self.boxes = _table("boxes", halves)
+        self.boxes = _table("boxes", halves.clip(-_NEARLY_INFINITE))
         self.triangles = _table("triangles", np.hstack([corners, face_normals(vertices, faces)]))
 
     def triangle(self, index: Int) -> Triangle:

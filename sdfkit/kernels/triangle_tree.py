@@ -56,7 +56,7 @@ class Face(Record):
     c: UInt32
 
 
-class Leaf(Record):
+class TriangleLeaf(Record):
     """The vertices of eight faces. The last leaf is filled up with faces of no area."""
 
     a: Lanes
@@ -82,7 +82,7 @@ class TriangleTree(NamedTuple):
     vertices: Rows[Vec]
     nodes: Rows[TreeNode]
     starts: Rows[int]
-    leaves: Rows[Leaf]
+    leaves: Rows[TriangleLeaf]
 
 
 def as_faces(faces: Array) -> Array:
@@ -100,7 +100,7 @@ def build_tree(vertices: Array, faces: Array) -> TriangleTree:
         levels.insert(0, boxes.reshape(-1, WIDTH, 3 * BOX_VECS).swapaxes(1, 2))
         size *= WIDTH
     starts = np.cumsum([0, *map(len, levels)])
-    nodes, leaves = allocate(TreeNode, starts[-1]), allocate(Leaf, len(filled) // WIDTH)
+    nodes, leaves = allocate(TreeNode, starts[-1]), allocate(TriangleLeaf, len(filled) // WIDTH)
     np.concatenate(levels, out=nodes.view(float).reshape(-1, 3 * BOX_VECS, WIDTH))
     leaves.view(np.int32).reshape(-1, 3, WIDTH)[:] = filled.reshape(-1, WIDTH, 3).swapaxes(1, 2)
     return TriangleTree(vertices, nodes, starts[:-1], leaves)
@@ -125,6 +125,7 @@ def filled_up(faces: Array, multiple: int) -> Array:
 
 
 def missing_boxes(count: int) -> Array:
+    """Boxes that are farther from any point than all others."""
     return np.tile([0.0] * 9 + [-np.inf] * 3, (count, 1))
 
 

@@ -76,6 +76,16 @@ def value_range(
     return Value(result.lo), Value(result.hi)
 
 
+def _known_range(node: ExprNode) -> list[float] | None:
+    """A range that holds whatever the operands are, where the operation's own rule misses it."""
+    if node.op is Op.SUBTRACT and node.type == FLOAT:
+        return _remainder_range(node)
+    if node.op is READ and (table := node.args[0]).op is INPUT and type(table.input) is Input:
+        numbers = table.input.default.reshape(table.type.rows, -1)[:, node.column]
+        return [numbers.min().item(), numbers.max().item()]
+    return None
+
+
 def _remainder_range(difference: ExprNode) -> list[float] | None:
     """The range of x - y * floor(x / y) for a constant y, and likewise with `round`, or else None.
 
@@ -136,7 +146,8 @@ class IntervalTransform(GraphTransform[Interval]):
                 return self.select(fits, ends, self.constants(*FULL_RANGES["int"], "int"))
             case Op.SHIFT_RIGHT if b.lo is b.hi:
                 return Interval(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
-        if op is Op.SUBTRACT and (limits := _remainder_range(node)):
+        limits = _known_range(node)
+        if op is Op.SUBTRACT and limits:
             plain = self.arithmetic(op, a, b)
             return Interval(emit(Op.MAX, plain.lo, limits[0]), emit(Op.MIN, plain.hi, limits[1]))
         if node.type == FLOAT and op is not READ:
@@ -144,11 +155,8 @@ class IntervalTransform(GraphTransform[Interval]):
         # Hashes, bit operations and table reads are known only where their operands are.
         agree = [emit(Op.EQUAL, arg.lo, arg.hi) for arg in args if arg.lo is not arg.hi]
         known = self.rebuild(node, lows)
-        anything = self.constants(*FULL_RANGES[node.type.kind], node.type.kind)
-        if op is READ and a.lo.op is INPUT and type(a.lo.input) is Input:  # a table that is fixed
-            numbers = a.lo.input.default.reshape(a.lo.type.rows, -1)[:, node.column]
-            anything = self.constants(numbers.min().item(), numbers.max().item(), node.type.kind)
-        elif op is Op.AND:
+        anything = self.constants(*(limits or FULL_RANGES[node.type.kind]), node.type.kind)
+        if op is Op.AND:
             zero = emit.constant(0, node.type.kind)
             for mask in sorted(args, key=lambda arg: arg.lo is arg.hi):  # an exact one decides
                 is_positive = emit(Op.GREATER_EQUAL, mask.lo, zero)

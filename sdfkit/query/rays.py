@@ -25,6 +25,7 @@ from .sphere_tracing import box_span, corners, tracer
 
 _RELATIVE_TOLERANCE = 1e-6
 _MANY_RAYS = 2**16  # enough to repay a coarse grid
+_GRAZING = 0.01  # the least rate at which a ray is taken to near a surface
 
 
 class RayHit(NamedTuple):
@@ -111,9 +112,10 @@ def _formula(field: Field, skips: bool) -> Formula[..., RayHit]:
         def refine() -> tuple[Float, Vec]:
             """One Newton step closes the gap that the tolerance left."""
             gap, normal, slope = field.derived(linearization)(origins + direction * ray.distance)
-            approach = maximum(-dot(normal, direction) * slope, 0.01)
-            # A safe step overshoots by at most the tolerance, even if the field then jumps.
-            step = maximum(gap / approach, -tolerance) if field.safe_step else gap / approach
+            approach = maximum(-dot(normal, direction) * slope, _GRAZING)
+            step = gap / approach
+            if field.safe_step:  # a field that jumps at its surface tells nothing of the gap
+                step = where(abs(step) * _GRAZING > tolerance, 0, step)
             return clamp(ray.distance + step, 0, max_distance), normal
 
         distance, normal = branch(ray.hit, refine, 0, as_value((0,) * field.dim))

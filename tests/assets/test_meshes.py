@@ -136,10 +136,16 @@ def test_parts_that_overlap_or_abut_are_one_solid(seed):
 
 
 def test_a_surface_that_crosses_itself_keeps_only_its_outside():
-    """The tube of this torus is wider than its ring, so it wraps the middle twice."""
-    mesh = trimesh.creation.torus(0.3, 0.5, 24, 24)
-    path = sk.raycast(shape_of(mesh), (0.01, 0.02, 0), (1, 0.3, 0))
-    assert path.hit and shape_of(mesh)((0.01, 0.02, 0)) < -0.35
+    """One tube along a figure of eight, whose two strands cross at right angles."""
+    t, turn = np.meshgrid(*(np.linspace(0.1, 0.1 + 2 * np.pi, n, endpoint=False) for n in (90, 24)))
+    spine = sk.vec3(2 * np.sin(t), np.sin(2 * t), 0)
+    across = sk.normalize(sk.vec3(np.cos(2 * t), -np.cos(t), 0))
+    rings = spine + 0.2 * (across * np.cos(turn)[..., None] + sk.vec3(0, 0, np.sin(turn)))
+    a = np.arange(t.size).reshape(t.shape)
+    b, c, d = np.roll(a, 1, axis=0), np.roll(a, (1, 1), axis=(0, 1)), np.roll(a, 1, axis=1)
+    shape = sk.from_mesh(rings.reshape(-1, 3), np.stack([a, b, c, a, c, d], -1).reshape(-1, 3))
+    on_buried_wall = 0.2 * sk.normalize((1, 1, 0))
+    assert_close(shape([(0, 0, 0), on_buried_wall]), -0.2, 0.005)
 
 
 def test_a_hole_or_a_crack_is_closed():

@@ -9,20 +9,11 @@ import numpy as np
 import pytest
 import trimesh
 from helpers import assert_close, python, sdfkit, uniform
+from mesh_checks import crossing_pairs, solid
 from PIL import Image
 from solids import CASES
 
 import sdfkit as sk
-
-
-def solid(mesh):
-    """As a file would hold it: in float32, and with equal vertices merged."""
-    found = trimesh.Trimesh(mesh.vertices.astype(np.float32), mesh.faces)
-    assert len(found.vertices) == len(mesh.vertices)
-    assert found.is_watertight
-    assert found.is_winding_consistent
-    assert found.area_faces.min() > 0
-    return found
 
 
 def area(loop):
@@ -43,7 +34,7 @@ def area(loop):
         (sk.field(lambda p: sk.dot(p, p) - 4), 32 / 3 * math.pi, 2),
     ],
 )
-def test_volumes_at_the_default_resolution(shape, volume, euler):
+def test_volumes_at_the_default_tolerance(shape, volume, euler):
     found = solid(shape.mesh())
     assert abs(found.volume / volume - 1) < 0.01
     assert found.euler_number == euler
@@ -57,6 +48,21 @@ def test_edges_and_corners_stay_sharp():
     assert abs(found.volume - 8) < 1e-3
     corners = sk.quat_rotate(turn, np.indices((2, 2, 2)).reshape(3, -1).T * 2.0 - 1)
     assert np.linalg.norm(found.vertices - corners[:, None], axis=2).min(axis=1).max() < 0.06
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        sk.triangle((0, 0), (18, 0), (7, 21)).extrude(0.6),
+        sk.box((1, 0.6, 0.4)).rotate(0.6, (0.3, 0.5, 0.2)),
+        sk.sphere(1) - sk.sphere(0.9).translate((0.5, 0.2, 0.1)),
+        sk.gear(1, 0.25, 10).extrude(0.2).twist(2),
+    ],
+)
+def test_no_faces_of_a_grid_cross_or_fold(shape):
+    found = solid(shape.mesh(resolution=48))
+    assert crossing_pairs(found) == 0
+    assert np.degrees(found.face_adjacency_angles.max()) < 175
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -130,7 +136,6 @@ def test_files(tmp_path, name):
         (lambda: sk.half_plane().outlines(), "unbounded. Give bounds"),
         (lambda: (sk.sphere(1) - sk.sphere(2)).mesh(), "empty"),
         (lambda: (sk.sphere(1) & sk.sphere(1).translate((5, 0, 0))).mesh(), "empty"),
-        (lambda: sk.box((1, 1, 0)).mesh(), "thinner than a cell"),
         (lambda: (sk.circle(1) - sk.circle(2)).outlines(), "empty"),
         (lambda: (sk.circle(1) - sk.circle(2)).save_texture("a.png"), "empty"),
         (lambda: (sk.circle(1) - sk.circle(2)).bake(), "empty"),

@@ -11,6 +11,7 @@ from helpers import assert_close, uniform
 from scipy.spatial import KDTree
 
 import sdfkit as sk
+from sdfkit.lang import interval
 from sdfkit.backends.native.vm.machine import MachineWriter
 from sdfkit.backends.native.vm.modes import GRADIENT_WRITERS
 from sdfkit.backends.program import Program
@@ -150,7 +151,7 @@ def bytecode_of(formula, dim=2):
 
 
 @pytest.mark.parametrize("dim", [2, 3])
-def test_the_machine_differentiates_and_bounds_as_the_transforms_do(dim):
+def test_the_machine_differentiates_and_bounds_as_the_transforms_do(dim, monkeypatch):
     def formula(p):
         draw = random.Random(dim)
         return sum(odd_term(draw, p) for _ in range(20)) + sk.value_noise(p)
@@ -161,6 +162,10 @@ def test_the_machine_differentiates_and_bounds_as_the_transforms_do(dim):
     is_finite = np.isfinite(values)
     assert_close(slopes[is_finite], sk.length(sk.gradient(body)(lo))[is_finite], 1e-9)
     ours, (theirs, _) = bytecode.lower_bounds(lo, lo + 0.01, {}), sk.interval(body)(lo, lo + 0.01)
+    assert (ours <= theirs + 1e-9).all()
+    # The transform also knows the range of a remainder and of a table. Without that they agree.
+    monkeypatch.setattr(interval, "_known_range", lambda node: None)
+    theirs, _ = sk.interval(whole_function(formula))(lo, lo + 0.01)
     np.testing.assert_allclose(ours, theirs, atol=1e-9)
 
 

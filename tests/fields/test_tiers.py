@@ -69,7 +69,8 @@ def test_far_groups_are_passed_over_without_a_trace(on_tier, scale):
     def group():
         parts = [sk.box(0.1).translate(random.normal(size=3) / 9) for _ in range(3)]
         blend = random.choice([sk.union, sk.difference, sk.intersection])(*parts, k=0.05)
-        return blend.offset(0.02).scale(random.choice([-2, 1])).translate(random.uniform(-2, 2, 3))
+        grown = blend.offset(0.02, exact=False)
+        return grown.scale(random.choice([-2, 1])).translate(random.uniform(-2, 2, 3))
 
     parts = [group() for _ in range(40)]
     for whole in (sk.union(*parts, k=0.1), sk.difference(sk.box(2), *parts)):
@@ -84,7 +85,7 @@ EDITS = [
     lambda shape, part: shape | part,
     lambda shape, part: part | shape,
     lambda shape, part: sk.union(shape, part, k=0.1),
-    lambda shape, part: shape & (part | part.offset(0.1)).offset(2),
+    lambda shape, part: shape & (part | part.offset(0.1, exact=False)).offset(2, exact=False),
     lambda shape, part: sk.union(shape, part, k=0.1 + DRIFT),
     lambda shape, part: (shape - part).translate((0.01, 0, 0)),
 ]

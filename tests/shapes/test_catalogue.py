@@ -16,6 +16,8 @@ import sdfkit as sk
 from sdfkit.fields.node import Node
 from sdfkit.fields.nodes.primitive import KINDS
 from sdfkit.fields.nodes.redistanced import Redistanced
+from sdfkit.fields.nodes.invoked import Invoked
+from sdfkit.fields.nodes.triangles import Triangles
 from sdfkit.fields.nodes.stand_in import StandIn
 from sdfkit.fields.pruning.like_terms import Term
 from sdfkit.lang.hints import Family
@@ -78,8 +80,8 @@ def test_every_shape_and_operator_has_a_case():
 
     nodes = [node for name in CASES for node in build(name, 0).shape.field.nodes]
     assert {kind.name for kind in KINDS.values()} <= {node.name for node in nodes}
-    # These serve queries and exact offsets, and are tested with those.
-    internal = {Node, InstanceBVH, Redistanced, StandIn, Term}
+    # These serve queries, exact offsets and meshes, and are tested with those.
+    internal = {Node, InstanceBVH, Invoked, Redistanced, StandIn, Term, Triangles}
     public = {cls for cls in leaves(Node) - internal if not cls.__name__.startswith("_")}
     assert public <= {type(node) for node in nodes}
     dims = [kind.dim for kind in KINDS.values()]

@@ -42,6 +42,7 @@ _FLAT = 1e-3  # in tolerances: a side that bends less is straight
 SMALLEST = 1 / 64  # in tolerances: a tetrahedron this small is never too coarse for its patch
 _SHARP_COSINE = 0.9  # a crease whose normals differ by more is kept through simplification
 _WIRE_COSINE = -0.1  # just past a right angle, so that a box's edges are no wire
+_WEDGE_SINE = 0.1  # of half the angle of the sharpest wedge that is told from a wall
 _FILM = 1 / 8  # in tolerances: twice the thickness of a wall or a gap that may have a ragged end
 _TOWARD = 0.15  # a crease's two faces are sampled this far from it, on the way to the crossings
 _INSET = 1e-6  # the least barycentric coordinate of a vertex in a face or a tetrahedron
@@ -149,6 +150,24 @@ def _crease(
     return point, _Finding.MISSED.value if is_sharp and is_on_surface else _Finding.NONE.value
 
 
+@subroutine
+def _is_wedge(hermite: Hermite, calls: Calls, first: int, second: int, tolerance: float) -> bool:
+    """Whether two close crossings lie at the tip of a thick wedge or groove, and not on a wire.
+
+    Such a tip may be blunt or ragged on a scale far below the tolerance, which does not matter.
+    """
+    bisector = (hermite.normals[first] + hermite.normals[second]) / 2
+    sine, span = length(bisector), length(hermite.crossings[first] - hermite.crossings[second])
+    if sine < _WEDGE_SINE or span > tolerance / 2:
+        return False
+    samples, values, middle = stack_vecs(2), stack_floats(2), _middle(hermite, first, second)
+    step = bisector * (tolerance / sine)
+    samples[0], samples[1] = middle - step, middle + step
+    call_formula(calls.values, 2, (samples, values))
+    slope = min(hermite.slopes[first], hermite.slopes[second])
+    return bool(min(-values[0], values[1]) > slope * sine * tolerance / 2)
+
+
 @helper
 def _depth_in_triangle(point: Vec, a: Vec, b: Vec, c: Vec) -> float:
     """The least barycentric coordinate."""
@@ -218,7 +237,8 @@ def _patch(
                 continue
             is_blunted |= finding == _Finding.MISSED.value
             sag = max(sag, 0.75 * abs(rise * fall) / bend)
-        turns_back |= cosine < _WIRE_COSINE
+        if cosine < _WIRE_COSINE and not turns_back:
+            turns_back = not _is_wedge(hermite, calls, first, second, tolerance)
         if sag > error:
             error, worst = sag, samples[n]
 

@@ -22,7 +22,7 @@ from .survey import Precision
 # A wall is at least this many allowances thick. So it keeps its thickness, and a wire its girth.
 _ALLOWANCES_PER_WALL = 8
 # Of the tolerance. Errors are measured at a few points of each face, which may miss the worst.
-_COLLAPSE_SHARE = 0.85
+_COLLAPSE_SHARE = 0.8
 _UNDO_GROWTH = 1.3  # of the number of collapses that each round takes back at a wrong face
 _FIRST_RANGE = 2**13  # vertices, which fit a core's cache
 _RANGE_GROWTH = 8

@@ -61,7 +61,7 @@ _FOLLOWING_ROUNDS = 4  # a crossing that goes on for longer is quicker to find b
 _LEAST_OVERLAP = 2.0**-10  # faces with a common vertex touch if they do along this share of an edge
 
 
-class Crossing(Record):
+class FaceCrossing(Record):
     """Another face meets `face` along a segment, of which a part may lie outside it."""
 
     start: Vec
@@ -98,16 +98,16 @@ def find_crossings(tree: TriangleTree, corners: Array, faces: Faces) -> Array:
         step, is_all = TASK_FACES // WIDTH, leaves is all_leaves
 
         def work(at: int) -> None:
-            out, query = allocate(Crossing, step), (leaves[at : at + step], is_all, alike)
+            out, query = allocate(FaceCrossing, step), (leaves[at : at + step], is_all, alike)
             while (count := _search(tree, boxes, faces, *query, out)) > len(out):
                 _check_count(count + sum(map(len, list(found.values()))))
-                out = allocate(Crossing, count)
+                out = allocate(FaceCrossing, count)
             found[at] = out[:count].view(f"V{out.itemsize}").copy()
 
         share(work, range(0, len(leaves), step))
         return np.concatenate([found[at] for at in sorted(found)])
 
-    dtype, is_searched = allocate(Crossing, 0).dtype, np.zeros(len(all_leaves), bool)
+    dtype, is_searched = allocate(FaceCrossing, 0).dtype, np.zeros(len(all_leaves), bool)
     found = [search(all_leaves, _ALIKE)]
     for _ in range(_FOLLOWING_ROUNDS):  # follows each crossing to where it is shallow
         latest, parts = found[-1].view(dtype), np.asarray(faces.parts)
@@ -166,7 +166,7 @@ def _search(
     leaves: Rows[int],
     is_all: bool,
     alike: float,
-    out: Rows[Crossing],
+    out: Rows[FaceCrossing],
 ) -> int:
     """The number of crossings of these leaves' faces. As many as fit are put in `out`."""
     stack, count, levels = stack_ints(STACK_SIZE), 0, len(tree.starts)
@@ -244,7 +244,7 @@ def _cross_leaves(
     leaf: int,
     other: int,
     gap: float,
-    out: Rows[Crossing],
+    out: Rows[FaceCrossing],
     count: int,
 ) -> int:
     a, b, c = leaf_corners(tree, leaf)
@@ -280,7 +280,7 @@ def _cut(
     face: int,
     other: int,
     shared: int,
-    out: Rows[Crossing],
+    out: Rows[FaceCrossing],
     count: int,
 ) -> int:
     """Adds the segment in which `other` meets the face, which has `shared` corners with it.
@@ -366,7 +366,7 @@ def pieces_of(
 @kernel
 def _find_cuts(
     corners: Rows[Vec],
-    crossings: Rows[Crossing],
+    crossings: Rows[FaceCrossing],
     owners: Rows[int],
     rounding: float,
     runs_through: Rows[bool],

@@ -1,8 +1,10 @@
-"""Moves the few vertices of a dual mesh whose faces cross or fold, until none do.
+"""Mends the few faces of a dual mesh that cross or fold.
 
-A vertex on a sharp edge may leave its cell and pass its neighbour. With every vertex at its anchor,
-inside its cell, the mesh is free of that. So each culprit goes toward its anchor, by ever longer
-steps. Faces that lie in the surface cannot cross, so only those that stand askew are looked at.
+A vertex on a sharp edge may leave its cell and pass its neighbour. Mostly that turns one sliver
+over, and flipping the sliver's longest edge mends it with no change of shape. For the rest: with
+every vertex at its anchor, inside its cell, the mesh is sound. So each culprit goes toward its
+anchor, by ever longer steps. Faces that lie in the surface cannot cross, so only those that stand
+askew are looked at.
 """
 
 from math import floor
@@ -10,7 +12,7 @@ from math import floor
 import numpy as np
 
 from ...kernels import Array, Int32, Rows, as_vecs, helper, kernel
-from ..crossing_faces import crossing_faces
+from ..crossing_faces import FOLDED_COSINE, crossing_faces
 
 ANCHOR_STEPS = 48  # to a cell, in the bytes that give the way from a vertex to its anchor
 
@@ -21,19 +23,24 @@ _X_STRIDE, _Y_STRIDE = 2_654_435_761, 40_503  # odd, and far from any simple rat
 
 
 def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cell: float) -> None:
-    """Edits `vertices`. `askew` holds the indices of those at faces that stand askew."""
+    """Edits `vertices` and `faces`. `askew` holds the vertices of the faces that stand askew."""
+    if len(askew):
+        is_askew = np.zeros(len(vertices), bool)
+        is_askew[askew] = True
+        around = _faces_at(faces, is_askew)
+        faces[around] = _with_slivers_flipped(vertices, faces[around], is_askew)
     steps = np.zeros(len(vertices), np.uint8)
     while len(askew):
         # The work stays in a part of the mesh, until it reaches that part's rim.
         is_covered = _near(vertices, askew, cell)
-        part = _faces_at(faces, _near(vertices, askew, 2 * cell))
+        part = faces[_faces_at(faces, _near(vertices, askew, 2 * cell))]
         used, corners = np.unique(part, return_inverse=True)
         corners, points = corners.reshape(-1, 3).astype(np.int32), vertices[used]
         changed, beyond = np.searchsorted(used, askew), [askew[:0]]
         while len(changed):
             is_changed = np.zeros(len(used), bool)
             is_changed[changed] = True
-            nearby = _faces_at(corners, _near(points, changed, cell))
+            nearby = corners[_faces_at(corners, _near(points, changed, cell))]
             is_wrong = crossing_faces(
                 as_vecs(points),
                 nearby,
@@ -52,6 +59,34 @@ def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cel
         vertices[used], askew = points, np.unique(np.concatenate(beyond))
 
 
+def _with_slivers_flipped(vertices: Array, faces: Array, is_askew: Array) -> Array:
+    """`faces` are all those at the vertices that are askew."""
+    starts, ends = faces.ravel().astype(int), np.roll(faces, -1, axis=1).ravel().astype(int)
+    sides = (vertices[ends] - vertices[starts]).reshape(-1, 3, 3)
+    normals = np.cross(sides[:, 0], sides[:, 1])
+    areas, keys = np.linalg.norm(normals, axis=1), starts << 32 | ends
+    order = np.argsort(keys)
+
+    def half_edge(start: Array, end: Array) -> Array:
+        """The one between two vertices, or -1."""
+        found = order[np.searchsorted(keys, start << 32 | end, sorter=order) % len(keys)]
+        return np.where(keys[found] == start << 32 | end, found, -1)
+
+    own = np.flatnonzero(is_askew[faces].all(axis=1))
+    twins = half_edge(ends.reshape(-1, 3)[own], starts.reshape(-1, 3)[own])
+    products = np.vecdot(normals[own, None], normals[twins // 3])
+    folds = (products < FOLDED_COSINE * areas[own, None] * areas[twins // 3]).sum(axis=1)
+    own, twins = own[folds > 1], twins[folds > 1]
+    longest = np.vecdot(sides[own], sides[own]).argmax(axis=1)
+    edge, twin = 3 * own + longest, twins[np.arange(len(own)), longest]
+    a, b, c, d = starts[edge], ends[edge], faces[own, longest - 1], faces[twin // 3, twin % 3 - 1]
+    uses = np.bincount(np.concatenate([a, b, c, d]))  # flips that share a vertex could clash
+    is_free = (uses[np.array([a, b, c, d])] == 1).all(axis=0) & (half_edge(c.astype(int), d) < 0)
+    faces[own[is_free]] = np.column_stack([c, a, d])[is_free]
+    faces[twin[is_free] // 3] = np.column_stack([d, b, c])[is_free]
+    return faces
+
+
 def _near(vertices: Array, chosen: Array, cell: float) -> Array:
     """Flags the vertices within `_REACH` cells of those chosen, and some others."""
     bits = min(1024 * len(chosen), 8 * len(vertices)).bit_length()  # so that few flags are false
@@ -62,8 +97,9 @@ def _near(vertices: Array, chosen: Array, cell: float) -> Array:
 
 
 def _faces_at(faces: Array, is_chosen: Array) -> Array:
-    found = np.empty(faces.size, np.int32)
-    return found[: _list_faces(faces.ravel(), is_chosen, found)].reshape(-1, 3)
+    """The indices of the faces that have a chosen vertex."""
+    found = np.empty(len(faces), np.int32)
+    return found[: _list_faces(faces.ravel(), is_chosen, found)]
 
 
 @helper
@@ -90,8 +126,8 @@ def _flag_near(
 @kernel
 def _list_faces(corners: Rows[Int32], is_chosen: Rows[bool], found: Rows[Int32]) -> int:
     filled = 0
-    for first in range(0, len(corners), 3):
-        a, b, c = corners[first], corners[first + 1], corners[first + 2]
+    for face in range(len(found)):
+        a, b, c = corners[3 * face], corners[3 * face + 1], corners[3 * face + 2]
         if is_chosen[a] | is_chosen[b] | is_chosen[c]:
-            found[filled], found[filled + 1], found[filled + 2], filled = a, b, c, filled + 3
+            found[filled], filled = face, filled + 1
     return filled

@@ -71,7 +71,7 @@ class Triangles(Node):
         # A search cannot run on intervals. So it runs at their middle. At a point `change` is 0: it
         # brings in the gradient, and in a box a slope of 1 along each axis.
         middle = raw(Op.MIDPOINT, p)
-        distance, gradient = self.derived(_Formula)(middle)
+        distance, gradient = self.derived(_SignedDistance)(middle)
         change = p - middle
         return Sample(
             distance + dot(gradient, change) + raw(Op.DETACH, dot(1 - abs(gradient), change))
@@ -93,7 +93,7 @@ def _procedures(node: Triangles) -> Value:
     return ProcedureLookup(lambda _: procedures).read()
 
 
-class _Formula:
+class _SignedDistance:
     """The distance and its gradient, as the kernel `signed_distance` finds them."""
 
     def __init__(self, node: Triangles) -> None:

@@ -11,6 +11,7 @@ from ...fields.arguments import Expressions, is_fixed
 from ...fields.node import Node
 from ...fields.nodes.placement import Rotate, Translate
 from ...fields.nodes.sampled import Voxels
+from ...fields.nodes.triangles import Triangles
 from ...lang.graph import Graph, Routine
 from ...lang.inputs import DerivedInput, Input, Params, Settings, params_by_name
 from ...lang.opcodes import Op
@@ -128,8 +129,8 @@ def to_shadertoy(scene: "Subject | Scene", *, params: Params | None = None) -> s
 
 
 def has_long_tables(shape: Shape) -> bool:
-    """Whether a shape's GLSL would be mostly numbers, as for voxels or a long outline."""
-    if any(isinstance(node, Voxels) for node in shape.field.nodes):
+    """Whether a shape's GLSL would be mostly numbers, as for voxels, a mesh or a long outline."""
+    if any(isinstance(node, Voxels | Triangles) for node in shape.field.nodes):
         return True
     routine = _unpruned(shape).field.distance.evaluator.function.trace((vector(shape.dim),))
     return any(each.type.rows > _MAX_TABLE_ROWS for each in routine.graph.inputs)
