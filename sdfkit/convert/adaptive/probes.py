@@ -128,6 +128,10 @@ def cell_probes(field: Field) -> Formula[..., Any]:
         height, normal, slope = field.derived(tangent_plane)(center)
         radius, slope = side * (ROUNDING_MARGIN * 3**0.5 / 2), maximum(slope, LEAST_SLOPE)
         is_near = abs(height) * slope <= maximum(lipschitz, slope) * radius
+        if safe_step := field.safe_step:  # a user's field can be near 0 far from its surface
+            is_near = branch(
+                is_near & (abs(height) > radius), lambda: abs(safe_step(center)) <= radius, is_near
+            )
         foot = center - normal * clamp(height, -16 * radius, 16 * radius)
         behind, before = foot - normal * reach, foot + normal * reach
         clear = slope * (reach - _PROBE_SLACK * tolerance)
