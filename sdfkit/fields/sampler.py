@@ -1,13 +1,14 @@
 """`Sampler`: traces a tree at a symbolic point, which turns the tree into a formula."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import numpy as np
 
 from ..lang.aliases import FloatArray
 from ..lang.control import loop
-from ..lang.hints import Int, Vec
+from ..lang.hints import Float, Int, Vec
 from ..lang.scope import untraced
 from ..lang.value import Value
 from .arguments import is_fixed, symbolic
@@ -41,6 +42,13 @@ class Sampler:
 
     def __call__(self, root: Node, p: Vec) -> Sample:
         return walk(self._visit, root, p)
+
+    def distance(self, node: Node, p: Vec, *, has_gradient: bool = False) -> Float:
+        """A node's plain distance, whatever else this sampler gives."""
+        plain = copy(self)
+        plain.with_materials = plain.safe_steps = False
+        plain.with_gradient = has_gradient and self.is_native
+        return plain(node, p).distance
 
     def _visit(self, node: Node, p: Vec) -> Any:
         while isinstance(node, Paint) and not self.with_materials:

@@ -42,6 +42,7 @@ _FLAT = 1e-3  # in tolerances: a side that bends less is straight
 SMALLEST = 1 / 64  # in tolerances: a tetrahedron this small is never too coarse for its patch
 _SHARP_COSINE = 0.9  # a crease whose normals differ by more is kept through simplification
 _WIRE_COSINE = -0.1  # just past a right angle, so that a box's edges are no wire
+_KNIFE_COSINE = -0.8  # of the normals at an edge of 37 degrees
 _WEDGE_SINE = 0.1  # of half the angle of the sharpest wedge that is told from a wall
 _FILM = 1 / 8  # in tolerances: twice the thickness of a wall or a gap that may have a ragged end
 _TOWARD = 0.15  # a crease's two faces are sampled this far from it, on the way to the crossings
@@ -212,7 +213,7 @@ def _patch(
     call_formula(calls.values, count + 1, (samples, values))
 
     size, creases, sharp_creases, error, worst = 0, 0, 0, 0.0, center
-    is_sharp, is_blunted, turns_back, is_film = False, False, False, True
+    is_blunted, turns_back, is_film, least_cosine = False, False, True, 1.0
     for n in range(count):
         following = (n + 1) % count
         curve[size], names[size], size = hermite.crossings[crossed[n]], crossed[n], size + 1
@@ -222,7 +223,7 @@ def _patch(
         rise, fall = dot(hermite.normals[first], chord), -dot(hermite.normals[second], chord)
         bend, cosine = abs(rise) + abs(fall), dot(hermite.normals[first], hermite.normals[second])
         sag = abs(values[n]) / min(hermite.slopes[first], hermite.slopes[second])
-        is_sharp |= cosine < _SHARP_COSINE
+        least_cosine = min(least_cosine, cosine)
         is_film &= abs(cosine) > _SHARP_COSINE and (cosine > 0 or bend < _FILM * tolerance)
         # An arc leaves its chord at like angles, and sags by an eighth of `bend`. Two straight
         # lines at such angles would sag by at least a sixth.
@@ -260,12 +261,14 @@ def _patch(
     for n in range(first, last):
         if abs(values[n]) > error * slope:
             error, worst = abs(values[n]) / slope, samples[n]
-    if is_sharp and margin < error <= tolerance:
+    if least_cosine < _SHARP_COSINE and margin < error <= tolerance:
         # Where three faces meet, a patch that is only close would tilt them all once simplified.
         samples[0] = worst
         call_formula(calls.planes, 1, (samples, samples[1:], values))
         is_blunted |= _determinant(add_outer_product(spread, samples[1], 1.0)) > _CORNER_SPREAD
     is_blunted |= sharp_creases >= 3 and apex != _APEX
+    if least_cosine < _KNIFE_COSINE:  # its very tip is a film, which no refinement would hold
+        is_blunted &= mesh.edges[mesh.tets[row + LONGEST]].length > tolerance
     # A side that turns back with no crease ends a wire or a wall that may go on through the face.
     # But a film must end somewhere, as where a ball touches a plane.
     return Patch(size, apex, error, is_blunted, turns_back and not is_film)

@@ -11,7 +11,6 @@ may rely on.
 """
 
 from collections.abc import Sequence
-from copy import copy
 from functools import partial
 from typing import Any
 
@@ -66,7 +65,7 @@ class Redistanced(Node):
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         outside, inside, size = arguments[0] * _MARGIN, arguments[1] * _MARGIN, arguments[2]
         inner = sampler(self.child, p)
-        value = _distance(sampler, self.child, p) if sampler.safe_steps else inner.distance
+        value = sampler.distance(self.child, p) if sampler.safe_steps else inner.distance
         at, height = raw(Op.DETACH, p), raw(Op.DETACH, value)
         # On a seam or a skin, only the search can tell the side.
         widest = maximum(outside, inside)
@@ -90,9 +89,9 @@ class Redistanced(Node):
 
     def _surface(self, sampler: Sampler, size: Float) -> Surface:
         return Surface(
-            partial(_distance, sampler, self.child),
-            partial(value_and_gradient, partial(_distance, sampler, self.child, has_gradient=True)),
-            partial(_distance, sampler, thin_tree(self.child)) if self.has_thin_parts else None,
+            partial(sampler.distance, self.child),
+            partial(value_and_gradient, partial(sampler.distance, self.child, has_gradient=True)),
+            partial(sampler.distance, thin_tree(self.child)) if self.has_thin_parts else None,
             size,
         )
 
@@ -107,11 +106,3 @@ class Redistanced(Node):
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return children[0]
-
-
-def _distance(sampler: Sampler, node: Node, p: Vec, *, has_gradient: bool = False) -> Float:
-    """A node's plain distance, by the same route as the sampler's own."""
-    plain = copy(sampler)
-    plain.with_materials = plain.safe_steps = False
-    plain.with_gradient = has_gradient and sampler.is_native
-    return plain(node, p).distance
