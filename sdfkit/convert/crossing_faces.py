@@ -20,16 +20,18 @@ from ..kernels.bvh import BVHNode, build_bvh, next_leaf
 from ..support.threads import share
 
 FOLDED_COSINE = -0.995  # of the normals of two faces that close to less than 6 degrees
+FLAT_COSINE = -0.999999  # the same for a tenth of a degree, so that rounding may make them cross
 
 _FACES_PER_TASK = 2**12
 
 
 def crossing_faces(
-    points: Array, faces: Array, suspects: Array, margin: float, *, with_folds: bool
+    points: Array, faces: Array, suspects: Array, margin: float, fold_cosine: float
 ) -> Array:
     """Flags each face that crosses one of the `suspects`, and that suspect.
 
-    `points` are `Vec`s. An edge must pass by more than `margin` through a face to count.
+    `points` are `Vec`s. An edge must pass by more than `margin` through a face to count. Two faces
+    that share an edge count if the cosine of their normals is below `fold_cosine`.
     """
     corners, flags = np.ascontiguousarray(faces, np.int32).ravel(), np.zeros(len(faces), bool)
     lo, hi = allocate(Vec, len(faces)), allocate(Vec, len(faces))
@@ -37,7 +39,7 @@ def crossing_faces(
     tree, suspects = build_bvh(lo, hi), np.ascontiguousarray(suspects, bool)
     share(
         lambda start: _flag_crossings(
-            points, corners, tree, suspects, start, margin, with_folds, flags
+            points, corners, tree, suspects, start, margin, fold_cosine, flags
         ),
         range(0, len(tree), 2 * _FACES_PER_TASK),
     )
@@ -72,10 +74,13 @@ def pierces(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> bool:
 @helper
 def is_folded(normal: Vec, other: Vec) -> bool:
     """For the normals, of any length, of two faces that share an edge."""
+    return _is_below(FOLDED_COSINE, normal, other)
+
+
+@helper
+def _is_below(cosine: float, normal: Vec, other: Vec) -> bool:
     product = dot(normal, other)
-    return bool(
-        product < 0 and product**2 > FOLDED_COSINE**2 * dot(normal, normal) * dot(other, other)
-    )
+    return bool(product < 0 and product**2 > cosine**2 * dot(normal, normal) * dot(other, other))
 
 
 @kernel
@@ -86,7 +91,7 @@ def _flag_crossings(
     suspects: Rows[bool],
     start: int,
     margin: float,
-    with_folds: bool,
+    fold_cosine: float,
     flags: Rows[bool],
 ) -> None:
     """Tests the leaves from `start` on against those after them, so each pair is tested once."""
@@ -98,7 +103,7 @@ def _flag_crossings(
         while other < len(tree):
             face = tree[other].item
             if (other > index or not suspects[face]) and _collide(
-                points, corners, node.item, face, margin, with_folds
+                points, corners, node.item, face, margin, fold_cosine
             ):
                 flags[node.item] = flags[face] = True
             other = next_leaf(tree, other + 1, node.lo, node.hi)
@@ -106,7 +111,7 @@ def _flag_crossings(
 
 @helper
 def _collide(
-    points: Rows[Vec], corners: Rows[Int32], first: int, second: int, margin: float, folds: bool
+    points: Rows[Vec], corners: Rows[Int32], first: int, second: int, margin: float, cosine: float
 ) -> bool:
     for face, other in ((first, second), (second, first)):
         shared = 0
@@ -116,7 +121,7 @@ def _collide(
         a, b, c = _triangle(points, corners, other)
         if shared & shared - 1:
             p, q, r = _triangle(points, corners, face)
-            return folds and is_folded(cross(b - a, c - a), cross(q - p, r - p))
+            return _is_below(cosine, cross(b - a, c - a), cross(q - p, r - p))
         for k in range(3):
             m = (k + 1) % 3
             p, q = points[corners[3 * face + k]], points[corners[3 * face + m]]

@@ -1,7 +1,6 @@
 """Turns a field into a mesh, outlines or voxels: checks the request, crops, and picks a lattice."""
 
 from concurrent.futures import Executor
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,15 +8,10 @@ from ..fields.analysis.grid import BoundsLike
 from ..fields.field import Field
 from ..fields.lattice import Lattice
 from ..fields.nodes.sampled import Voxels
-from ..kernels import Array
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
 from . import baking
-from .adaptive.field_calls import FieldCalls
-from .adaptive.paint import painted
-from .adaptive.refining import surface_of
-from .adaptive.simplifying import simplified
-from .adaptive.survey import Precision
+from .adaptive.fitting import Fitting
 from .cropping import cropped
 from .marching_squares import outlines_of
 from .mesh import Mesh
@@ -26,23 +20,10 @@ from .thickening import thickened, thin_shape_size
 from .uniform.blocks import mesh_of
 
 MAX_RESOLUTION = {2: 2**16, 3: 2**13}
-DEFAULT_TOLERANCE = 5e-4  # of the shape's longest side, as are the next three
-MIN_TOLERANCE = 1e-6
-_MAX_TOLERANCE = 1 / 32  # a larger one would save no faces worth the name
-_LEAST_DEPTH = 2.0**-22  # a few roundings of float32, in which files hold their vertices
-_DEPTHS_PER_TOLERANCE = 2048  # at least, which leaves room to refine far below the tolerance
-_ROUNDINGS_PER_DEPTH = 8  # of float64
 
 # If the user gives no resolution, thin walls raise that of outlines from the first to the second.
 _OUTLINE_RESOLUTIONS = 512, 2**14
 _MEASURING_RESOLUTION = 2**13  # the least for an outline that is measured
-
-
-class FittedMesh(NamedTuple):
-    field: Field  # that was meshed, with any thin parts thickened
-    vertices: Array
-    faces: Array
-    tolerance: float
 
 
 def checked_resolution(owner: str, resolution: object, dim: int) -> int:
@@ -69,9 +50,8 @@ def to_mesh(
         raise ValueError("mesh needs a 3D shape. Extrude this one, or take its outlines")
     field = cropped("mesh", field, bounds)
     if resolution is None:
-        field, vertices, faces, _ = fitted_mesh(
-            "mesh", field, settings, True, tolerance, executor, with_paint=field.root.has_color
-        )
+        fitting = Fitting("mesh", field, settings, True, tolerance, executor)
+        field, vertices, faces, _ = fitting.for_export()
         return Mesh(vertices, faces, field, settings)
     if tolerance is not None:
         raise ValueError("mesh: give a tolerance or a resolution, not both")
@@ -81,46 +61,6 @@ def to_mesh(
     surface = sample_surface("mesh", field, settings)
     lattice = _lattice_around(surface, (size or surface.size) / resolution)
     return Mesh(*mesh_of(field, settings, lattice, executor), field, settings)
-
-
-def fitted_mesh(
-    owner: str,
-    field: Field,
-    settings: Settings,
-    with_thin_parts: bool,
-    tolerance: float | None = None,
-    executor: Executor | None = None,
-    with_paint: bool = False,
-) -> FittedMesh:
-    """A lean mesh within the tolerance. Thin parts get half of that as their thickness."""
-    if size := with_thin_parts and thin_shape_size(owner, field, settings):
-        tolerance = _checked_tolerance(owner, tolerance, size)
-        field, tolerance = thickened(field, tolerance / 4), tolerance / 2
-    surface = sample_surface(owner, field, settings)
-    if tolerance is None or not size:
-        tolerance = _checked_tolerance(owner, tolerance, surface.size)
-    least = min(_LEAST_DEPTH * surface.size, tolerance / _DEPTHS_PER_TOLERANCE)
-    if least < _ROUNDINGS_PER_DEPTH * np.spacing(abs(surface.box.center).max()):
-        raise ValueError(
-            f"{owner}: the shape is too far from the origin for a tolerance of {tolerance:.3g}"
-        )
-    precision, calls = Precision(tolerance, least), FieldCalls(field, settings, with_paint)
-    mesh = surface_of(owner, field, settings, surface.box, precision, executor)
-    if with_paint:
-        mesh = painted(owner, mesh, calls, surface.size, tolerance)
-    return FittedMesh(field, *simplified(mesh, calls, precision), tolerance)
-
-
-def _checked_tolerance(owner: str, tolerance: object, size: float) -> float:
-    if tolerance is None:
-        return DEFAULT_TOLERANCE * size
-    is_number = isinstance(tolerance, int | float | np.integer | np.floating)
-    if not is_number or not MIN_TOLERANCE * size <= float(tolerance) < np.inf:  # type: ignore[arg-type]
-        raise ValueError(
-            f"{owner}: tolerance must be a distance of at least {MIN_TOLERANCE * size:.3g}, "
-            f"a millionth of the shape's longest side, got {tolerance!r}"
-        )
-    return min(float(tolerance), _MAX_TOLERANCE * size)  # type: ignore[arg-type]
 
 
 def to_outlines(

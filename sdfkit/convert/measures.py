@@ -15,10 +15,11 @@ from ..kernels import Array
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
 from .adaptive.editable_mesh import twins_of
+from .adaptive.fitting import Fitting
 from .adaptive.probes import tangent_plane
 from .baking import edges_of
 from .cropping import cropped
-from .exporting import fitted_mesh, fitted_outlines
+from .exporting import fitted_outlines
 from .surface_search import EmptyShapeError, projection
 
 MAX_SAMPLES = 2**28
@@ -105,7 +106,8 @@ def _boundary(
         middles = _projected(field, settings, coarse.mean(axis=1), tolerance)
         points, halves = np.hstack([coarse, middles[:, None]]), [(0, 2), (2, 1)]
         return _Boundary(field, coarse, points[:, halves].reshape(-1, 2, 2), tolerance)
-    field, vertices, faces, tolerance = fitted_mesh(owner, field, settings, with_thin_parts)
+    fitting = Fitting(owner, field, settings, with_thin_parts)
+    field, vertices, faces, tolerance = fitting.for_measuring()
     coarse = vertices[faces]
     middles = _edge_middles(field, settings, coarse, twins_of(faces.ravel()), tolerance)
     points, quarters = np.hstack([coarse, middles]), [(0, 3, 5), (1, 4, 3), (2, 5, 4), (3, 4, 5)]

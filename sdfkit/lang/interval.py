@@ -155,7 +155,8 @@ class IntervalTransform(GraphTransform[Interval]):
         # Hashes, bit operations and table reads are known only where their operands are.
         agree = [emit(Op.EQUAL, arg.lo, arg.hi) for arg in args if arg.lo is not arg.hi]
         known = self.rebuild(node, lows)
-        anything = self.constants(*(limits or FULL_RANGES[node.type.kind]), node.type.kind)
+        least, most = limits or FULL_RANGES[node.type.kind]
+        anything = self.constants(least, most, node.type.kind)
         if op is Op.AND:
             zero = emit.constant(0, node.type.kind)
             for mask in sorted(args, key=lambda arg: arg.lo is arg.hi):  # an exact one decides

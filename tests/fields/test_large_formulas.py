@@ -11,7 +11,6 @@ from helpers import assert_close, uniform
 from scipy.spatial import KDTree
 
 import sdfkit as sk
-from sdfkit.lang import interval
 from sdfkit.backends.native.vm.machine import MachineWriter
 from sdfkit.backends.native.vm.modes import GRADIENT_WRITERS
 from sdfkit.backends.program import Program
@@ -20,6 +19,7 @@ from sdfkit.fields.large_formulas.bytecode import ClosureTable, FormulaBytecode
 from sdfkit.fields.large_formulas.cells import FIRST_CHILD, LENGTH
 from sdfkit.fields.large_formulas.shorten import shortened
 from sdfkit.fields.pruning.pruned import PrunedTree
+from sdfkit.lang import interval
 from sdfkit.lang.function import FormulaTracer
 from sdfkit.lang.types import vector
 

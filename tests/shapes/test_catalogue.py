@@ -14,11 +14,11 @@ from solids import CASES
 
 import sdfkit as sk
 from sdfkit.fields.node import Node
+from sdfkit.fields.nodes.invoked import Invoked
 from sdfkit.fields.nodes.primitive import KINDS
 from sdfkit.fields.nodes.redistanced import Redistanced
-from sdfkit.fields.nodes.invoked import Invoked
-from sdfkit.fields.nodes.triangles import Triangles
 from sdfkit.fields.nodes.stand_in import StandIn
+from sdfkit.fields.nodes.triangles import Triangles
 from sdfkit.fields.pruning.like_terms import Term
 from sdfkit.lang.hints import Family
 from sdfkit.rendering.worlds.instance_bvh import InstanceBVH

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from ...fields.analysis.closest_point import nearest
 from ...fields.analysis.normals import linearization
 from ...fields.field import Field
-from ...kernels import CompiledFormula, FormulaHandle, charge_handles
+from ...kernels import Array, CompiledFormula, FormulaHandle, charge_handles
 from ...lang.function import FormulaTracer
 from ...lang.hints import Float, Vec4
 from ...lang.inputs import Settings
@@ -30,11 +31,20 @@ class FieldCalls:
     """Keeps the formulas' code alive."""
 
     def __init__(self, field: Field, settings: Settings, with_colors: bool = False) -> None:
-        linked = field.linked(settings)
+        self._field, self._settings, linked = field, settings, field.linked(settings)
         self._handles = [
             FormulaHandle(field.stand_in.derived(_compiled, body), linked)
             for body in (_value, _plane, _color)[: 2 + with_colors]
         ]
+
+    def stray(self, points: Array, limit: float) -> Array:
+        """Flags the points that are farther than this from the surface.
+
+        The field's value can be much less, as beside a skin or beyond a sharp edge.
+        """
+        search = self._field.query(nearest, True)
+        found = search(points, 2 * limit, 2 * limit, params=self._settings, backend="native")
+        return abs(found.distance) > limit
 
     @contextmanager
     def timed(self) -> Iterator[Calls]:

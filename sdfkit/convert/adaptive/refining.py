@@ -50,6 +50,8 @@ _PATCH_SHARE = 0.8  # of the tolerance. A patch is judged at a few points, which
 # An exact corner takes a few thousand tetrahedra. A rough scan has corners all over, so past this
 # count the rest are only kept within the tolerance.
 _TETS_FOR_EXACT_CORNERS = 2**20
+# Edges that are shorter than the least depth are rare, unless parts touch along a line.
+_TINY_EDGES, _TINY_EDGES_PER_TET = 2**10, 2.0**-10
 _TETS_PER_TASK = 2**11
 
 
@@ -62,18 +64,29 @@ class TooDetailedError(ValueError):
         )
 
 
+class RaggedError(Exception):
+    """The refinement has run into a place where the solid's boundary is no manifold."""
+
+
+def cube_around(box: Box, seed: int) -> Box:
+    """The cube for the tetrahedra to fill. Each seed gives other tetrahedra."""
+    size = float((box.hi - box.lo).max())
+    center = box.center + _CUBE_SHIFT * size * np.cos(seed * np.arange(1, 4))
+    return Box(center - _CUBE_SIDE * size / 2, center + _CUBE_SIDE * size / 2)
+
+
 def surface_of(
     owner: str,
     field: Field,
     settings: Settings,
-    box: Box,
+    cube: Box,
     precision: Precision,
     executor: Executor | None,
+    may_be_ragged: bool,
 ) -> HalfEdges:
     """A closed manifold within the tolerance, in which no triangles cross. Many are slivers."""
-    size = float((box.hi - box.lo).max())
-    center, side = box.center + _CUBE_SHIFT * size, _CUBE_SIDE * size
-    refiner = _Refiner(owner, field, settings, center, side, precision)
+    center, side = cube.center, float(cube.hi[0] - cube.lo[0])
+    refiner = _Refiner(owner, field, settings, center, side, precision, may_be_ragged)
     refiner.settle()
     misplaced: list[list[Array]] = [[as_vecs(np.empty((0, 3)))] for _ in range(2)]
     for witnesses in witnesses_in(field, settings, center, side, precision, executor):
@@ -96,6 +109,7 @@ class _Refiner:
         center: Array,
         side: float,
         precision: Precision,
+        may_be_ragged: bool,
     ) -> None:
         self._owner, self._field, self._precision = owner, field, precision
         self._options: dict[str, Any] = {"params": settings, "backend": "native"}
@@ -105,6 +119,7 @@ class _Refiner:
         self._normals = allocate(Vec, 0)  # at the points
         self._hermite = Hermite(np.empty(0), allocate(Vec, 0), allocate(Vec, 0), np.empty(0))
         self._known_edges = 0
+        self._spare_tiny_edges = np.inf if may_be_ragged else _TINY_EDGES
         self._to_cut: list[Array] = []
 
     def settle(self) -> None:
@@ -198,6 +213,9 @@ class _Refiner:
         first, edges = self._known_edges, self._mesh.edges
         self._known_edges, count = len(edges), len(edges) - first
         rows, least = self._mesh.rows, self._precision.least
+        self._spare_tiny_edges -= int((edges["length"][first:] < least).sum())
+        if self._spare_tiny_edges < -len(self._mesh) * _TINY_EDGES_PER_TET:
+            raise RaggedError
         starts, ends, guesses = allocate(Vec, count), allocate(Vec, count), np.empty(count)
         segments = as_floats(starts), as_floats(ends), guesses
         known = len(self._hermite.slopes)

@@ -11,19 +11,22 @@ import numpy as np
 from ...kernels import Array, as_vecs
 from ...kernels.union_find import connected_components
 from ...support.threads import share
-from ..crossing_faces import crossing_faces
+from ..crossing_faces import FLAT_COSINE, crossing_faces
 from . import collapses
 from .collapses import Simplification
 from .editable_mesh import HalfEdges
 from .field_calls import FieldCalls
 from .probes import FILM_DEPTH
+from .specks import without_specks
 from .survey import Precision
 
 # A wall is at least this many allowances thick. So it keeps its thickness, and a wire its girth.
 _ALLOWANCES_PER_WALL = 8
 # Of the tolerance. Errors are measured at a few points of each face, which may miss the worst.
 _COLLAPSE_SHARE = 0.8
-_UNDO_GROWTH = 1.3  # of the number of collapses that each round takes back at a wrong face
+_STRAY_SHARE = 0.92  # the same for the last check, which measures true distances
+_CHECKED_POINTS = np.array([(1, 1, 0), (0, 1, 1), (1, 0, 1), (2 / 3, 2 / 3, 2 / 3)]) / 2
+_UNDO_GROWTH = 1.6  # of the number of collapses that each round takes back at a wrong face
 _FIRST_RANGE = 2**13  # vertices, which fit a core's cache
 _RANGE_GROWTH = 8
 _LOG_ENTRIES = 12  # for each vertex; a collapse takes 9 on average
@@ -46,8 +49,9 @@ def simplified(mesh: HalfEdges, calls: FieldCalls, precision: Precision) -> tupl
         if size >= len(vertices):
             break
         size *= _RANGE_GROWTH
-    faces = _faces_left(as_vecs(vertices["point"]), corners, np.concatenate(logs), precision)
+    faces = _faces_left(vertices["point"], corners, np.concatenate(logs), calls, precision)
     points, faces = _compacted(vertices["point"][:, :3], faces)
+    faces = without_specks(points, faces, precision)
     return _compacted(points, faces[~_is_film(points, faces, FILM_DEPTH * precision.least)])
 
 
@@ -82,20 +86,26 @@ def _sweep_ranges(job: Simplification, ranges: list[tuple[int, int]]) -> list[Ar
     return [logs[ends] for ends in ranges]
 
 
-def _faces_left(points: Array, corners: Array, log: Array, precision: Precision) -> Array:
-    """The faces that stay, once the collapses that made any cross have been taken back.
+def _faces_left(
+    points: Array, corners: Array, log: Array, calls: FieldCalls, precision: Precision
+) -> Array:
+    """The faces that stay, once the collapses that made any cross or stray have been taken back.
 
     That ends at the latest with the first faces, of which none cross.
     """
-    faces = corners.reshape(-1, 3)
+    faces, vectors = corners.reshape(-1, 3), as_vecs(points)
     is_changed, depth = np.ones(len(faces), bool), 1.0
     while True:
         a, b, c = faces.T
         left = np.flatnonzero((a != b) & (b != c) & (c != a))
         is_wrong = crossing_faces(
-            points, faces[left], is_changed[left], precision.least / 1024, with_folds=False
+            vectors, faces[left], is_changed[left], precision.least / 1024, FLAT_COSINE
         )
+        is_wrong[is_changed[left]] |= calls.stray(
+            _CHECKED_POINTS @ points[faces[left[is_changed[left]]], :3],
+            _STRAY_SHARE * precision.tolerance,
+        ).any(axis=1)
         blame, is_changed = np.zeros(len(faces), np.int32), np.zeros(len(faces), bool)
-        blame[left[is_wrong]], depth = int(depth), depth * _UNDO_GROWTH
+        blame[left[is_wrong]], depth = int(depth), min(depth * _UNDO_GROWTH, len(log))
         if not is_wrong.any() or not collapses.undo(log, blame, is_changed, corners):
             return faces[left]

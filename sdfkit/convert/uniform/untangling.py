@@ -46,7 +46,7 @@ def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cel
                 nearby,
                 np.asarray(is_changed[nearby].any(axis=1)),
                 _MARGIN * cell,
-                with_folds=True,
+                FOLDED_COSINE,
             )
             changed = np.unique(nearby[is_wrong])
             changed = changed[steps[used[changed]] < len(_SHARES) - 1]

@@ -48,15 +48,14 @@ class Redistanced(Node):
     user_argument_count = 0
 
     def __init__(self, owner: str, child: Node, outside: Any, inside: Any) -> None:
-        below = [each.depth for each in bottom_up(child) if isinstance(each, Redistanced)]
-        self.depth: int = 1 + max(below, default=0)
+        self.depth: int = 1 + search_depth(child)
         if self.depth > MAX_NESTED_SEARCHES:
             raise ValueError(
                 f"{owner}: at most {MAX_NESTED_SEARCHES} offsets and shells of inexact fields can "
                 "lie within each other. Bake the inner shape, or give some of them exact=False"
             )
         size = np.array(TreeBounds(child).size({}))
-        super().__init__([Invoked([child]) if below else child], outside, inside, size)
+        super().__init__([Invoked([child]) if self.depth > 1 else child], outside, inside, size)
 
     @property
     def structure_key(self) -> object:
@@ -106,3 +105,8 @@ class Redistanced(Node):
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return children[0]
+
+
+def search_depth(root: Node) -> int:
+    """How many searches lie within each other in a tree."""
+    return max((each.depth for each in bottom_up(root) if isinstance(each, Redistanced)), default=0)

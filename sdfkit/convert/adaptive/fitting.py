@@ -1,0 +1,133 @@
+"""Fits a lean mesh to a field: checks the tolerance, refines, paints and simplifies.
+
+Where two parts touch along a line, as a cylinder that lies on a plate does, the solid has no
+manifold boundary, and its mesh comes out ragged. The parts are then fused, within the tolerance.
+"""
+
+from concurrent.futures import Executor
+from contextlib import suppress
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from ...fields.field import Field
+from ...fields.nodes.offsets import offset
+from ...fields.nodes.redistanced import search_depth
+from ...kernels import Array
+from ...lang.inputs import Settings
+from ..surface_search import sample_surface
+from ..thickening import thickened, thin_shape_size
+from .field_calls import FieldCalls
+from .paint import painted
+from .refining import RaggedError, cube_around, surface_of
+from .simplifying import simplified
+from .specks import flaws
+from .survey import Precision
+
+DEFAULT_TOLERANCE = 5e-4  # of the shape's longest side, as are the next three
+MIN_TOLERANCE = 1e-6
+_MAX_TOLERANCE = 1 / 32  # a larger one would save no faces worth the name
+_LEAST_DEPTH = 2.0**-22  # a few roundings of float32, in which files hold their vertices
+_DEPTHS_PER_TOLERANCE = 2048  # at least, which leaves room to refine far below the tolerance
+_ROUNDINGS_PER_DEPTH = 8  # of float64
+
+_GROWTH, _FILLET = 1 / 8, 1 / 4  # in tolerances: what fuses two parts, and what ends their gap
+_RAGGED_FACES = 256  # with an edge as short as a film is thin; the tip of a knife edge has fewer
+_SEEDS = 4  # a few broken faces are bad luck, which other tetrahedra are unlikely to have
+_MAX_SEARCH_DEPTH = 3  # each further one takes some ten times as long
+
+
+class FittedMesh(NamedTuple):
+    field: Field  # that was meshed, with any thin parts thickened
+    vertices: Array
+    faces: Array
+    tolerance: float
+
+
+class _Attempt(NamedTuple):
+    mesh: FittedMesh
+    tiny_faces: int
+    broken_faces: int
+
+
+class Fitting:
+    """Thin parts get half the tolerance as their thickness, or are left out."""
+
+    def __init__(
+        self,
+        owner: str,
+        field: Field,
+        settings: Settings,
+        with_thin_parts: bool,
+        tolerance: float | None = None,
+        executor: Executor | None = None,
+    ) -> None:
+        if size := with_thin_parts and thin_shape_size(owner, field, settings):
+            tolerance = _checked_tolerance(owner, tolerance, size)
+            field, tolerance = thickened(field, tolerance / 4), tolerance / 2
+        surface = sample_surface(owner, field, settings)
+        if tolerance is None or not size:
+            tolerance = _checked_tolerance(owner, tolerance, surface.size)
+        least = min(_LEAST_DEPTH * surface.size, tolerance / _DEPTHS_PER_TOLERANCE)
+        if least < _ROUNDINGS_PER_DEPTH * np.spacing(abs(surface.box.center).max()):
+            raise ValueError(
+                f"{owner}: the shape is too far from the origin for a tolerance of {tolerance:.3g}"
+            )
+        self._owner, self._field, self._settings, self._executor = owner, field, settings, executor
+        self._surface, self._precision = surface, Precision(tolerance, least)
+
+    def for_measuring(self) -> FittedMesh:
+        """It has no paint, and may be ragged."""
+        return self._attempt(self._field, 0, has_paint=False, may_be_ragged=True).mesh
+
+    def for_export(self) -> FittedMesh:
+        """The first mesh without flaws, or else the one with the fewest."""
+        fields, attempts = [self._field, *self._fused_fields()], list[_Attempt]()
+        for field in fields:
+            may_be_ragged = field is fields[-1] and not attempts
+            with suppress(RaggedError):
+                for seed in range(_SEEDS):
+                    attempt = self._attempt(field, seed, field.root.has_color, may_be_ragged)
+                    attempts.append(attempt)
+                    if attempt.tiny_faces > _RAGGED_FACES:
+                        break
+                    if not attempt.broken_faces:
+                        return attempt.mesh
+        return min(attempts, key=lambda each: (each.broken_faces, each.tiny_faces)).mesh
+
+    def _fused_fields(self) -> list[Field]:
+        """The solid grown a little, and then also closed, which ends each gap in a fillet."""
+        root, tolerance = self._field.root, self._precision.tolerance
+        growth, fillet = np.array(_GROWTH * tolerance), np.array(_FILLET * tolerance)
+        room, nodes = _MAX_SEARCH_DEPTH - search_depth(root), []
+        if room >= 1:
+            nodes.append(offset(root, growth, True))
+        if room >= 2:
+            wide = offset(root, np.array(growth + fillet), True)
+            nodes.append(offset(wide, np.array(-fillet), True))
+        return [*map(Field, nodes)]
+
+    def _attempt(self, field: Field, seed: int, has_paint: bool, may_be_ragged: bool) -> _Attempt:
+        owner, settings, surface = self._owner, self._settings, self._surface
+        tolerance, least = self._precision
+        precision = Precision(tolerance * (1 if field is self._field else 1 - _GROWTH), least)
+        calls, cube = FieldCalls(field, settings, has_paint), cube_around(surface.box, seed)
+        mesh = surface_of(owner, field, settings, cube, precision, self._executor, may_be_ragged)
+        if has_paint:
+            mesh = painted(owner, mesh, calls, surface.size, precision.tolerance)
+        vertices, faces = simplified(mesh, calls, precision)
+        is_tiny, is_broken = flaws(vertices, faces, precision)
+        fitted = FittedMesh(self._field, vertices, faces, tolerance)
+        return _Attempt(fitted, int(is_tiny.sum()), int(is_broken.sum()))
+
+
+def _checked_tolerance(owner: str, tolerance: object, size: float) -> float:
+    if tolerance is None:
+        return DEFAULT_TOLERANCE * size
+    if not isinstance(tolerance, Real) or not MIN_TOLERANCE * size <= float(tolerance) < np.inf:
+        raise ValueError(
+            f"{owner}: tolerance must be a distance of at least {MIN_TOLERANCE * size:.3g}, "
+            f"a millionth of the shape's longest side, got {tolerance!r}"
+        )
+    return min(float(tolerance), _MAX_TOLERANCE * size)
