@@ -213,7 +213,7 @@ def queries():
     ours, plain = side_by_side(
         lambda: sk.collide(shape, points, 0.02), lambda: shape(points), rounds=3
     )
-    compare("collide, blend30", ours, "plain distances", plain, 1 / 3)
+    compare("collide, blend30", ours, "plain distances", plain, 1 / 6)
 
 
 def first_step():

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from ...fields.analysis.closest_point import nearest
 from ...fields.analysis.normals import linearization
 from ...fields.field import Field
+from ...fields.nodes.level_sets import Offset
+from ...fields.nodes.redistanced import Redistanced
 from ...kernels import Array, CompiledFormula, FormulaHandle, charge_handles
 from ...lang.function import FormulaTracer
 from ...lang.hints import Float, Vec4
@@ -42,6 +44,9 @@ class FieldCalls:
 
         The field's value can be much less, as beside a skin or beyond a sharp edge.
         """
+        root = self._field.root
+        if isinstance(root, Offset) and isinstance(root.child, Redistanced):  # it has searched
+            return abs(self._field.distances(points, params=self._settings)) > limit
         search = self._field.query(nearest, True)
         found = search(points, 2 * limit, 2 * limit, params=self._settings, backend="native")
         return abs(found.distance) > limit

@@ -43,7 +43,11 @@ def _effort(field: Field, is_quick: bool) -> Effort:
     if is_quick:
         return Effort(_ACCURACY * size, spacing=size, growth=2.5)
     return Effort(
-        _ACCURACY * size, spacing=_PROBE_SPACING * size, growth=1.25, trust=trust_in(field.root)
+        _ACCURACY * size,
+        spacing=_PROBE_SPACING * size,
+        growth=1.25,
+        cuts=2,
+        trust=trust_in(field.root),
     )
 
 

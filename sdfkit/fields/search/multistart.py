@@ -20,10 +20,12 @@ from .probing import find_seed, last_clear_point, sector_count
 from .projection import Foot, project, tangent_plane
 from .surface import Effort, Linearization, Neighborhood
 
-_MAX_ATTEMPTS = 200
-_TURN = 16  # attempts, after which a foot that still slides waits for the inner spheres
+_MAX_ATTEMPTS = 600
+_TURN = 16  # slides in a row, after which a foot waits until all spheres have been probed
 _MIN_PULL, _FIRST_PULL, _MAX_PULL = 0.005, 0.04, 0.9
 _MAX_DEPTH, _MAX_INNER_DEPTH = 5, 2  # of the trees of probes: on the outermost sphere, and within
+# A sphere of more probe spacings, or of more times the field's value, may hide several parts a face.
+_CUT_RADIUS = 4
 _FIRST_REACH = 0.05  # of the shape's size: the smallest sphere of probes
 _MAX_GROWTH = 1000  # of the spheres, beyond which the shape counts as empty
 
@@ -46,7 +48,8 @@ Record = TypeVar("Record", Foot, _Plan)
 
 def best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
     """`seen` is the height at the query point itself. Nothing beyond `limit` is looked for."""
-    zero, sectors, tolerance = near.p * 0, sector_count(len(near.p)), near.tolerance
+    zero, tolerance = near.p * 0, near.tolerance
+    sectors = sector_count(len(near.p), effort.cuts)
     clear, no_foot = seen.distance * effort.trust, Foot(FAR, zero, zero, 0)
     tangent = tangent_plane(near, seen, zero, 4 * seen.distance)
     first_reach = maximum(effort.growth * seen.distance, _FIRST_REACH * near.surface.size)
@@ -58,7 +61,9 @@ def best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Eff
         projection = partial(project, near, target, start, known, 2 * radius + 100 * tolerance)
         return Foot(*branch(plan.pull > 0, projection, *no_foot))
 
-    def attempt(i: Int, is_done: Bool, sector: Int, reach: Float, *state: Any) -> tuple[Any, ...]:
+    def attempt(
+        i: Int, is_done: Bool, sector: Int, reach: Float, slides: Int, is_waiting: Bool, *state: Any
+    ) -> tuple[Any, ...]:
         """Carries out a plan, and makes the next: a slide, or else a seed, or else a new sphere."""
         plan, best = _Plan(*state[:3]), Foot(*state[3:])
         found = carry_out(plan, i == 0, minimum(best.distance, limit))
@@ -70,13 +75,16 @@ def best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Eff
         is_in_doubt = outermost - clear > effort.accuracy
 
         slide = _next_slide(plan, found, best, tolerance)
-        waits = is_inner & (i % _TURN == _TURN - 1)  # a foot can creep along a sharp edge for long
-        probes = ((slide.pull == 0) | waits) & ~is_proven
         sector = where((gain > effort.accuracy / 4) & ~is_inner, 0, sector)  # the sphere has shrunk
+        # A foot can creep along a sharp edge for long.
+        waits = (slides >= _TURN) & (slide.pull > 0) & (sector < sectors) & is_in_doubt
+        probes = ((slide.pull == 0) | waits) & ~is_proven
         seed = find_seed(
             near,
             radius,
-            _cells(radius / effort.spacing, is_inner),
+            effort.cuts,
+            radius > _CUT_RADIUS * minimum(effort.spacing, clear),
+            _depth(radius / effort.spacing, is_inner),
             where(probes & is_in_doubt, sector, sectors),
             partial(_expected_height, best, radius, effort),
         )
@@ -87,14 +95,16 @@ def best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Eff
         plan = plan._replace(start=last_clear_point(near, plan.start, is_through))
 
         grows = (plan.pull == 0) & is_in_doubt & is_inner
-        is_done = is_proven | ((plan.pull == 0) & ~grows)
+        is_idle, is_waiting = (plan.pull == 0) & ~grows, is_waiting | waits
+        is_done = is_proven | (is_idle & ~is_waiting)
         sector = where(grows, 0, where(probes, seed.next_sector, sector))
         reach = where(grows, reach * effort.growth, reach)
-        resumes = grows & (i >= _TURN - 1) & (reach >= best.distance)
-        plan = _either(resumes, _Plan(best.offset, _FIRST_PULL, best.distance), plan)
-        return is_done, sector, reach, *plan, *best
+        plan = _either(is_idle, _Plan(best.offset, _FIRST_PULL, best.distance), plan)
+        slides = where(probes, 0, slides + 1)
+        return is_done, sector, reach, slides, is_waiting & ~is_idle, *plan, *best
 
-    first = False, to_int(0), first_reach, *_Plan(tangent.normal * tangent.offset, 1, FAR), *no_foot
+    first_plan = _Plan(tangent.normal * tangent.offset, 1, FAR)
+    first = False, to_int(0), first_reach, to_int(0), False, *first_plan, *no_foot
     final = loop(_MAX_ATTEMPTS, attempt, *first, until=lambda is_done, *_: is_done)
     return Foot(*final[-len(no_foot) :])
 
@@ -126,7 +136,7 @@ def _expected_height(best: Foot, radius: Float, effort: Effort, offset: Vec) -> 
     return where(best.distance < FAR, best.slope * (ahead - effort.accuracy / 2), radius)
 
 
-def _cells(wanted: Float, is_inner: Bool) -> Int:
-    """A power of 2. Inner spheres look only for islands, which lower the field well around them."""
-    depth = minimum(ceil(log2(maximum(wanted, 1))), where(is_inner, _MAX_INNER_DEPTH, _MAX_DEPTH))
-    return to_int(1) << to_int(depth)
+def _depth(cells: Float, is_inner: Bool) -> Int:
+    """Inner spheres look only for islands, which lower the field well around them."""
+    deepest = where(is_inner, _MAX_INNER_DEPTH, _MAX_DEPTH)
+    return to_int(minimum(ceil(log2(maximum(cells, 1))), deepest))

@@ -1,7 +1,7 @@
 """Probes a sphere about the query point, for parts of the surface that reach into it.
 
-The sphere is a cube map, whose faces are called sectors here. Each is searched as a quadtree, or in
-2D as a binary tree. A cell is dropped if the field at its middle proves it clear. Of the finest
+The sphere is a cube map, whose faces are cut into sectors. Each is searched as a quadtree, or in 2D
+as a binary tree. A cell is dropped if the field at its middle proves it clear. Of the finest
 cells, the seed is the one where the field is lowest, compared to what the known surfaces explain.
 """
 
@@ -37,25 +37,39 @@ class Seed(NamedTuple):
         return self.share < UNEXPLAINED
 
 
-def sector_count(dim: int) -> int:
-    return 2 * dim
+def sector_count(dim: int, cuts: int) -> int:
+    """`cuts` is the number of times that a face is halved along each side."""
+    return 2 * dim << cuts * (dim - 1)
 
 
 def find_seed(
-    near: Neighborhood, radius: Float, cells: Int, sector: Int, expected: Callable[[Vec], Float]
+    near: Neighborhood,
+    radius: Float,
+    max_cuts: int,
+    is_cut: Bool,
+    depth: Int,
+    sector: Int,
+    expected: Callable[[Vec], Float],
 ) -> Seed:
     """The seed of the first sector that has one, from `sector` on.
 
-    `cells` is a power of 2: the number of finest cells along the side of a sector.
+    A face is halved `depth` times for its finest cells. Unless `is_cut`, it counts as one sector.
     """
-    dim = len(near.p)
+    dim, cuts = len(near.p), where(is_cut, to_int(max_cuts), 0)
+    depth = maximum(depth, cuts)
+    count, merged = to_int(2 * dim) << cuts * (dim - 1), (max_cuts - cuts) * (dim - 1)
+    cells, per_side = to_int(1) << depth - cuts, to_float(to_int(1) << depth)
 
     def probe(
         i: Int, sector: Int, x: Int, y: Int, span: Int, seed: Vec, lowest: Float, is_done: Bool
     ) -> tuple[Any, ...]:
-        half = to_float(span) / to_float(cells)
-        across = [2 * to_float(each) / to_float(cells) + half - 1 for each in (x, y)[: dim - 1]]
-        direction = _on_cube(sector, across)
+        half = to_float(span) / per_side
+        in_face = [
+            (sector >> cuts * k & (to_int(1) << cuts) - 1) * cells + (x, y)[k]
+            for k in range(dim - 1)
+        ]
+        across = [2 * to_float(each) / per_side + half - 1 for each in in_face]
+        direction = _on_cube(sector >> cuts * (dim - 1), across)
         scale = radius / length(direction)
         offset = direction * scale
         height = near.height(offset)
@@ -71,7 +85,7 @@ def find_seed(
         step = ~finished & (finished + 1)
         wraps, ends = (x & step) != 0, ~splits & (step >= cells)
         next_x, next_y = (x & -step) ^ step, (y & -step) | where(wraps, step, 0)
-        is_done = ends & ((lowest < UNEXPLAINED) | (sector + 1 >= sector_count(dim)))
+        is_done = ends & ((lowest < UNEXPLAINED) | (sector + 1 >= count))
         return (
             sector + to_int(ends),
             where(splits, x, where(ends, 0, next_x)),
@@ -82,10 +96,10 @@ def find_seed(
             is_done,
         )
 
-    zero = to_int(0)
-    first = sector, zero, zero, cells, near.p * 0, UNEXPLAINED, sector >= sector_count(dim)
+    zero, sector = to_int(0), sector >> merged
+    first = sector, zero, zero, cells, near.p * 0, UNEXPLAINED, sector >= count
     sector, _, _, _, seed, share, _ = loop(_MAX_PROBES, probe, *first, until=lambda *at: at[-1])
-    return Seed(seed, share, sector)
+    return Seed(seed, share, sector << merged)
 
 
 def last_clear_point(near: Neighborhood, end: Vec, is_wanted: Bool) -> Vec:
