@@ -17,6 +17,7 @@ from ...math.interpolation import lerp
 from ...math.vectors import clamp_length, distance, dot, length, max_component, normalize
 from ..field import Field
 from ..node import VERY_SHALLOW, Node
+from ..search.surface import is_double
 from .solid import thin_distance
 
 _SINGLE_ROUNDING = 2.0**-22  # a few roundings in float32
@@ -36,9 +37,7 @@ def needs_proof(node: Node) -> bool:
 
 def relative_rounding(number: Float) -> Float:
     """A few roundings in the precision in which the formula runs, told from any varying number."""
-    positive = abs(number) + 1
-    is_single = positive * (1 + 2.0**-30) == positive  # float32 rounds this factor to 1
-    return where(is_single, _SINGLE_ROUNDING, _DOUBLE_ROUNDING)
+    return where(is_double(abs(number) + 1), _DOUBLE_ROUNDING, _SINGLE_ROUNDING)
 
 
 def resolution_at(p: Vec, extent: Float) -> Float:

@@ -9,7 +9,7 @@ from ..node import Bounding, Node, Sampling
 class Invoked(Node):
     """Native code calls its child as a procedure. The other back ends write the child out."""
 
-    is_large = True
+    is_large = keeps_slope = True
 
     def sample(self, p: Vec) -> Sampling:
         return (yield self.child, p)

@@ -21,6 +21,7 @@ from ..box import Box
 from ..linking.procedures import ProcedureLookup
 from ..node import Node, Sample
 from ..sampler import Sampler
+from ..search.surface import is_double
 from ..triangle_search import TriangleSearch
 
 MAX_EXPORTED_TRIANGLES = 2**9  # drivers take minutes over a longer constant array
@@ -101,12 +102,11 @@ class _SignedDistance:
         self._surface = TriangleSearch(mesh.surface)
         self._solid = self._surface if mesh.solid is mesh.surface else TriangleSearch(mesh.solid)
         self._min_cosines = Table(mesh.min_cosines.take(self._surface.order, mode="clip"))
-        self._over_one = Table([1 + ROUNDING])  # it rounds to 1 in float32
 
     def __call__(self, point: Vec3) -> tuple[Float, Vec3]:
         p, half_size = point - self._mesh.origin, self._mesh.half_size
-        precision = where(self._over_one[0] == 1, _SINGLE_ROUNDING, ROUNDING)
-        rounding = precision * length(abs(p) + half_size)
+        scale = length(abs(p) + half_size)
+        rounding = scale * where(is_double(scale), ROUNDING, _SINGLE_ROUNDING)
         index = self._surface.nearest(p)
         triangle = self._surface.triangle(index)
         offset = triangle.offset(p)

@@ -23,9 +23,10 @@ from .surface import Effort, Linearization, Neighborhood
 _MAX_ATTEMPTS = 600
 _TURN = 16  # slides in a row, after which a foot waits until all spheres have been probed
 _MIN_PULL, _FIRST_PULL, _MAX_PULL = 0.005, 0.04, 0.9
-_MAX_DEPTH, _MAX_INNER_DEPTH = 5, 2  # of the trees of probes: on the outermost sphere, and within
+_MAX_DEPTH, _MAX_INNER_DEPTH = 7, 2  # of the trees of probes: on the outermost sphere, and within
 # A sphere of more probe spacings, or of more times the field's value, may hide several parts a face.
 _CUT_RADIUS = 4
+_REFINEMENT = 4  # of the probes on a sphere that large, which a sharp tip may pierce between them
 _FIRST_REACH = 0.05  # of the shape's size: the smallest sphere of probes
 _MAX_GROWTH = 1000  # of the spheres, beyond which the shape counts as empty
 
@@ -138,5 +139,6 @@ def _expected_height(best: Foot, radius: Float, effort: Effort, offset: Vec) -> 
 
 def _depth(cells: Float, is_inner: Bool) -> Int:
     """Inner spheres look only for islands, which lower the field well around them."""
+    cells *= where(cells > _CUT_RADIUS, _REFINEMENT, 1)
     deepest = where(is_inner, _MAX_INNER_DEPTH, _MAX_DEPTH)
     return to_int(minimum(ceil(log2(maximum(cells, 1))), deepest))

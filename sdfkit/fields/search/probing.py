@@ -23,7 +23,7 @@ OBLIQUE_AXES = {
     3: np.array([(-69, 50, -42), (58, 75, -6), (-30, 30, 85)]) / 95,
 }
 UNEXPLAINED = 0.8  # the share of the expected height below which a probe becomes a seed
-_MAX_PROBES = 2**14
+_MAX_PROBES = 2**15
 _MARCH_STEPS = 32
 
 

@@ -12,11 +12,15 @@ from ..node import Node
 _SINGLE_ROUNDING, _DOUBLE_ROUNDING = 4e-6, 1e-12
 
 
+def is_double(positive: Float) -> Bool:
+    """Whether the formula runs in float64, told from any number that is not a constant."""
+    return positive * (1 + 2.0**-30) > positive  # float32 rounds this factor to 1
+
+
 def rounding(p: Vec, size: Float) -> Float:
     """A length that rounding errors stay below, at p in the field of a shape of this size."""
     scale = max_component(abs(p)) + 0.1 * size
-    is_double = scale * (1 + 2.0**-30) > scale
-    return scale * where(is_double, _DOUBLE_ROUNDING, _SINGLE_ROUNDING)
+    return scale * where(is_double(scale), _DOUBLE_ROUNDING, _SINGLE_ROUNDING)
 
 
 class Linearization(NamedTuple):

@@ -1,0 +1,50 @@
+"""Rays, contacts, closest points and the mesh agree on a solid whose inside is known otherwise."""
+
+import numpy as np
+import pytest
+from mesh_checks import crossing_pairs, distances_to, points_on
+from solid_trees import random_solid
+
+import sdfkit as sk
+
+SCENES = [(1, (0, 0, 0)), (1e-3, (0, 0, 0)), (1e3, (0, 0, 0)), (1, (1e4, -3e3, 0))]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_route_finds_the_same_solid(seed):
+    random, (scale, place) = np.random.default_rng(seed), SCENES[seed % 4]
+    shape, holds = random_solid(random, 4, scale, place)
+    mesh = shape.mesh()
+    size = np.ptp(mesh.vertices, axis=0).max()
+    tolerance = 5e-4 * size
+    assert crossing_pairs(mesh) == 0
+
+    near = points_on(mesh, 300) + random.normal(size=(300, 3)) * 0.02 * size
+    points = np.vstack([near, random.uniform(*shape.bounds, (300, 3))])
+    truth = distances_to(mesh, points)
+    is_clear = abs(truth) > tolerance
+    np.testing.assert_array_equal((truth < 0)[is_clear], holds(points)[is_clear])
+    assert abs(sk.from_mesh(mesh.vertices, mesh.faces)(points) - truth).max() < 1e-9 * size
+
+    closest = shape.closest_point(points)
+    assert abs(distances_to(mesh, closest)).max() < tolerance
+    assert abs(sk.distance(closest, points) - abs(truth)).max() < 1e-3 * size + tolerance
+
+    radius = 0.05 * size
+    depths = sk.collide(shape, points, radius).depth
+    assert abs(depths - np.maximum(radius - truth, 0)).max() < 1e-3 * size + tolerance
+
+    origins = place + sk.normalize(random.normal(size=(100, 3))) * 3 * scale
+    directions = sk.normalize(points[-100:] - origins)
+    rays = sk.raycast(shape, origins, directions)
+    assert abs(distances_to(mesh, rays.position[rays.hit])).max() < tolerance
+    passed = (
+        np.minimum(rays.distance, 6 * scale)[:, None, None] * np.linspace(0, 0.9999, 3000)[:, None]
+    )
+    assert not holds(origins[:, None] + directions[:, None] * passed).any()
+
+    ends = origins + directions * 6 * scale
+    swept = sk.sweep(shape, origins, ends, radius)
+    stops = sk.lerp(origins, ends, swept.fraction)[swept.hit]
+    assert swept.hit[rays.hit].all()
+    assert abs(distances_to(mesh, stops) - radius).max() < 1e-3 * size + tolerance
