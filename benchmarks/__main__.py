@@ -19,6 +19,10 @@ NAMES = [
     "physics",
     "assets",
     "meshes_in",
+    "meshes_out",
+    "walls",
+    "skins",
+    "modelling",
     "tour",
 ]
 

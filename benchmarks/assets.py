@@ -72,9 +72,10 @@ def from_triangles():
     )
     kinds = igl.SIGNED_DISTANCE_TYPE_PSEUDONORMAL, igl.SIGNED_DISTANCE_TYPE_FAST_WINDING_NUMBER
     peers = [partial(igl.signed_distance, points, vertices, faces, kind) for kind in kinds]
-    ours, *others = side_by_side(lambda: sk.from_mesh(vertices, faces), *peers, rounds=2, span=0)
+    sample = partial(sk.from_mesh, vertices, faces, resolution=128)
+    ours, *others = side_by_side(sample, *peers, rounds=2, span=0)
     theirs, (exact, *_) = min(others), peers[0]()
-    errors = abs(sk.from_mesh(vertices, faces)(points) - exact) * 128 / (hi - lo).max()
+    errors = abs(sample()(points) - exact) * 128 / (hi - lo).max()
     compare(
         f"{len(faces):,} triangles to 128^3, off by {errors.mean():.3f} cells",
         ours,

@@ -72,6 +72,26 @@ def pierces(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> bool:
 
 
 @helper
+def _lies_on(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> bool:
+    """Whether the segment pq lies in the triangle's plane, and enters it by more than `margin`."""
+    normal = cross(b - a, c - a)
+    if max(abs(dot(p - a, normal)), abs(dot(q - a, normal))) >= margin * length(normal):
+        return False
+    first, last = 0.0, 1.0
+    for start, end in ((a, b), (b, c), (c, a)):
+        inward = cross(normal, end - start)
+        before = dot(p - start, inward) - margin * length(inward)
+        after = dot(q - start, inward) - margin * length(inward)
+        if max(before, after) <= 0:
+            return False
+        if before < 0:
+            first = max(first, before / (before - after))
+        elif after < 0:
+            last = min(last, before / (before - after))
+    return first < last
+
+
+@helper
 def is_folded(normal: Vec, other: Vec) -> bool:
     """For the normals, of any length, of two faces that share an edge."""
     return _is_below(FOLDED_COSINE, normal, other)
@@ -125,6 +145,8 @@ def _collide(
         for k in range(3):
             m = (k + 1) % 3
             p, q = points[corners[3 * face + k]], points[corners[3 * face + m]]
+            if _lies_on(p, q, a, b, c, margin):
+                return True
             if not shared & (1 << k | 1 << m) and pierces(p, q, a, b, c, margin):
                 return True
     return False

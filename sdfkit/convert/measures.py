@@ -20,6 +20,7 @@ from .adaptive.probes import tangent_plane
 from .baking import edges_of
 from .cropping import cropped
 from .exporting import fitted_outlines
+from .slivers import area_vectors
 from .surface_search import EmptyShapeError, projection
 
 MAX_SAMPLES = 2**28
@@ -157,7 +158,7 @@ def _area_vectors(pieces: Array) -> Array:
     first = pieces[:, 1] - pieces[:, 0]
     if pieces.shape[1] == 2:
         return first[:, ::-1] * (1, -1)
-    return np.cross(first, pieces[:, 2] - pieces[:, 0]) / 2
+    return area_vectors(pieces) / 2
 
 
 def _true_areas(field: Field, settings: Settings, pieces: Array) -> Array:

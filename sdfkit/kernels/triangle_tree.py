@@ -126,7 +126,7 @@ def filled_up(faces: Array, multiple: int) -> Array:
 
 def missing_boxes(count: int) -> Array:
     """Boxes that are farther from any point than all others."""
-    return np.tile([0.0] * 9 + [-np.inf] * 3, (count, 1))
+    return np.tile([1, 0, 0, 0, 1, 0, 0, 0, 0] + [-np.inf] * 3, (count, 1))
 
 
 def spatial_order(vertices: Array, faces: Array, leaf_size: int = WIDTH) -> Array:

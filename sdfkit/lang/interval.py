@@ -76,12 +76,15 @@ def value_range(
     return Value(result.lo), Value(result.hi)
 
 
-def _known_range(node: ExprNode) -> list[float] | None:
-    """A range that holds whatever the operands are, where the operation's own rule misses it."""
+def _known_range(node: ExprNode, first: ExprNode) -> list[float] | None:
+    """A range that holds whatever the operands are, where the operation's own rule misses it.
+
+    `first` is the first operand as it was rebuilt, where a captured table shows as an input.
+    """
     if node.op is Op.SUBTRACT and node.type == FLOAT:
         return _remainder_range(node)
-    if node.op is READ and (table := node.args[0]).op is INPUT and type(table.input) is Input:
-        numbers = table.input.default.reshape(table.type.rows, -1)[:, node.column]
+    if node.op is READ and first.op is INPUT and type(first.input) is Input:
+        numbers = first.input.default.reshape(first.type.rows, -1)[:, node.column]
         return [numbers.min().item(), numbers.max().item()]
     return None
 
@@ -146,7 +149,7 @@ class IntervalTransform(GraphTransform[Interval]):
                 return self.select(fits, ends, self.constants(*FULL_RANGES["int"], "int"))
             case Op.SHIFT_RIGHT if b.lo is b.hi:
                 return Interval(emit(op, a.lo, b.lo), emit(op, a.hi, b.lo))
-        limits = _known_range(node)
+        limits = _known_range(node, a.lo)
         if op is Op.SUBTRACT and limits:
             plain = self.arithmetic(op, a, b)
             return Interval(emit(Op.MAX, plain.lo, limits[0]), emit(Op.MIN, plain.hi, limits[1]))

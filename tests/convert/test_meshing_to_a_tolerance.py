@@ -114,9 +114,10 @@ def test_paint_keeps_its_border_on_a_flat_face():
         return sk.where(p.x + 0.3 * p.y > 0.2, (1, 0, 0), (0, 0, 1.0))
 
     mesh = sk.box(1).color(paint).mesh()
-    centers, colors = mesh.vertices[mesh.faces].mean(axis=1), mesh.colors[mesh.faces].mean(axis=1)
-    is_clear = abs(centers @ (1, 0.3, 0) - 0.2) > 0.01
-    assert_close(colors[is_clear, 0], centers[is_clear] @ (1, 0.3, 0) > 0.2, 0.03)
+    found = solid(mesh)
+    reds = mesh.colors[mesh.faces, 0].mean(axis=1)
+    is_red = found.triangles_center @ (1, 0.3, 0) > 0.2
+    assert abs(reds - is_red) @ found.area_faces < 8.2 * 2e-3  # the border, times two tolerances
     assert len(mesh.faces) < 4000
 
 

@@ -11,6 +11,7 @@ from helpers import assert_close, uniform
 from scipy.spatial import KDTree
 
 import sdfkit as sk
+from sdfkit.backends.native.lowering import lane_count
 from sdfkit.backends.native.vm.machine import MachineWriter
 from sdfkit.backends.native.vm.modes import GRADIENT_WRITERS
 from sdfkit.backends.program import Program
@@ -19,6 +20,7 @@ from sdfkit.fields.large_formulas.bytecode import ClosureTable, FormulaBytecode
 from sdfkit.fields.large_formulas.cells import FIRST_CHILD, LENGTH
 from sdfkit.fields.large_formulas.shorten import shortened
 from sdfkit.fields.pruning.pruned import PrunedTree
+from sdfkit.jit.llvm import host
 from sdfkit.lang import interval
 from sdfkit.lang.function import FormulaTracer
 from sdfkit.lang.types import vector
@@ -164,7 +166,7 @@ def test_the_machine_differentiates_and_bounds_as_the_transforms_do(dim, monkeyp
     ours, (theirs, _) = bytecode.lower_bounds(lo, lo + 0.01, {}), sk.interval(body)(lo, lo + 0.01)
     assert (ours <= theirs + 1e-9).all()
     # The transform also knows the range of a remainder and of a table. Without that they agree.
-    monkeypatch.setattr(interval, "_known_range", lambda node: None)
+    monkeypatch.setattr(interval, "_known_range", lambda *_: None)
     theirs, _ = sk.interval(whole_function(formula))(lo, lo + 0.01)
     np.testing.assert_allclose(ours, theirs, atol=1e-9)
 
@@ -191,11 +193,13 @@ def test_neither_nan_nor_a_tie_decides_a_choice(formula):
 def test_cells_grow_where_the_points_are(eager):
     """The floor makes the shape infinite, so its region says nothing of where the letters are."""
     shape = sk.field(lambda p: sk.min(lettering(p / 100, count=60), p.y + 200), dim=2, lipschitz=1)
-    points = uniform(60, 100, 2**16, 2).astype(np.float32)
+    # Scattered points gain less from small cells the more lanes a vector has.
+    dtype = np.float32 if lane_count(host(), np.dtype(np.float32)) <= 8 else np.float64
+    points = uniform(60, 100, 2**16, 2).astype(dtype)
     first = shape(points)
     for _ in range(12):
         np.testing.assert_array_equal(shape(points), first)
-    tree = tree_of(shape, np.float32)
+    tree = tree_of(shape, dtype)
     lo, hi = tree.boxes(tree.corners, tree.sides)
     is_used = (tree.nodes[:, FIRST_CHILD] == 0) & (lo < 100).all(axis=1) & (hi > 60).all(axis=1)
     assert is_used.sum() > 16

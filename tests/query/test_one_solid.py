@@ -38,13 +38,11 @@ def test_every_route_finds_the_same_solid(seed):
     directions = sk.normalize(points[-100:] - origins)
     rays = sk.raycast(shape, origins, directions)
     assert abs(distances_to(mesh, rays.position[rays.hit])).max() < tolerance
-    passed = (
-        np.minimum(rays.distance, 6 * scale)[:, None, None] * np.linspace(0, 0.9999, 3000)[:, None]
-    )
-    assert not holds(origins[:, None] + directions[:, None] * passed).any()
+    passed = np.outer(np.linspace(0, 0.9999, 3000), np.minimum(rays.distance, 6 * scale))
+    assert not holds(origins + directions * passed[..., None]).any()
 
     ends = origins + directions * 6 * scale
     swept = sk.sweep(shape, origins, ends, radius)
-    stops = sk.lerp(origins, ends, swept.fraction)[swept.hit]
+    stops = sk.lerp(origins, ends, swept.fraction[:, None])[swept.hit]
     assert swept.hit[rays.hit].all()
     assert abs(distances_to(mesh, stops) - radius).max() < 1e-3 * size + tolerance

@@ -49,7 +49,7 @@ _COARSEST = 1 / 8  # of the cube's side: the longest edge of a tetrahedron near 
 _PATCH_SHARE = 0.8  # of the tolerance. A patch is judged at a few points, which may miss the worst
 # An exact corner takes a few thousand tetrahedra. A rough scan has corners all over, so past this
 # count the rest are only kept within the tolerance.
-_TETS_FOR_EXACT_CORNERS = 2**20
+_TETS_FOR_EXACT_CORNERS = 2**23
 # Edges that are shorter than the least depth are rare, unless parts touch along a line.
 _TINY_EDGES, _TINY_EDGES_PER_TET = 2**10, 2.0**-10
 _TETS_PER_TASK = 2**11

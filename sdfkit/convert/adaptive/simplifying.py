@@ -12,6 +12,7 @@ from ...kernels import Array, as_vecs
 from ...kernels.union_find import connected_components
 from ...support.threads import share
 from ..crossing_faces import FLAT_COSINE, crossing_faces
+from ..slivers import area_vectors
 from . import collapses
 from .collapses import Simplification
 from .editable_mesh import HalfEdges
@@ -65,9 +66,8 @@ def _is_film(points: Array, faces: Array, depth: float) -> Array:
     """Flags the faces of the flakes and bubbles that a film leaves at its ragged end."""
     pairs = np.vstack([faces[:, :2], faces[:, 1:]])
     parts = connected_components(len(points), pairs)[faces[:, 0]]
-    a, b, c = points[faces.T] - points[parts]
-    normals = np.cross(b - a, c - a)
-    volumes = np.bincount(parts, np.vecdot(a, normals)) / 3
+    normals = area_vectors(points[faces])
+    volumes = np.bincount(parts, np.vecdot(points[faces[:, 0]] - points[parts], normals)) / 3
     return (abs(volumes) < depth / 2 * np.bincount(parts, np.linalg.norm(normals, axis=1)))[parts]
 
 
@@ -99,7 +99,7 @@ def _faces_left(
         a, b, c = faces.T
         left = np.flatnonzero((a != b) & (b != c) & (c != a))
         is_wrong = crossing_faces(
-            vectors, faces[left], is_changed[left], precision.least / 1024, FLAT_COSINE
+            vectors, faces[left], is_changed[left], precision.margin, FLAT_COSINE
         )
         is_wrong[is_changed[left]] |= calls.stray(
             _CHECKED_POINTS @ points[faces[left[is_changed[left]]], :3],

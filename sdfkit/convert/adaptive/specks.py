@@ -6,9 +6,10 @@ that they may cross once a file has rounded them to float32.
 
 import numpy as np
 
-from ...kernels import Array, as_floats, as_vecs
+from ...kernels import Array, as_vecs
 from ...kernels.union_find import connected_components
 from ..crossing_faces import FLAT_COSINE, crossing_faces
+from ..slivers import area_vectors, flipped, twins_among
 from .probes import FILM_DEPTH
 from .survey import Precision
 
@@ -25,6 +26,8 @@ def flaws(points: Array, faces: Array, precision: Precision) -> tuple[Array, Arr
 def without_specks(points: Array, faces: Array, precision: Precision) -> Array:
     """The faces that stay, once each cluster of tiny edges at a flaw has become one vertex."""
     for reach in _REACHES:
+        rounded = _rounded(points, precision)
+        faces = flipped(rounded, faces, np.flatnonzero(_is_flat(rounded, faces)))
         if not (is_flawed := np.logical_or(*flaws(points, faces, precision))).any():
             break
         is_tiny = _edge_lengths(points, faces) < reach * precision.tolerance
@@ -66,12 +69,9 @@ def _edge_lengths(points: Array, faces: Array) -> Array:
 def _is_pinched(faces: Array, count: int) -> Array:
     """Flags the vertices whose faces do not form one fan, of at least three."""
     starts, ends = _half_edges(faces).T
-    keys, corners = starts << 32 | ends, np.arange(len(starts))
-    order = np.argsort(keys)
-    twins = order[np.searchsorted(keys, ends << 32 | starts, sorter=order)]
-    fans = connected_components(
-        len(keys), np.column_stack([corners, twins - twins % 3 + (twins + 1) % 3])
-    )
+    twins, corners = twins_among(faces, starts, ends), np.arange(len(starts))
+    following = twins - twins % 3 + (twins + 1) % 3
+    fans = connected_components(len(starts), np.column_stack([corners, following]))
     is_pinched = np.bincount(starts[fans == corners], minlength=count) > 1
     is_pinched[starts[twins[twins] != corners]] = True
     is_pinched[faces[(np.bincount(starts)[faces] < 3).any(axis=1)]] = True
@@ -81,15 +81,22 @@ def _is_pinched(faces: Array, count: int) -> Array:
 def _is_broken(
     points: Array, faces: Array, precision: Precision, suspects: Array | None = None
 ) -> Array:
-    """Flags the faces that cross in float32, or have a vertex that then falls on another.
-
-    Where float32 is too coarse for the shape, it checks them as they are.
-    """
-    is_near = np.spacing(np.float32(abs(points).max())) < FILM_DEPTH * precision.least
-    rounded = as_vecs(points.astype(np.float32) if is_near else points)
+    """Flags the faces that cross, have no area, or have a vertex that lies on another."""
+    points = _rounded(points, precision)
     suspects = np.ones(len(faces), bool) if suspects is None else suspects
     used = np.flatnonzero(np.bincount(faces.ravel()))
-    order = used[np.lexsort(as_floats(rounded)[used].T)]
-    is_same = ~np.diff(as_floats(rounded)[order], axis=0).any(axis=1)
+    order = used[np.lexsort(points[used].T)]
+    is_same = ~np.diff(points[order], axis=0).any(axis=1)
     has_double = np.isin(faces, np.append(order[1:][is_same], order[:-1][is_same])).any(axis=1)
-    return has_double | crossing_faces(rounded, faces, suspects, 0.0, FLAT_COSINE)
+    crosses = crossing_faces(as_vecs(points), faces, suspects, precision.margin, FLAT_COSINE)
+    return crosses | has_double | _is_flat(points, faces)
+
+
+def _is_flat(points: Array, faces: Array) -> Array:
+    return ~area_vectors(points[faces]).any(axis=1)
+
+
+def _rounded(points: Array, precision: Precision) -> Array:
+    """The points as a file holds them, unless float32 is too coarse where the shape lies."""
+    is_near = np.spacing(np.float32(abs(points).max())) < FILM_DEPTH * precision.least
+    return points.astype(np.float32).astype(float) if is_near else points

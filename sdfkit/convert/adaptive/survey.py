@@ -41,6 +41,11 @@ class Precision(NamedTuple):
     tolerance: float
     least: float  # a part or a gap that is nowhere deeper than this counts as none
 
+    @property
+    def margin(self) -> float:
+        """Faces that pass through each other by less do so only by rounding in float64."""
+        return self.least / 1024
+
 
 def witnesses_in(
     field: Field,

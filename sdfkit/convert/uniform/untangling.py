@@ -13,6 +13,7 @@ import numpy as np
 
 from ...kernels import Array, Int32, Rows, as_vecs, helper, kernel
 from ..crossing_faces import FOLDED_COSINE, crossing_faces
+from ..slivers import area_vectors, flipped, twins_among
 
 ANCHOR_STEPS = 48  # to a cell, in the bytes that give the way from a vertex to its anchor
 
@@ -28,7 +29,7 @@ def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cel
         is_askew = np.zeros(len(vertices), bool)
         is_askew[askew] = True
         around = _faces_at(faces, is_askew)
-        faces[around] = _with_slivers_flipped(vertices, faces[around], is_askew)
+        faces[around] = _unfolded(vertices, faces[around], is_askew)
     steps = np.zeros(len(vertices), np.uint8)
     while len(askew):
         # The work stays in a part of the mesh, until it reaches that part's rim.
@@ -59,32 +60,15 @@ def untangle(vertices: Array, faces: Array, to_anchors: Array, askew: Array, cel
         vertices[used], askew = points, np.unique(np.concatenate(beyond))
 
 
-def _with_slivers_flipped(vertices: Array, faces: Array, is_askew: Array) -> Array:
+def _unfolded(vertices: Array, faces: Array, is_askew: Array) -> Array:
     """`faces` are all those at the vertices that are askew."""
-    starts, ends = faces.ravel().astype(int), np.roll(faces, -1, axis=1).ravel().astype(int)
-    sides = (vertices[ends] - vertices[starts]).reshape(-1, 3, 3)
-    normals = np.cross(sides[:, 0], sides[:, 1])
-    areas, keys = np.linalg.norm(normals, axis=1), starts << 32 | ends
-    order = np.argsort(keys)
-
-    def half_edge(start: Array, end: Array) -> Array:
-        """The one between two vertices, or -1."""
-        found = order[np.searchsorted(keys, start << 32 | end, sorter=order) % len(keys)]
-        return np.where(keys[found] == start << 32 | end, found, -1)
-
     own = np.flatnonzero(is_askew[faces].all(axis=1))
-    twins = half_edge(ends.reshape(-1, 3)[own], starts.reshape(-1, 3)[own])
-    products = np.vecdot(normals[own, None], normals[twins // 3])
-    folds = (products < FOLDED_COSINE * areas[own, None] * areas[twins // 3]).sum(axis=1)
-    own, twins = own[folds > 1], twins[folds > 1]
-    longest = np.vecdot(sides[own], sides[own]).argmax(axis=1)
-    edge, twin = 3 * own + longest, twins[np.arange(len(own)), longest]
-    a, b, c, d = starts[edge], ends[edge], faces[own, longest - 1], faces[twin // 3, twin % 3 - 1]
-    uses = np.bincount(np.concatenate([a, b, c, d]))  # flips that share a vertex could clash
-    is_free = (uses[np.array([a, b, c, d])] == 1).all(axis=0) & (half_edge(c.astype(int), d) < 0)
-    faces[own[is_free]] = np.column_stack([c, a, d])[is_free]
-    faces[twin[is_free] // 3] = np.column_stack([d, b, c])[is_free]
-    return faces
+    beside = twins_among(faces, faces[own], np.roll(faces[own], -1, axis=1)) // 3
+    normals = area_vectors(vertices[faces])
+    areas = np.linalg.norm(normals, axis=1)
+    products = np.vecdot(normals[own, None], normals[beside])
+    folds = (products < FOLDED_COSINE * areas[own, None] * areas[beside]).sum(axis=1)
+    return flipped(vertices, faces, own[folds > 1])
 
 
 def _near(vertices: Array, chosen: Array, cell: float) -> Array:

@@ -24,7 +24,7 @@ _MAX_ATTEMPTS = 600
 _TURN = 16  # slides in a row, after which a foot waits until all spheres have been probed
 _MIN_PULL, _FIRST_PULL, _MAX_PULL = 0.005, 0.04, 0.9
 _MAX_DEPTH, _MAX_INNER_DEPTH = 7, 2  # of the trees of probes: on the outermost sphere, and within
-# A sphere of more probe spacings, or of more times the field's value, may hide several parts a face.
+# A sphere of more probe spacings, or of more times the field's value, may hide many parts a face.
 _CUT_RADIUS = 4
 _REFINEMENT = 4  # of the probes on a sphere that large, which a sharp tip may pierce between them
 _FIRST_REACH = 0.05  # of the shape's size: the smallest sphere of probes
