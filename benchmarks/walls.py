@@ -28,7 +28,6 @@ def run():
         lo, hi = shape.bounds
         around = np.random.default_rng(0).uniform(-0.25, 1.25, (COUNT, 3))
         points, wall = (lo + around * (hi - lo)).astype(np.float32), THICKNESS * (hi - lo).max()
-        ours, plain = side_by_side(
-            *(partial(s, points) for s in (shape.shell(wall), shape)), rounds=3
-        )
+        works = partial(shape.shell(wall), points), partial(shape, points)
+        ours, plain = side_by_side(*works, rounds=3)
         compare(f"the shell of {name}", ours, "its plain distances", plain, 1 / 5)

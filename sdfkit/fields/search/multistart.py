@@ -85,7 +85,7 @@ def best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Eff
             radius,
             effort.cuts,
             radius > _CUT_RADIUS * minimum(effort.spacing, clear),
-            _depth(radius / effort.spacing, is_inner),
+            _depth(radius, effort, is_inner),
             where(probes & is_in_doubt, sector, sectors),
             partial(_expected_height, best, radius, effort),
         )
@@ -137,8 +137,10 @@ def _expected_height(best: Foot, radius: Float, effort: Effort, offset: Vec) -> 
     return where(best.distance < FAR, best.slope * (ahead - effort.accuracy / 2), radius)
 
 
-def _depth(cells: Float, is_inner: Bool) -> Int:
+def _depth(radius: Float, effort: Effort, is_inner: Bool) -> Int:
     """Inner spheres look only for islands, which lower the field well around them."""
-    cells *= where(cells > _CUT_RADIUS, _REFINEMENT, 1)
+    cells = radius / effort.spacing
+    if effort.cuts:
+        cells *= where(cells > _CUT_RADIUS, _REFINEMENT, 1)
     deepest = where(is_inner, _MAX_INNER_DEPTH, _MAX_DEPTH)
     return to_int(minimum(ceil(log2(maximum(cells, 1))), deepest))

@@ -1,4 +1,4 @@
-"""`search`: the nearest point of a surface, by one Newton step if that will do."""
+"""`search`: the nearest point of a surface, by Newton's method alone if that will do."""
 
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from ...math.elementary import maximum, minimum, where
 from ...math.vectors import dot, normalize_or
 from ..box import FAR
 from .multistart import best_foot
-from .newton import is_alone, newton_step
+from .newton import is_alone, newton_steps
 from .probing import OBLIQUE_AXES
 from .projection import Foot
 from .surface import Effort, Linearization, Neighborhood, Surface, rounding
@@ -66,9 +66,9 @@ def _first_look(surface: Surface, p: Vec, noise: Float) -> tuple[Linearization, 
 
 def _foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort) -> Foot:
     """`seen` is the height at the query point itself."""
-    foot, is_valid = newton_step(near, seen, limit, effort.leeway)
+    foot, is_valid = newton_steps(near, seen, limit, effort.leeway)
     radius = minimum(foot.distance, limit)
     is_in_doubt = radius - seen.distance * effort.trust > effort.accuracy
     is_valid &= ~is_in_doubt | (radius < _RING_SPACINGS * effort.spacing)
-    is_valid &= is_alone(near, seen, radius, is_valid & is_in_doubt)
+    is_valid &= is_alone(near, seen, radius, effort.leeway, is_valid & is_in_doubt)
     return Foot(*branch(~is_valid, lambda: best_foot(near, seen, limit, effort), *foot))

@@ -1,6 +1,6 @@
-"""The usual case, which needs no search: one step of Newton's method, and a check of its result."""
+"""The usual case, which needs no search: a few steps of Newton's method, and a check of the result."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...lang.control import loop
 from ...lang.hints import Bool, Float, Int, Vec
@@ -12,6 +12,8 @@ from .probing import UNEXPLAINED
 from .projection import Foot
 from .surface import Linearization, Neighborhood
 
+_MAX_STEPS = 4
+_SAME_FACE = 0.5  # of the slope: a gradient that changes by more on the way may be another face's
 _RING_WIDENING = 1.6  # so that a plane which reaches into the sphere between two probes meets one
 _RING_COSINE = 0.45  # between the way to the foot and the probes around it
 
@@ -21,26 +23,48 @@ class NewtonStep(NamedTuple):
     is_valid: Bool
 
 
-def newton_step(near: Neighborhood, seen: Linearization, limit: Float, leeway: float) -> NewtonStep:
-    """It is valid if the gradient changes by less than the share `leeway` on the way.
+def newton_steps(
+    near: Neighborhood, seen: Linearization, limit: Float, leeway: float
+) -> NewtonStep:
+    """Each goes from the query point to the last tangent plane, until that turns by under `leeway`.
 
-    The step ends a little beyond the surface, where the field's sign proves that to be real.
+    A step ends a little beyond the surface, where the field's sign proves that to be real.
     """
-    estimate = seen.distance / maximum(seen.slope, 1e-9) * (1 + 8 * leeway**2) + 4 * near.tolerance
-    end = seen.normal * -minimum(estimate, limit)
-    height, normal, slope = near.linearize(end)
-    offset = end - normal * (height / maximum(slope, 1e-9))
-    has_crossed = height < -near.tolerance * slope
-    change = normal * slope - seen.normal * seen.slope
-    is_linear = dot(change, change) < (leeway * slope) ** 2
-    foot = Foot(where(has_crossed, length(offset), FAR), offset, normal, slope)
-    return NewtonStep(foot, is_linear & (has_crossed | (estimate > limit)))
+
+    def step(
+        i: Int, has_ended: Bool, is_valid: Bool, to_plane: Float, *values: Any
+    ) -> tuple[Any, ...]:
+        last = Foot(*values)
+        estimate = to_plane * (1 + 8 * leeway**2) + 4 * near.tolerance
+        end = last.normal * -minimum(estimate, limit)
+        height, normal, slope = near.linearize(end)
+        rest = height / maximum(slope, 1e-9)
+        offset, has_crossed = end - normal * rest, rest < -near.tolerance
+        to_plane = -dot(offset, normal)
+        change = normal * slope - seen.normal * seen.slope
+        is_same_face = dot(change, change) < (_SAME_FACE * slope) ** 2
+        has_settled = (length(normal - last.normal) < leeway) & (
+            abs(rest * (slope - last.slope)) <= leeway**2 * slope * estimate
+        )
+        is_beyond = ~has_crossed & (minimum(estimate, to_plane) > limit)
+        is_valid = is_same_face & has_settled & (has_crossed | is_beyond)
+        foot = Foot(where(has_crossed, length(offset), FAR), offset, normal, slope)
+        return is_valid | ~is_same_face, is_valid, to_plane, *foot
+
+    first = seen.distance / maximum(seen.slope, 1e-9), FAR, near.p * 0, seen.normal, seen.slope
+    _, is_valid, _, *foot = loop(
+        _MAX_STEPS, step, False, False, *first, until=lambda ends, *_: ends
+    )
+    return NewtonStep(Foot(*foot), is_valid)
 
 
-def is_alone(near: Neighborhood, seen: Linearization, radius: Float, is_wanted: Bool) -> Bool:
+def is_alone(
+    near: Neighborhood, seen: Linearization, radius: Float, leeway: float, is_wanted: Bool
+) -> Bool:
     """Whether the field on a sphere is about as high as its slope at the centre predicts.
 
     A nearer surface would lower it. The probes lie in a ring around the slope, and opposite it.
+    `leeway` allows for the curvature of the known surface.
     """
     normal, ring = seen.normal, 2 * (len(seen.normal) - 1)
     radius *= _RING_WIDENING
@@ -50,9 +74,8 @@ def is_alone(near: Neighborhood, seen: Linearization, radius: Float, is_wanted: 
         sine = where(i == ring, 0, where((i & 1) == 0, 1, -1) * (1 - _RING_COSINE**2) ** 0.5)
         cosine = where(i == ring, -1, _RING_COSINE)
         height = near.height((where(i < 2, across, beside) * sine - normal * cosine) * radius)
-        return is_explained & (
-            height >= UNEXPLAINED * (seen.distance - seen.slope * cosine * radius)
-        )
+        expected = seen.distance - seen.slope * cosine * radius
+        return is_explained & (height >= UNEXPLAINED * expected - 2 * leeway * seen.distance)
 
     return loop(where(is_wanted, to_int(ring + 1), 0), probe, True)
 
