@@ -54,7 +54,5 @@ def run():
         (ours, faces), (theirs, their_faces) = (timed(root, call) for root in (ROOT, baseline))
         compare(f"{name}: {faces:,} faces", ours, f"5c47aeb, {their_faces:,} faces", theirs, goal)
     time, faces, peak = in_new_process(hollow_scan)
-    row(
-        f"a rough scan of 81,920 triangles, hollowed: {faces:,} faces",
-        f"{duration(time)}, {peak:.0f} MB",
-    )
+    work = f"a rough scan of 81,920 triangles, hollowed: {faces:,} faces"
+    row(work, f"{duration(time)}, {peak:.0f} MB")

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ..fields.box import FAR
+from ..fields.nodes.redistanced import search_depth
 from ..lang.graph import Routine
 from ..lang.inputs import Input, Settings
 from ..query.sphere_tracing import corners
+from ..shape import Shape
 from .camera import Camera
 from .drawable import Framing, Size, StillDrawable, View
 from .framing import frame_scene
@@ -52,6 +54,11 @@ class Picture(StillDrawable):
     def of(cls, scene: Scene, view: View, transparent: bool) -> Self:
         """The picture that the scene keeps for this view, with the code compiled for it."""
         return scene.derived(cls, view, transparent)
+
+    def prefers_gl(self, context: "moderngl.Context") -> bool:
+        """A search within a search is written out many times, and takes a driver minutes."""
+        shapes = [each for each in self.scene.parts if isinstance(each, Shape)]
+        return super().prefers_gl(context) and all(search_depth(each.node) < 2 for each in shapes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.of, (self.scene, self.view, self.transparent)
