@@ -93,7 +93,7 @@ def _is_broken(
 
 
 def _is_flat(points: Array, faces: Array) -> Array:
-    return ~area_vectors(points[faces]).any(axis=1)
+    return np.count_nonzero(area_vectors(points[faces]), axis=1) == 0
 
 
 def _rounded(points: Array, precision: Precision) -> Array:

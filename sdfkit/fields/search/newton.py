@@ -1,4 +1,4 @@
-"""The usual case, which needs no search: a few steps of Newton's method, and a check of the result."""
+"""The usual case, which needs no search: a few steps of Newton's method, and a check."""
 
 from typing import Any, NamedTuple
 
