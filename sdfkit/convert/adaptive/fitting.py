@@ -33,7 +33,7 @@ _DEPTHS_PER_TOLERANCE = 2048  # at least, which leaves room to refine far below 
 _ROUNDINGS_PER_DEPTH = 8  # of float64
 
 _GROWTH, _FILLET = 1 / 8, 1 / 4  # in tolerances: what fuses two parts, and what ends their gap
-_RAGGED_FACES = 256  # with an edge as short as a film is thin; the tip of a knife edge has fewer
+_RAGGED_FACES = 1024  # with an edge as short as a film is thin; knife edges leave fewer
 _SEEDS = 4  # a few broken faces are bad luck, which other tetrahedra are unlikely to have
 _MAX_SEARCH_DEPTH = 3  # each further one takes some ten times as long
 

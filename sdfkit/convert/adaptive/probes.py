@@ -134,10 +134,22 @@ def cell_probes(field: Field) -> Formula[..., Any]:
             )
         foot = center - normal * clamp(height, -16 * radius, 16 * radius)
         behind, before = foot - normal * reach, foot + normal * reach
-        clear = slope * (reach - _PROBE_SLACK * tolerance)
+        clear = reach - _PROBE_SLACK * tolerance
+
+        def fails(point: Vec, side: float) -> Bool:
+            is_low = side * field.distance(point) < slope * clear
+            if not field.root.is_shallow:
+                return is_low
+
+            def is_nearer() -> Bool:
+                """The field may only be less steep there, as it is on one side of a shell."""
+                own_height, own_normal, _ = field.derived(tangent_plane)(point)
+                return (side * own_height < clear) | (dot(own_normal, normal) < _SAME_DIRECTION)
+
+            return branch(is_low, is_nearer, False)
 
         def probe() -> tuple[Bool, Bool]:
-            return -field.distance(behind) < clear, field.distance(before) < clear
+            return fails(behind, -1), fails(before, 1)
 
         return *branch(is_near, probe, False, False), behind, before
 
