@@ -24,7 +24,10 @@ from .meshes import read_mesh
 
 
 def load_mesh(path: PathLike, *, resolution: int | None = None) -> Shape:
-    """The shape in an STL, OBJ, PLY or GLB file, in its own coordinates. See `from_mesh`."""
+    """The shape in an STL, 3MF, OBJ, PLY or GLB file. See `from_mesh`.
+
+    A 3MF states its unit, and comes in millimetres. The others keep their own coordinates.
+    """
     return _of_mesh(str(path), *read_mesh(path), resolution)
 
 

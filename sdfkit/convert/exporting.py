@@ -51,7 +51,7 @@ def to_mesh(
     field = cropped("mesh", field, bounds)
     if resolution is None:
         fitting = Fitting("mesh", field, settings, True, tolerance, executor)
-        field, vertices, faces, _ = fitting.for_export()
+        field, vertices, faces, *_ = fitting.for_export()
         return Mesh(vertices, faces, field, settings)
     if tolerance is not None:
         raise ValueError("mesh: give a tolerance or a resolution, not both")

@@ -44,23 +44,26 @@ class _Boundary(NamedTuple):
     coarse: Array
     fine: Array  # those that each coarse one is split into
     tolerance: float
+    growth: float = 0  # by which the field is larger than the solid
 
 
 def content_of(owner: str, field: Field, settings: Settings, bounds: BoundsLike | None) -> float:
     """The volume, or in 2D the area."""
     try:
-        _, coarse, fine, _ = _boundary(owner, field, settings, bounds, with_thin_parts=False)
+        found = _boundary(owner, field, settings, bounds, with_thin_parts=False)
     except EmptyShapeError:
         return 0.0
+    _, coarse, fine, _, growth = found
     origin = coarse[0, 0]
     sums = [np.vecdot(each[:, 0] - origin, _area_vectors(each)).sum() for each in (coarse, fine)]
-    return _extrapolated(*sums) / field.dim
+    excess = growth * np.linalg.norm(_area_vectors(fine), axis=1).sum()
+    return float(_extrapolated(*sums) / field.dim - excess)
 
 
 def boundary_of(owner: str, field: Field, settings: Settings, bounds: BoundsLike | None) -> float:
     """The area of the surface, or in 2D the perimeter."""
     try:
-        field, coarse, fine, _ = _boundary(owner, field, settings, bounds, with_thin_parts=True)
+        field, coarse, fine, *_ = _boundary(owner, field, settings, bounds, with_thin_parts=True)
     except EmptyShapeError:
         return 0.0
     return _extrapolated(*(_true_areas(field, settings, each).sum() for each in (coarse, fine)))
@@ -72,7 +75,7 @@ def samples_of(
     for name, value, most in (("count", count, MAX_SAMPLES), ("seed", seed, 2**64)):
         if not isinstance(value, int | np.integer) or not 0 <= value <= most:
             raise ValueError(f"sample: {name} must be an integer from 0 to {most:,}, got {value!r}")
-    meshed, _, pieces, tolerance = _boundary(
+    meshed, _, pieces, tolerance, growth = _boundary(
         "sample", field, settings, bounds, with_thin_parts=True
     )
     field = cropped("sample", field, bounds)
@@ -92,7 +95,7 @@ def samples_of(
         wanted, places = wanted[is_off], random.random(is_off.sum())
         if not len(wanted):
             break
-    if field.root.has_thin_parts:
+    if field.root.has_thin_parts or growth:
         samples.points[:] = field.query(projection)(samples.points, tolerance, **options)[0]
     return samples
 
@@ -108,11 +111,11 @@ def _boundary(
         points, halves = np.hstack([coarse, middles[:, None]]), [(0, 2), (2, 1)]
         return _Boundary(field, coarse, points[:, halves].reshape(-1, 2, 2), tolerance)
     fitting = Fitting(owner, field, settings, with_thin_parts)
-    field, vertices, faces, tolerance = fitting.for_measuring()
+    field, vertices, faces, tolerance, growth = fitting.for_measuring()
     coarse = vertices[faces]
     middles = _edge_middles(field, settings, coarse, twins_of(faces.ravel()), tolerance)
     points, quarters = np.hstack([coarse, middles]), [(0, 3, 5), (1, 4, 3), (2, 5, 4), (3, 4, 5)]
-    return _Boundary(field, coarse, points[:, quarters].reshape(-1, 3, 3), tolerance)
+    return _Boundary(field, coarse, points[:, quarters].reshape(-1, 3, 3), tolerance, growth)
 
 
 def _projected(field: Field, settings: Settings, points: Array, tolerance: float) -> Array:

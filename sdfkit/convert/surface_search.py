@@ -29,8 +29,8 @@ _ESTIMATE_LIPSCHITZ = 3.0  # the slope that is assumed for a field whose quality
 class EmptyShapeError(ValueError):
     def __init__(self, owner: str) -> None:
         super().__init__(
-            f"{owner}: the shape is empty, or thinner than a cell. Check that its parts overlap, "
-            "thicken it with offset or shell, or raise the resolution"
+            f"{owner}: the shape is empty, or too thin to find. Check that its parts overlap, that "
+            "no offset has shrunk it to nothing, and that any resolution is fine enough"
         )
 
 

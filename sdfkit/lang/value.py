@@ -116,6 +116,8 @@ class Value(NodeRef):
             if isinstance(row, slice) and isinstance(column, slice):
                 raise formula_error("take one row or one column of a matrix at a time")
             return Value(build.pick(self.node, chosen))
+        if isinstance(index, tuple):
+            raise formula_error("a formula sees one vector at a time: write p.x, not p[:, 0]")
         return Value(build.pick(self.node, _chosen(span, index)))
 
     def __getattr__(self, name: str) -> "Value":

@@ -92,8 +92,15 @@ def test_knurling_has_no_faces_that_cross():
 )
 def test_parts_that_touch_along_a_line_are_fused(other, volume):
     found = sound(sk.box(1) | other)
-    assert found.euler_number == 2
+    assert found.body_count == 1
     assert_close(found.volume / volume, 1, 2e-3)
+    assert_close((sk.box(1) | other).volume() / volume, 1, 2e-4)
+
+
+def test_flutes_that_meet_on_an_axis():
+    vase = sk.cylinder(1, 1).displace(lambda p: 0.05 * sk.sin(6 * sk.atan2(p.z, p.x)))
+    found = sound(vase, tolerance=0.01)
+    assert abs(distances_to(found, [(0.99, 0, 0.3), (0, 0, 0)]) - (0, -0.95)).max() < 0.06
 
 
 def test_the_shell_of_a_twisted_bar():

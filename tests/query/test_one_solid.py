@@ -10,6 +10,14 @@ import sdfkit as sk
 SCENES = [(1, (0, 0, 0)), (1e-3, (0, 0, 0)), (1e3, (0, 0, 0)), (1, (1e4, -3e3, 0))]
 
 
+def test_closest_points_inside_a_stretched_shape_with_grooves():
+    shape = sk.box(1) - sk.box((2, 0.3, 0.3)).rotate(0.8, (1, 0, 0)).translate((0, -0.6, 1))
+    stretched = shape.scale((1, 2, 1))
+    points = np.random.default_rng(0).uniform(*stretched.bounds, (20_000, 3))
+    truth = abs(distances_to(stretched.mesh(), points))
+    assert abs(sk.distance(stretched.closest_point(points), points) - truth).max() < 4e-3
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_every_route_finds_the_same_solid(seed):
     random, (scale, place) = np.random.default_rng(seed), SCENES[seed % 4]

@@ -2,6 +2,7 @@
 
 Where two parts touch along a line, as a cylinder that lies on a plate does, the solid has no
 manifold boundary, and its mesh comes out ragged. The parts are then fused, within the tolerance.
+Where detail has no end, it is covered.
 """
 
 from concurrent.futures import Executor
@@ -12,15 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...fields.field import Field
-from ...fields.nodes.offsets import offset
-from ...fields.nodes.redistanced import search_depth
 from ...kernels import Array
 from ...lang.inputs import Settings
 from ..surface_search import sample_surface
 from ..thickening import thickened, thin_shape_size
 from .field_calls import FieldCalls
+from .mending import GROWTH, fused, plugged
 from .paint import painted
-from .refining import RaggedError, cube_around, surface_of
+from .refining import EndlessDetailError, RaggedError, cube_around, surface_of
 from .simplifying import simplified
 from .specks import flaws
 from .survey import Precision
@@ -32,10 +32,8 @@ _LEAST_DEPTH = 2.0**-22  # a few roundings of float32, in which files hold their
 _DEPTHS_PER_TOLERANCE = 2048  # at least, which leaves room to refine far below the tolerance
 _ROUNDINGS_PER_DEPTH = 8  # of float64
 
-_GROWTH, _FILLET = 1 / 8, 1 / 4  # in tolerances: what fuses two parts, and what ends their gap
 _RAGGED_FACES = 1024  # with an edge as short as a film is thin; knife edges leave fewer
 _SEEDS = 4  # a few broken faces are bad luck, which other tetrahedra are unlikely to have
-_MAX_SEARCH_DEPTH = 3  # each further one takes some ten times as long
 
 
 class FittedMesh(NamedTuple):
@@ -43,6 +41,7 @@ class FittedMesh(NamedTuple):
     vertices: Array
     faces: Array
     tolerance: float
+    growth: float = 0  # by which the field is larger than the solid
 
 
 class _Attempt(NamedTuple):
@@ -52,7 +51,7 @@ class _Attempt(NamedTuple):
 
 
 class Fitting:
-    """Thin parts get half the tolerance as their thickness, or are left out."""
+    """Thin parts get nearly the tolerance as their thickness, or are left out."""
 
     def __init__(
         self,
@@ -65,7 +64,7 @@ class Fitting:
     ) -> None:
         if size := with_thin_parts and thin_shape_size(owner, field, settings):
             tolerance = _checked_tolerance(owner, tolerance, size)
-            field, tolerance = thickened(field, tolerance / 4), tolerance / 2
+            field, tolerance = thickened(field, 0.45 * tolerance), tolerance / 2
         surface = sample_surface(owner, field, settings)
         if tolerance is None or not size:
             tolerance = _checked_tolerance(owner, tolerance, surface.size)
@@ -78,42 +77,50 @@ class Fitting:
         self._surface, self._precision = surface, Precision(tolerance, least)
 
     def for_measuring(self) -> FittedMesh:
-        """It has no paint, and may be ragged."""
-        return self._attempt(self._field, 0, has_paint=False, may_be_ragged=True).mesh
+        """It has no paint, and may have flaws. Its field is the grown one, if that was meshed."""
+        grown = fused(self._field, self._precision.tolerance)[:1]
+        with suppress(RaggedError):
+            return self._attempt(self._field, may_be_ragged=not grown).mesh
+        mesh = self._attempt(grown[0], may_be_ragged=True).mesh
+        return mesh._replace(field=grown[0], growth=GROWTH * mesh.tolerance)
 
     def for_export(self) -> FittedMesh:
         """The first mesh without flaws, or else the one with the fewest."""
-        fields, attempts = [self._field, *self._fused_fields()], list[_Attempt]()
+        try:
+            return self._best(self._field, reports_spots=True)
+        except EndlessDetailError as error:
+            spots = error.args[0]
+        return self._best(plugged(self._field, spots, self._precision.tolerance), False)
+
+    def _best(self, solid: Field, reports_spots: bool) -> FittedMesh:
+        fields, attempts = [solid, *fused(solid, self._precision.tolerance)], list[_Attempt]()
         for field in fields:
             may_be_ragged = field is fields[-1] and not attempts
+            options = solid.root.has_color, reports_spots and field is solid
             with suppress(RaggedError):
                 for seed in range(_SEEDS):
-                    attempt = self._attempt(field, seed, field.root.has_color, may_be_ragged)
-                    attempts.append(attempt)
+                    attempts.append(attempt := self._attempt(field, may_be_ragged, seed, *options))
                     if attempt.tiny_faces > _RAGGED_FACES:
                         break
                     if not attempt.broken_faces:
                         return attempt.mesh
         return min(attempts, key=lambda each: (each.broken_faces, each.tiny_faces)).mesh
 
-    def _fused_fields(self) -> list[Field]:
-        """The solid grown a little, and then also closed, which ends each gap in a fillet."""
-        root, tolerance = self._field.root, self._precision.tolerance
-        growth, fillet = np.array(_GROWTH * tolerance), np.array(_FILLET * tolerance)
-        room, nodes = _MAX_SEARCH_DEPTH - search_depth(root), []
-        if room >= 1:
-            nodes.append(offset(root, growth, True))
-        if room >= 2:
-            wide = offset(root, np.array(growth + fillet), True)
-            nodes.append(offset(wide, np.array(-fillet), True))
-        return [*map(Field, nodes)]
-
-    def _attempt(self, field: Field, seed: int, has_paint: bool, may_be_ragged: bool) -> _Attempt:
+    def _attempt(
+        self,
+        field: Field,
+        may_be_ragged: bool,
+        seed: int = 0,
+        has_paint: bool = False,
+        reports_spots: bool = False,
+    ) -> _Attempt:
         owner, settings, surface = self._owner, self._settings, self._surface
         tolerance, least = self._precision
-        precision = Precision(tolerance * (1 if field is self._field else 1 - _GROWTH), least)
+        precision = Precision(tolerance * (1 if field is self._field else 1 - GROWTH), least)
         calls, cube = FieldCalls(field, settings, has_paint), cube_around(surface.box, seed)
-        mesh = surface_of(owner, field, settings, cube, precision, self._executor, may_be_ragged)
+        mesh = surface_of(
+            owner, field, settings, cube, precision, self._executor, may_be_ragged, reports_spots
+        )
         if has_paint:
             mesh = painted(owner, mesh, calls, surface.size, precision.tolerance)
         vertices, faces = simplified(mesh, calls, precision)

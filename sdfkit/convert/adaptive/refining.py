@@ -33,6 +33,7 @@ from ...lang.inputs import Settings
 from ...support.threads import share
 from ..surface_search import EmptyShapeError
 from . import patches
+from .budget import SplitBudget
 from .editable_mesh import HalfEdges, SurfaceVertex, twins_of
 from .field_calls import Calls, FieldCalls
 from .patches import SMALLEST, Hermite
@@ -52,6 +53,8 @@ _PATCH_SHARE = 0.8  # of the tolerance. A patch is judged at a few points, which
 _TETS_FOR_EXACT_CORNERS = 2**23
 # Edges that are shorter than the least depth are rare, unless parts touch along a line.
 _TINY_EDGES, _TINY_EDGES_PER_TET = 2**10, 2.0**-10
+# Where the budget is spent. Fewer leave only specks, and more run along the edges of a thin wall.
+_SPOTS_TO_REPORT = range(16, 1024)
 _TETS_PER_TASK = 2**11
 
 
@@ -66,6 +69,10 @@ class TooDetailedError(ValueError):
 
 class RaggedError(Exception):
     """The refinement has run into a place where the solid's boundary is no manifold."""
+
+
+class EndlessDetailError(Exception):
+    """Its argument holds the places where the refinement has spent its budget."""
 
 
 def cube_around(box: Box, seed: int) -> Box:
@@ -83,6 +90,7 @@ def surface_of(
     precision: Precision,
     executor: Executor | None,
     may_be_ragged: bool,
+    reports_spots: bool,
 ) -> HalfEdges:
     """A closed manifold within the tolerance, in which no triangles cross. Many are slivers."""
     center, side = cube.center, float(cube.hi[0] - cube.lo[0])
@@ -93,6 +101,8 @@ def surface_of(
         for is_inside, points in zip((True, False), map(as_vecs, witnesses), strict=True):
             misplaced[is_inside].append(points[refiner.misplaced(points, is_inside) >= 0])
     refiner.agree_with(*map(np.concatenate, misplaced))
+    if reports_spots and len(spots := refiner.budget.spent_cells()) in _SPOTS_TO_REPORT:
+        raise EndlessDetailError(spots)
     vertices, corners = refiner.triangles()
     del refiner
     return HalfEdges(vertices, corners, twins_of(corners))
@@ -121,6 +131,7 @@ class _Refiner:
         self._known_edges = 0
         self._spare_tiny_edges = np.inf if may_be_ragged else _TINY_EDGES
         self._to_cut: list[Array] = []
+        self.budget = SplitBudget(center, precision.tolerance / 2)
 
     def settle(self) -> None:
         """Refines until every patch is good, and no edge hides a part of the surface."""
@@ -129,11 +140,15 @@ class _Refiner:
                 raise TooDetailedError(self._owner, self._precision.tolerance)
             self._sample_points()
             self._search_edges()
-            if len(coarse := self._too_coarse(self._mesh.take_unchecked())):
+            coarse = self._too_coarse(self._mesh.take_unchecked())
+            if len(coarse := coarse[self._are_affordable(self._longest_edges(coarse))]):
                 self._mesh.bisect(coarse)
                 continue
             edges = np.concatenate(self._to_cut)
-            self._to_cut = [edges := edges[self._mesh.edges["cut"][edges] > 0]]
+            edges = edges[self._mesh.edges["cut"][edges] > 0]
+            is_affordable = self._are_affordable(edges)
+            self._mesh.edges["cut"][edges[~is_affordable]] = 0
+            self._to_cut = [edges := edges[is_affordable]]
             if not len(edges):
                 return
             self._mesh.cut(edges)
@@ -159,8 +174,9 @@ class _Refiner:
                 found = self.misplaced(witnesses[k], bool(k), homes[k])
                 witnesses[k], homes[k] = witnesses[k][found >= 0], found[found >= 0]
             coarse = np.unique(np.concatenate(homes))
-            longest = np.asarray(self._mesh.rows.tets)[ROW * coarse.astype(int) + LONGEST]
-            coarse = coarse[self._mesh.edges["length"][longest] > self._precision.least]
+            longest = self._longest_edges(coarse)
+            is_large = self._mesh.edges["length"][longest] > self._precision.least
+            coarse = coarse[is_large & self._are_affordable(longest)]
             if not len(coarse):
                 return
             self._mesh.bisect(coarse)
@@ -182,6 +198,13 @@ class _Refiner:
                 rows, hermite, calls, tets, self._tolerance, numbers, creases, vertices, corners
             )
         return vertices[:count], corners[: 3 * faces]
+
+    def _longest_edges(self, tets: Array) -> Array:
+        return np.asarray(self._mesh.rows.tets)[ROW * tets.astype(int) + LONGEST]
+
+    def _are_affordable(self, edges: Array) -> Array:
+        records = self._mesh.edges[edges]
+        return self.budget.allows(self._mesh.points[records["start"], :3], records["length"])
 
     def _sample_points(self) -> None:
         known, points = len(self._normals), self._mesh.points

@@ -46,6 +46,7 @@ def _effort(field: Field, is_quick: bool) -> Effort:
         _ACCURACY * size,
         spacing=_PROBE_SPACING * size,
         growth=1.25,
+        ring=1,
         cuts=2,
         trust=trust_in(field.root),
     )

@@ -15,7 +15,6 @@ from .projection import Foot
 from .surface import Effort, Linearization, Neighborhood, Surface, rounding
 
 _PRECISION = 4e-6  # of the field's value: how near the surface a projection must come
-_RING_SPACINGS = 5  # the largest radius, in probe spacings, that one ring of probes can vouch for
 _ALIGNED = 0.9999  # the cosine from which the way to a foot counts as lying along its normal
 
 
@@ -69,6 +68,6 @@ def _foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort)
     foot, is_valid = newton_steps(near, seen, limit, effort.leeway)
     radius = minimum(foot.distance, limit)
     is_in_doubt = radius - seen.distance * effort.trust > effort.accuracy
-    is_valid &= ~is_in_doubt | (radius < _RING_SPACINGS * effort.spacing)
+    is_valid &= ~is_in_doubt | (radius < effort.ring * effort.spacing)
     is_valid &= is_alone(near, seen, radius, effort.leeway, is_valid & is_in_doubt)
     return Foot(*branch(~is_valid, lambda: best_foot(near, seen, limit, effort), *foot))

@@ -50,6 +50,7 @@ class Effort(NamedTuple):
     spacing: Float  # of the probes
     growth: float  # from one sphere of probes to the next
     leeway: float = 0.014  # of Newton's step, whose error is about half its square
+    ring: float = 5  # the largest radius, in spacings, for which one ring of probes is enough
     cuts: int = 0  # of each face of the probes' cube map; each piece gives at most one seed
     trust: float = 1  # the share of the field's value that is sure to be clear
 

@@ -1,0 +1,35 @@
+"""Bounds the refinement in any one place, since some shapes have detail without end.
+
+The flutes of a vase meet on its axis, for one, and grow ever thinner on the way there.
+"""
+
+import numpy as np
+
+from ...kernels import Array
+
+_SPLITS_PER_CELL = 128  # of short edges; a sharp corner takes a few dozen
+_SLOTS = 4_194_301  # a prime. Cells that share a slot share their budget
+_STRIDES = np.array([2_654_435_761, 40_503, 1])
+
+
+class SplitBudget:
+    """Counts the splits in each cubic cell of this side."""
+
+    def __init__(self, origin: Array, side: float) -> None:
+        self._origin, self._side = origin, side
+        self._splits, self._spent = np.zeros(_SLOTS, np.int32), [np.empty((0, 3), np.int64)]
+
+    def allows(self, starts: Array, lengths: Array) -> Array:
+        """Charges a split of each edge, and flags those that may be made. Long edges are free."""
+        is_allowed: Array = lengths >= self._side / 2
+        short = np.flatnonzero(~is_allowed)
+        cells = np.floor((starts[short] - self._origin) / self._side).astype(np.int64)
+        slots = cells @ _STRIDES % _SLOTS
+        np.add.at(self._splits, slots, 1)
+        is_allowed[short] = self._splits[slots] <= _SPLITS_PER_CELL
+        self._spent.append(cells[~is_allowed[short]])
+        return is_allowed
+
+    def spent_cells(self) -> Array:
+        """The centres of the cells that have asked for more."""
+        return self._origin + (np.unique(np.concatenate(self._spent), axis=0) + 0.5) * self._side
