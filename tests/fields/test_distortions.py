@@ -168,3 +168,8 @@ def test_a_warp_follows_its_params_and_keeps_paint(backend):
 def test_errors(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_a_formula_written_for_a_batch_is_told_to_use_swizzles():
+    with pytest.raises(sk.FormulaError, match=r"write p\.x"):
+        BALL.displace(lambda p: np.sin(p[:, 0]))
