@@ -100,7 +100,10 @@ def test_parts_that_touch_along_a_line_are_fused(other, volume):
 def test_flutes_that_meet_on_an_axis():
     vase = sk.cylinder(1, 1).displace(lambda p: 0.05 * sk.sin(6 * sk.atan2(p.z, p.x)))
     found = sound(vase, tolerance=0.01)
-    assert abs(distances_to(found, [(0.99, 0, 0.3), (0, 0, 0)]) - (0, -0.95)).max() < 0.06
+    points = np.random.default_rng(0).uniform(-1.1, 1.1, (5000, 3))
+    gaps = distances_to(found, points)
+    is_clear = abs(gaps) > 0.01
+    np.testing.assert_array_equal(gaps[is_clear] < 0, vase(points[is_clear]) < 0)
 
 
 def test_the_shell_of_a_twisted_bar():

@@ -129,7 +129,11 @@ def odd_field(seed, dim, scale=1.0, offset=0.0):
         (7, 2, np.float32, 1, 1e4),
     ],
 )
-def test_refining_changes_no_bit_of_a_value_or_a_gradient(eager, seed, dim, dtype, scale, offset):
+def test_refining_changes_no_bit_of_a_value_or_a_gradient(
+    eager, monkeypatch, seed, dim, dtype, scale, offset
+):
+    # Compiled code would stop the refinement, at a moment that depends on timing.
+    monkeypatch.setattr(pruned._WholeFormula, "compiled", lambda _: None)
     shape, formula = odd_field(seed, dim, scale, offset)
     points = (uniform(-1.3, 1.3, 10_000, dim) * scale + offset).astype(dtype)
     points[:3, 0] = np.nan, np.inf, 1e30

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...kernels import Array
 
-_SPLITS_PER_CELL = 128  # of short edges; a sharp corner takes a few dozen
+_SPLITS_PER_CELL = 512  # of short edges; the corner of a thin-walled box takes a few hundred
 _SLOTS = 4_194_301  # a prime. Cells that share a slot share their budget
 _STRIDES = np.array([2_654_435_761, 40_503, 1])
 

@@ -42,7 +42,8 @@ def search(surface: Surface, p: Vec, outside: Float, inside: Float, effort: Effo
     )
     is_found = gap < FAR
     # On an edge, the normal of either face would not point at p.
-    is_apart = is_found & (gap > 1000 * near.tolerance) & (-dot(offset, normal) < gap * _ALIGNED)
+    is_askew = -dot(offset, normal) < gap * _ALIGNED - 8 * near.tolerance
+    is_apart = is_found & (gap > 1000 * near.tolerance) & is_askew
     offset = where(is_found, offset, by_gradient.offset)
     normal = where(is_apart, normalize_or(-offset, normal), where(is_found, normal, seen.normal))
     # A point within rounding of the surface has no side of its own.

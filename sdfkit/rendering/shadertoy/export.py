@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from ...backends.glsl.expressions import literal
 from ...backends.glsl.module import GLSLModule
+from ...backends.program import Program
 from ...fields.arguments import Expressions, is_fixed
 from ...fields.node import Node
 from ...fields.nodes.placement import Rotate, Translate
@@ -24,6 +25,7 @@ from ..picture import Picture
 from ..scene import Layer, Scene, Subject, as_scene
 from ..shading import uniforms
 
+_MAX_DEMO_OPERATIONS = 8000  # once inlined; a software WebGL driver takes minutes over more
 _MAX_TABLE_ROWS = 256  # a web page leaves out shapes with longer tables
 _PROLOGUE = """\
 precision highp float;
@@ -173,10 +175,15 @@ def to_fragment_shader(
 
 
 def web_demo(scene: Scene) -> dict[str, Any] | None:
-    """The shader and the sliders for a web page, as JSON data. None for a world or long tables."""
+    """The shader and the sliders for a web page, as JSON data.
+
+    It is None for a world, for long tables, and for a shader that could freeze the page.
+    """
     if scene.world or any(has_long_tables(each) for each in scene.parts if isinstance(each, Shape)):
         return None
     source, module, picture = _fragment_shader(scene, "300 es", False)
+    if Program(picture.routine).size > _MAX_DEMO_OPERATIONS:
+        return None
     controls = [
         {
             "uniform": uniform,
