@@ -129,11 +129,7 @@ def odd_field(seed, dim, scale=1.0, offset=0.0):
         (7, 2, np.float32, 1, 1e4),
     ],
 )
-def test_refining_changes_no_bit_of_a_value_or_a_gradient(
-    eager, monkeypatch, seed, dim, dtype, scale, offset
-):
-    # Compiled code would stop the refinement, at a moment that depends on timing.
-    monkeypatch.setattr(pruned._WholeFormula, "compiled", lambda _: None)
+def test_refining_changes_no_bit_of_a_value_or_a_gradient(eager, seed, dim, dtype, scale, offset):
     shape, formula = odd_field(seed, dim, scale, offset)
     points = (uniform(-1.3, 1.3, 10_000, dim) * scale + offset).astype(dtype)
     points[:3, 0] = np.nan, np.inf, 1e30
@@ -147,8 +143,10 @@ def test_refining_changes_no_bit_of_a_value_or_a_gradient(
         np.testing.assert_array_equal(shape(points[order]), values[order])
         ours = shape.gradient(points[order])
         np.testing.assert_array_equal(ours[is_usual[order]], gradients[order][is_usual[order]])
-    for _ in range(4):  # the far points may just have made it start over, with a wider root
-        shape(points[3:])
+    # The far points may just have made it start over, with a wider root. A vector that holds one
+    # point in all lanes gains from small cells, however wide it is.
+    for _ in range(4):
+        shape(points[3:].repeat(16, axis=0))
     assert mean_length(tree_of(shape, dtype)) < len(whole.code) / 3
 
 

@@ -13,10 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...fields.field import Field
-from ...kernels import Array
+from ...kernels import Array, bvh, compile_together, union_find
 from ...lang.inputs import Settings
+from .. import crossing_faces
 from ..surface_search import sample_surface
 from ..thickening import thickened, thin_shape_size
+from . import collapses, editable_mesh, patches, refining, tetrahedra
 from .field_calls import FieldCalls
 from .mending import GROWTH, fused, plugged
 from .paint import painted
@@ -34,6 +36,18 @@ _ROUNDINGS_PER_DEPTH = 8  # of float64
 
 _RAGGED_FACES = 1024  # with an edge as short as a film is thin; knife edges leave fewer
 _SEEDS = 4  # a few broken faces are bad luck, which other tetrahedra are unlikely to have
+
+# Those that are needed last come first, so that the worker and the caller meet in the middle.
+_KERNEL_MODULES = (
+    collapses,
+    crossing_faces,
+    bvh,
+    union_find,
+    editable_mesh,
+    patches,
+    tetrahedra,
+    refining,
+)
 
 
 class FittedMesh(NamedTuple):
@@ -62,6 +76,7 @@ class Fitting:
         tolerance: float | None = None,
         executor: Executor | None = None,
     ) -> None:
+        compile_together(*_KERNEL_MODULES)
         if size := with_thin_parts and thin_shape_size(owner, field, settings):
             tolerance = _checked_tolerance(owner, tolerance, size)
             field, tolerance = thickened(field, 0.45 * tolerance), tolerance / 2
