@@ -96,13 +96,13 @@ def surface_of(
     center, side = cube.center, float(cube.hi[0] - cube.lo[0])
     refiner = _Refiner(owner, field, settings, center, side, precision, may_be_ragged)
     refiner.settle()
+    if reports_spots and refiner.budget.spent_count in _SPOTS_TO_REPORT:
+        raise EndlessDetailError(refiner.budget.busy_cells())
     misplaced: list[list[Array]] = [[as_vecs(np.empty((0, 3)))] for _ in range(2)]
     for witnesses in witnesses_in(field, settings, center, side, precision, executor):
         for is_inside, points in zip((True, False), map(as_vecs, witnesses), strict=True):
             misplaced[is_inside].append(points[refiner.misplaced(points, is_inside) >= 0])
     refiner.agree_with(*map(np.concatenate, misplaced))
-    if reports_spots and len(spots := refiner.budget.spent_cells()) in _SPOTS_TO_REPORT:
-        raise EndlessDetailError(spots)
     vertices, corners = refiner.triangles()
     del refiner
     return HalfEdges(vertices, corners, twins_of(corners))
