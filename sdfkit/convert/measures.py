@@ -14,7 +14,7 @@ from ..fields.field import Field
 from ..kernels import Array
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
-from .adaptive.editable_mesh import twins_of
+from .adaptive.editable_mesh import closed_twins
 from .adaptive.fitting import Fitting
 from .adaptive.probes import tangent_plane
 from .baking import edges_of
@@ -113,7 +113,8 @@ def _boundary(
     fitting = Fitting(owner, field, settings, with_thin_parts)
     field, vertices, faces, tolerance, growth = fitting.for_measuring()
     coarse = vertices[faces]
-    middles = _edge_middles(field, settings, coarse, twins_of(faces.ravel()), tolerance)
+    twins = closed_twins(faces, len(vertices))
+    middles = _edge_middles(field, settings, coarse, twins, tolerance)
     points, quarters = np.hstack([coarse, middles]), [(0, 3, 5), (1, 4, 3), (2, 5, 4), (3, 4, 5)]
     return _Boundary(field, coarse, points[:, quarters].reshape(-1, 3, 3), tolerance, growth)
 

@@ -5,10 +5,8 @@ Half-edge 3 f + k runs from corner k of face f to the next corner. Its twin runs
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ...kernels import Array, Float32, Int32, Record, Rows, UInt8, Vec, helper, kernel
-from ...kernels.hash_table import empty_table, find_slot, insert, pair_key
+from ...kernels import Array, Float32, Int32, Record, Rows, UInt8, Vec, helper
+from ..half_edges import twins_of
 
 SMOOTH, CREASE, CORNER = range(3)  # the ranks of vertices
 
@@ -33,9 +31,8 @@ class HalfEdges(NamedTuple):
     twins: Rows[Int32]
 
 
-def twins_of(corners: Array) -> Array:
-    twins = np.full(len(corners), -1, np.int32)
-    _pair_up(corners, empty_table(len(corners) // 2), twins)
+def closed_twins(faces: Array, vertex_count: int) -> Array:
+    twins = twins_of(faces, vertex_count)
     if (twins < 0).any():
         raise RuntimeError("the mesh is not closed: does the field give one value for each point?")
     return twins
@@ -54,15 +51,3 @@ def before(edge: int) -> int:
 @helper
 def pair(mesh: HalfEdges, edge: int, twin: int) -> None:
     mesh.twins[edge], mesh.twins[twin] = twin, edge
-
-
-@kernel
-def _pair_up(corners: Rows[Int32], table: Rows[int], twins: Rows[Int32]) -> None:
-    for edge in range(len(corners)):
-        if corners[edge] < corners[after(edge)]:
-            insert(table, pair_key(corners[edge], corners[after(edge)]), edge)
-    for edge in range(len(corners)):
-        if corners[edge] > corners[after(edge)]:
-            twin = table[find_slot(table, pair_key(corners[after(edge)], corners[edge]))]
-            if twin >= 0:
-                twins[edge], twins[twin] = twin, edge

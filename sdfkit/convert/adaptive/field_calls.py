@@ -6,7 +6,6 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from ...fields.analysis.closest_point import nearest
-from ...fields.analysis.normals import linearization
 from ...fields.field import Field
 from ...fields.nodes.level_sets import Offset
 from ...fields.nodes.redistanced import Redistanced
@@ -16,9 +15,8 @@ from ...lang.hints import Float, Vec4
 from ...lang.inputs import Settings
 from ...lang.types import vector
 from ...math.construct import vec4
-from ...math.elementary import clamp, maximum
-
-LEAST_SLOPE = 1e-30  # divides in place of a slope of 0
+from ...math.elementary import clamp
+from .probes import tangent_plane
 
 
 class Calls(NamedTuple):
@@ -68,8 +66,8 @@ def _value(field: Field, p: Vec4) -> Float:
 
 
 def _plane(field: Field, p: Vec4) -> tuple[Vec4, Float]:
-    value, normal, slope = field.derived(linearization)(p.xyz)
-    return vec4(normal, 0), value / maximum(slope, LEAST_SLOPE)
+    height, normal, _ = field.derived(tangent_plane)(p.xyz)
+    return vec4(normal, 0), height
 
 
 def _color(field: Field, p: Vec4) -> Vec4:

@@ -18,9 +18,9 @@ from ...lang.inputs import Settings
 from .. import crossing_faces
 from ..surface_search import sample_surface
 from ..thickening import thickened, thin_shape_size
-from . import collapses, editable_mesh, patches, refining, tetrahedra
+from . import collapses, patches, refining, tetrahedra
 from .field_calls import FieldCalls
-from .mending import GROWTH, fused, plugged
+from .mending import GROWTH, fused, fusing_stages, plugged
 from .paint import painted
 from .refining import EndlessDetailError, RaggedError, cube_around, surface_of
 from .simplifying import simplified
@@ -34,6 +34,7 @@ _LEAST_DEPTH = 2.0**-22  # a few roundings of float32, in which files hold their
 _DEPTHS_PER_TOLERANCE = 2048  # at least, which leaves room to refine far below the tolerance
 _ROUNDINGS_PER_DEPTH = 8  # of float64
 
+_SHEET_GROWTH = 0.45  # in tolerances, on each side. The mesh then gets half the tolerance
 _RAGGED_FACES = 1024  # with an edge as short as a film is thin; knife edges leave fewer
 _SEEDS = 4  # a few broken faces are bad luck, which other tetrahedra are unlikely to have
 
@@ -43,7 +44,6 @@ _KERNEL_MODULES = (
     crossing_faces,
     bvh,
     union_find,
-    editable_mesh,
     patches,
     tetrahedra,
     refining,
@@ -79,7 +79,7 @@ class Fitting:
         compile_together(*_KERNEL_MODULES)
         if size := with_thin_parts and thin_shape_size(owner, field, settings):
             tolerance = _checked_tolerance(owner, tolerance, size)
-            field, tolerance = thickened(field, 0.45 * tolerance), tolerance / 2
+            field, tolerance = thickened(field, _SHEET_GROWTH * tolerance), tolerance / 2
         surface = sample_surface(owner, field, settings)
         if tolerance is None or not size:
             tolerance = _checked_tolerance(owner, tolerance, surface.size)
@@ -93,11 +93,11 @@ class Fitting:
 
     def for_measuring(self) -> FittedMesh:
         """It has no paint, and may have flaws. Its field is the grown one, if that was meshed."""
-        grown = fused(self._field, self._precision.tolerance)[:1]
         with suppress(RaggedError):
-            return self._attempt(self._field, may_be_ragged=not grown).mesh
-        mesh = self._attempt(grown[0], may_be_ragged=True).mesh
-        return mesh._replace(field=grown[0], growth=GROWTH * mesh.tolerance)
+            return self._attempt(self._field, may_be_ragged=not fusing_stages(self._field)).mesh
+        grown = fused(self._field, self._precision.tolerance, 1)
+        mesh = self._attempt(grown, may_be_ragged=True).mesh
+        return mesh._replace(field=grown, growth=GROWTH * mesh.tolerance)
 
     def for_export(self) -> FittedMesh:
         """The first mesh without flaws, or else the one with the fewest."""
@@ -108,10 +108,11 @@ class Fitting:
         return self._best(plugged(self._field, spots, self._precision.tolerance), False)
 
     def _best(self, solid: Field, reports_spots: bool) -> FittedMesh:
-        fields, attempts = [solid, *fused(solid, self._precision.tolerance)], list[_Attempt]()
-        for field in fields:
-            may_be_ragged = field is fields[-1] and not attempts
-            options = solid.root.has_color, reports_spots and field is solid
+        last, attempts = fusing_stages(solid), list[_Attempt]()
+        for stage in range(last + 1):
+            field = fused(solid, self._precision.tolerance, stage) if stage else solid
+            may_be_ragged = stage == last and not attempts
+            options = solid.root.has_color, reports_spots and not stage
             with suppress(RaggedError):
                 for seed in range(_SEEDS):
                     attempts.append(attempt := self._attempt(field, may_be_ragged, seed, *options))

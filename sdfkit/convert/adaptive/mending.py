@@ -18,16 +18,18 @@ GROWTH, _FILLET, _PLUG_RADIUS = 1 / 8, 1 / 4, 0.9
 _MAX_SEARCH_DEPTH = 3  # each further one takes some ten times as long
 
 
-def fused(field: Field, tolerance: float) -> list[Field]:
-    """The solid grown a little, and then also closed, which ends each gap in a fillet."""
-    growth, fillet = np.array(GROWTH * tolerance), np.array(_FILLET * tolerance)
-    room, nodes = _MAX_SEARCH_DEPTH - search_depth(field.root), []
-    if room >= 1:
-        nodes.append(offset(field.root, growth, True))
-    if room >= 2:
-        wide = offset(field.root, np.array(growth + fillet), True)
-        nodes.append(offset(wide, np.array(-fillet), True))
-    return [*map(Field, nodes)]
+def fusing_stages(field: Field) -> int:
+    """How many stages of `fused` the field has room for, as each may add a search."""
+    return min(max(_MAX_SEARCH_DEPTH - search_depth(field.root), 0), 2)
+
+
+def fused(field: Field, tolerance: float, stage: int) -> Field:
+    """Stage 1 grows the solid a little. Stage 2 also closes it, which ends each gap in a fillet."""
+    growth, fillet = GROWTH * tolerance, _FILLET * tolerance
+    if stage == 1:
+        return Field(offset(field.root, np.array(growth), True))
+    wide = offset(field.root, np.array(growth + fillet), True)
+    return Field(offset(wide, np.array(-fillet), True))
 
 
 def plugged(field: Field, spots: Array, tolerance: float) -> Field:

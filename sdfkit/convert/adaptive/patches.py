@@ -35,7 +35,8 @@ from ...kernels import (
 from ...kernels.hash_table import find_slot, insert, pair_key
 from ..crossing_faces import pierces
 from .editable_mesh import CORNER, CREASE, SMOOTH, SurfaceVertex
-from .field_calls import LEAST_SLOPE, Calls
+from .field_calls import Calls
+from .probes import LEAST_SLOPE
 from .tetrahedra import EDGES, LONGEST, NOTE, ROW, TetRows, edge_slot, locate, volume_of
 
 _FLAT = 1e-3  # in tolerances: a side that bends less is straight

@@ -17,8 +17,8 @@ from ...math.elementary import clamp, maximum, minimum, safe_divide, to_float, t
 from ...math.interpolation import lerp
 from ...math.vectors import dot, length
 from ..surface_search import ROUNDING_MARGIN, projection
-from .field_calls import LEAST_SLOPE
 
+LEAST_SLOPE = 1e-30  # divides in place of a slope of 0
 FILM_DEPTH = 16  # in units of `least`: a wall or a gap needs this much, to survive float32
 
 # A stretch is entered this far along. Its very middle is where two like parts would abut.

@@ -34,7 +34,7 @@ from ...support.threads import share
 from ..surface_search import EmptyShapeError
 from . import patches
 from .budget import SplitBudget
-from .editable_mesh import HalfEdges, SurfaceVertex, twins_of
+from .editable_mesh import HalfEdges, SurfaceVertex, closed_twins
 from .field_calls import Calls, FieldCalls
 from .patches import SMALLEST, Hermite
 from .probes import FILM_DEPTH, edge_crossing, hidden_stretch, tangent_plane
@@ -105,7 +105,7 @@ def surface_of(
     refiner.agree_with(*map(np.concatenate, misplaced))
     vertices, corners = refiner.triangles()
     del refiner
-    return HalfEdges(vertices, corners, twins_of(corners))
+    return HalfEdges(vertices, corners, closed_twins(corners, len(vertices)))
 
 
 class _Refiner:

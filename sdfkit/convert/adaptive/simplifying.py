@@ -12,6 +12,7 @@ from ...kernels import Array, as_vecs
 from ...kernels.union_find import connected_components
 from ...support.threads import share
 from ..crossing_faces import FLAT_COSINE, crossing_faces
+from ..half_edges import is_collapsed
 from ..slivers import area_vectors
 from . import collapses
 from .collapses import Simplification
@@ -96,8 +97,7 @@ def _faces_left(
     faces, vectors = corners.reshape(-1, 3), as_vecs(points)
     is_changed, depth = np.ones(len(faces), bool), 1.0
     while True:
-        a, b, c = faces.T
-        left = np.flatnonzero((a != b) & (b != c) & (c != a))
+        left = np.flatnonzero(~is_collapsed(faces))
         is_wrong = crossing_faces(
             vectors, faces[left], is_changed[left], precision.margin, FLAT_COSINE
         )

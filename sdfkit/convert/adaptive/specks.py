@@ -9,6 +9,7 @@ import numpy as np
 from ...kernels import Array, as_vecs
 from ...kernels.union_find import connected_components
 from ..crossing_faces import FLAT_COSINE, crossing_faces
+from ..half_edges import ends_of, is_collapsed
 from ..slivers import area_vectors, flipped, twins_among
 from .probes import FILM_DEPTH
 from .survey import Precision
@@ -31,7 +32,7 @@ def without_specks(points: Array, faces: Array, precision: Precision) -> Array:
         if not (is_flawed := np.logical_or(*flaws(points, faces, precision))).any():
             break
         is_tiny = _edge_lengths(points, faces) < reach * precision.tolerance
-        clusters = connected_components(len(points), _half_edges(faces)[is_tiny.ravel()])
+        clusters = connected_components(len(points), ends_of(faces, np.flatnonzero(is_tiny)))
         is_chosen = np.zeros(len(points), bool)
         is_chosen[clusters[faces[is_flawed]]] = True
         moves = np.linalg.norm(points[clusters] - points, axis=1)
@@ -47,18 +48,14 @@ def _contracted(
     """It leaves out the clusters that would pinch the mesh, or make faces cross."""
     while True:
         merged = np.where(is_chosen[clusters], clusters, np.arange(len(points)))[faces]
-        merged = merged[(merged != np.roll(merged, 1, axis=1)).all(axis=1)].astype(faces.dtype)
+        merged = merged[~is_collapsed(merged)].astype(faces.dtype)
         is_wrong = _is_pinched(merged, len(points))
         if not (is_wrong & is_chosen).any():
-            is_changed = is_chosen[merged].any(axis=1)
+            is_changed = np.asarray(is_chosen[merged].any(axis=1))
             is_wrong[merged[_is_broken(points, merged, precision, is_changed)]] = True
         if not (is_wrong & is_chosen).any():
             return merged
         is_chosen = is_chosen & ~is_wrong
-
-
-def _half_edges(faces: Array) -> Array:
-    return np.stack([faces, np.roll(faces, -1, axis=1)], axis=-1).reshape(-1, 2).astype(np.int64)
 
 
 def _edge_lengths(points: Array, faces: Array) -> Array:
@@ -68,8 +65,9 @@ def _edge_lengths(points: Array, faces: Array) -> Array:
 
 def _is_pinched(faces: Array, count: int) -> Array:
     """Flags the vertices whose faces do not form one fan, of at least three."""
-    starts, ends = _half_edges(faces).T
-    twins, corners = twins_among(faces, starts, ends), np.arange(len(starts))
+    corners = np.arange(faces.size)
+    starts, ends = ends_of(faces, corners).T
+    twins = twins_among(faces, starts, ends)
     following = twins - twins % 3 + (twins + 1) % 3
     fans = connected_components(len(starts), np.column_stack([corners, following]))
     is_pinched = np.bincount(starts[fans == corners], minlength=count) > 1

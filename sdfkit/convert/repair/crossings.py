@@ -49,6 +49,7 @@ from ...kernels.triangle_tree import (
     unit_normals,
 )
 from ...support.threads import share
+from ..slivers import area_vectors
 from .parts import SHEET
 
 MAX_CROSSINGS = 2**22
@@ -383,7 +384,7 @@ def _find_cuts(
 
 def _split(triangles: Array, start: Array, end: Array) -> Array:
     """Three triangles for each, which lie on either side of the line through a segment."""
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals = area_vectors(triangles)
     heights = np.vecdot(triangles - start[:, None], np.cross(normals, end - start)[:, None])
     is_above = heights > 0
     alone = (is_above == (is_above.sum(axis=1) == 1)[:, None]).argmax(axis=1)

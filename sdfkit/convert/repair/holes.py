@@ -15,7 +15,7 @@ import numpy as np
 from ...kernels import Array, Rows, Vec, as_vecs, kernel
 from ...kernels.bvh import BVHNode, build_bvh, next_leaf
 from ...kernels.union_find import connected_components
-from .half_edges import FREE, ends_of, is_collapsed, points_of, twins_of
+from ..half_edges import FREE, ends_of, is_collapsed, points_of, twins_of
 
 # A crack is narrow beside the edges along it, and beside the whole mesh.
 _CRACK_PER_EDGE, _CRACK_PER_SIZE = 1 / 8, 1 / 128

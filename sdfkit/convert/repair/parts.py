@@ -8,7 +8,7 @@ from ...kernels import Array, Int32, Rows, Vec, cross, dot, kernel, length
 from ...kernels.hash_table import unordered_pair_keys
 from ...kernels.triangle_tree import Face, as_faces, corners_of
 from ...kernels.union_find import connected_components
-from .half_edges import BRANCHING, FREE, ends_of, is_collapsed, patches_of, points_of, twins_of
+from ..half_edges import BRANCHING, FREE, ends_of, is_collapsed, patches_of, points_of, twins_of
 from .holes import caps, with_cracks_closed
 
 # A part is a solid if its holes have less than this share of its area. A cube that lacks a side

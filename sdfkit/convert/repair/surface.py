@@ -30,8 +30,9 @@ from ...kernels.triangle_tree import (
     spatial_order,
     unit_normal,
 )
-from . import crossings, half_edges
-from .half_edges import points_of, welded
+from .. import half_edges
+from ..half_edges import points_of, welded
+from . import crossings
 from .parts import repair
 from .trimming import Trimmed, Trimming
 

@@ -8,8 +8,8 @@ import numpy as np
 from ...kernels import Array
 from ...kernels.triangle_queries import LINES, are_inside
 from ...kernels.triangle_tree import TriangleTree, build_tree, spatial_order
+from ..half_edges import BRANCHING, FREE, ends_of, patches_of, points_of
 from .crossings import Faces, find_crossings, pieces_of
-from .half_edges import BRANCHING, FREE, ends_of, patches_of, points_of
 from .parts import SHEET, RepairedMesh
 
 _ROUNDING = 2.0**-42  # of the mesh's radius: what is lost on the way to a height above a plane

@@ -8,7 +8,6 @@ field is divided by less away from there.
 """
 
 from collections.abc import Callable
-from copy import copy
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -230,9 +229,7 @@ class Displace(_Distortion):
     def raw(self, sampler: Sampler, p: Vec) -> Sampling:
         inner: Sample
         if sampler.safe_steps and self.child.has_safe_step:  # the sum needs the value, not a step
-            plain = copy(sampler)
-            plain.safe_steps = False
-            inner = plain(self.child, p)
+            inner = Sample(sampler.distance(self.child, p))
         else:
             inner = yield self.child, p
         return inner.with_distance(inner.distance + self.formula(p))

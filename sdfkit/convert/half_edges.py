@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels import Array, Int32, Rows, UInt32, Vec, allocate, as_floats, helper, kernel, vec
+from ..kernels import Array, Int32, Rows, UInt32, Vec, allocate, as_floats, helper, kernel, vec
 
 FREE, BRANCHING = -1, -2  # in place of a twin: the edge has one face, or more than two
 
