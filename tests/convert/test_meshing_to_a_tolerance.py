@@ -92,7 +92,7 @@ def test_knurling_has_no_faces_that_cross():
 )
 def test_parts_that_touch_along_a_line_are_fused(other, volume):
     found = sound(sk.box(1) | other)
-    assert found.body_count == 1
+    assert (found.body_count, found.euler_number) == (1, 2)
     assert_close(found.volume / volume, 1, 2e-3)
     assert_close((sk.box(1) | other).volume() / volume, 1, 2e-4)
 
