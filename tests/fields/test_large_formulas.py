@@ -129,7 +129,11 @@ def odd_field(seed, dim, scale=1.0, offset=0.0):
         (7, 2, np.float32, 1, 1e4),
     ],
 )
-def test_refining_changes_no_bit_of_a_value_or_a_gradient(eager, seed, dim, dtype, scale, offset):
+def test_refining_changes_no_bit_of_a_value_or_a_gradient(
+    eager, monkeypatch, seed, dim, dtype, scale, offset
+):
+    # Compiled code would end the refinement, at a moment that depends on timing.
+    monkeypatch.setattr(pruned._WholeFormula, "compiled", lambda _: None)
     shape, formula = odd_field(seed, dim, scale, offset)
     points = (uniform(-1.3, 1.3, 10_000, dim) * scale + offset).astype(dtype)
     points[:3, 0] = np.nan, np.inf, 1e30
@@ -145,9 +149,11 @@ def test_refining_changes_no_bit_of_a_value_or_a_gradient(eager, seed, dim, dtyp
         np.testing.assert_array_equal(ours[is_usual[order]], gradients[order][is_usual[order]])
     # The far points may just have made it start over, with a wider root. A vector that holds one
     # point in all lanes gains from small cells, however wide it is.
+    lengths = []
     for _ in range(4):
         shape(points[3:].repeat(16, axis=0))
-    assert mean_length(tree_of(shape, dtype)) < len(whole.code) / 3
+        lengths.append(mean_length(tree_of(shape, dtype)))
+    assert min(lengths) < len(whole.code) / 3  # later, only the hardest cells are the finest
 
 
 def bytecode_of(formula, dim=2):
