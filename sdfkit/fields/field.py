@@ -94,14 +94,13 @@ class Field(TreeBounds, Memoizing):
         """`distance`, to call on numbers."""
         return self.query(distance_at)
 
-    @cached_property
-    def default_size(self) -> float:
-        """`size`, with the Params at their defaults."""
-        return self.size({})
+    def number(self, measure: Callable[["Field"], float]) -> Float:
+        """`measure(self)`, as a formula may use it."""
+        root = self.root
+        return root.number(measure) if isinstance(root, StandIn) else self.derived(measure)
 
     def symbolic_size(self) -> Float:
-        """`default_size`, as a formula may use it."""
-        return self.root.shape_size if isinstance(self.root, StandIn) else self.default_size
+        return self.number(default_size)
 
     def value_and_gradient(self, p: Vec) -> tuple[Float, Vec]:
         if self.is_native:
@@ -149,6 +148,11 @@ class Field(TreeBounds, Memoizing):
             return DEFAULT_COLOR if color is None else color
 
         return self.formula(scene_color)
+
+
+def default_size(field: Field) -> float:
+    """`size`, with the Params at their defaults."""
+    return field.size({})
 
 
 @lru_cache(maxsize=256)

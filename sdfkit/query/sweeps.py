@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..backends.runner import Backend
 from ..fields.analysis.closest_point import nearest
-from ..fields.field import Field
+from ..fields.field import Field, default_size
 from ..fields.search.planes import Plane
 from ..fields.search.surface import rounding
 from ..formula import Formula
@@ -154,7 +154,7 @@ def sweep(
     """
     field = field_of("sweep", shape)
     is_default = params is None and time is None
-    size = field.default_size if is_default else field.size(field.settings(params, time))
+    size = field.derived(default_size) if is_default else field.size(field.settings(params, time))
     if motion is None:
         query = field.query(_against_static)
         return query(starts, ends, radius, size, backend=backend, params=params, time=time)

@@ -7,9 +7,10 @@ from ...formula import Formula
 from ...lang.hints import Float, Vec
 from ...math.elementary import minimum
 from ..box import FAR
-from ..field import Field
+from ..field import Field, default_size
 from ..search.nearest import Nearest, search
 from ..search.surface import Effort, Surface, trust_in
+from .blend_width import narrowest_blend
 from .normals import linearization
 from .solid import thin_distance
 
@@ -41,15 +42,23 @@ def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
 def _effort(field: Field, is_quick: bool) -> Effort:
     size = field.symbolic_size()
     if is_quick:
-        return Effort(_ACCURACY * size, spacing=size, growth=2.5)
+        return Effort(_ACCURACY * size, spacing=size, finest=size, growth=2.5)
     return Effort(
         _ACCURACY * size,
         spacing=_PROBE_SPACING * size,
+        finest=field.number(_finest_spacing),
         growth=1.25,
         ring=1,
         cuts=2,
         trust=trust_in(field.root),
     )
+
+
+def _finest_spacing(field: Field) -> float:
+    """A hard join can leave a needle. What a blend leaves is about as wide as the blend."""
+    size = field.derived(default_size)
+    blend = field.root.derived(narrowest_blend)
+    return min(max(2 * _ACCURACY * size, blend / 2), _PROBE_SPACING * size)
 
 
 def closest_point(field: Field) -> Formula[..., Any]:

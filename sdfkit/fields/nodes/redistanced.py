@@ -73,7 +73,7 @@ class Redistanced(Node):
         def searched() -> tuple[Float, Vec]:
             surface, extra = self._surface(sampler, size), _RAMP * abs(height)
             accuracy, spacing = _ACCURACY * widest, _PROBE_SPACING * widest
-            effort = Effort(accuracy, spacing, growth=4, leeway=_LEEWAY, trust=trust_in(self))
+            effort = Effort(accuracy, spacing, spacing, 4, _LEEWAY, trust=trust_in(self))
             distance, _, normal = search(surface, at, outside + extra, inside + extra, effort)
             return distance, normal
 

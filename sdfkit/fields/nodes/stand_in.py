@@ -48,7 +48,6 @@ class StandIn(Node):
         self.has_safe_step, self.has_finish = traits.has_safe_step, traits.has_finish
         self.has_cuts, self.has_thin_parts = traits.has_cuts, traits.has_thin_parts
         self.is_shallow, self.is_very_shallow = traits.is_shallow, traits.is_very_shallow
-        self.shape_size = _ShapeSize(slot, FLOAT).read()
 
     def bounds(self, level: float) -> Box:
         return Box.everything(self.dim)
@@ -67,10 +66,22 @@ class StandIn(Node):
         table = self.derived(_procedure_input, (function, len(floats)))
         return invoke(table, 0, floats, result_count)
 
+    def number(self, measure: Callable[["Field"], float]) -> Float:
+        """`measure(field)`, for each field that it stands for."""
+        return self.derived(_measure_input, measure)
 
-class _ShapeSize(SuppliedInput):
+
+class _Measure(SuppliedInput):
+    def __init__(self, slot: str, measure: Callable[["Field"], float]) -> None:
+        super().__init__(slot, FLOAT)
+        self._measure = measure
+
     def value(self, settings: Any, elements: int = 0) -> Any:
-        return np.array(settings[self.name].default_size)
+        return np.array(settings[self.name].derived(self._measure))
+
+
+def _measure_input(node: StandIn, measure: Callable[["Field"], float]) -> Value:
+    return _Measure(node.slot, measure).read()
 
 
 def _procedure_input(node: StandIn, what: Hashable) -> Value:

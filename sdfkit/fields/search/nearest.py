@@ -34,7 +34,7 @@ def search(surface: Surface, p: Vec, outside: Float, inside: Float, effort: Effo
     noise = rounding(p, surface.size)
     local, side = _first_look(surface, p, noise)
     value, limit = abs(local.distance), where(side > 0, outside, inside)
-    near = Neighborhood(surface, p, side, noise + _PRECISION * value)
+    near = Neighborhood(surface, p, side, noise + _PRECISION * surface.scale(value))
     seen = Linearization(value, local.normal * side, local.slope)
     by_gradient = Foot(FAR, local.normal * -local.distance, seen.normal, local.slope)
     gap, offset, normal, _ = branch(
@@ -69,6 +69,6 @@ def _foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Effort)
     foot, is_valid = newton_steps(near, seen, limit, effort.leeway)
     radius = minimum(foot.distance, limit)
     is_in_doubt = radius - seen.distance * effort.trust > effort.accuracy
-    is_valid &= ~is_in_doubt | (radius < effort.ring * effort.spacing)
+    is_valid &= ~is_in_doubt | (radius < effort.ring * effort.finest)
     is_valid &= is_alone(near, seen, radius, effort.leeway, is_valid & is_in_doubt)
     return Foot(*branch(~is_valid, lambda: best_foot(near, seen, limit, effort), *foot))

@@ -35,7 +35,7 @@ def newton_steps(
         i: Int, has_ended: Bool, is_valid: Bool, to_plane: Float, *values: Any
     ) -> tuple[Any, ...]:
         last = Foot(*values)
-        estimate = to_plane * (1 + 8 * leeway**2) + 4 * near.tolerance
+        estimate = to_plane + 8 * leeway**2 * near.surface.scale(to_plane) + 4 * near.tolerance
         end = last.normal * -minimum(estimate, limit)
         height, normal, slope = near.linearize(end)
         rest = height / maximum(slope, 1e-9)
@@ -44,7 +44,7 @@ def newton_steps(
         change = normal * slope - seen.normal * seen.slope
         is_same_face = dot(change, change) < (_SAME_FACE * slope) ** 2
         has_settled = (length(normal - last.normal) < leeway) & (
-            abs(rest * (slope - last.slope)) <= leeway**2 * slope * estimate
+            abs(rest * (slope - last.slope)) <= leeway**2 * slope * near.surface.scale(estimate)
         )
         is_beyond = ~has_crossed & (minimum(estimate, to_plane) > limit)
         is_valid = is_same_face & has_settled & (has_crossed | is_beyond)

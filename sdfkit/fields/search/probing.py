@@ -1,8 +1,8 @@
 """Probes a sphere about the query point, for parts of the surface that reach into it.
 
 The sphere is a cube map, whose faces are cut into sectors. Each is searched as a quadtree, or in 2D
-as a binary tree. A cell is dropped if the field at its middle proves it clear. Of the finest
-cells, the seed is the one where the field is lowest, compared to what the known surfaces explain.
+as a binary tree. A cell is dropped if the field at its middle proves it clear. Of the small cells,
+the seed is the one where the field is lowest, compared to what the known surfaces explain.
 """
 
 from collections.abc import Callable
@@ -13,8 +13,9 @@ import numpy as np
 from ...lang.control import loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.value import as_value
-from ...math.elementary import clamp, maximum, to_float, to_int, where
+from ...math.elementary import clamp, maximum, minimum, to_float, to_int, where
 from ...math.vectors import length
+from ..box import FAR
 from .surface import Neighborhood
 
 # The cube is turned so that no probe lies in a plane that a modeller would choose for a seam.
@@ -24,7 +25,7 @@ OBLIQUE_AXES = {
 }
 UNEXPLAINED = 0.8  # the share of the expected height below which a probe becomes a seed
 _MAX_PROBES = 2**15
-_MARCH_STEPS = 32
+_MARCH_STEPS, _BISECTIONS = 32, 32
 
 
 class Seed(NamedTuple):
@@ -37,6 +38,14 @@ class Seed(NamedTuple):
         return self.share < UNEXPLAINED
 
 
+class Depths(NamedTuple):
+    """How many times a face of the cube map is halved along each side."""
+
+    sectors: Int
+    seeds: Int  # cells from this depth on can give a seed
+    finest: Int  # a sharp tip may pierce a cell that is not clear, so it is halved further
+
+
 def sector_count(dim: int, cuts: int) -> int:
     """`cuts` is the number of times that a face is halved along each side."""
     return 2 * dim << cuts * (dim - 1)
@@ -46,19 +55,21 @@ def find_seed(
     near: Neighborhood,
     radius: Float,
     max_cuts: int,
-    is_cut: Bool,
-    depth: Int,
+    depths: Depths,
     sector: Int,
+    slope: Float,
     expected: Callable[[Vec], Float],
 ) -> Seed:
     """The seed of the first sector that has one, from `sector` on.
 
-    A face is halved `depth` times for its finest cells. Unless `is_cut`, it counts as one sector.
+    Sectors are numbered as if `depths.sectors` were `max_cuts`. `slope` is the field's at the known
+    surface, which stands for its Lipschitz constant within a small cell.
     """
-    dim, cuts = len(near.p), where(is_cut, to_int(max_cuts), 0)
-    depth = maximum(depth, cuts)
+    dim, cuts = len(near.p), depths.sectors
+    depth = maximum(depths.finest, cuts)
     count, merged = to_int(2 * dim) << cuts * (dim - 1), (max_cuts - cuts) * (dim - 1)
     cells, per_side = to_int(1) << depth - cuts, to_float(to_int(1) << depth)
+    seed_span = to_int(1) << depth - maximum(depths.seeds, cuts)
 
     def probe(
         i: Int, sector: Int, x: Int, y: Int, span: Int, seed: Vec, lowest: Float, is_done: Bool
@@ -73,14 +84,15 @@ def find_seed(
         scale = radius / length(direction)
         offset = direction * scale
         height = near.height(offset)
-        is_clear = height > half * (dim - 1) ** 0.5 * scale
+        cell_radius, is_small = half * (dim - 1) ** 0.5 * scale, span <= seed_span
         raised = height + 4 * near.tolerance
         share = raised / where(raised < 0, radius, maximum(expected(offset), near.tolerance))
-        is_lowest = ~is_clear & (span == 1) & (share < lowest)
+        is_lowest = (height <= cell_radius) & is_small & (share < lowest)
         lowest = where(is_lowest, share, lowest)
 
         # The next cell is the first child, or else the next sibling of this cell or an ancestor.
-        splits = ~is_clear & (span > 1)
+        splits = (span > 1) & (height <= where(is_small, slope, 1) * cell_radius)
+        splits &= ~is_small | (lowest >= 0)
         finished = (x & y if dim == 3 else x) | (span - 1)
         step = ~finished & (finished + 1)
         wraps, ends = (x & step) != 0, ~splits & (step >= cells)
@@ -98,22 +110,27 @@ def find_seed(
 
     zero, sector = to_int(0), sector >> merged
     first = sector, zero, zero, cells, near.p * 0, UNEXPLAINED, sector >= count
-    sector, _, _, _, seed, share, _ = loop(_MAX_PROBES, probe, *first, until=lambda *at: at[-1])
-    return Seed(seed, share, sector << merged)
+    sector, *_, seed, share, is_done = loop(_MAX_PROBES, probe, *first, until=lambda *at: at[-1])
+    return Seed(seed, share, where(is_done, sector, count) << merged)
 
 
-def last_clear_point(near: Neighborhood, end: Vec, is_wanted: Bool) -> Vec:
-    """The point just before the way from the query point to `end` first crosses the surface."""
+def first_crossing(near: Neighborhood, end: Vec, is_wanted: Bool) -> tuple[Vec, Bool]:
+    """Where the way from the query point to `end` first crosses the surface, and whether it does."""
     per_length = 1 / maximum(length(end), 1e-30)
 
-    def advance(i: Int, clear: Float, t: Float) -> tuple[Float, Float]:
+    def narrow(i: Int, clear: Float, crossed: Float, t: Float) -> tuple[Float, Float, Float]:
+        """Marches until it has crossed, and then bisects."""
         height = near.height(end * t)
+        clear, crossed = where(height < 0, clear, t), where(height < 0, t, crossed)
         stride = clamp(height * per_length, 1 / _MARCH_STEPS, 4 / _MARCH_STEPS)
-        return where(height < 0, clear, t), where(height < 0, 1, t + stride)
+        return clear, crossed, where(crossed <= 1, (clear + crossed) / 2, minimum(t + stride, 1))
 
-    count = where(is_wanted, to_int(_MARCH_STEPS), 0)
-    clear, _ = loop(count, advance, 0, 1 / _MARCH_STEPS, until=lambda clear, t: t >= 1)
-    return end * where(is_wanted, clear, 1)
+    def is_done(clear: Float, crossed: Float, t: Float) -> Bool:
+        return (clear >= 1) | (crossed - clear < near.tolerance * per_length)
+
+    count = where(is_wanted, to_int(_MARCH_STEPS + _BISECTIONS), 0)
+    clear, crossed, _ = loop(count, narrow, 0, FAR, 1 / _MARCH_STEPS, until=is_done)
+    return end * where(crossed <= 1, clear, 1), crossed <= 1
 
 
 def _on_cube(sector: Int, across: list[Float]) -> Vec:

@@ -81,7 +81,7 @@ def project(near: Neighborhood, target: Vec, start: Vec, first: Plane, limit: Fl
             touches = ~has_crossed & (abs(remaining) < 6 * tolerance)
             has_crossed |= branch(touches, lambda: near.is_on_thin_part(target + at), False)
         gain = length(at) - length(next_at)
-        has_converged = has_crossed & (gain <= _SETTLED * reach + 5 * tolerance)
+        has_converged = has_crossed & (gain <= _SETTLED * near.surface.scale(reach) + 5 * tolerance)
 
         opposition = -dot(new.normal, last.normal)
         dives = (remaining > tolerance) & (opposition > where(is_lost, 0.9, _PARALLEL))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...lang.hints import Bool, Float, Vec
-from ...math.elementary import where
+from ...math.elementary import minimum, where
 from ...math.vectors import length, max_component, normalize_or
 from ..node import Node
 
@@ -37,6 +37,10 @@ class Surface(NamedTuple):
     thin_distance: Callable[[Vec], Float] | None  # to the parts that have no inside, on purpose
     size: Float
 
+    def scale(self, distance: Float) -> Float:
+        """What relative tolerances are shares of: the distance, or from afar the shape's size."""
+        return minimum(distance, self.size)
+
     def linearize(self, p: Vec) -> Linearization:
         """Where the gradient vanishes, the normal is +y."""
         value, gradient = self.value_and_gradient(p)
@@ -48,9 +52,10 @@ class Effort(NamedTuple):
 
     accuracy: Float  # a part that is nearer by less than this need not be found
     spacing: Float  # of the probes
+    finest: Float  # their spacing where they cannot prove a cell clear; at most `spacing`
     growth: float  # from one sphere of probes to the next
-    leeway: float = 0.014  # of Newton's step, whose error is about half its square
-    ring: float = 5  # the largest radius, in spacings, for which one ring of probes is enough
+    leeway: float = 0.008  # of Newton's step, whose error is about half its square
+    ring: float = 5  # the largest radius, in finest spacings, for which a ring of probes will do
     cuts: int = 0  # of each face of the probes' cube map; each piece gives at most one seed
     trust: float = 1  # the share of the field's value that is sure to be clear
 
