@@ -26,6 +26,7 @@ from ..math.vectors import distance, dot, max_component, normalize_or
 _STRIDE = 4  # tolerances: one step then enters a surface that is met at 15 degrees or more
 _STEPS_TO_DOUBLE = 256  # the least step grows, so that a ray that creeps still comes to an end
 _MAX_BISECTIONS = 40
+_STRAIGHT = 1 - 1 / _STRIDE  # of the last rate of fall: the crossing then errs by a tolerance
 _GRAZING = 0.05  # a cosine: at a flatter angle, a hit moves back along the ray no farther
 
 
@@ -87,8 +88,11 @@ class RayMarcher:
         gap = self._solid.distance(ray.at(stop.t + stride))
         is_outside = stop.gap >= -ray.tolerance_at(stop.t)
         is_inside = self._solid.is_inside(gap, self._resolution(stop.t))
+        # On a seam the field stops falling, so a line through the two values crosses too deep.
+        rate = 1 - safe_divide(stop.gap, stop.t - stop.previous)
+        is_straight = stop.gap - gap >= _STRAIGHT * rate * stride
         t = self._before_crossing(stop.t, stop.gap, stop.t + stride, gap)
-        return stop.touches & is_outside & is_inside, t
+        return stop.touches & is_outside & is_inside & is_straight, t
 
     def resume(self, stop: Stop, max_steps: Int) -> tuple[Bool, Float, Int]:
         """Whether the ray hits, at what distance, and the steps taken, including those before."""
@@ -192,7 +196,7 @@ class RayMarcher:
 
     def _crossing(self, state: _State) -> Float:
         """The distance of the hit, once the ray is inside."""
-        narrow = 1.25 * self._stride(state.t)
+        narrow = 1.25 * self._stride(state.t) / _STRIDE
 
         def bisect(i: Int, lo: Float, above: Float, hi: Float, below: Float) -> tuple[Float, ...]:
             middle = (lo + hi) / 2

@@ -54,3 +54,19 @@ def test_every_route_finds_the_same_solid(seed):
     stops = sk.lerp(origins, ends, swept.fraction[:, None])[swept.hit]
     assert swept.hit[rays.hit].all()
     assert abs(distances_to(mesh, stops) - radius).max() < 1e-3 * size + tolerance
+
+
+CRESCENT = sk.sphere(1) & sk.box(0.8) - sk.sphere(1).translate((0.3, 0, 0))
+
+
+@pytest.mark.parametrize("seed", [55, 70, 92, 93, None])
+def test_closest_points_at_needles_and_knife_edges_from_near_and_far(seed):
+    random = np.random.default_rng(seed or 0)
+    shape = random_solid(random, 5).shape if seed else CRESCENT
+    mesh = shape.mesh()
+    size = np.ptp(mesh.vertices, axis=0).max()
+    near = points_on(mesh, 3000) + random.normal(size=(3000, 3)) * 0.02 * size
+    far = random.normal(size=(500, 3)) * size * 10 ** random.uniform(0, 2, (500, 1))
+    points = np.vstack([random.uniform(*shape.bounds, (3000, 3)), near, far])
+    errors = sk.distance(shape.closest_point(points), points) - abs(distances_to(mesh, points))
+    assert abs(errors).max() < (1e-3 + 5e-4) * size  # the mesh has a tolerance of its own

@@ -11,7 +11,7 @@ from ..nodes.placement import Scale
 
 
 def narrowest_blend(root: Node) -> float:
-    """It is 0 if anything but smooth joins makes the field inexact, and infinite if nothing does."""
+    """It is 0 if more than smooth joins make the field inexact, and infinite if it is exact."""
 
     def visit(node: Node, _: None) -> Any:
         if node.quality == "exact":

@@ -9,14 +9,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...lang.control import branch, loop
+from ...lang.control import loop
 from ...lang.hints import Bool, Float, Int, Vec
 from ...lang.value import as_value
 from ...math.elementary import maximum, minimum, safe_divide, saturate, to_float, where
 from ...math.interpolation import lerp
-from ...math.vectors import clamp_length, distance, dot, length, max_component, normalize
+from ...math.vectors import clamp_length, distance, dot, length, max_component
 from ..field import Field
-from ..node import VERY_SHALLOW, Node
+from ..node import Node
 from ..search.surface import is_double
 from .solid import thin_distance
 
@@ -58,6 +58,7 @@ class Search(NamedTuple):
     longest: Float  # step that it may take
     first_height: Float  # the start's distance to the surface, to first order, and its normal
     first_normal: Vec
+    steepest: Float  # of the slopes so far
 
 
 class Solid(NamedTuple):
@@ -68,6 +69,7 @@ class Solid(NamedTuple):
     safe_step: Callable[[Vec], Float] | None = None  # for a field that may overstate
     has_cuts: bool = True
     needs_proof: bool = True
+    is_shallow: bool = False
     is_very_shallow: bool = False
 
     @classmethod
@@ -76,7 +78,8 @@ class Solid(NamedTuple):
         if not needs_proof(root):
             return cls(field.distance, field.distance, has_cuts=False, needs_proof=False)
         thin = partial(_thin_gap, field) if root.has_thin_parts else None
-        return cls(field.distance, thin, field.safe_step, root.has_cuts, True, root.is_very_shallow)
+        traits = root.has_cuts, True, root.is_shallow, root.is_very_shallow
+        return cls(field.distance, thin, field.safe_step, *traits)
 
     def is_inside(self, gap: Float, resolution: Float) -> Bool:
         """Whether this value of the field is proof by itself."""
@@ -84,34 +87,6 @@ class Solid(NamedTuple):
 
     def touches_thin_part(self, p: Vec, tolerance: Float) -> Bool:
         return self.thin_distance(p) <= tolerance if self.thin_distance else as_value(False)
-
-    def is_doubtful(self, p: Vec, gap: Float, resolution: Float, *, only_if: Bool) -> Bool:
-        """Whether `gap`, the field's value at p, may be far below the distance.
-
-        This is a quick test, which most values pass: they are those of a thin part, or there is a
-        thick one just beyond them.
-        """
-
-        def fails() -> Bool:
-            if self.is_very_shallow:
-                return ~self.touches_thin_part(p, gap + resolution)
-            step = maximum(gap * STENCIL, resolution)
-
-            def sample(i: Int, rises: Vec, value: Float) -> tuple[Vec, Float]:
-                """A difference along each axis, and then one sample down the gradient."""
-                axis = _axis(i, len(p))
-                height = gap / maximum(length(rises) / step, 1 / VERY_SHALLOW)
-                downhill = normalize(rises) * -(OVERSHOOT * height + 2 * resolution)
-                value = self.distance(p + where(i < len(p), axis * step, downhill))
-                return rises + axis * (value - gap), value
-
-            _, beyond = loop(len(p) + 1, sample, p * 0, 0)
-            return ~self.is_inside(beyond, resolution)
-
-        is_open = only_if & ~self.is_inside(gap, resolution)
-        if self.thin_distance and not self.is_very_shallow:
-            is_open = branch(is_open, lambda: ~self.touches_thin_part(p, gap + resolution), False)
-        return branch(is_open, fails, False)
 
     def search(self, start: Vec, reach: Float, tolerance: Float, resolution: Float) -> Search:
         """Looks within `reach` for a point that is inside, or within `tolerance` of a thin part.
@@ -147,9 +122,10 @@ class Solid(NamedTuple):
                 longest,
                 where(i == 0, height, last.first_height),
                 where(i == 0, normal, last.first_normal),
+                maximum(where(is_found & (i > 0), 0, slope), last.steepest),
             )
 
-        first = Search(False, False, start, start, 0, start * 0, 1, 2 * reach, 0, start * 0)
+        first = Search(False, False, start, start, 0, start * 0, 1, 2 * reach, 0, start * 0, 0)
         return Search(
             *loop(_NEWTON_STEPS, newton_step, *first, until=lambda is_found, *_: is_found)
         )

@@ -23,16 +23,23 @@ _NEARLY = 0.99  # of the best so far: a smaller gain is not worth a sample
 
 
 def true_gap(solid: Solid, p: Vec, gap: Float, reach: Float, resolution: Float) -> Float:
-    """The distance from a point outside, where the field is `gap`. It is rough beyond `reach`."""
+    """What the field would be at a point outside if it had no skins, where it is `gap`.
+
+    For a very shallow field that is the distance itself. It is rough beyond the distance `reach`.
+    """
     tolerance = maximum(gap * STENCIL, resolution)
     search = partial(solid.search, reach=2 * reach, tolerance=tolerance, resolution=resolution)
     if solid.is_very_shallow:
         return maximum(_by_walking(search(p), p, gap, reach), gap)
-    best, normal, is_skin = _from_both_sides(search, p, gap, reach)
-    limit = minimum(best, reach)
-    along = partial(_along_skin, solid, p - normal * gap, normal, gap, limit, resolution)
-    to_rim = branch(is_skin, along, limit)
-    return maximum(where(to_rim < limit, to_rim, best), gap)
+    best, normal, steepest, is_skin = _from_both_sides(search, p, gap, reach)
+    slope = steepest if solid.is_shallow else 1
+
+    def past_skin() -> Float:
+        height, limit = gap / slope, minimum(best, reach)
+        to_rim = _along_skin(solid, p - normal * height, normal, height, limit, resolution)
+        return maximum(where(to_rim < limit, to_rim, best) * slope, gap)
+
+    return branch(is_skin, past_skin, gap)
 
 
 def _by_walking(found: Search, p: Vec, gap: Float, reach: Float) -> Float:
@@ -47,13 +54,15 @@ def _by_walking(found: Search, p: Vec, gap: Float, reach: Float) -> Float:
 
 def _from_both_sides(
     search: Callable[[Vec], Search], p: Vec, gap: Float, reach: Float
-) -> tuple[Float, Vec, Bool]:
-    """The distance, the normal at p, and whether `gap` is a skin's.
+) -> tuple[Float, Vec, Float, Bool]:
+    """The distance, the normal at p, the field's slope, and whether `gap` is a skin's.
 
     A skin hides what is farther than itself, so the search starts again farther from the skin.
     """
 
-    def look(i: Int, best: Float, away: Vec, is_skin: Bool) -> tuple[Float, Vec, Bool]:
+    def look(
+        i: Int, best: Float, away: Vec, slope: Float, is_skin: Bool
+    ) -> tuple[Float, Vec, Float, Bool]:
         hop = exp2(to_float(((i + 1) >> 1) - _HOPS)) * where((i & 1) == 1, reach, -reach)
         start = p + away * hop
         found = search(start)
@@ -67,12 +76,13 @@ def _from_both_sides(
         # A thin wall is a valley too, but then the solid is about where the value said.
         is_wall = found.is_found & (best <= _NEAR * maximum(gap, found.first_height))
         is_skin = (i > 0) | (found.met_skin & ~is_wall)
-        return where(is_skin, best, gap), where(i == 0, found.first_normal, away), is_skin
+        away = where(i == 0, found.first_normal, away)
+        return best, away, maximum(slope, minimum(found.steepest, 1)), is_skin
 
-    best, normal, is_skin = loop(
-        1 + 2 * _HOPS, look, 2 * reach, p * 0, True, until=lambda b, n, is_skin: ~is_skin
+    best, normal, slope, is_skin = loop(
+        1 + 2 * _HOPS, look, 2 * reach, p * 0, 0, True, until=lambda *state: ~state[-1]
     )
-    return best, normal, is_skin
+    return best, normal, where(slope > 0, slope, 1), is_skin
 
 
 def _along_skin(

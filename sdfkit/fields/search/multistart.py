@@ -37,10 +37,10 @@ _SAME_PLACE = 0.05
 
 
 class _Plan(NamedTuple):
-    """The next projection: of the point that lies the share `pull` of the way from `start` to p."""
+    """The next projection: of the point that lies `pull` from `start` toward p."""
 
     start: Vec
-    pull: Float  # 0 if there is nothing to project
+    pull: Float  # in units of `Surface.scale`, or 0 if there is nothing to project
     to_beat: Float  # the distance of `start` if it is a foot, and FAR if it is a seed
 
 
@@ -64,7 +64,9 @@ def best_foot(near: Neighborhood, seen: Linearization, limit: Float, effort: Eff
 
     def carry_out(plan: _Plan, is_first: Bool, radius: Float) -> Foot:
         known = Plane(*(where(is_first, each, 0) for each in tangent))
-        target, start = plan.start * (1 - plan.pull), plan.start * plan.pull
+        way = length(plan.start)
+        share = where(is_first, 1, plan.pull * minimum(near.surface.size / way, 1))
+        target, start = plan.start * (1 - share), plan.start * share
         projection = partial(project, near, target, start, known, 2 * radius + 100 * tolerance)
         return Foot(*branch(plan.pull > 0, projection, *no_foot))
 
@@ -135,7 +137,8 @@ def _next_slide(near: Neighborhood, plan: _Plan, found: Foot, best: Foot) -> _Pl
     is_promising = to_plane < best.distance - _NO_PROMISE * scale - 4 * tolerance
     is_promising &= ~joins_best | (found.distance <= best.distance)
     was_sliding = plan.to_beat < FAR
-    longer = where(was_sliding, minimum(4 * plan.pull, _MAX_PULL), _FIRST_PULL)
+    longest = _MAX_PULL * maximum(found.distance / near.surface.size, 1)
+    longer = where(was_sliding, minimum(4 * plan.pull, longest), _FIRST_PULL)
     onward = _Plan(found.offset, where(is_promising, longer, 0), found.distance)
     # Planes from a long way along a curved face can stop a projection short of a corner.
     has_stayed = distance(found.offset, plan.start) < _NO_PROMISE * scale + 8 * tolerance

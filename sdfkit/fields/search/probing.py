@@ -115,7 +115,7 @@ def find_seed(
 
 
 def first_crossing(near: Neighborhood, end: Vec, is_wanted: Bool) -> tuple[Vec, Bool]:
-    """Where the way from the query point to `end` first crosses the surface, and whether it does."""
+    """Where the way from the query point to `end` first crosses the surface, and if it does."""
     per_length = 1 / maximum(length(end), 1e-30)
 
     def narrow(i: Int, clear: Float, crossed: Float, t: Float) -> tuple[Float, Float, Float]:

@@ -41,14 +41,15 @@ def edge_distance(
 
     # From inside, the search is for the outside.
     beyond = Solid(
-        lambda q: side * field.distance(q), to_thin_parts if root.has_thin_parts else None
+        lambda q: side * field.distance(q),
+        to_thin_parts if root.has_thin_parts else None,
+        is_shallow=root.is_shallow,
     )
     is_near = height < reach
     if not (root.has_cuts or root.is_shallow):
         is_near &= side < 0
 
     def corrected() -> Float:
-        return side * slope * true_gap(beyond, p, height, reach, resolution)
+        return side * true_gap(beyond, p, abs(value), reach, resolution)
 
-    is_doubtful = beyond.is_doubtful(p, height, resolution, only_if=is_near)
-    return branch(is_doubtful, corrected, value), slope
+    return branch(is_near, corrected, value), slope

@@ -9,10 +9,10 @@ from ...fields.analysis.solid_search import Solid, needs_proof
 from ...fields.field import Field
 from ...fields.nodes.stand_in import StandIn
 from ...formula import Formula
-from ...lang.control import branch
-from ...lang.hints import Float, Vec3
+from ...lang.control import branch, loop
+from ...lang.hints import Float, Int, Vec3
 from ...math.construct import vec3
-from ...math.elementary import clamp, exp2, maximum, minimum, to_float, where
+from ...math.elementary import clamp, exp2, maximum, minimum, to_float
 from ...math.vectors import dot, length
 from ...query.sphere_tracing import SAFE_STEPS, March, box_span, tracer
 from .normals import estimate_normal, shallow_normal
@@ -32,7 +32,6 @@ from .visibility import (
 MAX_MARCH_STEPS = 4 * SAFE_STEPS
 MAX_SPHERE_STEPS = 2**14  # these do not grow, and take it at least 3,000 pixels
 _HIT_TOLERANCE = 0.2  # of a pixel: four samples then leave no gap for a wire to slip through
-_BACK_FACING = 0.2  # a cosine, more than a ray that grazes a silhouette makes with the normal
 _HORIZON = 300  # radii of the scene beyond which an infinite shape is not followed
 
 _SHADOW_START = 4e-3  # radii of the scene, to get clear of the shaded surface
@@ -54,6 +53,8 @@ class RayQueries(ABC):
     A node with an acceleration structure implements this interface itself; see `ray_queries_for`.
     """
 
+    has_skins = True  # whether the field may be 0 where no surface is
+
     @abstractmethod
     def first_hit(self, origin: Vec3, direction: Vec3, traveled: Float) -> March:
         """Where a ray meets the surface, to within a pixel. It starts `traveled` from the eye."""
@@ -64,9 +65,19 @@ class RayQueries(ABC):
 
     def normal_at_hit(self, p: Vec3, direction: Vec3, pixel: Float) -> tuple[Vec3, Float]:
         """`surface_normal` just before a ray's hit, so that no sample lies behind a thin wall."""
-        normal, slope = self.surface_normal(p - direction * (_HIT_TOLERANCE * pixel), pixel)
-        # At the rim of a flush cut, the nearest zero may be the underside of the skin.
-        return where(dot(normal, direction) > _BACK_FACING, -normal, normal), slope
+        before = p - direction * (_HIT_TOLERANCE * pixel)
+        if not self.has_skins:
+            return self.surface_normal(before, pixel)
+
+        def attempt(i: Int, normal: Vec3, slope: Float) -> tuple[Vec3, Float]:
+            return self.surface_normal(before + normal * pixel, pixel)
+
+        # At the rim of a flush cut, the nearest zero may be the underside of the skin. That faces
+        # away from the ray. A pixel farther from it, the wall is nearer.
+        normal, slope = loop(
+            2, attempt, vec3(0), 0, until=lambda normal, _: dot(normal, direction) < 0
+        )
+        return normal, slope
 
     @abstractmethod
     def soft_shadow(self, ray: ShadowRay) -> Float:
@@ -105,6 +116,7 @@ class _FieldRayQueries(RayQueries):
 
     def __init__(self, field: Field) -> None:
         self._field, root = field, field.root
+        self.has_skins = root.has_cuts
         self._doubted = Solid.of(field) if root.has_cuts or root.is_very_shallow else None
 
     def first_hit(self, origin: Vec3, direction: Vec3, traveled: Float) -> March:
@@ -176,10 +188,16 @@ class _FieldRayQueries(RayQueries):
             slope = trusted_slope(self._doubted, slope)
 
             def free_share(point: Vec3, height: Float) -> Float:
-                is_near = length(point - clamp(point, BOUNDS_MIN, BOUNDS_MAX)) < height
-                gap = branch(is_near, lambda: self._approximate_distance(point), height * slope)
-                if self._doubted:
-                    gap = checked_gap(self._doubted, point, gap, height * slope)
+                to_bounds = length(point - clamp(point, BOUNDS_MIN, BOUNDS_MAX))
+
+                def near_shape() -> Float:
+                    gap = self._approximate_distance(point)
+                    if self._doubted:
+                        gap = checked_gap(self._doubted, point, gap, height, slope)
+                    # Else a shallow field would show where it stops being read.
+                    return maximum(gap, to_bounds * slope)
+
+                gap = branch(to_bounds < height, near_shape, height * slope)
                 return minimum(gap / slope, abs(point.y - GROUND_HEIGHT)) / height
 
             return sky_visibility(free_share, p, normal, _OCCLUSION)

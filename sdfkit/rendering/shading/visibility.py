@@ -18,14 +18,14 @@ from typing import NamedTuple
 from ...fields.analysis.solid_search import Solid, resolution_at
 from ...fields.analysis.true_gap import true_gap
 from ...lang.control import branch, loop
-from ...lang.hints import Float, Int, Vec3
-from ...math.elementary import maximum, minimum, saturate, where
+from ...lang.hints import Bool, Float, Int, Vec3
+from ...math.elementary import minimum, saturate, to_int, where
 from ...math.interpolation import lerp, smoothstep
 from .uniforms import RADIUS
 
 MAX_SHADOW_LENGTH = 12  # in radii of the scene
-_SKIN_REACH = 3  # a value is near enough to the truth if there is solid within so many times it
 _FAINT = 0.9  # a free share above this darkens too little to be worth a proof
+_VISIBLE = 0.02  # the least error in a free share that is worth another march
 
 
 class ShadowRay(NamedTuple):
@@ -79,45 +79,47 @@ def march_shadow(
     With a `solid`, values are not trusted. Those of a very shallow field are all checked.
     Otherwise the darkest is, and only if that measured a skin does the ray start again.
     """
-
     slope = trusted_slope(solid, ray.slope)
 
-    def march(is_careful: bool) -> tuple[Float, ...]:
-        """The clearance, and the t and the field's value of the darkest sample."""
+    def march(start: Float, steps: Int, is_checked: Bool) -> tuple[Float, Float]:
+        """The clearance, and the t of the darkest sample."""
 
-        def advance(i: Int, t: Float, least: Float, *darkest: Float) -> tuple[Float, ...]:
+        def advance(i: Int, t: Float, least: Float, darkest: Float) -> tuple[Float, ...]:
             point, width = ray.origin + ray.direction * t, t * ray.softness
             if max_penumbra is not None:
                 width = minimum(width, max_penumbra)
             gap = distance(point)
-            if solid and is_careful:
-                gap = checked_gap(solid, point, gap, slope * width)
+            if solid:
+                gap = checked_gap(solid, point, gap, width, slope, only_if=is_checked)
             step = gap * lerp(sampling.penumbra_step, 1, smoothstep(width, 3 * width, gap))
             free = gap / (slope * width)
-            darkest = (where(free < least, t, darkest[0]), where(free < least, gap, darkest[1]))
-            return t + sampling.clamp_step(step, width), minimum(least, free), *darkest
+            darkest = where(free < least, t, darkest)
+            return t + sampling.clamp_step(step, width), minimum(least, free), darkest
 
-        _, *results = loop(
-            sampling.max_steps,
+        _, least, darkest = loop(
+            steps,
             advance,
-            *(near, clearance, near, 0),
-            until=lambda t, free, *_: (t > far) | (free <= 0),
+            start,
+            clearance,
+            start,
+            until=lambda t, free, _: (t > far) | (free <= 0),
         )
-        return tuple(results)
+        return least, darkest
 
-    least, t, gap = march(is_careful=bool(solid and solid.is_very_shallow))
     if solid is None or solid.is_very_shallow:
-        return least
-    point = ray.origin + ray.direction * t
-    resolution = _resolution(point)
-    reach = _SKIN_REACH * maximum(gap, 4 * resolution)
+        return march(near, sampling.max_steps, True)[0]
 
-    def march_again_if_skin() -> Float:
-        found = solid.search(point, reach, maximum(gap / 4, resolution), resolution)
-        return branch(found.met_skin & ~found.is_found, lambda: march(is_careful=True)[0], least)
+    def next_pass(i: Int, least: Float, darkest: Float, _: Bool) -> tuple[Float, Float, Bool]:
+        """The ray unchecked, its darkest sample checked, and the ray checked.
 
-    is_doubtful = solid.is_doubtful(point, gap, resolution, only_if=least < _FAINT * clearance)
-    return branch(is_doubtful, march_again_if_skin, least)
+        They share a loop, since a driver inlines the field at each place that reads it.
+        """
+        is_trial = i == 1
+        steps = where(is_trial, to_int(1), sampling.max_steps)
+        free, darkest = march(where(is_trial, darkest, near), steps, i > 0)
+        return free, darkest, where(is_trial, free < least + _VISIBLE, free >= _FAINT * clearance)
+
+    return loop(3, next_pass, clearance, near, False, until=lambda *state: state[-1])[0]
 
 
 def trusted_slope(solid: Solid | None, slope: Float) -> Float:
@@ -125,15 +127,13 @@ def trusted_slope(solid: Solid | None, slope: Float) -> Float:
     return 1 if solid and solid.is_very_shallow else slope
 
 
-def checked_gap(solid: Solid, p: Vec3, gap: Float, reach: Float) -> Float:
-    """The field's value `gap` at p, or the distance to the solid if the value is below `reach`."""
-    resolution = _resolution(p)
-    is_doubtful = solid.is_doubtful(p, gap, resolution, only_if=gap < _FAINT * reach)
+def checked_gap(
+    solid: Solid, p: Vec3, gap: Float, reach: Float, slope: Float, only_if: Bool = True
+) -> Float:
+    """The field's value `gap` at p, or `true_gap` if it tells of a surface within `reach`."""
+    resolution = resolution_at(p, 4 * RADIUS)  # as for the rays of a camera that frames the scene
+    is_doubtful = (gap < _FAINT * reach * slope) & ~solid.is_inside(gap, resolution) & only_if
     return branch(is_doubtful, lambda: true_gap(solid, p, gap, reach, resolution), gap)
-
-
-def _resolution(p: Vec3) -> Float:
-    return resolution_at(p, 4 * RADIUS)  # as for the rays of a camera that frames the scene
 
 
 def light_visibility(clearance: Float) -> Float:

@@ -203,7 +203,7 @@ class InstanceBVH(Node, RayQueries, LinksItself):
             reach = height * slope
             gap, index = self._nearest(point, reach)
             if self._needs_proof:
-                gap = checked_gap(Item(self._items, index).solid, point, gap, reach)
+                gap = checked_gap(Item(self._items, index).solid, point, gap, height, slope)
             return gap / reach
 
         return sky_visibility(free_share, p, normal, _OCCLUSION)
