@@ -1,4 +1,4 @@
-"""Finds the faces of a mesh that pass through one another, or are folded onto one another."""
+"""Finds the faces of a mesh that cross or touch one another, or are folded onto one another."""
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def crossing_faces(
 ) -> Array:
     """Flags each face that crosses one of the `suspects`, and that suspect.
 
-    `points` are `Vec`s. An edge must pass by more than `margin` through a face to count. Two faces
+    `points` are `Vec`s. `margin` is as for `meets`: with 0, the slightest touch counts. Two faces
     that share an edge count if the cosine of their normals is below `fold_cosine`.
     """
     corners, flags = np.ascontiguousarray(faces, np.int32).ravel(), np.zeros(len(faces), bool)
@@ -59,36 +59,36 @@ def _triangle(points: Rows[Vec], corners: Rows[Int32], face: int) -> tuple[Vec, 
 
 
 @helper
-def pierces(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> bool:
-    """Whether the segment pq passes through the triangle, with each end over `margin` from it."""
-    normal = cross(b - a, c - a)
-    heights = dot(p - a, normal), dot(q - a, normal)
-    if heights[0] * heights[1] >= 0:
-        return False
-    a, b, c, along = a - p, b - p, c - p, q - p
-    sides = dot(cross(a, b), along), dot(cross(b, c), along), dot(cross(c, a), along)
-    is_clear = min(abs(heights[0]), abs(heights[1])) > margin * length(normal)
-    return bool(is_clear and min(sides) * max(sides) > 0)
+def span_over(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> tuple[float, float]:
+    """The shares of the segment pq between which it lies over a triangle, `margin` from its edges.
 
-
-@helper
-def _lies_on(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> bool:
-    """Whether the segment pq lies in the triangle's plane, and enters it by more than `margin`."""
-    normal = cross(b - a, c - a)
-    if max(abs(dot(p - a, normal)), abs(dot(q - a, normal))) >= margin * length(normal):
-        return False
-    first, last = 0.0, 1.0
-    for start, end in ((a, b), (b, c), (c, a)):
-        inward = cross(normal, end - start)
-        before = dot(p - start, inward) - margin * length(inward)
-        after = dot(q - start, inward) - margin * length(inward)
-        if max(before, after) <= 0:
-            return False
+    The first is the larger if it nowhere does.
+    """
+    normal, first, last = cross(b - a, c - a), 0.0, 1.0
+    for _ in range(3):
+        inward = cross(normal, b - a)
+        inset = margin * length(inward)
+        before, after = dot(p - a, inward) - inset, dot(q - a, inward) - inset
+        if max(before, after) < 0 or not dot(inward, inward):
+            return 1.0, 0.0
         if before < 0:
             first = max(first, before / (before - after))
         elif after < 0:
             last = min(last, before / (before - after))
-    return first < last
+        a, b, c = b, c, a
+    return first, last
+
+
+@helper
+def meets(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> bool:
+    """Whether the segment pq comes within `margin` of a triangle, that far from its edges."""
+    normal = cross(b - a, c - a)
+    start, end, slab = dot(p - a, normal), dot(q - a, normal), margin * length(normal)
+    if min(start, end) > slab or max(start, end) < -slab:
+        return False
+    first, last = span_over(p, q, a, b, c, margin)
+    heights = start * (1 - first) + end * first, start * (1 - last) + end * last
+    return bool(first <= last and min(heights) <= slab and max(heights) >= -slab)
 
 
 @helper
@@ -145,8 +145,7 @@ def _collide(
         for k in range(3):
             m = (k + 1) % 3
             p, q = points[corners[3 * face + k]], points[corners[3 * face + m]]
-            if _lies_on(p, q, a, b, c, margin):
-                return True
-            if not shared & (1 << k | 1 << m) and pierces(p, q, a, b, c, margin):
+            # If faces with one common vertex meet elsewhere, an edge opposite that vertex does.
+            if not shared & (1 << k | 1 << m) and meets(p, q, a, b, c, margin):
                 return True
     return False

@@ -34,6 +34,13 @@ def welded(points: Array, faces: Array) -> tuple[Array, Array]:
     return (vertices[:count].copy() if 2 * count < len(points) else vertices[:count]), faces
 
 
+def compacted(points: Array, faces: Array) -> tuple[Array, Array]:
+    """The points that the faces use, and the faces in terms of those."""
+    is_used = np.zeros(len(points), bool)
+    is_used[faces] = True
+    return points[is_used], (np.cumsum(is_used, dtype=np.int32) - 1)[faces]
+
+
 def points_of(vertices: Array) -> Array:
     """A view of `Vec`s, of shape (n, 3)."""
     return as_floats(vertices)[:, :3]

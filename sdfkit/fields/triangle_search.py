@@ -1,6 +1,6 @@
 """Searches the triangles of a mesh as a formula, for NumPy, GL and users' own formulas.
 
-`kernels/triangle_queries.py` does the same for native queries, several times as fast. It has a
+`kernels/triangle_queries.py` makes the same tests on a tree of eight children to a node. It has a
 stack, which a formula lacks. So here the tree is binary and implicit. A subtree is a run of `size`
 leaves from `start` on, where `size` is a power of two that divides `start`. Row `start + size / 2`
 of a table holds the boxes of its two halves. Bit `size` of a *trail* says that the other half of
@@ -32,8 +32,9 @@ from ..lang.tables import column
 from ..lang.types import Type
 from ..lang.value import Value
 from ..math.construct import vec3
-from ..math.elementary import maximum, minimum, to_float, to_int, where
-from ..math.vectors import cross, dot, max_component, project_on_segment
+from ..math.elementary import maximum, minimum, to_int, where
+from ..math.oriented_boxes import line_meets_box, squared_distance_to_box
+from ..math.triangles import line_crossing, squared_distance_to_triangle
 
 _LEAF_SIZE = 4
 _BOX_WIDTH = 3 * BOX_VECS
@@ -48,53 +49,6 @@ class Triangle(NamedTuple):
     b: Vec3
     c: Vec3
     normal: Vec3
-
-    def is_under(self, p: Vec3, along: Vec3) -> Bool:
-        """Whether the line through p pierces it. `along` must point to the side of the normal."""
-        ab, bc, ca = (dot(cross(end - start, p - start), along) for start, end in self.edges)
-        return minimum(minimum(ab, bc), ca) > 0
-
-    @property
-    def edges(self) -> list[tuple[Vec3, Vec3]]:
-        return [(self.a, self.b), (self.b, self.c), (self.c, self.a)]
-
-    def from_edges(self, p: Vec3) -> list[Vec3]:
-        """The vectors to p from the nearest point of each edge."""
-        return [p - project_on_segment(p, start, end) for start, end in self.edges]
-
-    def offset(self, p: Vec3) -> Vec3:
-        """The vector to p from its nearest point."""
-        shortest = reduce(lambda u, v: where(dot(u, u) < dot(v, v), u, v), self.from_edges(p))
-        above = self.normal * dot(p - self.a, self.normal)
-        return where(self.is_under(p, self.normal), above, shortest)
-
-    def squared_distance(self, p: Vec3) -> Float:
-        height = dot(p - self.a, self.normal)
-        to_edges = reduce(minimum, (dot(each, each) for each in self.from_edges(p)))
-        return where(self.is_under(p, self.normal), height * height, to_edges)
-
-
-class _OrientedBox(NamedTuple):
-    first_axis: Vec3
-    second_axis: Vec3
-    center: Vec3
-    half_size: Vec3
-
-    def turned(self, v: Vec3) -> Vec3:
-        third_axis = cross(self.first_axis, self.second_axis)
-        return vec3(dot(v, self.first_axis), dot(v, self.second_axis), dot(v, third_axis))
-
-    def squared_distance(self, p: Vec3) -> Float:
-        """Inside it is negative, so that the box which holds p more deeply is tried first."""
-        gaps = abs(self.turned(p) - self.center) - self.half_size
-        beyond = maximum(gaps, 0)
-        return dot(beyond, beyond) + minimum(max_component(gaps), 0)
-
-    def meets_line(self, p: Vec3, direction: Vec3, slack: Float) -> Bool:
-        """By the separating axis theorem."""
-        along, half = self.turned(direction), self.half_size + slack
-        reach = half.yzx * abs(along.zxy) + half.zxy * abs(along.yzx)
-        return max_component(abs(cross(self.turned(p) - self.center, along)) - reach) <= 0
 
 
 class _Place(NamedTuple):
@@ -154,14 +108,14 @@ class TriangleSearch:
         """The index of a triangle that none is nearer than."""
 
         def distances(place: _Place) -> list[Float]:
-            return [box.squared_distance(p) for box in self._halves(place)]
+            return [squared_distance_to_box(p, *box) for box in self._halves(place)]
 
         def choose(place: _Place, least: Float, _: Int) -> tuple[Bool, Bool, Bool]:
             first, second = distances(place)
             return minimum(first, second) < least, second < first, maximum(first, second) < least
 
         def try_triangle(index: Int, least: Float, nearest: Int) -> tuple[Float, Int]:
-            square = self.triangle(index).squared_distance(p)
+            square = squared_distance_to_triangle(p, *self.triangle(index))
             return minimum(square, least), where(square < least, index, nearest)
 
         def descend(i: Int, start: Int, size: Int, *passed: Float) -> list[Any]:
@@ -188,16 +142,14 @@ class TriangleSearch:
             direction = where(attempt == 0, LINES[0], where(attempt == 1, LINES[1], LINES[2]))
 
             def choose(place: _Place, *_: Float) -> tuple[Bool, Bool, Bool]:
-                first, second = (box.meets_line(p, direction, slack) for box in self._halves(place))
+                first, second = (
+                    line_meets_box(p, direction, slack, *box) for box in self._halves(place)
+                )
                 return first | second, ~first, first & second
 
             def count(index: Int, ahead: Float, total: Float) -> tuple[Float, Float]:
-                triangle = self.triangle(index)
-                rate = dot(triangle.normal, direction)
-                side = to_float(rate > 0) - to_float(rate < 0)
-                crossing = where(triangle.is_under(p, direction * side), side, 0)
-                is_ahead = dot(triangle.a - p, triangle.normal) * side > clearance * abs(rate)
-                return ahead + where(is_ahead, crossing, 0), total + crossing
+                whole, beyond = line_crossing(p, direction, clearance, *self.triangle(index))
+                return ahead + beyond, total + whole
 
             return self._search(self._root, choose, count, 0.0, 0.0)
 
@@ -207,9 +159,9 @@ class TriangleSearch:
     def _root(self) -> _Place:
         return _Place(to_int(0), to_int(1 << self.depth), to_int(0))
 
-    def _halves(self, place: _Place) -> list[_OrientedBox]:
+    def _halves(self, place: _Place) -> list[list[Vec3]]:
         row = place.start + (place.size >> 1)
-        return [_OrientedBox(*_vectors(self.boxes, row, first)) for first in (0, _BOX_WIDTH)]
+        return [_vectors(self.boxes, row, first) for first in (0, _BOX_WIDTH)]
 
     def _in_leaf(self, leaf: Int, visit: Callable[..., Any], *state: Any) -> Any:
         return loop(_LEAF_SIZE, lambda i, *state: visit(leaf * _LEAF_SIZE + i, *state), *state)

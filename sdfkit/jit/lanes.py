@@ -87,8 +87,8 @@ for _operators, _instruction, _vector_partners in (
             define(_operator, WideVec, WideVec, _partner)(partial(_componentwise, _instruction))
 _define_for_wide(min, Wide, partial(_extreme, "<"))
 _define_for_wide(max, Wide, partial(_extreme, ">"))
-_define_for_wide(operator.lt, Mask, partial(_comparison, "<"))
-_define_for_wide(operator.gt, Mask, partial(_comparison, ">"))
+for _name, _order in {"lt": "<", "le": "<=", "eq": "==", "ge": ">=", "gt": ">"}.items():
+    _define_for_wide(getattr(operator, _name), Mask, partial(_comparison, _order))
 define(operator.neg, Wide, Wide)(lambda builder, x: builder.fneg(x))
 define(operator.neg, WideVec, WideVec)(
     lambda builder, v: pack_array(builder, list(map(builder.fneg, unpack_tuple(builder, v))))

@@ -2,6 +2,7 @@
 
 The scalar back end writes the formula's graph as Python source, which Numba then compiles as a
 helper. Here vectors stay whole, as `Vec`s: split into scalars, they would take more instructions.
+`in_lanes` does split them, since a `WideVec` is three registers anyway.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ from typing import Any
 from ..backends.program import Program
 from ..backends.scalar import GLOBALS, PythonWriter
 from ..formula import Formula
-from ..jit.vocabulary import cross, generated_helper, mat, select, vec
+from ..jit.vocabulary import cross, generated_helper, mat, select, sqrt, vec, where
 from ..lang.graph import ExprNode, Graph
 from ..lang.opcodes import Op
 from ..lang.operations import OPERATIONS
@@ -30,6 +31,15 @@ _BRANCH_FREE = {
     Op.MAX: "_select({0} > {1}, {0}, {1})",
 }
 
+_IN_LANES = {
+    Op.DIVIDE: "{0} / {1}",
+    Op.SQRT: "_sqrt({0})",
+    Op.ABS: "abs({0})",
+    Op.MIN: "min({0}, {1})",
+    Op.MAX: "max({0}, {1})",
+    Op.SELECT: "_where({0}, {1}, {2})",
+}
+
 _Names = dict[ExprNode, str]
 
 
@@ -46,20 +56,56 @@ def inlined(formula: Formula[..., Any], *types: Type) -> Callable[..., Any]:
     return generated_helper(formula.__name__, generate)
 
 
+def in_lanes(formula: Formula[..., Any], *types: Type) -> Callable[..., Any]:
+    """Like `inlined`, for `Wide`s and `WideVec`s, and for plain values that all lanes share.
+
+    The formula has no loops or branches, and its results are scalars.
+    """
+
+    def generate() -> Callable[..., Any]:
+        return _LaneSourceWriter(Program(formula.evaluator.function.trace(types))).function()
+
+    return generated_helper(formula.__name__, generate)
+
+
+def _defined(writer: PythonWriter, arguments: list[str], results: list[str]) -> Callable[..., Any]:
+    name = writer.program.routine.name
+    lines = f"def inlined({', '.join(arguments)}):", *writer.lines, f" return {', '.join(results)}"
+    namespace: dict[str, Any] = {**GLOBALS, "__name__": __name__, "_vec": vec, "_mat": mat}
+    namespace |= {"_cross": cross, "_select": select, "_sqrt": sqrt, "_where": where}
+    exec(compile("\n".join(lines), f"<formula {name}>", "exec"), namespace)
+    function: Callable[..., Any] = namespace["inlined"]
+    function.__qualname__ = name  # which keeps the symbols of two formulas apart
+    return function
+
+
+class _LaneSourceWriter(PythonWriter):
+    def function(self) -> Callable[..., Any]:
+        graph, types = self.program.flat, self.program.operand_types
+        arguments = [self.new_argument() for _ in types]
+        scalars = [
+            f"{name}[{k}]" if type.shape else name
+            for name, type in zip(arguments, types, strict=True)
+            for k in range(type.size)
+        ]
+        names = dict(zip(graph.arguments, scalars, strict=True))
+        for node in graph.nodes:
+            if node.op in _IN_LANES:
+                names[node] = next(self.fresh)
+                operands = (names[arg] for arg in node.args)
+                self.lines.append(f" {names[node]} = {_IN_LANES[node.op].format(*operands)}")
+            else:
+                self.write([node], names, " ")
+        return _defined(self, arguments, [names[result] for result in graph.results])
+
+
 class _KernelSourceWriter(PythonWriter):
     """Adds what flattening would otherwise have removed: calls, vectors and matrices."""
 
     def function(self) -> Callable[..., Any]:
         routine = self.program.routine
         arguments = [self.new_argument() for _ in routine.graph.arguments]
-        [result] = self._inline(routine.graph, arguments, " ")
-        source = [f"def inlined({', '.join(arguments)}):", *self.lines, f" return {result}"]
-        namespace: dict[str, Any] = {**GLOBALS, "__name__": __name__}
-        namespace |= {"_vec": vec, "_mat": mat, "_cross": cross, "_select": select}
-        exec(compile("\n".join(source), f"<formula {routine.name}>", "exec"), namespace)
-        function = namespace["inlined"]
-        function.__qualname__ = routine.name  # which keeps the symbols of two formulas apart
-        return function
+        return _defined(self, arguments, self._inline(routine.graph, arguments, " "))
 
     def _inline(self, graph: Graph, arguments: Sequence[str], indent: str) -> list[str]:
         names = dict(zip(graph.arguments, arguments, strict=True))

@@ -13,18 +13,13 @@ from ..jit.vocabulary import (
     Mask,
     Vec,
     Wide,
-    WideVec,
-    all_less_equal,
     bitmask,
-    broadcast,
-    cross,
     dot,
     helper,
     least_lane,
     length,
     lowest_bit,
     only_lane,
-    splat,
     stack_ints,
     stack_wides,
     subroutine,
@@ -32,17 +27,15 @@ from ..jit.vocabulary import (
     where,
 )
 from ..lang.types import FLOAT
-from ..math import triangles
+from ..math import oriented_boxes, triangles
 from ..support.threads import share
 from .arrays import Array, as_vecs
-from .inlining import VEC3, inlined
-from .math import closest_on_segment, closest_on_triangle
+from .inlining import VEC3, in_lanes, inlined
 from .triangle_tree import (
     MAX_LEVELS,
     STACK_SIZE,
     TreeNode,
     TriangleTree,
-    along_axes,
     corners_at,
     leaf_corners,
     unit_normal,
@@ -56,6 +49,12 @@ LINES = ((0.8353, 0.4731, 0.2801), (-0.3217, 0.8719, 0.3691), (0.4111, -0.2903, 
 _TASK_POINTS = 2**10
 
 _away_from_triangle = inlined(triangles.away_from_triangle, VEC3, VEC3, FLOAT)
+_project = inlined(triangles.project_along_normal, *[VEC3] * 5)
+_sign_by_face = inlined(triangles.sign_by_nearest_face, VEC3, VEC3, FLOAT, FLOAT, FLOAT)
+_squares_to_faces = in_lanes(triangles.squared_distance_to_triangle, *[VEC3] * 5)
+_line_crossings = in_lanes(triangles.line_crossing, VEC3, VEC3, FLOAT, *[VEC3] * 4)
+_squares_to_boxes = in_lanes(oriented_boxes.squared_distance_to_box, *[VEC3] * 5)
+_line_meets_boxes = in_lanes(oriented_boxes.line_meets_box, VEC3, VEC3, FLOAT, *[VEC3] * 4)
 
 
 class MeshTrees(NamedTuple):
@@ -77,18 +76,14 @@ def signed_distance(mesh: MeshTrees, point: Rows[float], results: Rows[float]) -
     index = _nearest(mesh.surface, p)
     a, b, c = corners_at(mesh.surface, index)
     normal = unit_normal(a, b, c)
-    offset = p - (closest_on_triangle(p, a, b, c) if dot(normal, normal) else _on_edges(p, a, b, c))
+    offset = p - _project(p, a, b, c, normal)
     distance, rounding = length(offset), ROUNDING * length(abs(p) + mesh.frame[1])
     away = _away_from_triangle(offset, normal, rounding)
-    cosine = dot(away, normal)
-    if not all_less_equal(abs(p), mesh.frame[1] + splat(rounding)):
-        is_inside = False
-    elif abs(cosine) > mesh.min_cosines[min(index, len(mesh.min_cosines) - 1)]:
-        is_inside = cosine < 0
-    else:
+    min_cosine = mesh.min_cosines[min(index, len(mesh.min_cosines) - 1)]
+    sign = _sign_by_face(p, mesh.frame[1], rounding, dot(away, normal), min_cosine)
+    if sign == 0:
         probe = p + away * max(rounding - distance, 0)
-        is_inside = _winding_number(mesh.solid, probe, distance / 2, rounding) != 0
-    sign = -1.0 if is_inside else 1.0
+        sign = -1.0 if _winding_number(mesh.solid, probe, distance / 2, rounding) else 1.0
     results[0] = sign * distance
     results[1], results[2], results[3] = sign * away[0], sign * away[1], sign * away[2]
 
@@ -125,14 +120,6 @@ def _find_nearest(tree: TriangleTree, points: Rows[Vec], found: Rows[int]) -> No
 
 
 @helper
-def _on_edges(p: Vec, a: Vec, b: Vec, c: Vec) -> Vec:
-    """The nearest point of a triangle that has no area, and so is its longest edge."""
-    if dot(b - c, b - c) > max(dot(b - a, b - a), dot(c - a, c - a)):
-        return closest_on_segment(p, b, c)
-    return closest_on_segment(p, a, b if dot(b - a, b - a) > dot(c - a, c - a) else c)
-
-
-@helper
 def _nearest(tree: TriangleTree, p: Vec) -> int:
     """The index of a face that none is nearer than.
 
@@ -153,7 +140,8 @@ def _nearest(tree: TriangleTree, p: Vec) -> int:
             waiting[level], level, node = squares, level + 1, child
             squares = _to_boxes(tree.nodes[tree.starts[level] + node], p)
         else:
-            faces = _to_faces(tree, child, broadcast(p))
+            a, b, c = leaf_corners(tree, child)
+            faces = _squares_to_faces(p, a, b, c, unit_normals(a, b, c))
             square = least_lane(faces)
             if square < least:
                 least, nearest = square, child * WIDTH + lowest_bit(~bitmask(faces > square))
@@ -161,37 +149,7 @@ def _nearest(tree: TriangleTree, p: Vec) -> int:
 
 @helper
 def _to_boxes(node: TreeNode, p: Vec) -> Wide:
-    """Squared distances. Inside they are negative, so that the box which p is deeper in leads."""
-    x, y, z = along_axes(node, p)
-    x = abs(x - node.center[0]) - node.half_size[0]
-    y = abs(y - node.center[1]) - node.half_size[1]
-    z = abs(z - node.center[2]) - node.half_size[2]
-    depth = min(max(max(x, y), z), 0.0)
-    x, y, z = max(x, 0.0), max(y, 0.0), max(z, 0.0)
-    return x * x + y * y + z * z + depth
-
-
-@helper
-def _to_faces(tree: TriangleTree, leaf: int, p: WideVec) -> Wide:
-    a, b, c = leaf_corners(tree, leaf)
-    normal = unit_normals(a, b, c)
-    height = dot(p - a, normal)
-    to_edges = min(min(_to_edge(p - a, b - a), _to_edge(p - b, c - b)), _to_edge(p - c, a - c))
-    return where(_pierces(p, normal, a, b, c), height * height, to_edges)
-
-
-@helper
-def _to_edge(from_start: WideVec, edge: WideVec) -> Wide:
-    # An edge of no length gives NaN, which `max` turns into 0.
-    offset = from_start - edge * min(max(dot(from_start, edge) / dot(edge, edge), 0.0), 1.0)
-    return dot(offset, offset)
-
-
-@helper
-def _pierces(p: WideVec, along: WideVec, a: WideVec, b: WideVec, c: WideVec) -> Mask:
-    """Whether the line through p does. `along` must point to the side of the face's normal."""
-    ab, bc = dot(cross(b - a, p - a), along), dot(cross(c - b, p - b), along)
-    return min(min(ab, bc), dot(cross(a - c, p - c), along)) > 0
+    return _squares_to_boxes(p, node.first_axis, node.second_axis, node.center, node.half_size)
 
 
 @subroutine
@@ -210,14 +168,11 @@ def _winding_number(tree: TriangleTree, p: Vec, clearance: float, rounding: floa
             if level == len(tree.starts):
                 a, b, c = leaf_corners(tree, node)
                 normal = unit_normals(a, b, c)
-                rate = dot(normal, broadcast(direction))
-                side = where(rate > 0, 1.0, where(rate < 0, -1.0, 0.0))
-                hits = bitmask(_pierces(broadcast(p), broadcast(direction) * side, a, b, c))
-                beyond = dot(a - broadcast(p), normal) * side - clearance * abs(rate)
+                whole, beyond = _line_crossings(p, direction, clearance, a, b, c, normal)
+                hits = bitmask(abs(whole) > 0)
                 while hits:
                     lane, hits = lowest_bit(hits), hits & hits - 1
-                    total += int(side[lane])
-                    ahead += int(side[lane]) * (beyond[lane] > 0)
+                    total, ahead = total + int(whole[lane]), ahead + int(beyond[lane])
                 continue
             boxes = tree.nodes[tree.starts[level] + node]
             hits = bitmask(_meet_line(boxes, p, direction, rounding))
@@ -234,12 +189,5 @@ def _winding_number(tree: TriangleTree, p: Vec, clearance: float, rounding: floa
 
 @helper
 def _meet_line(node: TreeNode, p: Vec, direction: Vec, rounding: float) -> Mask:
-    """By the separating axis theorem."""
-    x, y, z = along_axes(node, p)
-    x, y, z = x - node.center[0], y - node.center[1], z - node.center[2]
-    (u, v, w), half = along_axes(node, direction), node.half_size
-    return (
-        (abs(y * w - z * v) < half[1] * abs(w) + half[2] * abs(v) + rounding)
-        & (abs(z * u - x * w) < half[2] * abs(u) + half[0] * abs(w) + rounding)
-        & (abs(x * v - y * u) < half[0] * abs(v) + half[1] * abs(u) + rounding)
-    )
+    first, second = node.first_axis, node.second_axis
+    return _line_meets_boxes(p, direction, rounding, first, second, node.center, node.half_size)

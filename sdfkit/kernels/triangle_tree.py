@@ -22,7 +22,6 @@ from ..jit.vocabulary import (
     Wide,
     WideVec,
     axis,
-    broadcast,
     cross,
     dot,
     helper,
@@ -36,8 +35,10 @@ from ..jit.vocabulary import (
     transpose,
     where,
 )
+from ..math import oriented_boxes
 from ..support.threads import share
 from .arrays import Array, allocate, as_floats
+from .inlining import VEC3, in_lanes
 from .math import unit_or_up
 
 MAX_LEVELS = 10  # of nodes, which is enough for any count of faces that 32 bits hold
@@ -48,6 +49,8 @@ TASK_FACES = 2**13  # a thread takes so many at a time, which fit in its cache
 _AXIS_SAMPLES = 8  # the faces from which a box takes its directions
 # Edges that are parallel to within this angle span an area, and a normal, of mere rounding.
 _LEAST_SINE = 2.0**-46
+
+_along_axes = in_lanes(oriented_boxes.along_axes, VEC3, VEC3, VEC3)
 
 
 class Face(Record):
@@ -198,8 +201,7 @@ def unit_normals(a: WideVec, b: WideVec, c: WideVec) -> WideVec:
 @helper
 def along_axes(node: TreeNode, v: Vec) -> tuple[Wide, Wide, Wide]:
     """A vector's components in each child's box."""
-    first, second, wide = node.first_axis, node.second_axis, broadcast(v)
-    return dot(first, wide), dot(second, wide), dot(cross(first, second), wide)
+    return _along_axes(v, node.first_axis, node.second_axis)
 
 
 @kernel

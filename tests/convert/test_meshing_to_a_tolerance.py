@@ -8,6 +8,9 @@ from helpers import assert_close
 from mesh_checks import crossing_pairs, distances_to, points_on, solid
 
 import sdfkit as sk
+from sdfkit.convert.adaptive import specks
+from sdfkit.convert.crossing_faces import crossing_faces
+from sdfkit.kernels import as_vecs
 
 PART = sk.box(0.75, corner_radius=0.1) - sk.cylinder(0.5, 2)
 
@@ -143,3 +146,23 @@ def test_paint_keeps_its_border_on_a_flat_face():
 def test_a_bad_tolerance_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
         sk.box(1).mesh(**options)
+
+
+@pytest.mark.parametrize(
+    ("tip", "touches"), [((0.25, 0.25, 0), True), ((0.5, 0, 0), True), ((0.25, 0.25, 1e-9), False)]
+)
+def test_a_vertex_on_another_face_counts_as_crossing(tip, touches):
+    points = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), tip, (0, 0, 1), (1, 0, 1)], float)
+    faces = np.array([(0, 1, 2), (3, 4, 5)])
+    assert crossing_faces(as_vecs(points), faces, np.ones(2, bool), 0, -1).all() == touches
+
+
+def test_a_mesh_whose_faces_stay_crossed_is_refused(monkeypatch):
+    monkeypatch.setattr(specks, "_is_broken", lambda points, faces, *_: np.ones(len(faces), bool))
+    with pytest.raises(ValueError, match="leaves faces crossing"):
+        sk.box(1).mesh(tolerance=0.05)
+
+
+def test_a_bore_that_touches_the_sides_of_its_block():
+    found = sound(sk.box(1) - sk.cylinder(1, 2), tolerance=0.01)
+    assert_close(found.volume, 8 - 2 * math.pi, 0.05)

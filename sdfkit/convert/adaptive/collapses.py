@@ -348,6 +348,9 @@ def _collapse(job: Simplification, fan: Rows[int], size: int, number: int) -> No
             following = Int64(record.next_witness)
             record.next_witness = job.first_witnesses[record.home]
             job.first_witnesses[record.home], witness = witness, following
+    # Else a flat wall would lose its allowance with the last vertex that is not on its rim.
+    kept = mesh.vertices[target]
+    kept.allowance = min(kept.allowance, mesh.vertices[index].allowance)
     mesh.vertices[index].outgoing, mesh.vertices[target].outgoing = -1, fan[1]
     _end(mesh, fan[size - 1]).outgoing = before(fan[size - 2])
     pair(mesh, fan[1], mesh.twins[after(fan[0])])

@@ -24,7 +24,7 @@ from .mending import GROWTH, fused, fusing_stages, plugged
 from .paint import painted
 from .refining import EndlessDetailError, RaggedError, cube_around, surface_of
 from .simplifying import simplified
-from .specks import flaws
+from .specks import without_specks
 from .survey import Precision
 
 DEFAULT_TOLERANCE = 5e-4  # of the shape's longest side, as are the next three
@@ -35,7 +35,7 @@ _DEPTHS_PER_TOLERANCE = 2048  # at least, which leaves room to refine far below 
 _ROUNDINGS_PER_DEPTH = 8  # of float64
 
 _SHEET_GROWTH = 0.45  # in tolerances, on each side. The mesh then gets half the tolerance
-_RAGGED_FACES = 1024  # with an edge as short as a film is thin; knife edges leave fewer
+_RAGGED_FACES = 64  # tiny ones: a speck that stays has a few dozen, and a line of contact more
 _SEEDS = 4  # a few broken faces are bad luck, which other tetrahedra are unlikely to have
 
 # Those that are needed last come first, so that the worker and the caller meet in the middle.
@@ -100,7 +100,7 @@ class Fitting:
         return mesh._replace(field=grown, growth=GROWTH * mesh.tolerance)
 
     def for_export(self) -> FittedMesh:
-        """The first mesh without flaws, or else the one with the fewest."""
+        """A mesh in which no faces cross or touch."""
         try:
             return self._best(self._field, reports_spots=True)
         except EndlessDetailError as error:
@@ -108,19 +108,27 @@ class Fitting:
         return self._best(plugged(self._field, spots, self._precision.tolerance), False)
 
     def _best(self, solid: Field, reports_spots: bool) -> FittedMesh:
-        last, attempts = fusing_stages(solid), list[_Attempt]()
+        last, ragged = fusing_stages(solid), list[_Attempt]()
         for stage in range(last + 1):
             field = fused(solid, self._precision.tolerance, stage) if stage else solid
-            may_be_ragged = stage == last and not attempts
             options = solid.root.has_color, reports_spots and not stage
             with suppress(RaggedError):
                 for seed in range(_SEEDS):
-                    attempts.append(attempt := self._attempt(field, may_be_ragged, seed, *options))
-                    if attempt.tiny_faces > _RAGGED_FACES:
-                        break
+                    attempt = self._attempt(field, stage == last and not ragged, seed, *options)
+                    is_ragged = attempt.tiny_faces > _RAGGED_FACES
                     if not attempt.broken_faces:
-                        return attempt.mesh
-        return min(attempts, key=lambda each: (each.broken_faces, each.tiny_faces)).mesh
+                        if not is_ragged:
+                            return attempt.mesh
+                        ragged.append(attempt)
+                    if is_ragged and (ragged or stage < last):
+                        break
+        if not ragged:
+            raise ValueError(
+                f"{self._owner}: the shape's parts touch or grow thin in a way that leaves faces "
+                f"crossing, at a tolerance of {self._precision.tolerance:.3g}. Let the parts "
+                "overlap, or give another tolerance or a resolution"
+            )
+        return min(ragged, key=lambda each: each.tiny_faces).mesh
 
     def _attempt(
         self,
@@ -139,10 +147,8 @@ class Fitting:
         )
         if has_paint:
             mesh = painted(owner, mesh, calls, surface.size, precision.tolerance)
-        vertices, faces = simplified(mesh, calls, precision)
-        is_tiny, is_broken = flaws(vertices, faces, precision)
-        fitted = FittedMesh(self._field, vertices, faces, tolerance)
-        return _Attempt(fitted, int(is_tiny.sum()), int(is_broken.sum()))
+        vertices, faces, *flaws = without_specks(*simplified(mesh, calls, precision), precision)
+        return _Attempt(FittedMesh(self._field, vertices, faces, tolerance), *flaws)
 
 
 def _checked_tolerance(owner: str, tolerance: object, size: float) -> float:

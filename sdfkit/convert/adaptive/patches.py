@@ -33,7 +33,7 @@ from ...kernels import (
     subroutine,
 )
 from ...kernels.hash_table import find_slot, insert, pair_key
-from ..crossing_faces import pierces
+from ..crossing_faces import meets
 from .editable_mesh import CORNER, CREASE, SMOOTH, SurfaceVertex
 from .field_calls import Calls
 from .probes import LEAST_SLOPE
@@ -397,7 +397,7 @@ def find_misplaced(
                 following = (k + 1) % patch.size
                 if patch.apex != k and patch.apex != following:
                     a, b, c = curve[patch.apex], curve[k], curve[following]
-                    seems_inside ^= pierces(corner, point, a, b, c, 0.0)
+                    seems_inside ^= meets(corner, point, a, b, c, 0.0)
         if seems_inside != is_inside:
             homes[n] = tet
 

@@ -12,14 +12,13 @@ from ...kernels import Array, as_vecs
 from ...kernels.union_find import connected_components
 from ...support.threads import share
 from ..crossing_faces import FLAT_COSINE, crossing_faces
-from ..half_edges import is_collapsed
+from ..half_edges import compacted, is_collapsed
 from ..slivers import area_vectors
 from . import collapses
 from .collapses import Simplification
 from .editable_mesh import HalfEdges
 from .field_calls import FieldCalls
 from .probes import FILM_DEPTH
-from .specks import without_specks
 from .survey import Precision
 
 # A wall is at least this many allowances thick. So it keeps its thickness, and a wire its girth.
@@ -52,15 +51,8 @@ def simplified(mesh: HalfEdges, calls: FieldCalls, precision: Precision) -> tupl
             break
         size *= _RANGE_GROWTH
     faces = _faces_left(vertices["point"], corners, np.concatenate(logs), calls, precision)
-    points, faces = _compacted(vertices["point"][:, :3], faces)
-    faces = without_specks(points, faces, precision)
-    return _compacted(points, faces[~_is_film(points, faces, FILM_DEPTH * precision.least)])
-
-
-def _compacted(points: Array, faces: Array) -> tuple[Array, Array]:
-    is_used = np.zeros(len(points), bool)
-    is_used[faces] = True
-    return points[is_used], (np.cumsum(is_used, dtype=np.int32) - 1)[faces]
+    points, faces = compacted(vertices["point"][:, :3], faces)
+    return points, faces[~_is_film(points, faces, FILM_DEPTH * precision.least)]
 
 
 def _is_film(points: Array, faces: Array, depth: float) -> Array:

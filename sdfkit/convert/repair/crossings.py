@@ -49,6 +49,7 @@ from ...kernels.triangle_tree import (
     unit_normals,
 )
 from ...support.threads import share
+from ..crossing_faces import span_over
 from ..slivers import area_vectors
 from .parts import SHEET
 
@@ -323,18 +324,8 @@ def _cut(
 
 @subroutine
 def _length_within(start: Vec, end: Vec, a: Vec, b: Vec, c: Vec, margin: float) -> float:
-    """How much of a segment lies in a triangle that has grown by `margin`. None may be negative."""
-    normal, first, last = unit_normal(a, b, c), 0.0, 1.0
-    for _ in range(3):
-        inward, reach = cross(normal, b - a), margin * length(b - a)
-        here, there = dot(start - a, inward) + reach, dot(end - a, inward) + reach
-        if here <= 0 and there <= 0:
-            return 0.0
-        if here < 0:
-            first = max(first, here / (here - there))
-        elif there < 0:
-            last = min(last, here / (here - there))
-        a, b, c = b, c, a
+    """How much of a segment lies in a triangle that has grown by `margin`, or else 0 or less."""
+    first, last = span_over(start, end, a, b, c, -margin)
     return (last - first) * length(end - start)
 
 

@@ -15,8 +15,8 @@ from ...lang.opcodes import Op
 from ...lang.procedures import invoke
 from ...lang.value import Value, raw
 from ...math.elementary import maximum, where
-from ...math.triangles import away_from_triangle
-from ...math.vectors import dot, length, max_component
+from ...math.triangles import away_from_triangle, project_along_normal, sign_by_nearest_face
+from ...math.vectors import dot, length
 from ..box import Box
 from ..linking.procedures import ProcedureLookup
 from ..node import Node, Sample
@@ -109,15 +109,14 @@ class _SignedDistance:
         rounding = scale * where(is_double(scale), ROUNDING, _SINGLE_ROUNDING)
         index = self._surface.nearest(p)
         triangle = self._surface.triangle(index)
-        offset = triangle.offset(p)
+        offset = p - project_along_normal(p, *triangle)
         distance, away = length(offset), away_from_triangle(offset, triangle.normal, rounding)
         cosine = dot(away, triangle.normal)
-        is_near = max_component(abs(p) - half_size) <= rounding
-        probe = p + away * maximum(rounding - distance, 0)
-        is_inside = branch(
-            is_near & ~(abs(cosine) > self._min_cosines[index]),
-            lambda: self._solid.winding_number(probe, distance / 2, rounding) != 0,
-            is_near & (cosine < 0),
-        )
-        sign = where(is_inside, -1, 1)
+        sign = sign_by_nearest_face(p, half_size, rounding, cosine, self._min_cosines[index])
+
+        def by_winding_number() -> Float:
+            probe = p + away * maximum(rounding - distance, 0)
+            return where(self._solid.winding_number(probe, distance / 2, rounding) != 0, -1, 1)
+
+        sign = branch(sign == 0, by_winding_number, sign)
         return sign * distance, sign * away
