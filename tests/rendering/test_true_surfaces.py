@@ -122,3 +122,20 @@ def test_a_2d_world_has_no_hairlines():
 
     for pieced, whole in FLAT_SHAPES.values():
         assert np.sum(abs(picture(pieced) - picture(whole)).max(axis=-1) > 0.05) <= 4
+
+
+def test_a_flush_rim_and_a_seam_leave_no_dark_pixels():
+    body = sk.cylinder(30, 25) | sk.cylinder(26, 6).translate((0, 31, 0))
+    flush = body - sk.cylinder(23, 30).translate((0, 7, 0))
+    plain = (sk.cylinder(30, 25) | sk.cylinder(26, 37)) - sk.cylinder(23, 99)
+    options = {"size": (400, 300), "camera": sk.Camera((30, 50, 60), (0, 30, 0))}
+    expected, picture = (np.asarray(sk.render(each, **options)) / 255 for each in (plain, flush))
+    assert (expected - picture)[50:135, 120:280].max() < 0.1
+
+
+def test_the_ground_does_not_show_the_bounds_of_a_shallow_field():
+    camera = sk.Camera((0, 9, 0.01), (0, 0, 0))
+    scene = sk.Scene(sk.sphere(1).scale((1.5, 0.5, 1)), camera=camera, lights=[])
+    picture = np.asarray(sk.render(scene, size=(300, 300), backend="native"))[..., :3] / 255
+    is_ground = binary_erosion(picture[..., 2] >= picture[..., 0], iterations=3, border_value=1)
+    assert abs(np.diff(picture[..., 1], axis=0))[is_ground[1:]].max() < 0.04

@@ -26,7 +26,7 @@ _DOUBLE_ROUNDING = 2.0**-40  # in float64 there is room for operands far larger 
 _NEWTON_STEPS = 6  # enough to close in on a wire a millionth as thick as it is far
 OVERSHOOT = 1.5  # the first step goes well into a thick part, and well through a skin
 STENCIL = 1 / 32  # of the distance: a difference then gives the normal to about a degree
-_OPPOSED = -0.9  # the cosine between the normals on the two sides of a valley, at most
+OPPOSED = 0.9  # minus the cosine between the normals on the two sides of a valley, at least
 _SHALLOW_THIN_PARTS = 16  # how much lower a shallow field must fall to touch a thin part
 
 
@@ -49,7 +49,7 @@ class Search(NamedTuple):
     """The state of a search for the solid, and so its result."""
 
     is_found: Bool
-    met_skin: Bool  # it crossed a valley, or came to a 0 or to a plateau
+    opposition: Float  # of the normals across a valley, as minus a cosine; 1 at a 0 or a plateau
     surface: Vec  # a point of the surface if it is found, and otherwise the next one to try
     point: Vec  # the last one tried, and the field's value, normal and slope there
     gap: Float
@@ -59,6 +59,10 @@ class Search(NamedTuple):
     first_height: Float  # the start's distance to the surface, to first order, and its normal
     first_normal: Vec
     steepest: Float  # of the slopes so far
+
+    @property
+    def met_skin(self) -> Bool:
+        return self.opposition > OPPOSED
 
 
 class Solid(NamedTuple):
@@ -105,15 +109,15 @@ class Solid(NamedTuple):
             normal, height = safe_divide(gradient, slope), safe_divide(gap, slope)
             stride = height * where((i == 0) & (gap > 0), OVERSHOOT, 1) + 2 * resolution
             # Once it has leapt over a valley or a wall, it keeps between the two sides.
-            is_valley = dot(normal, last.normal) < _OPPOSED
+            opposition = -dot(normal, last.normal)
             leap = maximum(distance(p, last.point), 4 * resolution)
-            longest = where(is_valley, leap / 2, last.longest)
+            longest = where(opposition > OPPOSED, leap / 2, last.longest)
             following = start + clamp_length(p - normal * minimum(stride, longest) - start, reach)
-            is_skin = is_valley | (abs(height) <= 4 * resolution)
+            opposition = where(abs(height) <= 4 * resolution, 1, opposition)
             crossing = lerp(p, last.point, saturate(safe_divide(gap, gap - last.gap)))
             return Search(
                 is_found,
-                last.met_skin | (is_skin & ~is_found),
+                maximum(last.opposition, where(is_found, 0, opposition)),
                 where(is_found, where(gap < 0, crossing, p), following),
                 p,
                 gap,
@@ -125,7 +129,7 @@ class Solid(NamedTuple):
                 maximum(where(is_found & (i > 0), 0, slope), last.steepest),
             )
 
-        first = Search(False, False, start, start, 0, start * 0, 1, 2 * reach, 0, start * 0, 0)
+        first = Search(False, 0, start, start, 0, start * 0, 1, 2 * reach, 0, start * 0, 0)
         return Search(
             *loop(_NEWTON_STEPS, newton_step, *first, until=lambda is_found, *_: is_found)
         )

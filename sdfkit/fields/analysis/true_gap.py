@@ -15,6 +15,8 @@ from .solid_search import OVERSHOOT, STENCIL, Search, Solid
 
 _UNFINISHED = 4  # toward a root of order n, Newton's step is only an n-th of the way
 _NEAR = 2.5  # times a value: the far side of a wall that the search leapt over is within this
+# Of `Search.opposition`. The valley beyond a sharp edge is no skin, but may turn into one.
+_FADE = 0.98, 0.999
 _HOPS = 2  # on each side of a skin, from which to look again; the longest is the reach
 _SPOKES = 12  # directions along a skin in 3D: the best finds a wall to within 4%
 _SPOKE_STEPS = 4  # so that a spoke does not leap over the wall between two holes
@@ -31,15 +33,15 @@ def true_gap(solid: Solid, p: Vec, gap: Float, reach: Float, resolution: Float) 
     search = partial(solid.search, reach=2 * reach, tolerance=tolerance, resolution=resolution)
     if solid.is_very_shallow:
         return maximum(_by_walking(search(p), p, gap, reach), gap)
-    best, normal, steepest, is_skin = _from_both_sides(search, p, gap, reach)
+    best, normal, steepest, weight = _from_both_sides(search, p, gap, reach)
     slope = steepest if solid.is_shallow else 1
 
     def past_skin() -> Float:
         height, limit = gap / slope, minimum(best, reach)
         to_rim = _along_skin(solid, p - normal * height, normal, height, limit, resolution)
-        return maximum(where(to_rim < limit, to_rim, best) * slope, gap)
+        return lerp(gap, maximum(where(to_rim < limit, to_rim, best) * slope, gap), weight)
 
-    return branch(is_skin, past_skin, gap)
+    return branch(weight > 0, past_skin, gap)
 
 
 def _by_walking(found: Search, p: Vec, gap: Float, reach: Float) -> Float:
@@ -54,15 +56,15 @@ def _by_walking(found: Search, p: Vec, gap: Float, reach: Float) -> Float:
 
 def _from_both_sides(
     search: Callable[[Vec], Search], p: Vec, gap: Float, reach: Float
-) -> tuple[Float, Vec, Float, Bool]:
-    """The distance, the normal at p, the field's slope, and whether `gap` is a skin's.
+) -> tuple[Float, Vec, Float, Float]:
+    """The distance, the normal at p, the field's slope, and how surely `gap` is a skin's.
 
     A skin hides what is farther than itself, so the search starts again farther from the skin.
     """
 
     def look(
-        i: Int, best: Float, away: Vec, slope: Float, is_skin: Bool
-    ) -> tuple[Float, Vec, Float, Bool]:
+        i: Int, best: Float, away: Vec, slope: Float, weight: Float
+    ) -> tuple[Float, Vec, Float, Float]:
         hop = exp2(to_float(((i + 1) >> 1) - _HOPS)) * where((i & 1) == 1, reach, -reach)
         start = p + away * hop
         found = search(start)
@@ -75,14 +77,14 @@ def _from_both_sides(
         best = where(found.is_found, minimum(best, seen), best)
         # A thin wall is a valley too, but then the solid is about where the value said.
         is_wall = found.is_found & (best <= _NEAR * maximum(gap, found.first_height))
-        is_skin = (i > 0) | (found.met_skin & ~is_wall)
+        weight = where(i > 0, weight, where(is_wall, 0, smoothstep(*_FADE, found.opposition)))
         away = where(i == 0, found.first_normal, away)
-        return best, away, maximum(slope, minimum(found.steepest, 1)), is_skin
+        return best, away, maximum(slope, minimum(found.steepest, 1)), weight
 
-    best, normal, slope, is_skin = loop(
-        1 + 2 * _HOPS, look, 2 * reach, p * 0, 0, True, until=lambda *state: ~state[-1]
+    best, normal, slope, weight = loop(
+        1 + 2 * _HOPS, look, 2 * reach, p * 0, 0, 1, until=lambda *state: state[-1] == 0
     )
-    return best, normal, where(slope > 0, slope, 1), is_skin
+    return best, normal, where(slope > 0, slope, 1), weight
 
 
 def _along_skin(

@@ -10,10 +10,10 @@ from ...fields.field import Field
 from ...fields.nodes.stand_in import StandIn
 from ...formula import Formula
 from ...lang.control import branch, loop
-from ...lang.hints import Float, Int, Vec3
+from ...lang.hints import Bool, Float, Int, Vec3
 from ...math.construct import vec3
 from ...math.elementary import clamp, exp2, maximum, minimum, to_float
-from ...math.vectors import dot, length
+from ...math.vectors import dot, length, normalize
 from ...query.sphere_tracing import SAFE_STEPS, March, box_span, tracer
 from .normals import estimate_normal, shallow_normal
 from .uniforms import BOUNDS_MAX, BOUNDS_MIN, CENTER, GROUND_HEIGHT, RADIUS, pixel_width
@@ -32,6 +32,7 @@ from .visibility import (
 MAX_MARCH_STEPS = 4 * SAFE_STEPS
 MAX_SPHERE_STEPS = 2**14  # these do not grow, and take it at least 3,000 pixels
 _HIT_TOLERANCE = 0.2  # of a pixel: four samples then leave no gap for a wire to slip through
+_ONE_FACE = 0.95  # the least slope of a distance field whose samples all measure one face
 _HORIZON = 300  # radii of the scene beyond which an infinite shape is not followed
 
 _SHADOW_START = 4e-3  # radii of the scene, to get clear of the shaded surface
@@ -54,6 +55,7 @@ class RayQueries(ABC):
     """
 
     has_skins = True  # whether the field may be 0 where no surface is
+    is_shallow = True  # whether its slope on a face may be below 1
 
     @abstractmethod
     def first_hit(self, origin: Vec3, direction: Vec3, traveled: Float) -> March:
@@ -70,13 +72,15 @@ class RayQueries(ABC):
             return self.surface_normal(before, pixel)
 
         def attempt(i: Int, normal: Vec3, slope: Float) -> tuple[Vec3, Float]:
-            return self.surface_normal(before + normal * pixel, pixel)
+            across = normalize(normal - direction * dot(normal, direction))
+            return self.surface_normal(before + across * pixel, pixel)
 
-        # At the rim of a flush cut, the nearest zero may be the underside of the skin. That faces
-        # away from the ray. A pixel farther from it, the wall is nearer.
-        normal, slope = loop(
-            2, attempt, vec3(0), 0, until=lambda normal, _: dot(normal, direction) < 0
-        )
+        def is_sound(normal: Vec3, slope: Float) -> Bool:
+            return (dot(normal, direction) < 0) & (slope > (0 if self.is_shallow else _ONE_FACE))
+
+        # At the rim of a flush cut, the underside of the skin may be as near as the wall. A pixel
+        # farther from it, the wall is nearer.
+        normal, slope = loop(2, attempt, vec3(0), 0, until=is_sound)
         return normal, slope
 
     @abstractmethod
@@ -116,7 +120,7 @@ class _FieldRayQueries(RayQueries):
 
     def __init__(self, field: Field) -> None:
         self._field, root = field, field.root
-        self.has_skins = root.has_cuts
+        self.has_skins, self.is_shallow = root.has_cuts, root.is_shallow
         self._doubted = Solid.of(field) if root.has_cuts or root.is_very_shallow else None
 
     def first_hit(self, origin: Vec3, direction: Vec3, traveled: Float) -> March:
