@@ -15,7 +15,7 @@ from ..kernels import Array
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
 from .adaptive.editable_mesh import closed_twins
-from .adaptive.fitting import Fitting
+from .adaptive.fitting import FittedMesh, Fitting
 from .adaptive.probes import tangent_plane
 from .baking import edges_of
 from .cropping import cropped
@@ -27,6 +27,8 @@ MAX_SAMPLES = 2**28
 
 _SHARP_COSINE = 0.9  # two faces whose normals differ by more may meet at a crease
 _BESIDE = 8  # in tolerances: how far from a crease its two faces are sampled
+# If subdividing adds this share to the area, as on a wire, the chords are too long to extrapolate.
+_CURVED, _REFINEMENT = 0.005, 16
 _DRAWS = 8  # for a sample that does not land on the surface
 
 
@@ -110,8 +112,17 @@ def _boundary(
         middles = _projected(field, settings, coarse.mean(axis=1), tolerance)
         points, halves = np.hstack([coarse, middles[:, None]]), [(0, 2), (2, 1)]
         return _Boundary(field, coarse, points[:, halves].reshape(-1, 2, 2), tolerance)
-    fitting = Fitting(owner, field, settings, with_thin_parts)
-    field, vertices, faces, tolerance, growth = fitting.for_measuring()
+    mesh = Fitting(owner, field, settings, with_thin_parts).for_measuring()
+    found = _subdivided(mesh, settings)
+    coarse, fine = (_true_areas(mesh.field, settings, each).sum() for each in found[1:3])
+    if abs(fine - coarse) < _CURVED * fine or mesh.field.root.has_thin_parts:
+        return found
+    finer = Fitting(owner, field, settings, with_thin_parts, mesh.tolerance / _REFINEMENT)
+    return _subdivided(finer.for_measuring(), settings)
+
+
+def _subdivided(mesh: FittedMesh, settings: Settings) -> _Boundary:
+    field, vertices, faces, tolerance, growth = mesh
     coarse = vertices[faces]
     twins = closed_twins(faces, len(vertices))
     middles = _edge_middles(field, settings, coarse, twins, tolerance)

@@ -68,3 +68,7 @@ def test_a_seed_repeats_its_samples():
 def test_errors(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_volume_of_a_long_wire():
+    assert abs(sk.cylinder(0.875, 150).volume() / (math.pi * 0.875**2 * 300) - 1) < 2e-4

@@ -51,17 +51,23 @@ def simplified(mesh: HalfEdges, calls: FieldCalls, precision: Precision) -> tupl
             break
         size *= _RANGE_GROWTH
     faces = _faces_left(vertices["point"], corners, np.concatenate(logs), calls, precision)
+    normals, _ = compacted(vertices["normal"][:, :3], faces)
     points, faces = compacted(vertices["point"][:, :3], faces)
-    return points, faces[~_is_film(points, faces, FILM_DEPTH * precision.least)]
+    return points, faces[~_is_debris(points, normals, faces, FILM_DEPTH * precision.least)]
 
 
-def _is_film(points: Array, faces: Array, depth: float) -> Array:
-    """Flags the faces of the flakes and bubbles that a film leaves at its ragged end."""
+def _is_debris(points: Array, normals: Array, faces: Array, depth: float) -> Array:
+    """Flags the faces of flakes and bubbles: the ragged end of a film, or a lens under a chord.
+
+    `normals` are the field's. Around a true part they point every way, and on such a lens one way.
+    """
     pairs = np.vstack([faces[:, :2], faces[:, 1:]])
-    parts = connected_components(len(points), pairs)[faces[:, 0]]
-    normals = area_vectors(points[faces])
-    volumes = np.bincount(parts, np.vecdot(points[faces[:, 0]] - points[parts], normals)) / 3
-    return (abs(volumes) < depth / 2 * np.bincount(parts, np.linalg.norm(normals, axis=1)))[parts]
+    of_points = connected_components(len(points), pairs)
+    parts, areas = of_points[faces[:, 0]], area_vectors(points[faces])
+    volumes = np.bincount(parts, np.vecdot(points[faces[:, 0]] - points[parts], areas)) / 3
+    is_film = abs(volumes) < depth / 2 * np.bincount(parts, np.linalg.norm(areas, axis=1))
+    turns_back = np.bincount(of_points, np.vecdot(normals, normals[of_points]) <= 0) > 0
+    return is_film[parts] | ~turns_back[parts]
 
 
 def _ranges(count: int, size: int) -> list[tuple[int, int]]:

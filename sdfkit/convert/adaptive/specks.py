@@ -89,7 +89,8 @@ def _nudged(points: Array, faces: Array, steps: Array, precision: Precision) -> 
     is_moved[faces[_is_broken(points, faces, precision)]] = True
     while is_moved.any():
         moved = points + steps * is_moved[:, None]
-        culprits = faces[_is_broken(moved, faces, precision, is_moved[faces].any(axis=1))]
+        is_changed = np.asarray(is_moved[faces].any(axis=1))
+        culprits = faces[_is_broken(moved, faces, precision, is_changed)]
         if not is_moved[culprits].any():
             return moved
         is_moved[culprits] = False

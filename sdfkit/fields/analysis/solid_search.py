@@ -58,7 +58,6 @@ class Search(NamedTuple):
     longest: Float  # step that it may take
     first_height: Float  # the start's distance to the surface, to first order, and its normal
     first_normal: Vec
-    steepest: Float  # of the slopes so far
 
     @property
     def met_skin(self) -> Bool:
@@ -126,10 +125,9 @@ class Solid(NamedTuple):
                 longest,
                 where(i == 0, height, last.first_height),
                 where(i == 0, normal, last.first_normal),
-                maximum(where(is_found & (i > 0), 0, slope), last.steepest),
             )
 
-        first = Search(False, 0, start, start, 0, start * 0, 1, 2 * reach, 0, start * 0, 0)
+        first = Search(False, 0, start, start, 0, start * 0, 1, 2 * reach, 0, start * 0)
         return Search(
             *loop(_NEWTON_STEPS, newton_step, *first, until=lambda is_found, *_: is_found)
         )

@@ -11,6 +11,7 @@ from ...math.elementary import clamp, cos, exp2, maximum, minimum, safe_divide, 
 from ...math.interpolation import lerp, smoothstep
 from ...math.matrices import orthonormal_basis
 from ...math.vectors import distance, dot, length, perpendicular
+from ..node import VERY_SHALLOW
 from .solid_search import OVERSHOOT, STENCIL, Search, Solid
 
 _UNFINISHED = 4  # toward a root of order n, Newton's step is only an n-th of the way
@@ -33,8 +34,8 @@ def true_gap(solid: Solid, p: Vec, gap: Float, reach: Float, resolution: Float) 
     search = partial(solid.search, reach=2 * reach, tolerance=tolerance, resolution=resolution)
     if solid.is_very_shallow:
         return maximum(_by_walking(search(p), p, gap, reach), gap)
-    best, normal, steepest, weight = _from_both_sides(search, p, gap, reach)
-    slope = steepest if solid.is_shallow else 1
+    best, normal, first_height, weight = _from_both_sides(search, p, gap, reach)
+    slope = clamp(safe_divide(gap, first_height), 1 / VERY_SHALLOW, 1) if solid.is_shallow else 1
 
     def past_skin() -> Float:
         height, limit = gap / slope, minimum(best, reach)
@@ -57,13 +58,13 @@ def _by_walking(found: Search, p: Vec, gap: Float, reach: Float) -> Float:
 def _from_both_sides(
     search: Callable[[Vec], Search], p: Vec, gap: Float, reach: Float
 ) -> tuple[Float, Vec, Float, Float]:
-    """The distance, the normal at p, the field's slope, and how surely `gap` is a skin's.
+    """The distance, the normal and the first-order height at p, and how surely `gap` is a skin's.
 
     A skin hides what is farther than itself, so the search starts again farther from the skin.
     """
 
     def look(
-        i: Int, best: Float, away: Vec, slope: Float, weight: Float
+        i: Int, best: Float, away: Vec, height: Float, weight: Float
     ) -> tuple[Float, Vec, Float, Float]:
         hop = exp2(to_float(((i + 1) >> 1) - _HOPS)) * where((i & 1) == 1, reach, -reach)
         start = p + away * hop
@@ -79,12 +80,12 @@ def _from_both_sides(
         is_wall = found.is_found & (best <= _NEAR * maximum(gap, found.first_height))
         weight = where(i > 0, weight, where(is_wall, 0, smoothstep(*_FADE, found.opposition)))
         away = where(i == 0, found.first_normal, away)
-        return best, away, maximum(slope, minimum(found.steepest, 1)), weight
+        return best, away, where(i == 0, found.first_height, height), weight
 
-    best, normal, slope, weight = loop(
+    best, normal, height, weight = loop(
         1 + 2 * _HOPS, look, 2 * reach, p * 0, 0, 1, until=lambda *state: state[-1] == 0
     )
-    return best, normal, where(slope > 0, slope, 1), weight
+    return best, normal, height, weight
 
 
 def _along_skin(
