@@ -41,6 +41,19 @@ class KernelDispatcher(CPUDispatcher):  # type: ignore[misc]
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
+class _InferTypes(typed_passes.NopythonTypeInference):  # type: ignore[misc]
+    """Numba's own pass would not let a helper return a slice, though kernels own no memory."""
+
+    _name = "sdfkit_infer_types"
+
+    def run_pass(self, state: Any) -> bool:
+        contexts, signature = (state.typingctx, state.targetctx), (state.args, state.return_type)
+        found = typed_passes.type_inference_stage(*contexts, state.func_ir, *signature, state.locals)
+        state.typemap, state.return_type, state.calltypes, _ = found
+        return True
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
 class _LowerToIR(typed_passes.NativeLowering):  # type: ignore[misc]
     _name = "sdfkit_lower_to_ir"
 
@@ -62,7 +75,7 @@ _PASSES = (
     untyped_passes.IRProcessing,
     untyped_passes.GenericRewrites,
     untyped_passes.ReconstructSSA,
-    typed_passes.NopythonTypeInference,
+    _InferTypes,
     typed_passes.PreLowerStripPhis,
     typed_passes.IRLegalization,
     _LowerToIR,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, overload
 
 import numpy as np
 
-from .vocabulary import WIDTH, Lanes, Mat, Vec, Wide, WideVec
+from .vocabulary import WIDTH, Lanes, Mat, Vec, Wide, WideMat, WideVec
 
 T = TypeVar("T")
 _DTYPES = {
@@ -14,6 +14,7 @@ _DTYPES = {
     Mat: (float, (3, 4)),
     Wide: (float, WIDTH),
     WideVec: (float, (3, WIDTH)),
+    WideMat: (float, (3, 3, WIDTH)),
     Lanes: (np.uint32, WIDTH),
 }
 

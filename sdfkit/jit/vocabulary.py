@@ -74,11 +74,12 @@ if TYPE_CHECKING:
     Mat: TypeAlias = Any
     Wide: TypeAlias = Any
     WideVec: TypeAlias = Any
+    WideMat: TypeAlias = Any
     Mask: TypeAlias = Any
     Lanes: TypeAlias = Any
 else:
     Vec, Mat = _defined_in("vector", "Vec Mat")
-    Wide, WideVec, Mask, Lanes = _defined_in("lanes", "Wide WideVec Mask Lanes")
+    Wide, WideVec, WideMat, Mask, Lanes = _defined_in("lanes", "Wide WideVec WideMat Mask Lanes")
 
 vec, mat, splat, axis, transpose = _defined_in("vector", "vec mat splat axis transpose")
 minimum, maximum, floor = _defined_in("vector", "minimum maximum floor")

@@ -53,6 +53,12 @@ def _build(
             depth += 1
             is_shallow = depth < _DEEPEST_SPLIT
             ends[depth] = _split(centers, items, start, end) if is_shallow else (start + end) // 2
+    fit_boxes(nodes, lo, hi)
+
+
+@helper
+def fit_boxes(nodes: Rows[BVHNode], lo: Rows[Vec], hi: Rows[Vec]) -> None:
+    """Fits the nodes to their items' boxes. After those have moved, the tree stays valid."""
     for index in range(len(nodes) - 1, -1, -1):
         node = nodes[index]
         if node.item >= 0:

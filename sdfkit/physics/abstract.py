@@ -2,4 +2,10 @@
 
 
 class AbstractWorld:
-    dim: int
+    __slots__ = ("_dim",)
+
+    _dim: int
+
+    @property
+    def dim(self) -> int:
+        return self._dim

@@ -12,15 +12,18 @@ from .collision import (
     particle_body,
     particle_particle,
 )
-from .constraints import distance, formula, grab, joint, tethers
-from .solver import contact_solver, integrate, islands, vbd
-from .storage import coloring, contacts
+from .constraints import distance, formula, grab, tethers
+from .solver import batch, integrate, islands, joint_projection, motion, particle_contacts, vbd
+from .storage import coloring, contact_log, contacts, poses
 
 # The modules with the largest kernels come first, so that the two cores end at about the same time.
-_OF_BODIES = (narrow_phase, islands, ccd)
-_OF_PARTICLES = (contact_planes, particle_particle, neighbor_grid, particle_body, distance)
-_OF_BOTH = (contact_solver, contacts, integrate, broad_phase, bvh)
-_OTHERS = (joint, grab, formula, tethers, coloring, hash_table, union_find, vbd)
+_OF_BODIES = (batch, islands, narrow_phase, ccd)
+_OF_PARTICLES = (
+    *(contact_planes, particle_contacts, particle_particle, neighbor_grid, particle_body),
+    *(distance, contacts, integrate),
+)
+_OF_BOTH = (broad_phase, bvh, contact_log, motion, poses)
+_OTHERS = (joint_projection, grab, formula, tethers, coloring, hash_table, union_find, vbd)
 
 # A program that steps for less time would be over before the worker had compiled anything.
 _LASTING_SECONDS = 2.0

@@ -9,31 +9,27 @@ import numpy as np
 
 from ..kernels import Array, charge_handles, padded
 from ..lang.inputs import Input, Settings, check_settings, params_by_name
-from .collision.ccd import max_recollide_rate
 from .collision.detector import CollisionDetector
 from .constraints.constraint_set import ConstraintSet
 from .precompiling import expect_kernels, stepping_clock
-from .solver import contact_solver, integrate
+from .solver import integrate, particle_contacts
+from .solver.batch import Stage
+from .solver.body_solver import BodySolver
 from .solver.constraint_solver import ConstraintSolver, SolverMethod
-from .solver.contact_solver import ContactPass
+from .solver.contact_law import ContactPass
 from .solver.depenetration import depenetrate
 from .solver.inverse_kinematics import measure_residual, satisfy_constraints
-from .solver.islands import update_sleep
-from .storage.bodies import BodyDefinition, Placement
-from .storage.contacts import ContactPool
-from .storage.records import StateView
+from .solver.mechanisms import find_mechanisms
+from .solver.motion import move_bodies
+from .storage.bodies import BodyDefinition, Fields, Placement
+from .storage.records import BodyType, StateView
 from .storage.state import SimulationState
 
-_SUBSTEPS, _SUBSTEPS_OF_LOOSE_BODIES = 24, 8
-_RESTITUTION_THRESHOLD = 1.5  # times the speed that gravity gives in one step
+_TICKS = 24  # in a step, unless `substeps` is given
 _JOINT_TOLERANCE = 1e-6  # the joint error that may be left after a teleport
 
-# CCD thresholds on h * `recollide_rate`: the share of a manifold's life that one substep uses up.
-_SWEEP_FROM = 0.1  # above this, fast bodies are swept against the colliders
-_IMPACTS_FROM = 0.25  # above this, hard impacts get extra solver passes
-
-_NO_IMPACTS = np.zeros(0, np.int64)
-_BIASED, _RELAXING = int(ContactPass.BIASED), int(ContactPass.RELAXING)
+_BIASED, _RELAXING = ContactPass.BIASED.value, ContactPass.RELAXING.value
+_LOAD, _KICK, _SOLVE, _DRIFT, _RELAX, _STORE, _ = (each.value for each in Stage)
 
 
 class SimulationOptions(NamedTuple):
@@ -60,158 +56,195 @@ class Simulation:
         self.particles, self.bodies = self.state.particles, self.state.bodies
         self.constraints = ConstraintSet()
         self.collision = CollisionDetector(self.state, options.dt)
-        self._constraint_solver = self._new_constraint_solver()
+        self.substeps = self._ticks = options.substeps or _TICKS  # the most in the last step
+        self._h = options.dt / self._ticks
+        self._body_solver = BodySolver(self.state)
         self._prepared_for: object = None  # the versions of what the solvers were set up for
-        self._h = options.dt  # the length of a substep
-        self._has_restitution = False
-        self._may_overlap = True  # something was placed, so there may be initial penetration
+        self._may_overlap = True  # something was placed, so particles may start inside something
         self._has_displaced_joint = False  # a body with a joint was teleported
-        self._has_cold_contacts = False  # a body is new, so its contacts have no warm start
-        self._recollide_rate = 0.0  # how often a second the fastest body outruns its contacts
 
     def step(self) -> None:
-        start = time.perf_counter()
+        start, bodies, has_particles = time.perf_counter(), self.bodies, len(self.particles) > 0
         settings = self.settings(self.time + self.options.dt)
         self._prepare(settings)
-        self._mend_joints()
-        self._begin_kinematic_moves(settings)
-        self._collide_bodies(settings, self.options.dt)
-        self._depenetrate()
-        view, manifold_age = self.state.view, 0.0
-        for _ in range(self.substeps):
-            if manifold_age and (manifold_age + self._h) * self._recollide_rate > 1:
-                self._collide_bodies(settings, 0.0)
-                manifold_age = 0.0
-            view = self._substep(view, settings)
-            manifold_age += self._h
-        self._end_step()
+        if self._has_displaced_joint:
+            self._mend_joints()
+        if bodies.animated:
+            self._begin_kinematic_moves(settings)
+        if has_particles:
+            self._begin_particles(settings)
+        self.state.contact_log.count, ticks_left = 0, self._ticks
+        while ticks_left:
+            ticks_left -= self._round(ticks_left, has_particles, settings)
+        if has_particles:
+            self.particles.end_step()
+        bodies.end_step()
+        self.time += self.options.dt
         stepping_clock.note_step()
-        self._charge_formulas(time.perf_counter() - start)
+        if bodies.queries.handles or self.constraints.formula_groups:
+            self._charge_formulas(time.perf_counter() - start)
 
     def _charge_formulas(self, seconds: float) -> None:
         """Lets the formulas that the kernels call move up to faster tiers."""
         of_constraints = (each.handle for each in self.constraints.formula_groups.values())
-        charge_handles([*self.bodies.query_handles, *filter(None, of_constraints)], seconds)
+        of_bodies = self.bodies.queries.handles.values()
+        charge_handles([*of_bodies, *filter(None, of_constraints)], seconds)
 
-    def _substep(self, view: StateView, settings: Settings) -> StateView:
-        """Runs one substep. Gives a new `StateView`, since the particles' arrays are swapped.
+    def _round(self, ticks_left: int, has_particles: bool, settings: Settings) -> int:
+        """Goes on for as long as the contacts between bodies hold. Gives that time, in ticks."""
+        state, bodies, solver, view = self.state, self.bodies, self._body_solver, self.state.view
+        ticks, is_coupled = ticks_left, False
+        if bodies.info:
+            self.collision.update_bodies(view, ticks_left, settings)
+        if bodies.dynamic_count:
+            anchored = self._constraint_solver.anchored_bodies
+            ticks = solver.plan(view, self._mechanisms, anchored, ticks_left)
+            if solver.solve_round(view):
+                self.collision.stop_tunnelling(solver.other_bodies, settings)
+            is_coupled = solver.is_coupled
+            if ticks_left == self._ticks:
+                self.substeps = max(solver.substeps, self._ticks * has_particles) or self.substeps
+        if bodies.has_placed:
+            bodies.clear_placed()
+        if is_coupled:
+            solver.run_coupled(view, _LOAD)
+        if is_coupled or has_particles:
+            for _ in range(ticks):
+                view = self._tick(view, is_coupled, settings)
+        elif len(moving := bodies.kinematic_ids):
+            move_bodies(view, moving, ticks * self._h)
+        if is_coupled:
+            solver.run_coupled(view, _STORE)
+        if ticks < ticks_left:
+            state.contact_log.add_bodies(state.contacts, solver.manifolds, bodies.table)
+        return ticks
 
-        Idle stages are skipped here, since in a small world the calls cost more than the work.
+    def _tick(self, view: StateView, is_coupled: bool, settings: Settings) -> StateView:
+        """One substep of the particles, and of the bodies that are coupled to them.
+
+        It gives a new `StateView`, since the particles' arrays are swapped. Idle stages are skipped
+        here, since in a small world the calls cost more than the work.
         """
-        collision, options, h = self.collision, self.options, self._h
-        has_particles, pools = len(view.positions) > 0, collision.active_pools
-        impacts = self._find_impacts(pools, view) if pools else _NO_IMPACTS
-        self._integrate_velocities(view)
+        collision, options, particles = self.collision, self.options, self.particles
+        solver, has_particles, pools = self._body_solver, len(particles) > 0, collision.active_pools
+        for pool in pools if self._has_restitution else ():
+            particle_contacts.prepare_restitution(pool.batch, view)
+        if is_coupled:
+            solver.run_coupled(view, _KICK)
+        if has_particles:
+            integrate.integrate_particle_velocities(
+                view, particles.drag_factors, particles.forces, particles.predicted
+            )
         if self._constraint_solver.is_active:
             self._constraint_solver.solve(view, options.iterations, options.tolerance)
-        if pools:
-            self._solve_contacts(pools, view, impacts)
+        # Warm starting comes after the constraints. If it came first, the constraints would spread
+        # the impulse of a past impact to places where no contact can take it back.
+        for pool in pools:
+            particle_contacts.warm_start(pool.batch, view)
+        if is_coupled:
+            solver.run_coupled(view, _SOLVE)
+        particle_contacts.solve_contacts(pools, view, _BIASED, self._contact_iterations)
         if has_particles and self.bodies.info:
             collision.update_particle_pairs(view)
-        view, previous_positions = self._integrate_positions(view)
-        if self._recollide_rate * h > _SWEEP_FROM:
-            collision.stop_tunnelling(settings)
+        if is_coupled and solver.run_coupled(view, _DRIFT):
+            collision.stop_tunnelling(solver.coupled_bodies, settings)
+        if len(moving := self.bodies.kinematic_ids):
+            move_bodies(view, moving, self._h)
         if has_particles:
-            collision.update_particle_contacts(view, previous_positions, h, h)
-            pools = collision.active_pools
-        if pools:
-            self._relax_contacts(pools, view, impacts)
-        self._has_cold_contacts = False
+            previous, view = view.positions, self._move_particles(view)
+            collision.update_particle_contacts(view, previous, self._h, self._h)
+            particle_contacts.solve_contacts(collision.active_pools, view, _RELAXING, 1)
+            if collision.particle_body.pool.pack_count:
+                self.state.contact_log.add_particles(collision.particle_body.pool, view)
+        if is_coupled:
+            solver.run_coupled(view, _RELAX)
         return view
 
-    # The stages, in their order.
+    def _move_particles(self, view: StateView) -> StateView:
+        integrate.predict_particles(view, self.particles.predicted)
+        self.particles.accept_predicted()
+        return self.state.view
+
+    # What comes before the first round.
 
     def _prepare(self, settings: Settings) -> None:
         """Sets the solvers up again, if particles, pins, constraints or gravity have changed."""
-        particles, constraints = self.particles, self.constraints
-        versions = particles.version, constraints.version, self.bodies.dynamic_count > 0
-        if versions != self._prepared_for:
-            expect_kernels(self.bodies.dynamic_count > 0, len(particles) > 0)
-            self._h = self.options.dt / self.substeps
+        particles, bodies, constraints = self.particles, self.bodies, self.constraints
+        versions = particles.version, constraints.version, bodies.dynamic_count > 0
+        versions_and_flags = versions, bodies.has_restitution, bodies.has_conveyors
+        if versions_and_flags != self._prepared_for:
+            options, sticks, corners = (
+                self.options,
+                constraints.sticks,
+                constraints.colliding_corners,
+            )
+            expect_kernels(bodies.dynamic_count > 0, len(particles) > 0)
             self._set_context()
             particles.prepare(self._h)
-            self._constraint_solver = self._new_constraint_solver()
-            sticks, corners = constraints.sticks, constraints.colliding_corners
+            self._constraint_solver = ConstraintSolver(
+                constraints, self.state, options.solver, options.tethers
+            )
+            self._mechanisms = find_mechanisms(constraints.joints, bodies.table)
             self.collision.particle_particle.register(particles, sticks.ends, sticks.low)
             thick_corners = corners[particles.radii[corners].all(axis=1)]
             self.collision.particle_body.register(len(particles), thick_corners)
             self.collision.broad_phase.exclude(constraints.excluded_pairs)
-            self._prepared_for, self._may_overlap = versions, True
-        self._has_restitution = particles.has_restitution or self.bodies.has_restitution
-        self.state.context["has_restitution"] = self._has_restitution
-        self._constraint_solver.bind(settings)
+            self._prepared_for, self._may_overlap = versions_and_flags, True
+        if constraints.formula_groups or self.options.solver == "vbd":
+            self._constraint_solver.bind(settings)
 
     def _set_context(self) -> None:
-        context, gravity = self.state.context, float(np.linalg.norm(self.gravity))
-        softness = contact_solver.contact_softness(self._h, self.bodies.dynamic_count > 0)
+        context, options, bodies = self.state.context, self.options, self.bodies
+        bias, context["mass_scale"] = particle_contacts.particle_softness(bodies.dynamic_count > 0)
         context["dim"], context["gravity"] = self.state.dim, padded(self.gravity)
-        context["h"], context["horizon"] = self._h, self.options.dt
-        context["bias_rate"], context["mass_scale"] = softness.bias_rate, softness.mass_scale
-        context["rest_penetration"] = gravity / softness.angular_frequency**2
-        context["restitution_threshold"] = _RESTITUTION_THRESHOLD * gravity * self.options.dt
-
-    def _new_constraint_solver(self) -> ConstraintSolver:
-        return ConstraintSolver(
-            self.constraints, self.state, self.options.solver, self.options.tethers
+        context["dt"], context["h"], context["ticks"] = options.dt, self._h, self._ticks
+        context["bias_rate"], context["has_sleep"] = bias / self._h, options.sleep
+        context["has_fixed_substeps"] = options.substeps is not None
+        self._contact_iterations = options.iterations if options.tolerance is None else 1
+        self._has_restitution = self.particles.has_restitution or bodies.has_restitution
+        context["iterations"], context["has_conveyors"] = (
+            self._contact_iterations,
+            bodies.has_conveyors,
         )
+        context["has_restitution"] = self._has_restitution
 
     def _mend_joints(self) -> None:
         """What is joined to a teleported body follows it, and gains no speed from that."""
-        if self._has_displaced_joint:
-            self._has_displaced_joint = False
-            satisfy_constraints(
-                self.state, self._constraint_solver, _JOINT_TOLERANCE, seek_goals=False
-            )
+        self._has_displaced_joint = False
+        self._satisfy(_JOINT_TOLERANCE, seek_goals=False)
+
+    def _satisfy(self, tolerance: float, *, seek_goals: bool) -> float:
+        solvers = self._constraint_solver, self._mechanisms
+        return satisfy_constraints(self.state, *solvers, tolerance, seek_goals=seek_goals)
 
     def _begin_kinematic_moves(self, settings: Settings) -> None:
-        """Gives moved pins and colliders the velocities that take them to their targets."""
-        self._may_overlap |= self.particles.begin_step(self.options.dt)
-        self._recollide_rate = 0.0
-        if not self.bodies.info:
-            return
-        if self.bodies.animated:
-            self.bodies.place_new_colliders(self.settings(self.time))
-        if self.bodies.begin_step(self.options.dt, settings):
+        """Gives moved colliders the velocities that take them to their targets."""
+        self.bodies.place_new_colliders(self.settings(self.time))
+        if self.bodies.begin_moves(self.options.dt, settings):
             self.collision.invalidate_body_contacts()
             self.bodies.restart_sleep_timer(slice(None))
             self._may_overlap = True
-        self.collision.bind_particle_queries(settings)
-        self._recollide_rate = max_recollide_rate(self.bodies.table)
 
-    def _collide_bodies(self, settings: Settings, elapsed: float) -> None:
-        """The broad phase, the narrow phase between bodies, and sleep."""
-        if not self.bodies.info:
-            return
-        view, horizon = self.state.view, 1 / (self._recollide_rate + 1e-9)
-        self.state.context["horizon"] = min(max(horizon, self._h), self.options.dt)
-        self.collision.update_pairs(view)
-        if self.bodies.dynamic_count:
-            self.collision.update_manifolds(view, settings)
-            if self.options.sleep:
-                self._update_sleep(view, elapsed)
-            self.collision.narrow_phase.pack_awake(view)
-
-    def _update_sleep(self, view: StateView, elapsed: float) -> None:
-        narrow_phase, joined = self.collision.narrow_phase, self.constraints.joined_bodies.ravel()
-        self.bodies.restart_sleep_timer(self.constraints.sleepless_bodies)
-        parents = np.empty(len(self.bodies.table), np.int64)
-        update_sleep(view, narrow_phase.manifolds, narrow_phase.used, joined, parents, elapsed)
-
-    def _depenetrate(self) -> None:
+    def _begin_particles(self, settings: Settings) -> None:
+        """Starts the moves of pins, and takes particles a step out of what they were put into."""
+        self._may_overlap |= self.particles.begin_step(self.options.dt)
+        if self.bodies.info:
+            self.collision.bind_particle_queries(settings)
         if not self._may_overlap:
             return
+        if self.bodies.info:
+            self.collision.update_bodies(self.state.view, self._ticks, settings)
         self._collide_particles_in_place()
         self.particles.clear_placed()
-        self._has_cold_contacts = self.bodies.clear_placed()
-        self._may_overlap = depenetrate(
-            self.state,
-            self.collision.active_pools,
-            self._constraint_solver,
-            self.options.dt,
-            lambda: self._integrate_positions(self.state.view),
-        )
+        pools, solver = self.collision.active_pools, self._constraint_solver
+        self._may_overlap = depenetrate(self.state, pools, solver, self.options.dt, self._push)
         if self._may_overlap:
             self._collide_particles_in_place()
+
+    def _push(self, bodies: Array) -> None:
+        if len(bodies):
+            move_bodies(self.state.view, bodies, self._h)
+        self._move_particles(self.state.view)
 
     def _collide_particles_in_place(self) -> None:
         """Finds the particles' contacts at the present positions, with no test for tunnelling."""
@@ -219,61 +252,6 @@ class Simulation:
         self.collision.update_particle_contacts(
             self.state.view, self.particles.positions, self._h, 0.0
         )
-
-    def _find_impacts(self, pools: list[ContactPool], view: StateView) -> Array:
-        """Prepares restitution. Gives the packs of body-body contacts that need more passes."""
-        impacts = _NO_IMPACTS
-        if self._has_restitution or self._recollide_rate * self._h > _IMPACTS_FROM:
-            impacts = contact_solver.prepare_restitution(pools, view)
-        if self._has_cold_contacts:
-            impacts = np.arange(self.collision.narrow_phase.pool.pack_count)
-        return impacts
-
-    def _integrate_velocities(self, view: StateView) -> None:
-        particles = self.particles
-        if len(view.positions):
-            integrate.integrate_particle_velocities(
-                view, particles.drag_factors, particles.forces, particles.predicted
-            )
-        if self.bodies.info:
-            integrate.integrate_body_velocities(view)
-
-    def _solve_contacts(self, pools: list[ContactPool], view: StateView, impacts: Array) -> None:
-        between_bodies = self.collision.narrow_phase.pool
-        # Warm starting comes after the constraints. If it came first, the constraints would spread
-        # the impulse of a past impact to places where no contact can take it back.
-        for pool in pools:
-            contact_solver.warm_start(pool.batch, view)
-        iterations = self.options.iterations if self.options.tolerance is None else 1
-        contact_solver.solve_contacts(pools, view, _BIASED, iterations)
-        if between_bodies.pack_count:
-            contact_solver.solve_impacts(between_bodies, view, _BIASED, impacts)
-            contact_solver.advance_contacts(between_bodies.batch, view)
-
-    def _integrate_positions(self, view: StateView) -> tuple[StateView, Array]:
-        """Moves everything by v h. Gives a new `StateView`, and the particles' old positions."""
-        previous = self.particles.positions
-        if self.bodies.info:
-            self._recollide_rate = integrate.integrate_body_positions(view)
-        if len(previous):
-            integrate.predict_particles(view, self.particles.predicted)
-            self.particles.accept_predicted()
-            view = self.state.view
-        return view, previous
-
-    def _relax_contacts(self, pools: list[ContactPool], view: StateView, impacts: Array) -> None:
-        between_bodies = self.collision.narrow_phase.pool
-        contact_solver.solve_contacts(pools, view, _RELAXING, 1)
-        if between_bodies.pack_count:
-            contact_solver.solve_impacts(between_bodies, view, _RELAXING, impacts)
-            if self.bodies.has_rolling_resistance:
-                contact_solver.apply_rolling_resistance(between_bodies.batch, view)
-
-    def _end_step(self) -> None:
-        self.particles.end_step()
-        if self.bodies.info:
-            self.bodies.end_step()
-        self.time += self.options.dt
 
     # Edits that concern more than one part of the state.
 
@@ -291,25 +269,55 @@ class Simulation:
         self.particles.coordinates(self.particles.velocities)[ids] = velocities
         self._may_overlap = True  # the contacts were found for the old velocities
 
-    def add_body(self, definition: BodyDefinition) -> int:
-        id = self.bodies.add(definition, self.settings(self.time))
-        self.collision.broad_phase.invalidate()
+    def add_bodies(self, definition: BodyDefinition, placement: Placement, visible: bool) -> range:
+        settings = self.settings(self.time) if definition.shape.follows_params else {}
         self._may_overlap = True
-        return id
+        return self.bodies.add(definition, placement, visible, settings)
 
     def teleport_body(self, id: int, placement: Placement) -> None:
-        self.bodies.place(id, placement)
+        self.bodies.place(id, placement, is_jump=True)
         self._forget_contacts(id)
         self._has_displaced_joint |= id in self.constraints.joined_bodies
 
-    def remove_body(self, id: int) -> None:
-        self.bodies.wake(id)
+    def redefine_body(self, id: int, definition: BodyDefinition) -> None:
+        before = self.bodies.geometry_pose(id)
+        self.bodies.redefine(id, definition, self.settings(self.time))
+        self.constraints.move_anchors(id, self.bodies.geometry_pose(id).inverse().compose(before))
         self._forget_contacts(id)
+        self._wake_joined(id)
+
+    def make_kinematic(self, id: int) -> None:
+        self.bodies.set_type(id, BodyType.KINEMATIC)
+        self._forget_contacts(id)
+        self._wake_joined(id)
+
+    def _wake_joined(self, id: int) -> None:
+        """The mass of a body has changed, and with it its mechanism."""
+        pairs = self.constraints.joined_bodies
+        if len(own := pairs[(pairs == id).any(axis=1)]):
+            self.bodies.restart_sleep_timer(own.ravel())
+            self._prepared_for = None
+
+    def set_body_fields(self, id: int, fields: Fields, *, is_filter: bool) -> None:
+        """Changes its material, or its collision filter."""
+        row = self.bodies.table[id]
+        if any(row[name] != value for name, value in fields.items()):
+            for name, value in fields.items():
+                row[name] = value
+            self.bodies.has_restitution |= bool(row["restitution"])
+            if is_filter:
+                self._forget_contacts(id)
+            else:
+                self.collision.change_material(id)
+
+    def remove_body(self, id: int) -> None:
+        self._forget_contacts(id, is_removed=True)
         self.bodies.restart_sleep_timer(self.constraints.remove_body(id))
         self.bodies.remove(id)
 
-    def _forget_contacts(self, id: int) -> None:
-        self.bodies.restart_sleep_timer(np.append(self.collision.forget_body(id), id))
+    def _forget_contacts(self, id: int, *, is_removed: bool = False) -> None:
+        self.collision.forget_body(id, is_removed=is_removed)
+        self.bodies.wake(id)
         self.bodies.mark_placed(id)
         self._may_overlap = True
 
@@ -326,9 +334,7 @@ class Simulation:
     def solve_positions(self, tolerance: float) -> float:
         """Inverse kinematics. Gives the largest error of a rigid constraint that is left."""
         self._prepare(self.settings(self.time))
-        residual = satisfy_constraints(
-            self.state, self._constraint_solver, tolerance, seek_goals=True
-        )
+        residual = self._satisfy(tolerance, seek_goals=True)
         self.particles.forget_motion()
         self.particles.mark_placed(slice(None))
         self.bodies.mark_placed(slice(None))
@@ -341,15 +347,7 @@ class Simulation:
     def residual(self) -> float:
         other = copy.deepcopy(self)
         other._prepare(other.settings(other.time))
-        return measure_residual(other.state, other._constraint_solver)
-
-    @property
-    def substeps(self) -> int:
-        if self.options.substeps:
-            return self.options.substeps
-        constraints = self.constraints
-        is_tied = len(self.particles) or len(constraints.joints) or constraints.formula_groups
-        return _SUBSTEPS_OF_LOOSE_BODIES if self.bodies.dynamic_count and not is_tied else _SUBSTEPS
+        return measure_residual(other.state, other._constraint_solver, other._mechanisms)
 
     @property
     def blend(self) -> float:

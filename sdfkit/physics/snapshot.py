@@ -56,13 +56,14 @@ def take_snapshot(simulation: Simulation, blend: float, settings: Settings) -> S
     particles, bodies, constraints = simulation.particles, simulation.bodies, simulation.constraints
     now, before = (as_floats(each)[:, :3] for each in (particles.positions, particles.step_starts))
     positions = before + (now - before) * blend
-    (rotations, centers), local_centers = bodies.poses(blend), bodies.table["local_center"]
+    rotations, origins = bodies.poses(np.arange(len(bodies.table)), blend, of_shapes=False)
     springs = [np.zeros((0, 2, 3))]
     for group in constraints.formula_groups.values():
         if group.is_visible:
             held = group.anchors["body"]
-            arms = (group.anchors["local_point"] - local_centers[held])[:, :3]
-            anchors = centers[held] + np.einsum("nij,nj->ni", rotations[held], arms)
+            anchors = origins[held] + np.einsum(
+                "nij,nj->ni", rotations[held], group.anchors["local_point"][:, :3]
+            )
             springs.append(np.vstack([positions, anchors[::-1]])[group.ends])
     sticks = {is_visible: [np.zeros((0, 2), int)] for is_visible in (False, True)}
     for each in constraints.stick_groups.values():
@@ -82,8 +83,8 @@ def take_snapshot(simulation: Simulation, blend: float, settings: Settings) -> S
         springs=np.concatenate(springs),
         shapes=[_describe(shape, settings) for shape in shapes],
         shape_indices=np.array([shapes[each.shape] for each in infos], int),
-        ids=ids,
-        origins=centers[ids] - np.einsum("nij,nj->ni", rotations[ids], local_centers[ids, :3]),
+        ids=ids.copy(),
+        origins=origins[ids],
         rotations=rotations[ids],
         is_dynamic=bodies.table["type"][ids] == BodyType.DYNAMIC,
         is_awake=bodies.table["is_awake"][ids] > 0,

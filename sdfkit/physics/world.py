@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Input
+from ..support.read_only import read_only
 from .api.bodies import BodyMethods
 from .api.builders import BuilderMethods
 from .api.contacts import Contacts, read_contacts
@@ -37,10 +38,12 @@ class SavedState:
 class World(BuilderMethods, BodyMethods, JointMethods):
     """Each step of `dt` is cut into `substeps`, in each of which the constraints get `iterations`.
 
-    Left out, substeps are 24, or 8 for bodies without joints or particles. With a `tolerance`,
-    iterating stops once no constraint is off by more than that distance. `tethers` keep pinned
-    ropes and cloth from stretching. With `sleep`, bodies at rest cost nothing.
+    Left out, substeps are 24 for particles, and each island of bodies takes as many as it needs.
+    With a `tolerance`, iterating stops once no constraint is off by more than that distance.
+    `tethers` keep pinned ropes and cloth from stretching. With `sleep`, bodies at rest cost nothing.
     """
+
+    __slots__ = ("__weakref__", "_callbacks")
 
     def __init__(
         self,
@@ -55,7 +58,7 @@ class World(BuilderMethods, BodyMethods, JointMethods):
         tethers: bool = True,
         sleep: bool = True,
     ) -> None:
-        self.dim = Validator("World", dim).integer("dim", dim, 2, 3)
+        self._dim = Validator("World", dim).integer("dim", dim, 2, 3)
         check = self._validator("World")
         if solver not in get_args(SolverMethod):
             raise check.fail(f"solver must be 'xpbd', 'jacobi' or 'vbd', got {solver!r}")
@@ -76,7 +79,7 @@ class World(BuilderMethods, BodyMethods, JointMethods):
 
     @property
     def gravity(self) -> FloatArray:
-        return self._simulation.gravity.copy()
+        return read_only(self._simulation.gravity.copy())
 
     @gravity.setter
     def gravity(self, given: ArrayLike) -> None:
@@ -88,6 +91,7 @@ class World(BuilderMethods, BodyMethods, JointMethods):
 
     @property
     def substeps(self) -> int:
+        """As it was given, or else the most that anything took in the last step."""
         return self._simulation.substeps
 
     @property
@@ -111,7 +115,7 @@ class World(BuilderMethods, BodyMethods, JointMethods):
 
     @property
     def contacts(self) -> Contacts:
-        """The contacts of bodies with each other and with particles, after the last step."""
+        """The contacts of bodies with each other and with particles, during the last step."""
         return read_contacts(self._simulation)
 
     def on_step(self, callback: StepCallback) -> StepCallback:
@@ -150,7 +154,7 @@ class World(BuilderMethods, BodyMethods, JointMethods):
     def interpolated_positions(self) -> FloatArray:
         """Where to draw the particles after `advance`: between those of the last two steps."""
         before = self._read_only(self._simulation.particles.step_starts)
-        return before + (self.positions - before) * self.blend
+        return read_only(before + (self.positions - before) * self.blend)
 
     def solve(self, *, tolerance: float = 1e-9) -> float:
         """Moves things until the constraints hold, with no time passing: inverse kinematics.

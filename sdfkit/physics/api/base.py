@@ -6,7 +6,9 @@ from .validation import Validator
 
 
 class WorldBase(AbstractWorld):
+    __slots__ = ("_simulation",)
+
     _simulation: Simulation
 
     def _validator(self, caller: str) -> Validator:
-        return Validator(caller, self.dim)
+        return Validator(caller, self._dim)

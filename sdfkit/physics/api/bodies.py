@@ -1,21 +1,25 @@
-"""The methods of a world that add colliders and rigid bodies."""
+"""The methods of a world that add colliders and rigid bodies, and read them all at once."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...kernels import padded
-from ...lang.inputs import Settings
+from ...lang.aliases import FloatArray
+from ...math.rotations import quat_from_matrix
 from ...shape import Shape
-from ..geometry.body_shape import BodyShape
-from ..geometry.mass import MassProperties, volume_properties
-from ..storage.bodies import MAX_BODIES, BodyDefinition
+from ...support.read_only import read_only
+from ..geometry.mass import UNIFORM
+from ..storage.bodies import MAX_BODIES, BodyDefinition, Placement
 from ..storage.records import BodyType
 from .base import WorldBase
 from .body import Body
+from .definitions import define, read_distribution, read_mass
 from .validation import Validator
 
 
 class BodyMethods(WorldBase):
+    __slots__ = ()
+
     def add_collider(
         self,
         shape: Shape,
@@ -37,10 +41,10 @@ class BodyMethods(WorldBase):
         """
         check = self._validator("add_collider")
         fields = check.surface((), friction, static_friction, restitution, group, layer, mask)
-        own = BodyShape.of(check.shape(shape), may_animate=True)
+        fields["density"] = 1.0
+        definition = define(check, self._simulation, shape, BodyType.STATIC, fields, UNIFORM)
         placement = check.placement(position, rotation)
-        definition = BodyDefinition(own, BodyType.STATIC, placement, None, fields, visible)
-        return self._add_body(check, definition, surface_velocity)
+        return self._add(check, definition, placement, surface_velocity, bool(visible))[0]
 
     def add_body(
         self,
@@ -84,35 +88,82 @@ class BodyMethods(WorldBase):
             unless they have the same group and that is not 0.
         """
         check = self._validator("add_body")
-        own = BodyShape.of(check.shape(shape), may_animate=bool(kinematic))
         fields = check.surface((), friction, static_friction, restitution, group, layer, mask)
-        fields |= {
-            "velocity": padded(check.vector("velocity", velocity)),
-            "angular_velocity": padded(check.angular("angular_velocity", angular_velocity)),
-            "drag": check.real("drag", drag, minimum=0),
-            "angular_drag": check.real("angular_drag", angular_drag, minimum=0),
-            "rolling_resistance": check.real("rolling_resistance", rolling_resistance, minimum=0),
-        }
-        body_type, properties = BodyType.KINEMATIC, None
-        if not kinematic:
-            body_type, settings = BodyType.DYNAMIC, self._simulation.settings(self._simulation.time)
-            properties = _mass_properties(
-                check, own, settings, density, mass, center_of_mass, inertia
-            )
-        placement = check.placement(position, rotation)
-        definition = BodyDefinition(own, body_type, placement, properties, fields, True)
-        return self._add_body(check, definition, surface_velocity)
+        fields |= _motion(
+            check, (), velocity, angular_velocity, drag, angular_drag, rolling_resistance
+        )
+        fields |= read_mass(check, (), density, mass)
+        type, distribution = (
+            _TYPES[bool(kinematic)],
+            read_distribution(check, center_of_mass, inertia),
+        )
+        definition = define(check, self._simulation, shape, type, fields, distribution)
+        return self._add(check, definition, check.placement(position, rotation), surface_velocity)[
+            0
+        ]
 
-    def _add_body(
-        self, check: Validator, definition: BodyDefinition, surface_velocity: ArrayLike
-    ) -> Body:
-        simulation, belt = self._simulation, check.vector("surface_velocity", surface_velocity)
-        if len(simulation.bodies.table) > MAX_BODIES:
+    def add_bodies(
+        self,
+        shape: Shape,
+        positions: ArrayLike,
+        *,
+        rotations: ArrayLike | None = None,
+        velocities: ArrayLike = 0,
+        angular_velocities: ArrayLike = 0,
+        density: ArrayLike = 1,
+        mass: ArrayLike | None = None,
+        center_of_mass: ArrayLike | None = None,
+        inertia: ArrayLike | None = None,
+        kinematic: bool = False,
+        drag: ArrayLike = 0,
+        angular_drag: ArrayLike = 0,
+        friction: ArrayLike = 0.5,
+        static_friction: ArrayLike | None = None,
+        restitution: ArrayLike = 0,
+        rolling_resistance: ArrayLike = 0,
+        surface_velocity: ArrayLike = 0,
+        group: int = 0,
+        layer: int = 1,
+        mask: int = -1,
+    ) -> list[Body]:
+        """Adds a rigid body of this shape at each position, with the options of `add_body`.
+
+        Rotations, velocities, density, mass, drag and the material may be given for each body.
+        """
+        check = self._validator("add_bodies")
+        points = check.points("positions", positions)
+        rows = (len(points),)
+        fields = check.surface(rows, friction, static_friction, restitution, group, layer, mask)
+        fields |= _motion(
+            check, rows, velocities, angular_velocities, drag, angular_drag, rolling_resistance
+        )
+        fields |= read_mass(check, rows, density, mass)
+        type, distribution = (
+            _TYPES[bool(kinematic)],
+            read_distribution(check, center_of_mass, inertia),
+        )
+        definition = define(check, self._simulation, shape, type, fields, distribution)
+        placement = check.placement(points, rotations, *rows)
+        return self._add(check, definition, placement, surface_velocity) if len(points) else []
+
+    def _add(
+        self,
+        check: Validator,
+        definition: BodyDefinition,
+        placement: Placement,
+        surface_velocity: ArrayLike,
+        is_visible: bool = True,
+    ) -> list[Body]:
+        bodies, is_conveyor = self._simulation.bodies, not _is_zero(surface_velocity)
+        belt = check.vector("surface_velocity", surface_velocity) if is_conveyor else None
+        if len(bodies.table) + placement.pose.translation.size // 3 > MAX_BODIES + 1:
             raise check.fail(f"a world has at most {MAX_BODIES:,} bodies, counting removed ones")
-        id = simulation.add_body(definition)
-        if belt.any():
-            simulation.bodies.set_surface_velocity(id, belt)
-        return Body(self, id)
+        ids = self._simulation.add_bodies(definition, placement, is_visible)
+        if not _is_zero(definition.fields["restitution"]):
+            bodies.has_restitution = True
+        for id in ids if belt is not None and belt.any() else ():
+            bodies.set_surface_velocity(id, belt)
+        return [Body(self, id) for id in ids]
 
     @property
     def bodies(self) -> list[Body]:
@@ -124,36 +175,43 @@ class BodyMethods(WorldBase):
         """The number of bodies and colliders."""
         return len(self._simulation.bodies.info)
 
+    @property
+    def body_positions(self) -> FloatArray:
+        """The `position` of each of `bodies`, as a read-only copy."""
+        bodies = self._simulation.bodies
+        return read_only(np.ascontiguousarray(bodies.poses(bodies.ids).translation[:, : self.dim]))
 
-def _mass_properties(
+    @property
+    def body_rotations(self) -> FloatArray:
+        """The `rotation` of each of `bodies`, as a read-only copy."""
+        bodies = self._simulation.bodies
+        if self.dim == 2:
+            return read_only(bodies.table["angle"][bodies.ids])
+        return read_only(quat_from_matrix(bodies.poses(bodies.ids).rotation))
+
+
+_TYPES = BodyType.DYNAMIC, BodyType.KINEMATIC
+
+
+def _is_zero(given: object) -> bool:
+    """Whether it is a plain 0, as most options are, which needs neither checking nor storing."""
+    return isinstance(given, int | float) and not given
+
+
+def _motion(
     check: Validator,
-    shape: BodyShape,
-    settings: Settings,
-    density: float,
-    mass: float | None,
-    center: ArrayLike | None,
-    inertia: ArrayLike | None,
-) -> MassProperties:
-    """The shape's mass, centre and inertia, each replaced by the user's value if there is one."""
-    field, dim = shape.shape.field, check.dim
-    box = field.bounds(field.own(settings))
-    if not (box.is_empty or box.is_finite):
-        raise check.fail("the shape is unbounded. Intersect it with a box, or use add_collider")
-    volume = shape.geometry.cached(volume_properties, settings)
-    if not volume.volume * volume.inner_radius > 0:
-        raise check.fail("the shape is empty: it has no volume, and so no mass")
-    density = check.real("density", density, positive=True)
-    mass = volume.volume * density if mass is None else check.real("mass", mass, positive=True)
-    rotation, origin = shape.geometry_pose(settings).inverse()  # from the shape's space
-    rotation, local_center = rotation[:dim, :dim], volume.centroid
-    if center is not None:
-        local_center = rotation @ check.vector("center_of_mass", center) + origin[:dim]
-    if inertia is None:
-        return MassProperties(mass, local_center, volume.inertia(mass))
-    if dim == 2:
-        return MassProperties(mass, local_center, check.reals("inertia", inertia, positive=True))
-    given = check.reals("inertia", inertia, None)
-    matrix = given if given.shape == (3, 3) else np.diag(check.reals("inertia", given, (3,)))
-    if not np.allclose(matrix, matrix.T) or np.linalg.eigvalsh(matrix)[0] <= 0:
-        raise check.fail("inertia must be above 0 about every axis, and symmetric if a matrix")
-    return MassProperties(mass, local_center, rotation @ matrix @ rotation.T)
+    rows: tuple[int, ...],
+    velocity: ArrayLike,
+    spin: ArrayLike,
+    *rates: ArrayLike,
+) -> dict[str, ArrayLike]:
+    fields: dict[str, ArrayLike] = {}
+    ending = "ies" if rows else "y"
+    if not _is_zero(velocity):
+        fields["velocity"] = padded(check.vector(f"velocit{ending}", velocity, *rows))
+    if not _is_zero(spin):
+        fields["angular_velocity"] = padded(check.angular(f"angular_velocit{ending}", spin, *rows))
+    for name, rate in zip(("drag", "angular_drag", "rolling_resistance"), rates, strict=True):
+        if not _is_zero(rate):
+            fields[name] = check.numbers(name, rate, rows, minimum=0)
+    return fields

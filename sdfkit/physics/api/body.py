@@ -1,6 +1,6 @@
 """`Body`: the handle of a collider or a rigid body."""
 
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,14 +10,20 @@ from ...lang.aliases import FloatArray
 from ...math.frame import Frame
 from ...math.rotations import quat_from_matrix
 from ...shape import Shape
+from ...support.read_only import read_only
 from ..simulation import Simulation
 from ..storage.bodies import Bodies, BodyInfo, local_point, world_point
 from ..storage.records import BodyType
 from .base import WorldBase
+from .definitions import define
 from .validation import Validator
 
 # What is a float in 2D and an array in 3D. A union would make every caller check which it got.
 FloatOrArray = Any
+
+T = TypeVar("T", int, float)
+
+_SURFACE = "friction", "static_friction", "restitution", "group", "layer", "mask"
 
 
 class BodyPoint(NamedTuple):
@@ -29,23 +35,73 @@ class BodyPoint(NamedTuple):
     @property
     def position(self) -> FloatArray:
         """Where it is now, in the world."""
-        return world_point(self.body._row, self.local)[: self.body.dim]
+        return read_only(world_point(self.body._row, self.local)[: self.body.dim])
+
+
+class _Setting(Generic[T]):
+    """A number in a body's row, which is checked as `add_body` checks it."""
+
+    def __init__(self, doc: str) -> None:
+        self.__doc__ = doc
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, body: "Body", _: type | None = None) -> T:
+        return cast(T, self if body is None else body._row[self._name].item())
+
+    def __set__(self, body: "Body", given: T) -> None:
+        name, row, check = self._name, body._row, Validator(self._name, body.dim)
+        if name in _SURFACE:
+            now = {each: row[each].item() for each in _SURFACE}
+            if name == "friction":  # static friction follows, unless it was set apart and is higher
+                sliding = check.real(name, given, minimum=0)
+                if now["static_friction"] == now["friction"] or now["static_friction"] < sliding:
+                    now["static_friction"] = sliding
+            fields = check.surface((), **now | {name: given})
+        else:
+            fields = {name: check.real(name, given, minimum=0)}
+        body._simulation.set_body_fields(body.id, fields, is_filter=name in _SURFACE[3:])
 
 
 class Body:
     """`position` and `rotation` place the shape as it was given, and setting them teleports it.
 
     `velocity` is that of the centre of mass. A rotation is an angle in 2D and a quaternion in 3D.
+    The arrays that it gives are read-only copies: to change one, assign a whole new one.
     """
 
+    __slots__ = ("__weakref__", "_id", "_serial", "_world")
+
+    friction = _Setting[float]("Coulomb's coefficient while it slides.")
+    static_friction = _Setting[float]("Coulomb's coefficient while it sticks.")
+    restitution = _Setting[float]("The share of its speed that it keeps in a bounce.")
+    rolling_resistance = _Setting[float]("The share of its load that brakes it as it rolls.")
+    drag = _Setting[float]("The rate at which its velocity decays.")
+    angular_drag = _Setting[float]("The rate at which its angular velocity decays.")
+    group = _Setting[int]("It passes through what has the same group, unless that is 0.")
+    layer = _Setting[int]("Bits, of which another's mask must have one to collide with it.")
+    mask = _Setting[int]("Bits, of which another's layer must have one to collide with it.")
+
     def __init__(self, world: WorldBase, id: int) -> None:
-        self.world, self.id, self.dim = world, id, world.dim
-        self._serial = world._simulation.bodies.info[id].serial
+        self._world, self._id, self._serial = world, id, world._simulation.bodies.info[id].serial
+
+    @property
+    def world(self) -> WorldBase:
+        return self._world
+
+    @property
+    def id(self) -> int:
+        return self._id
+
+    @property
+    def dim(self) -> int:
+        return self._world.dim
 
     @property
     def _simulation(self) -> Simulation:
-        simulation = self.world._simulation
-        info = simulation.bodies.info.get(self.id)
+        simulation = self._world._simulation
+        info = simulation.bodies.info.get(self._id)
         if info is None or info.serial != self._serial:
             raise ValueError("this body has been removed from its world")
         return simulation
@@ -64,11 +120,34 @@ class Body:
 
     @property
     def shape(self) -> Shape:
+        """Setting it keeps the pose, the motion, the joints, and the density or a given mass."""
         return self._info.shape.shape
+
+    @shape.setter
+    def shape(self, given: Shape) -> None:
+        self._redefine("shape", given, BodyType(self._row["type"]))
+
+    @property
+    def kinematic(self) -> bool:
+        """Whether nothing can push it, as is so for a collider too."""
+        return bool(self._row["type"] != BodyType.DYNAMIC)
+
+    @kinematic.setter
+    def kinematic(self, given: bool) -> None:
+        if given and not self.kinematic:
+            self._simulation.make_kinematic(self.id)
+        elif self.kinematic and not given:
+            self._redefine("kinematic", self.shape, BodyType.DYNAMIC)
+
+    def _redefine(self, caller: str, shape: Shape, type: BodyType, mass: float = 0) -> None:
+        name = "density" if self._row["density"] and not mass else "mass"
+        fields, check = {name: mass or float(self._row[name])}, Validator(caller, self.dim)
+        definition = define(check, self._simulation, shape, type, fields, self._info.distribution)
+        self._simulation.redefine_body(self.id, definition)
 
     @property
     def position(self) -> FloatArray:
-        return self._bodies.shape_pose(self.id).translation[: self.dim]
+        return read_only(self._bodies.shape_pose(self.id).translation[: self.dim])
 
     @position.setter
     def position(self, given: ArrayLike) -> None:
@@ -79,7 +158,7 @@ class Body:
     def rotation(self) -> FloatOrArray:
         if self.dim == 2:
             return float(self._row["angle"])
-        return quat_from_matrix(self._bodies.shape_pose(self.id).rotation)
+        return read_only(quat_from_matrix(self._bodies.shape_pose(self.id).rotation))
 
     @rotation.setter
     def rotation(self, given: ArrayLike) -> None:
@@ -102,7 +181,7 @@ class Body:
 
     @property
     def velocity(self) -> FloatArray:
-        return self._row["velocity"][: self.dim].copy()
+        return read_only(self._row["velocity"][: self.dim].copy())
 
     @velocity.setter
     def velocity(self, given: ArrayLike) -> None:
@@ -114,7 +193,7 @@ class Body:
     def angular_velocity(self) -> FloatOrArray:
         """In radians a second: a number in 2D, and a vector in the world's axes in 3D."""
         vector = self._row["angular_velocity"]
-        return float(vector[2]) if self.dim == 2 else vector[:3].copy()
+        return float(vector[2]) if self.dim == 2 else read_only(vector[:3].copy())
 
     @angular_velocity.setter
     def angular_velocity(self, given: ArrayLike) -> None:
@@ -127,23 +206,33 @@ class Body:
 
         Only the part of it that lies along a contact acts.
         """
-        return (self._info.geometry_pose.rotation @ self._row["surface_velocity"][:3])[: self.dim]
+        return read_only(self._bodies.surface_velocity(self.id)[: self.dim])
 
     @surface_velocity.setter
     def surface_velocity(self, given: ArrayLike) -> None:
         vector = Validator("surface_velocity", self.dim).vector("surface_velocity", given)
-        self._bodies.set_surface_velocity(self.id, vector)
+        if not np.array_equal(vector, self.surface_velocity):
+            self._bodies.set_surface_velocity(self.id, vector)
+            self._simulation.collision.change_material(self.id)
 
     @property
     def mass(self) -> float:
         """It is infinite for a collider or a kinematic body."""
-        inverse = float(self._row["inverse_mass"])
-        return 1 / inverse if inverse else np.inf
+        return np.inf if self.kinematic else float(self._row["mass"])
+
+    @mass.setter
+    def mass(self, given: float) -> None:
+        check = Validator("mass", self.dim)
+        if self.kinematic:
+            raise check.fail("nothing can push this body. Set kinematic to False first")
+        self._redefine(
+            "mass", self.shape, BodyType.DYNAMIC, check.real("mass", given, positive=True)
+        )
 
     @property
     def center_of_mass(self) -> FloatArray:
         """Its position in the world."""
-        return self._row["position"][: self.dim].copy()
+        return read_only(self._row["position"][: self.dim].copy())
 
     @property
     def inertia(self) -> FloatOrArray:
@@ -153,8 +242,8 @@ class Body:
             return np.inf
         if self.dim == 2:
             return 1 / float(row["inverse_moments"][2])
-        axes = self._info.geometry_pose.rotation @ row["principal_axes"][:, :3].T
-        return axes / row["inverse_moments"][:3] @ axes.T
+        axes = self._bodies.geometry_pose(self.id).rotation @ row["principal_axes"][:, :3].T
+        return read_only(axes / row["inverse_moments"][:3] @ axes.T)
 
     @property
     def is_asleep(self) -> bool:

@@ -34,6 +34,8 @@ class BuilderMethods(ParticleMethods, ConstraintMethods):
     Without `self_collision` or a `group`, the particles of one object pass through each other.
     """
 
+    __slots__ = ()
+
     def _group(self, group: int | None, self_collision: bool) -> int:
         """A new object's collision group: the given one, 0 with `self_collision`, or a new one."""
         if group is not None:

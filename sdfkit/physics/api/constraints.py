@@ -42,6 +42,8 @@ class ConstraintMethods(WorldBase):
     value to hold may be given once, or for each row. A value of None means the present one.
     """
 
+    __slots__ = ()
+
     def add_sticks(
         self,
         pairs: EndsLike,

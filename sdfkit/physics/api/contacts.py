@@ -5,14 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ...lang.aliases import FloatArray, IntArray
+from ...support.read_only import read_only
 from ..simulation import Simulation
+from ..storage.contacts import SAME_SURFACE
 
 
 class Contacts(NamedTuple):
-    """The contacts that carry a force, with a row in each array for each.
+    """The contacts that pressed during the last step, with a row in each array for each.
 
     `a` is a body's id. The other side is the body `b` or else a `particle`, and the one of these
     two that it is not is -1. `normal` leads from `a` to the other side, on which `force` acts.
+    That is the mean over the step, so an impact's impulse is `force * world.dt`.
     """
 
     a: IntArray
@@ -25,23 +28,25 @@ class Contacts(NamedTuple):
 
 
 def read_contacts(simulation: Simulation) -> Contacts:
-    narrow_phase, dim = simulation.collision.narrow_phase, simulation.state.dim
-    with_bodies, with_particles = narrow_phase.pool, simulation.collision.particle_body.pool
-    with_bodies.unpack()
-    with_particles.unpack()
-    first, second = narrow_phase.contact_indices, np.unique(with_particles.lanes)
-    rows = np.concatenate([with_bodies.contacts[first], with_particles.contacts[second]])
-    arms = np.concatenate(
-        [with_bodies.anchors["arm_a"][first], with_particles.anchors["arm_a"][second]]
+    state, dim, dt = simulation.state, simulation.state.dim, simulation.options.dt
+    rows, types = (
+        state.contact_log.read(state.contacts, state.bodies.table, dt),
+        state.bodies.table["type"],
     )
-    a, b, is_body = rows["a"].astype(int), rows["b"].astype(int), np.arange(len(rows)) < len(first)
-    every = Contacts(
-        a=a,
-        b=np.where(is_body, b, -1),
-        particle=np.where(is_body, -1, b),
-        point=(simulation.bodies.table["position"][a] + arms)[:, :dim],
-        normal=rows["normal"][:, :dim],
-        depth=np.maximum(-rows["separation"], 0),
-        force=rows["impulse"][:, :dim] * simulation.substeps / simulation.options.dt,
+    rows = rows[(types[rows["a"]] > 0) & ((rows["b"] < 0) | (types[rows["b"]] > 0))]
+    rows = rows[np.lexsort([rows[name] for name in ("source", "b", "a", "particle")])]
+    is_same = np.vecdot(rows["normal"][1:], rows["normal"][:-1]) > SAME_SURFACE
+    for name in ("source", "b", "a", "particle"):
+        is_same &= rows[name][1:] == rows[name][:-1]
+    starts = np.flatnonzero(np.append(True, ~is_same))[: len(rows)]
+    impulses = np.add.reduceat(rows["impulse"], starts)
+    last = rows[np.append(starts[1:], len(rows))[: len(starts)] - 1]
+    ids = (last[name].astype(int) for name in ("a", "b", "particle"))
+    arrays = (
+        *ids,
+        last["point"][:, :dim],
+        last["normal"][:, :dim],
+        last["depth"],
+        impulses[:, :dim] / dt,
     )
-    return Contacts._make(each[rows["impulse"].any(axis=1)] for each in every)
+    return Contacts._make(map(read_only, arrays))

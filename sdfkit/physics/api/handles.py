@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...kernels import Array, padded
 from ...lang.aliases import FloatArray
+from ...support.read_only import read_only
 from ..constraints.joint import JointAxis, MotorMode
 from ..storage.bodies import world_point
 from ..storage.records import GROUND
@@ -18,8 +19,18 @@ _MOTOR_MAX_SPEED = 10.0  # of a position motor that is given none
 
 
 class _Handle:
+    __slots__ = ("__weakref__", "_key", "_world")
+
     def __init__(self, world: WorldBase, key: int) -> None:
-        self.world, self.key = world, key
+        self._world, self._key = world, key
+
+    @property
+    def world(self) -> WorldBase:
+        return self._world
+
+    @property
+    def key(self) -> int:
+        return self._key
 
     def _row_in(self, table: Array) -> np.void:
         place = np.searchsorted(table["key"], self.key)
@@ -31,12 +42,16 @@ class _Handle:
 class Constraint(_Handle):
     """All the sticks, faces or equations that one call added."""
 
+    __slots__ = ()
+
     def remove(self) -> None:
         self.world._simulation.constraints.remove(self.key)
 
 
 class Joint(_Handle):
     """Holds body `a` to body `b`, or to the world."""
+
+    __slots__ = ()
 
     @property
     def _row(self) -> np.void:
@@ -61,7 +76,7 @@ class Joint(_Handle):
     def anchor(self) -> FloatArray:
         """The point of the world at which it holds body `a` now."""
         origin, _ = self._frame("child")
-        return origin[: self.world.dim]
+        return read_only(origin[: self.world.dim])
 
     @property
     def angle(self) -> float:
@@ -132,13 +147,19 @@ class Joint(_Handle):
 class Grab(_Handle):
     """Pulls a point toward a target, as a hand would. For `World.solve` it is a goal."""
 
+    __slots__ = ()
+
     @property
     def _row(self) -> np.void:
         return self._row_in(self.world._simulation.constraints.grabs)
 
     @property
     def target(self) -> FloatArray:
-        return self._row["target"][: self.world.dim].copy()
+        return read_only(self._row["target"][: self.world.dim].copy())
+
+    @target.setter
+    def target(self, given: ArrayLike) -> None:
+        self.move_to(given)
 
     def move_to(self, target: ArrayLike) -> None:
         place = Validator("move_to", self.world.dim).vector("target", target)

@@ -29,6 +29,8 @@ class JointMethods(WorldBase):
     Two bodies that are joined pass through each other, unless `collide` is set.
     """
 
+    __slots__ = ()
+
     def add_hinge(
         self,
         a: Body,

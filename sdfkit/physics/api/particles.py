@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from ...kernels import Array
 from ...lang.aliases import FloatArray, IntArray
+from ...support.read_only import read_only
 from ..storage.particles import MAX_PARTICLES
 from .base import WorldBase
 from .validation import Validator
@@ -30,6 +31,8 @@ class ParticleOptions(NamedTuple):
 
 
 class ParticleMethods(WorldBase):
+    __slots__ = ()
+
     def add_particles(
         self,
         positions: ArrayLike,
@@ -106,12 +109,12 @@ class ParticleMethods(WorldBase):
     @property
     def masses(self) -> FloatArray:
         """A copy of the particles' masses."""
-        return self._simulation.particles.properties["mass"].copy()
+        return read_only(self._simulation.particles.properties["mass"].copy())
 
     @property
     def radii(self) -> FloatArray:
         """A copy of the particles' radii."""
-        return self._simulation.particles.properties["radius"].copy()
+        return read_only(self._simulation.particles.properties["radius"].copy())
 
     def pin(self, ids: ArrayLike) -> None:
         """Stops these particles. From now on only `move` and `set_velocities` move them."""
@@ -140,9 +143,7 @@ class ParticleMethods(WorldBase):
         self._simulation.particles.apply_forces(chosen, vectors)
 
     def _read_only(self, vectors: Array) -> FloatArray:
-        values = self._simulation.particles.coordinates(vectors).copy()
-        values.flags.writeable = False
-        return values
+        return read_only(self._simulation.particles.coordinates(vectors).copy())
 
     def _particle_ids(self, caller: str, ids: ArrayLike) -> Array:
         return self._validator(caller).ids("ids", ids, self.particle_count)

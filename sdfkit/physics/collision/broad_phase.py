@@ -1,104 +1,204 @@
 """The broad phase: a BVH over fat AABBs gives the pairs of bodies that may touch.
 
-A body's fat AABB holds all that it sweeps up to the horizon, with room to spare. The BVH is
-rebuilt only when a body leaves its fat AABB or that is far too large, or after `invalidate`.
+A body's fat AABB holds all that it sweeps in the rest of the step, with room to spare. Only a body
+that has left its fat AABB looks for new pairs. The BVH is then refitted, and now and then rebuilt.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ...kernels import (
     Array,
     Rows,
+    UInt8,
+    Vec,
     all_less_equal,
     allocate,
-    as_vecs,
+    helper,
     kernel,
     length,
     mat,
     maximum,
     minimum,
+    resized,
     splat,
 )
-from ...kernels.bvh import BVHNode, build_bvh, next_leaf
-from ...kernels.hash_table import pair_key
+from ...kernels.bvh import BVHNode, build_bvh, fit_boxes, next_leaf
+from ...kernels.hash_table import empty_table, find_slot, insert, pair_key, table_of
+from ..geometry.collision_geometry import ShapeType
+from ..storage.manifolds import ManifoldView, remove_manifold, with_room
 from ..storage.records import BodyRow, BodyType, StateView, may_collide, to_world
 from ..storage.state import SimulationState
+from .ccd import recollide_rate
+from .narrow_phase import has_closed_form
 
 _AABB_MARGIN = 0.1  # as a share of a dynamic body's inner radius
+_MOVES_PER_REBUILD = 4  # for each body: by then a refitted tree has grown loose
+_STILL, _MOVED, _FORGOTTEN = range(3)  # a forgotten body loses its pairs too
+
+
+class _Proxies(NamedTuple):
+    """These have a row for each body."""
+
+    lo: Rows[Vec]
+    hi: Rows[Vec]
+    states: Rows[UInt8]
 
 
 class BroadPhase:
     def __init__(self) -> None:
         self.bvh = allocate(BVHNode, 0)  # the item of each leaf is a body's id
-        self._excluded, self._keys = np.zeros((2, 0), np.int64)
-        self._is_stale = True
+        self._lo, self._hi, self._states = allocate(Vec, 0), allocate(Vec, 0), allocate(UInt8, 0)
+        self._proxies = _Proxies(self._lo, self._hi, self._states)
+        self._excluded_keys, self._excluded = np.zeros(0, np.int64), empty_table(0)
+        self._moves_left = 0  # until the next rebuild
 
-    def invalidate(self) -> None:
-        """Has the next `update` rebuild the BVH."""
-        self._is_stale = True
+    def forget(self, ids: int | slice, *, is_removed: bool = False) -> None:
+        """Has the next `update` drop these bodies' pairs, and wake the other bodies in them."""
+        if isinstance(ids, slice) or ids < len(self._states):
+            self._states[ids] = _FORGOTTEN
+        if is_removed:
+            self._moves_left = 0
 
     def exclude(self, keys: Array) -> None:
         """Sets the pairs that never collide, each as `pair_key(lower id, higher id)`."""
-        if not np.array_equal(keys, self._excluded):
-            self._excluded, self._is_stale = keys, True
+        if not np.array_equal(keys, self._excluded_keys):
+            self._excluded_keys, self._excluded = keys, table_of(keys)
+            np.maximum(self._states, _MOVED, out=self._states)
 
-    def update(self, state: SimulationState) -> bool:
-        """Refits the AABBs. Gives whether it rebuilt the BVH, and so may have other pairs."""
-        if not (_refit(state.view) or self._is_stale):
+    def update(self, state: SimulationState, view: StateView, ticks_left: int) -> bool:
+        """Sets the bodies' horizons, and updates the pairs. Gives whether any AABB has changed."""
+        if (count := len(view.bodies)) > (known := len(self._states)):
+            grown = (resized(each, count) for each in (self._lo, self._hi, self._states))
+            self._lo, self._hi, self._states = self._proxies = _Proxies(*grown)  # type: ignore[assignment]
+            self._states[known:], self._moves_left = _FORGOTTEN, 0
+        if not (moved := _refit(view, self._proxies, ticks_left)):
             return False
-        table, ids = state.bodies.table, state.bodies.ids
-        self.bvh = build_bvh(as_vecs(table["fat_lo"][ids]), as_vecs(table["fat_hi"][ids]))
-        items = self.bvh["item"]
-        self.bvh["item"] = np.where(items < 0, -1, np.append(ids, -1)[items])
-        self._is_stale = False
-        return True
-
-    def pairs(self, state: SimulationState) -> Array:
-        """The sorted keys of the pairs whose AABBs overlap, and which may collide."""
-        if not state.bodies.dynamic_count:
-            return self._keys[:0]
-        while (count := _find_pairs(state.bodies.table, self.bvh, self._keys)) > len(self._keys):
-            self._keys = np.empty(count * 5 // 4, np.int64)
-        keys = np.sort(self._keys[:count])
-        return keys[~np.isin(keys, self._excluded)] if len(self._excluded) else keys
+        self._moves_left -= moved
+        if self._moves_left < 0:
+            ids = state.bodies.ids
+            self.bvh = build_bvh(self._lo[ids], self._hi[ids])
+            self.bvh["item"] = np.append(ids, -1)[self.bvh["item"]]
+            self._moves_left = _MOVES_PER_REBUILD * len(ids)
+        while True:
+            contacts = state.contacts
+            known_pairs = empty_table(int(contacts.size[0]))
+            if _update_pairs(view, self._proxies, self.bvh, self._excluded, known_pairs, contacts):
+                return True
+            state.contacts = with_room(contacts, len(contacts.manifolds) * 3 // 2 + count)
 
 
 @kernel
-def _refit(view: StateView) -> bool:
-    """Renews each fat AABB that is too small or much too large. Gives whether any was."""
-    context, has_changed = view.context[0], False
-    fall = length(context.gravity) * context.horizon**2
-    for body in view.bodies:
-        if body.type == BodyType.REMOVED:
+def _refit(view: StateView, proxies: _Proxies, ticks_left: int) -> int:
+    """Renews each fat AABB that is too small or much too large. Gives how many bodies moved."""
+    context, moved = view.context[0], 0
+    time_left = ticks_left * context.h
+    fall = length(context.gravity) * time_left**2
+    for id, body in enumerate(view.bodies):
+        if ticks_left == context.ticks:
+            body.start_position, body.start_rotation = body.position, body.rotation
+            body.is_due = 1
+        rate = recollide_rate(body)
+        body.ticks = ticks_left if rate * time_left <= 1 else max(int(1 / (rate * context.h)), 1)
+        body.horizon = body.ticks * context.h
+        is_still = body.type == BodyType.STATIC or not (body.is_awake and body.is_due)
+        if body.type == BodyType.REMOVED or (is_still and proxies.states[id] == _STILL):
+            moved += proxies.states[id] != _STILL
             continue
         middle, axes = to_world(body, body.bounds_center), body.rotation
         half = mat(abs(axes[0]), abs(axes[1]), abs(axes[2])) @ body.bounds_half
-        swing = length(body.angular_velocity) * context.horizon * body.max_extent
-        lo = maximum(middle - half - splat(swing), body.position - splat(body.max_extent))
-        hi = minimum(middle + half + splat(swing), body.position + splat(body.max_extent))
-        move, is_dynamic = body.velocity * context.horizon, body.type == BodyType.DYNAMIC
-        margin = splat(fall + _AABB_MARGIN * body.inner_radius if is_dynamic else 0.0)
+        swing = length(body.angular_velocity) * time_left * body.max_extent
+        lo, hi, margin = middle - half - splat(swing), middle + half + splat(swing), splat(0)
+        if body.shape_type != ShapeType.PLANE:
+            lo = maximum(lo, body.position - splat(body.max_extent))
+            hi = minimum(hi, body.position + splat(body.max_extent))
+        if body.type == BodyType.DYNAMIC:
+            margin = splat(fall + _AABB_MARGIN * body.inner_radius)
+        move = body.velocity * time_left
         lo, hi = minimum(lo, lo + move) - margin, maximum(hi, hi + move) + margin
-        is_loose = length(body.fat_hi - body.fat_lo) > 2 * length(hi - lo)
-        if is_loose or not (all_less_equal(body.fat_lo, lo) and all_less_equal(hi, body.fat_hi)):
-            body.fat_lo = minimum(lo, lo + move) - margin
-            body.fat_hi = maximum(hi, hi + move) + margin
-            has_changed = True
-    return has_changed
+        fat_lo, fat_hi = proxies.lo[id], proxies.hi[id]
+        is_loose = length(fat_hi - fat_lo) > 2 * length(hi - lo)
+        is_inside = all_less_equal(fat_lo, lo) and all_less_equal(hi, fat_hi)
+        if is_loose or not is_inside or proxies.states[id] == _FORGOTTEN:
+            proxies.lo[id] = minimum(lo, lo + move) - margin
+            proxies.hi[id] = maximum(hi, hi + move) + margin
+            proxies.states[id] = max(proxies.states[id], _MOVED)
+        moved += proxies.states[id] != _STILL
+    return moved
 
 
 @kernel
-def _find_pairs(bodies: Rows[BodyRow], bvh: Rows[BVHNode], keys: Rows[int]) -> int:
-    """Gives the number of pairs, and writes the keys of as many as fit."""
-    count = 0
-    for index, leaf in enumerate(bvh):
-        node = next_leaf(bvh, index + 1, leaf.lo, leaf.hi) if leaf.item >= 0 else len(bvh)
+def _update_pairs(
+    view: StateView,
+    proxies: _Proxies,
+    bvh: Rows[BVHNode],
+    excluded: Rows[int],
+    known: Rows[int],
+    contacts: ManifoldView,
+) -> bool:
+    """Gives False if the manifolds ran out of room. It can then be called again."""
+    bodies, (lo, hi, states) = view.bodies, proxies
+    fit_boxes(bvh, lo, hi)
+    for index in range(contacts.size[0] - 1, -1, -1):
+        manifold = contacts.manifolds[index]
+        a, b = manifold.a, manifold.b
+        state = max(states[a], states[b])
+        if state:
+            key = pair_key(min(a, b), max(a, b))
+            overlaps = all_less_equal(lo[a], hi[b]) & all_less_equal(lo[b], hi[a])
+            if overlaps and state == _MOVED and excluded[find_slot(excluded, key)] < 0:
+                insert(known, _spread_key(a, b), index)
+                continue
+            if manifold.count:
+                bodies[a].sleep_time = bodies[b].sleep_time = 0
+            remove_manifold(contacts, index)
+    for id in range(len(states)):
+        body = bodies[id]
+        is_new = states[id] != _STILL and body.type != BodyType.REMOVED
+        node = next_leaf(bvh, 0, lo[id], hi[id]) if is_new else len(bvh)
         while node < len(bvh):
-            first, second = min(leaf.item, bvh[node].item), max(leaf.item, bvh[node].item)
-            a, b = bodies[first], bodies[second]
-            if (a.type == BodyType.DYNAMIC or b.type == BodyType.DYNAMIC) and may_collide(a, b):
-                if count < len(keys):
-                    keys[count] = pair_key(first, second)
-                count += 1
-            node = next_leaf(bvh, node + 1, leaf.lo, leaf.hi)
-    return count
+            other, node = bvh[node].item, next_leaf(bvh, node + 1, lo[id], hi[id])
+            key = pair_key(min(id, other), max(id, other))
+            if (states[other] and other <= id) or known[
+                find_slot(known, _spread_key(id, other))
+            ] >= 0:
+                continue
+            has_dynamic = body.inverse_mass + bodies[other].inverse_mass > 0
+            if has_dynamic and may_collide(body, bodies[other]):
+                if contacts.size[0] == len(contacts.manifolds):
+                    return False
+                if excluded[find_slot(excluded, key)] < 0:
+                    _add_pair(contacts, bodies, min(id, other), max(id, other))
+    for id in range(len(states)):
+        states[id] = _STILL
+    return True
+
+
+@helper
+def _spread_key(a: int, b: int) -> int:
+    """A hash table keeps keys with one first index together, and a floor has very many pairs."""
+    return pair_key(a + b, min(a, b))
+
+
+@helper
+def _add_pair(contacts: ManifoldView, bodies: Rows[BodyRow], first: int, second: int) -> None:
+    """In closed form b is the rounder. Otherwise it is the sphere, or the smaller dynamic body."""
+    a, b = bodies[first], bodies[second]
+    if has_closed_form(a, b):
+        swaps = a.shape_type > b.shape_type or (a.shape_type == b.shape_type and not b.inverse_mass)
+    else:
+        swaps = _proxy_rank(a) < _proxy_rank(b)
+    manifold = contacts.manifolds[contacts.size[0]]
+    manifold.a, manifold.b = (second, first) if swaps else (first, second)
+    manifold.count, manifold.is_new, manifold.travel_budget = 0, 1, -1
+    manifold.travel_a = manifold.travel_b = manifold.allowance = 0
+    manifold.load = manifold.steady_load = 0
+    contacts.size[0] += 1
+
+
+@helper
+def _proxy_rank(body: BodyRow) -> float:
+    if body.shape_type == ShapeType.SPHERE:
+        return 0.0
+    return body.max_extent if body.type == BodyType.DYNAMIC else np.inf

@@ -18,11 +18,13 @@ from ...kernels import (
 )
 from ...kernels.bvh import BVHNode, next_leaf
 from ..geometry.collision_geometry import ShapeType
-from ..storage.records import BodyRow, BodyType, may_collide, to_local, to_previous_local, to_world
+from ..storage.records import BodyRow, BodyType, may_collide, to_local, to_world, velocity_at
 from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sphere_casts
 
 # Contacts hold until a body has turned this many radians, or moved this many inner radii.
 _MAX_TURN, _MAX_MOVE = 0.25, 2.0
+_SAFE_MOVE = 0.5  # in inner radii, which leaves as much for a contact to have sunk in
+_SWEPT_SHARE = 0.9  # of the inner sphere, so that a body at rest does not touch
 
 
 @helper
@@ -34,33 +36,35 @@ def recollide_rate(body: BodyRow) -> float:
     return max(turning, moving)
 
 
-@kernel
-def max_recollide_rate(bodies: Rows[BodyRow]) -> float:
-    rate = 0.0
-    for body in bodies:
-        rate = max(rate, recollide_rate(body))
-    return rate
+@helper
+def may_have_tunnelled(body: BodyRow) -> bool:
+    """Whether its last move could have taken its inner sphere's centre into a collider."""
+    return length(body.position - body.previous_position) > _SAFE_MOVE * body.inner_radius
 
 
 @kernel
-def clamp_to_time_of_impact(bodies: Rows[BodyRow], bvh: Rows[BVHNode]) -> None:
-    """Sweeps each body's inner sphere against the colliders, and moves it back to any impact."""
+def clamp_to_time_of_impact(bodies: Rows[BodyRow], ids: Rows[int], bvh: Rows[BVHNode]) -> None:
+    """Sweeps the inner spheres of these bodies, and moves each back to any impact on a collider.
+
+    The colliders have yet to make their own move. Static ones come last, so that walls win.
+    """
     casts = sphere_casts(stack_vecs(VECS_PER_CAST), stack_floats(FLOATS_PER_CAST))
-    for body in bodies:
-        arm = body.inner_center - body.local_center
+    for id in ids:
+        body = bodies[id]
+        arm, radius = body.inner_center - body.local_center, _SWEPT_SHARE * body.inner_radius
         start = body.previous_position + body.previous_rotation @ arm
-        end, radius = to_world(body, body.inner_center), 0.9 * body.inner_radius
-        if body.type != BodyType.DYNAMIC or length(end - start) < radius / 4:
-            continue
-        lo, hi = minimum(start, end) - splat(radius), maximum(start, end) + splat(radius)
-        node = next_leaf(bvh, 0, lo, hi)
-        while node < len(bvh):
-            collider, node = bodies[bvh[node].item], next_leaf(bvh, node + 1, lo, hi)
-            if collider.type != BodyType.DYNAMIC and may_collide(collider, body):
-                origin = to_previous_local(collider, start)
-                move = to_local(collider, to_world(body, body.inner_center)) - origin
-                set_cast(casts, 0, origin, move, radius, radius / 50, radius)
-                run_casts(collider, casts, 1)
-                if casts.hit_fractions[0] < 1:
-                    stop = to_world(collider, origin + move * casts.hit_fractions[0])
-                    body.position += stop - to_world(body, body.inner_center)
+        for kind in (BodyType.KINEMATIC, BodyType.STATIC):
+            end = to_world(body, body.inner_center)
+            lo, hi = minimum(start, end) - splat(radius), maximum(start, end) + splat(radius)
+            node = next_leaf(bvh, 0, lo, hi) if may_have_tunnelled(body) else len(bvh)
+            while node < len(bvh):
+                collider, node = bodies[bvh[node].item], next_leaf(bvh, node + 1, lo, hi)
+                if collider.type == kind and may_collide(collider, body):
+                    carried = velocity_at(collider, start - collider.position) * body.move_time
+                    move = to_world(body, body.inner_center) - start - carried
+                    origin, local_move = to_local(collider, start), move @ collider.rotation
+                    set_cast(casts, 0, origin, local_move, radius, radius / 50, radius)
+                    run_casts(collider, casts, 1)
+                    if casts.hit_fractions[0] < 1:
+                        body.position -= move * (1 - casts.hit_fractions[0])
+                        body.travel += length(move)

@@ -28,7 +28,6 @@ from ...kernels import (
 )
 from ..storage.contacts import SAME_SURFACE, ContactList, init_contact, prepare_contact
 from ..storage.records import (
-    GROUND,
     BodyRow,
     BodyType,
     StateView,
@@ -360,7 +359,7 @@ def _add_plane(
 @kernel
 def measure_contacts(cache: PlaneCache, view: StateView) -> int:
     """Updates each plane's contact from the positions, and lists it. Gives how many there are."""
-    rows, count, ground = cache.rows, 0, view.bodies[GROUND]
+    rows, count = cache.rows, 0
     for candidate in cache.candidates:
         index = candidate.first_plane
         while index >= 0:
@@ -380,6 +379,6 @@ def measure_contacts(cache: PlaneCache, view: StateView) -> int:
                 contact.separation += excess
             anchors.arm_a = point - normal * candidate.radius - body.position
             inverse_mass = _inverse_mass(candidate, view.inverse_masses)
-            prepare_contact(contact, anchors, body, ground, inverse_mass)
+            prepare_contact(contact, anchors, body, inverse_mass)
             rows.indices[count], count, index = index, count + 1, plane.next
     return count

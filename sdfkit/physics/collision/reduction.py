@@ -15,8 +15,8 @@ from ...kernels import (
     subroutine,
 )
 from ..storage.contacts import SAME_SURFACE
+from ..storage.manifolds import MAX_MANIFOLD_POINTS
 
-MAX_MANIFOLD_POINTS = 4
 MAX_CANDIDATES = 511  # an array of candidates has one more row, which is for swapping
 
 

@@ -18,7 +18,8 @@ from ...kernels import (
 from ..geometry.collision_geometry import ShapeType
 from ..geometry.proxy_spheres import MAX_PROXY_SPHERES, Sphere
 from ..storage.contacts import SAME_SURFACE
-from ..storage.records import BodyRow, StepContext
+from ..storage.manifolds import ContactPoint
+from ..storage.records import BodyRow
 from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances, reduce_manifold, select_points
 from .refinement import (
     MAX_REFINED,
@@ -28,6 +29,7 @@ from .refinement import (
     follow_concave_surface,
 )
 from .speculative import (
+    Lookahead,
     RelativeMotion,
     allow_for_turning,
     contact_with_plane,
@@ -45,14 +47,14 @@ _CAST_VECS, _CAST_FLOATS = _MAX_CASTS * VECS_PER_CAST, _MAX_CASTS * FLOATS_PER_C
 def collide_sdfs(
     a: BodyRow,
     b: BodyRow,
-    context: StepContext,
+    lookahead: Lookahead,
     tolerances: Tolerances,
     proxies: Rows[Sphere],
-    seeds: Rows[Sphere],
+    seeds: Rows[ContactPoint],
     points: Rows[ManifoldPoint],
 ) -> tuple[int, float]:
     """Gives the number of points, and for when there are none, a lower bound on the separation."""
-    motion, count, clearance = relative_motion(a, b, context), 0, 1e300
+    motion, count, clearance = relative_motion(a, b, lookahead), 0, 1e300
     slop, margin = tolerances.slop, tolerances.margin + b.proxy_error
     for sphere in proxies[b.proxy_start : b.proxy_start + b.proxy_count]:
         outside = abs(start_in_a(motion, sphere.center) - a.bounds_center) - a.bounds_half
@@ -83,7 +85,7 @@ def collide_sdfs(
     elif count:
         count = select_points(points, count, MAX_REFINED, tolerances, slop + b.proxy_error / 2)
         descend_to_deepest(a, b, motion, trials, slop, points[:count])
-        count, span = add_patch_boundary(a, b, motion, trials, context.dim, points, count)
+        count, span = add_patch_boundary(a, b, motion, trials, lookahead.dim, points, count)
         count, _ = _cast_spheres(a, b, motion, tolerances, True, points, count)
         follow_concave_surface(a, b, motion, trials, slop, points[:count])
         allow_for_turning(a, b, motion, slop, points[:count])

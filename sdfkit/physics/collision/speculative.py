@@ -22,8 +22,14 @@ from ...kernels import (
     transpose,
     unit_or_up,
 )
-from ..storage.records import BodyRow, StepContext, to_local, to_world, velocity_at
+from ..storage.records import BodyRow, to_local, to_world, velocity_at
 from .reduction import ManifoldPoint
+
+
+class Lookahead(NamedTuple):
+    horizon: float  # the time for which a pair's contacts must hold
+    h: float  # the substep that it will probably get
+    dim: int
 
 
 class RelativeMotion(NamedTuple):
@@ -38,8 +44,8 @@ class RelativeMotion(NamedTuple):
 
 
 @helper
-def relative_motion(a: BodyRow, b: BodyRow, context: StepContext) -> RelativeMotion:
-    horizon = context.horizon
+def relative_motion(a: BodyRow, b: BodyRow, lookahead: Lookahead) -> RelativeMotion:
+    horizon = lookahead.horizon
     end_a = rotation_matrix(a.angular_velocity * horizon) @ a.rotation
     end_b = rotation_matrix(b.angular_velocity * horizon) @ b.rotation
     end_offset = b.position - a.position + (b.velocity - a.velocity) * horizon
@@ -49,7 +55,7 @@ def relative_motion(a: BodyRow, b: BodyRow, context: StepContext) -> RelativeMot
         transpose(end_a) @ end_b,
         (end_offset - end_b @ b.local_center) @ end_a + a.local_center,
         horizon,
-        1.5 * context.h / horizon,
+        1.5 * lookahead.h / horizon,
     )
 
 

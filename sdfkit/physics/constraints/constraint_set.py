@@ -10,14 +10,13 @@ from ...kernels import Array, allocate, extended
 from ...kernels.hash_table import unordered_pair_keys
 from ...kernels.union_find import connected_components
 from ...lang.inputs import params_by_name
+from ..geometry.pose import Pose
 from ..storage.records import GROUND
 from ..storage.state import SimulationState
 from .distance import Sticks
 from .formula import FormulaConstraints
 from .grab import NO_PARTICLE, GrabRow
-from .joint import JointAxis, JointRow, MotorMode
-
-_MOTOR_ARRIVED = 1e-4  # a position motor this near its target lets its bodies sleep
+from .joint import JointRow
 
 
 class StickGroup(NamedTuple):
@@ -85,6 +84,20 @@ class ConstraintSet:
         self.grabs = self.grabs[self.grabs["key"] != key]
         self.version += 1
 
+    def move_anchors(self, id: int, change: Pose) -> None:
+        """Maps all that is fixed to a body into the local space of its new shape."""
+        rotation, translation = change
+        held = [(self.grabs, "body", "local_point")]
+        held += [(each.anchors, "body", "local_point") for each in self.formula_groups.values()]
+        held += [(self.joints, end, f"{end}_point") for end in ("parent", "child")]
+        for rows, owner, name in held:
+            is_own = rows[owner] == id
+            rows[name][is_own, :3] = rows[name][is_own, :3] @ rotation.T + translation
+        for end in ("parent", "child"):
+            axes, is_own = self.joints[f"{end}_axes"], self.joints[end] == id
+            axes[is_own, :, :3] = axes[is_own, :, :3] @ rotation.T
+        self.version += 1
+
     def remove_body(self, id: int) -> Array:
         """Removes all that holds the body. Gives the bodies of its joints."""
         is_joined = (self.joined_bodies == id).any(axis=1)
@@ -131,20 +144,6 @@ class ConstraintSet:
         grabbed = self.grabs["body"][self.grabs["particle"] == NO_PARTICLE]
         anchors = (each.anchors["body"] for each in self.formula_groups.values())
         return np.concatenate([grabbed, *anchors])
-
-    @property
-    def sleepless_bodies(self) -> Array:
-        """The anchored bodies, and those of the joints whose motors have work to do."""
-        if not len(joints := self.joints):
-            return self.anchored_bodies
-        # NumPy compares with a plain int several times as fast as with an enum.
-        slides = joints["motor_axis"] == JointAxis.TRANSLATION.value
-        error = joints["motor_target"] - np.where(slides, joints["translation"], joints["angle"])
-        is_servo = (joints["motor_mode"] == MotorMode.POSITION.value) & (
-            joints["motor_compliance"] == 0
-        )
-        runs = (is_servo & (abs(error) > _MOTOR_ARRIVED)) | (joints["motor_speed"] != 0)
-        return np.concatenate([self.anchored_bodies, joints["child"][runs], joints["parent"][runs]])
 
     def connected_mass(self, state: SimulationState, member: int) -> float:
         """The mass of all that is tied to `member`: a particle, or a body numbered after those."""

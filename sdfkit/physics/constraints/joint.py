@@ -1,19 +1,25 @@
 """One general joint, of which the hinge, the slider, the ball joint and the weld are cases.
 
 A joint holds a frame of its child in a frame of its parent, whose axes are x, y and z. With d the
-offset between the two origins, it has up to six rows:
+offset between the two origins, and z' the child's z, it has these coordinates C:
 
-    C                      is kept         gradient
-    dot(d, y), dot(d, z)   at 0            linear, along y or z
+    C                      is kept         its rate J v is
     dot(d, x)              within limits   linear, along x
+    dot(d, y), dot(d, z)   at 0            linear, along y or z
     the swing of z         below a limit   angular, about cross(z, z')
     the angle about z      within limits   angular, about (z + z') / (1 + dot(z, z'))
 
-where z' is the child's z. A swing that is locked takes two rows, about x and y. A motor takes the
-row of the translation or of the angle, while that is within its limits.
+A swing that is locked has two, about x and y. Each becomes an equation for an impulse λ:
 
-All rows are solved at once, J M⁻¹ Jᵀ Δλ = -C, so that a thin limb's tiny inertia about its own
-axis does no harm. `xpbd.py` has the terms that a motor's compliance and damping add.
+    λ = clamp(weight (target - J v), low, high)
+
+Before the bodies move, the target is the rate that brings C to its limit at the end of the substep.
+J is that of the start, as in SHAKE (Ryckaert and others, 1977), which neither adds energy nor takes
+any. After the move the target is 0, as in RATTLE, so that a correction leaves no speed behind.
+
+A force F at the arm r turns a body as a spring of stiffness |F| |r| would: its geometric stiffness.
+That is integrated explicitly, which is stable while h² |F| |r| is below the body's inertia. Any
+excess is taken implicitly (Andrews and others, 2017), by two more equations at each end.
 """
 
 import math
@@ -28,23 +34,24 @@ from ...kernels import (
     Record,
     Rows,
     Vec,
+    axis,
     clamp,
     cross,
     dot,
     helper,
-    kernel,
     length,
     splat,
-    stack_floats,
-    stack_vecs,
+    subroutine,
     unit_or_up,
+    vec,
 )
-from ..storage.records import BodyRow, SolveMode, StateView, StepContext, is_simulated
-from .xpbd import alpha_tilde, apply_correction, damping_gamma, violation
+from ..storage.records import BodyRow
 
-_MAX_ROWS = 6
-_MAX_CORRECTION = 0.5  # in one iteration: in radians, or as a share of the joint's size
-_LARGE_ERROR = 0.02  # as a share of the joint's size: beyond it, `_damp_violation` acts
+# The places of a joint's equations. The first three are linear, and two for each end follow.
+SWING, TWIST, MOTOR, GEOMETRIC, EQUATIONS = 3, 5, 6, 7, 11
+
+MAX_CORRECTION = 0.25  # in one substep: in radians, or as a share of the joint's size
+_MOTOR_ARRIVED = 1e-4  # a position motor this near its target lets its bodies sleep
 
 
 class JointAxis(IntEnum):
@@ -63,6 +70,7 @@ class JointRow(Record):
     child_point: Vec
     parent_axes: Mat
     child_axes: Mat
+    force: Vec  # on the child, in the last substep
     min_translation: float
     max_translation: float
     min_angle: float
@@ -76,7 +84,8 @@ class JointRow(Record):
     motor_max_force: float
     motor_compliance: float
     motor_damping: float
-    motor_multiplier: float
+    motor_force: float  # in the last substep
+    motor_inverse_mass: float  # of all that it moves, or 0 until that is known
     parent: Int32
     child: Int32
     motor_axis: Int32  # a JointAxis
@@ -85,238 +94,209 @@ class JointRow(Record):
     key: int
 
 
-class _Jacobian(NamedTuple):
-    """A joint's rows. The parent's linear gradient is minus the child's, so it is not stored."""
-
-    linear: Rows[Vec]  # with respect to the child's position
-    parent_angular: Rows[Vec]
-    child_angular: Rows[Vec]
-    errors: Rows[float]
-    min_steps: Rows[float]  # the bounds on each Δλ
-    max_steps: Rows[float]
+class Poses(NamedTuple):
+    parent_position: Vec
+    parent_rotation: Mat
+    child_position: Vec
+    child_rotation: Mat
 
 
-@helper
-def _add_row(
-    jacobian: _Jacobian,
-    count: int,
-    linear: Vec,
-    parent_angular: Vec,
-    child_angular: Vec,
-    error: float,
-    bounds: tuple[float, float],
-) -> int:
-    """Appends a row to the Jacobian, and gives the new number of rows."""
-    jacobian.linear[count], jacobian.errors[count] = linear, error
-    jacobian.parent_angular[count], jacobian.child_angular[count] = parent_angular, child_angular
-    jacobian.min_steps[count], jacobian.max_steps[count] = bounds
-    return count + 1
+class Equation(Record):
+    linear: Vec  # J, for the child. The parent's is minus this
+    parent_angular: Vec
+    child_angular: Vec
+    weight: float  # 0 switches it off
+    target: float
+    low: float
+    high: float
+    impulse: float  # over this substep
+    base: float  # the part of that which earlier solves have settled
+    step: float  # work space
+    clamped: int  # -1 or 1 while it is at a bound, and otherwise 0
 
 
 @helper
-def _limit_error(value: float, low: float, high: float) -> tuple[float, float, float]:
-    """C for a value that has limits, and the bounds on Δλ, which are both 0 within the limits."""
-    if low == high:
-        return value - low, -np.inf, np.inf
-    error = value - clamp(value, low, high)
-    return error, -np.inf if value > high else 0.0, np.inf if value < low else 0.0
-
-
-@kernel
-def project_joints(joints: Rows[JointRow], view: StateView, is_first: bool) -> float:
-    """One iteration. Gives the largest error, as a distance."""
-    vecs, floats = stack_vecs(18), stack_floats(18)
-    jacobian = _Jacobian(vecs[:6], vecs[6:12], vecs[12:], floats[:6], floats[6:12], floats[12:])
-    residual, context = 0.0, view.context[0]
-    for joint in joints:
-        parent, child = view.bodies[joint.parent], view.bodies[joint.child]
-        if is_simulated(parent) or is_simulated(child):
-            joint.motor_multiplier = 0 if is_first else joint.motor_multiplier
-            residual = max(residual, _project(joint, parent, child, jacobian, context, is_first))
-    return residual
+def is_running(joint: JointRow) -> bool:
+    """Whether its motor has work to do."""
+    if joint.motor_mode == MotorMode.POSITION and not joint.motor_compliance:
+        return abs(joint.motor_target - motor_value(joint)) > _MOTOR_ARRIVED
+    return joint.motor_speed != 0
 
 
 @helper
-def _project(
-    joint: JointRow,
-    parent: BodyRow,
-    child: BodyRow,
-    jacobian: _Jacobian,
-    context: StepContext,
-    is_first: bool,
-) -> float:
-    axes = parent.predicted_rotation @ joint.parent_axes
-    child_axes = child.predicted_rotation @ joint.child_axes
-    child_arm = child.predicted_rotation @ (joint.child_point - child.local_center)
-    parent_arm = child.predicted_position + child_arm - parent.predicted_position
-    offset = parent_arm - parent.predicted_rotation @ (joint.parent_point - parent.local_center)
-    size = min(  # turns an angular error into a distance
-        parent.max_extent if parent.inverse_mass > 0 else np.inf,
-        child.max_extent if child.inverse_mass > 0 else np.inf,
-    )
-    count, zero, unbounded = 0, splat(0), (-np.inf, np.inf)
-    for k in range(1, context.dim):
-        axis, error = axes[k], dot(offset, axes[k])
-        on_parent, on_child = cross(axis, parent_arm), cross(child_arm, axis)
-        count = _add_row(jacobian, count, axis, on_parent, on_child, error, unbounded)
+def motor_value(joint: JointRow) -> float:
+    return joint.translation if joint.motor_axis == JointAxis.TRANSLATION else joint.angle
 
-    swing_axis, swing_cosine = cross(axes[2], child_axes[2]), dot(axes[2], child_axes[2])
-    swing = math.atan2(length(swing_axis), swing_cosine)
-    swing_axis = unit_or_up(swing_axis) if length(swing_axis) > 1e-12 else axes[0]
-    if context.dim == 3 and joint.max_swing == 0:
-        for k in range(2):
-            error = swing * dot(swing_axis, axes[k])
-            count = _add_row(jacobian, count, zero, -axes[k], axes[k], error, unbounded)
-    elif context.dim == 3 and swing > joint.max_swing:
-        error = swing - joint.max_swing
-        count = _add_row(jacobian, count, zero, -swing_axis, swing_axis, error, (-np.inf, 0.0))
 
+@helper
+def motor_force(joint: JointRow, arm: float) -> float:
+    return abs(joint.motor_force) / (1.0 if joint.motor_axis == JointAxis.TRANSLATION else arm)
+
+
+@helper
+def swing_factor(body: BodyRow, point: Vec, dim: int) -> float:
+    """|r| / I for a local point's arm r, where 1 / I is the sum over the axes across r."""
+    arm, inverse = point - body.local_center, body.inverse_moments
+    if dim == 2:
+        return length(arm) * body.inverse_moment
+    along = unit_or_up(arm) @ body.principal_axes
+    return length(arm) * dot(inverse, splat(1) - along * along)
+
+
+@helper
+def limits_of(joint: JointRow, k: int, dim: int) -> tuple[float, float]:
+    """Those of coordinate k. Both are infinite if it is free."""
+    if k == 0:
+        return joint.min_translation, joint.max_translation
+    if k == TWIST:
+        return joint.min_angle, joint.max_angle
+    if k < dim or (dim == 3 and joint.max_swing == 0):
+        return 0.0, 0.0
+    return -np.inf, joint.max_swing if dim == 3 and k == SWING else np.inf
+
+
+@subroutine
+def coordinates(
+    joint: JointRow, parent: BodyRow, child: BodyRow, poses: Poses, dim: int
+) -> tuple[Vec, Vec]:
+    """The linear and the angular ones."""
+    axes = poses.parent_rotation @ joint.parent_axes
+    child_axes = poses.child_rotation @ joint.child_axes
+    offset = poses.child_position - poses.parent_position
+    offset += poses.child_rotation @ (joint.child_point - child.local_center)
+    offset -= poses.parent_rotation @ (joint.parent_point - parent.local_center)
     sine = dot(child_axes[0], axes[1]) - dot(child_axes[1], axes[0])
     cosine = dot(child_axes[0], axes[0]) + dot(child_axes[1], axes[1])
-    turned = (math.atan2(sine, cosine) - joint.angle + math.pi) % (2 * math.pi) - math.pi
-    slid = dot(offset, axes[0]) - joint.translation
-    joint.angle += turned
-    joint.translation += slid
-    twist_axis, motor_row = (axes[2] + child_axes[2]) / max(1 + swing_cosine, 0.1), -1
-    is_dynamics, is_speed = context.mode == SolveMode.DYNAMICS, joint.motor_mode == MotorMode.SPEED
-    for is_motor_axis in (False, True):  # the motor's row must come last
-        if is_motor_axis == (joint.motor_axis == JointAxis.TRANSLATION):
-            value, low, high = joint.translation, joint.min_translation, joint.max_translation
-            linear = axes[0]
-            on_parent, on_child = cross(linear, parent_arm), cross(child_arm, linear)
-        else:
-            value, low, high = joint.angle, joint.min_angle, joint.max_angle
-            linear, on_parent, on_child = zero, -twist_axis, twist_axis
-        error, min_step, max_step = _limit_error(value, low, high)
-        is_driven = (
-            is_motor_axis and joint.motor_mode != MotorMode.OFF and (is_dynamics or not is_speed)
-        )
-        if is_driven and is_speed and is_first:
-            joint.motor_target = clamp(
-                joint.motor_target + joint.motor_speed * context.h, low, high
-            )
-        if is_driven and min_step == max_step:
-            limit = joint.motor_max_force * context.h**2 if is_dynamics else np.inf
-            error, motor_row = value - clamp(joint.motor_target, low, high), count
-            min_step, max_step = -limit - joint.motor_multiplier, limit - joint.motor_multiplier
-        if min_step < max_step:
-            bounds = min_step, max_step
-            count = _add_row(jacobian, count, linear, on_parent, on_child, error, bounds)
-
-    residual = 0.0
-    for k in range(count):
-        scale = 1.0 if dot(jacobian.linear[k], jacobian.linear[k]) else size
-        residual = max(residual, abs(jacobian.errors[k]) * scale if k != motor_row else 0.0)
-    if residual > _LARGE_ERROR * size and is_dynamics:
-        _damp_violation(parent, child)
-    # Only a part of a large error is corrected, since the gradients hold only nearby.
-    share = min(1.0, _MAX_CORRECTION * size / (residual + 1e-300))
-    change = (slid if joint.motor_axis == JointAxis.TRANSLATION else turned) if is_first else 0.0
-    _solve(joint, parent, child, jacobian, count, motor_row, share, change, size, context)
-    return residual
-
-
-@helper
-def _damp_violation(parent: BodyRow, child: BodyRow) -> None:
-    """Damps the motion that pulls a joint apart, to which corrections would add energy."""
-    impulse = (child.velocity - parent.velocity) * (
-        0.1 / (parent.inverse_mass + child.inverse_mass)
+    turned = math.atan2(sine, cosine) - joint.angle
+    angle = joint.angle + turned - math.tau * math.floor(turned / math.tau + 0.5)
+    if dim == 2 or joint.max_swing == np.inf:
+        return offset @ axes, vec(0, 0, angle)
+    swing_axis = cross(axes[2], child_axes[2]) @ axes
+    swing = math.atan2(length(swing_axis), dot(axes[2], child_axes[2]))
+    swings = (
+        vec(swing, 0, 0)
+        if joint.max_swing
+        else swing_axis * (swing / (length(swing_axis) + 1e-300))
     )
-    parent.velocity += impulse * parent.inverse_mass
-    child.velocity -= impulse * child.inverse_mass
-    parent.angular_velocity *= 0.9 if parent.inverse_mass > 0 else 1.0
-    child.angular_velocity *= 0.9 if child.inverse_mass > 0 else 1.0
+    return offset @ axes, vec(swings[0], swings[1], angle)
 
 
 @helper
-def _solve(
-    joint: JointRow,
-    parent: BodyRow,
-    child: BodyRow,
-    jacobian: _Jacobian,
-    count: int,
-    motor_row: int,
-    share: float,
-    change: float,
-    size: float,
-    context: StepContext,
+def _set_angular(equation: Equation, of_parent: Vec, of_child: Vec) -> None:
+    equation.linear, equation.parent_angular, equation.child_angular = splat(0), of_parent, of_child
+
+
+@subroutine
+def set_jacobians(
+    joint: JointRow, parent: BodyRow, child: BodyRow, poses: Poses, equations: Rows[Equation]
 ) -> None:
-    """Gaussian elimination on the upper triangle of J M⁻¹ Jᵀ.
-
-    Bounded rows come last, so back substitution clamps them before the others depend on them.
-    """
-    matrix, steps = stack_floats(36), stack_floats(_MAX_ROWS)
-    for i in range(count):
-        of_parent = parent.predicted_inverse_inertia @ jacobian.parent_angular[i]
-        of_child = child.predicted_inverse_inertia @ jacobian.child_angular[i]
-        of_both = jacobian.linear[i] * (parent.inverse_mass + child.inverse_mass)
-        for j in range(i, count):
-            matrix[i * _MAX_ROWS + j] = (
-                dot(of_both, jacobian.linear[j])
-                + dot(of_parent, jacobian.parent_angular[j])
-                + dot(of_child, jacobian.child_angular[j])
-            )
-        matrix[i * _MAX_ROWS + i] = matrix[i * _MAX_ROWS + i] * (1 + 1e-10) + 1e-100
-        steps[i] = jacobian.errors[i] * (-share if i != motor_row else 1.0)
-    if motor_row >= 0:
-        steps[motor_row], matrix[motor_row * (_MAX_ROWS + 1)] = _motor_equation(
-            joint, matrix, motor_row, jacobian.errors[motor_row], change, size, context
+    axes = poses.parent_rotation @ joint.parent_axes
+    child_z = poses.child_rotation @ joint.child_axes[2]
+    child_arm = poses.child_rotation @ (joint.child_point - child.local_center)
+    parent_arm = poses.child_position + child_arm - poses.parent_position
+    for k in range(3):
+        equation, along = equations[k], axes[k]
+        equation.linear = along
+        equation.parent_angular, equation.child_angular = (
+            cross(along, parent_arm),
+            cross(child_arm, along),
         )
-    for i in range(count):
-        for j in range(i + 1, count):
-            factor = matrix[i * _MAX_ROWS + j] / matrix[i * _MAX_ROWS + i]
-            steps[j] -= factor * steps[i]
-            for k in range(j, count):
-                matrix[j * _MAX_ROWS + k] -= factor * matrix[i * _MAX_ROWS + k]
-    linear = on_parent = on_child = splat(0)
-    for i in range(count - 1, -1, -1):
-        for j in range(i + 1, count):
-            steps[i] -= matrix[i * _MAX_ROWS + j] * steps[j]
-        wanted = steps[i] / matrix[i * _MAX_ROWS + i]
-        steps[i] = clamp(wanted, jacobian.min_steps[i], jacobian.max_steps[i])
-        if i == motor_row:
-            joint.motor_multiplier += steps[i]
-            if joint.motor_mode == MotorMode.SPEED:  # a stalled motor's target must not run ahead
-                joint.motor_target -= (wanted - steps[i]) * matrix[i * _MAX_ROWS + i]
-        linear += jacobian.linear[i] * steps[i]
-        on_parent += jacobian.parent_angular[i] * steps[i]
-        on_child += jacobian.child_angular[i] * steps[i]
-    apply_correction(parent, -linear, on_parent, context.h)
-    apply_correction(child, linear, on_child, context.h)
+    swing_axis = cross(axes[2], child_z)
+    first = unit_or_up(swing_axis) if joint.max_swing and length(swing_axis) > 1e-12 else axes[0]
+    twist_axis = (axes[2] + child_z) / max(1 + dot(axes[2], child_z), 0.1)
+    _set_angular(equations[SWING], -first, first)
+    _set_angular(equations[SWING + 1], -axes[1], axes[1])
+    _set_angular(equations[TWIST], -twist_axis, twist_axis)
+    motor, own = (
+        equations[MOTOR],
+        equations[0 if joint.motor_axis == JointAxis.TRANSLATION else TWIST],
+    )
+    motor.linear, motor.parent_angular, motor.child_angular = (
+        own.linear,
+        own.parent_angular,
+        own.child_angular,
+    )
 
 
 @helper
-def _motor_equation(
-    joint: JointRow,
-    matrix: Rows[float],
-    row: int,
-    error: float,
-    change: float,
-    size: float,
-    context: StepContext,
+def _excess_stiffness(
+    joint: JointRow, body: BodyRow, point: Vec, h: float, dim: int
 ) -> tuple[float, float]:
-    """The right-hand side and the diagonal of the motor's row, both divided by 1 + gamma."""
-    w, is_dynamics = matrix[row * (_MAX_ROWS + 1)], context.mode == SolveMode.DYNAMICS
-    compliance = joint.motor_compliance if is_dynamics else 1.0
-    alpha = alpha_tilde(compliance, w, context)
-    gamma = damping_gamma(compliance, joint.motor_damping, context)
-    error = violation(error, change, 0.0, 0.0, 0.0, gamma) + alpha * joint.motor_multiplier
-    if alpha == 0 and joint.motor_mode == MotorMode.POSITION:
-        # It slows down in time to stop at its target, or it would swing about that.
-        acceleration = joint.motor_max_force * context.h**2 * _reduced_inverse_mass(matrix, row)
-        limit = min(abs(joint.motor_max_speed) * context.h, math.sqrt(acceleration * abs(error)))
-        error = change + clamp(error - change, -limit, limit)
-    elif alpha != 0 and not is_dynamics:
-        limit = _MAX_CORRECTION * (size if joint.motor_axis == JointAxis.TRANSLATION else 1.0)
-        error = clamp(error, -limit, limit)
-    return -error / (1 + gamma), w + alpha / (1 + gamma)
+    """h² |F| |r| less the body's inertia, or 0, and then that inertia."""
+    arm = length(point - body.local_center)
+    stiffness = h * h * length(joint.force) * arm
+    if 2 * stiffness * body.inverse_moment <= 1:
+        return 0.0, 0.0
+    inertia = arm / swing_factor(body, point, dim)
+    return max(stiffness - inertia, 0.0), inertia
 
 
 @helper
-def _reduced_inverse_mass(matrix: Rows[float], row: int) -> float:
-    """The row's inverse effective mass while earlier rows hold: a diagonal Schur complement."""
-    mass = 1 / matrix[row * (_MAX_ROWS + 1)]
-    w = 1 / mass
-    for i in range(row):
-        w -= matrix[i * _MAX_ROWS + row] ** 2 / matrix[i * (_MAX_ROWS + 1)]
-    return max(w, 0.05 / mass)
+def outgrows_stiffness(
+    joint: JointRow, parent: BodyRow, child: BodyRow, equations: Rows[Equation], h: float, dim: int
+) -> bool:
+    """Whether `joint.force` is more than twice what its equations keep stable."""
+    has_grown = False
+    for end in range(2):
+        body, point = (child, joint.child_point) if end else (parent, joint.parent_point)
+        excess, inertia = _excess_stiffness(joint, body, point, h, dim)
+        has_grown |= excess > 2 * equations[GEOMETRIC + 2 * end].weight + inertia
+    return has_grown
+
+
+@subroutine
+def set_geometric_stiffness(
+    joint: JointRow, parent: BodyRow, child: BodyRow, equations: Rows[Equation], h: float, dim: int
+) -> None:
+    for end in range(2):
+        body, point = (child, joint.child_point) if end else (parent, joint.parent_point)
+        first, second = equations[GEOMETRIC + 2 * end], equations[GEOMETRIC + 2 * end + 1]
+        first.weight, _ = _excess_stiffness(joint, body, point, h, dim)
+        second.weight = first.weight * (dim - 2)
+        if first.weight:
+            arm, u = unit_or_up(body.rotation @ (point - body.local_center)), axis(2)
+            if dim == 3:
+                u = unit_or_up(cross(arm, axis(2) if abs(arm[2]) < 0.9 else axis(0)))
+            for equation, about in ((first, u), (second, cross(arm, u))):
+                _set_angular(equation, about * (1 - end), about * end)
+                equation.target, equation.low, equation.high = 0, -np.inf, np.inf
+                equation.base = equation.impulse
+
+
+@helper
+def set_limit(
+    equation: Equation, value: float, low: float, high: float, most: float, h: float
+) -> float:
+    """Aims at the nearer limit, and corrects at most `most` of a violation. Gives that violation."""
+    if low == high:
+        equation.low, equation.high = -np.inf, np.inf
+        equation.target = -clamp(value - low, -most, most) / h
+    elif value - low < high - value:
+        equation.low, equation.high, equation.target = 0, np.inf, min(low - value, most) / h
+    else:
+        equation.low, equation.high, equation.target = -np.inf, 0, max(high - value, -most) / h
+    equation.impulse = equation.base = clamp(equation.impulse, equation.low, equation.high)
+    return max(low - value, value - high, 0.0)
+
+
+@helper
+def set_servo(joint: JointRow, motor: Equation, error: float, h: float) -> None:
+    """It slows down in time to stop at its target, with half of its strength to spare."""
+    limit = abs(joint.motor_max_speed)
+    if joint.motor_inverse_mass:
+        limit = min(limit, (joint.motor_max_force * joint.motor_inverse_mass * abs(error)) ** 0.5)
+    motor.target = clamp(-error / h, -limit, limit)
+
+
+@helper
+def set_spring(
+    joint: JointRow, motor: Equation, error: float, rate: float, w: float, h: float
+) -> None:
+    """Newmark's average acceleration, which keeps the energy, for the inverse effective mass w.
+
+    A spring that is too stiff for the substep would ring, and so gets implicit Euler's damping.
+    """
+    stiffness = h * h / joint.motor_compliance
+    weight = stiffness * (0.25 + stiffness * w / (1 + stiffness * w)) + h * joint.motor_damping
+    motor.target = stiffness * (rate / 4 - error / h) / weight
+    motor.weight = min(weight, motor.weight)

@@ -14,8 +14,8 @@ from ...kernels import Array, padded
 from ...lang.inputs import Settings
 from ...shape import Shape
 from ...shapes.polygons import sd_rectangle
-from .collision_geometry import PLANES, CollisionGeometry
-from .pose import Pose, rotation_in_3d
+from .collision_geometry import CAPSULES, PLANES, CollisionGeometry
+from .pose import IDENTITY, Pose, rotation_in_3d
 
 
 class BodyShape:
@@ -47,6 +47,10 @@ class BodyShape:
             self._placements += placements
         self.geometry = CollisionGeometry.of(node)
         self.is_animated = not all(is_fixed(each.arguments[0]) for each in self._placements)
+        self.follows_params = self.is_animated or node.depends_on_params  # or the time
+        self._fixed_pose = None if self._placements else IDENTITY
+        if self._placements and not self.follows_params:
+            self._fixed_pose = self._pose_for({})
 
     @staticmethod
     def of(shape: Shape, may_animate: bool) -> "BodyShape":
@@ -58,15 +62,13 @@ class BodyShape:
     def __deepcopy__(self, _: object) -> "BodyShape":
         return self
 
-    @property
-    def follows_params(self) -> bool:
-        """Whether Params or the time move or reshape it."""
-        return self.is_animated or self.geometry.node.depends_on_params
-
     def geometry_pose(self, settings: Settings) -> Pose:
         """The pose of the geometry in the space of the shape."""
+        return self._fixed_pose or self._pose_for(settings)
+
+    def _pose_for(self, settings: Settings) -> Pose:
         field = self.shape.field
-        pose, value_of = Pose(np.eye(3), np.zeros(3)), field.numbers(field.own(settings))
+        pose, value_of = IDENTITY, field.numbers(field.own(settings))
         for node in self._placements:
             value = value_of(node.arguments[0])
             if isinstance(node, Translate):
@@ -81,11 +83,16 @@ def _split(field: Field, shape: Shape, may_animate: bool) -> BodyShape:
 
 
 def _in_standard_pose(node: Primitive) -> tuple[Primitive, list[Node]]:
-    """Rectangles and planes carry a pose in their arguments. This moves it into placements."""
+    """Rectangles, capsules and planes carry a pose in their arguments. This moves it into placements."""
     if node.kind.formula is sd_rectangle:
         half_size, center, angle, corner_radius = node.arguments
         node = Primitive(node.kind, half_size, np.zeros(2), np.array(0.0), corner_radius)
         return node, [Translate([node], center), Rotate(node, angle)]
+    if node.kind.formula in CAPSULES:
+        (a, b, width), up = node.arguments, np.eye(node.dim)[1]
+        half = np.linalg.norm(b - a) / 2
+        node = Primitive(node.kind, up * -half, up * half, width)
+        return node, [Translate([node], (a + b) / 2), _rotate_up_to(node, b - a if half else up)]
     if node.kind.formula in PLANES:
         (normal, offset), up = node.arguments, np.eye(node.dim)[1]
         normal = normal / size if (size := np.linalg.norm(normal)) else up

@@ -21,26 +21,30 @@ from ...lang.types import Type
 from ...shapes.polygons import sd_half_plane, sd_rectangle
 from ...shapes.polyhedra import sd_box, sd_plane
 from ...shapes.round_2d import sd_circle
-from ...shapes.round_3d import sd_sphere
+from ...shapes.round_3d import sd_capsule, sd_cylinder, sd_rounded_cylinder, sd_sphere
+from ...shapes.strokes import sd_segment
 from ...support.memo import Latest
 
 T = TypeVar("T")
 
-SPHERES, BOXES, PLANES = (sd_sphere, sd_circle), (sd_box, sd_rectangle), (sd_plane, sd_half_plane)
+PLANES, CAPSULES = (sd_plane, sd_half_plane), (sd_capsule, sd_segment)
 HUGE = 1e9  # the half size of the box that stands for an unbounded shape
 
-_PLANE_HALF_SIZE = 1e6  # a plane collides as a box of this size, whose top face is at y = 0
+_PLANE_HALF_SIZE = 1e6  # of the box under y = 0 that a renderer gets for a plane
 _MAX_COMPARED_NODES = 256  # a larger tree is not compared with others, and so is never shared
 
 _shared: WeakValueDictionary[Hashable, "CollisionGeometry"] = WeakValueDictionary()
 
 
 class ShapeType(IntEnum):
-    """Two boxes, and two spheres, collide in closed form. All other pairs use their SDFs."""
+    """All but SDF collide with each other in closed form. Each lies along its local y axis."""
 
     SDF = 0
-    BOX = 1
-    SPHERE = 2
+    PLANE = 1
+    BOX = 2
+    CYLINDER = 3
+    CAPSULE = 4
+    SPHERE = 5
 
 
 class CollisionGeometry:
@@ -52,14 +56,14 @@ class CollisionGeometry:
 
     def __init__(self, node: Node) -> None:
         self.node, self.dim = node, node.dim
-        self.shape_type, self.is_plane = ShapeType.SDF, False
+        self.shape_type, self.corner_radius = ShapeType.SDF, 0.0
         self.arguments: Settings = {}
         self._results: dict[Hashable, Latest[Any]] = {}
         if isinstance(node, Primitive) and _has_constant_arguments(node):
             formula: Any = node.kind.formula
             self.field = _generic_field(formula, node.quality, tuple(map(type_of, node.arguments)))
             self.arguments = {_input_name(k): each for k, each in enumerate(node.arguments)}
-            self.shape_type, self.is_plane = _shape_type(node), formula in PLANES
+            self.shape_type, self.corner_radius = _type_and_rounding(node)
         else:
             self.field = Field(node)
 
@@ -96,21 +100,26 @@ class CollisionGeometry:
 
     def bounds(self, settings: Settings) -> tuple[Array, Array]:
         """The centre and the half size of its bounding box. Both are finite."""
-        if self.is_plane:
+        if self.shape_type == ShapeType.PLANE:
             return np.eye(self.dim)[1] * -_PLANE_HALF_SIZE, np.full(self.dim, _PLANE_HALF_SIZE)
         box = self.field.bounds(self.settings(settings))
         lo, hi = np.clip([box.lo, box.hi], -HUGE, HUGE) * (not box.is_empty)
         return (lo + hi) / 2, (hi - lo) / 2
 
 
-def _shape_type(node: Primitive) -> ShapeType:
-    formula = node.kind.formula
-    if formula in SPHERES:
-        return ShapeType.SPHERE
-    if formula in BOXES:
-        *_, corner_radius = node.arguments
-        return ShapeType.SDF if corner_radius else ShapeType.BOX
-    return ShapeType.BOX if formula in PLANES else ShapeType.SDF
+def _type_and_rounding(node: Primitive) -> tuple[ShapeType, float]:
+    formula, first, last = node.kind.formula, node.arguments[0], node.arguments[-1]
+    if formula in PLANES:
+        return ShapeType.PLANE, 0
+    if formula in (sd_sphere, sd_circle):
+        return ShapeType.SPHERE, float(first)
+    if formula in CAPSULES:
+        return ShapeType.CAPSULE, float(last if formula is sd_capsule else last / 2)
+    if formula in (sd_box, sd_rectangle):
+        return ShapeType.BOX, float(min(last, first.min()))
+    if formula in (sd_cylinder, sd_rounded_cylinder):
+        return ShapeType.CYLINDER, 0 if formula is sd_cylinder else float(min(node.arguments))
+    return ShapeType.SDF, 0
 
 
 def _from_nodes(nodes: Sequence[Node]) -> CollisionGeometry:

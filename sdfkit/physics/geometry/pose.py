@@ -21,10 +21,13 @@ class Pose(NamedTuple):
         return Pose(self.rotation.T, -self.translation @ self.rotation)
 
 
+IDENTITY = Pose(np.eye(3), np.zeros(3))
+
+
 def rotation_in_3d(matrix: Array) -> Array:
     """A 2D rotation matrix becomes one about z. A 3D one is copied."""
-    whole = np.eye(3)
-    whole[: len(matrix), : len(matrix)] = matrix
+    whole, dim = np.zeros((*matrix.shape[:-2], 3, 3)), matrix.shape[-1]
+    whole[..., 2, 2], whole[..., :dim, :dim] = 1, matrix
     return whole
 
 

@@ -8,7 +8,7 @@ v = (predicted - x) / h. The methods differ in how they treat constraints betwee
                mass (mass splitting; Tonge and others, 2012), which keeps momentum.
     "vbd"      Vertex Block Descent.
 
-Joints, grabs and constraints on bodies are always projected one after another.
+Grabs and constraints on bodies are always projected one after another.
 """
 
 from typing import Literal
@@ -24,11 +24,11 @@ from ..constraints.distance import Sticks, StickSolver
 from ..constraints.formula import BodyAnchor, FormulaConstraints, FormulaSolver
 from ..constraints.function import ConstraintFunction
 from ..constraints.grab import NO_PARTICLE, project_grabs
-from ..constraints.joint import project_joints
 from ..constraints.tethers import Tether, find_tethers, project_tethers
 from ..storage.records import SolveMode, StateView
 from ..storage.state import SimulationState
-from .integrate import derive_particle_velocities, predict_bodies
+from .integrate import derive_particle_velocities
+from .motion import predict_bodies
 from .vbd import VertexBlockDescent
 
 SolverMethod = Literal["xpbd", "jacobi", "vbd"]
@@ -64,9 +64,8 @@ class ConstraintSolver:
         self._groups = [*dict.fromkeys([*groups, *(self._descent.groups if self._descent else ())])]
         grabs_particle = (constraints.grabs["particle"] != NO_PARTICLE).any()
         self.moves_particles = bool(len(sticks.ends) or groups or grabs_particle)
-        self.moves_bodies = bool(
-            len(constraints.joints) or len(constraints.grabs) or len(constraints.anchored_bodies)
-        )
+        self.anchored_bodies = np.unique(constraints.anchored_bodies).astype(np.int64)
+        self.moves_bodies = len(self.anchored_bodies) > 0
         self.is_active = self.moves_particles or self.moves_bodies
         self.grab_distance = 0.0  # the farthest that a grab was from its target, in the last solve
         self.set_mode(SolveMode.DYNAMICS)
@@ -99,10 +98,10 @@ class ConstraintSolver:
         tolerance: float | None,
         descent: VertexBlockDescent | None,
     ) -> float:
-        joints, grabs, residual = self.constraints.joints, self.constraints.grabs, 0.0
+        grabs, residual = self.constraints.grabs, 0.0
         is_single_pass = iterations == 1 and tolerance is None
         if self.moves_bodies:
-            predict_bodies(view)
+            predict_bodies(view, self.anchored_bodies)
         for iteration in range(iterations):
             is_first, source, residual = iteration == 0, predicted, 0.0
             if self._is_jacobi:
@@ -122,8 +121,6 @@ class ConstraintSolver:
                     residual = max(residual, error)
             if len(self._tethers):
                 project_tethers(self._tethers, predicted)
-            if len(joints):
-                residual = max(residual, project_joints(joints, view, is_first))
             if len(grabs):
                 self.grab_distance = project_grabs(grabs, view, predicted, is_first)
             if tolerance is not None and residual <= tolerance:

@@ -1,4 +1,4 @@
-"""Separates things that were placed inside each other, without giving them speed.
+"""Separates particles that were placed inside something, without giving them speed.
 
 The contact solver ignores a contact's initial penetration p. Once a step, this solves rigid,
 frictionless contacts for pseudo-velocities u, such that
@@ -16,8 +16,9 @@ from ...kernels import Array, as_floats, resized
 from ..storage.contacts import ContactBatch, ContactKind, ContactPool
 from ..storage.state import SimulationState
 from .constraint_solver import ConstraintSolver
-from .contact_solver import ALL_PACKS, ContactPass, advance_contacts, solve_packs
+from .contact_law import ContactPass
 from .integrate import predict_particles
+from .particle_contacts import advance_contacts, solve_packs
 from .pseudo_velocities import pseudo_velocities
 
 _SPEED = 4.0  # the push-out speed, in radii of the smaller thing a second
@@ -30,7 +31,7 @@ def depenetrate(
     pools: Sequence[ContactPool],
     solver: ConstraintSolver,
     dt: float,
-    integrate_positions: Callable[[], object],
+    integrate_positions: Callable[[Array], object],
 ) -> bool:
     """Does one step's share of the separation. Gives whether there was anything to separate."""
     if not any(pool.packs["initial_penetration"].any() for pool in pools):
@@ -45,13 +46,13 @@ def depenetrate(
         ContactBatch(packs, pool.batch.anchors, pool.kind)
         for pool, packs in zip(pools, copies, strict=True)
     ]
-    with pseudo_velocities(state, solver.constraints.joints):
+    with pseudo_velocities(state):
         for _ in range(_ITERATIONS):
             if solver.is_active:
                 predict_particles(view, particles.predicted)
                 solver.project(particles.predicted)
             for batch in batches:
-                solve_packs(batch, view, ContactPass.RIGID, ALL_PACKS)
+                solve_packs(batch, view, ContactPass.RIGID)
         for pool, copy, batch, size in zip(pools, copies, batches, sizes, strict=True):
             copy["separation"] = 0
             advance_contacts(batch, view)
@@ -65,7 +66,7 @@ def depenetrate(
         particles.mark_placed(np.flatnonzero(as_floats(particles.velocities).any(axis=1)))
         bodies.mark_placed(pushed)
         bodies.restart_sleep_timer(pushed)
-        integrate_positions()
+        integrate_positions(pushed)
     return True
 
 
@@ -73,11 +74,7 @@ def _smaller_sizes(state: SimulationState, pool: ContactPool) -> Array:
     """For each lane, the radius of the smaller of the two things in contact."""
     radii, inner_radii = state.particles.radii, state.bodies.table["inner_radius"]
     of_a = radii if pool.kind == ContactKind.PARTICLE_PARTICLE else inner_radii
-    of_b = (
-        inner_radii
-        if pool.kind == ContactKind.BODY_BODY
-        else np.where(radii > 0, radii, _POINT_SIZE)
-    )
+    of_b = np.where(radii > 0, radii, _POINT_SIZE)
     return np.minimum(of_a[pool.packs["a"]], of_b[pool.packs["b"]])
 
 

@@ -5,13 +5,18 @@ Springs, position motors and grabs are goals. First they pull as if they were ri
 switched off, so that the truly rigid constraints have the last word.
 """
 
+from functools import partial
+
 import numpy as np
 
 from ...kernels import Array, as_floats
 from ..storage.records import BodyType, SolveMode
 from ..storage.state import SimulationState
 from .constraint_solver import ConstraintSolver
-from .integrate import predict_particles, stop_at_predicted
+from .integrate import predict_particles
+from .joint_projection import project_joints
+from .mechanisms import Mechanisms
+from .motion import move_bodies
 from .pseudo_velocities import pseudo_velocities
 
 _MAX_ITERATIONS = 20_000
@@ -20,42 +25,60 @@ _PERTURBATION = 1e-3  # as a share of a stick's length or a body's extent
 
 
 def satisfy_constraints(
-    state: SimulationState, solver: ConstraintSolver, tolerance: float, *, seek_goals: bool
+    state: SimulationState,
+    solver: ConstraintSolver,
+    mechanisms: Mechanisms,
+    tolerance: float,
+    *,
+    seek_goals: bool,
 ) -> float:
     """Moves things until the constraints hold. Gives the largest error left in a rigid one."""
     state.bodies.wake(slice(None))
+    iterate = partial(_iterate, state, solver, mechanisms, tolerance)
     try:
-        with pseudo_velocities(state, solver.constraints.joints):
-            if seek_goals and _iterate(state, solver, SolveMode.SEEK_GOALS, tolerance) > tolerance:
+        with pseudo_velocities(state):
+            if seek_goals and iterate(SolveMode.SEEK_GOALS) > tolerance:
                 _perturb(state, solver)
-                _iterate(state, solver, SolveMode.SEEK_GOALS, tolerance)
-            return _iterate(state, solver, SolveMode.RIGID_ONLY, tolerance)
+                iterate(SolveMode.SEEK_GOALS)
+            return iterate(SolveMode.RIGID_ONLY)
     finally:
         solver.set_mode(SolveMode.DYNAMICS)
+        solver.constraints.joints["force"] = 0
 
 
-def measure_residual(state: SimulationState, solver: ConstraintSolver) -> float:
+def measure_residual(
+    state: SimulationState, solver: ConstraintSolver, mechanisms: Mechanisms
+) -> float:
     """The largest error of a rigid constraint. Measuring it moves things, so give it a copy."""
-    state.bodies.wake(slice(None))
     solver.set_mode(SolveMode.RIGID_ONLY)
-    with pseudo_velocities(state, solver.constraints.joints):
-        return solver.project(state.particles.positions, tolerance=0.0)
+    with pseudo_velocities(state):
+        residual = solver.project(state.particles.positions, tolerance=0.0)
+        return max(residual, project_joints(state.view, mechanisms))
 
 
 def _iterate(
-    state: SimulationState, solver: ConstraintSolver, mode: SolveMode, tolerance: float
+    state: SimulationState,
+    solver: ConstraintSolver,
+    mechanisms: Mechanisms,
+    tolerance: float,
+    mode: SolveMode,
 ) -> float:
     """Projects until the error is within the tolerance, or progress stalls. Gives the error."""
-    particles, residual, before = state.particles, 0.0, None
+    particles, bodies, residual, before = state.particles, state.bodies.table, 0.0, None
+    held = np.union1d(solver.anchored_bodies, solver.constraints.joined_bodies)
     solver.set_mode(mode)
     for iteration in range(_MAX_ITERATIONS):
         view = state.view
         predict_particles(view, particles.predicted)
         residual = solver.project(particles.predicted, tolerance)
+        residual = max(residual, project_joints(view, mechanisms))
         if mode == SolveMode.SEEK_GOALS:
             residual = max(residual, solver.grab_distance)
         particles.accept_predicted()
-        stop_at_predicted(view, solver.moves_bodies)
+        as_floats(particles.velocities)[:] = 0
+        if len(held):
+            move_bodies(view, held, float(state.context["h"][0]))
+            bodies["velocity"][held] = bodies["angular_velocity"][held] = 0
         if residual <= tolerance:
             break
         if iteration % _STALL_CHECK_INTERVAL == 0:

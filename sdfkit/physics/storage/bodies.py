@@ -1,51 +1,58 @@
 """The table of a world's colliders and rigid bodies. A body's id is its row."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...kernels import Array, FormulaHandle, allocate, extended, padded
+from ...kernels import Array, padded, resized
 from ...lang.inputs import Settings
 from ...math.rotations import quat_from_matrix, quat_to_axis_angle
 from ..geometry.body_shape import BodyShape
-from ..geometry.collision_geometry import HUGE, CollisionGeometry, ShapeType
-from ..geometry.mass import MassProperties, volume_properties
-from ..geometry.pose import Pose, as_mat
-from ..geometry.proxy_spheres import Sphere, proxy_spheres
+from ..geometry.collision_geometry import CollisionGeometry
+from ..geometry.mass import MassDistribution
+from ..geometry.pose import IDENTITY, Pose, as_mat
 from ..geometry.sdf_queries import SDF_QUERIES, SDFQuery
-from .records import BodyRow, BodyType
+from .body_queries import BodyQueries
+from .poses import place_bodies, read_poses
+from .records import BodyType
+from .templates import Template, blank_row
 
 MAX_BODIES = 2**20
 
 BodyIds = int | list[int] | Array | slice
+Fields = Mapping[str, ArrayLike]  # of `BodyRow`s, each with one value for all or one for each
+
+# What a body keeps when it gets another shape.
+_KEPT = (
+    *("velocity", "angular_velocity", "force", "torque", "drag", "angular_drag", "level"),
+    *("friction", "static_friction", "restitution", "rolling_resistance", "group", "layer", "mask"),
+)
 
 
 class Placement(NamedTuple):
-    """Where a body's shape is, as the user gave it."""
+    """Where a body's shape is, as the user gave it. It may have a row for each of many."""
 
     pose: Pose
-    angle: float  # in 2D, counting whole turns
+    angle: float | Array  # in 2D, counting whole turns
 
 
 class BodyDefinition(NamedTuple):
     shape: BodyShape
     type: BodyType
-    placement: Placement
-    mass: MassProperties | None  # None unless it is dynamic
-    properties: Mapping[str, ArrayLike]  # further fields of its `BodyRow`
-    is_visible: bool
+    template: Template
+    fields: Fields  # that differ from the template's
+    distribution: MassDistribution
 
 
-@dataclass
+@dataclass(slots=True)
 class BodyInfo:
     """The part of a body's state that kernels never read."""
 
     shape: BodyShape
-    geometry_pose: Pose  # in the space of the shape
+    distribution: MassDistribution
     is_visible: bool
     serial: int  # unlike an id, it is not used again after a state is restored
     has_stepped: bool = False
@@ -57,89 +64,117 @@ class Bodies:
     """All of a world's bodies. A removed one keeps its row in `table`, but leaves `info`."""
 
     def __init__(self, dim: int) -> None:
-        self.dim, self.table = dim, allocate(BodyRow, 1)
-        for name in ("rotation", "predicted_rotation", "previous_rotation"):
+        self.dim, self._rows = dim, blank_row()  # with room to spare
+        self._set_count(1)
+        for name in ("rotation", "predicted_rotation", "previous_rotation", "start_rotation"):
             self.table[name] = as_mat(np.eye(3))
+        self.table["is_isotropic"] = 1
         self.info: dict[int, BodyInfo] = {}
+        self.queries = BodyQueries()
         self.dynamic_count = self.last_serial = 0
-        self.has_restitution = self.has_rolling_resistance = False
+        self.has_restitution = self.has_conveyors = self.has_placed = self._has_forces = False
         self.animated: set[int] = set()  # the bodies that have a target or follow Params
         self.param_names: set[str] = set()  # of all bodies, removed ones too
-        self.proxy_spheres = allocate(Sphere, 0)
-        self._proxy_starts: dict[CollisionGeometry, int] = {}
-        self._users: Counter[CollisionGeometry] = Counter()  # how many bodies have each
-        self._start_positions, self._start_rotations = np.zeros((0, 4)), np.zeros((0, 3, 4))
-        self._handles: dict[tuple[CollisionGeometry, SDFQuery], FormulaHandle] = {}
+        self._lists: tuple[Array, Array] | None = None
 
-    def add(self, definition: BodyDefinition, settings: Settings) -> int:
-        id, shape, geometry = len(self.table), definition.shape, definition.shape.geometry
-        geometry_pose, (center, half) = shape.geometry_pose(settings), geometry.bounds(settings)
-        if geometry.node.depends_on_params and definition.type != BodyType.DYNAMIC:
-            center, half = center * 0, half * 0 + HUGE  # a Param may give it any size
-        self.table = extended(self.table, 1)
+    def _set_count(self, count: int) -> None:
+        if count > len(self._rows):
+            self._rows = resized(self._rows, max(count, 2 * len(self._rows)))
+        self.table = self._rows[:count]
+
+    def add(
+        self,
+        definition: BodyDefinition,
+        placement: Placement,
+        is_visible: bool,
+        settings: Settings,
+    ) -> range:
+        """Adds one at each place, and gives their ids."""
+        first, shape, distribution = len(self.table), definition.shape, definition.distribution
+        ids = range(first, first + placement.pose.translation.size // 3)
+        self._set_count(ids.stop)
+        self._define(ids, definition, placement, settings)
+        serials, self.last_serial = self.last_serial - first + 1, self.last_serial + len(ids)
+        for id in ids:
+            self.info[id] = BodyInfo(shape, distribution, is_visible, serials + id)
+        return ids
+
+    def redefine(self, id: int, definition: BodyDefinition, settings: Settings) -> None:
+        """Gives a body another shape or type. Its shape's pose, and its motion, stay as they are."""
+        old, info, placement = self.table[id : id + 1].copy(), self.info[id], self.placement(id)
+        belt = self.surface_velocity(id)
+        self._undefine(id)
+        fields = {name: old[name] for name in _KEPT} | dict(definition.fields)
+        self._define(range(id, id + 1), definition._replace(fields=fields), placement, settings)
         row = self.table[id]
-        row["type"], row["shape_type"] = definition.type, geometry.shape_type
-        row["is_awake"], row["was_placed"], row["is_convex"] = 1, 1, geometry.node.is_convex
-        row["bounds_center"], row["bounds_half"] = padded(center), padded(half)
-        for name, value in definition.properties.items():
-            row[name] = value
-        if definition.mass is None:
-            row["principal_axes"] = as_mat(np.eye(3))
-            if not shape.is_animated:  # so that it turns about the origin of the shape as given
-                row["local_center"] = padded(geometry_pose.inverse().translation)
-        else:
-            _set_mass(row, definition.mass)
-        is_sphere = geometry.shape_type == ShapeType.SPHERE
-        if is_sphere:
-            row["max_extent"] = np.linalg.norm(row["local_center"]) + half[0]
-        else:
-            offset = abs(row["bounds_center"] - row["local_center"])
-            row["max_extent"] = np.linalg.norm(offset + row["bounds_half"])
-        if definition.mass is None:
-            row["inner_radius"] = half[0] if is_sphere else row["max_extent"]
-        else:
-            volume = geometry.cached(volume_properties, settings)
-            row["inner_radius"] = volume.inner_radius
-            row["inner_center"] = padded(volume.inner_center)
-        self.last_serial += 1
-        self._users[geometry] += 1
-        self.info[id] = BodyInfo(shape, geometry_pose, definition.is_visible, self.last_serial)
-        if shape.follows_params:
+        arm = row["position"] - old["position"][0]
+        row["velocity"][:3] += np.cross(row["angular_velocity"][:3], arm[:3])
+        info.shape, info.has_stepped, info.fingerprint = definition.shape, False, None
+        if definition.type == BodyType.DYNAMIC:
+            info.target = None
+        elif info.target:
             self.animated.add(id)
+        if belt.any():
+            self.set_surface_velocity(id, belt)
+
+    def _define(
+        self, ids: range, definition: BodyDefinition, placement: Placement, settings: Settings
+    ) -> None:
+        shape, type, template, fields, _ = definition
+        chosen, count = self.table[ids.start : ids.stop], len(ids)
+        chosen.view(np.uint8).reshape(count, chosen.itemsize)[:] = template.row
+        rows = chosen[0] if count == 1 and placement.pose.translation.ndim == 1 else chosen
+        rows["type"] = type.value
+        for name, value in fields.items():
+            rows[name] = value
+        if (pose := shape.geometry_pose(settings)) is not IDENTITY:
+            _set_geometry_pose(chosen, pose)
+            if not (template.volume or shape.is_animated):  # it turns about the shape's origin
+                chosen["local_center"] = padded(pose.inverse().translation)
+        self._place(chosen, placement, is_jump=True)
+        self.queries.users[shape.geometry] += count
+        if shape.follows_params:
+            self.animated.update(ids)
             self.param_names |= shape.shape.field.params.keys()
-        self.dynamic_count += definition.type == BodyType.DYNAMIC
-        self.has_restitution |= bool(row["restitution"])
-        self.has_rolling_resistance |= bool(row["rolling_resistance"])
-        self.place(id, definition.placement)
-        return id
+        self.dynamic_count += count * (type is BodyType.DYNAMIC)
+        self.has_placed, self._lists = True, None
+
+    def _undefine(self, id: int) -> None:
+        self.set_type(id, BodyType.REMOVED)
+        self.animated.discard(id)
+        self.queries.release(self.info[id].shape.geometry)
 
     def remove(self, id: int) -> None:
-        row = self.table[id]
-        self.dynamic_count -= int(row["type"] == BodyType.DYNAMIC)
-        row["type"] = BodyType.REMOVED
-        row["velocity"] = row["angular_velocity"] = row["inverse_mass"] = 0
-        row["inverse_inertia"] = row["inverse_moments"] = row["inverse_moment_z"] = 0
-        self.animated.discard(id)
-        geometry = self.info.pop(id).shape.geometry
-        self._users[geometry] -= 1
-        if not self._users[geometry]:  # a collider that is replaced on each frame must not pile up
-            del self._users[geometry]
-            self._proxy_starts.pop(geometry, None)
-            for query in SDF_QUERIES:
-                self._handles.pop((geometry, query), None)
-        for query in SDF_QUERIES:
-            row[query.column] = 0
+        self._undefine(id)
+        del self.info[id]
+        for name in ("velocity", "angular_velocity", *(query.column for query in SDF_QUERIES)):
+            self.table[name][id] = 0
+
+    def set_type(self, id: int, type: BodyType) -> None:
+        """To any but dynamic, which needs the mass from a new definition."""
+        self.dynamic_count -= int(self.table["type"][id] == BodyType.DYNAMIC)
+        self.table["type"][id], self._lists = type, None
+        self.place(id, self.placement(id), is_jump=False)
+
+    def _id_lists(self) -> tuple[Array, Array]:
+        if self._lists is None:
+            types = self.table["type"]
+            self._lists = np.flatnonzero(types), np.flatnonzero(types == BodyType.KINEMATIC)
+        return self._lists
 
     @property
     def ids(self) -> Array:
         """The ids of all bodies that have not been removed, in order."""
-        return np.flatnonzero(self.table["type"])
+        return self._id_lists()[0]
+
+    @property
+    def kinematic_ids(self) -> Array:
+        return self._id_lists()[1]
 
     @property
     def collider_ids(self) -> Array:
         """The ids of the static and the kinematic bodies."""
-        ids = self.ids
-        return ids[self.table["inverse_mass"][ids] == 0]
+        return self.ids[self.table["inverse_mass"][self.ids] == 0]
 
     def wake(self, ids: BodyIds) -> None:
         self.table["sleep_time"][ids], self.table["is_awake"][ids] = 0, 1
@@ -150,13 +185,10 @@ class Bodies:
 
     def mark_placed(self, ids: BodyIds) -> None:
         """Flags bodies as teleported: their next overlaps count as initial penetration."""
-        self.table["was_placed"][ids] = 1
+        self.table["was_placed"][ids], self.has_placed = 1, True
 
-    def clear_placed(self) -> bool:
-        """Clears the flags of `mark_placed`. Gives whether any was set."""
-        was_any = bool(self.table["was_placed"].any())
-        self.table["was_placed"] = 0
-        return was_any
+    def clear_placed(self) -> None:
+        self.table["was_placed"], self.has_placed = 0, False
 
     def forget_motion(self) -> None:
         """Sets the previous poses to the present ones, so that CCD sees no motion."""
@@ -171,21 +203,24 @@ class Bodies:
         self.table["angular_velocity"][id] = padded(velocity)
         self._set_in_motion(id)
 
+    def surface_velocity(self, id: int) -> Array:
+        """In the axes of the shape as it was given."""
+        return self.geometry_pose(id).rotation @ self.table["surface_velocity"][id, :3]
+
     def set_surface_velocity(self, id: int, velocity: Array) -> None:
-        """The velocity is in the axes of the shape as it was given."""
-        row, local = self.table[id], padded(velocity)[:3] @ self.info[id].geometry_pose.rotation
-        row["surface_velocity"] = padded(local)
-        row["travel"] += row["max_extent"]  # so that its manifolds are found anew
+        local = padded(velocity)[:3] @ self.geometry_pose(id).rotation
+        self.table["surface_velocity"][id], self.has_conveyors = padded(local), True
         self._set_in_motion(id)
 
     def _set_in_motion(self, id: int) -> None:
         if self.table["type"][id] == BodyType.STATIC:
-            self.table["type"][id] = BodyType.KINEMATIC
+            self.table["type"][id], self._lists = BodyType.KINEMATIC, None
         self.wake(id)
 
     def apply_force(self, id: int, force: Array, torque: Array) -> None:
         self.table["force"][id] += padded(force)
         self.table["torque"][id] += padded(torque)
+        self._has_forces = True
         self.wake(id)
 
     def apply_impulse(self, id: int, linear: Array, angular: Array) -> None:
@@ -194,40 +229,31 @@ class Bodies:
         row["angular_velocity"] += angular @ row["inverse_inertia"]
         self.wake(id)
 
-    def poses(self, blend: float, ids: slice = slice(None)) -> tuple[Array, Array]:
-        """Rotations and centres of mass, a share `blend` of the way through the last step."""
-        rows = self.table[ids]
-        rotations = rows["rotation"][..., :3].swapaxes(1, 2).copy()
-        positions = rows["position"][:, :3].copy()
-        if blend < 1:
-            start_positions = self._start_positions[ids][..., :3]
-            start_rotations = self._start_rotations[ids][..., :3].swapaxes(1, 2)
-            old = slice(len(start_positions))  # the bodies that were there before the step
-            positions[old] += (start_positions - positions[old]) * (1 - blend)
-            u, _, v = np.linalg.svd(rotations[old] * blend + start_rotations * (1 - blend))
-            rotations[old] = u @ v  # the rotation that is nearest to the blended matrix
-        return rotations, positions
+    def poses(self, ids: Array, blend: float = 1, *, of_shapes: bool = True) -> Pose:
+        """With a row for each. See `read_poses`."""
+        rotations, origins = np.empty((len(ids), 3, 3)), np.empty((len(ids), 3))
+        read_poses(self.table, ids, blend, of_shapes, origins, rotations)
+        return Pose(rotations, origins)
 
     def shape_pose(self, id: int, blend: float = 1) -> Pose:
-        """The pose of the shape as it was given. `blend` is as for `poses`."""
-        rotations, positions = self.poses(blend, slice(id, id + 1))
-        origin = positions[0] - rotations[0] @ self.table["local_center"][id, :3]
-        return Pose(rotations[0], origin).compose(self.info[id].geometry_pose.inverse())
+        rotations, origins = self.poses(np.array([id]), blend)
+        return Pose(rotations[0], origins[0])
 
-    def _mass_pose(self, id: int, shape_pose: Pose) -> Pose:
-        """The rotation and the centre of mass that put the shape at this pose."""
-        rotation, origin = shape_pose.compose(self.info[id].geometry_pose)
-        return Pose(rotation, origin + rotation @ self.table["local_center"][id, :3])
+    def geometry_pose(self, id: int) -> Pose:
+        """In the space of the shape."""
+        row = self.table[id]
+        return Pose(row["geometry_axes"][:, :3].T.copy(), row["geometry_origin"][:3].copy())
 
-    def place(self, id: int, placement: Placement) -> None:
-        row, (rotation, position) = self.table[id], self._mass_pose(id, placement.pose)
-        axes = rotation @ row["principal_axes"][:, :3].T
-        row["inverse_inertia"] = as_mat(axes * row["inverse_moments"][:3] @ axes.T)
-        row["position"], row["rotation"] = padded(position), as_mat(rotation)
-        row["angle"] = placement.angle
-
-    def _placement(self, id: int) -> Placement:
+    def placement(self, id: int) -> Placement:
         return Placement(self.shape_pose(id), float(self.table["angle"][id]))
+
+    def place(self, id: int, placement: Placement, *, is_jump: bool) -> None:
+        """After a jump, it is not drawn on its way there."""
+        self._place(self.table[id : id + 1], placement, is_jump)
+
+    def _place(self, rows: Array, placement: Placement, is_jump: bool) -> None:
+        (rotations, origins), rows["angle"] = placement
+        place_bodies(rows, origins.ravel(), rotations.ravel(), self.dim, is_jump)
 
     def set_target(self, id: int, target: Placement) -> None:
         self.info[id].target = target
@@ -238,15 +264,13 @@ class Bodies:
         for id in self.animated:
             info = self.info[id]
             if info.shape.is_animated and not info.has_stepped:
-                placement = self._placement(id)
-                info.geometry_pose = info.shape.geometry_pose(settings)
-                self.place(id, placement)
+                placement = self.placement(id)
+                _set_geometry_pose(self.table[id], info.shape.geometry_pose(settings))
+                self.place(id, placement, is_jump=True)
             info.has_stepped = True
 
-    def begin_step(self, dt: float, settings: Settings) -> bool:
+    def begin_moves(self, dt: float, settings: Settings) -> bool:
         """Sets the velocities of kinematic moves. Gives whether a Param reshaped any body."""
-        self._start_positions = self.table["position"].copy()
-        self._start_rotations = self.table["rotation"].copy()
         reshaped: set[CollisionGeometry] = set()
         for id in sorted(self.animated):
             info = self.info[id]
@@ -255,40 +279,40 @@ class Bodies:
                 info.fingerprint = fingerprint
                 reshaped.add(geometry)
             if info.shape.is_animated:
-                info.target = info.target or self._placement(id)
-                info.geometry_pose = info.shape.geometry_pose(settings)
+                info.target = info.target or self.placement(id)
+                _set_geometry_pose(self.table[id], info.shape.geometry_pose(settings))
             if info.target:
                 self._move_toward(id, info.target, dt)
-        if reshaped:
-            self._unbind_queries(reshaped)
+        for geometry in reshaped:  # every body that shares a handle must let go of its address
+            self.queries.free_handles(geometry)
+            ids = [id for id in self.animated if self.info[id].shape.geometry is geometry]
+            for query in SDF_QUERIES:
+                self.table[query.column][ids] = 0
         return bool(reshaped)
 
-    def _unbind_queries(self, geometries: set[CollisionGeometry]) -> None:
-        """Frees their handles. Every body that shares one must let go of its address."""
-        ids = [id for id in self.animated if self.info[id].shape.geometry in geometries]
-        for query in SDF_QUERIES:
-            self.table[query.column][ids] = 0
-            for geometry in geometries:
-                self._handles.pop((geometry, query), None)
-
     def _move_toward(self, id: int, target: Placement, dt: float) -> None:
-        row, (rotation, position) = self.table[id], self._mass_pose(id, target.pose)
-        axis, angle = quat_to_axis_angle(quat_from_matrix(rotation @ row["rotation"][:, :3]))
+        row, there = self.table[id], self.table[id : id + 1].copy()
+        self._place(there, target, is_jump=False)
+        change = there["rotation"][0, :, :3].T @ row["rotation"][:, :3]
+        axis, angle = quat_to_axis_angle(quat_from_matrix(change))
         turn = axis * angle
         if self.dim == 2:
-            whole_turns = round((target.angle - row["angle"] - turn[2]) / (2 * np.pi))
+            whole_turns = round(float(target.angle - row["angle"] - turn[2]) / (2 * np.pi))
             turn = np.array([0, 0, turn[2] + 2 * np.pi * whole_turns])
-        row["velocity"] = padded(position - row["position"][:3]) / dt
+        row["velocity"] = (there["position"][0] - row["position"]) / dt
         row["angular_velocity"] = padded(turn) / dt
-        row["type"] = BodyType.KINEMATIC
+        if row["type"] == BodyType.STATIC:
+            self._set_in_motion(id)
 
     def end_step(self) -> None:
         """Clears the forces, and stops kinematic moves exactly on their targets."""
-        self.table["force"] = self.table["torque"] = 0
-        for id in sorted(self.animated):
+        if self._has_forces:
+            self.table["force"] = self.table["torque"] = 0
+            self._has_forces = False
+        for id in sorted(self.animated) if self.animated else ():
             info = self.info[id]
             if info.target:
-                self.place(id, info.target)
+                self.place(id, info.target, is_jump=False)
                 self.table["velocity"][id] = self.table["angular_velocity"][id] = 0
                 info.target = None
             if not info.shape.follows_params:
@@ -298,39 +322,22 @@ class Bodies:
         """Stores the address of the compiled query in these bodies' rows."""
         handles = self.table[query.column]
         for id in ids[handles[ids] == 0].tolist():
-            geometry = self.info[id].shape.geometry
-            if (geometry, query) not in self._handles:
-                field = geometry.field
-                formula = field.stand_in.derived(query.compile)
-                self._handles[geometry, query] = FormulaHandle(
-                    formula, field.linked(geometry.settings(settings))
-                )
-            handles[id] = self._handles[geometry, query].address
-
-    @property
-    def query_handles(self) -> Iterable[FormulaHandle]:
-        return self._handles.values()
+            handles[id] = self.queries.address(self.info[id].shape.geometry, query, settings)
 
     def bind_proxy_spheres(self, ids: Array, settings: Settings) -> None:
-        """Gives these bodies their proxy spheres, which are computed on first use."""
         for id in ids[self.table["proxy_count"][ids] == 0].tolist():
-            geometry, row = self.info[id].shape.geometry, self.table[id]
-            proxies = geometry.cached(proxy_spheres, settings)
-            count = len(proxies.spheres)
-            if geometry not in self._proxy_starts:
-                self._proxy_starts[geometry] = len(self.proxy_spheres)
-                self.proxy_spheres = extended(self.proxy_spheres, count)
-                self.proxy_spheres[-count:] = proxies.spheres
-            row["proxy_error"], row["proxy_min_radius"] = proxies.error, proxies.min_radius
-            row["proxy_start"] = self._proxy_starts[geometry]
-            row["proxy_count"] = min(count, len(self.proxy_spheres) - row["proxy_start"])
+            self.queries.bind_proxy_spheres(self.table[id], self.info[id].shape.geometry, settings)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leaves out the addresses of compiled queries. A copy binds its own."""
-        table = self.table.copy()
+        table = resized(self.table, len(self.table))
         for query in SDF_QUERIES:
             table[query.column] = 0
-        return {**vars(self), "table": table, "_handles": {}}
+        return {**vars(self), "table": table, "_rows": table}
+
+
+def _set_geometry_pose(rows: Array, pose: Pose) -> None:
+    rows["geometry_axes"], rows["geometry_origin"] = as_mat(pose.rotation), padded(pose.translation)
 
 
 def local_point(row: np.void, point: Array) -> Array:
@@ -341,13 +348,3 @@ def local_point(row: np.void, point: Array) -> Array:
 def world_point(row: np.void, point: Array) -> Array:
     """The inverse of `local_point`."""
     return row["position"] + (point - row["local_center"])[:3] @ row["rotation"]
-
-
-def _set_mass(row: np.void, properties: MassProperties) -> None:
-    moments, axes = np.array([np.inf, np.inf, properties.inertia.flat[0]]), np.eye(3)
-    if properties.inertia.size > 1:
-        moments, axes = np.linalg.eigh(properties.inertia)
-        axes[:, 2] = np.cross(axes[:, 0], axes[:, 1])
-    row["inverse_mass"], row["local_center"] = 1 / properties.mass, padded(properties.center)
-    row["principal_axes"], row["inverse_moments"] = as_mat(axes), padded(1 / moments)
-    row["inverse_moment_z"] = 1 / moments[2]

@@ -1,4 +1,4 @@
-"""Contacts, in two layouts: rows for collision detection, and SIMD packs for the solver.
+"""The contacts of particles, in two layouts: rows for collision detection, and SIMD packs for the solver.
 
 A pack holds `WIDTH` contacts of one colour, so no two of them move the same particle or body.
 """
@@ -47,7 +47,6 @@ class ContactKind(IntEnum):
 
     PARTICLE_PARTICLE = 0
     BODY_PARTICLE = 1  # b may also be the first corner of a stick or a face
-    BODY_BODY = 2
 
 
 class ContactRow(Record):
@@ -67,12 +66,10 @@ class ContactAnchors(Record):
     """The lever arms and friction data of a contact that involves a body."""
 
     arm_a: Vec  # from the centre of mass to the contact point
-    arm_b: Vec  # zero for BODY_PARTICLE
-    barycentric: Vec  # for BODY_PARTICLE: of the contact point, in the corners b, second and third
+    barycentric: Vec  # of the contact point, in the corners b, second and third
     surface_velocity: Vec  # tangential, of b relative to a
     tangent_coupling: Vec  # the sliding velocity that a unit impulse along the normal causes
     tangent_mass: float
-    rolling_arm: Float32  # for BODY_BODY: the most rolling torque for each unit of normal force
     second: Int32  # the other corners of a stick or a face; for a lone particle, both are b
     third: Int32
 
@@ -93,10 +90,8 @@ class ContactPack(Record):
 
 
 class AnchorPack(Record):
-    """The `ContactAnchors` of a pack. The fields that one kind uses lie together."""
+    """The `ContactAnchors` of a pack."""
 
-    arm_b: WideVec
-    rolling_arm: Wide
     arm_a: WideVec
     tangent_coupling: WideVec
     tangent_mass: Wide
@@ -183,17 +178,12 @@ class ContactPool:
         if total != self.pack_count:
             self._set_pack_count(total)
         batch = self.batch._replace(packs=self.packs[first:]) if first else self.batch
-        _pack(self._rows_by_lane, batch, np.arange(added))
+        _pack(self._rows_by_lane, batch)
 
-    def repack(self, packs: Array) -> None:
-        """Refreshes these packs from their contacts."""
-        _pack(self._rows_by_lane, self.batch, packs)
-
-    def unpack(self, packs: Array | None = None) -> None:
-        """Copies what the solver has changed back to the contacts, from these packs or from all."""
+    def unpack(self) -> None:
+        """Copies what the solver has changed back to the contacts."""
         if self.pack_count:
-            packs = np.arange(self.pack_count) if packs is None else packs
-            _unpack(self._rows_by_lane, self.batch, packs)
+            _unpack(self._rows_by_lane, self.batch)
 
     def clear(self) -> None:
         """Drops the packs."""
@@ -223,32 +213,26 @@ def init_contact(
 
 @helper
 def prepare_contact(
-    contact: ContactRow, anchors: ContactAnchors, a: BodyRow, b: BodyRow, particle_term: float
+    contact: ContactRow, anchors: ContactAnchors, body: BodyRow, inverse_mass: float
 ) -> None:
     """Computes a contact's effective masses, tangent coupling and surface velocity.
 
-    Against a particle, `b` is the ground and `particle_term` the particle's inverse mass. Between
-    bodies that is 0. Friction uses one mass for all directions: the smaller along two tangents.
+    `inverse_mass` is the particle's. Friction uses the smaller mass along two tangents.
     """
-    normal, arm_a, arm_b = contact.normal, anchors.arm_a, anchors.arm_b
-    along_normal, along_tangent, coupling = particle_term, particle_term, splat(0)
-    if a.inverse_mass + b.inverse_mass > 0:
-        along_normal += inverse_effective_mass(a, arm_a, normal)
-        along_normal += inverse_effective_mass(b, arm_b, normal)
+    normal, arm = contact.normal, anchors.arm_a
+    along_normal, along_tangent, coupling = inverse_mass, inverse_mass, splat(0)
+    if body.inverse_mass > 0:
+        along_normal += inverse_effective_mass(body, arm, normal)
         u = unit_or_up(cross(normal, axis(2) if abs(normal[2]) < 0.9 else axis(0)))
         v = cross(normal, u)
         along_tangent += max(
-            inverse_effective_mass(a, arm_a, u) + inverse_effective_mass(b, arm_b, u),
-            inverse_effective_mass(a, arm_a, v) + inverse_effective_mass(b, arm_b, v),
+            inverse_effective_mass(body, arm, u), inverse_effective_mass(body, arm, v)
         )
-        coupling = cross(a.inverse_inertia @ cross(arm_a, normal), arm_a)
-        coupling += cross(b.inverse_inertia @ cross(arm_b, normal), arm_b)
-        coupling = tangential(coupling, normal)
+        coupling = tangential(cross(body.inverse_inertia @ cross(arm, normal), arm), normal)
     contact.normal_mass = 1 / along_normal if along_normal > 0 else 0.0
     anchors.tangent_mass = 1 / along_tangent if along_normal > 0 else 0.0
     anchors.tangent_coupling = coupling
-    surface_velocity = b.rotation @ b.surface_velocity - a.rotation @ a.surface_velocity
-    anchors.surface_velocity = tangential(surface_velocity, normal)
+    anchors.surface_velocity = tangential(-(body.rotation @ body.surface_velocity), normal)
 
 
 @helper
@@ -276,11 +260,8 @@ def _assign_lanes(
             index, arity = rows.indices[done], 2
             a, b = rows.contacts[index].a, rows.contacts[index].b
             members[0], members[1] = a, b
-            if rows.kind != ContactKind.PARTICLE_PARTICLE:
+            if rows.kind == ContactKind.BODY_PARTICLE:
                 members[0] = first_body + a if view.bodies[a].inverse_mass > 0 else NO_MEMBER
-            if rows.kind == ContactKind.BODY_BODY:
-                members[1] = first_body + b if view.bodies[b].inverse_mass > 0 else NO_MEMBER
-            elif rows.kind == ContactKind.BODY_PARTICLE:
                 anchors = rows.anchors[index]
                 members[2], members[3], arity = anchors.second, anchors.third, 4
             color = claim_color(masks, members[:arity], round, full)
@@ -297,8 +278,8 @@ def _assign_lanes(
 
 
 @kernel
-def _pack(rows: ContactList, batch: ContactBatch, packs: Rows[int]) -> None:
-    for k in packs:
+def _pack(rows: ContactList, batch: ContactBatch) -> None:
+    for k in range(len(batch.packs)):
         lanes, pack = lanes_at(rows.indices, k * WIDTH), batch.packs[k]
         contacts = rows.contacts[lanes]
         pack.a, pack.b = contacts.a, contacts.b
@@ -313,16 +294,13 @@ def _pack(rows: ContactList, batch: ContactBatch, packs: Rows[int]) -> None:
         packed.arm_a, packed.surface_velocity = anchors.arm_a, anchors.surface_velocity
         packed.tangent_coupling = anchors.tangent_coupling
         packed.tangent_mass = anchors.tangent_mass
-        if rows.kind == ContactKind.BODY_BODY:
-            packed.arm_b, packed.rolling_arm = anchors.arm_b, anchors.rolling_arm
-        else:
-            packed.barycentric = anchors.barycentric
-            packed.second, packed.third = anchors.second, anchors.third
+        packed.barycentric = anchors.barycentric
+        packed.second, packed.third = anchors.second, anchors.third
 
 
 @kernel
-def _unpack(rows: ContactList, batch: ContactBatch, packs: Rows[int]) -> None:
-    for k in packs:
+def _unpack(rows: ContactList, batch: ContactBatch) -> None:
+    for k in range(len(batch.packs)):
         contacts, pack = rows.contacts[lanes_at(rows.indices, k * WIDTH)], batch.packs[k]
         contacts.impulse = pack.impulse
         contacts.separation = pack.separation

@@ -7,6 +7,10 @@ from ...kernels import Float32, Int32, Mat, Record, Rows, Vec, cross, dot, helpe
 
 GROUND = 0  # the row of a static body with no shape, which stands for the world in joints
 
+# The substeps that an island can get. Each level about doubles the stiffness of its contacts.
+_SUBSTEPS = (4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
+LEVELS, MAX_ISLAND_SUBSTEPS = len(_SUBSTEPS), _SUBSTEPS[-1]
+
 
 class BodyType(IntEnum):
     REMOVED = 0
@@ -25,15 +29,18 @@ class SolveMode(IntEnum):
 
 class StepContext(Record):
     gravity: Vec
-    h: float  # the length of a substep
-    horizon: float  # the time for which the contacts between bodies must stay valid
-    bias_rate: float  # of a soft contact: its push-out speed for each unit of penetration
-    mass_scale: float  # of a soft contact: the share of a rigid contact's impulse that it gives
-    rest_penetration: float  # how far a thing sinks into a soft contact under its own weight
-    restitution_threshold: float  # a slower approach does not bounce
+    dt: float
+    h: float  # the length of a tick, which is also the substep of particles
+    bias_rate: float  # of a particle's contact: its push-out speed for each unit of penetration
+    mass_scale: float  # of that contact: the share of a rigid contact's impulse that it gives
+    ticks: int  # in a step
     mode: int  # a SolveMode
     dim: int
+    iterations: int  # the least for each substep
+    has_fixed_substeps: int  # whether the user has set them, so that each lasts for one tick
+    has_sleep: int
     has_restitution: int
+    has_conveyors: int
 
 
 class ParticleProperties(Record):
@@ -55,45 +62,68 @@ class ParticleProperties(Record):
 class BodyRow(Record):
     """A collider or a rigid body. "Local" means the space of its `CollisionGeometry`.
 
-    The fields that the contact solver needs come first, so that they share cache lines.
+    The fields that every step reads come first, so that they share cache lines.
     """
 
     velocity: Vec
     angular_velocity: Vec
     inverse_mass: float  # 0 unless it is dynamic
-    inverse_moment_z: float  # the scalar inverse inertia that a 2D world uses
+    inverse_moment: float  # the largest of `inverse_moments`
     travel: float  # a bound on the path length of any of its points, since it was added
     max_extent: float  # a bound on the distance from `position` to any of its points
     inner_radius: float  # of the largest sphere inside. Unless it is dynamic, an upper bound
-    angle: float  # about z, counting whole turns
-    sleep_time: float  # seconds for which it has been at rest
-    drag: float
-    inverse_inertia: Mat  # in the world's axes
+    horizon: float  # the time for which its contacts must hold
+    type: Int32  # a BodyType
+    shape_type: Int32  # a ShapeType
+    is_awake: Int32
+    is_due: Int32  # it has yet to reach the end of this step
     position: Vec  # of the centre of mass
     rotation: Mat
     local_center: Vec  # the centre of mass
+    bounds_center: Vec  # of its local bounding box
+    bounds_half: Vec
+    corner_radius: float  # a primitive is a box or a cylinder, its core, grown by this
+    ticks: Int32  # in its horizon
+    level: Int32  # of its island's substeps; see `solver/effort.py`
+    slot: Int32  # of its `Motion`, while it is being solved
+    is_isotropic: Int32  # whether `inverse_moment` stands for its whole inverse inertia
+    was_placed: Int32  # it was added or teleported, so its new overlaps must not turn into speed
+    is_near_particles: Int32  # its fat AABB meets a particle's, so it must not sleep
+    friction: float
+    static_friction: float
+    restitution: float
+    rolling_resistance: float
+    drag: float
+    angular_drag: float
+    angle: float  # about z, counting whole turns
+    sleep_time: float  # seconds for which it has been at rest
+    force: Vec
+    torque: Vec
+    inverse_inertia: Mat  # in the world's axes
+    start_position: Vec  # before the last step
+    start_rotation: Mat
+    previous_position: Vec  # before its last move
+    previous_rotation: Mat
+    inner_center: Vec  # of the largest sphere inside, local
+    surface_velocity: Vec  # of a conveyor, local
+    rest_position: Vec  # its pose and its `travel` when `sleep_time` was 0
+    rest_rotation: Mat
+    rest_travel: float
+    move_time: float  # how long its last move took
+    group: Int32
+    layer: Int32
+    mask: Int32
+    is_convex: Int32
     predicted_position: Vec  # at the end of this substep, as the constraints have corrected it
     predicted_rotation: Mat
     predicted_inverse_inertia: Mat
-    previous_position: Vec  # before the last substep
-    previous_rotation: Mat
     principal_axes: Mat  # of its inertia, local
     inverse_moments: Vec  # about those axes
-    force: Vec
-    torque: Vec
-    surface_velocity: Vec  # of a conveyor, local
-    inner_center: Vec  # of the largest sphere inside, local
-    bounds_center: Vec  # of its local bounding box
-    bounds_half: Vec
-    fat_lo: Vec  # its AABB in the broad phase, with room to move
-    fat_hi: Vec
-    rest_position: Vec  # its pose when `sleep_time` was 0
-    rest_rotation: Mat
-    angular_drag: float
-    restitution: float
-    friction: float
-    static_friction: float
-    rolling_resistance: float
+    gyration: Vec  # its moments about those axes, over its mass; from the least up
+    mass: float  # also while it is kinematic
+    density: float  # 0 if the mass was given
+    geometry_axes: Mat  # the pose of its geometry, in the space of the shape as it was given
+    geometry_origin: Vec
     proxy_error: float  # see `ProxySpheres`
     proxy_min_radius: float
     sphere_cast_query: int  # handles for `call_formula`; 0 until they are first needed
@@ -101,15 +131,6 @@ class BodyRow(Record):
     deepest_point_query: int
     proxy_start: Int32  # its range in `Bodies.proxy_spheres`
     proxy_count: Int32
-    group: Int32
-    layer: Int32
-    mask: Int32
-    type: Int32  # a BodyType
-    shape_type: Int32  # a ShapeType
-    is_convex: Int32
-    was_placed: Int32  # it was added or teleported, so its new overlaps must not turn into speed
-    is_awake: Int32
-    is_near_particles: Int32  # its fat AABB meets a particle's, so it must not sleep
 
 
 class StateView(NamedTuple):
@@ -122,6 +143,11 @@ class StateView(NamedTuple):
     properties: Rows[ParticleProperties]
     bodies: Rows[BodyRow]
     context: Rows[StepContext]  # one row
+
+
+@helper
+def substeps_at(level: int) -> int:
+    return _SUBSTEPS[level]
 
 
 @helper

@@ -2,6 +2,8 @@
 
 from ...kernels import allocate
 from .bodies import Bodies
+from .contact_log import ContactLog
+from .manifolds import empty_manifolds
 from .particles import Particles
 from .records import StateView, StepContext
 
@@ -9,6 +11,7 @@ from .records import StateView, StepContext
 class SimulationState:
     def __init__(self, dim: int) -> None:
         self.dim, self.particles, self.bodies = dim, Particles(dim), Bodies(dim)
+        self.contacts, self.contact_log = empty_manifolds(), ContactLog()
         self.context = allocate(StepContext, 1)
 
     @property

@@ -1,0 +1,127 @@
+"""Passes over the contacts between bodies, by `contact_law.py`, a whole manifold at a time.
+
+Rolling resistance is one more impulse for each manifold: a torque against the relative spin, of at
+most `rolling_arm` times the sum of its normal impulses.
+"""
+
+from ...kernels import WideVec, cross, dot, helper, least_lane, subroutine, where
+from ..storage.manifolds import CONTACT_FREQUENCY
+from .contact_law import ContactPass, limited, soft_target, softness, with_friction
+from .manifold_packs import ManifoldPack, PointPack, Workspace, points_in, turned_a, turned_b
+
+MAX_DEPTH = 0.5  # in inner radii: a deeper overlap pushes no harder
+
+_BIAS, _MASS_SCALE = softness(CONTACT_FREQUENCY)
+
+
+@helper
+def relative_at(point: PointPack, linear: WideVec, of_a: WideVec, of_b: WideVec) -> WideVec:
+    """b's velocity or displacement at the point, less a's. `of_a` and `of_b` are angular."""
+    return linear + cross(of_b, point.arm_b) - cross(of_a, point.arm_a)
+
+
+@subroutine
+def warm_start(work: Workspace, count: int) -> None:
+    """Applies the impulses of the last substep again."""
+    for pack in work.packs[:count]:
+        a, b = work.motions[pack.a], work.motions[pack.b]
+        total = on_a = on_b = pack.slip * 0.0
+        if pack.has_rolling_resistance:
+            on_a = on_b = pack.rolling_impulse
+        for point in points_in(work, pack):
+            total += point.impulse
+            on_a, on_b = (
+                on_a + cross(point.arm_a, point.impulse),
+                on_b + cross(point.arm_b, point.impulse),
+            )
+        a.velocity -= total * pack.inverse_mass_a
+        a.angular_velocity -= turned_a(pack, on_a)
+        b.velocity += total * pack.inverse_mass_b
+        b.angular_velocity += turned_b(pack, on_b)
+
+
+@helper
+def measure(work: Workspace, pack: ManifoldPack) -> None:
+    """Changes the gaps by the motion so far, in place of collision detection."""
+    a, b = work.motions[pack.a], work.motions[pack.b]
+    shift, turn_a, turn_b = b.shift - a.shift, a.turn, b.turn
+    for point in points_in(work, pack):
+        point.gap = point.start_gap + dot(relative_at(point, shift, turn_a, turn_b), point.normal)
+    # As b moves across a turning a, the surface under it has another velocity. Without this, b
+    # would creep off a turntable.
+    pack.slip = pack.start_slip + cross(shift, a.angular_velocity)
+
+
+@subroutine
+def solve_pass(
+    work: Workspace,
+    count: int,
+    contact_pass: int,
+    h: float,
+    measures: bool,
+    totals: bool,
+    rigid_scale: float,
+) -> float:
+    """Gives the square of the largest change that it made to a relative velocity.
+
+    With `measures` it first updates the gaps, and with `totals` adds the impulses to their totals.
+    `rigid_scale` is the scale for `ContactPass.RIGID`.
+    """
+    inverse_h, worst = 1 / h, work.packs[0].size * 0.0
+    for pack in work.packs[:count]:
+        if measures:
+            measure(work, pack)
+        a, b = work.motions[pack.a], work.motions[pack.b]
+        velocity_a, spin_a, velocity_b, spin_b = (
+            a.velocity,
+            a.angular_velocity,
+            b.velocity,
+            b.angular_velocity,
+        )
+        changes = pressure = pack.size * 0.0
+        for k in range(pack.first_point, pack.first_point + pack.point_count):
+            point = work.points[k]
+            normal, old = point.normal, point.impulse
+            if totals:
+                point.total += old
+            velocity = relative_at(point, velocity_b - velocity_a, spin_a, spin_b)
+            old_normal, speed = dot(old, normal), dot(velocity, normal)
+            if contact_pass == ContactPass.RIGID:
+                goal = work.goals[k]
+                wanted = old_normal + point.normal_mass * (goal.speed - speed)
+                new_normal = max(wanted, goal.least) * rigid_scale
+            else:
+                push = min(-point.gap, pack.size * MAX_DEPTH) * (_BIAS * inverse_h)
+                target, scale = soft_target(contact_pass, point.gap, push, inverse_h, _MASS_SCALE)
+                if contact_pass == ContactPass.RELAXING and pack.has_restitution:
+                    # One with no impulse yet keeps its approach speed, to bounce with.
+                    target = where(old_normal > 0, target, where(pack.restitution > 0, speed, target))
+                new_normal = max(old_normal + point.normal_mass * (target - speed), 0.0) * scale
+            sliding = velocity + pack.slip - normal * (speed + dot(pack.slip, normal))
+            sliding += point.coupling * (new_normal - old_normal)
+            sticking = old - normal * old_normal - sliding * point.tangent_mass
+            point.impulse = with_friction(
+                normal, new_normal, sticking, pack.friction, pack.static_friction
+            )
+            change = point.impulse - old
+            velocity_a -= change * pack.inverse_mass_a
+            velocity_b += change * pack.inverse_mass_b
+            spin_a -= turned_a(pack, cross(point.arm_a, change))
+            spin_b += turned_b(pack, cross(point.arm_b, change))
+            changes, pressure = changes + dot(change, change), pressure + new_normal
+        if pack.has_rolling_resistance and contact_pass != ContactPass.RIGID:
+            old, mass = pack.rolling_impulse, 1 / (pack.inverse_moment_a + pack.inverse_moment_b)
+            pack.rolling_impulse = limited(
+                old + (spin_a - spin_b) * mass, pack.rolling_arm * pressure
+            )
+            spin_a -= turned_a(pack, pack.rolling_impulse - old)
+            spin_b += turned_b(pack, pack.rolling_impulse - old)
+        a.velocity, a.angular_velocity, b.velocity, b.angular_velocity = (
+            velocity_a,
+            spin_a,
+            velocity_b,
+            spin_b,
+        )
+        inverse_mass = pack.inverse_mass_a + pack.inverse_mass_b
+        worst = max(changes * inverse_mass * inverse_mass, worst)
+    return -least_lane(-worst)
