@@ -104,10 +104,10 @@ class Simulation:
             is_coupled = solver.is_coupled
             if ticks_left == self._ticks:
                 self.substeps = max(solver.substeps, self._ticks * has_particles) or self.substeps
-        if bodies.has_placed:
-            bodies.clear_placed()
         if is_coupled:
             solver.run_coupled(view, _LOAD)
+        if bodies.has_placed:
+            bodies.clear_placed()
         if is_coupled or has_particles:
             for _ in range(ticks):
                 view = self._tick(view, is_coupled, settings)

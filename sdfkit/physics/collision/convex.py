@@ -16,15 +16,18 @@ from ...kernels import (
     helper,
     length,
     projection_factor,
+    splat,
     stack_vecs,
     subroutine,
     unit_or_up,
 )
 from ..geometry.collision_geometry import ShapeType
+from ..storage.contacts import tangential
 from ..storage.manifolds import MAX_MANIFOLD_POINTS
-from ..storage.records import BodyRow
+from ..storage.records import BodyRow, to_world
 from .features import CLIPPING_ROOM, MAX_CORNERS, clip_to_face, facing_edge, facing_feature
 from .reduction import ManifoldPoint, Tolerances, reduce_manifold
+from .speculative import Lookahead, lead_of, swing_of
 from .support import (
     Core,
     core_of,
@@ -40,16 +43,18 @@ _ADVANCES = 6  # each leaves about the square of the last one's gap, unless the 
 _PARALLEL = 0.995  # the cosine from which two edges or faces count as parallel
 _EROSIONS = (0.02, 0.1, 0.5)  # shares of the size, tried in turn until the cores come apart
 _PREFERENCE = 0.1  # in slops: what another axis must gain, so that a tie is always decided alike
+_OF_NEITHER, _OF_A, _OF_B = range(3)  # whose face a manifold lies on
 
 
 @helper
 def collide_convex(
-    a: BodyRow, b: BodyRow, move: Vec, tolerances: Tolerances, dim: int, points: Rows[ManifoldPoint]
+    a: BodyRow, b: BodyRow, lookahead: Lookahead, tolerances: Tolerances, points: Rows[ManifoldPoint]
 ) -> tuple[int, float]:
     """Gives the number of points, and for when there are none, a lower bound on the separation."""
     of_a, of_b, slop = core_of(a), core_of(b), tolerances.slop
     is_sphere, is_plane = b.shape_type == ShapeType.SPHERE, a.shape_type == ShapeType.PLANE
-    fraction, count, clearance, normal = 0.0, 0, 0.0, a.rotation[1]
+    fraction, count, clearance, normal, reference = 0.0, 0, 0.0, a.rotation[1], _OF_A
+    move, dim = (b.velocity - a.velocity) * lookahead.horizon, lookahead.dim
     for advance in range(_ADVANCES):
         shift = move * fraction
         there = moved(of_b, shift)
@@ -63,7 +68,7 @@ def collide_convex(
                 1,
             )
         else:
-            normal, gap, count = _between_cores(of_a, there, move - shift, tolerances, dim, points)
+            normal, gap, count, reference = _between_cores(of_a, there, move - shift, tolerances, dim, points)
         closing, clearance = max(-dot(normal, move), 0.0), clearance if advance else gap
         if gap - closing * (1 - fraction) > tolerances.margin:
             return 0, clearance
@@ -76,10 +81,39 @@ def collide_convex(
         point, now = points[found], separation - dot(normal, shift)
         point.on_a, point.on_b, point.normal = on_b - normal * separation, on_b - shift, normal
         point.separation, point.min_separation, point.radius = now, now - closing, 0
+        point.is_lowest = 0
         found += point.min_separation < tolerances.margin
     if found > MAX_MANIFOLD_POINTS:
         found = reduce_manifold(points, found, tolerances)
+    if is_sphere and not is_plane:
+        local = abs(normal @ a.rotation)
+        is_flat = a.shape_type == ShapeType.BOX and max(local[0], local[1], local[2]) > 1 - 1e-12
+        reference = _OF_A if is_flat else _OF_NEITHER
+    for point in points[: 0 if fraction else found]:
+        _advance(a, b, reference, lead_of(lookahead), point)
     return found, clearance
+
+
+@helper
+def _advance(a: BodyRow, b: BodyRow, reference: int, time: float, point: ManifoldPoint) -> None:
+    """Takes the arms and the normal that a point will have. Else what rocks would gain energy."""
+    if reference == _OF_NEITHER:
+        if b.shape_type == ShapeType.SPHERE:
+            point.on_b += swing_of(b, to_world(b, splat(0)), time)
+        return
+    is_of_a = reference == _OF_A
+    face, other, normal = (a, b, point.normal) if is_of_a else (b, a, -point.normal)
+    corner = (point.on_b if is_of_a else point.on_a) + normal * other.corner_radius
+    swing = swing_of(other, corner, time)
+    if other.shape_type == ShapeType.CYLINDER:  # its spin about its own axis moves no contact
+        axial = other.rotation[1] * dot(other.angular_velocity, other.rotation[1])
+        swing -= cross(axial, corner - to_world(other, splat(0))) * time
+    slide, tilt = swing + (other.velocity - face.velocity) * time, cross(face.angular_velocity, normal) * time
+    swing, slide = swing - tilt * other.corner_radius, tangential(slide, normal) - tilt * other.corner_radius
+    point.on_a += slide if is_of_a else swing
+    point.on_b += swing if is_of_a else slide
+    if dot(tilt, tilt):
+        point.normal = unit_or_up(point.normal + (tilt if is_of_a else -tilt))
 
 
 @helper
@@ -129,18 +163,21 @@ def _best_face(a: Core, b: Core, dim: int) -> tuple[Vec, float, int]:
 @helper
 def _between_cores(
     a: Core, b: Core, move: Vec, tolerances: Tolerances, dim: int, points: Rows[ManifoldPoint]
-) -> tuple[Vec, float, int]:
-    """The normal, the gap along it, and the number of points, which have `on_b` and `separation`."""
+) -> tuple[Vec, float, int, int]:
+    """The normal, the gap along it, the number of points, and whose face they lie on.
+
+    Of each point it sets `on_b` and `separation`.
+    """
     size, slop, margin = tolerances
     normal, gap, face = _best_face(a, b, dim)
     if gap + min(dot(normal, move), 0.0) > margin:
-        return normal, gap, 0
+        return normal, gap, 0, _OF_NEITHER
     other, other_gap, other_face = _best_face(b, a, dim)
     is_of_b = other_gap > gap + _PREFERENCE * slop * (1 if face >= 0 else -1)
     if is_of_b:
         normal, gap, face = -other, other_gap, other_face
     if gap + min(dot(normal, move), 0.0) > margin:
-        return normal, gap, 0
+        return normal, gap, 0, _OF_NEITHER
     count, nearest, corners = 0, 1e300, stack_vecs(CLIPPING_ROOM)
     if face >= 0:
         reference, incident, outward = (b, a, -normal) if is_of_b else (a, b, normal)
@@ -152,7 +189,7 @@ def _between_cores(
             points[k].on_b = corners[k] - outward * (incident.radius + height * is_of_b)
             nearest = min(nearest, height)
     if nearest <= gap + slop / 2:
-        return normal, gap, count
+        return normal, gap, count, _OF_B if is_of_b else _OF_A
     for erosion in _EROSIONS:
         found = separating_direction(eroded(a, erosion * size), eroded(b, erosion * size), normal)
         if dot(found, found):
@@ -160,7 +197,9 @@ def _between_cores(
             if found_gap > gap and not (count and dot(found, normal) > _PARALLEL):
                 normal, gap, count = found, found_gap, 0
             break
-    return normal, gap, count or _edge_to_edge(a, b, normal, gap, dim, points)
+    if count:
+        return normal, gap, count, _OF_B if is_of_b else _OF_A
+    return normal, gap, _edge_to_edge(a, b, normal, gap, dim, points), _OF_NEITHER
 
 
 @helper

@@ -6,7 +6,7 @@ plane. A contact with that other one counts only if it has the same normal.
 
 from ...kernels import Rows, Vec, dot, helper, subroutine
 from ..geometry.collision_geometry import ShapeType
-from ..storage.manifolds import ManifoldView, points_of
+from ..storage.manifolds import ContactPoint, ManifoldView, points_of
 from ..storage.records import BodyRow, to_world
 from .support import core_of, reach
 
@@ -26,6 +26,15 @@ def _top(collider: BodyRow, direction: Vec) -> float:
     return dot(direction, core.center) + reach(core, direction)
 
 
+@helper
+def _facing(contacts: ManifoldView, index: int, id: int, point: ContactPoint) -> tuple[int, Vec, Vec]:
+    """The collider of one of body `id`'s contacts, the arm there, and the normal toward the body."""
+    manifold = contacts.manifolds[index]
+    if manifold.b == id:
+        return int(manifold.a), point.arm_a, point.normal
+    return int(manifold.b), point.arm_b, -point.normal
+
+
 @subroutine
 def hide_internal_edges(
     contacts: ManifoldView, bodies: Rows[BodyRow], id: int, head: int, following: Rows[int]
@@ -33,17 +42,17 @@ def hide_internal_edges(
     """`head` starts the linked list of the manifolds that body `id` has with colliders."""
     size, index = bodies[id].inner_radius, head
     while index >= 0:
-        manifold = contacts.manifolds[index]
-        collider, facing = (manifold.a, 1.0) if manifold.b == id else (manifold.b, -1.0)
         for point in points_of(contacts, index):
+            own, own_arm, own_normal = _facing(contacts, index, id, point)
             other, point.weight = head, 1
             while other >= 0 and point.weight:
-                cover, plane = contacts.manifolds[other], points_of(contacts, other)[0]
-                normal = plane.normal * (1.0 if cover.b == id else -1.0)
-                if other != index and dot(normal, point.normal) * facing < _SAME_NORMAL:
-                    owner, arm = (cover.a, plane.arm_a) if cover.b == id else (cover.b, plane.arm_b)
-                    level = dot(normal, bodies[owner].position + arm) + _LEVEL * size
-                    if plane.weight and plane.separation > -_HOLDS * size:
-                        point.weight = _top(bodies[collider], normal) > level
+                plane = points_of(contacts, other)[0]
+                cover, arm, normal = _facing(contacts, other, id, plane)
+                holds = plane.weight and plane.separation > -_HOLDS * size
+                if other != index and holds and dot(normal, own_normal) < _SAME_NORMAL:
+                    above = _top(bodies[own], normal) - dot(normal, bodies[cover].position + arm)
+                    if above <= _LEVEL * size:  # if each is under the other's plane, the flatter stays
+                        level = dot(own_normal, bodies[own].position + own_arm)
+                        point.weight = _top(bodies[cover], own_normal) - level <= above
                 other = following[other]
         index = following[index]

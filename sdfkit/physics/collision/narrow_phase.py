@@ -147,13 +147,10 @@ def _collide_convex(
     for index in chosen:
         manifold = contacts.manifolds[index]
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
-        (horizon, _, dim), (size, slop, margin), fall = _measures(a, b, view.context[0])
-        swing = min((_rim_speed(a) + _rim_speed(b)) * horizon, 2 * min(a.max_extent, b.max_extent))
-        move, tolerances = (
-            (b.velocity - a.velocity) * horizon,
-            Tolerances(size, slop, margin + swing),
-        )
-        count, clearance = collide_convex(a, b, move, tolerances, dim, points)
+        lookahead, (size, slop, margin), fall = _measures(a, b, view.context[0])
+        swing = (_rim_speed(a) + _rim_speed(b)) * lookahead.horizon
+        tolerances = Tolerances(size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent)))
+        count, clearance = collide_convex(a, b, lookahead, tolerances, points)
         _replace_points(contacts, index, points[:count], a, b, slop, clearance - fall)
 
 
@@ -186,8 +183,9 @@ def _replace_points(
     forces: Rows[Vec] = stack_vecs(MAX_MANIFOLD_POINTS)
     for k in range(len(found)):
         forces[k] = splat(0)
+    pressed = 0.0  # how deep its load has pressed it in
     for old in points_of(contacts, index):
-        nearest, least = -1, np.inf
+        nearest, least, pressed = -1, np.inf, max(pressed, -old.separation - manifold.allowance)
         for k, point in enumerate(found):
             offset = point.on_b - b.position - old.arm_b
             if dot(offset, offset) < least and dot(point.normal, old.normal) > _SAME_CONTACT:
@@ -205,5 +203,5 @@ def _replace_points(
             new.rolling_torque, manifold.load, manifold.steady_load = splat(0), 0, 0
     # While two bodies drift out of each other, new points may lie deeper than the old ones.
     if manifold.allowance or (manifold.is_new and (a.was_placed or b.was_placed)):
-        manifold.allowance = depth if depth > slop else 0.0
+        manifold.allowance = depth - pressed if depth - pressed > slop else 0.0
     manifold.is_new = 0

@@ -29,6 +29,8 @@ class ManifoldPoint(Record):
     separation: float
     min_separation: float  # from now to the horizon
     impact_fraction: float  # of the horizon, at which the two would touch; 0 if they do now
+    is_lowest: int  # whether no sphere of b near it would be deeper, at the lead
+    turn: float  # of b, from the lead to when its normal was taken
     score: float  # how much it would widen the support polygon of the points chosen so far
 
 
@@ -80,7 +82,8 @@ def select_points(
                 apart < tolerances.size / 2
                 and dot(points[k].normal, points[best].normal) > SAME_SURFACE
             )
-            if is_near and points[k].separation < points[best].separation - 0.003 * apart:
+            preference = (points[k].is_lowest - points[best].is_lowest) * tolerances.slop
+            if is_near and points[k].separation < points[best].separation - 0.003 * apart + preference:
                 best = k
         points[MAX_CANDIDATES] = points[chosen]
         points[chosen] = points[best]

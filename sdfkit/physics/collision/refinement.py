@@ -22,7 +22,7 @@ from ...kernels import (
 from ..storage.contacts import SAME_SURFACE
 from ..storage.records import BodyRow, to_world
 from .reduction import ManifoldPoint
-from .speculative import RelativeMotion, move_in_a, start_in_a
+from .speculative import RelativeMotion, normal_in_b, own_angular_velocity, place_in_a, start_in_a
 from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sphere_casts
 
 MAX_REFINED = 8  # points of one pair
@@ -62,6 +62,12 @@ def _sample_sdf(a: BodyRow, trials: TrialSpheres, count: int, margin: float) -> 
         trials.normals[k] = casts.grazing_normals[k]
 
 
+@helper
+def _when(point: ManifoldPoint, motion: RelativeMotion) -> float:
+    """The share of the horizon at which the shapes are compared."""
+    return point.impact_fraction or motion.lead
+
+
 @subroutine
 def descend_to_deepest(
     a: BodyRow,
@@ -75,13 +81,12 @@ def descend_to_deepest(
 
     Each stays near where it began, so that the points do not all run to one place.
     """
-    origins, shifts = stack_vecs(MAX_REFINED), stack_vecs(MAX_REFINED)
-    downhill = stack_vecs(MAX_REFINED)
+    origins, downhill = stack_vecs(MAX_REFINED), stack_vecs(MAX_REFINED)
     steps, ranges = stack_floats(MAX_REFINED), stack_floats(MAX_REFINED)
     for k, point in enumerate(points):
         origins[k] = trials.centers[k] = point.center
+        point.is_lowest = not point.impact_fraction
         trials.wanted_radii[k] = trials.radii[k] = point.radius
-        shifts[k] = move_in_a(motion, point.center) * point.impact_fraction
         ranges[k], downhill[k] = 2 * (point.radius + b.proxy_error), splat(0)
     for iteration in range(2 * _DESCENT_STEPS):
         # Halfway, each tries the smallest sphere, which reaches further into an edge or a corner.
@@ -92,13 +97,13 @@ def descend_to_deepest(
                 trials.wanted_centers[k] = point.center + downhill[k] * step
                 trials.wanted_radii[k] = b.proxy_min_radius if shrinks else point.radius
             _inscribe(b, trials, len(points))
-        for k in range(len(points)):
-            trials.centers_in_a[k] = start_in_a(motion, trials.centers[k]) + shifts[k]
+        for k, point in enumerate(points):
+            trials.centers_in_a[k] = place_in_a(motion, trials.centers[k], _when(point, motion))
         _sample_sdf(a, trials, len(points), b.proxy_error)
         for k, point in enumerate(points):
             center, radius = trials.centers[k], trials.radii[k]
             separation = trials.distances[k] - radius
-            direction = -(trials.normals[k] @ motion.rotation)
+            direction = -normal_in_b(motion, trials.normals[k], _when(point, motion))
             is_valid = (
                 length(center - origins[k]) <= ranges[k] and radius > trials.wanted_radii[k] / 2
             )
@@ -106,6 +111,8 @@ def descend_to_deepest(
             curvature = length(direction - downhill[k]) / (length(center - point.center) + 1e-300)
             step = 1 / (curvature + 0.05 / b.max_extent)
             is_better = separation < point.separation - (slop / 2 if shrinks else 0.0)
+            if is_better and iteration and length(center - origins[k]) > ranges[k]:
+                point.is_lowest = 0
             if not iteration or (is_valid and is_better):
                 point.center, point.radius, point.separation = center, radius, separation
                 point.normal = a.rotation @ trials.normals[k]
@@ -137,8 +144,8 @@ def add_patch_boundary(
         best = k if points[k].separation < points[best].separation else best
     deepest, pending, span = points[best], 4 * (dim - 1), 0.0
     radius = max(b.proxy_min_radius, deepest.radius / 2, b.inner_radius / 5)
-    up = deepest.normal @ b.rotation
-    shift = move_in_a(motion, deepest.center) * deepest.impact_fraction
+    when = _when(deepest, motion)
+    up = normal_in_b(motion, deepest.normal @ a.rotation, when)
     origin = deepest.center - up * (deepest.radius - radius)
     # The first direction leads toward the centre of mass, which is the way that b would tip.
     toward = b.local_center - origin + vec(1e-6, 2e-6, 3e-6) * radius
@@ -152,11 +159,11 @@ def add_patch_boundary(
     for is_retry in (False, True):
         _inscribe(b, trials, pending)
         for k in range(pending):
-            trials.centers_in_a[k] = start_in_a(motion, trials.centers[k]) + shift
+            trials.centers_in_a[k] = place_in_a(motion, trials.centers[k], when)
         _sample_sdf(a, trials, pending, 0.0)
         tried, pending = pending, 0
         for k in range(tried):
-            center, normal = trials.centers[k], trials.normals[k] @ motion.rotation
+            center, normal = trials.centers[k], normal_in_b(motion, trials.normals[k], when)
             apart, rise = length(center - origin), trials.distances[k] - radius - deepest.separation
             is_on_patch = dot(normal, up) > 0.995 and rise < 0.05 * apart
             if not (is_retry or is_on_patch):
@@ -165,12 +172,13 @@ def add_patch_boundary(
                 pending += 1
             elif is_retry and is_on_patch and min(trials.radii[k], apart) > b.proxy_min_radius:
                 points[count].center, points[count].radius = center, trials.radii[k]
+                points[count].is_lowest = 0
                 count, span = count + 1, max(span, apart)
     return count, span
 
 
 @subroutine
-def follow_concave_surface(
+def follow_curved_surface(
     a: BodyRow,
     b: BodyRow,
     motion: RelativeMotion,
@@ -180,22 +188,27 @@ def follow_concave_surface(
 ) -> None:
     """Where a is concave, turns each contact plane from a tangent into the chord of b's move.
 
-    On the tangent, a ball in a bowl would sink in, and gain height from being pushed out.
+    On the tangent, a ball in a bowl would sink in, and gain height from being pushed out. Where a
+    is convex, a plane may be from later in b's turn, as for a nut on a bolt. The arm has to match it.
     """
-    move = (b.velocity - a.velocity) * motion.horizon
-    for point in points if length(move) > slop else points[:0]:
-        if point.separation > 2 * slop:
+    move, spin = (b.velocity - a.velocity) * motion.horizon, own_angular_velocity(b, a)
+    is_moving = length(move) + length(spin) * motion.horizon * b.max_extent > slop
+    for point in points if is_moving else points[:0]:
+        if point.separation > 2 * slop + motion.lift:
             continue
         start, local_move = start_in_a(motion, point.center), move @ a.rotation
         trials.centers_in_a[0], trials.centers_in_a[1] = start, start + local_move
-        trials.wanted_radii[0] = trials.wanted_radii[1] = point.radius
-        _sample_sdf(a, trials, 2, 0.0)
+        trials.centers_in_a[2] = place_in_a(motion, point.center, motion.lead)
+        trials.wanted_radii[0] = trials.wanted_radii[1] = trials.wanted_radii[2] = point.radius
+        _sample_sdf(a, trials, 3, 0.0)
         first, last = trials.normals[0], trials.normals[1]
-        normal = a.rotation @ unit_or_up(first + last)
-        is_one_surface = min(dot(first, last), dot(normal, point.normal)) > SAME_SURFACE
-        if is_one_surface and dot(first - last, local_move) > 1e-4 * slop:
+        normal = a.rotation @ trials.normals[2]
+        if dot(normal, point.normal) <= SAME_SURFACE:
+            continue
+        if dot(first, last) > SAME_SURFACE and dot(first - last, local_move) > 1e-4 * slop:
             point.normal, point.separation = normal, trials.distances[0] - point.radius
-            arm = to_world(b, point.center) - a.rotation @ first * point.radius - b.position
-            # The arm turns with the normal, since b rolls.
-            point.on_b = b.position + arm + cross(cross(a.rotation @ first, normal), arm)
-            point.on_a = point.on_b + move / 2
+            point.on_b = to_world(b, point.center) - normal * point.radius
+            point.on_a = point.on_b + move * motion.lead
+        else:
+            along = cross(unit_or_up(spin), normal)
+            point.turn = dot(along, point.normal - normal) / (dot(along, along) + 1e-12)

@@ -12,6 +12,7 @@ from ...kernels import (
     maximum,
     splat,
     stack_floats,
+    stack_ints,
     stack_vecs,
     subroutine,
 )
@@ -19,21 +20,23 @@ from ..geometry.collision_geometry import ShapeType
 from ..geometry.proxy_spheres import MAX_PROXY_SPHERES, Sphere
 from ..storage.contacts import SAME_SURFACE
 from ..storage.manifolds import ContactPoint
-from ..storage.records import BodyRow
+from ..storage.records import BodyRow, to_world
 from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances, reduce_manifold, select_points
 from .refinement import (
     MAX_REFINED,
     TrialSpheres,
     add_patch_boundary,
     descend_to_deepest,
-    follow_concave_surface,
+    follow_curved_surface,
 )
 from .speculative import (
     Lookahead,
     RelativeMotion,
     allow_for_turning,
     contact_with_plane,
+    lead_of,
     move_in_a,
+    swing_of,
     relative_motion,
     start_in_a,
 )
@@ -77,9 +80,10 @@ def collide_sdfs(
         stack_vecs(MAX_REFINED),
     )
     if b.shape_type == ShapeType.SPHERE:
-        follow_concave_surface(a, b, motion, trials, slop, points[:count])
-        # As a seed, a smaller sphere on this side finds this wall again in a corner.
+        follow_curved_surface(a, b, motion, trials, slop, points[:count])
         for point in points[:count]:
+            point.on_b += swing_of(b, to_world(b, b.inner_center), lead_of(lookahead))
+            # As a seed, a smaller sphere on this side finds this wall again in a corner.
             point.center = b.inner_center - point.normal @ b.rotation * (0.3 * b.inner_radius)
             point.radius = 0.7 * b.inner_radius
     elif count:
@@ -87,7 +91,7 @@ def collide_sdfs(
         descend_to_deepest(a, b, motion, trials, slop, points[:count])
         count, span = add_patch_boundary(a, b, motion, trials, lookahead.dim, points, count)
         count, _ = _cast_spheres(a, b, motion, tolerances, True, points, count)
-        follow_concave_surface(a, b, motion, trials, slop, points[:count])
+        follow_curved_surface(a, b, motion, trials, slop, points[:count])
         allow_for_turning(a, b, motion, slop, points[:count])
         if span:
             tolerances = Tolerances(min(tolerances.size, span), slop, tolerances.margin)
@@ -112,7 +116,9 @@ def _cast_spheres(
     is_sphere = b.shape_type == ShapeType.SPHERE
     casts = sphere_casts(stack_vecs(_CAST_VECS), stack_floats(_CAST_FLOATS))
     centers, stretches = stack_vecs(_MAX_CASTS), stack_floats(_MAX_CASTS)
+    are_lowest = stack_ints(_MAX_CASTS)
     for k in range(count):
+        are_lowest[k] = is_refined and points[k].is_lowest
         centers[k] = b.inner_center if is_sphere else points[k].center
         radius, move = points[k].radius, move_in_a(motion, centers[k])
         # The cast goes a little farther, and so past a seam that the sphere is about to cross.
@@ -123,6 +129,7 @@ def _cast_spheres(
     run_casts(a, casts, count)
     # A part of b that sticks out through a thin wall must not pull the rest after it.
     knows_side = b.is_convex and (is_refined or b.proxy_error < b.inner_radius)
+    touching = slop + motion.lift
     found, nearest, inner_center = 0, 1e300, start_in_a(motion, b.inner_center)
     for k in range(count):
         center, radius = centers[k], b.inner_radius if is_sphere else casts.radii[k]
@@ -140,7 +147,8 @@ def _cast_spheres(
                 continue
             point = points[found]
             point.center, point.radius, point.min_separation = center, radius, gap - closing
-            point.impact_fraction = min(gap / closing, 1.0) if gap > slop and closing > 0 else 0.0
+            point.turn, point.is_lowest = 0, are_lowest[k]
+            point.impact_fraction = min(gap / closing, 1.0) if gap > touching and closing > 0 else 0.0
             fraction = casts.grazing_fractions[k] if is_grazing else casts.hit_fractions[k]
             contact_with_plane(a, b, motion.horizon, normal, offset, fraction * stretches[k], point)
             if radius > casts.radii[k]:  # the seed of a sphere, which may only add another wall

@@ -32,6 +32,22 @@ class Lookahead(NamedTuple):
     dim: int
 
 
+@helper
+def lead_of(lookahead: Lookahead) -> float:
+    """The time at which to take the normal and the arms of a contact that lasts.
+
+    At half of the horizon they would follow a chord, but lead the leapfrog's kicks by h / 2, which
+    takes energy. Any earlier, bodies sink and are lifted out, which gives some. Here the two cancel.
+    """
+    return lookahead.horizon / 2 - lookahead.h / 4
+
+
+@helper
+def swing_of(body: BodyRow, point: Vec, time: float) -> Vec:
+    """How far the body's turning moves one of its points in a short time."""
+    return cross(body.angular_velocity, point - body.position) * time
+
+
 class RelativeMotion(NamedTuple):
     """The transform from b's local space to a's: now, and at the horizon."""
 
@@ -41,6 +57,8 @@ class RelativeMotion(NamedTuple):
     end_translation: Vec
     horizon: float
     overrun: float  # how far past the horizon the solver looks, as a share of it
+    lead: float  # `lead_of`, as such a share
+    lift: float  # how far above the surface a point of b is, that will have rolled onto it by then
 
 
 @helper
@@ -56,6 +74,8 @@ def relative_motion(a: BodyRow, b: BodyRow, lookahead: Lookahead) -> RelativeMot
         (end_offset - end_b @ b.local_center) @ end_a + a.local_center,
         horizon,
         1.5 * lookahead.h / horizon,
+        lead_of(lookahead) / horizon,
+        b.max_extent * (length(own_angular_velocity(b, a)) * horizon) ** 2 / 2,
     )
 
 
@@ -72,7 +92,19 @@ def move_in_a(motion: RelativeMotion, point: Vec) -> Vec:
 
 
 @helper
-def _own_angular_velocity(body: BodyRow, other: BodyRow) -> Vec:
+def place_in_a(motion: RelativeMotion, point: Vec, fraction: float) -> Vec:
+    return start_in_a(motion, point) + move_in_a(motion, point) * fraction
+
+
+@helper
+def normal_in_b(motion: RelativeMotion, normal: Vec, fraction: float) -> Vec:
+    """A normal of a's local space, in b's at this fraction of the horizon."""
+    now = normal @ motion.rotation
+    return unit_or_up(now + (normal @ motion.end_rotation - now) * fraction)
+
+
+@helper
+def own_angular_velocity(body: BodyRow, other: BodyRow) -> Vec:
     """The body's angular velocity relative to the world or to `other`, whichever is smaller."""
     own, relative = body.angular_velocity, body.angular_velocity - other.angular_velocity
     return own if length(own) < length(relative) else relative
@@ -92,7 +124,7 @@ def contact_with_plane(
 
     The plane is taken as it will lie when the sphere is a `fraction` of the way along its chord.
     """
-    spin, normal_now = _own_angular_velocity(a, b), a.rotation @ normal
+    spin, normal_now = own_angular_velocity(a, b), a.rotation @ normal
     turn = min(length(spin) * horizon, 2.0)
     if turn > 1e-3:  # from a fraction of the chord to a fraction of the arc
         fraction = 0.5 + math.atan((2 * fraction - 1) * math.tan(turn / 2)) / turn
@@ -110,21 +142,28 @@ def contact_with_plane(
 def allow_for_turning(
     a: BodyRow, b: BodyRow, motion: RelativeMotion, slop: float, points: Rows[ManifoldPoint]
 ) -> None:
-    """Moves each point along its arc, until it is as deep as the deepest or as it ever gets."""
-    spin = _own_angular_velocity(b, a)
+    """Moves each point along its arc: the deepest to the lead, and others until they are as deep."""
+    spin = own_angular_velocity(b, a)
     time = motion.horizon * (1 + motion.overrun)
     pole, max_angle, lowest = unit_or_up(spin), length(spin) * time, 1e300
+    lead = length(spin) * motion.horizon * motion.lead
+    at_lead, lowest_at_lead = rotation_matrix(pole * lead), 1e300
     for point in points:
-        lowest = min(lowest, point.separation - slop / 2)
+        arm = to_world(b, point.center) - b.position
+        depth = point.separation + dot(at_lead @ arm - arm, point.normal)
+        lowest, lowest_at_lead = min(lowest, min(point.separation, depth) - slop / 2), min(lowest_at_lead, depth)
     for point in points:
         arm = to_world(b, point.center) - b.position
         tangent = cross(pole, arm)
         # A turn by θ changes the separation by `below` (1 - cos θ) - `falling` sin θ.
         falling, below = -dot(tangent, point.normal), dot(cross(pole, tangent), point.normal)
-        if falling > 0:
+        angle = clamp(lead + point.turn, 0.0, max_angle) if point.is_lowest or point.turn else 0.0
+        depth = point.separation + dot(at_lead @ arm - arm, point.normal)
+        if falling > 0 and not (point.is_lowest and depth < lowest_at_lead + slop):
             amplitude = (falling**2 + below**2) ** 0.5
             early = math.acos(clamp((below + point.separation - lowest) / amplitude, -1.0, 1.0))
-            angle = clamp(math.atan2(falling, below) - early, 0.0, max_angle)
+            angle = clamp(math.atan2(falling, below) - early, angle, max_angle)
+        if angle:
             later = rotation_matrix(pole * angle) @ arm
             point.on_b += later - arm
             point.separation += dot(later - arm - cross(pole, later) * angle, point.normal)

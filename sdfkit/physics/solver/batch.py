@@ -18,11 +18,11 @@ from .joint_solver import solve_mechanism
 from .manifold_packs import Workspace, assign_lanes, load_packs, store_packs, weigh
 from .manifold_solver import solve_pass, warm_start
 from .mechanisms import Mechanisms
-from .motion import STATIC_SLOT, follow_motion, load_motion
+from .motion import STATIC_SLOT, add_kicks, follow_motion, has_flown, load_motion
 
 # Passes end once one has changed no relative velocity by more than this share of what the first
 # did, or of what gravity gives in a substep.
-_CONVERGED, _CONVERGED_AT_REST = 1e-3, 0.25
+_CONVERGED, _CONVERGED_AT_REST = 1e-3, 0.02
 _PATIENCE = 8  # passes, after which they also end if they gain too little to get there
 _MAX_TURN = 1.0  # radians in a substep: beyond it, a joint would feed the spin
 _LEAST_GENERATIONS = 4  # of impacts. More follow, for as long as the batch may take passes
@@ -92,8 +92,12 @@ def run_batches(
             store_packs(work, batch.pack_count, contacts, batch.h)
         for motion in motions:
             body = bodies[motion.body]
+            is_in_flight = stages == Stage.ALL.value and not len(own) and has_flown(motion)
             if stages == Stage.ALL.value and not len(own):
                 follow_motion(body, motion, batch.h * batch.substeps)
+            if is_in_flight:
+                add_kicks(motion, 0.5)
+                body.is_in_flight = 1
             body.velocity, body.angular_velocity = motion.velocity, motion.angular_velocity
             outcome |= may_have_tunnelled(body)
         if stages & Stage.STORE.value:
@@ -127,6 +131,9 @@ def _load(job: _Job, contacts: ManifoldView, ids: Rows[int], manifolds: Rows[int
         body = bodies[id]
         body.previous_position, body.previous_rotation = body.position, body.rotation
         body.move_time = batch.h if batch.is_coupled else span
+        if body.is_in_flight and not (body.was_placed and batch.is_coupled):
+            add_kicks(work.motions[body.slot], -0.5)
+        body.is_in_flight = 0
     for index in mechanisms:
         joint_stages.linearize(joints, joints.mechanisms[index], view, 0.0, batch.h)
     batch.substeps_done = 0

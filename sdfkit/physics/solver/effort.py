@@ -17,6 +17,7 @@ _MAX_STRAIN = 0.02  # which the eye does not notice
 # near it a column would lean far more than it was built to.
 _BUCKLING = 0.2
 _MAX_FALL = 1 / 200  # of a body's inner radius: g h², which is about the error of an impact
+_MAX_JOINTED_FALL = 1 / 1000  # of its extent. A swing's energy wavers by half the root of this
 _MAX_TURN = 0.1  # radians in a substep, for a body with a joint. Its energy errs by the square
 # A tension T at the arm r swings a body of inertia I at sqrt(T r / I). This is the most that the
 # square of that may be, times h². Beyond 1, `joint.py` has to damp it.
@@ -104,7 +105,7 @@ def add_joint_end(load: Load, body: BodyRow, tension: float, swing: float, gravi
     """`swing` is r / I."""
     need = min(tension, _MAX_LEVERAGE * load.force) * swing / _MAX_SWING
     turning = dot(body.angular_velocity, body.angular_velocity) / _MAX_TURN**2
-    load.need = max(load.need, need, turning, gravity / (_MAX_FALL * body.max_extent))
+    load.need = max(load.need, need, turning, gravity / (_MAX_JOINTED_FALL * body.max_extent))
 
 
 @helper

@@ -34,6 +34,7 @@ from .motion import Motion
 
 _RELEASES = 4  # rounds in which equations may leave their bounds. Without an end, they could cycle
 _MAX_ROUNDS = 32
+_MAX_IMPULSE = 1e60  # beyond any that valid input can ask for, but far from overflow
 _PARTS = 4 * EQUATIONS  # of a joint's Jacobians: a linear and an angular one at each end
 
 
@@ -224,6 +225,8 @@ def solve_mechanism(
                             0,
                         )
                 has_clamped |= equation.clamped != 0
+        for equation in equations:  # in a mechanism that has been torn apart at absurd speeds
+            equation.step = equation.step if abs(equation.step) < _MAX_IMPULSE else 0.0
         if not mechanism.is_factored and attempt + 1 < _MAX_ROUNDS:
             continue
         _apply_steps(joints, mechanism, bodies, motions)

@@ -13,6 +13,7 @@ from .block_cholesky import Block, BlockMatrix, minimum_degree
 # The weight of a rigid equation, over its mechanism's whole mass or inertia. One solve leaves about
 # the inverse of this of an error. More would let rounding swamp the inertia of a thin link.
 _PENALTY = 1e4
+_MAX_CONTRAST = 1e13  # of that weight and any effective mass. Doubles hold three digits more
 
 
 class Mechanism(Record):
@@ -60,6 +61,11 @@ def find_mechanisms(joints: Array, bodies: Array) -> Mechanisms:
     solved = solved[np.argsort(columns[ends[solved]].max(axis=1), kind="stable")]
     links = allocate(Link, len(solved))
     links["joint"], (links["parent"], links["child"]) = solved, columns[ends[solved]].T
+    lightness = bodies["inverse_mass"].copy()  # the inverse effective mass at its farthest anchor
+    for end in ("parent", "child"):
+        ids = joints[end]
+        arms = joints[f"{end}_point"] - bodies["local_center"][ids]
+        np.maximum.at(lightness, ids, np.vecdot(arms, arms) * bodies["inverse_moment"][ids])
     groups = [list(ids) for _, ids in groupby(order, roots.__getitem__)]
     mechanisms, last_columns = (
         allocate(Mechanism, len(groups)),
@@ -73,7 +79,8 @@ def find_mechanisms(joints: Array, bodies: Array) -> Mechanisms:
             np.linalg.norm(np.ptp(bodies["position"][ids], axis=0))
             + 2 * bodies["max_extent"][ids].max()
         )
-        mechanism["linear_weight"] = weight = _PENALTY * (1 / bodies["inverse_mass"][ids]).sum()
+        weight = min(_PENALTY * bodies["mass"][ids].sum(), _MAX_CONTRAST / lightness[ids].max())
+        mechanism["linear_weight"] = weight
         mechanism["angular_weight"], mechanism["body"] = weight * size**2, ids[0]
 
     rows, starts = list[int](), [0]

@@ -5,6 +5,9 @@ Each substep is semi-implicit Euler:
     v ← v exp(-drag h) + (g + F / m) h          shift ← shift + v h
     ω ← ω exp(-angular_drag h) + I⁻¹ τ h        turn ← turn + ω h
 
+This is also the leapfrog method, whose v is that of the middle of the last substep. So that h can
+change, a body in free flight is half a kick further between two rounds. Its parabola is then exact.
+
 A pose then follows its shift and its turn. The rotation follows the angular momentum L = I ω. The
 kinetic energy is split into a turn about L and turns about two principal axes. Each is exact and
 keeps L, so a tumbling body does too.
@@ -38,6 +41,7 @@ STATIC_SLOT = 0  # of the one `Motion` that stands for all static bodies
 
 _SPLITTING_TURN = 0.05  # radians. The energy errs by about the square of this
 _MAX_SPLITS = 32
+_ROUNDING = 1e-6  # of a kick
 
 
 class Motion(Record):
@@ -67,6 +71,19 @@ def load_motion(motion: Motion, body: BodyRow, context: StepContext, h: float) -
         motion.angular_kick = body.inverse_inertia @ body.torque * h
     motion.decay = math.exp(-body.drag * h) if body.drag else 1.0
     motion.angular_decay = math.exp(-body.angular_drag * h) if body.angular_drag else 1.0
+
+
+@helper
+def add_kicks(motion: Motion, share: float) -> None:
+    motion.velocity += motion.kick * share
+    motion.angular_velocity += motion.angular_kick * share
+
+
+@helper
+def has_flown(motion: Motion) -> bool:
+    """Whether nothing has changed its velocity since its last kick."""
+    change = motion.velocity - motion.saved_velocity
+    return dot(change, change) <= _ROUNDING**2 * dot(motion.kick, motion.kick)
 
 
 @subroutine

@@ -87,6 +87,7 @@ class BodyRow(Record):
     level: Int32  # of its island's substeps; see `solver/effort.py`
     slot: Int32  # of its `Motion`, while it is being solved
     is_isotropic: Int32  # whether `inverse_moment` stands for its whole inverse inertia
+    is_in_flight: Int32  # nothing touched it in its last substep; see `solver/motion.py`
     was_placed: Int32  # it was added or teleported, so its new overlaps must not turn into speed
     is_near_particles: Int32  # its fat AABB meets a particle's, so it must not sleep
     friction: float

@@ -22,7 +22,7 @@ class Template(NamedTuple):
 def blank_row() -> Array:
     row = allocate(BodyRow, 1)
     row["geometry_axes"] = row["principal_axes"] = as_mat(np.eye(3))
-    row["is_awake"] = row["was_placed"] = 1
+    row["is_awake"] = row["was_placed"] = row["is_in_flight"] = 1
     return row
 
 
