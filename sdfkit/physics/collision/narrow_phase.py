@@ -35,7 +35,7 @@ from ..storage.state import SimulationState
 from .convex import collide_convex
 from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances
 from .sdf_pair import collide_sdfs
-from .speculative import Lookahead
+from .speculative import STILL, Lookahead
 
 # These are shares of a pair's size, the smaller of its two inner radii.
 _MIN_SLOP, _MAX_SLOP = 0.004, 0.1
@@ -179,7 +179,7 @@ def _replace_points(
     """Stores the new points. Each old force warm-starts the nearest one with a similar normal."""
     manifold = contacts.manifolds[index]
     manifold.travel_a, manifold.travel_b = a.travel, b.travel
-    manifold.travel_budget = slop if len(found) else max(clearance, slop)
+    manifold.travel_budget = STILL * slop if len(found) else max(clearance, slop)
     forces: Rows[Vec] = stack_vecs(MAX_MANIFOLD_POINTS)
     for k in range(len(found)):
         forces[k] = splat(0)

@@ -22,12 +22,13 @@ from ...kernels import (
 from ..storage.contacts import SAME_SURFACE
 from ..storage.records import BodyRow, to_world
 from .reduction import ManifoldPoint
-from .speculative import RelativeMotion, normal_in_b, own_angular_velocity, place_in_a, start_in_a
+from .speculative import STILL, RelativeMotion, normal_in_b, own_angular_velocity, place_in_a, start_in_a
 from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sphere_casts
 
 MAX_REFINED = 8  # points of one pair
 
 _DESCENT_STEPS = 5  # first with the proxy sphere's radius, and as many again with the smallest
+_FLAT = 1e-9  # radians, by which rounding may turn a normal
 _CAST_VECS, _CAST_FLOATS = MAX_REFINED * VECS_PER_CAST, MAX_REFINED * FLOATS_PER_CAST
 
 
@@ -192,7 +193,7 @@ def follow_curved_surface(
     is convex, a plane may be from later in b's turn, as for a nut on a bolt. The arm has to match it.
     """
     move, spin = (b.velocity - a.velocity) * motion.horizon, own_angular_velocity(b, a)
-    is_moving = length(move) + length(spin) * motion.horizon * b.max_extent > slop
+    is_moving = length(move) + length(spin) * motion.horizon * b.max_extent > STILL * slop
     for point in points if is_moving else points[:0]:
         if point.separation > 2 * slop + motion.lift:
             continue
@@ -205,10 +206,11 @@ def follow_curved_surface(
         normal = a.rotation @ trials.normals[2]
         if dot(normal, point.normal) <= SAME_SURFACE:
             continue
-        if dot(first, last) > SAME_SURFACE and dot(first - last, local_move) > 1e-4 * slop:
+        if dot(first, last) > SAME_SURFACE and dot(first - last, local_move) > _FLAT * length(move):
             point.normal, point.separation = normal, trials.distances[0] - point.radius
             point.on_b = to_world(b, point.center) - normal * point.radius
             point.on_a = point.on_b + move * motion.lead
+            point.min_separation = min(point.min_separation, -slop / 2)  # there is no edge to clear
         else:
             along = cross(unit_or_up(spin), normal)
             point.turn = dot(along, point.normal - normal) / (dot(along, along) + 1e-12)

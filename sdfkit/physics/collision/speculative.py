@@ -25,6 +25,10 @@ from ...kernels import (
 from ..storage.records import BodyRow, to_local, to_world, velocity_at
 from .reduction import ManifoldPoint
 
+# In slops: less travel leaves a contact as it is. One that lags behind feeds a swing, which grows
+# until it is some ten times as wide as this.
+STILL = 0.01
+
 
 class Lookahead(NamedTuple):
     horizon: float  # the time for which a pair's contacts must hold

@@ -200,7 +200,7 @@ def _converge(job: _Job, contact_pass: int) -> None:
     """Takes passes over the contacts, each followed by the joints, which have the last word."""
     view, joints, work, batch, mechanisms = job
     context, enough, earlier = view.context[0], 0.0, 0.0
-    least = context.iterations if contact_pass == ContactPass.BIASED else 1
+    least = batch.biased_passes if contact_pass == ContactPass.BIASED else 1
     for done in range(max(batch.passes, least) if batch.pack_count else 0):
         measures = done == 0 and contact_pass == ContactPass.RELAXING
         totals = done == 0 and contact_pass == ContactPass.BIASED and batch.substeps_done > 0
@@ -209,7 +209,7 @@ def _converge(job: _Job, contact_pass: int) -> None:
             solve_mechanism(joints, joints.mechanisms[index], view.bodies, work.motions)
         if done == 0:
             at_rest = _CONVERGED_AT_REST * batch.h * length(context.gravity)
-            is_impact = contact_pass == ContactPass.RIGID
+            is_impact = contact_pass == ContactPass.RIGID or batch.is_cold
             enough = max(_CONVERGED**2 * change, 0.0 if is_impact else at_rest**2)
         if done % _PATIENCE == 0:
             if done >= least and change > earlier * (1 - _PATIENCE / batch.passes):

@@ -235,7 +235,7 @@ def load_packs(
 
 @subroutine
 def weigh(work: Workspace, pack: ManifoldPack, bodies: Rows[BodyRow]) -> None:
-    """Computes the effective masses. Friction has one: the smaller along two tangents."""
+    """Computes the effective masses. Friction has one: the least along any tangent."""
     if not pack.is_isotropic:
         pack.inverse_inertia_a = bodies[pack.body_a].inverse_inertia
         pack.inverse_inertia_b = bodies[pack.body_b].inverse_inertia
@@ -244,7 +244,9 @@ def weigh(work: Workspace, pack: ManifoldPack, bodies: Rows[BodyRow]) -> None:
         is_level = where(abs(normal[2]) < 0.9, 1.0, 0.0)
         u = cross(normal, broadcast(axis(2)) * is_level + broadcast(axis(0)) * (1 - is_level))
         v, pushed = cross(normal, u), _response(pack, point, normal)
-        across = max(dot(_response(pack, point, u), u), dot(_response(pack, point, v), v))
+        along_u = _response(pack, point, u)
+        uu, uv, vv = dot(along_u, u), dot(along_u, v), dot(_response(pack, point, v), v)
+        across = (uu + vv) / 2 + sqrt((uu - vv) * (uu - vv) / 4 + uv * uv)  # the larger eigenvalue
         point.normal_mass = where(is_on, 1 / dot(pushed, normal), 0.0)
         point.tangent_mass = where(is_on, dot(u, u) / across, 0.0)
         point.coupling = tangential(pushed, normal)

@@ -65,7 +65,7 @@ def find_mechanisms(joints: Array, bodies: Array) -> Mechanisms:
     for end in ("parent", "child"):
         ids = joints[end]
         arms = joints[f"{end}_point"] - bodies["local_center"][ids]
-        np.maximum.at(lightness, ids, np.vecdot(arms, arms) * bodies["inverse_moment"][ids])
+        np.fmax.at(lightness, ids, np.vecdot(arms, arms) * bodies["inverse_moment"][ids])
     groups = [list(ids) for _, ids in groupby(order, roots.__getitem__)]
     mechanisms, last_columns = (
         allocate(Mechanism, len(groups)),
