@@ -17,6 +17,8 @@ NAMES = [
     "pictures",
     "gpu",
     "physics",
+    "bodies",
+    "classics",
     "assets",
     "meshes_in",
     "meshes_out",

@@ -50,32 +50,3 @@ def newton_pile(points):
             states.reverse()
 
     return step, lambda: states[0].particle_q.numpy()
-
-
-def pymunk_pyramid(points):
-    import pymunk
-
-    space = pymunk.Space()
-    space.gravity = (0, -9.81)
-    shapes = [pymunk.Poly(space.static_body, [(-99, -1), (99, -1), (99, 0), (-99, 0)])]
-    for point in points:
-        body = pymunk.Body(1, 1 / 6)
-        body.position = point
-        space.add(body)
-        shapes.append(pymunk.Poly.create_box(body, (1, 1)))
-    for shape in shapes:
-        shape.friction = 0.6**0.5  # it multiplies the two
-        space.add(shape)
-    return lambda: space.step(1 / 60), lambda: body.position.y
-
-
-def box2d_pyramid(points):
-    import pyb2d3 as b2
-
-    b2.World.__del__ = lambda _: None  # its own raises
-    world = b2.World(gravity=(0, -9.81))
-    world.create_static_body(position=(0, -0.5)).create_shape(b2.shape_def(), b2.box(99, 0.5))
-    for point in points:
-        body = world.create_dynamic_body(position=point, enable_sleep=False)
-        body.create_shape(b2.shape_def(), b2.box(0.5, 0.5))
-    return lambda: world.step(1 / 60, 4), lambda: body.position[1]

@@ -1,4 +1,4 @@
-"""Cloth, a pile, a pyramid and a heap of tori, each timed over the same stretch as its peer."""
+"""Cloth, a pile and a heap of tori, each timed over the same stretch as its peer."""
 
 import subprocess
 import sys
@@ -126,47 +126,6 @@ def many_particles():
     )
 
 
-def pyramid_points(rows, shift=0):
-    return [
-        (shift + column - (rows - level - 1) / 2, level + 0.5)
-        for level in range(rows)
-        for column in range(rows - level)
-    ]
-
-
-def our_pyramid(points, substeps=None):
-    world = sk.World(dim=2, sleep=False, substeps=substeps)
-    world.add_collider(sk.half_plane(), friction=0.6)
-    square = sk.rectangle(0.5)
-    top = [world.add_body(square, position=point, friction=0.6) for point in points][-1]
-    return world.step, lambda: top.position[1]
-
-
-def pyramid():
-    points = pyramid_points(40)
-    many = [point for k in range(10) for point in pyramid_points(40, 50 * k)]
-    one, ten = partial(our_pyramid, points), partial(our_pyramid, many)
-    peers = (partial(each, points) for each in (engines.pymunk_pyramid, engines.box2d_pyramid))
-    ours, tenfold, hasty, pymunk, box2d = in_turns(
-        one, ten, partial(our_pyramid, points, 4), *peers, steps=300
-    )
-
-    def sinks(run):
-        return f"sinks {(39.5 - run.result) * 100:.1f} cm"
-
-    compare(f"pyramid, {sinks(ours)}", ours.time, f"pymunk, {sinks(pymunk)}", pymunk.time, 1)
-    compare(f"pyramid, {sinks(ours)}", ours.time, f"box2d, {sinks(box2d)}", box2d.time)
-    compare(f"with Box2D's 4 substeps, {sinks(hasty)}", hasty.time, "box2d", box2d.time)
-    ratio, peaks = tenfold.time / ours.time, [peak_bytes(each, 10) for each in (one, ten)]
-    row(
-        "ten pyramids",
-        f"{ratio:.1f} times the time, {peaks[1] / peaks[0]:.1f} times the memory",
-        "",
-        "",
-        "12",
-    )
-
-
 def our_tori(count=200, seed=0):
     world, random = sk.World(), np.random.default_rng(seed)
     world.add_collider(sk.plane())
@@ -231,7 +190,7 @@ def first_step():
 
 
 def run():
-    for work, peer in ((cloth, "pypbd"), (pile, "newton"), (pyramid, "pyb2d3")):
+    for work, peer in ((cloth, "pypbd"), (pile, "newton")):
         work() if find_spec(peer) else row(work.__name__, f"needs {peer}")
     for work in (many_particles, tori, heavy_load, queries, first_step):
         work()

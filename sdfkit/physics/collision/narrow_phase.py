@@ -200,7 +200,8 @@ def _replace_points(
         new.arm_a, new.arm_b = point.on_a - a.position, point.on_b - b.position
         new.force, new.impulse, depth = forces[k], splat(0), max(depth, -point.separation)
         if is_first:
-            new.rolling_torque, manifold.load, manifold.steady_load = splat(0), 0, 0
+            new.rolling_torque, manifold.steady_load = splat(0), 0
+            manifold.load = np.inf if a.was_placed or b.was_placed else 0.0  # that is no impact
     # While two bodies drift out of each other, new points may lie deeper than the old ones.
     if manifold.allowance or (manifold.is_new and (a.was_placed or b.was_placed)):
         manifold.allowance = depth - pressed if depth - pressed > slop else 0.0

@@ -18,7 +18,7 @@ from .joint_solver import solve_mechanism
 from .manifold_packs import Workspace, assign_lanes, load_packs, store_packs, weigh
 from .manifold_solver import solve_pass, warm_start
 from .mechanisms import Mechanisms
-from .motion import STATIC_SLOT, add_kicks, follow_motion, has_flown, load_motion
+from .motion import STATIC_SLOT, add_kicks, follow_motion, has_flown, load_motion, stop_runaway
 
 # Passes end once one has changed no relative velocity by more than this share of what the first
 # did, or of what gravity gives in a substep.
@@ -86,6 +86,7 @@ def run_batches(
             for motion in motions:
                 body = bodies[motion.body]
                 motion.velocity, motion.angular_velocity = body.velocity, body.angular_velocity
+                stop_runaway(motion)
         for substep in range(batch.substeps if stages == Stage.ALL.value else 1):
             _substep(job, stages, substep)
         if stages & Stage.STORE.value:
@@ -98,6 +99,7 @@ def run_batches(
             if is_in_flight:
                 add_kicks(motion, 0.5)
                 body.is_in_flight = 1
+            stop_runaway(motion)
             body.velocity, body.angular_velocity = motion.velocity, motion.angular_velocity
             outcome |= may_have_tunnelled(body)
         if stages & Stage.STORE.value:

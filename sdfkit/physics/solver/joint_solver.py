@@ -185,7 +185,6 @@ def solve_mechanism(
     links = range(mechanism.first_link, mechanism.end_link)
     equations = joints.equations[EQUATIONS * mechanism.first_link : EQUATIONS * mechanism.end_link]
     for attempt in range(_MAX_ROUNDS):
-        is_off_bound = False
         for equation in equations:
             equation.step = 0
             if equation.clamped and equation.weight:
@@ -194,16 +193,13 @@ def solve_mechanism(
                     equation.clamped, mechanism.is_factored = 0, 0
                 else:
                     equation.step = bound - equation.impulse
-                    is_off_bound |= equation.step != 0
-        if is_off_bound:
-            _apply_steps(joints, mechanism, bodies, motions)
         if not mechanism.is_factored:
             _factor(joints, mechanism, bodies)
         for index in links:
             velocity = velocities(joints, joints.links[index], bodies, motions)
             for equation in equations_of(joints, index):
-                is_free = equation.weight and not equation.clamped
-                equation.step = _wanted(equation, velocity) if is_free else 0.0
+                if equation.weight and not equation.clamped:
+                    equation.step = _wanted(equation, velocity)
         _gather_steps(joints, mechanism)
         block_cholesky.solve(
             joints.matrix, mechanism.first_column, mechanism.end_column, joints.vector

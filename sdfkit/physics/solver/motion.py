@@ -74,6 +74,13 @@ def load_motion(motion: Motion, body: BodyRow, context: StepContext, h: float) -
 
 
 @helper
+def stop_runaway(motion: Motion) -> None:
+    velocity, spin = motion.velocity, motion.angular_velocity
+    if not dot(velocity, velocity) + dot(spin, spin) < MAX_SPEED**2:
+        motion.velocity = motion.angular_velocity = splat(0)
+
+
+@helper
 def add_kicks(motion: Motion, share: float) -> None:
     motion.velocity += motion.kick * share
     motion.angular_velocity += motion.angular_kick * share
@@ -105,6 +112,8 @@ def follow_motion(body: BodyRow, motion: Motion, seconds: float) -> None:
 
 @helper
 def place(body: BodyRow, shift: Vec, turn: Vec, rotation: Mat) -> None:
+    if not dot(shift, shift) + dot(turn, turn) < MAX_SPEED**2:
+        return
     body.position += shift
     body.angle += turn[2]
     body.travel += length(shift) + length(turn) * body.max_extent
