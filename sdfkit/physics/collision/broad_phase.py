@@ -28,12 +28,13 @@ from ...kernels.bvh import BVHNode, build_bvh, fit_boxes, next_leaf
 from ...kernels.hash_table import empty_table, find_slot, insert, pair_key, table_of
 from ..geometry.collision_geometry import ShapeType
 from ..storage.manifolds import ManifoldView, remove_manifold, with_room
-from ..storage.records import BodyRow, BodyType, StateView, may_collide, to_world
+from ..storage.records import BodyRow, BodyType, StateView, may_collide, rim_of, to_world
 from ..storage.state import SimulationState
 from .ccd import recollide_rate
 from .narrow_phase import has_closed_form
 
 _AABB_MARGIN = 0.1  # as a share of a dynamic body's inner radius
+_LOOSE = 4.0  # times its margins and its move: twice the room that a new fat AABB has to spare
 _MOVES_PER_REBUILD = 4  # for each body: by then a refitted tree has grown loose
 _STILL, _MOVED, _FORGOTTEN = range(3)  # a forgotten body loses its pairs too
 
@@ -102,13 +103,14 @@ def _refit(view: StateView, proxies: _Proxies, ticks_left: int) -> int:
         rate = recollide_rate(body)
         body.ticks = ticks_left if rate * time_left <= 1 else max(int(1 / (rate * context.h)), 1)
         body.horizon = body.ticks * context.h
+        body.rim_speed = length(body.angular_velocity) * rim_of(body)
         is_still = body.type == BodyType.STATIC or not (body.is_awake and body.is_due)
         if body.type == BodyType.REMOVED or (is_still and proxies.states[id] == _STILL):
             moved += proxies.states[id] != _STILL
             continue
         middle, axes = to_world(body, body.bounds_center), body.rotation
         half = mat(abs(axes[0]), abs(axes[1]), abs(axes[2])) @ body.bounds_half
-        swing = length(body.angular_velocity) * time_left * body.max_extent
+        swing = body.rim_speed * time_left
         lo, hi, margin = middle - half - splat(swing), middle + half + splat(swing), splat(0)
         if body.shape_type != ShapeType.PLANE:
             lo = maximum(lo, body.position - splat(body.max_extent))
@@ -118,9 +120,9 @@ def _refit(view: StateView, proxies: _Proxies, ticks_left: int) -> int:
         move = body.velocity * time_left
         lo, hi = minimum(lo, lo + move) - margin, maximum(hi, hi + move) + margin
         fat_lo, fat_hi = proxies.lo[id], proxies.hi[id]
-        is_loose = length(fat_hi - fat_lo) > 2 * length(hi - lo)
+        is_loose = length(fat_hi - fat_lo - (hi - lo)) > _LOOSE * (length(margin) + length(move) + swing)
         is_inside = all_less_equal(fat_lo, lo) and all_less_equal(hi, fat_hi)
-        if is_loose or not is_inside or proxies.states[id] == _FORGOTTEN:
+        if (is_loose and body.type == BodyType.DYNAMIC) or not is_inside or proxies.states[id] == _FORGOTTEN:
             proxies.lo[id] = minimum(lo, lo + move) - margin
             proxies.hi[id] = maximum(hi, hi + move) + margin
             proxies.states[id] = max(proxies.states[id], _MOVED)
@@ -192,7 +194,9 @@ def _add_pair(contacts: ManifoldView, bodies: Rows[BodyRow], first: int, second:
     manifold = contacts.manifolds[contacts.size[0]]
     manifold.a, manifold.b = (second, first) if swaps else (first, second)
     manifold.count, manifold.is_new, manifold.travel_budget = 0, 1, -1
-    manifold.travel_a = manifold.travel_b = manifold.allowance = 0
+    is_sharp = not a.corner_radius + b.corner_radius and has_closed_form(a, b)
+    manifold.is_flat = is_sharp and max(a.shape_type, b.shape_type) == ShapeType.BOX
+    manifold.offset, manifold.axis, manifold.rim_travel, manifold.allowance = splat(0), splat(0), 0, 0
     manifold.load = manifold.steady_load = 0
     contacts.size[0] += 1
 

@@ -67,4 +67,3 @@ def clamp_to_time_of_impact(bodies: Rows[BodyRow], ids: Rows[int], bvh: Rows[BVH
                     run_casts(collider, casts, 1)
                     if casts.hit_fractions[0] < 1:
                         body.position -= move * (1 - casts.hit_fractions[0])
-                        body.travel += length(move)

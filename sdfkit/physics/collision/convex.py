@@ -23,10 +23,10 @@ from ...kernels import (
 )
 from ..geometry.collision_geometry import ShapeType
 from ..storage.contacts import tangential
-from ..storage.manifolds import MAX_MANIFOLD_POINTS
+from ..storage.manifolds import MAX_MANIFOLD_POINTS, Manifold
 from ..storage.records import BodyRow, to_world
 from .features import CLIPPING_ROOM, MAX_CORNERS, clip_to_face, facing_edge, facing_feature
-from .reduction import ManifoldPoint, Tolerances, reduce_manifold
+from .reduction import ManifoldPoint, Tolerances, reduce_polygon
 from .speculative import Lookahead, lead_of, swing_of
 from .support import (
     Core,
@@ -42,19 +42,24 @@ from .support import (
 _ADVANCES = 6  # each leaves about the square of the last one's gap, unless the two only graze
 _PARALLEL = 0.995  # the cosine from which two edges or faces count as parallel
 _EROSIONS = (0.02, 0.1, 0.5)  # shares of the size, tried in turn until the cores come apart
+_PRECISION = 5e-6  # of the size, in a distance. That leaves up to 0.003 radians in the normal
 _PREFERENCE = 0.1  # in slops: what another axis must gain, so that a tie is always decided alike
 _OF_NEITHER, _OF_A, _OF_B = range(3)  # whose face a manifold lies on
 
 
 @helper
 def collide_convex(
-    a: BodyRow, b: BodyRow, lookahead: Lookahead, tolerances: Tolerances, points: Rows[ManifoldPoint]
+    a: BodyRow, b: BodyRow, manifold: Manifold, lookahead: Lookahead, tolerances: Tolerances, points: Rows[ManifoldPoint]
 ) -> tuple[int, float]:
     """Gives the number of points, and for when there are none, a lower bound on the separation."""
     of_a, of_b, slop = core_of(a), core_of(b), tolerances.slop
     is_sphere, is_plane = b.shape_type == ShapeType.SPHERE, a.shape_type == ShapeType.PLANE
     fraction, count, clearance, normal, reference = 0.0, 0, 0.0, a.rotation[1], _OF_A
     move, dim = (b.velocity - a.velocity) * lookahead.horizon, lookahead.dim
+    if dot(manifold.axis, manifold.axis) and not (is_plane or is_sphere):
+        gap = _gap_along(of_a, of_b, manifold.axis)
+        if gap + min(dot(manifold.axis, move), 0.0) > tolerances.margin:
+            return 0, gap
     for advance in range(_ADVANCES):
         shift = move * fraction
         there = moved(of_b, shift)
@@ -68,8 +73,9 @@ def collide_convex(
                 1,
             )
         else:
-            normal, gap, count, reference = _between_cores(of_a, there, move - shift, tolerances, dim, points)
+            normal, gap, count, reference = _between_cores(of_a, there, move - shift, manifold.axis, tolerances, dim, points)
         closing, clearance = max(-dot(normal, move), 0.0), clearance if advance else gap
+        manifold.axis = normal
         if gap - closing * (1 - fraction) > tolerances.margin:
             return 0, clearance
         if is_plane or gap <= slop or fraction == 1 or not closing:
@@ -81,10 +87,9 @@ def collide_convex(
         point, now = points[found], separation - dot(normal, shift)
         point.on_a, point.on_b, point.normal = on_b - normal * separation, on_b - shift, normal
         point.separation, point.min_separation, point.radius = now, now - closing, 0
-        point.is_lowest = 0
         found += point.min_separation < tolerances.margin
     if found > MAX_MANIFOLD_POINTS:
-        found = reduce_manifold(points, found, tolerances)
+        found = reduce_polygon(points, found, tolerances.slop)
     if is_sphere and not is_plane:
         local = abs(normal @ a.rotation)
         is_flat = a.shape_type == ShapeType.BOX and max(local[0], local[1], local[2]) > 1 - 1e-12
@@ -92,6 +97,11 @@ def collide_convex(
     for point in points[: 0 if fraction else found]:
         _advance(a, b, reference, lead_of(lookahead), point)
     return found, clearance
+
+
+@helper
+def _gap_along(a: Core, b: Core, direction: Vec) -> float:
+    return dot(direction, b.center - a.center) - reach(a, direction) - reach(b, direction)
 
 
 @helper
@@ -154,7 +164,7 @@ def _best_face(a: Core, b: Core, dim: int) -> tuple[Vec, float, int]:
             outward = offset - a.axes[1] * dot(offset, a.axes[1])
             direction, is_face = unit_or_up(outward + a.axes[0] * (1e-9 * a.half[0])), False
         direction *= sign(dot(direction, offset))
-        gap = dot(direction, offset) - reach(a, direction) - reach(b, direction)
+        gap = _gap_along(a, b, direction)
         if gap > widest:
             best, widest, face = direction, gap, k if is_face else -1
     return best, widest, face
@@ -162,7 +172,7 @@ def _best_face(a: Core, b: Core, dim: int) -> tuple[Vec, float, int]:
 
 @helper
 def _between_cores(
-    a: Core, b: Core, move: Vec, tolerances: Tolerances, dim: int, points: Rows[ManifoldPoint]
+    a: Core, b: Core, move: Vec, guess: Vec, tolerances: Tolerances, dim: int, points: Rows[ManifoldPoint]
 ) -> tuple[Vec, float, int, int]:
     """The normal, the gap along it, the number of points, and whose face they lie on.
 
@@ -191,9 +201,11 @@ def _between_cores(
     if nearest <= gap + slop / 2:
         return normal, gap, count, _OF_B if is_of_b else _OF_A
     for erosion in _EROSIONS:
-        found = separating_direction(eroded(a, erosion * size), eroded(b, erosion * size), normal)
+        cores, thinner = (eroded(a, erosion * size), eroded(b, erosion * size)), 4 * erosion * size
+        enough = a.radius + b.radius + thinner + margin + length(move)  # for them not to touch
+        found = separating_direction(cores[0], cores[1], guess if dot(guess, guess) else normal, enough, _PRECISION * size)
         if dot(found, found):
-            found_gap = dot(found, b.center - a.center) - reach(a, found) - reach(b, found)
+            found_gap = _gap_along(a, b, found)
             if found_gap > gap and not (count and dot(found, normal) > _PARALLEL):
                 normal, gap, count = found, found_gap, 0
             break

@@ -11,6 +11,7 @@ from ...kernels import (
     Rows,
     Vec,
     allocate,
+    cross,
     dot,
     helper,
     kernel,
@@ -26,6 +27,7 @@ from ..geometry.sdf_queries import INSCRIBE, SPHERE_CAST
 from ..storage.manifolds import (
     CONTACT_FREQUENCY,
     MAX_MANIFOLD_POINTS,
+    Manifold,
     ManifoldView,
     points_of,
     shorten,
@@ -35,7 +37,7 @@ from ..storage.state import SimulationState
 from .convex import collide_convex
 from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances
 from .sdf_pair import collide_sdfs
-from .speculative import STILL, Lookahead
+from .speculative import STILL, Lookahead, lead_of
 
 # These are shares of a pair's size, the smaller of its two inner radii.
 _MIN_SLOP, _MAX_SLOP = 0.004, 0.1
@@ -44,7 +46,7 @@ _SLOP_WEIGHTS = 2  # the slop is at least as deep as a body sinks under so many 
 _SAME_CONTACT = 0.9  # the least cosine between the normals of a point and of its warm start
 
 # A thread takes about as long to wake as so many pairs do to collide.
-_SDF_PAIRS_FOR_THREADS, _CONVEX_PAIRS_FOR_THREADS = 32, 512
+_SDF_PAIRS_FOR_THREADS, _CONVEX_PAIRS_FOR_THREADS = 32, 1024
 
 
 class NarrowPhase:
@@ -76,7 +78,7 @@ class NarrowPhase:
         if len(pairs) < least or thread_count() == 1:
             collide(pairs, self._points, *arguments)
             return
-        step = max(len(pairs) // (4 * thread_count()), least // 4)
+        step = -(-len(pairs) // (2 * thread_count()))
         share(
             lambda at: collide(pairs[at : at + step], np.empty_like(self._points), *arguments),
             range(0, len(pairs), step),
@@ -86,13 +88,6 @@ class NarrowPhase:
 @helper
 def has_closed_form(a: BodyRow, b: BodyRow) -> bool:
     return a.shape_type != ShapeType.SDF and b.shape_type != ShapeType.SDF
-
-
-@helper
-def _rim_speed(body: BodyRow) -> float:
-    """A bound on the speed that rotation gives to its surface."""
-    reach = body.max_extent - (body.inner_radius if body.shape_type == ShapeType.SPHERE else 0.0)
-    return length(body.angular_velocity) * reach
 
 
 @kernel
@@ -105,10 +100,16 @@ def _find_stale(contacts: ManifoldView, view: StateView, stale: Rows[int]) -> tu
     convex, others, lacks_queries = 0, 0, False
     for index, manifold in enumerate(contacts.manifolds[: contacts.size[0]]):
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
-        speed = length(b.velocity - a.velocity) + _rim_speed(a) + _rim_speed(b)
-        travel = (a.travel - manifold.travel_a) + (b.travel - manifold.travel_b)
-        is_due = (a.is_due and a.inverse_mass > 0) or (b.is_due and b.inverse_mass > 0)
-        if not is_due or travel + speed * min(a.horizon, b.horizon) <= manifold.travel_budget:
+        offset, horizon = b.position - a.position - manifold.offset, min(a.horizon, b.horizon)
+        later = offset + (b.velocity - a.velocity) * horizon
+        turned = a.rim_travel + b.rim_travel - manifold.rim_travel + (a.rim_speed + b.rim_speed) * horizon
+        left = manifold.travel_budget - turned
+        is_due = (a.is_due & (a.inverse_mass > 0)) | (b.is_due & (b.inverse_mass > 0))
+        if not is_due:
+            continue
+        if (left >= 0) & (max(dot(offset, offset), dot(later, later)) <= left * left):
+            if manifold.is_flat and manifold.count and turned > STILL * manifold.travel_budget:
+                _carry(contacts, index, a, b, lead_of(_lookahead(a, b, view.context[0])))
             continue
         if has_closed_form(a, b):
             stale[convex], convex = index, convex + 1
@@ -118,6 +119,25 @@ def _find_stale(contacts: ManifoldView, view: StateView, stale: Rows[int]) -> tu
             is_inscribed = b.shape_type == ShapeType.SPHERE or b.inscribe_query != 0
             lacks_queries |= not (a.sphere_cast_query != 0 and b.proxy_count != 0 and is_inscribed)
     return convex, others, lacks_queries
+
+
+@helper
+def _carry(contacts: ManifoldView, index: int, a: BodyRow, b: BodyRow, lead: float) -> None:
+    """Turns the points with their bodies, which is far quicker than finding them anew."""
+    manifold = contacts.manifolds[index]
+    of_a, of_b = _advance_turns(manifold, a, b, lead)
+    for point in points_of(contacts, index):
+        point.arm_a, point.arm_b = point.arm_a + cross(of_a, point.arm_a), point.arm_b + cross(of_b, point.arm_b)
+        point.normal += cross(of_a, point.normal)
+        point.normal *= 1.5 - dot(point.normal, point.normal) / 2  # to length 1, as it nearly has
+
+
+@helper
+def _advance_turns(manifold: Manifold, a: BodyRow, b: BodyRow, lead: float) -> tuple[Vec, Vec]:
+    """Gives by how much."""
+    of_a, of_b = manifold.turn_a, manifold.turn_b
+    manifold.turn_a, manifold.turn_b = a.turn + a.angular_velocity * lead, b.turn + b.angular_velocity * lead
+    return manifold.turn_a - of_a, manifold.turn_b - of_b
 
 
 @kernel
@@ -148,22 +168,28 @@ def _collide_convex(
         manifold = contacts.manifolds[index]
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
         lookahead, (size, slop, margin), fall = _measures(a, b, view.context[0])
-        swing = (_rim_speed(a) + _rim_speed(b)) * lookahead.horizon
+        swing = (a.rim_speed + b.rim_speed) * lookahead.horizon
         tolerances = Tolerances(size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent)))
-        count, clearance = collide_convex(a, b, lookahead, tolerances, points)
+        count, clearance = collide_convex(a, b, manifold, lookahead, tolerances, points)
         _replace_points(contacts, index, points[:count], a, b, slop, clearance - fall)
+        _advance_turns(manifold, a, b, lead_of(lookahead))
+
+
+@helper
+def _lookahead(a: BodyRow, b: BodyRow, context: StepContext) -> Lookahead:
+    horizon, h = min(a.horizon, b.horizon), context.dt / substeps_at(max(a.level, b.level))
+    return Lookahead(horizon, context.h if context.has_fixed_substeps else min(h, horizon), context.dim)
 
 
 @helper
 def _measures(a: BodyRow, b: BodyRow, context: StepContext) -> tuple[Lookahead, Tolerances, float]:
     """The last result is a bound on how far gravity moves a body within the horizon."""
-    horizon, size = min(a.horizon, b.horizon), min(a.inner_radius, b.inner_radius)
-    h, gravity = context.dt / substeps_at(max(a.level, b.level)), length(context.gravity)
-    h = context.h if context.has_fixed_substeps else min(h, horizon)
+    lookahead, size = _lookahead(a, b, context), min(a.inner_radius, b.inner_radius)
+    horizon, h, gravity = lookahead.horizon, lookahead.h, length(context.gravity)
     sink, fall = _SLOP_WEIGHTS * gravity * (h / CONTACT_FREQUENCY) ** 2, gravity * horizon**2
     slop = min(max(_MIN_SLOP * size, sink), _MAX_SLOP * size)
     tolerances = Tolerances(size, slop, _MARGIN * size + 2 * slop + fall)
-    return Lookahead(horizon, h, context.dim), tolerances, fall
+    return lookahead, tolerances, fall
 
 
 @helper
@@ -178,8 +204,10 @@ def _replace_points(
 ) -> None:
     """Stores the new points. Each old force warm-starts the nearest one with a similar normal."""
     manifold = contacts.manifolds[index]
-    manifold.travel_a, manifold.travel_b = a.travel, b.travel
-    manifold.travel_budget = STILL * slop if len(found) else max(clearance, slop)
+    manifold.offset, manifold.rim_travel = b.position - a.position, a.rim_travel + b.rim_travel
+    manifold.travel_budget = max(clearance, slop)
+    if len(found):
+        manifold.travel_budget = slop if manifold.is_flat else STILL * slop
     forces: Rows[Vec] = stack_vecs(MAX_MANIFOLD_POINTS)
     for k in range(len(found)):
         forces[k] = splat(0)

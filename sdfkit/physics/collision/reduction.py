@@ -7,6 +7,7 @@ from ...kernels import (
     Rows,
     Vec,
     clamp,
+    cross,
     dot,
     helper,
     length,
@@ -85,9 +86,7 @@ def select_points(
             preference = (points[k].is_lowest - points[best].is_lowest) * tolerances.slop
             if is_near and points[k].separation < points[best].separation - 0.003 * apart + preference:
                 best = k
-        points[MAX_CANDIDATES] = points[chosen]
-        points[chosen] = points[best]
-        points[best] = points[MAX_CANDIDATES]
+        _swap(points, chosen, best)
         latest, best, highest = points[chosen], -1, 0.0
         for k in range(chosen + 1, count):
             point = points[k]
@@ -106,3 +105,36 @@ def reduce_manifold(points: Rows[ManifoldPoint], count: int, tolerances: Toleran
     if count <= 1:
         return count
     return select_points(points, count, MAX_MANIFOLD_POINTS, tolerances, 4 * tolerances.slop)
+
+
+@subroutine
+def reduce_polygon(points: Rows[ManifoldPoint], count: int, slop: float) -> int:
+    """For more than four corners of a flat patch, which need no search for walls or round sides.
+
+    It keeps the deepest, the farthest from that, and the farthest to each side of those two.
+    """
+    normal, lowest = points[0].normal, 1e300
+    for point in points[:count]:
+        lowest = min(lowest, point.min_separation)
+    for point in points[:count]:
+        point.score = 1 / (1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / (4 * slop)) ** 2)
+    for chosen in range(MAX_MANIFOLD_POINTS):
+        first, best, highest = points[0].on_b, chosen, -1e300
+        side = cross(normal, points[1].on_b - first) * (1.0 if chosen == 2 else -1.0)
+        for k in range(chosen, count):
+            offset = points[k].on_b - first
+            if chosen == 0:  # of those that are about as deep, always the same
+                worth = min(lowest + slop / 4 - points[k].min_separation, 0.0)
+            else:
+                worth = (length(offset) if chosen == 1 else dot(offset, side)) * points[k].score
+            if worth > highest:
+                best, highest = k, worth
+        _swap(points, chosen, best)
+    return MAX_MANIFOLD_POINTS
+
+
+@helper
+def _swap(points: Rows[ManifoldPoint], first: int, second: int) -> None:
+    points[MAX_CANDIDATES] = points[first]
+    points[first] = points[second]
+    points[second] = points[MAX_CANDIDATES]

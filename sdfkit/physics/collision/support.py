@@ -24,7 +24,6 @@ from ..geometry.collision_geometry import ShapeType
 from ..storage.records import BodyRow, to_world
 
 _GJK_STEPS = 24
-_GJK_PRECISION = 1e-6  # of the distance, which leaves about a thousandth of a radian in the normal
 
 
 class Core(NamedTuple):
@@ -91,11 +90,12 @@ def nearest_point(core: Core, point: Vec) -> Vec:
 
 
 @subroutine
-def separating_direction(a: Core, b: Core, guess: Vec) -> Vec:
+def separating_direction(a: Core, b: Core, guess: Vec, enough: float, precision: float) -> Vec:
     """The unit direction from a's nearest point to b's, or 0 if the cores overlap.
 
     This is the method of Gilbert, Johnson and Keerthi (1988). Its simplex is always a triangle of
-    the Minkowski difference, which starts out as a point.
+    the Minkowski difference, which starts out as a point. Any direction will do that shows a gap of
+    `enough`.
     """
     nearest = p = q = r = support(b, -guess) - support(a, guess)
     origin, best, widest = splat(0), splat(0), 0.0
@@ -108,7 +108,7 @@ def separating_direction(a: Core, b: Core, guess: Vec) -> Vec:
         gap = dot(new, direction)
         if gap > widest:
             best, widest = direction, gap
-        if gap >= distance * (1 - _GJK_PRECISION):
+        if gap >= min(distance - precision, enough):
             break
         sides = dot(cross(p, q), new), dot(cross(q, r), new), dot(cross(r, p), new)
         if gap < 0 and min(sides) * max(sides) > 0:  # the tetrahedron holds the origin

@@ -22,7 +22,7 @@ from .motion import STATIC_SLOT, add_kicks, follow_motion, has_flown, load_motio
 
 # Passes end once one has changed no relative velocity by more than this share of what the first
 # did, or of what gravity gives in a substep.
-_CONVERGED, _CONVERGED_AT_REST = 1e-3, 0.02
+_CONVERGED, _CONVERGED_AT_REST = 1e-3, 0.1
 _PATIENCE = 8  # passes, after which they also end if they gain too little to get there
 _MAX_TURN = 1.0  # radians in a substep: beyond it, a joint would feed the spin
 _LEAST_GENERATIONS = 4  # of impacts. More follow, for as long as the batch may take passes

@@ -17,7 +17,7 @@ from .mechanisms import Mechanisms
 from .motion import Motion
 
 # Bodies, manifolds and joints, outside the largest batch. A thread takes as long to wake as they do.
-_SIZE_FOR_THREADS = 256
+_SIZE_FOR_THREADS = 512
 _ALL, _NEEDS_SWEEP, _NEEDS_ROOM = (
     Stage.ALL.value,
     Outcome.NEEDS_SWEEP.value,
@@ -108,7 +108,7 @@ class BodySolver:
         first, size = COUPLED + 1, bodies + manifolds + len(self._joints.links)
         if end - first < 2 or size - largest < _SIZE_FOR_THREADS:
             return first < end and self._run(view, first, end, _ALL)
-        step, sweeps = max((end - first) // (4 * thread_count()), 1), list[bool]()
+        step, sweeps = -((first - end) // (2 * thread_count())), list[bool]()
         share(
             lambda at: sweeps.append(self._run(view, at, min(at + step, end), _ALL)),
             range(first, end, step),

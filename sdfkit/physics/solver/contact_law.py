@@ -17,7 +17,7 @@ the positions have moved, the relaxing pass has the target 0, which takes back w
 from enum import IntEnum
 from typing import NamedTuple
 
-from ...kernels import Wide, WideVec, helper, length, where
+from ...kernels import Wide, WideVec, bitmask, dot, helper, length, sqrt, where
 
 # It is far above 1, since a load of k times a body's mass divides it by the root of k.
 _DAMPING_RATIO = 10.0
@@ -58,8 +58,10 @@ def with_friction(
     normal: WideVec, along_normal: Wide, sticking: WideVec, friction: Wide, static_friction: Wide
 ) -> WideVec:
     """The whole impulse. `sticking` is the tangential one that would stop all sliding."""
-    needed = length(sticking) + _NO_ZERO
-    share = where(needed > static_friction * along_normal, friction * along_normal / needed, 1.0)
+    grip, needed = static_friction * along_normal, dot(sticking, sticking)
+    slides, share = (needed > grip * grip) & (grip > 0), where(grip > 0, 1.0, 0.0)
+    if bitmask(slides):  # at rest this is rare, and the root would take longer than all else
+        share = where(slides, friction * along_normal / sqrt(needed), share)
     return normal * along_normal + sticking * share
 
 

@@ -98,10 +98,11 @@ def add_contact(
     size, inverse_mass = min(a.inner_radius, b.inner_radius), a.inverse_mass + b.inverse_mass
     if a.was_placed or b.was_placed:  # no load is known yet, so it may be all
         steady_load = max(steady_load, load.placed_weight * inverse_mass)
-    strain = min(steady_load, _MAX_LEVERAGE * load.force * inverse_mass) / (2 * size)
+    inverse_size = 1 / size
+    strain = min(steady_load, _MAX_LEVERAGE * load.force * inverse_mass) * inverse_size / 2
     structure.strain = max(structure.strain, strain)
-    need = strain / (_MAX_STRAIN * CONTACT_FREQUENCY**2)
-    load.need = max(load.need, need, gravity / (_MAX_FALL * size))
+    need = strain * (1 / (_MAX_STRAIN * CONTACT_FREQUENCY**2))
+    load.need = max(load.need, need, gravity * inverse_size * (1 / _MAX_FALL))
     load.manifolds += 1
 
 

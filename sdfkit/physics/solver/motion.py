@@ -34,7 +34,7 @@ from ...kernels import (
     unit_or_up,
     vec,
 )
-from ..storage.records import BodyRow, BodyType, StateView, StepContext, inverse_inertia_at
+from ..storage.records import BodyRow, BodyType, StateView, StepContext, inverse_inertia_at, rim_of
 
 MAX_SPEED = 1e18  # a higher speed, which only conflicting constraints cause, is zeroed
 STATIC_SLOT = 0  # of the one `Motion` that stands for all static bodies
@@ -116,7 +116,9 @@ def place(body: BodyRow, shift: Vec, turn: Vec, rotation: Mat) -> None:
         return
     body.position += shift
     body.angle += turn[2]
+    body.turn += turn
     body.travel += length(shift) + length(turn) * body.max_extent
+    body.rim_travel += length(turn) * rim_of(body)
     x = unit_or_up(rotation[0])  # made orthonormal again, so that rounding does not add up
     y = unit_or_up(cross(rotation[2], x))
     body.rotation = mat(x, y, cross(x, y))

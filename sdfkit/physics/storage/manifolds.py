@@ -15,13 +15,17 @@ CONTACT_FREQUENCY = 2 * math.pi / 5
 class Manifold(Record):
     """Manifold i owns the points from `MAX_MANIFOLD_POINTS * i` on."""
 
+    offset: Vec  # from a's centre of mass to b's, when it was made
     a: Int32
     b: Int32
     count: Int32
     is_new: Int32
-    travel_a: float  # each body's `travel` when it was made
-    travel_b: float
+    rim_travel: float  # the sum of the two bodies', then
     travel_budget: float  # the further travel for which it holds; below 0 if it is out of date
+    is_flat: Int32  # it is between planes and sharp boxes, so that its points do not roll
+    turn_a: Vec  # if so, the `turn` of each body for which its arms and normals hold
+    turn_b: Vec
+    axis: Vec  # that last separated two primitives most, or 0
     allowance: float  # an overlap that came from placement, and gives no speed
     load: float  # the most acceleration that any of its points had to stop, in the last substep
     steady_load: float  # the lesser of its last two loads, so that impacts do not count

@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ...kernels import Float32, Int32, Mat, Record, Rows, Vec, cross, dot, helper, mat, transpose
+from ..geometry.collision_geometry import ShapeType
 
 GROUND = 0  # the row of a static body with no shape, which stands for the world in joints
 
@@ -65,34 +66,38 @@ class BodyRow(Record):
     The fields that every step reads come first, so that they share cache lines.
     """
 
+    position: Vec  # of the centre of mass
     velocity: Vec
-    angular_velocity: Vec
     inverse_mass: float  # 0 unless it is dynamic
-    inverse_moment: float  # the largest of `inverse_moments`
-    travel: float  # a bound on the path length of any of its points, since it was added
-    max_extent: float  # a bound on the distance from `position` to any of its points
-    inner_radius: float  # of the largest sphere inside. Unless it is dynamic, an upper bound
+    rim_travel: float  # a bound on how far turning has moved its surface, since it was added
+    rim_speed: float  # and on the speed of that, as this round began
     horizon: float  # the time for which its contacts must hold
     type: Int32  # a BodyType
     shape_type: Int32  # a ShapeType
     is_awake: Int32
     is_due: Int32  # it has yet to reach the end of this step
-    position: Vec  # of the centre of mass
+    ticks: Int32  # in its horizon
+    was_placed: Int32  # it was added or teleported, so its new overlaps must not turn into speed
+    inner_radius: float  # of the largest sphere inside. Unless it is dynamic, an upper bound
+    angular_velocity: Vec
+    inverse_moment: float  # the largest of `inverse_moments`
+    max_extent: float  # a bound on the distance from `position` to any of its points
+    restitution: float
+    travel: float  # a bound on the path length of any of its points, since it was added
+    turn: Vec  # the sum of all its small turns
     rotation: Mat
     local_center: Vec  # the centre of mass
     bounds_center: Vec  # of its local bounding box
     bounds_half: Vec
     corner_radius: float  # a primitive is a box or a cylinder, its core, grown by this
-    ticks: Int32  # in its horizon
     level: Int32  # of its island's substeps; see `solver/effort.py`
     slot: Int32  # of its `Motion`, while it is being solved
     is_isotropic: Int32  # whether `inverse_moment` stands for its whole inverse inertia
     is_in_flight: Int32  # nothing touched it in its last substep; see `solver/motion.py`
-    was_placed: Int32  # it was added or teleported, so its new overlaps must not turn into speed
+    is_convex: Int32
     is_near_particles: Int32  # its fat AABB meets a particle's, so it must not sleep
     friction: float
     static_friction: float
-    restitution: float
     rolling_resistance: float
     drag: float
     angular_drag: float
@@ -114,7 +119,6 @@ class BodyRow(Record):
     group: Int32
     layer: Int32
     mask: Int32
-    is_convex: Int32
     predicted_position: Vec  # at the end of this substep, as the constraints have corrected it
     predicted_rotation: Mat
     predicted_inverse_inertia: Mat
@@ -161,6 +165,12 @@ def may_collide(a: BodyRow | ParticleProperties, b: BodyRow | ParticleProperties
 def is_simulated(body: BodyRow) -> bool:
     """Whether it is dynamic and awake."""
     return body.is_awake != 0 and body.inverse_mass > 0
+
+
+@helper
+def rim_of(body: BodyRow) -> float:
+    """How far a turn by one radian can move its surface."""
+    return body.max_extent - (body.corner_radius if body.shape_type == ShapeType.SPHERE else 0.0)
 
 
 @helper
