@@ -73,8 +73,13 @@ def overlaps(stage, ends):
 
 
 def race(name, stage, error, peer, goal, steps=300):
-    ours, theirs = in_turns(*(partial(started, each, stage) for each in (Sdfkit, peer)), steps=steps)
-    work, other = f"{name}, {error(stage, ours.result)}", f"{peer.__name__}, {error(stage, theirs.result)}"
+    ours, theirs = in_turns(
+        *(partial(started, each, stage) for each in (Sdfkit, peer)), steps=steps
+    )
+    work, other = (
+        f"{name}, {error(stage, ours.result)}",
+        f"{peer.__name__}, {error(stage, theirs.result)}",
+    )
     compare(work, ours.time, other, theirs.time, goal)
 
 
@@ -105,9 +110,13 @@ def adding_and_reading():
 
     def in_rapier():
         world, colliders = rp.PhysicsWorld(), [rp.Collider.cuboid(0.5, 0.5, 0.5)]
-        return world, [world.add_body(rp.RigidBody.dynamic(translation=place), colliders) for place in places]
+        return world, [
+            world.add_body(rp.RigidBody.dynamic(translation=place), colliders) for place in places
+        ]
 
-    single, bulk, theirs = side_by_side(one_by_one, lambda: sk.World().add_bodies(cube, points), in_rapier)
+    single, bulk, theirs = side_by_side(
+        one_by_one, lambda: sk.World().add_bodies(cube, points), in_rapier
+    )
     compare("adding 1,000 bodies, one by one", single, "Rapier", theirs, 1)
     compare("with add_bodies", bulk, "Rapier", theirs, 10)
     bodies, (other, handles) = one_by_one(), in_rapier()
@@ -125,7 +134,10 @@ def tenfold():
         ("2D pyramids", pyramids(2, 40), pyramids(2, 40, 10)),
         ("cubes in one pit", dropped(SOLIDS["cubes"]), dropped(SOLIDS["cubes"], 32)),
     ):
-        makes, more = [partial(started, Sdfkit, each) for each in (one, ten)], len(ten.parts) / len(one.parts)
+        makes, more = (
+            [partial(started, Sdfkit, each) for each in (one, ten)],
+            len(ten.parts) / len(one.parts),
+        )
         few, many = in_turns(*makes, steps=300, rounds=2)
         small, large = (peak_bytes(each, 100) for each in makes)
         growth = f"{many.time / few.time:.1f} times the time, {large / small:.1f} times the memory"
@@ -133,7 +145,12 @@ def tenfold():
 
 
 def run():
-    works = (in_3d, "rapier3d"), (in_2d, "pyb2d3"), (small_worlds, "pymunk"), (adding_and_reading, "rapier3d")
+    works = (
+        (in_3d, "rapier3d"),
+        (in_2d, "pyb2d3"),
+        (small_worlds, "pymunk"),
+        (adding_and_reading, "rapier3d"),
+    )
     for work, peer in works:
         work() if find_spec(peer) else row(work.__name__, f"needs {peer}")
     tenfold()

@@ -206,7 +206,9 @@ def slide_over_tiles(stage):
     for x in range(16):
         stage.wall(box(0.5, 0.5, 2), (x, -0.5), friction=0)
     part = stage.add(box(0.3), (0, 0.3), velocity=(4, 0), friction=0)
-    return lambda run: abs(run.positions[:, part] - np.outer(run.times, (4, 0, 0)) - (0, 0.3, 0)).max()
+    return lambda run: abs(
+        run.positions[:, part] - np.outer(run.times, (4, 0, 0)) - (0, 0.3, 0)
+    ).max()
 
 
 @scene(6, 0.02, dims=(3,))
@@ -266,7 +268,9 @@ def glancing_bounces(stage):
     """What counts here is that they gain no energy."""
     stage.floor(friction=1, restitution=0.95)
     parts = [
-        stage.add(solid, (-20 * k, 3), 0.7 * k, velocity=(2, -1), spin=3, friction=1, restitution=0.95)
+        stage.add(
+            solid, (-20 * k, 3), 0.7 * k, velocity=(2, -1), spin=3, friction=1, restitution=0.95
+        )
         for k, solid in enumerate([box(0.8, 0.2), capsule(0.15, 0.7), box(0.5), ball(0.5)])
     ]
     return lambda run: float(run.positions[:, parts, 1].max() > 3.5)
@@ -326,5 +330,7 @@ def interlocked_links(stage):
     link = sides + [capsule(0.1, 0.3, at=(0, y), angle=math.pi / 2) for y in (-0.5, 0.5)]
     links = [stage.wall(link, (0, 0))]
     for k in range(1, 9):
-        links.append(stage.add(link, (0, -0.79 * k), (0, math.pi / 2 * k, 0), velocity=(0.4 * k, 0)))
+        links.append(
+            stage.add(link, (0, -0.79 * k), (0, math.pi / 2 * k, 0), velocity=(0.4 * k, 0))
+        )
     return lambda run: np.linalg.norm(np.diff(run.positions[:, links], axis=1), axis=-1).max() - 0.8

@@ -57,7 +57,11 @@ class Sdfkit:
                 shape = sk.circle(size) if self.dim == 2 else sk.sphere(size)
             elif kind == "capsule":
                 ends = np.outer((-more[0], more[0]), (0, 1, 0))[:, : self.dim]
-                shape = sk.capsule(*ends, size) if self.dim == 3 else sk.segment(*ends, thickness=2 * size)
+                shape = (
+                    sk.capsule(*ends, size)
+                    if self.dim == 3
+                    else sk.segment(*ends, thickness=2 * size)
+                )
             elif kind == "cylinder":
                 shape = sk.cylinder(size, more[0])
             else:
@@ -84,7 +88,9 @@ class Sdfkit:
         gravity, (_, rotations) = self.world.gravity, self.poses()
         for body, rotation in zip(self.bodies, rotations, strict=True):
             if not body.kinematic:
-                spin = body.angular_velocity @ rotation if self.dim == 3 else [body.angular_velocity]
+                spin = (
+                    body.angular_velocity @ rotation if self.dim == 3 else [body.angular_velocity]
+                )
                 kinetic += body.mass * (body.velocity @ body.velocity) / 2
                 kinetic += spin @ np.atleast_2d(body.inertia) @ spin / 2
                 potential -= body.mass * (gravity @ (body.center_of_mass - self.origin))
@@ -123,12 +129,23 @@ class Box2D:
         for joint in stage.joints:
             a, b = ground if joint.b is None else self.bodies[joint.b], self.bodies[joint.a]
             anchor = tuple(joint.anchor[:2])
-            given = {"local_anchor_a": a.local_point(anchor), "local_anchor_b": b.local_point(anchor)}
+            given = {
+                "local_anchor_a": a.local_point(anchor),
+                "local_anchor_b": b.local_point(anchor),
+            }
             given["reference_angle"] = math.remainder(b.angle - a.angle, math.tau)
             if joint.limits:
-                given |= {"enable_limit": True, "lower_angle": joint.limits[0], "upper_angle": joint.limits[1]}
+                given |= {
+                    "enable_limit": True,
+                    "lower_angle": joint.limits[0],
+                    "upper_angle": joint.limits[1],
+                }
             if joint.speed is not None:
-                given |= {"enable_motor": True, "motor_speed": joint.speed, "max_motor_torque": joint.torque}
+                given |= {
+                    "enable_motor": True,
+                    "motor_speed": joint.speed,
+                    "max_motor_torque": joint.torque,
+                }
             if joint.kind == "slider":
                 given["local_axis_a"] = a.local_vector(tuple(joint.axis[:2]))
             name = {"hinge": "revolute", "slider": "prismatic", "weld": "weld"}[joint.kind]
@@ -168,10 +185,14 @@ class Rapier:
                     corners = [(*corner, side * more[0]) for corner in size for side in (-1, 1)]
                     collider = rp.Collider.convex_hull(np.array(corners, np.float32))
                 else:
-                    collider = getattr(rp.Collider, kind.replace("capsule", "capsule_y"))(more[0], size)
+                    collider = getattr(rp.Collider, kind.replace("capsule", "capsule_y"))(
+                        more[0], size
+                    )
                 collider = collider.position(pose(at, turn(angle))).density(part.density)
                 colliders.append(collider.friction(part.friction).restitution(part.restitution))
-            body = getattr(rp.RigidBody, kinds[part.kind])().position(pose(part.position, part.rotation))
+            body = getattr(rp.RigidBody, kinds[part.kind])().position(
+                pose(part.position, part.rotation)
+            )
             body = body.linvel(tuple(part.velocity)).angvel(tuple(part.spin)).can_sleep(sleep)
             self.handles.append(world.add_body(body, colliders=colliders))
         locks = {"hinge": "REVOLUTE", "ball": "SPHERICAL", "slider": "PRISMATIC", "weld": "FIXED"}
@@ -179,7 +200,9 @@ class Rapier:
             frame = pose(joint.anchor, Rotation.align_vectors(joint.axis, (1, 0, 0))[0])
             ends = ground if joint.b is None else self.handles[joint.b], self.handles[joint.a]
             first, second = (world.rigid_bodies[each].position.inverse() * frame for each in ends)
-            built = rp.GenericJointBuilder(getattr(rp.JointAxesMask, f"LOCKED_{locks[joint.kind]}_AXES"))
+            built = rp.GenericJointBuilder(
+                getattr(rp.JointAxesMask, f"LOCKED_{locks[joint.kind]}_AXES")
+            )
             built = built.local_frame1(first).local_frame2(second).contacts_enabled(False)
             if joint.limits:
                 built = built.limits(rp.JointAxis.ANG_X, *joint.limits)

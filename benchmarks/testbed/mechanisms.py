@@ -119,7 +119,10 @@ def ragdoll(stage):
     trunk = stage.add(capsule(0.25, 0.35), (0, 4), spin=1)
     stage.join("hinge", stage.add(ball(0.2), (0, 4.85)), trunk, (0, 4.6), limits=(-0.5, 0.5))
     for side in (-1, 1):
-        for start, angle in (((0.3 * side, 4.4, 0), _LYING * side), ((0.2 * side, 3.5, 0), 0.2 * side)):
+        for start, angle in (
+            ((0.3 * side, 4.4, 0), _LYING * side),
+            ((0.2 * side, 3.5, 0), 0.2 * side),
+        ):
             parent, along = trunk, turn(angle).apply((0, -0.7, 0))
             for k in range(2):
                 limb = stage.add(capsule(0.1, 0.25), start + along * (k + 0.5), angle)
@@ -172,10 +175,12 @@ def gears(stage):
 
     def gear(teeth, x, phase):
         radius, angles = teeth / 8, np.arange(teeth) * math.tau / teeth
-        pegs = [
-            capsule(0.12, 0.2, at=turn(a).apply((0, radius - 0.1, 0)), angle=a) for a in angles
-        ]
-        hub = ball(radius - 0.3) if stage.dim == 2 else cylinder(radius - 0.3, 0.15, angle=(_LYING, 0, 0))
+        pegs = [capsule(0.12, 0.2, at=turn(a).apply((0, radius - 0.1, 0)), angle=a) for a in angles]
+        hub = (
+            ball(radius - 0.3)
+            if stage.dim == 2
+            else cylinder(radius - 0.3, 0.15, angle=(_LYING, 0, 0))
+        )
         return stage.add([hub, *pegs], (x, 0), phase, friction=0.1)
 
     small, large = gear(8, 0, 0), gear(16, 3.05, math.tau / 32)

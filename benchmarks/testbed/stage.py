@@ -110,7 +110,9 @@ class Stage:
     def add(self, solids, position, angle=0, *, velocity=(0, 0), spin=0, **options):
         solids = [solids] if isinstance(solids, Solid) else solids
         spin = point(spin if np.ndim(spin) else (0, 0, spin))
-        self.parts.append(Part(solids, point(position), turn(angle), point(velocity), spin, **options))
+        self.parts.append(
+            Part(solids, point(position), turn(angle), point(velocity), spin, **options)
+        )
         return len(self.parts) - 1
 
     def wall(self, solids, position, angle=0, **options):
@@ -177,7 +179,9 @@ class Run(NamedTuple):
     def gap(self):
         """The most that a joint has come apart."""
         joints = [each for each in self.stage.joints if each.kind != "slider"]
-        gaps = (self.track(each.a, each.anchor) - self.track(each.b, each.anchor) for each in joints)
+        gaps = (
+            self.track(each.a, each.anchor) - self.track(each.b, each.anchor) for each in joints
+        )
         return max(np.linalg.norm(each, axis=-1).max() for each in gaps)
 
     def rate(self, values):
@@ -229,7 +233,9 @@ def play(engine, name, dim, variant=Variant()):  # noqa: B008
     if has_energy:
         kinetic, potential, weight = np.transpose(energies)
         total = kinetic + potential
-        at_play = kinetic.max() + weight[0] * variant.scale / 2  # and that to lift all by half a unit
+        at_play = (
+            kinetic.max() + weight[0] * variant.scale / 2
+        )  # and that to lift all by half a unit
         # Contacts and taut joints are stiff springs, which hold energy for a moment.
         frames = max(np.searchsorted(run.times, MOMENT), 2)
         recent = sliding_window_view(np.pad(total, (frames, 0), "edge"), frames + 1).max(axis=1)

@@ -48,7 +48,9 @@ class _InferTypes(typed_passes.NopythonTypeInference):  # type: ignore[misc]
 
     def run_pass(self, state: Any) -> bool:
         contexts, signature = (state.typingctx, state.targetctx), (state.args, state.return_type)
-        found = typed_passes.type_inference_stage(*contexts, state.func_ir, *signature, state.locals)
+        found = typed_passes.type_inference_stage(
+            *contexts, state.func_ir, *signature, state.locals
+        )
         state.typemap, state.return_type, state.calltypes, _ = found
         return True
 

@@ -120,9 +120,15 @@ def _refit(view: StateView, proxies: _Proxies, ticks_left: int) -> int:
         move = body.velocity * time_left
         lo, hi = minimum(lo, lo + move) - margin, maximum(hi, hi + move) + margin
         fat_lo, fat_hi = proxies.lo[id], proxies.hi[id]
-        is_loose = length(fat_hi - fat_lo - (hi - lo)) > _LOOSE * (length(margin) + length(move) + swing)
+        is_loose = length(fat_hi - fat_lo - (hi - lo)) > _LOOSE * (
+            length(margin) + length(move) + swing
+        )
         is_inside = all_less_equal(fat_lo, lo) and all_less_equal(hi, fat_hi)
-        if (is_loose and body.type == BodyType.DYNAMIC) or not is_inside or proxies.states[id] == _FORGOTTEN:
+        if (
+            (is_loose and body.type == BodyType.DYNAMIC)
+            or not is_inside
+            or proxies.states[id] == _FORGOTTEN
+        ):
             proxies.lo[id] = minimum(lo, lo + move) - margin
             proxies.hi[id] = maximum(hi, hi + move) + margin
             proxies.states[id] = max(proxies.states[id], _MOVED)
@@ -196,7 +202,12 @@ def _add_pair(contacts: ManifoldView, bodies: Rows[BodyRow], first: int, second:
     manifold.count, manifold.is_new, manifold.travel_budget = 0, 1, -1
     is_sharp = not a.corner_radius + b.corner_radius and has_closed_form(a, b)
     manifold.is_flat = is_sharp and max(a.shape_type, b.shape_type) == ShapeType.BOX
-    manifold.offset, manifold.axis, manifold.rim_travel, manifold.allowance = splat(0), splat(0), 0, 0
+    manifold.offset, manifold.axis, manifold.rim_travel, manifold.allowance = (
+        splat(0),
+        splat(0),
+        0,
+        0,
+    )
     manifold.load = manifold.steady_load = 0
     contacts.size[0] += 1
 

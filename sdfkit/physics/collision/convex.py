@@ -49,7 +49,12 @@ _OF_NEITHER, _OF_A, _OF_B = range(3)  # whose face a manifold lies on
 
 @helper
 def collide_convex(
-    a: BodyRow, b: BodyRow, manifold: Manifold, lookahead: Lookahead, tolerances: Tolerances, points: Rows[ManifoldPoint]
+    a: BodyRow,
+    b: BodyRow,
+    manifold: Manifold,
+    lookahead: Lookahead,
+    tolerances: Tolerances,
+    points: Rows[ManifoldPoint],
 ) -> tuple[int, float]:
     """Gives the number of points, and for when there are none, a lower bound on the separation."""
     of_a, of_b, slop = core_of(a), core_of(b), tolerances.slop
@@ -73,7 +78,9 @@ def collide_convex(
                 1,
             )
         else:
-            normal, gap, count, reference = _between_cores(of_a, there, move - shift, manifold.axis, tolerances, dim, points)
+            normal, gap, count, reference = _between_cores(
+                of_a, there, move - shift, manifold.axis, tolerances, dim, points
+            )
         closing, clearance = max(-dot(normal, move), 0.0), clearance if advance else gap
         manifold.axis = normal
         if gap - closing * (1 - fraction) > tolerances.margin:
@@ -118,8 +125,14 @@ def _advance(a: BodyRow, b: BodyRow, reference: int, time: float, point: Manifol
     if other.shape_type == ShapeType.CYLINDER:  # its spin about its own axis moves no contact
         axial = other.rotation[1] * dot(other.angular_velocity, other.rotation[1])
         swing -= cross(axial, corner - to_world(other, splat(0))) * time
-    slide, tilt = swing + (other.velocity - face.velocity) * time, cross(face.angular_velocity, normal) * time
-    swing, slide = swing - tilt * other.corner_radius, tangential(slide, normal) - tilt * other.corner_radius
+    slide, tilt = (
+        swing + (other.velocity - face.velocity) * time,
+        cross(face.angular_velocity, normal) * time,
+    )
+    swing, slide = (
+        swing - tilt * other.corner_radius,
+        tangential(slide, normal) - tilt * other.corner_radius,
+    )
     point.on_a += slide if is_of_a else swing
     point.on_b += swing if is_of_a else slide
     if dot(tilt, tilt):
@@ -172,7 +185,13 @@ def _best_face(a: Core, b: Core, dim: int) -> tuple[Vec, float, int]:
 
 @helper
 def _between_cores(
-    a: Core, b: Core, move: Vec, guess: Vec, tolerances: Tolerances, dim: int, points: Rows[ManifoldPoint]
+    a: Core,
+    b: Core,
+    move: Vec,
+    guess: Vec,
+    tolerances: Tolerances,
+    dim: int,
+    points: Rows[ManifoldPoint],
 ) -> tuple[Vec, float, int, int]:
     """The normal, the gap along it, the number of points, and whose face they lie on.
 
@@ -203,7 +222,9 @@ def _between_cores(
     for erosion in _EROSIONS:
         cores, thinner = (eroded(a, erosion * size), eroded(b, erosion * size)), 4 * erosion * size
         enough = a.radius + b.radius + thinner + margin + length(move)  # for them not to touch
-        found = separating_direction(cores[0], cores[1], guess if dot(guess, guess) else normal, enough, _PRECISION * size)
+        found = separating_direction(
+            cores[0], cores[1], guess if dot(guess, guess) else normal, enough, _PRECISION * size
+        )
         if dot(found, found):
             found_gap = _gap_along(a, b, found)
             if found_gap > gap and not (count and dot(found, normal) > _PARALLEL):

@@ -27,7 +27,9 @@ def _top(collider: BodyRow, direction: Vec) -> float:
 
 
 @helper
-def _facing(contacts: ManifoldView, index: int, id: int, point: ContactPoint) -> tuple[int, Vec, Vec]:
+def _facing(
+    contacts: ManifoldView, index: int, id: int, point: ContactPoint
+) -> tuple[int, Vec, Vec]:
     """The collider of one of body `id`'s contacts, the arm there, and the normal toward the body."""
     manifold = contacts.manifolds[index]
     if manifold.b == id:
@@ -51,7 +53,9 @@ def hide_internal_edges(
                 holds = plane.weight and plane.separation > -_HOLDS * size
                 if other != index and holds and dot(normal, own_normal) < _SAME_NORMAL:
                     above = _top(bodies[own], normal) - dot(normal, bodies[cover].position + arm)
-                    if above <= _LEVEL * size:  # if each is under the other's plane, the flatter stays
+                    if (
+                        above <= _LEVEL * size
+                    ):  # if each is under the other's plane, the flatter stays
                         level = dot(own_normal, bodies[own].position + own_arm)
                         point.weight = _top(bodies[cover], own_normal) - level <= above
                 other = following[other]

@@ -102,7 +102,12 @@ def _find_stale(contacts: ManifoldView, view: StateView, stale: Rows[int]) -> tu
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
         offset, horizon = b.position - a.position - manifold.offset, min(a.horizon, b.horizon)
         later = offset + (b.velocity - a.velocity) * horizon
-        turned = a.rim_travel + b.rim_travel - manifold.rim_travel + (a.rim_speed + b.rim_speed) * horizon
+        turned = (
+            a.rim_travel
+            + b.rim_travel
+            - manifold.rim_travel
+            + (a.rim_speed + b.rim_speed) * horizon
+        )
         left = manifold.travel_budget - turned
         is_due = (a.is_due & (a.inverse_mass > 0)) | (b.is_due & (b.inverse_mass > 0))
         if not is_due:
@@ -127,7 +132,10 @@ def _carry(contacts: ManifoldView, index: int, a: BodyRow, b: BodyRow, lead: flo
     manifold = contacts.manifolds[index]
     of_a, of_b = _advance_turns(manifold, a, b, lead)
     for point in points_of(contacts, index):
-        point.arm_a, point.arm_b = point.arm_a + cross(of_a, point.arm_a), point.arm_b + cross(of_b, point.arm_b)
+        point.arm_a, point.arm_b = (
+            point.arm_a + cross(of_a, point.arm_a),
+            point.arm_b + cross(of_b, point.arm_b),
+        )
         point.normal += cross(of_a, point.normal)
         point.normal *= 1.5 - dot(point.normal, point.normal) / 2  # to length 1, as it nearly has
 
@@ -136,7 +144,10 @@ def _carry(contacts: ManifoldView, index: int, a: BodyRow, b: BodyRow, lead: flo
 def _advance_turns(manifold: Manifold, a: BodyRow, b: BodyRow, lead: float) -> tuple[Vec, Vec]:
     """Gives by how much."""
     of_a, of_b = manifold.turn_a, manifold.turn_b
-    manifold.turn_a, manifold.turn_b = a.turn + a.angular_velocity * lead, b.turn + b.angular_velocity * lead
+    manifold.turn_a, manifold.turn_b = (
+        a.turn + a.angular_velocity * lead,
+        b.turn + b.angular_velocity * lead,
+    )
     return manifold.turn_a - of_a, manifold.turn_b - of_b
 
 
@@ -169,7 +180,9 @@ def _collide_convex(
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
         lookahead, (size, slop, margin), fall = _measures(a, b, view.context[0])
         swing = (a.rim_speed + b.rim_speed) * lookahead.horizon
-        tolerances = Tolerances(size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent)))
+        tolerances = Tolerances(
+            size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent))
+        )
         count, clearance = collide_convex(a, b, manifold, lookahead, tolerances, points)
         _replace_points(contacts, index, points[:count], a, b, slop, clearance - fall)
         _advance_turns(manifold, a, b, lead_of(lookahead))
@@ -178,7 +191,9 @@ def _collide_convex(
 @helper
 def _lookahead(a: BodyRow, b: BodyRow, context: StepContext) -> Lookahead:
     horizon, h = min(a.horizon, b.horizon), context.dt / substeps_at(max(a.level, b.level))
-    return Lookahead(horizon, context.h if context.has_fixed_substeps else min(h, horizon), context.dim)
+    return Lookahead(
+        horizon, context.h if context.has_fixed_substeps else min(h, horizon), context.dim
+    )
 
 
 @helper

@@ -84,7 +84,10 @@ def select_points(
                 and dot(points[k].normal, points[best].normal) > SAME_SURFACE
             )
             preference = (points[k].is_lowest - points[best].is_lowest) * tolerances.slop
-            if is_near and points[k].separation < points[best].separation - 0.003 * apart + preference:
+            if (
+                is_near
+                and points[k].separation < points[best].separation - 0.003 * apart + preference
+            ):
                 best = k
         _swap(points, chosen, best)
         latest, best, highest = points[chosen], -1, 0.0
@@ -117,7 +120,9 @@ def reduce_polygon(points: Rows[ManifoldPoint], count: int, slop: float) -> int:
     for point in points[:count]:
         lowest = min(lowest, point.min_separation)
     for point in points[:count]:
-        point.score = 1 / (1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / (4 * slop)) ** 2)
+        point.score = 1 / (
+            1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / (4 * slop)) ** 2
+        )
     for chosen in range(MAX_MANIFOLD_POINTS):
         first, best, highest = points[0].on_b, chosen, -1e300
         side = cross(normal, points[1].on_b - first) * (1.0 if chosen == 2 else -1.0)

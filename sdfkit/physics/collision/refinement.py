@@ -22,7 +22,14 @@ from ...kernels import (
 from ..storage.contacts import SAME_SURFACE
 from ..storage.records import BodyRow, to_world
 from .reduction import ManifoldPoint
-from .speculative import STILL, RelativeMotion, normal_in_b, own_angular_velocity, place_in_a, start_in_a
+from .speculative import (
+    STILL,
+    RelativeMotion,
+    normal_in_b,
+    own_angular_velocity,
+    place_in_a,
+    start_in_a,
+)
 from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sphere_casts
 
 MAX_REFINED = 8  # points of one pair

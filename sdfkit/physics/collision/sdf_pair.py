@@ -148,7 +148,9 @@ def _cast_spheres(
             point = points[found]
             point.center, point.radius, point.min_separation = center, radius, gap - closing
             point.turn, point.is_lowest = 0, are_lowest[k]
-            point.impact_fraction = min(gap / closing, 1.0) if gap > touching and closing > 0 else 0.0
+            point.impact_fraction = (
+                min(gap / closing, 1.0) if gap > touching and closing > 0 else 0.0
+            )
             fraction = casts.grazing_fractions[k] if is_grazing else casts.hit_fractions[k]
             contact_with_plane(a, b, motion.horizon, normal, offset, fraction * stretches[k], point)
             if radius > casts.radii[k]:  # the seed of a sphere, which may only add another wall

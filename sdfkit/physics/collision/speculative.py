@@ -155,7 +155,10 @@ def allow_for_turning(
     for point in points:
         arm = to_world(b, point.center) - b.position
         depth = point.separation + dot(at_lead @ arm - arm, point.normal)
-        lowest, lowest_at_lead = min(lowest, min(point.separation, depth) - slop / 2), min(lowest_at_lead, depth)
+        lowest, lowest_at_lead = (
+            min(lowest, min(point.separation, depth) - slop / 2),
+            min(lowest_at_lead, depth),
+        )
     for point in points:
         arm = to_world(b, point.center) - b.position
         tangent = cross(pole, arm)

@@ -113,11 +113,14 @@ def separating_direction(a: Core, b: Core, guess: Vec, enough: float, precision:
         sides = dot(cross(p, q), new), dot(cross(q, r), new), dot(cross(r, p), new)
         if gap < 0 and min(sides) * max(sides) > 0:  # the tetrahedron holds the origin
             break
+        # The nearest point is on a face at the new corner, and that face looks toward the origin.
         least, first, second = distance**2, p, q
         for _ in range(3):
-            foot = closest_on_triangle(origin, p, q, new)
-            if dot(foot, foot) < least:
-                nearest, least, first, second = foot, dot(foot, foot), p, q
+            normal = cross(p - new, q - new)
+            if dot(normal, new) * dot(normal, r - new) >= 0:
+                foot = closest_on_triangle(origin, p, q, new)
+                if dot(foot, foot) < least:
+                    nearest, least, first, second = foot, dot(foot, foot), p, q
             p, q, r = q, r, p
         if least >= distance**2:
             break

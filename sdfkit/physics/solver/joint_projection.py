@@ -1,6 +1,5 @@
 """One Newton step toward poses at which the joints hold, with no time passing."""
 
-
 from ...kernels import Rows, allocate, clamp, kernel, length
 from ..constraints.joint import (
     MAX_CORRECTION,

@@ -95,7 +95,9 @@ def solve_pass(
                 target, scale = soft_target(contact_pass, point.gap, push, inverse_h, _MASS_SCALE)
                 if contact_pass == ContactPass.RELAXING and pack.has_restitution:
                     # One with no impulse yet keeps its approach speed, to bounce with.
-                    target = where(old_normal > 0, target, where(pack.restitution > 0, speed, target))
+                    target = where(
+                        old_normal > 0, target, where(pack.restitution > 0, speed, target)
+                    )
                 new_normal = max(old_normal + point.normal_mass * (target - speed), 0.0) * scale
             sliding = velocity + pack.slip - normal * (speed + dot(pack.slip, normal))
             sliding += point.coupling * (new_normal - old_normal)
