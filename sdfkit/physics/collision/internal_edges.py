@@ -1,10 +1,11 @@
 """Hides the contacts with the edges between colliders that lie side by side, as tiles do.
 
 A convex body that one collider keeps above a plane cannot reach another that lies wholly under that
-plane. A contact with that other one counts only if it has the same normal.
+plane. A contact with that other one counts only if it has the same normal. Of a concave body, this
+is taken to hold for the part within its own thickness of the first contact.
 """
 
-from ...kernels import Rows, Vec, dot, helper, subroutine
+from ...kernels import Rows, Vec, dot, helper, length, subroutine
 from ..geometry.collision_geometry import ShapeType
 from ..storage.manifolds import ContactPoint, ManifoldView, points_of
 from ..storage.records import BodyRow, to_world
@@ -50,13 +51,14 @@ def hide_internal_edges(
             while other >= 0 and point.weight:
                 plane = points_of(contacts, other)[0]
                 cover, arm, normal = _facing(contacts, other, id, plane)
-                holds = plane.weight and plane.separation > -_HOLDS * size
+                holds = plane.weight != 0 and plane.separation > -_HOLDS * size
+                level = dot(normal, bodies[cover].position + arm)
+                apart = bodies[own].position + own_arm - bodies[cover].position - arm
+                holds &= bodies[id].is_convex != 0 or length(apart) < 2 * size
                 if other != index and holds and dot(normal, own_normal) < _SAME_NORMAL:
-                    above = _top(bodies[own], normal) - dot(normal, bodies[cover].position + arm)
-                    if (
-                        above <= _LEVEL * size
-                    ):  # if each is under the other's plane, the flatter stays
-                        level = dot(own_normal, bodies[own].position + own_arm)
-                        point.weight = _top(bodies[cover], own_normal) - level <= above
+                    above = _top(bodies[own], normal) - level
+                    if above <= _LEVEL * size:  # if each is under the other, the flatter stays
+                        own_level = dot(own_normal, bodies[own].position + own_arm)
+                        point.weight = _top(bodies[cover], own_normal) - own_level <= above
                 other = following[other]
         index = following[index]

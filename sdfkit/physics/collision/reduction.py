@@ -31,6 +31,7 @@ class ManifoldPoint(Record):
     min_separation: float  # from now to the horizon
     impact_fraction: float  # of the horizon, at which the two would touch; 0 if they do now
     is_lowest: int  # whether no sphere of b near it would be deeper, at the lead
+    is_in_hollow: int  # a is concave here, so there is no edge to clear
     turn: float  # of b, from the lead to when its normal was taken
     score: float  # how much it would widen the support polygon of the points chosen so far
 
@@ -57,6 +58,12 @@ def _support_gain(
     return length(point.on_b - a.on_b - edge * t) + tolerances.size * turn
 
 
+@helper
+def _is_deep(point: ManifoldPoint, lowest: float, slop: float) -> bool:
+    """Whether it is about as deep as the deepest. A strict choice would change at every step."""
+    return point.min_separation <= lowest + max(slop, -lowest) / 4
+
+
 @subroutine
 def select_points(
     points: Rows[ManifoldPoint], count: int, limit: int, tolerances: Tolerances, depth_scale: float
@@ -72,8 +79,7 @@ def select_points(
         point.score = 1e300
     best, farthest = 0, -1.0
     for k, point in enumerate(points[:count]):  # of those that are about as deep, an outer one
-        is_deep = point.min_separation <= lowest + tolerances.slop / 4
-        if is_deep and length(point.on_b - middle) > farthest:
+        if _is_deep(point, lowest, tolerances.slop) and length(point.on_b - middle) > farthest:
             best, farthest = k, length(point.on_b - middle)
     lowest = max(lowest, 0.0)
     for chosen in range(min(limit, count)):
@@ -116,9 +122,9 @@ def reduce_polygon(points: Rows[ManifoldPoint], count: int, slop: float) -> int:
 
     It keeps the deepest, the farthest from that, and the farthest to each side of those two.
     """
-    normal, lowest = points[0].normal, 1e300
+    normal, lowest, middle = points[0].normal, 1e300, splat(0)
     for point in points[:count]:
-        lowest = min(lowest, point.min_separation)
+        lowest, middle = min(lowest, point.min_separation), middle + point.on_b / count
     for point in points[:count]:
         point.score = 1 / (
             1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / (4 * slop)) ** 2
@@ -128,8 +134,8 @@ def reduce_polygon(points: Rows[ManifoldPoint], count: int, slop: float) -> int:
         side = cross(normal, points[1].on_b - first) * (1.0 if chosen == 2 else -1.0)
         for k in range(chosen, count):
             offset = points[k].on_b - first
-            if chosen == 0:  # of those that are about as deep, always the same
-                worth = min(lowest + slop / 4 - points[k].min_separation, 0.0)
+            if chosen == 0:
+                worth = length(points[k].on_b - middle) * _is_deep(points[k], lowest, slop)
             else:
                 worth = (length(offset) if chosen == 1 else dot(offset, side)) * points[k].score
             if worth > highest:

@@ -217,7 +217,7 @@ def follow_curved_surface(
             point.normal, point.separation = normal, trials.distances[0] - point.radius
             point.on_b = to_world(b, point.center) - normal * point.radius
             point.on_a = point.on_b + move * motion.lead
-            point.min_separation = min(point.min_separation, -slop / 2)  # there is no edge to clear
+            point.is_in_hollow = 1
         else:
             along = cross(unit_or_up(spin), normal)
             point.turn = dot(along, point.normal - normal) / (dot(along, along) + 1e-12)

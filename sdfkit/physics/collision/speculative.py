@@ -29,6 +29,10 @@ from .reduction import ManifoldPoint
 # until it is some ten times as wide as this.
 STILL = 0.01
 
+_SUNK = 1.5  # slops: what a cast allows, and its weight adds. A point that stays above hits nothing
+_STRAIGHT = 1e-3  # radians: a shorter arc is its own chord
+_OVERRUN = 1.5  # substeps. The last relaxing pass looks one ahead, and the next level may be lower
+
 
 class Lookahead(NamedTuple):
     horizon: float  # the time for which a pair's contacts must hold
@@ -77,7 +81,7 @@ def relative_motion(a: BodyRow, b: BodyRow, lookahead: Lookahead) -> RelativeMot
         transpose(end_a) @ end_b,
         (end_offset - end_b @ b.local_center) @ end_a + a.local_center,
         horizon,
-        1.5 * lookahead.h / horizon,
+        _OVERRUN * lookahead.h / horizon,
         lead_of(lookahead) / horizon,
         b.max_extent * (length(own_angular_velocity(b, a)) * horizon) ** 2 / 2,
     )
@@ -130,7 +134,7 @@ def contact_with_plane(
     """
     spin, normal_now = own_angular_velocity(a, b), a.rotation @ normal
     turn = min(length(spin) * horizon, 2.0)
-    if turn > 1e-3:  # from a fraction of the chord to a fraction of the arc
+    if turn > _STRAIGHT:  # from a fraction of the chord to a fraction of the arc
         fraction = 0.5 + math.atan((2 * fraction - 1) * math.tan(turn / 2)) / turn
     time = fraction * horizon
     point.normal = rotation_matrix(spin * time) @ normal_now if turn else normal_now
@@ -177,5 +181,6 @@ def allow_for_turning(
         # If the sphere cast cleared an edge, the solver's straight-line motion must clear it too.
         velocity = velocity_at(b, point.on_b - b.position) - velocity_at(a, point.on_a - a.position)
         closing = -dot(velocity, point.normal) * time
-        if max_angle > 1e-3 and closing > slop / 2 and point.min_separation > -slop / 2:
+        has_cleared = point.min_separation > -_SUNK * slop and not point.is_in_hollow
+        if max_angle > _STRAIGHT and closing > slop / 2 and has_cleared:
             point.separation = max(point.separation, closing)

@@ -12,6 +12,7 @@ from ..collision.ccd import may_have_tunnelled
 from ..storage.manifolds import ManifoldView
 from ..storage.records import GROUND, StateView
 from . import impacts, joint_stages, overlaps
+from .conjugate_gradient import begin_search, extrapolate
 from .contact_law import ContactPass
 from .islands import Batch, Plan
 from .joint_solver import solve_mechanism
@@ -23,7 +24,7 @@ from .motion import STATIC_SLOT, add_kicks, follow_motion, has_flown, load_motio
 # Passes end once one has changed no relative velocity by more than this share of what the first
 # did, or of what gravity gives in a substep.
 _CONVERGED, _CONVERGED_AT_REST = 1e-3, 0.1
-_PATIENCE = 8  # passes, after which they also end if they gain too little to get there
+_PLAIN_PASSES = 2  # before conjugate gradients begin, since most runs end by then
 _MAX_TURN = 1.0  # radians in a substep: beyond it, a joint would feed the spin
 _LEAST_GENERATIONS = 4  # of impacts. More follow, for as long as the batch may take passes
 
@@ -197,13 +198,23 @@ def _substep(job: _Job, stages: int, substep: int) -> None:
         batch.substeps_done += 1
 
 
+@helper
+def _point_count(job: _Job) -> int:
+    last = job.work.packs[max(job.batch.pack_count - 1, 0)]
+    return last.first_point + last.point_count
+
+
 @subroutine
 def _converge(job: _Job, contact_pass: int) -> None:
     """Takes passes over the contacts, each followed by the joints, which have the last word."""
     view, joints, work, batch, mechanisms = job
-    context, enough, earlier = view.context[0], 0.0, 0.0
+    context, enough, earlier, square = view.context[0], 0.0, 0.0, 0.0
     least = batch.biased_passes if contact_pass == ContactPass.BIASED else 1
     for done in range(max(batch.passes, least) if batch.pack_count else 0):
+        if done == _PLAIN_PASSES:
+            begin_search(work, _point_count(job))
+        elif done > _PLAIN_PASSES:
+            square = extrapolate(work, batch.pack_count, _point_count(job), square)
         measures = done == 0 and contact_pass == ContactPass.RELAXING
         totals = done == 0 and contact_pass == ContactPass.BIASED and batch.substeps_done > 0
         change = solve_pass(work, batch.pack_count, contact_pass, batch.h, measures, totals, 1.0)
@@ -213,8 +224,8 @@ def _converge(job: _Job, contact_pass: int) -> None:
             at_rest = _CONVERGED_AT_REST * batch.h * length(context.gravity)
             is_impact = contact_pass == ContactPass.RIGID or batch.is_cold
             enough = max(_CONVERGED**2 * change, 0.0 if is_impact else at_rest**2)
-        if done % _PATIENCE == 0:
-            if done >= least and change > earlier * (1 - _PATIENCE / batch.passes):
+        if done % batch.patience == 0:
+            if done >= least and change > earlier * (1 - batch.patience / batch.passes):
                 break
             earlier = change
         if done + 1 >= least and change <= enough:
@@ -225,8 +236,7 @@ def _converge(job: _Job, contact_pass: int) -> None:
 def _bounce(job: _Job) -> None:
     view, joints, work, batch, mechanisms = job
     count, slots, gravity = batch.pack_count, batch.motion_count, view.context[0].gravity
-    last = work.packs[max(count - 1, 0)]
-    points = last.first_point + last.point_count
+    points = _point_count(job)
     for _ in range(max(batch.passes, _LEAST_GENERATIONS)):
         if not impacts.find_impacts(work, count, slots, gravity, batch.h):
             break

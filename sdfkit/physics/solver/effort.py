@@ -30,6 +30,7 @@ _HYSTERESIS = 1.25  # times the need, which a lower level must offer. A change m
 # Gauss-Seidel needs passes in proportion to the contrast of masses. An island gets so many for each
 # unit of contrast, over its manifolds squared, so only small ones are solved to convergence.
 _PASSES = 1024
+_PATIENCE = 7  # passes, which may end if they gain too little, as when a body is crushed
 # A body's extent over its inner radius. Beyond it, the points of one manifold are so nearly
 # redundant that a single biased pass lags behind, and a house of cards begins to flutter.
 _THIN = 10.0
@@ -145,3 +146,9 @@ def passes_for(load: Load) -> int:
     """The most passes that it may take over its contacts, in each half of a substep."""
     contrast = load.lightest / load.heaviest
     return 1 + int(_PASSES * min(contrast / load.manifolds**2, 1.0)) if load.manifolds else 1
+
+
+@helper
+def patience_for(load: Load) -> int:
+    """Conjugate gradients gain little in their first passes, about the root of the contrast."""
+    return _PATIENCE + int(min((load.lightest / load.heaviest) ** 0.5, _PASSES))

@@ -67,6 +67,7 @@ class Batch(Record):
     substeps: Int32
     passes: Int32  # the most, in each half of a substep
     biased_passes: Int32  # the least
+    patience: Int32  # the passes within which there must be progress
     is_cold: Int32  # some of its contacts have no impulses to start from
     is_last: Int32  # whether it ends its step in this round
     has_restitution: Int32
@@ -289,7 +290,7 @@ def _measure_loads(
             effort.add_to_structure(structure, bodies[id], bodies[root].position, uprights)
             structure.strain = max(structure.strain, scratch.structures[id].strain)
         head = scratch.heads[id]
-        if head >= 0 and bodies[id].is_convex:
+        if head >= 0:
             hide_internal_edges(contacts, bodies, id, head, scratch.following)
     for id in active:
         if scratch.structures[id].mass:
@@ -329,6 +330,7 @@ def _deal_batches(
             _start_batch(batch, level, is_last)
         island.batch, batch.passes = index, max(batch.passes, effort.passes_for(load))
         batch.biased_passes = max(batch.biased_passes, 1 + load.has_thin_body, context.iterations)
+        batch.patience = max(batch.patience, effort.patience_for(load))
         batch.is_cold |= load.placed_weight > 0
         batch.body_count += island.bodies
         batch.manifold_count += load.manifolds
@@ -351,7 +353,7 @@ def _deal_batches(
 def _start_batch(batch: Batch, level: int, is_last: bool) -> None:
     batch.body_count = batch.manifold_count = batch.mechanism_count = 0
     batch.has_restitution = batch.is_coupled = batch.biased_passes = batch.is_cold = 0
-    batch.level, batch.is_last, batch.passes = level, is_last, 1
+    batch.level, batch.is_last, batch.passes, batch.patience = level, is_last, 1, 1
 
 
 @subroutine

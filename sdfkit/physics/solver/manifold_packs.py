@@ -84,12 +84,14 @@ class PointPack(Record):
 
 
 class GoalPack(Record):
-    """What `ContactPass.RIGID` asks of a `PointPack`."""
+    """The part of a `PointPack` that only impacts and long runs of passes use."""
 
-    speed: Wide
+    speed: Wide  # that `ContactPass.RIGID` asks for
     least: Wide  # normal impulse
     restitution: Wide
     saved_impulse: WideVec
+    before_pass: WideVec  # its impulse then
+    search_direction: WideVec
 
 
 class Workspace(NamedTuple):

@@ -20,24 +20,30 @@ def relative_at(point: PointPack, linear: WideVec, of_a: WideVec, of_b: WideVec)
     return linear + cross(of_b, point.arm_b) - cross(of_a, point.arm_a)
 
 
+@helper
+def apply_impulses(
+    work: Workspace, pack: ManifoldPack, total: WideVec, on_a: WideVec, on_b: WideVec
+) -> None:
+    """`total` acts on b, and its opposite on a. The other two are its moments about each."""
+    a, b = work.motions[pack.a], work.motions[pack.b]
+    a.velocity -= total * pack.inverse_mass_a
+    a.angular_velocity -= turned_a(pack, on_a)
+    b.velocity += total * pack.inverse_mass_b
+    b.angular_velocity += turned_b(pack, on_b)
+
+
 @subroutine
 def warm_start(work: Workspace, count: int) -> None:
     """Applies the impulses of the last substep again."""
     for pack in work.packs[:count]:
-        a, b = work.motions[pack.a], work.motions[pack.b]
         total = on_a = on_b = pack.slip * 0.0
         if pack.has_rolling_resistance:
             on_a = on_b = pack.rolling_impulse
         for point in points_in(work, pack):
             total += point.impulse
-            on_a, on_b = (
-                on_a + cross(point.arm_a, point.impulse),
-                on_b + cross(point.arm_b, point.impulse),
-            )
-        a.velocity -= total * pack.inverse_mass_a
-        a.angular_velocity -= turned_a(pack, on_a)
-        b.velocity += total * pack.inverse_mass_b
-        b.angular_velocity += turned_b(pack, on_b)
+            on_a += cross(point.arm_a, point.impulse)
+            on_b += cross(point.arm_b, point.impulse)
+        apply_impulses(work, pack, total, on_a, on_b)
 
 
 @helper
