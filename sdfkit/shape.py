@@ -36,11 +36,12 @@ from .lang.aliases import ColorLike, FloatArray, FloatLike, VectorLike
 from .lang.inputs import Params
 from .lang.value import is_symbolic
 from .support.colors import parse_color
+from .support.read_only import GuardedAttributes
 
 Bounds = tuple[FloatArray, FloatArray]
 
 
-class Shape(Convertible):
+class Shape(Convertible, GuardedAttributes):
     """A signed distance field, made by a function such as `sk.sphere`.
 
     No method changes a shape: each operator returns a new one. Any real number or vector may be a
@@ -48,8 +49,11 @@ class Shape(Convertible):
     array of them, or a formula's symbolic point, and answer in kind.
     """
 
+    node: Node
+    _is_pruned: bool
+
     def __init__(self, node: Node, *, is_pruned: bool = True) -> None:
-        self.node, self._is_pruned = node, is_pruned
+        vars(self).update(node=node, _is_pruned=is_pruned)
 
     @cached_property
     def field(self) -> Field:

@@ -14,6 +14,7 @@ from ..formula import Formula
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Settings
 from ..support.files import PathLike, replacing
+from ..support.read_only import GuardedAttributes, read_only
 from .writers.creases import FACES_AT_ONCE, face_normal, split_at_creases
 from .writers.glb import write_glb
 from .writers.mesh_data import MeshData, Shading
@@ -49,12 +50,14 @@ def writable_format(path: PathLike, up: Up, units: Units | None) -> str:
     return format
 
 
-class Mesh:
+class Mesh(GuardedAttributes):
     """A closed manifold of triangles, as `Shape.mesh` gives it.
 
     `vertices` has shape (n, 3), and `faces` holds three indices into it for each triangle. Seen
-    from outside, they run counter-clockwise.
+    from outside, they run counter-clockwise. `save` writes them as they are then.
     """
+
+    _WRITABLE = "vertices", "faces"
 
     def __init__(
         self, vertices: FloatArray, faces: NDArray[np.int32], field: Field, settings: Settings
@@ -65,12 +68,13 @@ class Mesh:
     @cached_property
     def normals(self) -> FloatArray:
         """The shape's unit normal at each vertex."""
-        return self._field.query(normal_at)(self.vertices, params=self._settings)
+        return read_only(self._field.query(normal_at)(self.vertices, params=self._settings))
 
     @cached_property
     def colors(self) -> FloatArray:
         """The shape's colour at each vertex, in sRGB from 0 to 1."""
-        return self._field.query(color_at)(self.vertices, params=self._settings).clip(0, 1)
+        colors = self._field.query(color_at)(self.vertices, params=self._settings)
+        return read_only(colors.clip(0, 1))
 
     def save(self, path: PathLike, up: Up = "y", units: Units | None = None) -> None:
         """Writes an .stl, .3mf, .obj, .ply or .glb file. All but the first keep any colours.

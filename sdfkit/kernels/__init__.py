@@ -46,6 +46,7 @@ from .arrays import Array, allocate, as_floats, as_vecs, extended, padded, resiz
 from .calls import CompiledFormula, FormulaHandle, charge_handles
 from .math import (
     add_outer_product,
+    any_perpendicular,
     clamp,
     closest_on_segment,
     closest_on_triangle,
@@ -77,6 +78,7 @@ __all__ = [
     "add_outer_product",
     "all_less_equal",
     "allocate",
+    "any_perpendicular",
     "as_floats",
     "as_vecs",
     "axis",

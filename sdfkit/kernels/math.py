@@ -23,6 +23,13 @@ def unit_or_up(v: Vec) -> Vec:
 
 
 @helper
+def any_perpendicular(unit: Vec) -> Vec:
+    """A unit vector at right angles to this one. It lies in the xy plane, if that one does."""
+    is_level = 2 * unit[2] ** 2 < 1
+    return unit_or_up(vec(unit[1], -unit[0], 0) if is_level else vec(0, unit[2], -unit[1]))
+
+
+@helper
 def add_outer_product(m: Mat, v: Vec, factor: float) -> Mat:
     """m + factor v v^T."""
     return mat(m[0] + v * (v[0] * factor), m[1] + v * (v[1] * factor), m[2] + v * (v[2] * factor))

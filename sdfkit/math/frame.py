@@ -1,6 +1,5 @@
 """`Frame`: a local space, placed in its parent by a position, a rotation and a uniform scale."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -74,6 +73,10 @@ class Frame:
     `backend=`, `params=` and `time=` as any formula does.
     """
 
+    __slots__ = ("__weakref__", "_dim", "_known_axes", "_position", "_rotation", "_scale")
+
+    _known_axes: Mat
+
     def __init__(
         self,
         *,
@@ -123,9 +126,13 @@ class Frame:
     def scale(self) -> Float:
         return self._scale
 
-    @cached_property
+    @property
     def _axes(self) -> Mat:
-        return (rotation_2d if self.dim == 2 else quat_to_matrix)(self.rotation)
+        try:
+            return self._known_axes
+        except AttributeError:
+            self._known_axes = (rotation_2d if self.dim == 2 else quat_to_matrix)(self.rotation)
+            return self._known_axes
 
     @property
     def matrix(self) -> Mat:

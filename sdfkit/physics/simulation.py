@@ -13,7 +13,7 @@ from .collision.detector import CollisionDetector
 from .constraints.constraint_set import ConstraintSet
 from .precompiling import expect_kernels, stepping_clock
 from .solver import integrate, particle_contacts
-from .solver.batch import Stage
+from .solver.batch import Phase
 from .solver.body_solver import BodySolver
 from .solver.constraint_solver import ConstraintSolver, SolverMethod
 from .solver.contact_law import ContactPass
@@ -29,7 +29,7 @@ _TICKS = 24  # in a step, unless `substeps` is given
 _JOINT_TOLERANCE = 1e-6  # the joint error that may be left after a teleport
 
 _BIASED, _RELAXING = ContactPass.BIASED.value, ContactPass.RELAXING.value
-_LOAD, _KICK, _SOLVE, _DRIFT, _RELAX, _STORE, _ = (each.value for each in Stage)
+_LOAD, _KICK, _SOLVE, _DRIFT, _RELAX, _STORE, _ = (each.value for each in Phase)
 
 
 class SimulationOptions(NamedTuple):
@@ -151,7 +151,7 @@ class Simulation:
         if len(moving := self.bodies.kinematic_ids):
             move_bodies(view, moving, self._h)
         if has_particles:
-            previous, view = view.positions, self._move_particles(view)
+            previous, view = particles.positions, self._move_particles(view)
             collision.update_particle_contacts(view, previous, self._h, self._h)
             particle_contacts.solve_contacts(collision.active_pools, view, _RELAXING, 1)
             if collision.particle_body.pool.pack_count:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..lang.aliases import FloatArray
 from ..lang.inputs import Input
-from ..support.read_only import read_only
+from ..support.read_only import ReadOnlyDict, read_only
 from .api.bodies import BodyMethods
 from .api.builders import BuilderMethods
 from .api.contacts import Contacts, read_contacts
@@ -31,6 +31,8 @@ StepCallback = Callable[["World"], object]
 class SavedState:
     """What `World.save_state` gives. It is of use only to `restore_state` of the same world."""
 
+    __slots__ = ("_simulation", "_world")
+
     def __init__(self, world: "World", simulation: Simulation) -> None:
         self._world, self._simulation = world, simulation
 
@@ -40,7 +42,7 @@ class World(BuilderMethods, BodyMethods, JointMethods):
 
     Left out, substeps are 24 for particles, and each island of bodies takes as many as it needs.
     With a `tolerance`, iterating stops once no constraint is off by more than that distance.
-    `tethers` keep pinned ropes and cloth from stretching. With `sleep`, bodies at rest cost nothing.
+    `tethers` keep pinned ropes and cloth from stretching. With `sleep`, bodies at rest cost little.
     """
 
     __slots__ = ("__weakref__", "_callbacks")
@@ -111,7 +113,7 @@ class World(BuilderMethods, BodyMethods, JointMethods):
     @property
     def known_params(self) -> Mapping[str, Input]:
         """The Params that its shapes and equations have, by name."""
-        return self._simulation.known_params
+        return ReadOnlyDict(self._simulation.known_params)
 
     @property
     def contacts(self) -> Contacts:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..lang.aliases import FloatArray
 from ..math.rotations import look_axes, rotation_3d
 from ..math.vectors import normalize
+from ..support.read_only import read_only
 
 # From the centre of the picture, with y up. The picture's height spans -1 to 1.
 ScreenPosition: TypeAlias = tuple[float, float]
@@ -157,4 +158,4 @@ def _as_vec3(name: str, given: ArrayLike) -> FloatArray:
     vector = np.array(given, float)
     if vector.shape not in ((2,), (3,)) or not np.isfinite(vector).all():
         raise ValueError(f"Camera: {name} must be 2 or 3 finite numbers, got {given!r}")
-    return np.append(vector, [0] * (3 - len(vector)))
+    return read_only(np.append(vector, [0] * (3 - len(vector))))

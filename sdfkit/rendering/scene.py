@@ -13,6 +13,7 @@ from ..physics.abstract import AbstractWorld
 from ..shape import Shape
 from ..support.colors import parse_color
 from ..support.memo import Memoizing
+from ..support.read_only import read_only
 from .camera import Camera, MaybeNone
 
 if TYPE_CHECKING:
@@ -37,7 +38,8 @@ def _check_fields(record: object, colors: Sequence[str], **numbers: object) -> N
             continue
         if name in colors and not is_symbolic(given):
             given = parse_color(given, f"{owner}: {name}")
-        object.__setattr__(record, name, checked(owner, name, numbers.get(name, hints.Vec3), given))
+        value = checked(owner, name, numbers.get(name, hints.Vec3), given)
+        object.__setattr__(record, name, value if is_symbolic(value) else read_only(value))
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +134,7 @@ class Scene(Memoizing):
         vars(self).update(  # a frozen dataclass refuses plain assignment
             subject=subject if _is_3d(subject) else _as_layers(subject),
             camera=camera,
-            lights=lights,
+            lights=None if lights is None else tuple(lights),
             background=background,
             sky=sky,
             ground=ground,

@@ -1,10 +1,49 @@
-"""Arrays that are copies of an object's state, so that writing into one would change nothing."""
+"""Refuses writes that would change nothing: into copies of an object's state, or to stray names."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+def _refuse(self: object, *_: object, **__: object) -> NoReturn:
+    raise TypeError("this is a read-only copy, so changing it would do nothing")
+
+
+class ReadOnlyList(list[V]):
+    append = extend = insert = remove = pop = clear = __setitem__ = __delitem__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+class ReadOnlyDict(dict[K, V]):
+    update = setdefault = pop = popitem = clear = __setitem__ = __delitem__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+class GuardedAttributes:
+    """Does the job of `__slots__` for a class that needs a `__dict__`, which `__init__` fills.
+
+    A public name can be set if it has a setter, or is one of `_WRITABLE`. As with slots, a user's
+    subclass may add names.
+    """
+
+    _WRITABLE: ClassVar[tuple[str, ...]] = ()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        kind = type(self)
+        is_free = name.startswith("_") or name in self._WRITABLE
+        is_free |= isinstance(getattr(kind, name, None), property)
+        if not is_free and kind.__module__.startswith("sdfkit."):
+            raise AttributeError(f"a {kind.__name__} has no attribute {name!r} that can be set")
+        object.__setattr__(self, name, value)
 
 
 def _unless_writable(name: str) -> Callable[[Any, Any], Any]:

@@ -11,7 +11,7 @@ from ..rendering.camera import Camera, MaybeNone
 from ..rendering.drawable import View
 
 
-@dataclass
+@dataclass(slots=True)
 class WindowState:
     # The Params that the user has set. All others follow their defaults in the scene's file.
     changed: dict[str, Any] = field(default_factory=dict)

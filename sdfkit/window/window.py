@@ -27,6 +27,7 @@ from ..rendering.user_errors import explain_error
 from ..rendering.writers import save_image
 from ..support.files import PathLike
 from ..support.pacing import frame_in_progress
+from ..support.read_only import GuardedAttributes, ReadOnlyDict
 from .canvas import ProgressiveCanvas
 from .display import Display
 from .events import EventKind, InputEvent
@@ -52,14 +53,15 @@ def _loader(scene: "Renderable | PathLike") -> Callable[[], Renderable]:
     return lambda: scene
 
 
-class Window:
+class Window(GuardedAttributes):
     """A live window, which a program can drive frame by frame.
 
     `scene` may also be the path of a Python or GLSL file, or a gallery piece's name. Those, and a
     `Shader`, are loaded again whenever one of their files is saved.
     """
 
-    scene: Renderable  # the last one that loaded
+    state: WindowState
+    _scene: Renderable
     _drawable: Drawable
     _renderer: WindowRenderer  # of the still that `_drawable` gave for the current time
     _view: View  # that of `_drawable`; `state.view` is the one that the user asks for
@@ -80,9 +82,10 @@ class Window:
     ) -> None:
         self._source = WatchedSource(_loader(scene))
         first = self._source.load()
-        self.state, self._title, self._start_camera = WindowState(shows_panel=panel), title, camera
+        vars(self).update(state=WindowState(shows_panel=panel))
+        self._title, self._start_camera = title, camera
         self._display = Display(checked_size(size), title)
-        self.is_open = True
+        self._is_open = True
         self._imgui: ImGuiBackend | None = None
         self._mouse = MouseController(self.state)
         try:
@@ -99,6 +102,26 @@ class Window:
             self.close()
             raise
 
+    @property
+    def is_open(self) -> bool:
+        return self._is_open
+
+    @property
+    def scene(self) -> Renderable:
+        """The last one that loaded. Setting it keeps the camera, and the Params that still fit."""
+        return self._scene
+
+    @scene.setter
+    def scene(self, given: "Renderable | PathLike") -> None:
+        if not self.is_open:
+            raise ValueError("scene: this window is closed")
+        source = WatchedSource(_loader(given))
+        self._display.activate()
+        self._mouse.release_body()
+        self._adopt(source.load())
+        self._source, self.state.error = source, ""
+        self._report(None)
+
     def set(self, params: Params | None = None, /, **values: ArrayLike) -> None:
         """Give Params, or `time`, new values. The next frame shows them."""
         checked = dict(self._drawable.settings({**(params or {}), **values}, None))
@@ -107,12 +130,9 @@ class Window:
 
     @property
     def params(self) -> dict[str, Any]:
-        """The value of every Param."""
-        return {
-            name: self.state.value(param)
-            for name, param in self._drawable.params.items()
-            if name != "time"
-        }
+        """The value of every Param, as a read-only copy. `set` changes them."""
+        params = self._drawable.params.items()
+        return ReadOnlyDict({name: self.state.value(p) for name, p in params if name != "time"})
 
     @frame_in_progress()
     def frame(self, *, idle: bool = False) -> None:
@@ -164,7 +184,7 @@ class Window:
     def close(self) -> None:
         """Close the window, unless it is closed already."""
         if self.is_open:
-            self.is_open = False
+            self._is_open = False
             self._mouse.release_body()
             if self._imgui:
                 self._imgui.close()
@@ -190,7 +210,7 @@ class Window:
         framing = drawable.framing(camera, self._display.size, settings)
         still, self._settings = drawable.at_time(settings)
         self._renderer = WindowRenderer(self._display.context, still)
-        self.scene, self._drawable, self._framing = scene, drawable, framing
+        self._scene, self._drawable, self._framing = scene, drawable, framing
         state.changed, state.view, state.time = changed, view, time
         state.camera = framing.camera if drawable.has_camera else None
         self._view, self._frames, self._drawn_inputs = view, 0, None

@@ -7,7 +7,7 @@ from ...kernels import padded
 from ...lang.aliases import FloatArray
 from ...math.rotations import quat_from_matrix
 from ...shape import Shape
-from ...support.read_only import read_only
+from ...support.read_only import ReadOnlyList, read_only
 from ..geometry.mass import UNIFORM
 from ..storage.bodies import MAX_BODIES, BodyDefinition, Placement
 from ..storage.records import BodyType
@@ -161,14 +161,15 @@ class BodyMethods(WorldBase):
         ids = self._simulation.add_bodies(definition, placement, is_visible)
         if not _is_zero(definition.fields["restitution"]):
             bodies.has_restitution = True
-        for id in ids if belt is not None and belt.any() else ():
-            bodies.set_surface_velocity(id, belt)
+        if belt is not None and belt.any():
+            for id in ids:
+                bodies.set_surface_velocity(id, belt)
         return [Body(self, id) for id in ids]
 
     @property
     def bodies(self) -> list[Body]:
         """The bodies and the colliders, in the order in which they were added."""
-        return [Body(self, id) for id in self._simulation.bodies.info]
+        return ReadOnlyList([Body(self, id) for id in self._simulation.bodies.info])
 
     @property
     def body_count(self) -> int:

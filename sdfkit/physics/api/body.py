@@ -53,12 +53,12 @@ class _Setting(Generic[T]):
     def __set__(self, body: "Body", given: T) -> None:
         name, row, check = self._name, body._row, Validator(self._name, body.dim)
         if name in _SURFACE:
-            now = {each: row[each].item() for each in _SURFACE}
+            now: dict[str, Any] = {each: row[each].item() for each in _SURFACE}
             if name == "friction":  # static friction follows, unless it was set apart and is higher
                 sliding = check.real(name, given, minimum=0)
                 if now["static_friction"] == now["friction"] or now["static_friction"] < sliding:
                     now["static_friction"] = sliding
-            fields = check.surface((), **now | {name: given})
+            fields = check.surface((), *(now | {name: given}).values())
         else:
             fields = {name: check.real(name, given, minimum=0)}
         body._simulation.set_body_fields(body.id, fields, is_filter=name in _SURFACE[3:])

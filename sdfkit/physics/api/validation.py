@@ -121,7 +121,7 @@ class Validator:
             return np.multiply.outer(self.numbers(name, given, count), _Z)
         return self.vector(name, given, *count)
 
-    def placement(self, position: object, rotation: object, *count: int) -> Placement:
+    def placement(self, position: object, rotation: Any, *count: int) -> Placement:
         """The rotation is an angle in 2D, a quaternion in 3D, or None."""
         origin = self.vector("position", position, *count)
         origin = origin if self.dim == 3 else padded(origin)[..., :3]

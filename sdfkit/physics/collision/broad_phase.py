@@ -202,12 +202,8 @@ def _add_pair(contacts: ManifoldView, bodies: Rows[BodyRow], first: int, second:
     manifold.count, manifold.is_new, manifold.travel_budget = 0, 1, -1
     is_sharp = not a.corner_radius + b.corner_radius and has_closed_form(a, b)
     manifold.is_flat = is_sharp and max(a.shape_type, b.shape_type) == ShapeType.BOX
-    manifold.offset, manifold.axis, manifold.rim_travel, manifold.allowance = (
-        splat(0),
-        splat(0),
-        0,
-        0,
-    )
+    manifold.offset = manifold.axis = splat(0)
+    manifold.rim_travel = manifold.allowance = manifold.span = 0
     manifold.load = manifold.steady_load = 0
     contacts.size[0] += 1
 

@@ -24,6 +24,7 @@ from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sp
 # Contacts hold until a body has turned this many radians, or moved this many inner radii.
 _MAX_TURN, _MAX_MOVE = 0.25, 2.0
 _SAFE_MOVE = 0.5  # in inner radii, which leaves as much for a contact to have sunk in
+_SWEEP_SLOP = 0.02  # of the swept sphere: well within the room that the next share leaves
 _SWEPT_SHARE = 0.9  # of the inner sphere, so that a body at rest does not touch
 
 
@@ -63,7 +64,7 @@ def clamp_to_time_of_impact(bodies: Rows[BodyRow], ids: Rows[int], bvh: Rows[BVH
                     carried = velocity_at(collider, start - collider.position) * body.move_time
                     move = to_world(body, body.inner_center) - start - carried
                     origin, local_move = to_local(collider, start), move @ collider.rotation
-                    set_cast(casts, 0, origin, local_move, radius, radius / 50, radius)
+                    set_cast(casts, 0, origin, local_move, radius, _SWEEP_SLOP * radius, radius)
                     run_casts(collider, casts, 1)
                     if casts.hit_fractions[0] < 1:
                         body.position -= move * (1 - casts.hit_fractions[0])

@@ -37,6 +37,7 @@ from ..storage.records import (
     velocity_at,
 )
 from .sphere_cast import (
+    CORNER_PROBE,
     FLOATS_PER_CAST,
     VECS_PER_CAST,
     SphereCasts,
@@ -300,9 +301,9 @@ def _renew_other_planes(
     for _ in range(2):
         if old < 0 or candidate.radius == 0:
             break
-        # A smaller sphere on that plane's side is nearer to that wall than to any other.
-        start = criteria.center - cache.planes[old].normal * (0.3 * candidate.radius)
-        _set_cast(casts, 0, candidate, start, move, 0.7 * candidate.radius)
+        radius = CORNER_PROBE * candidate.radius
+        start = criteria.center - cache.planes[old].normal * (candidate.radius - radius)
+        _set_cast(casts, 0, candidate, start, move, radius)
         run_casts(view.bodies[candidate.body], casts, 1)
         cache.planes[old].normal = normal = casts.grazing_normals[0]
         rest = _add_plane(cache, candidate, old, normal, casts.grazing_offsets[0], criteria, view)

@@ -27,7 +27,7 @@ from ..storage.manifolds import MAX_MANIFOLD_POINTS, Manifold
 from ..storage.records import BodyRow, to_world
 from .features import CLIPPING_ROOM, MAX_CORNERS, clip_to_face, facing_edge, facing_feature
 from .reduction import ManifoldPoint, Tolerances, reduce_polygon
-from .speculative import Lookahead, lead_of, swing_of
+from .speculative import PairLookahead, lead_of, swing_of
 from .support import (
     Core,
     core_of,
@@ -44,6 +44,8 @@ _PARALLEL = 0.995  # the cosine from which two edges or faces count as parallel
 _EROSIONS = (0.02, 0.1, 0.5)  # shares of the size, tried in turn until the cores come apart
 _PRECISION = 5e-6  # of the size, in a distance. That leaves up to 0.003 radians in the normal
 _PREFERENCE = 0.1  # in slops: what another axis must gain, so that a tie is always decided alike
+_INSIDE = 1e-6  # of its radius: a centre this near to a core gives no clear normal
+_ROUNDING = 1e-12  # as a share
 _OF_NEITHER, _OF_A, _OF_B = range(3)  # whose face a manifold lies on
 
 
@@ -52,7 +54,7 @@ def collide_convex(
     a: BodyRow,
     b: BodyRow,
     manifold: Manifold,
-    lookahead: Lookahead,
+    lookahead: PairLookahead,
     tolerances: Tolerances,
     points: Rows[ManifoldPoint],
 ) -> tuple[int, float]:
@@ -99,7 +101,9 @@ def collide_convex(
         found = reduce_polygon(points, found, tolerances.slop)
     if is_sphere and not is_plane:
         local = abs(normal @ a.rotation)
-        is_flat = a.shape_type == ShapeType.BOX and max(local[0], local[1], local[2]) > 1 - 1e-12
+        is_flat = (
+            a.shape_type == ShapeType.BOX and max(local[0], local[1], local[2]) > 1 - _ROUNDING
+        )
         reference = _OF_A if is_flat else _OF_NEITHER
     for point in points[: 0 if fraction else found]:
         _advance(a, b, reference, lead_of(lookahead), point)
@@ -158,7 +162,7 @@ def _on_plane(
 def _to_sphere(a: Core, sphere: Core, dim: int) -> tuple[Vec, float]:
     offset = sphere.center - nearest_point(a, sphere.center)
     distance = length(offset)
-    if distance > 1e-6 * sphere.radius:
+    if distance > _INSIDE * sphere.radius:
         return offset / distance, distance - a.radius - sphere.radius
     normal, gap, _ = _best_face(a, sphere, dim)
     return normal, gap
@@ -175,7 +179,7 @@ def _best_face(a: Core, b: Core, dim: int) -> tuple[Vec, float, int]:
         direction, is_face = a.axes[k], a.half[(k + 1) % dim] * a.half[(k + dim - 1) % dim] > 0
         if a.is_cylinder and k == 0:
             outward = offset - a.axes[1] * dot(offset, a.axes[1])
-            direction, is_face = unit_or_up(outward + a.axes[0] * (1e-9 * a.half[0])), False
+            direction, is_face = unit_or_up(outward + a.axes[0] * (_ROUNDING * a.half[0])), False
         direction *= sign(dot(direction, offset))
         gap = _gap_along(a, b, direction)
         if gap > widest:

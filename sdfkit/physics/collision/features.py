@@ -9,6 +9,8 @@ _RIM_POINTS = 8  # that stand for a cylinder's cap
 MAX_CORNERS = 2 * _RIM_POINTS  # of one convex polygon that another has clipped
 CLIPPING_ROOM = 2 * MAX_CORNERS
 
+_CENTERED = 1e-3  # of a cap's radius: a body this near its axis does not turn its polygon
+_FLUSH = 1e-9  # of a face's width, so that rounding does not clip a corner that is on its edge
 _COSINES = tuple(math.cos(math.tau * k / _RIM_POINTS) for k in range(_RIM_POINTS))
 
 
@@ -68,7 +70,7 @@ def clip_to_face(
     first, second, is_closed = core.axes[0], core.axes[2], count > 2
     if core.is_cylinder:
         second = unit_or_up(
-            cross(core.axes[1], toward - core.center + first * (1e-3 * core.half[0]))
+            cross(core.axes[1], toward - core.center + first * (_CENTERED * core.half[0]))
         )
         first = cross(second, core.axes[1])
     for side in range(_RIM_POINTS if core.is_cylinder else 2 * dim - 2):
@@ -78,7 +80,7 @@ def clip_to_face(
         else:
             k = (face + 1 + (side >> 1)) % dim
             outward, width = core.axes[k] * (1 - 2 * (side & 1)), core.half[k]
-        limit = dot(outward, core.center) + width * (1 + 1e-9)
+        limit = dot(outward, core.center) + width * (1 + _FLUSH)
         source, kept = MAX_CORNERS * (side & 1), 0
         target = MAX_CORNERS - source
         for i in range(count):

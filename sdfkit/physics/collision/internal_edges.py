@@ -2,7 +2,7 @@
 
 A convex body that one collider keeps above a plane cannot reach another that lies wholly under that
 plane. A contact with that other one counts only if it has the same normal. Of a concave body, this
-is taken to hold for the part within its own thickness of the first contact.
+is taken to hold for the part within its own thickness, and its move, of the first contact.
 """
 
 from ...kernels import Rows, Vec, dot, helper, length, subroutine
@@ -31,7 +31,7 @@ def _top(collider: BodyRow, direction: Vec) -> float:
 def _facing(
     contacts: ManifoldView, index: int, id: int, point: ContactPoint
 ) -> tuple[int, Vec, Vec]:
-    """The collider of one of body `id`'s contacts, the arm there, and the normal toward the body."""
+    """The collider of one of body `id`'s contacts, its arm, and the normal toward the body."""
     manifold = contacts.manifolds[index]
     if manifold.b == id:
         return int(manifold.a), point.arm_a, point.normal
@@ -44,6 +44,7 @@ def hide_internal_edges(
 ) -> None:
     """`head` starts the linked list of the manifolds that body `id` has with colliders."""
     size, index = bodies[id].inner_radius, head
+    nearby = 2 * (size + length(bodies[id].velocity) * bodies[id].horizon)
     while index >= 0:
         for point in points_of(contacts, index):
             own, own_arm, own_normal = _facing(contacts, index, id, point)
@@ -54,7 +55,7 @@ def hide_internal_edges(
                 holds = plane.weight != 0 and plane.separation > -_HOLDS * size
                 level = dot(normal, bodies[cover].position + arm)
                 apart = bodies[own].position + own_arm - bodies[cover].position - arm
-                holds &= bodies[id].is_convex != 0 or length(apart) < 2 * size
+                holds &= bodies[id].is_convex != 0 or length(apart) < nearby
                 if other != index and holds and dot(normal, own_normal) < _SAME_NORMAL:
                     above = _top(bodies[own], normal) - level
                     if above <= _LEVEL * size:  # if each is under the other, the flatter stays

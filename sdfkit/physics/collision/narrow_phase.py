@@ -37,7 +37,7 @@ from ..storage.state import SimulationState
 from .convex import collide_convex
 from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances
 from .sdf_pair import collide_sdfs
-from .speculative import STILL, Lookahead, lead_of
+from .speculative import STILL, PairLookahead, lead_of
 
 # These are shares of a pair's size, the smaller of its two inner radii.
 _MIN_SLOP, _MAX_SLOP = 0.004, 0.1
@@ -164,7 +164,9 @@ def _collide_by_sdf(
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
         lookahead, tolerances, fall = _measures(a, b, view.context[0])
         seeds = points_of(contacts, index)
-        count, clearance = collide_sdfs(a, b, lookahead, tolerances, proxies, seeds, points)
+        count, clearance = collide_sdfs(
+            a, b, manifold, lookahead, tolerances, proxies, seeds, points
+        )
         _replace_points(contacts, index, points[:count], a, b, tolerances.slop, clearance - fall)
         for k, seed in enumerate(points_of(contacts, index)):
             seed.center, seed.radius = points[k].center, points[k].radius
@@ -189,15 +191,17 @@ def _collide_convex(
 
 
 @helper
-def _lookahead(a: BodyRow, b: BodyRow, context: StepContext) -> Lookahead:
+def _lookahead(a: BodyRow, b: BodyRow, context: StepContext) -> PairLookahead:
     horizon, h = min(a.horizon, b.horizon), context.dt / substeps_at(max(a.level, b.level))
-    return Lookahead(
+    return PairLookahead(
         horizon, context.h if context.has_fixed_substeps else min(h, horizon), context.dim
     )
 
 
 @helper
-def _measures(a: BodyRow, b: BodyRow, context: StepContext) -> tuple[Lookahead, Tolerances, float]:
+def _measures(
+    a: BodyRow, b: BodyRow, context: StepContext
+) -> tuple[PairLookahead, Tolerances, float]:
     """The last result is a bound on how far gravity moves a body within the horizon."""
     lookahead, size = _lookahead(a, b, context), min(a.inner_radius, b.inner_radius)
     horizon, h, gravity = lookahead.horizon, lookahead.h, length(context.gravity)

@@ -20,6 +20,10 @@ from ..storage.manifolds import MAX_MANIFOLD_POINTS
 
 MAX_CANDIDATES = 511  # an array of candidates has one more row, which is for swapping
 
+_LEVEL = 0.003  # a slope between two points, below which they lie on a flat side
+_LEAST_GAIN = 0.2  # of the size. Points that are closer together only slow the passes down
+_HALF_WORTH = 4.0  # slops: a point that is so much less deep than the deepest counts half
+
 
 class ManifoldPoint(Record):
     on_a: Vec  # in the world
@@ -92,7 +96,7 @@ def select_points(
             preference = (points[k].is_lowest - points[best].is_lowest) * tolerances.slop
             if (
                 is_near
-                and points[k].separation < points[best].separation - 0.003 * apart + preference
+                and points[k].separation < points[best].separation - _LEVEL * apart + preference
             ):
                 best = k
         _swap(points, chosen, best)
@@ -102,7 +106,7 @@ def select_points(
             for other in points[: chosen + 1]:
                 point.score = min(point.score, _support_gain(point, latest, other, tolerances))
             worth = point.score / (1 + (max(point.min_separation - lowest, 0.0) / depth_scale) ** 2)
-            if worth > highest and point.score > 0.2 * tolerances.size:
+            if worth > highest and point.score > _LEAST_GAIN * tolerances.size:
                 best, highest = k, worth
         if best < 0:
             return chosen + 1
@@ -113,7 +117,9 @@ def select_points(
 def reduce_manifold(points: Rows[ManifoldPoint], count: int, tolerances: Tolerances) -> int:
     if count <= 1:
         return count
-    return select_points(points, count, MAX_MANIFOLD_POINTS, tolerances, 4 * tolerances.slop)
+    return select_points(
+        points, count, MAX_MANIFOLD_POINTS, tolerances, _HALF_WORTH * tolerances.slop
+    )
 
 
 @subroutine
@@ -127,7 +133,7 @@ def reduce_polygon(points: Rows[ManifoldPoint], count: int, slop: float) -> int:
         lowest, middle = min(lowest, point.min_separation), middle + point.on_b / count
     for point in points[:count]:
         point.score = 1 / (
-            1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / (4 * slop)) ** 2
+            1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / (_HALF_WORTH * slop)) ** 2
         )
     for chosen in range(MAX_MANIFOLD_POINTS):
         first, best, highest = points[0].on_b, chosen, -1e300

@@ -36,6 +36,12 @@ MAX_REFINED = 8  # points of one pair
 
 _DESCENT_STEPS = 5  # first with the proxy sphere's radius, and as many again with the smallest
 _FLAT = 1e-9  # radians, by which rounding may turn a normal
+_LONGEST_STEP = 20.0  # extents. On a plane, a step goes this far times the slope along b's surface
+_BACKTRACK = 0.15  # of a step that failed, so that five of them span four powers of ten
+_LEAST_TRIAL = 0.2  # inner radii. A smaller sphere would miss the edge after sinking past it
+_TIE_BREAK = 1e-6  # radii, which give a direction where the centre of mass is right above
+_PATCH_COSINE, _PATCH_SLOPE = 0.995, 0.05  # a is flat while it turns and rises by no more
+_WITHIN_EDGE = 0.98  # of the way to a's edge, where the normal is still that of the patch
 _CAST_VECS, _CAST_FLOATS = MAX_REFINED * VECS_PER_CAST, MAX_REFINED * FLOATS_PER_CAST
 
 
@@ -63,7 +69,7 @@ def _sample_sdf(a: BodyRow, trials: TrialSpheres, count: int, margin: float) -> 
     casts = sphere_casts(stack_vecs(_CAST_VECS), stack_floats(_CAST_FLOATS))
     for k in range(count):
         radius = trials.wanted_radii[k] + margin
-        set_cast(casts, k, trials.centers_in_a[k], splat(0), radius, 1e-9, 0.0)
+        set_cast(casts, k, trials.centers_in_a[k], splat(0), radius, _FLAT * radius, 0.0)
     run_casts(a, casts, count)
     for k in range(count):
         trials.distances[k] = casts.start_separations[k] + casts.radii[k]
@@ -117,7 +123,7 @@ def descend_to_deepest(
             )
             # The best step is the radius of a's curvature, which the last step has measured.
             curvature = length(direction - downhill[k]) / (length(center - point.center) + 1e-300)
-            step = 1 / (curvature + 0.05 / b.max_extent)
+            step = 1 / (curvature + 1 / (_LONGEST_STEP * b.max_extent))
             is_better = separation < point.separation - (slop / 2 if shrinks else 0.0)
             if is_better and iteration and length(center - origins[k]) > ranges[k]:
                 point.is_lowest = 0
@@ -127,7 +133,7 @@ def descend_to_deepest(
                 downhill[k], has_improved = direction, True
                 steps[k] = radius + max(separation, 0.0) if shrinks or not iteration else step
             elif not shrinks:
-                steps[k] = min(step, 0.15 * steps[k])
+                steps[k] = min(step, _BACKTRACK * steps[k])
         if shrinks and not has_improved:
             break
 
@@ -151,12 +157,12 @@ def add_patch_boundary(
     for k in range(count):
         best = k if points[k].separation < points[best].separation else best
     deepest, pending, span = points[best], 4 * (dim - 1), 0.0
-    radius = max(b.proxy_min_radius, deepest.radius / 2, b.inner_radius / 5)
+    radius = max(b.proxy_min_radius, deepest.radius / 2, _LEAST_TRIAL * b.inner_radius)
     when = _when(deepest, motion)
     up = normal_in_b(motion, deepest.normal @ a.rotation, when)
     origin = deepest.center - up * (deepest.radius - radius)
     # The first direction leads toward the centre of mass, which is the way that b would tip.
-    toward = b.local_center - origin + vec(1e-6, 2e-6, 3e-6) * radius
+    toward = b.local_center - origin + vec(1, 2, 3) * (_TIE_BREAK * radius)
     across = unit_or_up(cross(up, toward)) if dim == 3 else axis(2)
     for k in range(pending):
         angle = k * math.pi / 4 if dim == 3 else k // 2 * math.pi
@@ -173,10 +179,10 @@ def add_patch_boundary(
         for k in range(tried):
             center, normal = trials.centers[k], normal_in_b(motion, trials.normals[k], when)
             apart, rise = length(center - origin), trials.distances[k] - radius - deepest.separation
-            is_on_patch = dot(normal, up) > 0.995 and rise < 0.05 * apart
+            is_on_patch = dot(normal, up) > _PATCH_COSINE and rise < _PATCH_SLOPE * apart
             if not (is_retry or is_on_patch):
                 on_edge = center - normal * trials.distances[k] + up * radius
-                trials.wanted_centers[pending] = origin + (on_edge - origin) * 0.98
+                trials.wanted_centers[pending] = origin + (on_edge - origin) * _WITHIN_EDGE
                 pending += 1
             elif is_retry and is_on_patch and min(trials.radii[k], apart) > b.proxy_min_radius:
                 points[count].center, points[count].radius = center, trials.radii[k]
@@ -197,7 +203,7 @@ def follow_curved_surface(
     """Where a is concave, turns each contact plane from a tangent into the chord of b's move.
 
     On the tangent, a ball in a bowl would sink in, and gain height from being pushed out. Where a
-    is convex, a plane may be from later in b's turn, as for a nut on a bolt. The arm has to match it.
+    is convex, a plane may be from later in b's turn, as for a nut. The arm has to match it.
     """
     move, spin = (b.velocity - a.velocity) * motion.horizon, own_angular_velocity(b, a)
     is_moving = length(move) + length(spin) * motion.horizon * b.max_extent > STILL * slop
@@ -220,4 +226,4 @@ def follow_curved_surface(
             point.is_in_hollow = 1
         else:
             along = cross(unit_or_up(spin), normal)
-            point.turn = dot(along, point.normal - normal) / (dot(along, along) + 1e-12)
+            point.turn = dot(along, point.normal - normal) / (dot(along, along) + _FLAT)

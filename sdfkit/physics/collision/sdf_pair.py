@@ -19,7 +19,7 @@ from ...kernels import (
 from ..geometry.collision_geometry import ShapeType
 from ..geometry.proxy_spheres import MAX_PROXY_SPHERES, Sphere
 from ..storage.contacts import SAME_SURFACE
-from ..storage.manifolds import ContactPoint
+from ..storage.manifolds import ContactPoint, Manifold
 from ..storage.records import BodyRow, to_world
 from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances, reduce_manifold, select_points
 from .refinement import (
@@ -30,17 +30,24 @@ from .refinement import (
     follow_curved_surface,
 )
 from .speculative import (
-    Lookahead,
+    PairLookahead,
     RelativeMotion,
     allow_for_turning,
     contact_with_plane,
     lead_of,
     move_in_a,
-    swing_of,
     relative_motion,
     start_in_a,
+    swing_of,
 )
-from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sphere_casts
+from .sphere_cast import (
+    CORNER_PROBE,
+    FLOATS_PER_CAST,
+    VECS_PER_CAST,
+    run_casts,
+    set_cast,
+    sphere_casts,
+)
 
 _MAX_CASTS = MAX_PROXY_SPHERES + 8  # with room for the seeds
 _CAST_VECS, _CAST_FLOATS = _MAX_CASTS * VECS_PER_CAST, _MAX_CASTS * FLOATS_PER_CAST
@@ -50,7 +57,8 @@ _CAST_VECS, _CAST_FLOATS = _MAX_CASTS * VECS_PER_CAST, _MAX_CASTS * FLOATS_PER_C
 def collide_sdfs(
     a: BodyRow,
     b: BodyRow,
-    lookahead: Lookahead,
+    manifold: Manifold,
+    lookahead: PairLookahead,
     tolerances: Tolerances,
     proxies: Rows[Sphere],
     seeds: Rows[ContactPoint],
@@ -84,8 +92,10 @@ def collide_sdfs(
         for point in points[:count]:
             point.on_b += swing_of(b, to_world(b, b.inner_center), lead_of(lookahead))
             # As a seed, a smaller sphere on this side finds this wall again in a corner.
-            point.center = b.inner_center - point.normal @ b.rotation * (0.3 * b.inner_radius)
-            point.radius = 0.7 * b.inner_radius
+            point.radius = CORNER_PROBE * b.inner_radius
+            point.center = b.inner_center - point.normal @ b.rotation * (
+                b.inner_radius - point.radius
+            )
     elif count:
         count = select_points(points, count, MAX_REFINED, tolerances, slop + b.proxy_error / 2)
         descend_to_deepest(a, b, motion, trials, slop, points[:count])
@@ -93,6 +103,7 @@ def collide_sdfs(
         count, _ = _cast_spheres(a, b, motion, tolerances, True, points, count)
         follow_curved_surface(a, b, motion, trials, slop, points[:count])
         allow_for_turning(a, b, motion, slop, points[:count])
+        span, manifold.span = span or manifold.span, span  # one search that misses drops no points
         if span:
             tolerances = Tolerances(min(tolerances.size, span), slop, tolerances.margin)
     return reduce_manifold(points, count, tolerances), min(clearance, nearest) - b.proxy_error

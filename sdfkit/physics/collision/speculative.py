@@ -30,22 +30,23 @@ from .reduction import ManifoldPoint
 STILL = 0.01
 
 _SUNK = 1.5  # slops: what a cast allows, and its weight adds. A point that stays above hits nothing
+_MAX_SUNK = 5.0  # slops: as deep as the load on a wheel may have pressed it into the tile before
 _STRAIGHT = 1e-3  # radians: a shorter arc is its own chord
 _OVERRUN = 1.5  # substeps. The last relaxing pass looks one ahead, and the next level may be lower
 
 
-class Lookahead(NamedTuple):
+class PairLookahead(NamedTuple):
     horizon: float  # the time for which a pair's contacts must hold
     h: float  # the substep that it will probably get
     dim: int
 
 
 @helper
-def lead_of(lookahead: Lookahead) -> float:
+def lead_of(lookahead: PairLookahead) -> float:
     """The time at which to take the normal and the arms of a contact that lasts.
 
     At half of the horizon they would follow a chord, but lead the leapfrog's kicks by h / 2, which
-    takes energy. Any earlier, bodies sink and are lifted out, which gives some. Here the two cancel.
+    takes energy. Any earlier, bodies sink and are lifted out, which gives some. Here both cancel.
     """
     return lookahead.horizon / 2 - lookahead.h / 4
 
@@ -70,7 +71,7 @@ class RelativeMotion(NamedTuple):
 
 
 @helper
-def relative_motion(a: BodyRow, b: BodyRow, lookahead: Lookahead) -> RelativeMotion:
+def relative_motion(a: BodyRow, b: BodyRow, lookahead: PairLookahead) -> RelativeMotion:
     horizon = lookahead.horizon
     end_a = rotation_matrix(a.angular_velocity * horizon) @ a.rotation
     end_b = rotation_matrix(b.angular_velocity * horizon) @ b.rotation
@@ -150,7 +151,7 @@ def contact_with_plane(
 def allow_for_turning(
     a: BodyRow, b: BodyRow, motion: RelativeMotion, slop: float, points: Rows[ManifoldPoint]
 ) -> None:
-    """Moves each point along its arc: the deepest to the lead, and others until they are as deep."""
+    """Moves each point along its arc: the deepest to the lead, and others until as deep."""
     spin = own_angular_velocity(b, a)
     time = motion.horizon * (1 + motion.overrun)
     pole, max_angle, lowest = unit_or_up(spin), length(spin) * time, 1e300
@@ -159,10 +160,9 @@ def allow_for_turning(
     for point in points:
         arm = to_world(b, point.center) - b.position
         depth = point.separation + dot(at_lead @ arm - arm, point.normal)
-        lowest, lowest_at_lead = (
-            min(lowest, min(point.separation, depth) - slop / 2),
-            min(lowest_at_lead, depth),
-        )
+        ever = max(point.min_separation, -_MAX_SUNK * slop)
+        lowest = min(lowest, min(point.separation, depth, ever) - slop / 2)
+        lowest_at_lead = min(lowest_at_lead, depth)
     for point in points:
         arm = to_world(b, point.center) - b.position
         tangent = cross(pole, arm)

@@ -6,6 +6,9 @@ from ...kernels import Rows, Vec, call_formula, helper
 from ..storage.records import BodyRow
 
 VECS_PER_CAST, FLOATS_PER_CAST = 4, 8
+# In a corner, a sphere is equally near to two walls. One of this share of its radius, which touches
+# it from inside on the side of one wall, is nearest to that wall alone.
+CORNER_PROBE = 0.7
 
 
 class SphereCasts(NamedTuple):

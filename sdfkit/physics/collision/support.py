@@ -23,7 +23,7 @@ from ...kernels import (
 from ..geometry.collision_geometry import ShapeType
 from ..storage.records import BodyRow, to_world
 
-_GJK_STEPS = 24
+_GJK_STEPS = 24  # on a round rim each halves the angle, so these leave 1e-7 radians
 
 
 class Core(NamedTuple):

@@ -34,6 +34,7 @@ from ...kernels import (
     Record,
     Rows,
     Vec,
+    any_perpendicular,
     axis,
     clamp,
     cross,
@@ -51,6 +52,8 @@ from ..storage.records import BodyRow
 SWING, TWIST, MOTOR, GEOMETRIC, EQUATIONS = 3, 5, 6, 7, 11
 
 MAX_CORRECTION = 0.25  # in one substep: in radians, or as a share of the joint's size
+_FOLDED = 0.1  # 1 + cos(swing), below which the twist has no clear axis
+_NO_SWING = 1e-12  # radians, below which rounding decides its axis
 _MOTOR_ARRIVED = 1e-4  # a position motor this near its target lets its bodies sleep
 
 
@@ -202,8 +205,10 @@ def set_jacobians(
             cross(child_arm, along),
         )
     swing_axis = cross(axes[2], child_z)
-    first = unit_or_up(swing_axis) if joint.max_swing and length(swing_axis) > 1e-12 else axes[0]
-    twist_axis = (axes[2] + child_z) / max(1 + dot(axes[2], child_z), 0.1)
+    first = (
+        unit_or_up(swing_axis) if joint.max_swing and length(swing_axis) > _NO_SWING else axes[0]
+    )
+    twist_axis = (axes[2] + child_z) / max(1 + dot(axes[2], child_z), _FOLDED)
     _set_angular(equations[SWING], -first, first)
     _set_angular(equations[SWING + 1], -axes[1], axes[1])
     _set_angular(equations[TWIST], -twist_axis, twist_axis)
@@ -256,7 +261,7 @@ def set_geometric_stiffness(
         if first.weight:
             arm, u = unit_or_up(body.rotation @ (point - body.local_center)), axis(2)
             if dim == 3:
-                u = unit_or_up(cross(arm, axis(2) if abs(arm[2]) < 0.9 else axis(0)))
+                u = any_perpendicular(arm)
             for equation, about in ((first, u), (second, cross(arm, u))):
                 _set_angular(equation, about * (1 - end), about * end)
                 equation.target, equation.low, equation.high = 0, -np.inf, np.inf
@@ -267,7 +272,7 @@ def set_geometric_stiffness(
 def set_limit(
     equation: Equation, value: float, low: float, high: float, most: float, h: float
 ) -> float:
-    """Aims at the nearer limit, and corrects at most `most` of a violation. Gives that violation."""
+    """Aims at the nearer limit, and corrects at most `most` of a violation. Gives all of that."""
     if low == high:
         equation.low, equation.high = -np.inf, np.inf
         equation.target = -clamp(value - low, -most, most) / h

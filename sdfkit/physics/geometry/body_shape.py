@@ -83,7 +83,7 @@ def _split(field: Field, shape: Shape, may_animate: bool) -> BodyShape:
 
 
 def _in_standard_pose(node: Primitive) -> tuple[Primitive, list[Node]]:
-    """Rectangles, capsules and planes carry a pose in their arguments. This moves it into placements."""
+    """Moves the pose in the arguments of a rectangle, a capsule or a plane into placements."""
     if node.kind.formula is sd_rectangle:
         half_size, center, angle, corner_radius = node.arguments
         node = Primitive(node.kind, half_size, np.zeros(2), np.array(0.0), corner_radius)

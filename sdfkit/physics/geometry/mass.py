@@ -30,7 +30,7 @@ class VolumeProperties(NamedTuple):
 
 
 class MassDistribution(NamedTuple):
-    """What a user has put in the place of a shape's own centre and inertia, in the shape's space."""
+    """What a user has given for a shape's own centre and inertia, in the shape's space."""
 
     center: Array | None
     inertia: Array | None  # a matrix in 3D, and one number in 2D

@@ -14,7 +14,7 @@ from ..storage.records import GROUND, StateView
 from . import impacts, joint_stages, overlaps
 from .conjugate_gradient import begin_search, extrapolate
 from .contact_law import ContactPass
-from .islands import Batch, Plan
+from .islands import Batch, RoundPlan
 from .joint_solver import solve_mechanism
 from .manifold_packs import Workspace, assign_lanes, load_packs, store_packs, weigh
 from .manifold_solver import solve_pass, warm_start
@@ -29,8 +29,8 @@ _MAX_TURN = 1.0  # radians in a substep: beyond it, a joint would feed the spin
 _LEAST_GENERATIONS = 4  # of impacts. More follow, for as long as the batch may take passes
 
 
-class Stage(IntEnum):
-    """Bits. The stages of a substep lie between `LOAD` and `STORE`."""
+class Phase(IntEnum):
+    """Bits. The phases of a substep lie between `LOAD` and `STORE`."""
 
     LOAD = 1
     KICK = 2
@@ -41,7 +41,7 @@ class Stage(IntEnum):
     ALL = 63
 
 
-class Outcome(IntEnum):
+class BatchStatus(IntEnum):
     DONE = 0
     NEEDS_SWEEP = 1
     NEEDS_ROOM = 2
@@ -60,42 +60,42 @@ def run_batches(
     view: StateView,
     contacts: ManifoldView,
     joints: Mechanisms,
-    plan: Plan,
+    plan: RoundPlan,
     work: Workspace,
     first: int,
     end: int,
-    stages: int,
+    phases: int,
 ) -> tuple[int, int]:
-    """Gives the `Outcome`, and the batch at which it stopped.
+    """Gives the `BatchStatus`, and the batch at which it stopped.
 
-    With `Stage.ALL` it runs whole rounds. Otherwise it runs those stages once, and the bodies' rows
+    With `Phase.ALL` it runs whole rounds. Otherwise it runs those phases once, and the bodies' rows
     have the velocities before and after.
     """
-    bodies, outcome = view.bodies, Outcome.DONE.value
+    bodies, outcome = view.bodies, BatchStatus.DONE.value
     for index in range(first, end):
         batch = plan.batches[index]
         ids = plan.bodies[batch.first_body : batch.first_body + batch.body_count]
         own = plan.mechanisms[batch.first_mechanism : batch.first_mechanism + batch.mechanism_count]
         job, motions = _Job(view, joints, work, batch, own), work.motions[1 : 1 + batch.body_count]
-        if stages & Stage.LOAD.value:
+        if phases & Phase.LOAD.value:
             chosen = plan.manifolds[
                 batch.first_manifold : batch.first_manifold + batch.manifold_count
             ]
             if not _load(job, contacts, ids, chosen):
-                return outcome | Outcome.NEEDS_ROOM.value, index
+                return outcome | BatchStatus.NEEDS_ROOM.value, index
         else:
             for motion in motions:
                 body = bodies[motion.body]
                 motion.velocity, motion.angular_velocity = body.velocity, body.angular_velocity
                 stop_runaway(motion)
-        for substep in range(batch.substeps if stages == Stage.ALL.value else 1):
-            _substep(job, stages, substep)
-        if stages & Stage.STORE.value:
+        for substep in range(batch.substeps if phases == Phase.ALL.value else 1):
+            _substep(job, phases, substep)
+        if phases & Phase.STORE.value:
             store_packs(work, batch.pack_count, contacts, batch.h)
         for motion in motions:
             body = bodies[motion.body]
-            is_in_flight = stages == Stage.ALL.value and not len(own) and has_flown(motion)
-            if stages == Stage.ALL.value and not len(own):
+            is_in_flight = phases == Phase.ALL.value and not len(own) and has_flown(motion)
+            if phases == Phase.ALL.value and not len(own):
                 follow_motion(body, motion, batch.h * batch.substeps)
             if is_in_flight:
                 add_kicks(motion, 0.5)
@@ -103,7 +103,7 @@ def run_batches(
             stop_runaway(motion)
             body.velocity, body.angular_velocity = motion.velocity, motion.angular_velocity
             outcome |= may_have_tunnelled(body)
-        if stages & Stage.STORE.value:
+        if phases & Phase.STORE.value:
             overlaps.keep_out_of_walls(work, batch.pack_count, contacts, bodies)
     return outcome, end
 
@@ -144,14 +144,14 @@ def _load(job: _Job, contacts: ManifoldView, ids: Rows[int], manifolds: Rows[int
 
 
 @helper
-def _substep(job: _Job, stages: int, substep: int) -> None:
+def _substep(job: _Job, phases: int, substep: int) -> None:
     view, joints, work, batch, mechanisms = job
     h, motions = batch.h, work.motions[1 : 1 + batch.body_count]
     is_posed = len(mechanisms) > 0 or batch.is_coupled
     # With nothing but contacts, a warm start changes each velocity by as much as the last substep
     # did. That is far cheaper to add than to work out again.
     repeats = substep > 0 and not (is_posed or batch.has_restitution)
-    if stages & Stage.KICK.value:
+    if phases & Phase.KICK.value:
         if batch.has_restitution:
             _bounce(job)
         for index in mechanisms:
@@ -165,7 +165,7 @@ def _substep(job: _Job, stages: int, substep: int) -> None:
             else:
                 motion.velocity, motion.angular_velocity = velocity, spin
             motion.saved_velocity, motion.saved_angular_velocity = velocity, spin
-    if stages & Stage.SOLVE.value:
+    if phases & Phase.SOLVE.value:
         if not repeats:
             warm_start(work, batch.pack_count)
         for index in mechanisms:
@@ -173,7 +173,7 @@ def _substep(job: _Job, stages: int, substep: int) -> None:
             if not batch.substeps_done:
                 joint_stages.weigh_servos(joints, joints.mechanisms[index])
         _converge(job, ContactPass.BIASED.value)
-    if stages & Stage.DRIFT.value:
+    if phases & Phase.DRIFT.value:
         for motion in motions if len(mechanisms) else motions[:0]:
             motion.angular_velocity *= min(_MAX_TURN / (length(motion.angular_velocity) * h), 1.0)
         for motion in work.motions[1 : batch.motion_count]:
@@ -184,7 +184,7 @@ def _substep(job: _Job, stages: int, substep: int) -> None:
             if batch.is_coupled:
                 body.previous_position, body.previous_rotation = body.position, body.rotation
             follow_motion(body, motion, h)
-    if stages & Stage.RELAX.value:
+    if phases & Phase.RELAX.value:
         for pack in work.packs[: batch.pack_count if is_posed else 0]:
             if not pack.is_isotropic:
                 weigh(work, pack, view.bodies)

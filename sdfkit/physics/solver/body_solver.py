@@ -9,28 +9,30 @@ from ...support.threads import share, thread_count
 from ..storage.manifolds import MAX_MANIFOLD_POINTS
 from ..storage.records import StateView
 from ..storage.state import SimulationState
-from .batch import Outcome, Stage, run_batches
+from .batch import BatchStatus, Phase, run_batches
 from .effort import Load, Structure
-from .islands import COUPLED, Batch, Island, Plan, Scratch, Tally, plan_round
+from .islands import COUPLED, Batch, Island, PlanCount, RoundPlan, Scratch, plan_round
 from .manifold_packs import GoalPack, ManifoldPack, PointPack, Workspace
 from .mechanisms import Mechanisms
-from .motion import Motion
+from .motion import BodyMotion
 
-# Bodies, manifolds and joints, outside the largest batch. A thread takes as long to wake as they do.
+# Bodies, manifolds and joints, outside the largest batch. A thread wakes in about their time.
 _SIZE_FOR_THREADS = 512
 _ALL, _NEEDS_SWEEP, _NEEDS_ROOM = (
-    Stage.ALL.value,
-    Outcome.NEEDS_SWEEP.value,
-    Outcome.NEEDS_ROOM.value,
+    Phase.ALL.value,
+    BatchStatus.NEEDS_SWEEP.value,
+    BatchStatus.NEEDS_ROOM.value,
 )
-_BATCHES, _BODIES, _MANIFOLDS, _COUPLED_BODIES, _LARGEST, _SUBSTEPS = (each.value for each in Tally)
+_BATCHES, _BODIES, _MANIFOLDS, _COUPLED_BODIES, _LARGEST, _SUBSTEPS = (
+    each.value for each in PlanCount
+)
 
 
 def _workspace(size: int, packs: int) -> Workspace:
     """For a batch of this many bodies and manifolds."""
     points = MAX_MANIFOLD_POINTS * packs
     return Workspace(
-        allocate(Motion, size + 1),
+        allocate(BodyMotion, size + 1),
         allocate(ManifoldPack, packs),
         allocate(PointPack, points),
         allocate(GoalPack, points),
@@ -45,7 +47,7 @@ class BodySolver:
     def __init__(self, state: SimulationState) -> None:
         self._state, self._room = state, (-1, -1)
         self._spare: list[Workspace] = []
-        self._counts = [0] * len(Tally)
+        self._counts = [0] * len(PlanCount)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BodySolver, (self._state,)
@@ -64,10 +66,10 @@ class BodySolver:
         def numbers(count: int) -> Array:
             return np.empty(count, np.int64)
 
-        self._room, self._count_array = (bodies, manifolds), numbers(len(Tally))
+        self._room, self._count_array = (bodies, manifolds), numbers(len(PlanCount))
         self._bodies, self._manifolds = numbers(bodies), numbers(manifolds)
         lists = self._bodies, self._manifolds, numbers(bodies)
-        self._plan = Plan(allocate(Batch, bodies + 1), *lists, self._count_array)
+        self._plan = RoundPlan(allocate(Batch, bodies + 1), *lists, self._count_array)
         self._scratch = Scratch(
             numbers(bodies),
             numbers(bodies),
@@ -115,11 +117,11 @@ class BodySolver:
         )
         return any(sweeps)
 
-    def run_coupled(self, view: StateView, stages: int) -> bool:
+    def run_coupled(self, view: StateView, phases: int) -> bool:
         """Its workspace is the last to be put back, and so the first to be taken again."""
-        return self._run(view, COUPLED, COUPLED + 1, stages)
+        return self._run(view, COUPLED, COUPLED + 1, phases)
 
-    def _run(self, view: StateView, first: int, end: int, stages: int) -> bool:
+    def _run(self, view: StateView, first: int, end: int, phases: int) -> bool:
         size, needs_sweep = self._counts[_LARGEST], False
         try:
             work = self._spare.pop()
@@ -129,7 +131,7 @@ class BodySolver:
             work = _workspace(size * 5 // 4, size // WIDTH + 16)
         while first < end:
             outcome, first = run_batches(
-                view, self._state.contacts, self._joints, self._plan, work, first, end, stages
+                view, self._state.contacts, self._joints, self._plan, work, first, end, phases
             )
             needs_sweep |= outcome & _NEEDS_SWEEP != 0
             if outcome & _NEEDS_ROOM:

@@ -23,7 +23,9 @@ from .pseudo_velocities import pseudo_velocities
 
 _SPEED = 4.0  # the push-out speed, in radii of the smaller thing a second
 _POINT_SIZE = 0.1  # stands in for the size of a particle that has no radius
-_ITERATIONS = 24
+_ITERATIONS = 24  # a push passes through about as many particles in one step
+_SHARE = 0.1  # of a deep overlap, in one step, which ends it within a second
+_GONE = 1e-7  # of the size: the rest is rounding
 
 
 def depenetrate(
@@ -60,7 +62,7 @@ def depenetrate(
             packs, parted = pool.packs, copy["separation"]
             packs["separation"] += parted
             left = np.minimum(packs["initial_penetration"] - parted, -packs["separation"])
-            packs["initial_penetration"] = np.where(left > 1e-7 * size, left, 0)
+            packs["initial_penetration"] = np.where(left > _GONE * size, left, 0)
         # What is pushed into something else now counts as placed there.
         pushed = np.flatnonzero(bodies.table["velocity"].any(axis=1))
         particles.mark_placed(np.flatnonzero(as_floats(particles.velocities).any(axis=1)))
@@ -83,7 +85,7 @@ def _rigid_copy(pool: ContactPool, max_move: Array, has_constraints: bool) -> Ar
     packs = resized(pool.packs, pool.pack_count)
     depth = np.minimum(packs["initial_penetration"], np.maximum(-packs["separation"], 0))
     if not has_constraints:  # constraints would turn the error of a long move into speed
-        max_move = np.maximum(max_move, 0.1 * depth)
+        max_move = np.maximum(max_move, _SHARE * depth)
     packs["separation"] = np.where(
         depth > 0, -np.minimum(depth, max_move), np.maximum(packs["separation"], 0)
     )

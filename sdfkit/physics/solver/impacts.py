@@ -23,7 +23,7 @@ _IGNORED = -1e300  # a target speed that every point has
 
 @subroutine
 def find_impacts(work: Workspace, count: int, slots: int, gravity: Vec, h: float) -> bool:
-    """Sets the goals for compression, and each body's time of impact. Gives whether there is one."""
+    """Sets the goals for compression, and each body's time of impact. Gives whether any hit."""
     for motion in work.motions[:slots]:
         motion.impact_time = np.inf
     found = 0

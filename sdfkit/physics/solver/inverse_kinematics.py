@@ -19,7 +19,7 @@ from .mechanisms import Mechanisms
 from .motion import move_bodies
 from .pseudo_velocities import pseudo_velocities
 
-_MAX_ITERATIONS = 20_000
+_MAX_ITERATIONS = 20_000  # a long rope of sticks needs about the square of their number
 _STALL_CHECK_INTERVAL = 16  # iterations
 _PERTURBATION = 1e-3  # as a share of a stick's length or a body's extent
 

@@ -15,7 +15,7 @@ from ...kernels import (
     Int32,
     Record,
     Rows,
-    axis,
+    any_perpendicular,
     cross,
     helper,
     kernel,
@@ -78,8 +78,8 @@ class Batch(Record):
     substeps_done: Int32
 
 
-class Tally(IntEnum):
-    """The entries of `Plan.counts`."""
+class PlanCount(IntEnum):
+    """The entries of `RoundPlan.counts`."""
 
     BATCHES = 0
     BODIES = 1
@@ -89,7 +89,7 @@ class Tally(IntEnum):
     SUBSTEPS = 5  # the most that any island would take in a whole step
 
 
-class Plan(NamedTuple):
+class RoundPlan(NamedTuple):
     batches: Rows[Batch]
     bodies: Rows[int]
     manifolds: Rows[int]
@@ -119,9 +119,9 @@ def plan_round(
     anchored: Rows[int],
     ticks_left: int,
     scratch: Scratch,
-    plan: Plan,
+    plan: RoundPlan,
 ) -> int:
-    """Gives the ticks that the round lasts. `anchored` are the bodies that XPBD constraints hold."""
+    """Gives the ticks that the round lasts. XPBD constraints hold the `anchored` bodies."""
     touching = scratch.touching[: _find_islands(view, contacts, joints.rows, scratch, ticks_left)]
     active = scratch.active[
         : _wake_islands(view, contacts, joints, anchored, ticks_left, touching, scratch)
@@ -279,7 +279,7 @@ def _measure_loads(
         elif manifold.steady_load > _BEARING * gravity or a.was_placed:
             unite(supports, int(manifold.a), int(manifold.b))
     up = unit_or_up(-context.gravity)
-    across = unit_or_up(cross(up, axis(2) if abs(up[2]) < 0.9 else axis(0)))
+    across = any_perpendicular(up)
     uprights = mat(across, cross(up, across), up)
     for id in active:
         root = find_root(supports, id)
@@ -300,7 +300,7 @@ def _measure_loads(
 
 @subroutine
 def _deal_batches(
-    view: StateView, active: Rows[int], ticks_left: int, scratch: Scratch, plan: Plan
+    view: StateView, active: Rows[int], ticks_left: int, scratch: Scratch, plan: RoundPlan
 ) -> int:
     """Gives the ticks that the round lasts."""
     context, count, ticks, open_batches = (
@@ -345,7 +345,7 @@ def _deal_batches(
         whole = context.ticks if is_fixed else substeps_at(batch.level)
         batch.substeps = -(-whole * span // context.ticks)
         batch.h, most = span * context.h / batch.substeps, max(most, whole * (batch.body_count > 0))
-    plan.counts[Tally.BATCHES.value], plan.counts[Tally.SUBSTEPS.value] = count, most
+    plan.counts[PlanCount.BATCHES.value], plan.counts[PlanCount.SUBSTEPS.value] = count, most
     return ticks
 
 
@@ -364,19 +364,19 @@ def _fill_batches(
     active: Rows[int],
     solved: Rows[int],
     scratch: Scratch,
-    plan: Plan,
+    plan: RoundPlan,
 ) -> None:
     """A counting sort. Each `first` starts at the end of its range, and counts down."""
     roots, islands, batches = scratch.parents, scratch.islands, plan.batches
     bodies = manifolds = mechanisms = largest = 0
-    for batch in batches[: plan.counts[Tally.BATCHES.value]]:
+    for batch in batches[: plan.counts[PlanCount.BATCHES.value]]:
         batch.first_body = bodies = bodies + batch.body_count
         batch.first_manifold = manifolds = manifolds + batch.manifold_count
         batch.first_mechanism = mechanisms = mechanisms + batch.mechanism_count
         largest = max(largest, batch.body_count + batch.manifold_count)
-    plan.counts[Tally.BODIES.value], plan.counts[Tally.MANIFOLDS.value] = bodies, manifolds
-    plan.counts[Tally.LARGEST.value] = largest
-    plan.counts[Tally.COUPLED_BODIES.value] = batches[COUPLED].body_count
+    plan.counts[PlanCount.BODIES.value], plan.counts[PlanCount.MANIFOLDS.value] = bodies, manifolds
+    plan.counts[PlanCount.LARGEST.value] = largest
+    plan.counts[PlanCount.COUPLED_BODIES.value] = batches[COUPLED].body_count
     for k in range(len(active) - 1, -1, -1):
         batch, body = batches[islands[roots[active[k]]].batch], view.bodies[active[k]]
         batch.first_body -= 1

@@ -25,7 +25,7 @@ from .joint_stages import (
     solve_positions,
 )
 from .mechanisms import Mechanisms
-from .motion import Motion
+from .motion import BodyMotion
 
 _GOAL_WEIGHT = 1e-4  # of a position motor, over that of what is rigid
 
@@ -34,12 +34,12 @@ def project_joints(view: StateView, joints: Mechanisms) -> float:
     """Changes the bodies' pseudo-velocities. Gives the largest error before that, as a distance."""
     if not len(joints.links):
         return 0.0
-    residual: float = _project(view, joints, allocate(Motion, len(joints.bodies)))
+    residual: float = _project(view, joints, allocate(BodyMotion, len(joints.bodies)))
     return residual
 
 
 @kernel
-def _project(view: StateView, joints: Mechanisms, motions: Rows[Motion]) -> float:
+def _project(view: StateView, joints: Mechanisms, motions: Rows[BodyMotion]) -> float:
     bodies, context, residual = view.bodies, view.context[0], 0.0
     h, dim = context.h, context.dim
     for slot, id in enumerate(joints.bodies):

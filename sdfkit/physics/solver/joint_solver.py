@@ -30,10 +30,10 @@ from ..storage.records import BodyRow
 from . import block_cholesky
 from .block_cholesky import block_at
 from .mechanisms import Link, Mechanism, Mechanisms
-from .motion import Motion
+from .motion import BodyMotion
 
 _RELEASES = 4  # rounds in which equations may leave their bounds. Without an end, they could cycle
-_MAX_ROUNDS = 32
+_MAX_ROUNDS = 32  # later ones only put equations on their bounds. The next pass does any rest
 _MAX_IMPULSE = 1e60  # beyond any that valid input can ask for, but far from overflow
 _PARTS = 4 * EQUATIONS  # of a joint's Jacobians: a linear and an angular one at each end
 
@@ -45,7 +45,7 @@ def equations_of(joints: Mechanisms, link: int) -> Rows[Equation]:
 
 @helper
 def velocities(
-    joints: Mechanisms, link: Link, bodies: Rows[BodyRow], motions: Rows[Motion]
+    joints: Mechanisms, link: Link, bodies: Rows[BodyRow], motions: Rows[BodyMotion]
 ) -> tuple[Vec, Vec, Vec]:
     """The child's velocity less the parent's, and then the two angular velocities."""
     parent, child = bodies[joints.rows[link.joint].parent], bodies[joints.rows[link.joint].child]
@@ -110,7 +110,7 @@ def _gather_steps(joints: Mechanisms, mechanism: Mechanism) -> None:
 
 @subroutine
 def _apply_steps(
-    joints: Mechanisms, mechanism: Mechanism, bodies: Rows[BodyRow], motions: Rows[Motion]
+    joints: Mechanisms, mechanism: Mechanism, bodies: Rows[BodyRow], motions: Rows[BodyMotion]
 ) -> None:
     """As impulses, which keep momentum whatever the error of the solve."""
     _gather_steps(joints, mechanism)
@@ -180,7 +180,7 @@ def _factor(joints: Mechanisms, mechanism: Mechanism, bodies: Rows[BodyRow]) -> 
 
 @subroutine
 def solve_mechanism(
-    joints: Mechanisms, mechanism: Mechanism, bodies: Rows[BodyRow], motions: Rows[Motion]
+    joints: Mechanisms, mechanism: Mechanism, bodies: Rows[BodyRow], motions: Rows[BodyMotion]
 ) -> None:
     links = range(mechanism.first_link, mechanism.end_link)
     equations = joints.equations[EQUATIONS * mechanism.first_link : EQUATIONS * mechanism.end_link]

@@ -27,7 +27,9 @@ from ..constraints.joint import (
 from ..storage.records import BodyRow, BodyType, StateView
 from .joint_solver import equations_of, rate_of, solve_mechanism, velocities, weigh_motor
 from .mechanisms import Mechanism, Mechanisms
-from .motion import Motion, free_rotation
+from .motion import BodyMotion, free_rotation
+
+_SAME_WEIGHT = 1e-9  # the share by which rounding may change it, and the factors still hold
 
 
 @helper
@@ -117,7 +119,7 @@ def aim(
     joints: Mechanisms,
     mechanism: Mechanism,
     view: StateView,
-    motions: Rows[Motion],
+    motions: Rows[BodyMotion],
     lead: float,
     h: float,
 ) -> None:
@@ -164,7 +166,7 @@ def aim(
                 child,
                 h,
             )
-            mechanism.is_factored &= abs(motor.weight - weight) <= 1e-9 * weight
+            mechanism.is_factored &= abs(motor.weight - weight) <= _SAME_WEIGHT * weight
 
 
 @helper
@@ -210,7 +212,7 @@ def record_forces(
 
 @subroutine
 def solve_positions(
-    joints: Mechanisms, mechanism: Mechanism, view: StateView, motions: Rows[Motion], h: float
+    joints: Mechanisms, mechanism: Mechanism, view: StateView, motions: Rows[BodyMotion], h: float
 ) -> None:
     """The first solve after `aim`. It is repeated if a chain has snapped taut."""
     solve_mechanism(joints, mechanism, view.bodies, motions)

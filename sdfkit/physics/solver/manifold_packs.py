@@ -34,7 +34,7 @@ from ...kernels import (
 from ..storage.contacts import tangential
 from ..storage.manifolds import MAX_MANIFOLD_POINTS, ManifoldView
 from ..storage.records import BodyRow, BodyType, StateView
-from .motion import STATIC_SLOT, Motion
+from .motion import STATIC_SLOT, BodyMotion
 
 _COLORS = 31  # for each of the two kinds. What gets none has a pack to itself
 _GROUPS = 2 * (_COLORS + 1) * MAX_MANIFOLD_POINTS
@@ -43,7 +43,7 @@ _GROUPS = 2 * (_COLORS + 1) * MAX_MANIFOLD_POINTS
 class ManifoldPack(Record):
     """Spare lanes repeat another, which is harmless."""
 
-    a: Lanes  # the slots of their `Motion`s
+    a: Lanes  # the slots of their `BodyMotion`s
     b: Lanes
     inverse_mass_a: Wide
     inverse_mass_b: Wide
@@ -97,7 +97,7 @@ class GoalPack(Record):
 class Workspace(NamedTuple):
     """Holds one batch at a time."""
 
-    motions: Rows[Motion]
+    motions: Rows[BodyMotion]
     packs: Rows[ManifoldPack]
     points: Rows[PointPack]
     goals: Rows[GoalPack]
@@ -204,7 +204,9 @@ def load_packs(
             max(a.restitution, b.restitution),
             min(a.inner_radius, b.inner_radius),
         )
-        of_a, of_b, pack.is_isotropic = a.is_isotropic, b.is_isotropic, 1
+        of_a: Lanes = a.is_isotropic
+        of_b: Lanes = b.is_isotropic
+        pack.is_isotropic = 1
         for lane in range(WIDTH):
             pack.is_isotropic &= of_a[lane] & of_b[lane]
         allowance = contacts.manifolds[pack.manifolds].allowance
@@ -243,7 +245,7 @@ def weigh(work: Workspace, pack: ManifoldPack, bodies: Rows[BodyRow]) -> None:
         pack.inverse_inertia_b = bodies[pack.body_b].inverse_inertia
     for point in points_in(work, pack):
         normal, is_on = point.normal, point.normal_mass > 0
-        is_level = where(abs(normal[2]) < 0.9, 1.0, 0.0)
+        is_level = where(2 * normal[2] * normal[2] < 1, 1.0, 0.0)
         u = cross(normal, broadcast(axis(2)) * is_level + broadcast(axis(0)) * (1 - is_level))
         v, pushed = cross(normal, u), _response(pack, point, normal)
         along_u = _response(pack, point, u)

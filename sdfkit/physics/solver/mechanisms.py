@@ -71,7 +71,7 @@ def find_mechanisms(joints: Array, bodies: Array) -> Mechanisms:
         allocate(Mechanism, len(groups)),
         columns[ends[solved]].max(axis=1, initial=-1),
     )
-    for mechanism, ids in zip(mechanisms, groups, strict=True):
+    for mechanism, ids in zip(mechanisms, map(np.array, groups), strict=True):
         span = columns[ids[0]], columns[ids[-1]] + 2
         mechanism["first_column"], mechanism["end_column"] = span
         mechanism["first_link"], mechanism["end_link"] = np.searchsorted(last_columns, span)

@@ -1,4 +1,4 @@
-"""How bodies move. Within a round the solver works on `Motion`s, and leaves the poses alone.
+"""How bodies move. Within a round the solver works on `BodyMotion`s, and leaves the poses alone.
 
 Each substep is semi-implicit Euler:
 
@@ -37,14 +37,14 @@ from ...kernels import (
 from ..storage.records import BodyRow, BodyType, StateView, StepContext, inverse_inertia_at, rim_of
 
 MAX_SPEED = 1e18  # a higher speed, which only conflicting constraints cause, is zeroed
-STATIC_SLOT = 0  # of the one `Motion` that stands for all static bodies
+STATIC_SLOT = 0  # of the one `BodyMotion` that stands for all static bodies
 
 _SPLITTING_TURN = 0.05  # radians. The energy errs by about the square of this
-_MAX_SPLITS = 32
+_MAX_SPLITS = 32  # more than any turn needs that a round allows, unless it lasts for one tick
 _ROUNDING = 1e-6  # of a kick
 
 
-class Motion(Record):
+class BodyMotion(Record):
     velocity: Vec
     angular_velocity: Vec
     shift: Vec  # since the round began
@@ -62,7 +62,7 @@ class Motion(Record):
 
 
 @helper
-def load_motion(motion: Motion, body: BodyRow, context: StepContext, h: float) -> None:
+def load_motion(motion: BodyMotion, body: BodyRow, context: StepContext, h: float) -> None:
     motion.velocity, motion.angular_velocity = body.velocity, body.angular_velocity
     motion.shift = motion.turn = motion.posed_shift = motion.posed_turn = splat(0)
     motion.kick = (context.gravity + body.force * body.inverse_mass) * h
@@ -74,28 +74,28 @@ def load_motion(motion: Motion, body: BodyRow, context: StepContext, h: float) -
 
 
 @helper
-def stop_runaway(motion: Motion) -> None:
+def stop_runaway(motion: BodyMotion) -> None:
     velocity, spin = motion.velocity, motion.angular_velocity
     if not dot(velocity, velocity) + dot(spin, spin) < MAX_SPEED**2:
         motion.velocity = motion.angular_velocity = splat(0)
 
 
 @helper
-def add_kicks(motion: Motion, share: float) -> None:
+def add_kicks(motion: BodyMotion, share: float) -> None:
     motion.velocity += motion.kick * share
     motion.angular_velocity += motion.angular_kick * share
 
 
 @helper
-def has_flown(motion: Motion) -> bool:
+def has_flown(motion: BodyMotion) -> bool:
     """Whether nothing has changed its velocity since its last kick."""
     change = motion.velocity - motion.saved_velocity
     return dot(change, change) <= _ROUNDING**2 * dot(motion.kick, motion.kick)
 
 
 @subroutine
-def follow_motion(body: BodyRow, motion: Motion, seconds: float) -> None:
-    """Moves a dynamic body to where its `Motion` has gone in this time."""
+def follow_motion(body: BodyRow, motion: BodyMotion, seconds: float) -> None:
+    """Moves a dynamic body to where its `BodyMotion` has gone in this time."""
     shift, turn = motion.shift - motion.posed_shift, motion.turn - motion.posed_turn
     motion.posed_shift, motion.posed_turn = motion.shift, motion.turn
     if not dot(shift, shift) + dot(turn, turn) < (MAX_SPEED * seconds) ** 2:
@@ -128,7 +128,7 @@ def place(body: BodyRow, shift: Vec, turn: Vec, rotation: Mat) -> None:
 
 @subroutine
 def free_rotation(body: BodyRow, turn: Vec) -> tuple[Mat, Vec]:
-    """The rotation after a unit of time, from the angular velocity `turn`, and the velocity then."""
+    """The rotation after a unit of time, from the angular velocity `turn`, and that then."""
     if body.is_isotropic:
         return rotation_matrix(turn) @ body.rotation, turn
     axes, inverse = body.rotation @ body.principal_axes, body.inverse_moments

@@ -18,7 +18,7 @@ from ..geometry.sdf_queries import SDF_QUERIES, SDFQuery
 from .body_queries import BodyQueries
 from .poses import place_bodies, read_poses
 from .records import BodyType
-from .templates import Template, blank_row
+from .templates import BodyTemplate, blank_row
 
 MAX_BODIES = 2**20
 
@@ -42,7 +42,7 @@ class Placement(NamedTuple):
 class BodyDefinition(NamedTuple):
     shape: BodyShape
     type: BodyType
-    template: Template
+    template: BodyTemplate
     fields: Fields  # that differ from the template's
     distribution: MassDistribution
 
@@ -100,7 +100,7 @@ class Bodies:
         return ids
 
     def redefine(self, id: int, definition: BodyDefinition, settings: Settings) -> None:
-        """Gives a body another shape or type. Its shape's pose, and its motion, stay as they are."""
+        """Gives a body another shape or type. Its shape's pose and its motion stay."""
         old, info, placement = self.table[id : id + 1].copy(), self.info[id], self.placement(id)
         belt = self.surface_velocity(id)
         self._undefine(id)

@@ -1,4 +1,4 @@
-"""The contacts of particles, in two layouts: rows for collision detection, and SIMD packs for the solver.
+"""The contacts of particles, as rows for collision detection, and as SIMD packs for the solver.
 
 A pack holds `WIDTH` contacts of one colour, so no two of them move the same particle or body.
 """

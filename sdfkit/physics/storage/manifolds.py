@@ -28,6 +28,7 @@ class Manifold(Record):
     axis: Vec  # that last separated two primitives most, or 0
     allowance: float  # an overlap that came from placement, and gives no speed
     load: float  # the most acceleration that any of its points had to stop, in the last substep
+    span: float  # the width of its patch, where that ends at edges of an SDF a
     steady_load: float  # the lesser of its last two loads, so that impacts do not count
 
 

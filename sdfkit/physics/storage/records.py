@@ -91,7 +91,7 @@ class BodyRow(Record):
     bounds_half: Vec
     corner_radius: float  # a primitive is a box or a cylinder, its core, grown by this
     level: Int32  # of its island's substeps; see `solver/effort.py`
-    slot: Int32  # of its `Motion`, while it is being solved
+    slot: Int32  # of its `BodyMotion`, while it is being solved
     is_isotropic: Int32  # whether `inverse_moment` stands for its whole inverse inertia
     is_in_flight: Int32  # nothing touched it in its last substep; see `solver/motion.py`
     is_convex: Int32

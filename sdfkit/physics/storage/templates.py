@@ -14,7 +14,7 @@ from .records import BodyRow
 _PLANE_WIDTH = 1e16  # beyond every coordinate that a world accepts
 
 
-class Template(NamedTuple):
+class BodyTemplate(NamedTuple):
     row: Array  # of one `BodyRow`, as bytes
     volume: float  # 0 for a collider, and for a shape that can have no mass
 
@@ -26,20 +26,22 @@ def blank_row() -> Array:
     return row
 
 
-def collider_template(geometry: CollisionGeometry, settings: Settings) -> Template:
+def collider_template(geometry: CollisionGeometry, settings: Settings) -> BodyTemplate:
     row = _row_of(geometry, settings)
     if geometry.node.depends_on_params:  # a Param may give it any size
         row["bounds_center"], row["bounds_half"] = 0, padded([HUGE] * geometry.dim)
-    return Template(row.view(np.uint8), 0.0)
+    return BodyTemplate(row.view(np.uint8), 0.0)
 
 
-def dynamic_template(geometry: CollisionGeometry, settings: Settings) -> Template:
+def dynamic_template(geometry: CollisionGeometry, settings: Settings) -> BodyTemplate:
     row, volume = _row_of(geometry, settings), geometry.cached(volume_properties, settings)
     row["local_center"], row["inner_center"] = padded(volume.centroid), padded(volume.inner_center)
     row["inner_radius"] = volume.inner_radius
     moments, axes = principal_moments(volume.inertia(1.0))
     row["gyration"], row["principal_axes"] = padded(moments), as_mat(axes)
-    return Template(row.view(np.uint8), float(volume.volume) if volume.inner_radius > 0 else 0.0)
+    return BodyTemplate(
+        row.view(np.uint8), float(volume.volume) if volume.inner_radius > 0 else 0.0
+    )
 
 
 def _row_of(geometry: CollisionGeometry, settings: Settings) -> Array:

@@ -15,6 +15,7 @@ from ...gl.source import ShaderError
 from ...lang.inputs import Input, Settings
 from ...support.files import PathLike, note_use
 from ...support.memo import Memoizing
+from ...support.read_only import GuardedAttributes, ReadOnlyDict
 from ..camera import Camera
 from ..drawable import Framing, Size, StillDrawable
 from ..shading.uniforms import SIZE
@@ -30,14 +31,16 @@ MAX_PASSES = 32
 _STILL_FPS = 60  # at which a still picture's feedback is run from time 0
 
 
-class Shader(Memoizing):
+class Shader(Memoizing, GuardedAttributes):
     """A fragment shader for Shadertoy (`mainImage`) or glslViewer (`main`). It needs OpenGL."""
 
+    path: Path
+    textures: Mapping[str, Path]
+    passes: list[ShaderPass]  # each comes after those that it reads, unless they form a cycle
+    images: dict[Path, Image.Image]
+
     def __init__(self, path: Path, textures: Mapping[str, Path]) -> None:
-        self.path, self.textures = path, textures
-        # Each pass comes after those that it reads, unless they form a cycle.
-        self.passes: list[ShaderPass] = []
-        self.images: dict[Path, Image.Image] = {}
+        vars(self).update(path=path, textures=ReadOnlyDict(textures), passes=[], images={})
         self._read_pass(path, set())
 
     @classmethod
