@@ -113,6 +113,14 @@ def heavy_on_light(stage):
     return Run.moved
 
 
+@scene(6, 0.05, lasts=True)
+def anvil_on_a_box(stage):
+    stage.floor()
+    stage.add(box(0.5), (0, 0.5))
+    stage.add(box(0.5), (0, 1.5), density=3000)
+    return Run.moved
+
+
 @scene(4, 0.05, lasts=True)
 def slab_on_posts(stage):
     """400 to 1."""
@@ -209,6 +217,17 @@ def slide_over_tiles(stage):
     return lambda run: abs(
         run.positions[:, part] - np.outer(run.times, (4, 0, 0)) - (0, 0.3, 0)
     ).max()
+
+
+@scene(1.5, 0.01)
+def wheel_over_tiles(stage):
+    """It has an axle, so that it is no plain primitive."""
+    for x in range(16):
+        stage.wall(box(0.5, 0.5, 2), (x, -0.5))
+    wheel = [ball(0.3), capsule(0.1, 0.3, angle=(math.pi / 2, 0, 0))]
+    wheel = wheel if stage.dim == 3 else [ball(0.3), ball(0.1, at=(0.01, 0))]
+    part = stage.add(wheel, (0, 0.3), velocity=(9, 0), spin=-30)
+    return lambda run: abs(run.positions[:, part, 1] - 0.3).max()
 
 
 @scene(6, 0.02, dims=(3,))

@@ -12,7 +12,10 @@ geometry/      what is computed once for a shape: mass, proxy spheres and SDF qu
 
 A 2D world is a 3D one in which z is 0 and bodies turn only about z. Throughout, `h` is the
 length of a substep, and a "body" may be static, kinematic or dynamic. A "collider" is a body that
-is not dynamic. The "horizon" is the time ahead for which speculative contacts must hold: one step,
-or less when bodies are fast. A "travel budget" is how far things may move before their cached
-contacts are found again.
+is not dynamic.
+
+A step is cut into "ticks", which are the substeps of particles. A "round" lasts for some ticks, in
+which the contacts between bodies are not found again: a whole step, unless bodies are fast. The
+"horizon" is the time ahead for which a speculative contact must hold. A "travel budget" is how far
+things may move before their cached contacts are found again.
 """

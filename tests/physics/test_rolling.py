@@ -82,10 +82,10 @@ def test_a_ball_spins_in_place_on_two_rollers(speed):
     assert largest(world, 120, lambda: ball.position - place) < 5e-4
 
 
-@pytest.mark.parametrize("speed", [0.5, 2])
+@pytest.mark.parametrize("speed", [0.5, 2, 12])
 def test_rollers_carry_a_plank(speed):
     world = sk.World()
-    for x in np.arange(-2, 6, 0.5):
+    for x in np.arange(-2, 2 + 2 * speed, 0.5):
         add_roller(world, x, speed)
     plank = world.add_body(sk.box((1.5, 0.1, 0.3)), position=(0, 0.3, 0), velocity=(speed, 0, 0))
     assert largest(world, 110, lambda: plank.position[1] - 0.3) < 1e-3
@@ -127,3 +127,30 @@ def test_a_tray_tips_when_its_centre_passes_the_edge(offset, stays):
     tray = world.add_body(sk.cylinder(1, 0.02), position=(0.6 * offset, 0.02, 0.8 * offset))
     world.step(180)
     assert (abs(tray.position[1] - 0.02) < 1e-3) == stays
+
+
+@pytest.mark.parametrize("name", WHEELS)
+@pytest.mark.parametrize("speed", [4, 8, 14, 25])
+def test_wheels_roll_over_the_seams_of_tiles(name, speed):
+    dim = WHEELS[name].dim
+    world, spin = sk.World(dim=dim), -speed / 0.25
+    for x in range(2 * speed):
+        world.add_collider(
+            sk.rectangle(0.5) if dim == 2 else sk.box((0.5, 0.5, 2)), position=(x, -0.5, 0)[:dim]
+        )
+    wheel = world.add_body(WHEELS[name], position=(0, 0.25, 0)[:dim], velocity=(speed, 0, 0)[:dim])
+    wheel.angular_velocity = spin if dim == 2 else (0, 0, spin)
+    assert largest(world, 90, lambda: wheel.position[1] - 0.25) < 1e-3
+
+
+@pytest.mark.parametrize("drop", [0.2, 1])
+@pytest.mark.parametrize(
+    "support", [post(0.05), post(0.05) | sk.sphere(0.04).translate((0, -1, 0))]
+)
+@pytest.mark.parametrize("shape", [sk.box(0.5), sk.cylinder(0.5, 0.5)])
+def test_a_thick_body_stays_on_the_post_that_it_lands_on(shape, support, drop):
+    world = sk.World()
+    world.add_collider(support)
+    body = world.add_body(shape, position=(0.02, 0.5 + drop, 0.01))
+    world.step(400)
+    assert abs(body.position[1] - 0.5) < 2e-3

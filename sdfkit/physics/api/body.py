@@ -58,7 +58,8 @@ class _Setting(Generic[T]):
                 sliding = check.real(name, given, minimum=0)
                 if now["static_friction"] == now["friction"] or now["static_friction"] < sliding:
                     now["static_friction"] = sliding
-            fields = check.surface((), *(now | {name: given}).values())
+            now[name] = given
+            fields = check.surface((), **now)
         else:
             fields = {name: check.real(name, given, minimum=0)}
         body._simulation.set_body_fields(body.id, fields, is_filter=name in _SURFACE[3:])

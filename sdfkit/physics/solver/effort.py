@@ -27,8 +27,9 @@ _MAX_SWING = 0.25
 _MAX_LEVERAGE = 8.0
 _HYSTERESIS = 1.25  # times the need, which a lower level must offer. A change makes things settle
 
-# Gauss-Seidel needs passes in proportion to the contrast of masses. An island gets so many for each
-# unit of contrast, over its manifolds squared, so only small ones are solved to convergence.
+# The most passes. An island gets all of them while its contrast of masses, squared, is above its
+# manifolds cubed. So small islands converge, and so do those in which something heavy lies on
+# something light. In large and even ones, the warm start carries the work over from each substep.
 _PASSES = 1024
 _PATIENCE = 7  # passes, which may end if they gain too little, as when a body is crushed
 # A body's extent over its inner radius. Beyond it, the points of one manifold are so nearly
@@ -144,8 +145,8 @@ def level_for(load: Load, dt: float) -> int:
 @helper
 def passes_for(load: Load) -> int:
     """The most passes that it may take over its contacts, in each half of a substep."""
-    contrast = load.lightest / load.heaviest
-    return 1 + int(_PASSES * min(contrast / load.manifolds**2, 1.0)) if load.manifolds else 1
+    contrast, count = load.lightest / load.heaviest, max(load.manifolds, 1)
+    return 1 + int(_PASSES * min(contrast**2 / count**3, 1.0)) * (load.manifolds > 0)
 
 
 @helper

@@ -16,7 +16,7 @@ from .manifold_solver import measure, relative_at
 
 # A slower approach is at rest: so many times what gravity, or its own load, gives in a substep.
 _THRESHOLD = 2.0
-_CREEP = 1e-4  # inner radii in a substep, which tell an approach from the solver's error
+_CREEP = 1e-5  # inner radii in a substep, which tell an approach from the solver's error
 _LOOKAHEAD = 1.25  # substeps, since forces other than gravity may hasten an impact
 _IGNORED = -1e300  # a target speed that every point has
 

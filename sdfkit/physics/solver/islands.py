@@ -34,11 +34,12 @@ from ..storage.records import LEVELS, BodyRow, BodyType, StateView, substeps_at
 from . import effort
 from .effort import Load, Structure
 from .mechanisms import Mechanisms
+from .overlaps import adapt_recovery
 from .sleep import is_at_rest
 
 COUPLED = 0  # the batch of the islands that particles, formulas or grabs act on
 
-_BATCH_SIZE = 96  # bodies and manifolds, from which a batch takes no further island
+_BATCH_SIZE = 192  # bodies and manifolds, from which a batch takes no further island
 _KINDS = 8 * LEVELS  # of batch: by level, and by having joints, bounces, and further rounds
 _BEARING = 0.1  # of gravity: a contact with less load is no part of a structure
 
@@ -52,6 +53,8 @@ class Island(Record):
     is_coupled: Int32
     has_restitution: Int32
     batch: Int32  # or -1
+    is_placed: Int32
+    squared_overlap: float  # the sum over its allowances
 
 
 class Batch(Record):
@@ -152,7 +155,7 @@ def _find_islands(
         parents[id], scratch.supports[id], scratch.heads[id] = id, id, -1
         island = scratch.islands[id]
         island.bodies = island.mechanisms = island.is_awake = island.is_due = 0
-        island.is_coupled = island.has_restitution = 0
+        island.is_coupled = island.has_restitution = island.is_placed = island.squared_overlap = 0
         island.ticks, island.batch = ticks_left, -1
     for index, manifold in enumerate(contacts.manifolds[: contacts.size[0]]):
         a, b = bodies[manifold.a], bodies[manifold.b]
@@ -250,6 +253,7 @@ def _measure_loads(
     for id in active:
         island, body = islands[roots[id]], bodies[id]
         island.bodies, island.ticks = island.bodies + 1, min(island.ticks, body.ticks)
+        island.is_placed |= body.was_placed
         effort.add_body(loads[roots[id]], body, gravity)
     for mechanism in joints.mechanisms:
         islands[roots[mechanism.body]].mechanisms += 1
@@ -271,6 +275,7 @@ def _measure_loads(
             continue
         touching[count], count = index, count + 1
         islands[roots[own]].has_restitution |= a.restitution + b.restitution > 0
+        islands[roots[own]].squared_overlap += manifold.allowance**2
         effort.add_contact(
             loads[roots[own]], scratch.structures[own], a, b, manifold.steady_load, gravity
         )
@@ -318,6 +323,7 @@ def _deal_batches(
             continue
         island, load = scratch.islands[id], scratch.loads[id]
         level, ticks = effort.level_for(load, context.dt), min(ticks, island.ticks)
+        adapt_recovery(view.bodies[id], island.squared_overlap, island.is_placed != 0)
         is_last = island.ticks == ticks_left
         kind = 8 * level + 4 * (island.mechanisms > 0) + 2 * island.has_restitution + is_last
         index = COUPLED if island.is_coupled else open_batches[kind]
@@ -382,6 +388,7 @@ def _fill_batches(
         batch.first_body -= 1
         plan.bodies[batch.first_body] = active[k]
         body.level, body.is_due = batch.level, not batch.is_last
+        body.recovery_rate = view.bodies[roots[active[k]]].recovery_rate
     for k in range(len(solved) - 1, -1, -1):
         manifold = contacts.manifolds[solved[k]]
         batch = batches[islands[roots[_owner(view.bodies, manifold.a, manifold.b)]].batch]

@@ -2,8 +2,9 @@
 
 The contact solver ignores an overlap that came from placement, up to the manifold's allowance.
 Once a round, frictionless contacts are solved for pseudo-velocities that take away a share of it.
-They are compliant, so each round is a proximal step on the sum of the squared overlaps. A crowd
-that has no room then comes to rest, where rigid contacts would shuffle it for ever.
+They are compliant, so each round is a proximal step on the sum of the squared overlaps. The length
+of that step grows while the sum falls, and otherwise shrinks, so a crowd that has no room comes to
+rest.
 """
 
 from ...kernels import (
@@ -12,6 +13,7 @@ from ...kernels import (
     bitmask,
     broadcast,
     dot,
+    helper,
     rotation_matrix,
     splat,
     subroutine,
@@ -27,6 +29,23 @@ from .motion import place
 _SHARE = 1 / 8  # of an overlap, in one step: slow enough to be seen
 _GONE = 0.004  # in inner radii: the contacts' springs take over what is left
 _PASSES, _SCALE = 8, 0.8  # so that the passes converge: 0.8 to the 8th is a sixth
+_LEAST_PROGRESS = (
+    1e-3  # of the sum, in a step of full length: a hundredth of what a free pair makes
+)
+_RATE_FACTOR, _LEAST_RATE = 1.2, 1e-3  # so that a crowd stops, or goes on again, within a second
+
+
+@helper
+def adapt_recovery(root: BodyRow, squared_overlap: float, is_placed: bool) -> None:
+    """Sets the length of an island's step, which its first body keeps."""
+    rate = max(root.recovery_rate, _LEAST_RATE)
+    if is_placed or not root.squared_overlap:
+        root.recovery_rate = 1
+    elif squared_overlap < root.squared_overlap * (1 - _LEAST_PROGRESS * rate):
+        root.recovery_rate = min(rate * _RATE_FACTOR, 1.0)
+    else:
+        root.recovery_rate = rate / _RATE_FACTOR if rate > _LEAST_RATE else 0.0
+    root.squared_overlap = squared_overlap
 
 
 @subroutine
@@ -51,10 +70,12 @@ def separate(
         motion.velocity = motion.angular_velocity = splat(0)
     for pack in work.packs[:count]:
         pack.friction = pack.static_friction = pack.size * 0.0
+        a, b = bodies[pack.body_a], bodies[pack.body_b]
+        rate = steps * where(pack.inverse_mass_b > 0, b.recovery_rate, a.recovery_rate)
         for k, point in enumerate(points_in(work, pack)):
             goal = work.goals[pack.first_point + k]
             depth = point.gap - contacts.points[k:][pack.rows].separation
-            move = min(depth, (depth * _SHARE + pack.size * _GONE) * steps)
+            move = min(depth, (depth * _SHARE + pack.size * _GONE) * rate)
             goal.speed, goal.least = move - max(point.gap, 0.0), depth * 0.0
             point.impulse = broadcast(splat(0))
     for _ in range(_PASSES):

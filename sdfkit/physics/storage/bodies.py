@@ -104,7 +104,7 @@ class Bodies:
         old, info, placement = self.table[id : id + 1].copy(), self.info[id], self.placement(id)
         belt = self.surface_velocity(id)
         self._undefine(id)
-        fields = {name: old[name] for name in _KEPT} | dict(definition.fields)
+        fields = {name: old[name][0] for name in _KEPT} | dict(definition.fields)
         self._define(range(id, id + 1), definition._replace(fields=fields), placement, settings)
         row = self.table[id]
         arm = row["position"] - old["position"][0]

@@ -103,6 +103,8 @@ class BodyRow(Record):
     angular_drag: float
     angle: float  # about z, counting whole turns
     sleep_time: float  # seconds for which it has been at rest
+    recovery_rate: float  # from overlaps, as a share of the most; see `solver/overlaps.py`
+    squared_overlap: float  # of its island, in the last round
     force: Vec
     torque: Vec
     inverse_inertia: Mat  # in the world's axes
