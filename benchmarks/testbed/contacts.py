@@ -37,6 +37,16 @@ def pyramid(stage):
     return Run.moved
 
 
+@scene(6, 0.15, lasts=True)
+def open_pyramid(stage):
+    """Each block bridges a gap. The top may sink by 1% for each row below it."""
+    stage.floor()
+    for level in range(20):
+        for x in np.arange(20 - level) - (19 - level) / 2:
+            stage.add(box(0.5), (1.25 * x, level + 0.5))
+    return Run.moved
+
+
 @scene(4, 0.05, lasts=True)
 def brick_wall(stage):
     stage.floor()

@@ -132,6 +132,8 @@ class World(BuilderMethods, BodyMethods, JointMethods):
         for _ in range(self._validator("step").integer("count", count, 0, 2**31)):
             for callback in self._callbacks:
                 callback(self)
+            if self._simulation.bodies.animated:
+                self._follow_params()
             self._simulation.step()
 
     def advance(self, seconds: float, *, max_seconds: float = 0.25) -> int:

@@ -201,3 +201,18 @@ def test_many_islands_run_the_same_on_any_number_of_threads():
     environments = ({**os.environ, "SDFKIT_THREADS": count} for count in "13")
     one, three = (python("-c", program, cwd=Path(__file__).parents[1], env=e) for e in environments)
     assert one.stdout == three.stdout != ""
+
+
+@pytest.mark.parametrize("size", [0.1, 1])
+@pytest.mark.parametrize("dim", [2, 3])
+def test_a_wall_with_open_joints_comes_to_rest(dim, size):
+    world, _ = with_floor(dim)
+    places = [
+        (2.5 * (k + row % 2 / 2), 0.6 * row + 0.3, 0)
+        for row in range(14)
+        for k in range(8 - row % 2)
+    ]
+    places, half = np.multiply(places, size)[:, :dim], np.multiply((1, 0.3, 0.5), size)[:dim]
+    bricks = world.add_bodies(sk.box(half) if dim == 3 else sk.rectangle(half), places)
+    world.step(480)
+    assert bricks[-1].is_asleep and abs(world.body_positions[1:] - places).max() < 0.06 * size

@@ -133,3 +133,14 @@ def test_one_bad_row_adds_no_body():
     with pytest.raises(ValueError, match="density must be above 0"):
         world.add_bodies(sk.box(1), np.eye(3), density=[1, 0, 1])
     assert world.body_count == 0 and world.body_positions.shape == (0, 3)
+
+
+def test_dynamic_bodies_follow_their_params():
+    world, shape = sk.World(2), sk.rectangle(sk.Param("half", 0.5))
+    world.add_collider(sk.half_plane())
+    boxes = world.add_bodies(shape, [(0, 0.5), (9, 0.5)], density=2)
+    for half in (0.5, 1.2, 0.3):
+        world.params["half"] = half
+        world.step(120)
+        assert np.allclose([box.mass for box in boxes], 8 * half**2, rtol=0.01)
+        assert np.allclose(world.body_positions[1:, 1], half, atol=0.005)

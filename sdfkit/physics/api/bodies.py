@@ -166,6 +166,13 @@ class BodyMethods(WorldBase):
                 bodies.set_surface_velocity(id, belt)
         return [Body(self, id) for id in ids]
 
+    def _follow_params(self) -> None:
+        """Gives dynamic bodies the mass and the form that their Params now call for."""
+        simulation = self._simulation
+        for id in simulation.bodies.reshaped_dynamic(simulation.settings(simulation.time)):
+            body = Body(self, id)
+            body.shape = body.shape
+
     @property
     def bodies(self) -> list[Body]:
         """The bodies and the colliders, in the order in which they were added."""

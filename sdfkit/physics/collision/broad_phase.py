@@ -200,8 +200,6 @@ def _add_pair(contacts: ManifoldView, bodies: Rows[BodyRow], first: int, second:
     manifold = contacts.manifolds[contacts.size[0]]
     manifold.a, manifold.b = (second, first) if swaps else (first, second)
     manifold.count, manifold.is_new, manifold.travel_budget = 0, 1, -1
-    is_sharp = not a.corner_radius + b.corner_radius and has_closed_form(a, b)
-    manifold.is_flat = is_sharp and max(a.shape_type, b.shape_type) == ShapeType.BOX
     manifold.offset = manifold.axis = splat(0)
     manifold.rim_travel = manifold.allowance = manifold.span = 0
     manifold.load = manifold.steady_load = 0

@@ -24,6 +24,7 @@ from ...support.threads import share, thread_count
 from ..geometry.collision_geometry import ShapeType
 from ..geometry.proxy_spheres import Sphere
 from ..geometry.sdf_queries import INSCRIBE, SPHERE_CAST
+from ..storage.contacts import SAME_SURFACE
 from ..storage.manifolds import (
     CONTACT_FREQUENCY,
     MAX_MANIFOLD_POINTS,
@@ -43,6 +44,7 @@ from .speculative import STILL, PairLookahead, lead_of
 _MIN_SLOP, _MAX_SLOP = 0.004, 0.1
 _MARGIN = 0.05  # for what pushes the two together within the horizon
 _SLOP_WEIGHTS = 2  # the slop is at least as deep as a body sinks under so many times its weight
+_PATCH = 0.125  # extents. A round side rises by more than the slop within that
 _SAME_CONTACT = 0.9  # the least cosine between the normals of a point and of its warm start
 
 # A thread takes about as long to wake as so many pairs do to collide.
@@ -167,7 +169,9 @@ def _collide_by_sdf(
         count, clearance = collide_sdfs(
             a, b, manifold, lookahead, tolerances, proxies, seeds, points
         )
-        _replace_points(contacts, index, points[:count], a, b, tolerances.slop, clearance - fall)
+        _replace_points(
+            contacts, index, points[:count], a, b, lookahead, tolerances.slop, clearance - fall
+        )
         for k, seed in enumerate(points_of(contacts, index)):
             seed.center, seed.radius = points[k].center, points[k].radius
 
@@ -186,8 +190,7 @@ def _collide_convex(
             size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent))
         )
         count, clearance = collide_convex(a, b, manifold, lookahead, tolerances, points)
-        _replace_points(contacts, index, points[:count], a, b, slop, clearance - fall)
-        _advance_turns(manifold, a, b, lead_of(lookahead))
+        _replace_points(contacts, index, points[:count], a, b, lookahead, slop, clearance - fall)
 
 
 @helper
@@ -212,12 +215,37 @@ def _measures(
 
 
 @helper
+def _are_sharp(a: BodyRow, b: BodyRow) -> bool:
+    is_box = has_closed_form(a, b) and max(a.shape_type, b.shape_type) == ShapeType.BOX
+    return is_box and not a.corner_radius + b.corner_radius
+
+
+@helper
+def _span_a_patch(
+    points: Rows[ManifoldPoint], a: BodyRow, b: BodyRow, slop: float, dim: int
+) -> bool:
+    """Whether those that touch lie on one plane, and so far apart that nothing can roll."""
+    least, first, line = _PATCH * min(a.max_extent, b.max_extent), -1, splat(0)
+    for k, point in enumerate(points):
+        if point.separation < slop and first < 0:
+            first = k
+        elif point.separation < slop and dot(point.normal, points[first].normal) > SAME_SURFACE:
+            offset = point.on_b - points[first].on_b
+            if length(offset - line * dot(offset, line)) > least:
+                if dim == 2 or dot(line, line):
+                    return True
+                line = offset / length(offset)
+    return False
+
+
+@helper
 def _replace_points(
     contacts: ManifoldView,
     index: int,
     found: Rows[ManifoldPoint],
     a: BodyRow,
     b: BodyRow,
+    lookahead: PairLookahead,
     slop: float,
     clearance: float,
 ) -> None:
@@ -226,6 +254,8 @@ def _replace_points(
     manifold.offset, manifold.rim_travel = b.position - a.position, a.rim_travel + b.rim_travel
     manifold.travel_budget = max(clearance, slop)
     if len(found):
+        manifold.is_flat = _are_sharp(a, b) or _span_a_patch(found, a, b, slop, lookahead.dim)
+        _advance_turns(manifold, a, b, lead_of(lookahead))
         manifold.travel_budget = slop if manifold.is_flat else STILL * slop
     forces: Rows[Vec] = stack_vecs(MAX_MANIFOLD_POINTS)
     for k in range(len(found)):

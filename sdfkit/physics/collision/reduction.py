@@ -87,7 +87,9 @@ def select_points(
             best, farthest = k, length(point.on_b - middle)
     lowest = max(lowest, 0.0)
     for chosen in range(min(limit, count)):
-        for k in range(chosen, count):  # on a round side, only the lowest point is a true contact
+        # On a round side, only the lowest point is a true contact. A further one that presses is on
+        # a flat side, and must stay at its edge.
+        for k in range(chosen, count if not chosen or points[best].separation > 0 else 0):
             apart = length(points[k].on_b - points[best].on_b)
             is_near = (
                 apart < tolerances.size / 2

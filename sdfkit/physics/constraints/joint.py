@@ -52,6 +52,7 @@ from ..storage.records import BodyRow
 SWING, TWIST, MOTOR, GEOMETRIC, EQUATIONS = 3, 5, 6, 7, 11
 
 MAX_CORRECTION = 0.25  # in one substep: in radians, or as a share of the joint's size
+_OUTGROWN = 1.25  # times the stable force. One substep at that does no harm, and saves a solve
 _FOLDED = 0.1  # 1 + cos(swing), below which the twist has no clear axis
 _NO_SWING = 1e-12  # radians, below which rounding decides its axis
 _MOTOR_ARRIVED = 1e-4  # a position motor this near its target lets its bodies sleep
@@ -240,12 +241,13 @@ def _excess_stiffness(
 def outgrows_stiffness(
     joint: JointRow, parent: BodyRow, child: BodyRow, equations: Rows[Equation], h: float, dim: int
 ) -> bool:
-    """Whether `joint.force` is more than twice what its equations keep stable."""
+    """Whether `joint.force` is well above what its equations keep stable."""
     has_grown = False
     for end in range(2):
         body, point = (child, joint.child_point) if end else (parent, joint.parent_point)
         excess, inertia = _excess_stiffness(joint, body, point, h, dim)
-        has_grown |= excess > 2 * equations[GEOMETRIC + 2 * end].weight + inertia
+        stiffness = excess + inertia
+        has_grown |= stiffness > _OUTGROWN * (equations[GEOMETRIC + 2 * end].weight + inertia)
     return has_grown
 
 

@@ -209,7 +209,10 @@ def _converge(job: _Job, contact_pass: int) -> None:
     """Takes passes over the contacts, each followed by the joints, which have the last word."""
     view, joints, work, batch, mechanisms = job
     context, enough, earlier, square = view.context[0], 0.0, 0.0, 0.0
-    least = batch.biased_passes if contact_pass == ContactPass.BIASED else 1
+    # Passes that always ran one way would favour one side of each brick, and make a wall flutter.
+    # Forward, backward, backward, forward cancels that, within a substep and between two.
+    is_backward = (contact_pass + batch.substeps_done) % 2 == 1
+    least = context.iterations if contact_pass == ContactPass.BIASED else 1
     for done in range(max(batch.passes, least) if batch.pack_count else 0):
         if done == _PLAIN_PASSES:
             begin_search(work, _point_count(job))
@@ -217,7 +220,9 @@ def _converge(job: _Job, contact_pass: int) -> None:
             square = extrapolate(work, batch.pack_count, _point_count(job), square)
         measures = done == 0 and contact_pass == ContactPass.RELAXING
         totals = done == 0 and contact_pass == ContactPass.BIASED and batch.substeps_done > 0
-        change = solve_pass(work, batch.pack_count, contact_pass, batch.h, measures, totals, 1.0)
+        change = solve_pass(
+            work, batch.pack_count, contact_pass, batch.h, measures, totals, is_backward, 1.0
+        )
         for index in mechanisms:
             solve_mechanism(joints, joints.mechanisms[index], view.bodies, work.motions)
         if done == 0:

@@ -32,9 +32,6 @@ _HYSTERESIS = 1.25  # times the need, which a lower level must offer. A change m
 # something light. In large and even ones, the warm start carries the work over from each substep.
 _PASSES = 1024
 _PATIENCE = 7  # passes, which may end if they gain too little, as when a body is crushed
-# A body's extent over its inner radius. Beyond it, the points of one manifold are so nearly
-# redundant that a single biased pass lags behind, and a house of cards begins to flutter.
-_THIN = 10.0
 
 
 class Load(Record):
@@ -47,7 +44,6 @@ class Load(Record):
     need: float  # 1 / h²
     level: Int32  # the highest that one of its bodies had before
     manifolds: Int32
-    has_thin_body: Int32
 
 
 class Structure(Record):
@@ -63,7 +59,7 @@ class Structure(Record):
 @helper
 def clear(load: Load, structure: Structure) -> None:
     load.force = load.placed_weight = load.lightest = load.need = 0
-    load.heaviest, load.level, load.manifolds, load.has_thin_body = 1e300, 0, 0, 0
+    load.heaviest, load.level, load.manifolds = 1e300, 0, 0
     structure.first_moment = structure.second_moment = splat(0)
     structure.product = structure.mass = structure.strain = 0
 
@@ -76,7 +72,6 @@ def add_body(load: Load, body: BodyRow, gravity: float) -> None:
     applied = dot(body.force, body.force) + dot(body.torque, body.torque) / body.max_extent**2
     load.force += mass * (gravity + square) + applied**0.5
     load.placed_weight += mass * gravity * body.was_placed
-    load.has_thin_body |= body.max_extent > _THIN * body.inner_radius
     load.lightest = max(load.lightest, body.inverse_mass)
     load.heaviest, load.level = min(load.heaviest, body.inverse_mass), max(load.level, body.level)
 

@@ -69,7 +69,6 @@ class Batch(Record):
     level: Int32
     substeps: Int32
     passes: Int32  # the most, in each half of a substep
-    biased_passes: Int32  # the least
     patience: Int32  # the passes within which there must be progress
     is_cold: Int32  # some of its contacts have no impulses to start from
     is_last: Int32  # whether it ends its step in this round
@@ -335,7 +334,6 @@ def _deal_batches(
             batch = plan.batches[index]
             _start_batch(batch, level, is_last)
         island.batch, batch.passes = index, max(batch.passes, effort.passes_for(load))
-        batch.biased_passes = max(batch.biased_passes, 1 + load.has_thin_body, context.iterations)
         batch.patience = max(batch.patience, effort.patience_for(load))
         batch.is_cold |= load.placed_weight > 0
         batch.body_count += island.bodies
@@ -358,7 +356,7 @@ def _deal_batches(
 @helper
 def _start_batch(batch: Batch, level: int, is_last: bool) -> None:
     batch.body_count = batch.manifold_count = batch.mechanism_count = 0
-    batch.has_restitution = batch.is_coupled = batch.biased_passes = batch.is_cold = 0
+    batch.has_restitution = batch.is_coupled = batch.is_cold = 0
     batch.level, batch.is_last, batch.passes, batch.patience = level, is_last, 1, 1
 
 

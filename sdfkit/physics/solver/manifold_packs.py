@@ -55,6 +55,7 @@ class ManifoldPack(Record):
     slip: WideVec  # of b's surface over a's, from conveyors and from a's turning under b
     first_point: Int32
     point_count: Int32
+    mirror: Int32  # the pack that takes its turn in a backward pass
     is_isotropic: Int32  # whether the inverse moments will do
     has_rolling_resistance: Int32
     has_restitution: Int32
@@ -132,12 +133,13 @@ def assign_lanes(
                 starts[MAX_MANIFOLD_POINTS * color + count] = 0
         groups[k] = MAX_MANIFOLD_POINTS * (color + 1) - manifold.count  # the largest come first
         starts[groups[k]] += WIDTH if color == first + _COLORS else 1
-    end = 0
+    end = inner = 0
     while used:
         color, used = lowest_bit(used), used & used - 1
         for group in range(MAX_MANIFOLD_POINTS * color, MAX_MANIFOLD_POINTS * (color + 1)):
             starts[group], end = end, end + starts[group]
         end += -end % WIDTH
+        inner = end // WIDTH if color <= _COLORS else inner
     if end > WIDTH * len(work.packs):
         return -1, slots
     room, empty = WIDTH * len(work.packs), len(contacts.manifolds)
@@ -171,6 +173,7 @@ def assign_lanes(
         )
         pack.first_point, pack.point_count = first_point, contacts.manifolds[lanes[WIDTH * k]].count
         first_point += pack.point_count
+        pack.mirror = inner - 1 - k + (end // WIDTH if k >= inner else 0)
     return end // WIDTH, slots
 
 

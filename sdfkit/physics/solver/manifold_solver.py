@@ -66,6 +66,7 @@ def solve_pass(
     h: float,
     measures: bool,
     totals: bool,
+    is_backward: bool,
     rigid_scale: float,
 ) -> float:
     """Gives the square of the largest change that it made to a relative velocity.
@@ -74,7 +75,8 @@ def solve_pass(
     `rigid_scale` is the scale for `ContactPass.RIGID`.
     """
     inverse_h, worst = 1 / h, work.packs[0].size * 0.0
-    for pack in work.packs[:count]:
+    for index in range(count):
+        pack = work.packs[work.packs[index].mirror if is_backward else index]
         if measures:
             measure(work, pack)
         a, b = work.motions[pack.a], work.motions[pack.b]

@@ -78,8 +78,8 @@ def separate(
             move = min(depth, (depth * _SHARE + pack.size * _GONE) * rate)
             goal.speed, goal.least = move - max(point.gap, 0.0), depth * 0.0
             point.impulse = broadcast(splat(0))
-    for _ in range(_PASSES):
-        solve_pass(work, count, ContactPass.RIGID.value, 1.0, False, False, _SCALE)
+    for done in range(_PASSES):
+        solve_pass(work, count, ContactPass.RIGID.value, 1.0, False, False, done % 2 == 1, _SCALE)
     for motion in work.motions[:slots]:
         motion.shift, motion.turn, body = (
             motion.velocity,

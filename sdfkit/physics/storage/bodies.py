@@ -55,6 +55,7 @@ class BodyInfo:
     distribution: MassDistribution
     is_visible: bool
     serial: int  # unlike an id, it is not used again after a state is restored
+    form: object  # the values of its geometry's Params that its row was made for
     has_stepped: bool = False
     target: Placement | None = None  # where a kinematic move ends, after the next step
     fingerprint: object = None  # the values of its geometry's Params in the last step
@@ -95,8 +96,9 @@ class Bodies:
         self._set_count(ids.stop)
         self._define(ids, definition, placement, settings)
         serials, self.last_serial = self.last_serial - first + 1, self.last_serial + len(ids)
+        form = shape.geometry.fingerprint(settings)
         for id in ids:
-            self.info[id] = BodyInfo(shape, distribution, is_visible, serials + id)
+            self.info[id] = BodyInfo(shape, distribution, is_visible, serials + id, form)
         return ids
 
     def redefine(self, id: int, definition: BodyDefinition, settings: Settings) -> None:
@@ -110,6 +112,7 @@ class Bodies:
         arm = row["position"] - old["position"][0]
         row["velocity"][:3] += np.cross(row["angular_velocity"][:3], arm[:3])
         info.shape, info.has_stepped, info.fingerprint = definition.shape, False, None
+        info.form = definition.shape.geometry.fingerprint(settings)
         if definition.type == BodyType.DYNAMIC:
             info.target = None
         elif info.target:
@@ -255,6 +258,15 @@ class Bodies:
         (rotations, origins), rows["angle"] = placement
         place_bodies(rows, origins.ravel(), rotations.ravel(), self.dim, is_jump)
 
+    def reshaped_dynamic(self, settings: Settings) -> list[int]:
+        """The dynamic bodies whose mass and form come from earlier values of their Params."""
+        return [
+            id
+            for id in sorted(self.animated)
+            if self.table["type"][id] == BodyType.DYNAMIC
+            and self.info[id].form != self.info[id].shape.geometry.fingerprint(settings)
+        ]
+
     def set_target(self, id: int, target: Placement) -> None:
         self.info[id].target = target
         self.animated.add(id)
@@ -284,10 +296,10 @@ class Bodies:
             if info.target:
                 self._move_toward(id, info.target, dt)
         for geometry in reshaped:  # every body that shares a handle must let go of its address
-            self.queries.free_handles(geometry)
+            self.queries.forget(geometry)
             ids = [id for id in self.animated if self.info[id].shape.geometry is geometry]
-            for query in SDF_QUERIES:
-                self.table[query.column][ids] = 0
+            for name in ("proxy_count", *(query.column for query in SDF_QUERIES)):
+                self.table[name][ids] = 0
         return bool(reshaped)
 
     def _move_toward(self, id: int, target: Placement, dt: float) -> None:

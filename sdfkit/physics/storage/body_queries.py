@@ -17,17 +17,19 @@ class BodyQueries:
         self.proxy_spheres = allocate(Sphere, 0)
         self.handles: dict[tuple[CollisionGeometry, SDFQuery], FormulaHandle] = {}
         self.users: Counter[CollisionGeometry] = Counter()
-        self._proxy_starts: dict[CollisionGeometry, int] = {}
+        self._proxy_spans: dict[CollisionGeometry, range] = {}
+        self._free_spans: list[range] = []
 
     def release(self, geometry: CollisionGeometry) -> None:
         """For one of its users. A collider that is replaced on each frame must not pile up."""
         self.users[geometry] -= 1
         if not self.users[geometry]:
             del self.users[geometry]
-            self._proxy_starts.pop(geometry, None)
-            self.free_handles(geometry)
+            self.forget(geometry)
 
-    def free_handles(self, geometry: CollisionGeometry) -> None:
+    def forget(self, geometry: CollisionGeometry) -> None:
+        if (span := self._proxy_spans.pop(geometry, None)) is not None:
+            self._free_spans.append(span)
         for query in SDF_QUERIES:
             self.handles.pop((geometry, query), None)
 
@@ -43,13 +45,20 @@ class BodyQueries:
     ) -> None:
         proxies = geometry.cached(proxy_spheres, settings)
         count = len(proxies.spheres)
-        if geometry not in self._proxy_starts:
-            self._proxy_starts[geometry] = len(self.proxy_spheres)
-            self.proxy_spheres = extended(self.proxy_spheres, count)
-            self.proxy_spheres[-count:] = proxies.spheres
+        if geometry not in self._proxy_spans:
+            span = self._proxy_spans[geometry] = self._claim(count)
+            self.proxy_spheres[span.start : span.start + count] = proxies.spheres
         row["proxy_error"], row["proxy_min_radius"] = proxies.error, proxies.min_radius
-        row["proxy_start"] = self._proxy_starts[geometry]
-        row["proxy_count"] = min(count, len(self.proxy_spheres) - row["proxy_start"])
+        row["proxy_start"], row["proxy_count"] = self._proxy_spans[geometry].start, count
+
+    def _claim(self, count: int) -> range:
+        """Room for this many spheres. A body that changes on each frame takes its own again."""
+        for span in self._free_spans:
+            if len(span) >= count:
+                self._free_spans.remove(span)
+                return span
+        self.proxy_spheres = extended(self.proxy_spheres, count)
+        return range(len(self.proxy_spheres) - count, len(self.proxy_spheres))
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy makes handles of its own."""

@@ -7,9 +7,10 @@ from ...kernels import Int32, Record, Rows, Vec, allocate, helper, resized
 
 MAX_MANIFOLD_POINTS = 4
 
-# A contact is a damped spring. This is its angular frequency, times the length of a substep: a
-# fifth of a cycle in each. From a quarter on, heavy loads begin to jitter.
-CONTACT_FREQUENCY = 2 * math.pi / 5
+# A contact is a damped spring, and this is ω h: its angular frequency, times the substep. In a large
+# structure, warm starts sum up the bias, which drives a slow sway, and the spring's softness damps
+# that. With two passes in a substep the damping wins while (ω h)² is below 2. This is half of that.
+CONTACT_FREQUENCY = 1.0
 
 
 class Manifold(Record):
@@ -22,7 +23,7 @@ class Manifold(Record):
     is_new: Int32
     rim_travel: float  # the sum of the two bodies', then
     travel_budget: float  # the further travel for which it holds; below 0 if it is out of date
-    is_flat: Int32  # it is between planes and sharp boxes, so that its points do not roll
+    is_flat: Int32  # its points do not roll: they are sharp corners, or span a patch
     turn_a: Vec  # if so, the `turn` of each body for which its arms and normals hold
     turn_b: Vec
     axis: Vec  # that last separated two primitives most, or 0
