@@ -68,6 +68,22 @@ def _is_deep(point: ManifoldPoint, lowest: float, slop: float) -> bool:
     return point.min_separation <= lowest + max(slop, -lowest) / 4
 
 
+@helper
+def _is_lower_nearby(
+    point: ManifoldPoint, other: ManifoldPoint, is_outer: bool, tolerances: Tolerances
+) -> bool:
+    """On a round side, only the lowest point is a true contact.
+
+    A flat side that is tilted has none, and its outer points must stay at its edges.
+    """
+    apart = length(point.on_b - other.on_b)
+    is_near = apart < tolerances.size / 2 and dot(point.normal, other.normal) > SAME_SURFACE
+    is_round = point.is_lowest != 0 or not (is_outer and other.separation <= 0)
+    preference = (point.is_lowest - other.is_lowest) * tolerances.slop
+    is_lower = point.separation < other.separation - _LEVEL * apart + preference
+    return is_near and is_round and is_lower
+
+
 @subroutine
 def select_points(
     points: Rows[ManifoldPoint], count: int, limit: int, tolerances: Tolerances, depth_scale: float
@@ -87,19 +103,8 @@ def select_points(
             best, farthest = k, length(point.on_b - middle)
     lowest = max(lowest, 0.0)
     for chosen in range(min(limit, count)):
-        # On a round side, only the lowest point is a true contact. A further one that presses is on
-        # a flat side, and must stay at its edge.
-        for k in range(chosen, count if not chosen or points[best].separation > 0 else 0):
-            apart = length(points[k].on_b - points[best].on_b)
-            is_near = (
-                apart < tolerances.size / 2
-                and dot(points[k].normal, points[best].normal) > SAME_SURFACE
-            )
-            preference = (points[k].is_lowest - points[best].is_lowest) * tolerances.slop
-            if (
-                is_near
-                and points[k].separation < points[best].separation - _LEVEL * apart + preference
-            ):
+        for k in range(chosen, count):
+            if _is_lower_nearby(points[k], points[best], chosen > 0, tolerances):
                 best = k
         _swap(points, chosen, best)
         latest, best, highest = points[chosen], -1, 0.0

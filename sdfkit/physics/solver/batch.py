@@ -155,6 +155,7 @@ def _substep(job: _Job, phases: int, substep: int) -> None:
         if batch.has_restitution:
             _bounce(job)
         for index in mechanisms:
+            joint_stages.forget_impulses(joints, joints.mechanisms[index])
             joint_stages.aim(joints, joints.mechanisms[index], view, work.motions, substep * h, h)
         for motion in motions:
             velocity = motion.velocity * motion.decay + motion.kick
@@ -169,9 +170,13 @@ def _substep(job: _Job, phases: int, substep: int) -> None:
         if not repeats:
             warm_start(work, batch.pack_count)
         for index in mechanisms:
-            joint_stages.solve_positions(joints, joints.mechanisms[index], view, work.motions, h)
+            mechanism = joints.mechanisms[index]
+            joint_stages.solve_positions(joints, mechanism, view, work.motions, h)
+            if joint_stages.is_whirling(joints, mechanism, view, work.motions, h):
+                joint_stages.aim(joints, mechanism, view, work.motions, substep * h, h)
+                solve_mechanism(joints, mechanism, view.bodies, work.motions)
             if not batch.substeps_done:
-                joint_stages.weigh_servos(joints, joints.mechanisms[index])
+                joint_stages.weigh_servos(joints, mechanism)
         _converge(job, ContactPass.BIASED.value)
     if phases & Phase.DRIFT.value:
         for motion in motions if len(mechanisms) else motions[:0]:

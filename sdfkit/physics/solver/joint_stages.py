@@ -2,7 +2,18 @@
 
 import numpy as np
 
-from ...kernels import Mat, Rows, Vec, clamp, dot, helper, rotation_matrix, splat, subroutine
+from ...kernels import (
+    Mat,
+    Rows,
+    Vec,
+    clamp,
+    dot,
+    helper,
+    length,
+    rotation_matrix,
+    splat,
+    subroutine,
+)
 from ..constraints.joint import (
     EQUATIONS,
     MAX_CORRECTION,
@@ -29,6 +40,7 @@ from .joint_solver import equations_of, rate_of, solve_mechanism, velocities, we
 from .mechanisms import Mechanism, Mechanisms
 from .motion import BodyMotion, free_rotation
 
+_WHIRLING = 0.15  # radians in a substep: more than `effort.py` allows, unless it has run out
 _SAME_WEIGHT = 1e-9  # the share by which rounding may change it, and the factors still hold
 
 
@@ -107,6 +119,17 @@ def rigid_weight(joint: JointRow, mechanism: Mechanism) -> float:
 
 
 @subroutine
+def is_whirling(
+    joints: Mechanisms, mechanism: Mechanism, view: StateView, motions: Rows[BodyMotion], h: float
+) -> bool:
+    """Whether it turns so far in a substep that one step of Newton's method would leave gaps."""
+    for id in joints.bodies[mechanism.first_column // 2 : mechanism.end_column // 2]:
+        if length(motions[view.bodies[id].slot].angular_velocity) * h > _WHIRLING:
+            return True
+    return False
+
+
+@subroutine
 def forget_impulses(joints: Mechanisms, mechanism: Mechanism) -> None:
     for equation in joints.equations[
         EQUATIONS * mechanism.first_link : EQUATIONS * mechanism.end_link
@@ -128,7 +151,6 @@ def aim(
     The present velocities tell how far each coordinate will stray from its tangent.
     """
     bodies, dim = view.bodies, view.context[0].dim
-    forget_impulses(joints, mechanism)
     for id in joints.bodies[mechanism.first_column // 2 : mechanism.end_column // 2]:
         body, motion = bodies[id], motions[bodies[id].slot]
         body.predicted_position = (

@@ -1,13 +1,12 @@
 """The contacts between bodies: a manifold of up to four points for each pair that may touch."""
 
-import math
 from typing import NamedTuple
 
 from ...kernels import Int32, Record, Rows, Vec, allocate, helper, resized
 
 MAX_MANIFOLD_POINTS = 4
 
-# A contact is a damped spring, and this is ω h: its angular frequency, times the substep. In a large
+# A contact is a damped spring. This is ω h: its angular frequency, times the substep. In a large
 # structure, warm starts sum up the bias, which drives a slow sway, and the spring's softness damps
 # that. With two passes in a substep the damping wins while (ω h)² is below 2. This is half of that.
 CONTACT_FREQUENCY = 1.0
