@@ -184,6 +184,7 @@ class Simulation:
             self._constraint_solver = ConstraintSolver(
                 constraints, self.state, options.solver, options.tethers
             )
+            bodies.expect_jolt(self._constraint_solver.anchored_bodies)
             self._mechanisms = find_mechanisms(constraints.joints, bodies.table)
             self.collision.particle_particle.register(particles, sticks.ends, sticks.low)
             thick_corners = corners[particles.radii[corners].all(axis=1)]
@@ -277,6 +278,8 @@ class Simulation:
     def teleport_body(self, id: int, placement: Placement) -> None:
         self.bodies.place(id, placement, is_jump=True)
         self._forget_contacts(id)
+        if self.constraints.formula_groups or len(self.constraints.grabs):
+            self.bodies.expect_jolt(id)
         self._has_displaced_joint |= id in self.constraints.joined_bodies
 
     def redefine_body(self, id: int, definition: BodyDefinition) -> None:

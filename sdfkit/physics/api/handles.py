@@ -129,6 +129,14 @@ class Joint(_Handle):
         max_force = check.real("max_force", max_force, minimum=0, allow_infinite=True)
         compliance = check.real("compliance", compliance, minimum=0)
         damping = check.real("damping", damping, minimum=0)
+        if mode != MotorMode.POSITION and (compliance or damping):
+            raise check.fail("compliance and damping make a spring, which needs a target")
+        simulation, ends = self.world._simulation, [row["parent"], row["child"]]
+        stray = abs(speed * (mode == MotorMode.SPEED) - row["motor_speed"]) * simulation.options.dt
+        if mode == MotorMode.POSITION:
+            stray += abs(target - (self.offset if slides else self.angle))
+        diameters = 2 * simulation.bodies.table["max_extent"][ends]
+        simulation.bodies.expect_jolt(ends, stray * (1 if slides else diameters))
         row["motor_mode"], row["motor_target"], row["motor_damping"] = mode, target, damping
         row["motor_speed"] = speed if mode == MotorMode.SPEED else 0
         row["motor_max_speed"] = speed if mode == MotorMode.POSITION else 0
@@ -163,6 +171,7 @@ class Grab(_Handle):
 
     def move_to(self, target: ArrayLike) -> None:
         place = Validator("move_to", self.world.dim).vector("target", target)
+        self.world._simulation.bodies.expect_jolt(self._row["body"], math.dist(place, self.target))
         self._row["target"] = padded(place)
 
     def release(self) -> None:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...kernels import Array, padded
 from ...math.matrices import orthonormal_basis
+from ...support.read_only import ReadOnlyList
 from ..constraints.grab import NO_PARTICLE
 from ..constraints.joint import JointAxis
 from ..geometry.pose import as_mat
@@ -95,7 +96,8 @@ class JointMethods(WorldBase):
 
     @property
     def joints(self) -> list[Joint]:
-        return [Joint(self, key) for key in self._simulation.constraints.joints["key"].tolist()]
+        keys = self._simulation.constraints.joints["key"].tolist()
+        return ReadOnlyList([Joint(self, key) for key in keys])
 
     def grab(
         self,

@@ -1,8 +1,8 @@
 """Continuous collision detection for fast bodies.
 
-Speculative contacts stop most of them, but hold only while a body turns and moves little. So the
-contacts are found again within a step, as often as `recollide_rate` asks. As a last resort, the
-largest sphere inside a body is swept against the colliders, and stopped at its time of impact.
+Speculative contacts stop most, but hold only while a body turns, moves and speeds up little.
+So the contacts are found again within a step, as often as `recollide_rate` asks. As a last resort,
+the largest sphere inside a body is swept against the colliders, and stopped where it hits.
 """
 
 from ...kernels import (
@@ -18,7 +18,15 @@ from ...kernels import (
 )
 from ...kernels.bvh import BVHNode, next_leaf
 from ..geometry.collision_geometry import ShapeType
-from ..storage.records import BodyRow, BodyType, may_collide, to_local, to_world, velocity_at
+from ..storage.records import (
+    BodyRow,
+    BodyType,
+    may_collide,
+    rim_of,
+    to_local,
+    to_world,
+    velocity_at,
+)
 from .sphere_cast import FLOATS_PER_CAST, VECS_PER_CAST, run_casts, set_cast, sphere_casts
 
 # Contacts hold until a body has turned this many radians, or moved this many inner radii.
@@ -34,7 +42,10 @@ def recollide_rate(body: BodyRow) -> float:
     is_round = body.shape_type == ShapeType.SPHERE
     turning = 0.0 if is_round else length(body.angular_velocity) / _MAX_TURN
     moving = length(body.velocity) / (_MAX_MOVE * body.inner_radius) if body.inverse_mass else 0.0
-    return max(turning, moving)
+    pushed = length(body.force) * body.inverse_mass + body.acceleration
+    pushed += length(body.torque) * body.inverse_moment * rim_of(body)
+    straying = (pushed / (2 * _SAFE_MOVE * body.inner_radius)) ** 0.5 if body.inverse_mass else 0.0
+    return max(turning, moving, straying)
 
 
 @helper

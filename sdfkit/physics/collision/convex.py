@@ -96,6 +96,7 @@ def collide_convex(
         point, now = points[found], separation - dot(normal, shift)
         point.on_a, point.on_b, point.normal = on_b - normal * separation, on_b - shift, normal
         point.separation, point.min_separation, point.radius = now, now - closing, 0
+        point.drift = point.curving = 0
         found += point.min_separation < tolerances.margin
     if found > MAX_MANIFOLD_POINTS:
         found = reduce_polygon(points, found, tolerances.slop)

@@ -205,10 +205,13 @@ def _lookahead(a: BodyRow, b: BodyRow, context: StepContext) -> PairLookahead:
 def _measures(
     a: BodyRow, b: BodyRow, context: StepContext
 ) -> tuple[PairLookahead, Tolerances, float]:
-    """The last result is a bound on how far gravity moves a body within the horizon."""
+    """The last result is how far the two may close within the horizon, beyond what their
+    velocities tell: gravity acts, and of two that move together, something may stop the first."""
     lookahead, size = _lookahead(a, b, context), min(a.inner_radius, b.inner_radius)
     horizon, h, gravity = lookahead.horizon, lookahead.h, length(context.gravity)
     sink, fall = _SLOP_WEIGHTS * gravity * (h / CONTACT_FREQUENCY) ** 2, gravity * horizon**2
+    if a.inverse_mass and b.inverse_mass:
+        fall += min(length(a.velocity), length(b.velocity)) * horizon
     slop = min(max(_MIN_SLOP * size, sink), _MAX_SLOP * size)
     tolerances = Tolerances(size, slop, _MARGIN * size + 2 * slop + fall)
     return lookahead, tolerances, fall
@@ -269,11 +272,13 @@ def _replace_points(
                 nearest, least = k, dot(offset, offset)
         if nearest >= 0:
             forces[nearest] += old.force
-    is_first, depth = manifold.count == 0, 0.0
+    is_first, depth, manifold.curving = manifold.count == 0, 0.0, 0
     shorten(contacts, index, len(found))
     for k, new in enumerate(points_of(contacts, index)):
         point = found[k]
         new.normal, new.separation, new.weight = point.normal, point.separation, 1
+        new.drift, new.curving = point.drift, point.curving
+        manifold.curving = max(manifold.curving, point.curving)
         new.arm_a, new.arm_b = point.on_a - a.position, point.on_b - b.position
         new.force, new.impulse, depth = forces[k], splat(0), max(depth, -point.separation)
         if is_first:
@@ -282,4 +287,6 @@ def _replace_points(
     # While two bodies drift out of each other, new points may lie deeper than the old ones.
     if manifold.allowance or (manifold.is_new and (a.was_placed or b.was_placed)):
         manifold.allowance = depth - pressed if depth - pressed > slop else 0.0
+        if manifold.is_new and manifold.allowance:
+            a.sleep_time = b.sleep_time = 0
     manifold.is_new = 0

@@ -35,7 +35,8 @@ class ManifoldPoint(Record):
     min_separation: float  # from now to the horizon
     impact_fraction: float  # of the horizon, at which the two would touch; 0 if they do now
     is_lowest: int  # whether no sphere of b near it would be deeper, at the lead
-    is_in_hollow: int  # a is concave here, so there is no edge to clear
+    drift: float  # see `ContactPoint`
+    curving: float
     turn: float  # of b, from the lead to when its normal was taken
     score: float  # how much it would widen the support polygon of the points chosen so far
 

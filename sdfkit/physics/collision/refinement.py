@@ -200,10 +200,11 @@ def follow_curved_surface(
     slop: float,
     points: Rows[ManifoldPoint],
 ) -> None:
-    """Where a is concave, turns each contact plane from a tangent into the chord of b's move.
+    """Where a is concave, gives each contact the curve of the surface along b's move.
 
-    On the tangent, a ball in a bowl would sink in, and gain height from being pushed out. Where a
-    is convex, a plane may be from later in b's turn, as for a nut. The arm has to match it.
+    Along tangents or chords, a ball in a bowl would gain or lose energy at each corner. On the curve,
+    with the normal that it has at the mean time of the impulses, it keeps it. Where a is convex, a
+    plane may be from later in b's turn, as for a nut. The arm has to match it.
     """
     move, spin = (b.velocity - a.velocity) * motion.horizon, own_angular_velocity(b, a)
     is_moving = length(move) + length(spin) * motion.horizon * b.max_extent > STILL * slop
@@ -220,10 +221,13 @@ def follow_curved_surface(
         if dot(normal, point.normal) <= SAME_SURFACE:
             continue
         if dot(first, last) > SAME_SURFACE and dot(first - last, local_move) > _FLAT * length(move):
-            point.normal, point.separation = normal, trials.distances[0] - point.radius
-            point.on_b = to_world(b, point.center) - normal * point.radius
+            bend = a.rotation @ (first - last)
+            point.normal = unit_or_up(normal + bend * (motion.lead - motion.kicks))
+            point.separation = trials.distances[0] - point.radius
+            point.on_b = to_world(b, point.center) - point.normal * point.radius
             point.on_a = point.on_b + move * motion.lead
-            point.is_in_hollow = 1
+            point.curving = dot(bend, move) / motion.horizon**2
+            point.drift = point.curving * motion.kicks * motion.horizon
         else:
             along = cross(unit_or_up(spin), normal)
             point.turn = dot(along, point.normal - normal) / (dot(along, along) + _FLAT)

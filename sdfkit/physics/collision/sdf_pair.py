@@ -158,7 +158,7 @@ def _cast_spheres(
                 continue
             point = points[found]
             point.center, point.radius, point.min_separation = center, radius, gap - closing
-            point.turn, point.is_lowest, point.is_in_hollow = 0, are_lowest[k], 0
+            point.is_lowest, point.turn, point.drift, point.curving = are_lowest[k], 0, 0, 0
             point.impact_fraction = (
                 min(gap / closing, 1.0) if gap > touching and closing > 0 else 0.0
             )

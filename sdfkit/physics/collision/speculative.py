@@ -67,6 +67,7 @@ class RelativeMotion(NamedTuple):
     horizon: float
     overrun: float  # how far past the horizon the solver looks, as a share of it
     lead: float  # `lead_of`, as such a share
+    kicks: float  # the mean time of the substeps' impulses, as such a share
     lift: float  # how far above the surface a point of b is, that will have rolled onto it by then
 
 
@@ -84,6 +85,7 @@ def relative_motion(a: BodyRow, b: BodyRow, lookahead: PairLookahead) -> Relativ
         horizon,
         _OVERRUN * lookahead.h / horizon,
         lead_of(lookahead) / horizon,
+        (1 - lookahead.h / horizon) / 2,
         b.max_extent * (length(own_angular_velocity(b, a)) * horizon) ** 2 / 2,
     )
 
@@ -181,6 +183,6 @@ def allow_for_turning(
         # If the sphere cast cleared an edge, the solver's straight-line motion must clear it too.
         velocity = velocity_at(b, point.on_b - b.position) - velocity_at(a, point.on_a - a.position)
         closing = -dot(velocity, point.normal) * time
-        has_cleared = point.min_separation > -_SUNK * slop and not point.is_in_hollow
+        has_cleared = point.min_separation > -_SUNK * slop and not point.curving
         if max_angle > _STRAIGHT and closing > slop / 2 and has_cleared:
             point.separation = max(point.separation, closing)

@@ -17,9 +17,17 @@ from .contact_law import ContactPass
 from .islands import Batch, RoundPlan
 from .joint_solver import solve_mechanism
 from .manifold_packs import Workspace, assign_lanes, load_packs, store_packs, weigh
-from .manifold_solver import solve_pass, warm_start
+from .manifold_solver import follow_hollows, solve_pass, warm_start
 from .mechanisms import Mechanisms
-from .motion import STATIC_SLOT, add_kicks, follow_motion, has_flown, load_motion, stop_runaway
+from .motion import (
+    STATIC_SLOT,
+    add_kicks,
+    follow_motion,
+    has_flown,
+    load_motion,
+    mean_acceleration,
+    stop_runaway,
+)
 
 # Passes end once one has changed no relative velocity by more than this share of what the first
 # did, or of what gravity gives in a substep.
@@ -102,6 +110,14 @@ def run_batches(
                 body.is_in_flight = 1
             stop_runaway(motion)
             body.velocity, body.angular_velocity = motion.velocity, motion.angular_velocity
+            if (
+                phases & Phase.STORE.value
+            ):  # impacts do not last, so contacts alone foretell nothing
+                span, gravity = batch.h * batch.substeps, view.context[0].gravity
+                is_driven = len(own) > 0 or batch.is_coupled
+                body.acceleration = (
+                    mean_acceleration(body, motion, gravity, span) if is_driven else 0.0
+                )
             outcome |= may_have_tunnelled(body)
         if phases & Phase.STORE.value:
             overlaps.keep_out_of_walls(work, batch.pack_count, contacts, bodies)
@@ -139,7 +155,9 @@ def _load(job: _Job, contacts: ManifoldView, ids: Rows[int], manifolds: Rows[int
         body.is_in_flight = 0
     for index in mechanisms:
         joint_stages.linearize(joints, joints.mechanisms[index], view, 0.0, batch.h)
-    batch.substeps_done = 0
+    batch.substeps_done = batch.is_curved = 0
+    for pack in work.packs[: batch.pack_count]:
+        batch.is_curved |= pack.is_curved != 0
     return True
 
 
@@ -152,6 +170,7 @@ def _substep(job: _Job, phases: int, substep: int) -> None:
     # did. That is far cheaper to add than to work out again.
     repeats = substep > 0 and not (is_posed or batch.has_restitution)
     if phases & Phase.KICK.value:
+        follow_hollows(work, batch.pack_count * batch.is_curved, h, False)
         if batch.has_restitution:
             _bounce(job)
         for index in mechanisms:
@@ -179,6 +198,7 @@ def _substep(job: _Job, phases: int, substep: int) -> None:
                 joint_stages.weigh_servos(joints, mechanism)
         _converge(job, ContactPass.BIASED.value)
     if phases & Phase.DRIFT.value:
+        follow_hollows(work, batch.pack_count * batch.is_curved, h, True)
         for motion in motions if len(mechanisms) else motions[:0]:
             motion.angular_velocity *= min(_MAX_TURN / (length(motion.angular_velocity) * h), 1.0)
         for motion in work.motions[1 : batch.motion_count]:

@@ -37,6 +37,8 @@ def find_impacts(work: Workspace, count: int, slots: int, gravity: Vec, h: float
             along, gap = dot(broadcast(gravity), point.normal), max(point.gap, 0.0)
             # A velocity here is that of the middle of the last substep.
             approach = -dot(relative_at(point, velocity, spin_a, spin_b), point.normal)
+            if pack.is_curved:
+                approach -= goal.drift
             pull = along * falls
             time = gap / (approach + pull * h)
             at_rest = max(dot(point.impulse, point.normal) / point.normal_mass, abs(along) * h)

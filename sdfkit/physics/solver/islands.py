@@ -76,6 +76,7 @@ class Batch(Record):
     pack_count: Int32  # this is set once it is loaded
     h: float
     is_coupled: Int32
+    is_curved: Int32
     motion_count: Int32
     substeps_done: Int32
 

@@ -59,6 +59,7 @@ class ManifoldPack(Record):
     is_isotropic: Int32  # whether the inverse moments will do
     has_rolling_resistance: Int32
     has_restitution: Int32
+    is_curved: Int32  # some of its points are in a hollow
     manifolds: Lanes
     rows: Lanes  # of their first points
     start_slip: WideVec
@@ -85,12 +86,14 @@ class PointPack(Record):
 
 
 class GoalPack(Record):
-    """The part of a `PointPack` that only impacts and long runs of passes use."""
+    """The part of a `PointPack` that only impacts, hollows and long runs of passes use."""
 
     speed: Wide  # that `ContactPass.RIGID` asks for
     least: Wide  # normal impulse
     restitution: Wide
     saved_impulse: WideVec
+    drift: Wide  # the rate at which a hollow's curve opens the gap, in this substep
+    curving: Wide
     before_pass: WideVec  # its impulse then
     search_direction: WideVec
 
@@ -212,12 +215,17 @@ def load_packs(
         pack.is_isotropic = 1
         for lane in range(WIDTH):
             pack.is_isotropic &= of_a[lane] & of_b[lane]
-        allowance = contacts.manifolds[pack.manifolds].allowance
+        manifolds = contacts.manifolds[pack.manifolds]
+        allowance, pack.is_curved = manifolds.allowance, bitmask(manifolds.curving > 0)
         for k, point in enumerate(points_in(work, pack)):
             rows = contacts.points[k:][pack.rows]
             point.normal, point.arm_a, point.arm_b = rows.normal, rows.arm_a, rows.arm_b
             point.normal_mass, separation = rows.weight, rows.separation
             point.impulse, point.total = rows.force * (point.normal_mass * h), zero
+            if pack.is_curved:
+                goal = work.goals[pack.first_point + k]
+                goal.curving = rows.curving
+                goal.drift = rows.drift + goal.curving * (h / 2)
             point.gap = point.start_gap = separation + min(max(-separation, 0.0), allowance)
         first, moving_a, moving_b = (
             work.points[pack.first_point],

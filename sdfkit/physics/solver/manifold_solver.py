@@ -59,6 +59,20 @@ def measure(work: Workspace, pack: ManifoldPack) -> None:
 
 
 @subroutine
+def follow_hollows(work: Workspace, count: int, h: float, has_moved: bool) -> None:
+    """Before a substep, updates the rates at which the gaps open. After its move, the gaps."""
+    for pack in work.packs[:count]:
+        for k in range(
+            pack.first_point, pack.first_point + pack.point_count * (pack.is_curved != 0)
+        ):
+            point, goal = work.points[k], work.goals[k]
+            if has_moved:
+                point.start_gap += goal.drift * h
+            else:
+                goal.drift -= goal.curving * h
+
+
+@subroutine
 def solve_pass(
     work: Workspace,
     count: int,
@@ -94,6 +108,9 @@ def solve_pass(
                 point.total += old
             velocity = relative_at(point, velocity_b - velocity_a, spin_a, spin_b)
             old_normal, speed = dot(old, normal), dot(velocity, normal)
+            sliding = velocity + pack.slip - normal * (speed + dot(pack.slip, normal))
+            if pack.is_curved:
+                speed += work.goals[k].drift
             if contact_pass == ContactPass.RIGID:
                 goal = work.goals[k]
                 wanted = old_normal + point.normal_mass * (goal.speed - speed)
@@ -107,7 +124,6 @@ def solve_pass(
                         old_normal > 0, target, where(pack.restitution > 0, speed, target)
                     )
                 new_normal = max(old_normal + point.normal_mass * (target - speed), 0.0) * scale
-            sliding = velocity + pack.slip - normal * (speed + dot(pack.slip, normal))
             sliding += point.coupling * (new_normal - old_normal)
             sticking = old - normal * old_normal - sliding * point.tangent_mass
             point.impulse = with_friction(

@@ -51,6 +51,8 @@ class BodyMotion(Record):
     turn: Vec
     kick: Vec  # what forces add to the velocities in a substep
     angular_kick: Vec
+    start_velocity: Vec  # of the round
+    start_angular_velocity: Vec
     saved_velocity: Vec  # work space
     saved_angular_velocity: Vec
     posed_shift: Vec  # the part of `shift` and `turn` that the pose has followed
@@ -64,6 +66,7 @@ class BodyMotion(Record):
 @helper
 def load_motion(motion: BodyMotion, body: BodyRow, context: StepContext, h: float) -> None:
     motion.velocity, motion.angular_velocity = body.velocity, body.angular_velocity
+    motion.start_velocity, motion.start_angular_velocity = body.velocity, body.angular_velocity
     motion.shift = motion.turn = motion.posed_shift = motion.posed_turn = splat(0)
     motion.kick = (context.gravity + body.force * body.inverse_mass) * h
     motion.angular_kick = splat(0)
@@ -84,6 +87,14 @@ def stop_runaway(motion: BodyMotion) -> None:
 def add_kicks(motion: BodyMotion, share: float) -> None:
     motion.velocity += motion.kick * share
     motion.angular_velocity += motion.angular_kick * share
+
+
+@helper
+def mean_acceleration(body: BodyRow, motion: BodyMotion, gravity: Vec, seconds: float) -> float:
+    """Of its fastest point, over the round. Neither rest nor free fall counts."""
+    linear = (motion.velocity - motion.start_velocity) / seconds
+    angular = length(motion.angular_velocity - motion.start_angular_velocity) / seconds
+    return min(length(linear), length(linear - gravity)) + angular * rim_of(body)
 
 
 @helper

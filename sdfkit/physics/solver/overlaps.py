@@ -70,6 +70,7 @@ def separate(
         motion.velocity = motion.angular_velocity = splat(0)
     for pack in work.packs[:count]:
         pack.friction = pack.static_friction = pack.size * 0.0
+        pack.is_curved = 0
         a, b = bodies[pack.body_a], bodies[pack.body_b]
         rate = steps * where(pack.inverse_mass_b > 0, b.recovery_rate, a.recovery_rate)
         for k, point in enumerate(points_in(work, pack)):

@@ -21,6 +21,7 @@ from .records import BodyType
 from .templates import BodyTemplate, blank_row
 
 MAX_BODIES = 2**20
+_HARMLESS_JOLT = 0.25  # inner radii: a contact recovers from an overlap of that depth
 
 BodyIds = int | list[int] | Array | slice
 Fields = Mapping[str, ArrayLike]  # of `BodyRow`s, each with one value for all or one for each
@@ -185,6 +186,11 @@ class Bodies:
     def restart_sleep_timer(self, ids: BodyIds) -> None:
         """Zeroes `sleep_time`, so that the next step wakes these bodies and their islands."""
         self.table["sleep_time"][ids] = 0
+
+    def expect_jolt(self, ids: BodyIds, reach: float | Array = np.inf) -> None:
+        """They may be sent this far, at a speed that only a first, short round can tell."""
+        is_far = reach > _HARMLESS_JOLT * self.table["inner_radius"][ids]
+        self.table["acceleration"][ids] += np.where(is_far, np.inf, 0)
 
     def mark_placed(self, ids: BodyIds) -> None:
         """Flags bodies as teleported: their next overlaps count as initial penetration."""

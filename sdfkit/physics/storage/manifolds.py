@@ -28,6 +28,7 @@ class Manifold(Record):
     axis: Vec  # that last separated two primitives most, or 0
     allowance: float  # an overlap that came from placement, and gives no speed
     load: float  # the most acceleration that any of its points had to stop, in the last substep
+    curving: float  # the most of its points
     span: float  # the width of its patch, where that ends at edges of an SDF a
     steady_load: float  # the lesser of its last two loads, so that impacts do not count
 
@@ -39,6 +40,10 @@ class ContactPoint(Record):
     force: Vec  # on b, in the last substep
     impulse: Vec  # on b, over the last round
     separation: float  # negative while they overlap
+    drift: (
+        float  # in a hollow, the gap grows by drift t - curving t² / 2 beyond what the normal tells
+    )
+    curving: float
     weight: float  # 1, or 0 if it is unused or hidden
     radius: float  # with `center`, the sphere in b that made it, if that came from an SDF
     center: Vec

@@ -84,6 +84,7 @@ class BodyRow(Record):
     max_extent: float  # a bound on the distance from `position` to any of its points
     restitution: float
     travel: float  # a bound on the path length of any of its points, since it was added
+    acceleration: float  # that joints or constraints gave it in the last round; infinite if unknown
     turn: Vec  # the sum of all its small turns
     rotation: Mat
     local_center: Vec  # the centre of mass
