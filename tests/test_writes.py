@@ -43,6 +43,7 @@ def test_a_name_with_no_meaning_cannot_be_set():
     "path",
     "body.position body.velocity body.angular_velocity body.rotation body.center_of_mass "
     "world.gravity world.positions world.body_positions world.bodies world.known_params "
+    "world.joints "
     "joint.anchor grab.target mesh.colors mesh.normals frame.position camera.eye light.direction "
     "scene.background scene.lights".split(),
 )

@@ -216,3 +216,54 @@ def test_a_wall_with_open_joints_comes_to_rest(dim, size):
     bricks = world.add_bodies(sk.box(half) if dim == 3 else sk.rectangle(half), places)
     world.step(480)
     assert bricks[-1].is_asleep and abs(world.body_positions[1:] - places).max() < 0.06 * size
+
+
+@pytest.mark.parametrize("speed", [10, 35, 80])
+def test_a_flipper_hits_a_ball_within_the_step_in_which_it_starts(speed):
+    world = sk.World(2, gravity=0)
+    flipper = world.add_body(sk.rectangle((0.04, 0.006), center=(0.04, 0)), mass=0.05)
+    ball = world.add_body(sk.circle(0.013), position=(0.06, 0.025), mass=0.08, friction=0)
+    hinge = world.add_hinge(flipper, None, (0, 0), limits=(0, 0.4))
+    world.step(2)
+    hinge.drive(speed=speed)
+    world.step(5)
+    # It has the speed of the point that hit it, and gains more as it slides outward.
+    assert 0.06 * speed < ball.velocity[1] < 0.075 * speed
+
+
+@pytest.mark.parametrize("force", [10, 40, 90, 400])
+@pytest.mark.parametrize("is_grab", [False, True])
+def test_a_sudden_pull_takes_nothing_through_a_wall(is_grab, force):
+    world = sk.World(gravity=0)
+    world.add_collider(sk.box((0.005, 1, 1)), position=(0.05, 0, 0))
+    ball = world.add_body(sk.sphere(0.015), mass=0.08)
+    if is_grab:
+        hand = world.grab(ball, max_force=force)
+        world.step(2)
+        hand.move_to((1, 0, 0))
+    else:
+        world.add_spring(ball, (1, 0, 0), stiffness=force, rest_length=0)
+    world.step(10)
+    assert ball.position[0] == pytest.approx(0.03, abs=0.003)
+
+
+@pytest.mark.parametrize(
+    ("radius", "size", "speed"), [(0.1, 0.01, 2.5), (0.3, 0.01, 3), (10, 1, 25)]
+)
+def test_a_ball_keeps_its_speed_around_a_track(radius, size, speed):
+    world = sk.World(2, gravity=0)
+    world.add_collider(sk.circle(2 * radius) - sk.circle(radius + size), friction=0)
+    ball = world.add_body(sk.circle(size), position=(0, -radius), velocity=(speed, 0), friction=0)
+    world.step(round(math.tau * radius / speed * 60))
+    assert 0.98 < np.linalg.norm(ball.velocity) / speed < 1.002
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_stack_of_carved_plates_settles_and_sleeps(seed):
+    (world, _), random = with_floor(), np.random.default_rng(seed)
+    plate = sk.cylinder(0.12, 0.01) - sk.cylinder(0.09, 0.01).translate((0, 0.012, 0))
+    places = random.normal(size=(12, 3)) * (0.003, 0, 0.003)
+    plates = world.add_bodies(plate, places + np.outer(0.011 + 0.022 * np.arange(12), (0, 1, 0)))
+    deepest = max(world.step() or world.contacts.depth.max(initial=0) for _ in range(200))
+    assert deepest < 0.003 and plates[-1].is_asleep
+    assert plates[-1].position[1] == pytest.approx(0.23, abs=0.003)

@@ -144,3 +144,14 @@ def test_dynamic_bodies_follow_their_params():
         world.step(120)
         assert np.allclose([box.mass for box in boxes], 8 * half**2, rtol=0.01)
         assert np.allclose(world.body_positions[1:, 1], half, atol=0.005)
+
+
+def test_a_collider_that_is_put_into_a_sleeping_body_pushes_it_out(crate):
+    crate.world.add_collider(sk.rectangle(0.5), position=(0.8, 0.5))
+    crate.world.step(90)
+    assert crate.position[0] == pytest.approx(-0.2, abs=0.005)
+
+
+def test_a_motor_refuses_a_spring_with_no_target(crate):
+    with pytest.raises(ValueError, match="needs a target"):
+        crate.world.add_hinge(crate, None, (0, 0)).drive(speed=1, damping=5)

@@ -28,7 +28,15 @@ from ...kernels.bvh import BVHNode, build_bvh, fit_boxes, next_leaf
 from ...kernels.hash_table import empty_table, find_slot, insert, pair_key, table_of
 from ..geometry.collision_geometry import ShapeType
 from ..storage.manifolds import ManifoldView, remove_manifold, with_room
-from ..storage.records import BodyRow, BodyType, StateView, may_collide, rim_of, to_world
+from ..storage.records import (
+    BodyRow,
+    BodyType,
+    StateView,
+    even_share,
+    may_collide,
+    rim_of,
+    to_world,
+)
 from ..storage.state import SimulationState
 from .ccd import recollide_rate
 from .narrow_phase import has_closed_form
@@ -101,7 +109,9 @@ def _refit(view: StateView, proxies: _Proxies, ticks_left: int) -> int:
             body.start_position, body.start_rotation = body.position, body.rotation
             body.is_due = 1
         rate = recollide_rate(body)
-        body.ticks = ticks_left if rate * time_left <= 1 else max(int(1 / (rate * context.h)), 1)
+        body.ticks = ticks_left
+        if rate * time_left > 1:
+            body.ticks = even_share(ticks_left, max(int(1 / (rate * context.h)), 1))
         body.horizon = body.ticks * context.h
         body.rim_speed = length(body.angular_velocity) * rim_of(body)
         is_still = body.type == BodyType.STATIC or not (body.is_awake and body.is_due)

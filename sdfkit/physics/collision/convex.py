@@ -99,7 +99,7 @@ def collide_convex(
         point.drift = point.curving = 0
         found += point.min_separation < tolerances.margin
     if found > MAX_MANIFOLD_POINTS:
-        found = reduce_polygon(points, found, tolerances.slop)
+        found = reduce_polygon(points, found, tolerances)
     if is_sphere and not is_plane:
         local = abs(normal @ a.rotation)
         is_flat = (
@@ -202,7 +202,7 @@ def _between_cores(
 
     Of each point it sets `on_b` and `separation`.
     """
-    size, slop, margin = tolerances
+    size, slop, margin, _ = tolerances
     normal, gap, face = _best_face(a, b, dim)
     if gap + min(dot(normal, move), 0.0) > margin:
         return normal, gap, 0, _OF_NEITHER

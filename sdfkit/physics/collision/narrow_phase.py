@@ -33,7 +33,7 @@ from ..storage.manifolds import (
     points_of,
     shorten,
 )
-from ..storage.records import BodyRow, StateView, StepContext, substeps_at
+from ..storage.records import BodyRow, StateView, StepContext, rim_of, substeps_at
 from ..storage.state import SimulationState
 from .convex import collide_convex
 from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances
@@ -114,6 +114,11 @@ def _find_stale(contacts: ManifoldView, view: StateView, stale: Rows[int]) -> tu
         is_due = (a.is_due & (a.inverse_mass > 0)) | (b.is_due & (b.inverse_mass > 0))
         if not is_due:
             continue
+        if manifold.is_flat and manifold.count and 2 * left < manifold.travel_budget:
+            # Shaking adds up to a long path, and new points would only shake them more.
+            net = length(a.turn - manifold.first_turn_a) * rim_of(a)
+            net += length(b.turn - manifold.first_turn_b) * rim_of(b)
+            left += a.rim_travel + b.rim_travel - manifold.rim_travel - net
         if (left >= 0) & (max(dot(offset, offset), dot(later, later)) <= left * left):
             if manifold.is_flat and manifold.count and turned > STILL * manifold.travel_budget:
                 _carry(contacts, index, a, b, lead_of(_lookahead(a, b, view.context[0])))
@@ -164,14 +169,12 @@ def _collide_by_sdf(
     for index in chosen:
         manifold = contacts.manifolds[index]
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
-        lookahead, tolerances, fall = _measures(a, b, view.context[0])
+        lookahead, tolerances = _measures(a, b, view.context[0])
         seeds = points_of(contacts, index)
         count, clearance = collide_sdfs(
             a, b, manifold, lookahead, tolerances, proxies, seeds, points
         )
-        _replace_points(
-            contacts, index, points[:count], a, b, lookahead, tolerances.slop, clearance - fall
-        )
+        _replace_points(contacts, index, points[:count], a, b, lookahead, tolerances, clearance)
         for k, seed in enumerate(points_of(contacts, index)):
             seed.center, seed.radius = points[k].center, points[k].radius
 
@@ -184,37 +187,31 @@ def _collide_convex(
     for index in chosen:
         manifold = contacts.manifolds[index]
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
-        lookahead, (size, slop, margin), fall = _measures(a, b, view.context[0])
+        lookahead, (size, slop, margin, surprise) = _measures(a, b, view.context[0])
         swing = (a.rim_speed + b.rim_speed) * lookahead.horizon
         tolerances = Tolerances(
-            size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent))
+            size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent)), surprise
         )
         count, clearance = collide_convex(a, b, manifold, lookahead, tolerances, points)
-        _replace_points(contacts, index, points[:count], a, b, lookahead, slop, clearance - fall)
+        _replace_points(contacts, index, points[:count], a, b, lookahead, tolerances, clearance)
 
 
 @helper
 def _lookahead(a: BodyRow, b: BodyRow, context: StepContext) -> PairLookahead:
-    horizon, h = min(a.horizon, b.horizon), context.dt / substeps_at(max(a.level, b.level))
-    return PairLookahead(
-        horizon, context.h if context.has_fixed_substeps else min(h, horizon), context.dim
-    )
+    horizon, ticks = min(a.horizon, b.horizon), max(min(a.ticks, b.ticks), 1)
+    whole = context.ticks if context.has_fixed_substeps else substeps_at(max(a.level, b.level))
+    return PairLookahead(horizon, horizon / -(-whole * ticks // context.ticks), context.dim)
 
 
 @helper
-def _measures(
-    a: BodyRow, b: BodyRow, context: StepContext
-) -> tuple[PairLookahead, Tolerances, float]:
-    """The last result is how far the two may close within the horizon, beyond what their
-    velocities tell: gravity acts, and of two that move together, something may stop the first."""
+def _measures(a: BodyRow, b: BodyRow, context: StepContext) -> tuple[PairLookahead, Tolerances]:
     lookahead, size = _lookahead(a, b, context), min(a.inner_radius, b.inner_radius)
     horizon, h, gravity = lookahead.horizon, lookahead.h, length(context.gravity)
-    sink, fall = _SLOP_WEIGHTS * gravity * (h / CONTACT_FREQUENCY) ** 2, gravity * horizon**2
-    if a.inverse_mass and b.inverse_mass:
-        fall += min(length(a.velocity), length(b.velocity)) * horizon
+    sink, surprise = _SLOP_WEIGHTS * gravity * (h / CONTACT_FREQUENCY) ** 2, gravity * horizon**2
+    if a.inverse_mass and b.inverse_mass:  # of two that move together, the first may be stopped
+        surprise += min(length(a.velocity), length(b.velocity)) * horizon
     slop = min(max(_MIN_SLOP * size, sink), _MAX_SLOP * size)
-    tolerances = Tolerances(size, slop, _MARGIN * size + 2 * slop + fall)
-    return lookahead, tolerances, fall
+    return lookahead, Tolerances(size, slop, _MARGIN * size + 2 * slop + surprise, surprise)
 
 
 @helper
@@ -249,16 +246,18 @@ def _replace_points(
     a: BodyRow,
     b: BodyRow,
     lookahead: PairLookahead,
-    slop: float,
+    tolerances: Tolerances,
     clearance: float,
 ) -> None:
     """Stores the new points. Each old force warm-starts the nearest one with a similar normal."""
     manifold = contacts.manifolds[index]
     manifold.offset, manifold.rim_travel = b.position - a.position, a.rim_travel + b.rim_travel
-    manifold.travel_budget = max(clearance, slop)
+    slop = tolerances.slop
+    manifold.travel_budget = max(clearance - tolerances.surprise, slop)
     if len(found):
         manifold.is_flat = _are_sharp(a, b) or _span_a_patch(found, a, b, slop, lookahead.dim)
         _advance_turns(manifold, a, b, lead_of(lookahead))
+        manifold.first_turn_a, manifold.first_turn_b = a.turn, b.turn
         manifold.travel_budget = slop if manifold.is_flat else STILL * slop
     forces: Rows[Vec] = stack_vecs(MAX_MANIFOLD_POINTS)
     for k in range(len(found)):
@@ -284,6 +283,8 @@ def _replace_points(
         if is_first:
             new.rolling_torque, manifold.steady_load = splat(0), 0
             manifold.load = np.inf if a.was_placed or b.was_placed else 0.0  # that is no impact
+    if len(found) and manifold.is_flat:  # other points would bear the load at another depth
+        manifold.travel_budget += min(pressed, _MAX_SLOP * tolerances.size)
     # While two bodies drift out of each other, new points may lie deeper than the old ones.
     if manifold.allowance or (manifold.is_new and (a.was_placed or b.was_placed)):
         manifold.allowance = depth - pressed if depth - pressed > slop else 0.0

@@ -47,6 +47,7 @@ class Tolerances(NamedTuple):
     size: float  # the smaller of the two inner radii
     slop: float  # an overlap that does not matter
     margin: float  # the speculative distance: a gap that could close before the horizon
+    surprise: float  # the part of that which comes from gravity, or from one being stopped
 
 
 @helper
@@ -92,8 +93,9 @@ def select_points(
     """Moves up to `limit` points to the front, and gives how many.
 
     The deepest comes first, and then those that widen the support polygon most. A point that is
-    `depth_scale` less deep than the deepest counts half.
+    `depth_scale` less deep than the deepest counts half, unless a surprise could close that gap.
     """
+    depth_scale += tolerances.surprise
     lowest, middle = 1e300, splat(0)
     for point in points[:count]:
         lowest, middle = min(lowest, point.min_separation), middle + point.on_b / count
@@ -131,17 +133,18 @@ def reduce_manifold(points: Rows[ManifoldPoint], count: int, tolerances: Toleran
 
 
 @subroutine
-def reduce_polygon(points: Rows[ManifoldPoint], count: int, slop: float) -> int:
+def reduce_polygon(points: Rows[ManifoldPoint], count: int, tolerances: Tolerances) -> int:
     """For more than four corners of a flat patch, which need no search for walls or round sides.
 
     It keeps the deepest, the farthest from that, and the farthest to each side of those two.
     """
+    slop, depth_scale = tolerances.slop, _HALF_WORTH * tolerances.slop + tolerances.surprise
     normal, lowest, middle = points[0].normal, 1e300, splat(0)
     for point in points[:count]:
         lowest, middle = min(lowest, point.min_separation), middle + point.on_b / count
     for point in points[:count]:
         point.score = 1 / (
-            1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / (_HALF_WORTH * slop)) ** 2
+            1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / depth_scale) ** 2
         )
     for chosen in range(MAX_MANIFOLD_POINTS):
         first, best, highest = points[0].on_b, chosen, -1e300

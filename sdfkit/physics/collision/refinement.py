@@ -39,6 +39,8 @@ _FLAT = 1e-9  # radians, by which rounding may turn a normal
 _LONGEST_STEP = 20.0  # extents. On a plane, a step goes this far times the slope along b's surface
 _BACKTRACK = 0.15  # of a step that failed, so that five of them span four powers of ten
 _LEAST_TRIAL = 0.2  # inner radii. A smaller sphere would miss the edge after sinking past it
+_KINK = 0.1  # of a bend: if the normal between is farther off an even turn, that is a corner
+_MAX_RISE = 0.25  # of a move: how far a hollow may rise from its tangent, within a smooth bend
 _TIE_BREAK = 1e-6  # radii, which give a direction where the centre of mass is right above
 _PATCH_COSINE, _PATCH_SLOPE = 0.995, 0.05  # a is flat while it turns and rises by no more
 _WITHIN_EDGE = 0.98  # of the way to a's edge, where the normal is still that of the patch
@@ -202,14 +204,15 @@ def follow_curved_surface(
 ) -> None:
     """Where a is concave, gives each contact the curve of the surface along b's move.
 
-    Along tangents or chords, a ball in a bowl would gain or lose energy at each corner. On the curve,
-    with the normal that it has at the mean time of the impulses, it keeps it. Where a is convex, a
-    plane may be from later in b's turn, as for a nut. The arm has to match it.
+    Along tangents or chords, a ball in a bowl would gain or lose energy at each corner. On the
+    curve, with the normal at the mean time of the impulses, it keeps it. Where a is convex, a plane
+    may be from later in b's turn, as for a nut. The arm has to match it.
     """
     move, spin = (b.velocity - a.velocity) * motion.horizon, own_angular_velocity(b, a)
     is_moving = length(move) + length(spin) * motion.horizon * b.max_extent > STILL * slop
     for point in points if is_moving else points[:0]:
-        if point.separation > 2 * slop + motion.lift:
+        beyond = point.separation - 2 * slop - motion.lift
+        if beyond > _MAX_RISE * length(move):
             continue
         start, local_move = start_in_a(motion, point.center), move @ a.rotation
         trials.centers_in_a[0], trials.centers_in_a[1] = start, start + local_move
@@ -218,16 +221,18 @@ def follow_curved_surface(
         _sample_sdf(a, trials, 3, 0.0)
         first, last = trials.normals[0], trials.normals[1]
         normal = a.rotation @ trials.normals[2]
-        if dot(normal, point.normal) <= SAME_SURFACE:
-            continue
-        if dot(first, last) > SAME_SURFACE and dot(first - last, local_move) > _FLAT * length(move):
-            bend = a.rotation @ (first - last)
+        bend = first - last
+        kink = length(trials.normals[2] - first + bend * motion.lead)
+        is_smooth = dot(first, last) > SAME_SURFACE or kink < _KINK * length(bend)
+        is_same = dot(normal, point.normal) > min(dot(first, last), SAME_SURFACE)
+        if is_smooth and is_same and dot(bend, local_move) > _FLAT * length(move):
+            bend = a.rotation @ bend
             point.normal = unit_or_up(normal + bend * (motion.lead - motion.kicks))
             point.separation = trials.distances[0] - point.radius
             point.on_b = to_world(b, point.center) - point.normal * point.radius
             point.on_a = point.on_b + move * motion.lead
             point.curving = dot(bend, move) / motion.horizon**2
             point.drift = point.curving * motion.kicks * motion.horizon
-        else:
+        elif beyond <= 0 and dot(normal, point.normal) > SAME_SURFACE:
             along = cross(unit_or_up(spin), normal)
             point.turn = dot(along, point.normal - normal) / (dot(along, along) + _FLAT)

@@ -105,7 +105,7 @@ def collide_sdfs(
         allow_for_turning(a, b, motion, slop, points[:count])
         span, manifold.span = span or manifold.span, span  # one search that misses drops no points
         if span:
-            tolerances = Tolerances(min(tolerances.size, span), slop, tolerances.margin)
+            tolerances = Tolerances(min(tolerances.size, span), *tolerances[1:])
     return reduce_manifold(points, count, tolerances), min(clearance, nearest) - b.proxy_error
 
 

@@ -110,14 +110,11 @@ def run_batches(
                 body.is_in_flight = 1
             stop_runaway(motion)
             body.velocity, body.angular_velocity = motion.velocity, motion.angular_velocity
-            if (
-                phases & Phase.STORE.value
-            ):  # impacts do not last, so contacts alone foretell nothing
-                span, gravity = batch.h * batch.substeps, view.context[0].gravity
-                is_driven = len(own) > 0 or batch.is_coupled
-                body.acceleration = (
-                    mean_acceleration(body, motion, gravity, span) if is_driven else 0.0
-                )
+            if phases & Phase.STORE.value:
+                body.acceleration = 0  # an impact does not last, so it foretells nothing
+                if len(own) or batch.is_coupled:
+                    span, gravity = batch.h * batch.substeps, view.context[0].gravity
+                    body.acceleration = mean_acceleration(body, motion, gravity, span)
             outcome |= may_have_tunnelled(body)
         if phases & Phase.STORE.value:
             overlaps.keep_out_of_walls(work, batch.pack_count, contacts, bodies)

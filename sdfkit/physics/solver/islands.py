@@ -30,7 +30,7 @@ from ...kernels.union_find import find_root, unite
 from ..collision.internal_edges import hide_internal_edges
 from ..constraints.joint import JointRow, is_running, motor_force, swing_factor
 from ..storage.manifolds import ManifoldView
-from ..storage.records import LEVELS, BodyRow, BodyType, StateView, substeps_at
+from ..storage.records import LEVELS, BodyRow, BodyType, StateView, even_share, substeps_at
 from . import effort
 from .effort import Load, Structure
 from .mechanisms import Mechanisms
@@ -341,8 +341,7 @@ def _deal_batches(
         batch.manifold_count += load.manifolds
         batch.mechanism_count += island.mechanisms
         batch.has_restitution |= island.has_restitution
-    rounds = -(-ticks_left // ticks)
-    ticks, most = -(-ticks_left // rounds), 0
+    ticks, most = even_share(ticks_left, ticks), 0
     for batch in plan.batches[:count]:
         batch.is_last |= ticks == ticks_left
         span = ticks_left if batch.is_last else ticks

@@ -25,6 +25,8 @@ class Manifold(Record):
     is_flat: Int32  # its points do not roll: they are sharp corners, or span a patch
     turn_a: Vec  # if so, the `turn` of each body for which its arms and normals hold
     turn_b: Vec
+    first_turn_a: Vec  # and that when it was made
+    first_turn_b: Vec
     axis: Vec  # that last separated two primitives most, or 0
     allowance: float  # an overlap that came from placement, and gives no speed
     load: float  # the most acceleration that any of its points had to stop, in the last substep
@@ -40,9 +42,7 @@ class ContactPoint(Record):
     force: Vec  # on b, in the last substep
     impulse: Vec  # on b, over the last round
     separation: float  # negative while they overlap
-    drift: (
-        float  # in a hollow, the gap grows by drift t - curving t² / 2 beyond what the normal tells
-    )
+    drift: float  # in a hollow, the gap grows by a further drift t - curving t² / 2
     curving: float
     weight: float  # 1, or 0 if it is unused or hidden
     radius: float  # with `center`, the sphere in b that made it, if that came from an SDF

@@ -159,6 +159,12 @@ def substeps_at(level: int) -> int:
 
 
 @helper
+def even_share(ticks: int, most: int) -> int:
+    """The length of the first of as few and as even rounds as there can be."""
+    return -(-ticks // -(-ticks // most))
+
+
+@helper
 def may_collide(a: BodyRow | ParticleProperties, b: BodyRow | ParticleProperties) -> bool:
     """The collision filter."""
     return (a.group == 0 or a.group != b.group) and a.layer & b.mask != 0 and b.layer & a.mask != 0
