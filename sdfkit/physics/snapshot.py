@@ -9,7 +9,6 @@ from ..fields.node import Node
 from ..kernels import as_floats, padded
 from ..lang.aliases import FloatArray, IntArray
 from ..lang.inputs import Settings
-from ..support.read_only import read_only
 from .geometry.body_shape import BodyShape
 from .simulation import Simulation
 from .storage.records import BodyType
@@ -50,10 +49,6 @@ class Snapshot:
     is_dynamic: np.ndarray
     is_awake: np.ndarray
     is_visible: np.ndarray
-
-    def __post_init__(self) -> None:
-        arrays = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
-        vars(self).update({name: read_only(each) for name, each in arrays.items()})
 
 
 def take_snapshot(simulation: Simulation, blend: float, settings: Settings) -> Snapshot:
@@ -99,7 +94,7 @@ def take_snapshot(simulation: Simulation, blend: float, settings: Settings) -> S
 
 def _describe(shape: BodyShape, settings: Settings) -> ShapeSnapshot:
     geometry, has_finish = shape.geometry, shape.shape.node.has_finish
-    center, half_size = read_only(padded(geometry.bounds(settings))[:, :3])
+    center, half_size = padded(geometry.bounds(settings))[:, :3]
     arguments = tuple(geometry.arguments.values())
     return ShapeSnapshot(
         geometry.node, arguments, shape.color, shape.finish, has_finish, center, half_size

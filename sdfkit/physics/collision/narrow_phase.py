@@ -102,25 +102,24 @@ def _find_stale(contacts: ManifoldView, view: StateView, stale: Rows[int]) -> tu
     convex, others, lacks_queries = 0, 0, False
     for index, manifold in enumerate(contacts.manifolds[: contacts.size[0]]):
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
-        offset, horizon = b.position - a.position - manifold.offset, min(a.horizon, b.horizon)
-        later = offset + (b.velocity - a.velocity) * horizon
-        turned = (
-            a.rim_travel
-            + b.rim_travel
-            - manifold.rim_travel
-            + (a.rim_speed + b.rim_speed) * horizon
-        )
-        left = manifold.travel_budget - turned
         is_due = (a.is_due & (a.inverse_mass > 0)) | (b.is_due & (b.inverse_mass > 0))
         if not is_due:
             continue
-        if manifold.is_flat and manifold.count and 2 * left < manifold.travel_budget:
+        offset, horizon = b.position - a.position - manifold.offset, min(a.horizon, b.horizon)
+        later = offset + (b.velocity - a.velocity) * horizon
+        turned = a.rim_travel + b.rim_travel - manifold.rim_travel
+        is_patch, ahead = (
+            manifold.is_flat * manifold.count > 0,
+            (a.rim_speed + b.rim_speed) * horizon,
+        )
+        if is_patch and 2 * turned > manifold.travel_budget:
             # Shaking adds up to a long path, and new points would only shake them more.
-            net = length(a.turn - manifold.first_turn_a) * rim_of(a)
-            net += length(b.turn - manifold.first_turn_b) * rim_of(b)
-            left += a.rim_travel + b.rim_travel - manifold.rim_travel - net
+            turned = length(a.turn - manifold.first_turn_a) * rim_of(a)
+            turned += length(b.turn - manifold.first_turn_b) * rim_of(b)
+        left = manifold.travel_budget - turned - ahead
         if (left >= 0) & (max(dot(offset, offset), dot(later, later)) <= left * left):
-            if manifold.is_flat and manifold.count and turned > STILL * manifold.travel_budget:
+            lag = a.rim_travel + b.rim_travel - manifold.carried_travel + ahead
+            if is_patch and lag > STILL * manifold.travel_budget:
                 _carry(contacts, index, a, b, lead_of(_lookahead(a, b, view.context[0])))
             continue
         if has_closed_form(a, b):
@@ -151,6 +150,7 @@ def _carry(contacts: ManifoldView, index: int, a: BodyRow, b: BodyRow, lead: flo
 def _advance_turns(manifold: Manifold, a: BodyRow, b: BodyRow, lead: float) -> tuple[Vec, Vec]:
     """Gives by how much."""
     of_a, of_b = manifold.turn_a, manifold.turn_b
+    manifold.carried_travel = a.rim_travel + b.rim_travel
     manifold.turn_a, manifold.turn_b = (
         a.turn + a.angular_velocity * lead,
         b.turn + b.angular_velocity * lead,

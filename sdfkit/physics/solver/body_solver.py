@@ -12,7 +12,7 @@ from ..storage.state import SimulationState
 from .batch import BatchStatus, Phase, run_batches
 from .effort import Load, Structure
 from .islands import COUPLED, Batch, Island, PlanCount, RoundPlan, Scratch, plan_round
-from .manifold_packs import GoalPack, ManifoldPack, PointPack, Workspace
+from .manifold_packs import RUN_LENGTH, GoalPack, ManifoldPack, PackVelocities, PointPack, Workspace
 from .mechanisms import Mechanisms
 from .motion import BodyMotion
 
@@ -36,6 +36,7 @@ def _workspace(size: int, packs: int) -> Workspace:
         allocate(ManifoldPack, packs),
         allocate(PointPack, points),
         allocate(GoalPack, points),
+        allocate(PackVelocities, RUN_LENGTH),
         allocate(int, size + 1),
         allocate(UInt32, WIDTH * (packs + 5)),
     )

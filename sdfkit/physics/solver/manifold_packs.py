@@ -36,6 +36,8 @@ from ..storage.manifolds import MAX_MANIFOLD_POINTS, ManifoldView
 from ..storage.records import BodyRow, BodyType, StateView
 from .motion import STATIC_SLOT, BodyMotion
 
+# Each point of a manifold has to wait for the one before. A core is kept busy by so many packs.
+RUN_LENGTH = 4
 _COLORS = 31  # for each of the two kinds. What gets none has a pack to itself
 _GROUPS = 2 * (_COLORS + 1) * MAX_MANIFOLD_POINTS
 
@@ -56,6 +58,8 @@ class ManifoldPack(Record):
     first_point: Int32
     point_count: Int32
     mirror: Int32  # the pack that takes its turn in a backward pass
+    run_start: Int32  # the packs that are solved in turns with it, which have its colour
+    run_end: Int32
     is_isotropic: Int32  # whether the inverse moments will do
     has_rolling_resistance: Int32
     has_restitution: Int32
@@ -98,6 +102,16 @@ class GoalPack(Record):
     search_direction: WideVec
 
 
+class PackVelocities(Record):
+    """Those of a `ManifoldPack`'s bodies, while a pass is at it."""
+
+    velocity_a: WideVec
+    spin_a: WideVec
+    velocity_b: WideVec
+    spin_b: WideVec
+    changes: Wide  # the sum of the squared changes of its impulses
+
+
 class Workspace(NamedTuple):
     """Holds one batch at a time."""
 
@@ -105,6 +119,7 @@ class Workspace(NamedTuple):
     packs: Rows[ManifoldPack]
     points: Rows[PointPack]
     goals: Rows[GoalPack]
+    velocities: Rows[PackVelocities]  # one for each pack of a run
     numbers: Rows[int]  # one for each motion and each manifold
     lanes: Rows[UInt32]  # the manifold in each lane, and then work space for five packs
 
@@ -138,10 +153,11 @@ def assign_lanes(
         starts[groups[k]] += WIDTH if color == first + _COLORS else 1
     end = inner = 0
     while used:
-        color, used = lowest_bit(used), used & used - 1
+        color, used, first = lowest_bit(used), used & used - 1, end // WIDTH
         for group in range(MAX_MANIFOLD_POINTS * color, MAX_MANIFOLD_POINTS * (color + 1)):
             starts[group], end = end, end + starts[group]
         end += -end % WIDTH
+        _divide_into_runs(work.packs[: end // WIDTH], first, color % (_COLORS + 1) == _COLORS)
         inner = end // WIDTH if color <= _COLORS else inner
     if end > WIDTH * len(work.packs):
         return -1, slots
@@ -178,6 +194,14 @@ def assign_lanes(
         first_point += pack.point_count
         pack.mirror = inner - 1 - k + (end // WIDTH if k >= inner else 0)
     return end // WIDTH, slots
+
+
+@helper
+def _divide_into_runs(packs: Rows[ManifoldPack], first: int, share_bodies: bool) -> None:
+    size = 1 if share_bodies else RUN_LENGTH
+    for k, pack in enumerate(packs[first:]):
+        pack.run_start = first + k - k % size
+        pack.run_end = min(pack.run_start + size, len(packs))
 
 
 @helper

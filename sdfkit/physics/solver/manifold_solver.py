@@ -7,7 +7,16 @@ most `rolling_arm` times the sum of its normal impulses.
 from ...kernels import WideVec, cross, dot, helper, least_lane, subroutine, where
 from ..storage.manifolds import CONTACT_FREQUENCY
 from .contact_law import ContactPass, limited, soft_target, softness, with_friction
-from .manifold_packs import ManifoldPack, PointPack, Workspace, points_in, turned_a, turned_b
+from .manifold_packs import (
+    GoalPack,
+    ManifoldPack,
+    PackVelocities,
+    PointPack,
+    Workspace,
+    points_in,
+    turned_a,
+    turned_b,
+)
 
 MAX_DEPTH = 0.5  # in inner radii: a deeper overlap pushes no harder
 
@@ -88,66 +97,83 @@ def solve_pass(
     With `measures` it first updates the gaps, and with `totals` adds the impulses to their totals.
     `rigid_scale` is the scale for `ContactPass.RIGID`.
     """
-    inverse_h, worst = 1 / h, work.packs[0].size * 0.0
-    for index in range(count):
-        pack = work.packs[work.packs[index].mirror if is_backward else index]
-        if measures:
-            measure(work, pack)
-        a, b = work.motions[pack.a], work.motions[pack.b]
-        velocity_a, spin_a, velocity_b, spin_b = (
-            a.velocity,
-            a.angular_velocity,
-            b.velocity,
-            b.angular_velocity,
-        )
-        changes = pressure = pack.size * 0.0
-        for k in range(pack.first_point, pack.first_point + pack.point_count):
-            point = work.points[k]
-            normal, old = point.normal, point.impulse
-            if totals:
-                point.total += old
-            velocity = relative_at(point, velocity_b - velocity_a, spin_a, spin_b)
-            old_normal, speed = dot(old, normal), dot(velocity, normal)
-            sliding = velocity + pack.slip - normal * (speed + dot(pack.slip, normal))
-            if pack.is_curved:
-                speed += work.goals[k].drift
-            if contact_pass == ContactPass.RIGID:
-                goal = work.goals[k]
-                wanted = old_normal + point.normal_mass * (goal.speed - speed)
-                new_normal = max(wanted, goal.least) * rigid_scale
-            else:
-                push = min(-point.gap, pack.size * MAX_DEPTH) * (_BIAS * inverse_h)
-                target, scale = soft_target(contact_pass, point.gap, push, inverse_h, _MASS_SCALE)
-                if contact_pass == ContactPass.RELAXING and pack.has_restitution:
-                    # One with no impulse yet keeps its approach speed, to bounce with.
-                    target = where(
-                        old_normal > 0, target, where(pack.restitution > 0, speed, target)
+    inverse_h, worst, index = 1 / h, work.packs[0].size * 0.0, 0
+    while index < count:
+        first = work.packs[work.packs[index].mirror if is_backward else index]
+        run = work.packs[first.run_start : first.run_end]
+        index += len(run)
+        for slot, pack in enumerate(run):
+            if measures:
+                measure(work, pack)
+            a, b, own = work.motions[pack.a], work.motions[pack.b], work.velocities[slot]
+            own.velocity_a, own.spin_a = a.velocity, a.angular_velocity
+            own.velocity_b, own.spin_b = b.velocity, b.angular_velocity
+            own.changes = pack.size * 0.0
+        for k in range(run[0].point_count):  # the first has the most
+            for slot, pack in enumerate(run):
+                if k < pack.point_count:
+                    point, goal = (
+                        work.points[pack.first_point + k],
+                        work.goals[pack.first_point + k],
                     )
-                new_normal = max(old_normal + point.normal_mass * (target - speed), 0.0) * scale
-            sliding += point.coupling * (new_normal - old_normal)
-            sticking = old - normal * old_normal - sliding * point.tangent_mass
-            point.impulse = with_friction(
-                normal, new_normal, sticking, pack.friction, pack.static_friction
-            )
-            change = point.impulse - old
-            velocity_a -= change * pack.inverse_mass_a
-            velocity_b += change * pack.inverse_mass_b
-            spin_a -= turned_a(pack, cross(point.arm_a, change))
-            spin_b += turned_b(pack, cross(point.arm_b, change))
-            changes, pressure = changes + dot(change, change), pressure + new_normal
-        if pack.has_rolling_resistance and contact_pass != ContactPass.RIGID:
-            old, mass = pack.rolling_impulse, 1 / (pack.inverse_moment_a + pack.inverse_moment_b)
-            pack.rolling_impulse = limited(
-                old + (spin_a - spin_b) * mass, pack.rolling_arm * pressure
-            )
-            spin_a -= turned_a(pack, pack.rolling_impulse - old)
-            spin_b += turned_b(pack, pack.rolling_impulse - old)
-        a.velocity, a.angular_velocity, b.velocity, b.angular_velocity = (
-            velocity_a,
-            spin_a,
-            velocity_b,
-            spin_b,
-        )
-        inverse_mass = pack.inverse_mass_a + pack.inverse_mass_b
-        worst = max(changes * inverse_mass * inverse_mass, worst)
+                    if totals:
+                        point.total += point.impulse
+                    own = work.velocities[slot]
+                    _solve_point(pack, point, goal, own, contact_pass, inverse_h, rigid_scale)
+        for slot, pack in enumerate(run):
+            a, b, own = work.motions[pack.a], work.motions[pack.b], work.velocities[slot]
+            if pack.has_rolling_resistance and contact_pass != ContactPass.RIGID:
+                _resist_rolling(work, pack, own)
+            a.velocity, a.angular_velocity = own.velocity_a, own.spin_a
+            b.velocity, b.angular_velocity = own.velocity_b, own.spin_b
+            inverse_mass = pack.inverse_mass_a + pack.inverse_mass_b
+            worst = max(own.changes * inverse_mass * inverse_mass, worst)
     return -least_lane(-worst)
+
+
+@helper
+def _solve_point(
+    pack: ManifoldPack,
+    point: PointPack,
+    goal: GoalPack,
+    own: PackVelocities,
+    contact_pass: int,
+    inverse_h: float,
+    rigid_scale: float,
+) -> None:
+    normal, old = point.normal, point.impulse
+    velocity = relative_at(point, own.velocity_b - own.velocity_a, own.spin_a, own.spin_b)
+    old_normal, speed = dot(old, normal), dot(velocity, normal)
+    sliding = velocity + pack.slip - normal * (speed + dot(pack.slip, normal))
+    if pack.is_curved:
+        speed += goal.drift
+    if contact_pass == ContactPass.RIGID:
+        wanted = old_normal + point.normal_mass * (goal.speed - speed)
+        new_normal = max(wanted, goal.least) * rigid_scale
+    else:
+        push = min(-point.gap, pack.size * MAX_DEPTH) * (_BIAS * inverse_h)
+        target, scale = soft_target(contact_pass, point.gap, push, inverse_h, _MASS_SCALE)
+        if contact_pass == ContactPass.RELAXING and pack.has_restitution:
+            # One with no impulse yet keeps its approach speed, to bounce with.
+            target = where(old_normal > 0, target, where(pack.restitution > 0, speed, target))
+        new_normal = max(old_normal + point.normal_mass * (target - speed), 0.0) * scale
+    sliding += point.coupling * (new_normal - old_normal)
+    sticking = old - normal * old_normal - sliding * point.tangent_mass
+    point.impulse = with_friction(normal, new_normal, sticking, pack.friction, pack.static_friction)
+    change = point.impulse - old
+    own.velocity_a -= change * pack.inverse_mass_a
+    own.velocity_b += change * pack.inverse_mass_b
+    own.spin_a -= turned_a(pack, cross(point.arm_a, change))
+    own.spin_b += turned_b(pack, cross(point.arm_b, change))
+    own.changes += dot(change, change)
+
+
+@helper
+def _resist_rolling(work: Workspace, pack: ManifoldPack, own: PackVelocities) -> None:
+    old, pressure = pack.rolling_impulse, pack.size * 0.0
+    for point in points_in(work, pack):
+        pressure += dot(point.impulse, point.normal)
+    stopping = (own.spin_a - own.spin_b) * (1 / (pack.inverse_moment_a + pack.inverse_moment_b))
+    pack.rolling_impulse = limited(old + stopping, pack.rolling_arm * pressure)
+    own.spin_a -= turned_a(pack, pack.rolling_impulse - old)
+    own.spin_b += turned_b(pack, pack.rolling_impulse - old)

@@ -21,6 +21,7 @@ class Manifold(Record):
     count: Int32
     is_new: Int32
     rim_travel: float  # the sum of the two bodies', then
+    carried_travel: float  # and when its points were last turned with them
     travel_budget: float  # the further travel for which it holds; below 0 if it is out of date
     is_flat: Int32  # its points do not roll: they are sharp corners, or span a patch
     turn_a: Vec  # if so, the `turn` of each body for which its arms and normals hold
