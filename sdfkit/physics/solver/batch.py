@@ -151,6 +151,7 @@ def _load(job: _Job, contacts: ManifoldView, ids: Rows[int], manifolds: Rows[int
             add_kicks(work.motions[body.slot], -0.5)
         body.is_in_flight = 0
     for index in mechanisms:
+        joint_stages.ease_stiffness(joints.mechanisms[index], batch.h)
         joint_stages.linearize(joints, joints.mechanisms[index], view, 0.0, batch.h)
     batch.substeps_done = batch.is_curved = 0
     for pack in work.packs[: batch.pack_count]:

@@ -41,6 +41,8 @@ from .mechanisms import Mechanism, Mechanisms
 from .motion import BodyMotion, free_rotation
 
 _WHIRLING = 0.15  # radians in a substep: more than `effort.py` allows, unless it has run out
+_STIFFENING = 1.1  # in one round, which is slow beside the bounce of something taut
+_LEAST_WEIGHT = 1 / 16  # as a share. One solve then still takes away nearly all of an error
 _SAME_WEIGHT = 1e-9  # the share by which rounding may change it, and the factors still hold
 
 
@@ -73,6 +75,13 @@ def motor_limits(joint: JointRow) -> tuple[float, float]:
     return limits_of(joint, 0 if joint.motor_axis == JointAxis.TRANSLATION else TWIST, 3)
 
 
+@helper
+def ease_stiffness(mechanism: Mechanism, h: float) -> None:
+    """What is taut is a spring of stiffness weight / h². To stiffen it at once would add energy."""
+    share = (1 - mechanism.easing) * (h / mechanism.h) ** 2 * _STIFFENING if mechanism.h else 1.0
+    mechanism.easing, mechanism.h = 1 - clamp(share, _LEAST_WEIGHT, 1.0), h
+
+
 @subroutine
 def linearize(
     joints: Mechanisms, mechanism: Mechanism, view: StateView, lead: float, h: float
@@ -92,6 +101,7 @@ def linearize(
             equation.weight = 0
             if low > -np.inf or high < np.inf:
                 equation.weight = mechanism.linear_weight if k < SWING else mechanism.angular_weight
+                equation.weight *= 1 - mechanism.easing
                 set_limit(
                     equation, linear[k] if k < SWING else angular[k - SWING], low, high, 0.0, h
                 )

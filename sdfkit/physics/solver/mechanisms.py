@@ -19,6 +19,8 @@ _MAX_CONTRAST = 1e13  # of that weight and any effective mass. Doubles hold thre
 class Mechanism(Record):
     linear_weight: float
     angular_weight: float
+    easing: float  # the share of those weights that it goes without, after h has shrunk
+    h: float  # in the last round
     first_column: Int32  # each body has two: for its velocity, and its angular velocity
     end_column: Int32
     first_link: Int32
