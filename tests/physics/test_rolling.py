@@ -154,3 +154,18 @@ def test_a_thick_body_stays_on_the_post_that_it_lands_on(shape, support, drop):
     body = world.add_body(shape, position=(0.02, 0.5 + drop, 0.01))
     world.step(400)
     assert abs(body.position[1] - 0.5) < 2e-3
+
+
+@pytest.mark.parametrize("size", [0.02, 1])
+def test_a_parked_car_stays_on_its_springs_and_sleeps(size):
+    world = sk.World()
+    world.add_collider(sk.plane(), friction=1)
+    car = world.add_body(sk.box((2 * size, size / 4, size)), position=(0, size, 0), mass=1000)
+    wheel = sk.circle(0.4 * size).extrude(0.12 * size)
+    for place in np.multiply([(x, 0.4, z) for x in (-1.4, 1.4) for z in (-1.2, 1.2)], size):
+        hub = world.add_body(sk.sphere(size / 10), position=place, mass=5)
+        spring = world.add_slider(hub, car, place, axis=(0, 1, 0))
+        spring.drive(target=0, compliance=size / 30_000, damping=3000 / math.sqrt(size))
+        world.add_hinge(world.add_body(wheel, position=place, mass=20), hub, place)
+    world.step(240)
+    assert car.is_asleep and math.dist(car.position / size, (0, 1 - 250 * G / 30_000, 0)) < 0.005

@@ -202,7 +202,7 @@ def _between_cores(
 
     Of each point it sets `on_b` and `separation`.
     """
-    size, slop, margin, _ = tolerances
+    size, slop, margin = tolerances[:3]
     normal, gap, face = _best_face(a, b, dim)
     if gap + min(dot(normal, move), 0.0) > margin:
         return normal, gap, 0, _OF_NEITHER

@@ -187,10 +187,10 @@ def _collide_convex(
     for index in chosen:
         manifold = contacts.manifolds[index]
         a, b = view.bodies[manifold.a], view.bodies[manifold.b]
-        lookahead, (size, slop, margin, surprise) = _measures(a, b, view.context[0])
+        lookahead, (size, slop, margin, fall, surprise) = _measures(a, b, view.context[0])
         swing = (a.rim_speed + b.rim_speed) * lookahead.horizon
         tolerances = Tolerances(
-            size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent)), surprise
+            size, slop, margin + min(swing, 2 * min(a.max_extent, b.max_extent)), fall, surprise
         )
         count, clearance = collide_convex(a, b, manifold, lookahead, tolerances, points)
         _replace_points(contacts, index, points[:count], a, b, lookahead, tolerances, clearance)
@@ -207,11 +207,14 @@ def _lookahead(a: BodyRow, b: BodyRow, context: StepContext) -> PairLookahead:
 def _measures(a: BodyRow, b: BodyRow, context: StepContext) -> tuple[PairLookahead, Tolerances]:
     lookahead, size = _lookahead(a, b, context), min(a.inner_radius, b.inner_radius)
     horizon, h, gravity = lookahead.horizon, lookahead.h, length(context.gravity)
-    sink, surprise = _SLOP_WEIGHTS * gravity * (h / CONTACT_FREQUENCY) ** 2, gravity * horizon**2
+    sink, fall = _SLOP_WEIGHTS * gravity * (h / CONTACT_FREQUENCY) ** 2, gravity * horizon**2
+    surprise = 0.0
     if a.inverse_mass and b.inverse_mass:  # of two that move together, the first may be stopped
-        surprise += min(length(a.velocity), length(b.velocity)) * horizon
+        surprise = min(length(a.velocity), length(b.velocity)) * horizon
     slop = min(max(_MIN_SLOP * size, sink), _MAX_SLOP * size)
-    return lookahead, Tolerances(size, slop, _MARGIN * size + 2 * slop + surprise, surprise)
+    return lookahead, Tolerances(
+        size, slop, _MARGIN * size + 2 * slop + fall + surprise, fall, surprise
+    )
 
 
 @helper
@@ -253,7 +256,7 @@ def _replace_points(
     manifold = contacts.manifolds[index]
     manifold.offset, manifold.rim_travel = b.position - a.position, a.rim_travel + b.rim_travel
     slop = tolerances.slop
-    manifold.travel_budget = max(clearance - tolerances.surprise, slop)
+    manifold.travel_budget = max(clearance - tolerances.fall - tolerances.surprise, slop)
     if len(found):
         manifold.is_flat = _are_sharp(a, b) or _span_a_patch(found, a, b, slop, lookahead.dim)
         _advance_turns(manifold, a, b, lead_of(lookahead))

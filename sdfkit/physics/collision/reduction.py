@@ -22,6 +22,7 @@ MAX_CANDIDATES = 511  # an array of candidates has one more row, which is for sw
 
 _LEVEL = 0.003  # a slope between two points, below which they lie on a flat side
 _LEAST_GAIN = 0.2  # of the size. Points that are closer together only slow the passes down
+_SURPRISE_WORTH = 0.5  # of a point that touches, for one that a surprise could bring into touch
 _HALF_WORTH = 4.0  # slops: a point that is so much less deep than the deepest counts half
 
 
@@ -47,7 +48,8 @@ class Tolerances(NamedTuple):
     size: float  # the smaller of the two inner radii
     slop: float  # an overlap that does not matter
     margin: float  # the speculative distance: a gap that could close before the horizon
-    surprise: float  # the part of that which comes from gravity, or from one being stopped
+    fall: float  # the part of that which comes from gravity
+    surprise: float  # and that from one of the two being stopped
 
 
 @helper
@@ -68,6 +70,14 @@ def _support_gain(
 def _is_deep(point: ManifoldPoint, lowest: float, slop: float) -> bool:
     """Whether it is about as deep as the deepest. A strict choice would change at every step."""
     return point.min_separation <= lowest + max(slop, -lowest) / 4
+
+
+@helper
+def _weight(height: float, depth_scale: float, tolerances: Tolerances) -> float:
+    """How much a point counts that is so far above the deepest."""
+    square = max(height, 0.0) ** 2
+    if_stopped = _SURPRISE_WORTH / (1 + square / (depth_scale + tolerances.surprise) ** 2)
+    return max(1 / (1 + square / depth_scale**2), if_stopped)
 
 
 @helper
@@ -93,9 +103,8 @@ def select_points(
     """Moves up to `limit` points to the front, and gives how many.
 
     The deepest comes first, and then those that widen the support polygon most. A point that is
-    `depth_scale` less deep than the deepest counts half, unless a surprise could close that gap.
+    `depth_scale` less deep than the deepest counts half.
     """
-    depth_scale += tolerances.surprise
     lowest, middle = 1e300, splat(0)
     for point in points[:count]:
         lowest, middle = min(lowest, point.min_separation), middle + point.on_b / count
@@ -115,7 +124,7 @@ def select_points(
             point = points[k]
             for other in points[: chosen + 1]:
                 point.score = min(point.score, _support_gain(point, latest, other, tolerances))
-            worth = point.score / (1 + (max(point.min_separation - lowest, 0.0) / depth_scale) ** 2)
+            worth = point.score * _weight(point.min_separation - lowest, depth_scale, tolerances)
             if worth > highest and point.score > _LEAST_GAIN * tolerances.size:
                 best, highest = k, worth
         if best < 0:
@@ -138,14 +147,12 @@ def reduce_polygon(points: Rows[ManifoldPoint], count: int, tolerances: Toleranc
 
     It keeps the deepest, the farthest from that, and the farthest to each side of those two.
     """
-    slop, depth_scale = tolerances.slop, _HALF_WORTH * tolerances.slop + tolerances.surprise
+    slop, depth_scale = tolerances.slop, _HALF_WORTH * tolerances.slop
     normal, lowest, middle = points[0].normal, 1e300, splat(0)
     for point in points[:count]:
         lowest, middle = min(lowest, point.min_separation), middle + point.on_b / count
     for point in points[:count]:
-        point.score = 1 / (
-            1 + (max(point.min_separation - max(lowest, 0.0), 0.0) / depth_scale) ** 2
-        )
+        point.score = _weight(point.min_separation - max(lowest, 0.0), depth_scale, tolerances)
     for chosen in range(MAX_MANIFOLD_POINTS):
         first, best, highest = points[0].on_b, chosen, -1e300
         side = cross(normal, points[1].on_b - first) * (1.0 if chosen == 2 else -1.0)
