@@ -19,6 +19,7 @@ from ...kernels import (
     unit_or_up,
     vec,
 )
+from ..geometry.sdf_queries import INSCRIBING_ERROR
 from ..storage.contacts import SAME_SURFACE
 from ..storage.records import BodyRow, to_world
 from .reduction import ManifoldPoint
@@ -126,7 +127,9 @@ def descend_to_deepest(
             # The best step is the radius of a's curvature, which the last step has measured.
             curvature = length(direction - downhill[k]) / (length(center - point.center) + 1e-300)
             step = 1 / (curvature + 1 / (_LONGEST_STEP * b.max_extent))
-            is_better = separation < point.separation - (slop / 2 if shrinks else 0.0)
+            # A short step gains less than inscribing errs by, and must not end the descent.
+            needed = slop / 2 if shrinks else -2 * INSCRIBING_ERROR * radius * (iteration == 1)
+            is_better = separation < point.separation - needed
             if is_better and iteration and length(center - origins[k]) > ranges[k]:
                 point.is_lowest = 0
             if not iteration or (is_valid and is_better):

@@ -20,6 +20,7 @@ from ...math.vectors import length
 from ...query.deepest import deepest_barycentric
 from ...query.sweeps import advance
 
+INSCRIBING_ERROR = 1e-4  # of its radius, by which a sphere may stick out
 _INSCRIBING_STEPS = 5
 _VEC = vector(4)
 
@@ -41,8 +42,9 @@ def inscribe_sphere(field: Field, center: Vec, radius: Float) -> tuple[Vec, Floa
         distance, _, normal = field.derived(nearest, True)(following, math.inf)
         return following - normal * (distance + radius), following, -distance
 
+    enough = radius * (1 - INSCRIBING_ERROR)
     _, center, depth = loop(
-        _INSCRIBING_STEPS, push, center, center, -1, until=lambda _, c, d: d > radius * 0.9999
+        _INSCRIBING_STEPS, push, center, center, -1, until=lambda _, c, d: d > enough
     )
     return center, minimum(depth, radius)
 
