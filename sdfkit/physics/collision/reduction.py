@@ -122,7 +122,7 @@ def select_points(
         latest, best, highest = points[chosen], -1, 0.0
         for k in range(chosen + 1, count):
             point = points[k]
-            if _is_lower_nearby(latest, point, False, tolerances):
+            if latest.is_lowest and _is_lower_nearby(latest, point, False, tolerances):
                 point.score = 0
             for other in points[: chosen + 1]:
                 point.score = min(point.score, _support_gain(point, latest, other, tolerances))

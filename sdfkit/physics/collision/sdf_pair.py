@@ -105,6 +105,8 @@ def collide_sdfs(
         allow_for_turning(a, b, motion, slop, points[:count])
         span, manifold.span = span or manifold.span, span  # one search that misses drops no points
         if span:
+            for point in points[:count]:  # a patch is flat, so all of its edge counts
+                point.is_lowest = 0
             tolerances = Tolerances(min(tolerances.size, span), *tolerances[1:])
     return reduce_manifold(points, count, tolerances), min(clearance, nearest) - b.proxy_error
 
