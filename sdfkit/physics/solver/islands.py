@@ -150,14 +150,17 @@ def _find_islands(
     ticks_left: int,
 ) -> int:
     """Gives the number of manifolds that have points."""
-    bodies, parents, count = view.bodies, scratch.parents, 0
+    bodies, parents, count, has_fast_body = view.bodies, scratch.parents, 0, False
     for id in range(len(bodies)):
+        has_fast_body |= bodies[id].ticks < ticks_left
         parents[id], scratch.supports[id], scratch.heads[id] = id, id, -1
         island = scratch.islands[id]
         island.bodies = island.mechanisms = island.is_awake = island.is_due = 0
         island.is_coupled = island.has_restitution = island.is_placed = island.squared_overlap = 0
         island.ticks, island.batch = ticks_left, -1
     for index, manifold in enumerate(contacts.manifolds[: contacts.size[0]]):
+        if not (manifold.count or has_fast_body):
+            continue
         a, b = bodies[manifold.a], bodies[manifold.b]
         scratch.touching[count] = index
         count += manifold.count > 0
