@@ -13,11 +13,11 @@ from .collision import (
     particle_particle,
 )
 from .constraints import distance, formula, grab, tethers
-from .solver import batch, integrate, islands, joint_projection, motion, particle_contacts, vbd
+from .solver import batch, integrate, joint_projection, motion, particle_contacts, planning, vbd
 from .storage import coloring, contact_log, contacts, poses
 
 # The modules with the largest kernels come first, so that the two cores end at about the same time.
-_OF_BODIES = (batch, islands, narrow_phase, ccd)
+_OF_BODIES = (batch, planning, narrow_phase, ccd)
 _OF_PARTICLES = (
     *(contact_planes, particle_contacts, particle_particle, neighbor_grid, particle_body),
     *(distance, contacts, integrate),

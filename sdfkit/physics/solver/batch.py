@@ -14,7 +14,6 @@ from ..storage.records import GROUND, StateView
 from . import impacts, joint_stages, overlaps
 from .conjugate_gradient import begin_search, extrapolate
 from .contact_law import ContactPass
-from .islands import Batch, RoundPlan
 from .joint_solver import solve_mechanism
 from .manifold_packs import Workspace, assign_lanes, load_packs, store_packs, weigh
 from .manifold_solver import follow_hollows, solve_pass, warm_start
@@ -28,6 +27,7 @@ from .motion import (
     mean_acceleration,
     stop_runaway,
 )
+from .planning import Batch, RoundPlan
 
 # Passes end once one has changed no relative velocity by more than this share of what the first
 # did, or of what gravity gives in a substep.

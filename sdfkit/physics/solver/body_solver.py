@@ -11,10 +11,11 @@ from ..storage.records import StateView
 from ..storage.state import SimulationState
 from .batch import BatchStatus, Phase, run_batches
 from .effort import Load, Structure
-from .islands import COUPLED, Batch, Island, PlanCount, RoundPlan, Scratch, plan_round
+from .islands import Island, Scratch
 from .manifold_packs import RUN_LENGTH, GoalPack, ManifoldPack, PackVelocities, PointPack, Workspace
 from .mechanisms import Mechanisms
 from .motion import BodyMotion
+from .planning import COUPLED, Batch, PlanCount, RoundPlan, plan_round
 
 # Bodies, manifolds and joints, outside the largest batch. A thread wakes in about their time.
 _SIZE_FOR_THREADS = 512
