@@ -65,8 +65,8 @@ def blend():
 
 
 def test_every_back_end_and_query(blend, backend):
-    shape, plain = blend
-    plain.field = Field(shape.node, many_parts=None)
+    shape, _ = blend
+    plain = sk.Shape(shape.node, is_pruned=False)
     shape.field.distance(uniform(-1, 1, 2**18, 3))
     points, tolerance = uniform(-1.3, 1.3, 60, 3), 1e-4 if backend == "gl" else 1e-9
     assert_close(shape(points, backend=backend), plain(points, backend="numpy"), tolerance)
@@ -84,8 +84,8 @@ def test_every_back_end_and_query(blend, backend):
 
 
 def test_pictures_match_the_unpruned_ones(blend, render_backend):
-    shape, plain = blend
-    plain.field = Field(shape.node, many_parts=None)
+    shape, _ = blend
+    plain = sk.Shape(shape.node, is_pruned=False)
     options = {"size": (300, 200), "camera": sk.Camera((0, 1, 6), (0, 0, 0)), "view": "normals"}
     ours, theirs = (
         np.asarray(sk.render(s, backend=b, **options), int)
