@@ -61,12 +61,11 @@ def test_a_ladder_of_blends_where_far_parts_still_count(order):
 def blend():
     random = np.random.default_rng(0)
     shape = sk.union(*(leaf(random, 3, False) for _ in range(80)), k=0.05)
-    return shape, sk.Shape(shape.node)
+    return shape, sk.Shape(shape.node, is_pruned=False)
 
 
 def test_every_back_end_and_query(blend, backend):
-    shape, _ = blend
-    plain = sk.Shape(shape.node, is_pruned=False)
+    shape, plain = blend
     shape.field.distance(uniform(-1, 1, 2**18, 3))
     points, tolerance = uniform(-1.3, 1.3, 60, 3), 1e-4 if backend == "gl" else 1e-9
     assert_close(shape(points, backend=backend), plain(points, backend="numpy"), tolerance)
@@ -84,8 +83,7 @@ def test_every_back_end_and_query(blend, backend):
 
 
 def test_pictures_match_the_unpruned_ones(blend, render_backend):
-    shape, _ = blend
-    plain = sk.Shape(shape.node, is_pruned=False)
+    shape, plain = blend
     options = {"size": (300, 200), "camera": sk.Camera((0, 1, 6), (0, 0, 0)), "view": "normals"}
     ours, theirs = (
         np.asarray(sk.render(s, backend=b, **options), int)
