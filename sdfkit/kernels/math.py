@@ -13,6 +13,7 @@ rotation_matrix = inlined(rotation_vectors.rotation_from_vector, VEC3)
 _normalize_or = inlined(vectors.normalize_or, VEC3, VEC3)
 
 _LEAST_SQUARE = 1e-300  # a squared length much below this is subnormal, and has lost its digits
+_NEARLY_ALONG = 0.9  # a cosine, beyond which a cross product with that axis grows short
 
 
 @helper
@@ -25,7 +26,7 @@ def unit_or_up(v: Vec) -> Vec:
 @helper
 def any_perpendicular(unit: Vec) -> Vec:
     """A unit vector at right angles to this one. It lies in the xy plane, if that one does."""
-    is_level = 2 * unit[2] ** 2 < 1
+    is_level = abs(unit[2]) < _NEARLY_ALONG
     return unit_or_up(vec(unit[1], -unit[0], 0) if is_level else vec(0, unit[2], -unit[1]))
 
 

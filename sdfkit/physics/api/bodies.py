@@ -93,14 +93,9 @@ class BodyMethods(WorldBase):
             check, (), velocity, angular_velocity, drag, angular_drag, rolling_resistance
         )
         fields |= read_mass(check, (), density, mass)
-        type, distribution = (
-            _TYPES[bool(kinematic)],
-            read_distribution(check, center_of_mass, inertia),
-        )
-        definition = define(check, self._simulation, shape, type, fields, distribution)
-        return self._add(check, definition, check.placement(position, rotation), surface_velocity)[
-            0
-        ]
+        definition = self._define(check, shape, fields, kinematic, center_of_mass, inertia)
+        placement = check.placement(position, rotation)
+        return self._add(check, definition, placement, surface_velocity)[0]
 
     def add_bodies(
         self,
@@ -138,13 +133,22 @@ class BodyMethods(WorldBase):
             check, rows, velocities, angular_velocities, drag, angular_drag, rolling_resistance
         )
         fields |= read_mass(check, rows, density, mass)
-        type, distribution = (
-            _TYPES[bool(kinematic)],
-            read_distribution(check, center_of_mass, inertia),
-        )
-        definition = define(check, self._simulation, shape, type, fields, distribution)
+        definition = self._define(check, shape, fields, kinematic, center_of_mass, inertia)
         placement = check.placement(points, rotations, *rows)
         return self._add(check, definition, placement, surface_velocity) if len(points) else []
+
+    def _define(
+        self,
+        check: Validator,
+        shape: Shape,
+        fields: dict[str, ArrayLike],
+        kinematic: bool,
+        center_of_mass: ArrayLike | None,
+        inertia: ArrayLike | None,
+    ) -> BodyDefinition:
+        type = BodyType.KINEMATIC if kinematic else BodyType.DYNAMIC
+        distribution = read_distribution(check, center_of_mass, inertia)
+        return define(check, self._simulation, shape, type, fields, distribution)
 
     def _add(
         self,
@@ -196,9 +200,6 @@ class BodyMethods(WorldBase):
         if self.dim == 2:
             return read_only(bodies.table["angle"][bodies.ids])
         return read_only(quat_from_matrix(bodies.poses(bodies.ids).rotation))
-
-
-_TYPES = BodyType.DYNAMIC, BodyType.KINEMATIC
 
 
 def _is_zero(given: object) -> bool:

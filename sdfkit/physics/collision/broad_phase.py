@@ -4,7 +4,7 @@ A body's fat AABB holds all that it sweeps in the rest of the step, with room to
 that has left its fat AABB looks for new pairs. The BVH is then refitted, and now and then rebuilt.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,15 +58,14 @@ class _Proxies(NamedTuple):
 class BroadPhase:
     def __init__(self) -> None:
         self.bvh = allocate(BVHNode, 0)  # the item of each leaf is a body's id
-        self._lo, self._hi, self._states = allocate(Vec, 0), allocate(Vec, 0), allocate(UInt8, 0)
-        self._proxies = _Proxies(self._lo, self._hi, self._states)
+        self._proxies: Any = _Proxies(allocate(Vec, 0), allocate(Vec, 0), allocate(UInt8, 0))
         self._excluded_keys, self._excluded = np.zeros(0, np.int64), empty_table(0)
         self._moves_left = 0  # until the next rebuild
 
     def forget(self, ids: int | slice, *, is_removed: bool = False) -> None:
         """Has the next `update` drop these bodies' pairs, and wake the other bodies in them."""
-        if isinstance(ids, slice) or ids < len(self._states):
-            self._states[ids] = _FORGOTTEN
+        if isinstance(ids, slice) or ids < len(self._proxies.states):
+            self._proxies.states[ids] = _FORGOTTEN
         if is_removed:
             self._moves_left = 0
 
@@ -74,20 +73,19 @@ class BroadPhase:
         """Sets the pairs that never collide, each as `pair_key(lower id, higher id)`."""
         if not np.array_equal(keys, self._excluded_keys):
             self._excluded_keys, self._excluded = keys, table_of(keys)
-            np.maximum(self._states, _MOVED, out=self._states)
+            np.maximum(self._proxies.states, _MOVED, out=self._proxies.states)
 
     def update(self, state: SimulationState, view: StateView, ticks_left: int) -> bool:
         """Sets the bodies' horizons, and updates the pairs. Gives whether any AABB has changed."""
-        if (count := len(view.bodies)) > (known := len(self._states)):
-            grown = (resized(each, count) for each in (self._lo, self._hi, self._states))
-            self._lo, self._hi, self._states = self._proxies = _Proxies(*grown)  # type: ignore[assignment]
-            self._states[known:], self._moves_left = _FORGOTTEN, 0
+        if (count := len(view.bodies)) > (known := len(self._proxies.states)):
+            self._proxies = _Proxies(*(resized(each, count) for each in self._proxies))
+            self._proxies.states[known:], self._moves_left = _FORGOTTEN, 0
         if not (moved := _refit(view, self._proxies, ticks_left)):
             return False
         self._moves_left -= moved
         if self._moves_left < 0:
             ids = state.bodies.ids
-            self.bvh = build_bvh(self._lo[ids], self._hi[ids])
+            self.bvh = build_bvh(self._proxies.lo[ids], self._proxies.hi[ids])
             self.bvh["item"] = np.append(ids, -1)[self.bvh["item"]]
             self._moves_left = _MOVES_PER_REBUILD * len(ids)
         while True:

@@ -179,7 +179,7 @@ def _best_face(a: Core, b: Core, dim: int) -> tuple[Vec, float, int]:
     for k in range(2 if a.is_cylinder else dim):
         direction, is_face = a.axes[k], a.half[(k + 1) % dim] * a.half[(k + dim - 1) % dim] > 0
         if a.is_cylinder and k == 0:
-            outward = offset - a.axes[1] * dot(offset, a.axes[1])
+            outward = tangential(offset, a.axes[1])
             direction, is_face = unit_or_up(outward + a.axes[0] * (_ROUNDING * a.half[0])), False
         direction *= sign(dot(direction, offset))
         gap = _gap_along(a, b, direction)

@@ -38,28 +38,43 @@ def _facing(
     return int(manifold.b), point.arm_b, -point.normal
 
 
+@helper
+def _is_hidden(
+    contacts: ManifoldView,
+    bodies: Rows[BodyRow],
+    id: int,
+    index: int,
+    point: ContactPoint,
+    other: int,
+) -> bool:
+    """Whether the plane of manifold `other` keeps body `id` from a point of manifold `index`."""
+    body, plane = bodies[id], points_of(contacts, other)[0]
+    own, own_arm, own_normal = _facing(contacts, index, id, point)
+    cover, arm, normal = _facing(contacts, other, id, plane)
+    on_own, on_cover = bodies[own].position + own_arm, bodies[cover].position + arm
+    size = body.inner_radius
+    holds = plane.weight != 0 and plane.separation > -_HOLDS * size
+    is_near = length(on_own - on_cover) < 2 * (size + length(body.velocity) * body.horizon)
+    if not (holds and (body.is_convex or is_near) and dot(normal, own_normal) < _SAME_NORMAL):
+        return False
+    above = _top(bodies[own], normal) - dot(normal, on_cover)
+    # If each is under the other's plane, the flatter stays.
+    return (
+        above <= _LEVEL * size and _top(bodies[cover], own_normal) - dot(own_normal, on_own) > above
+    )
+
+
 @subroutine
 def hide_internal_edges(
     contacts: ManifoldView, bodies: Rows[BodyRow], id: int, head: int, following: Rows[int]
 ) -> None:
     """`head` starts the linked list of the manifolds that body `id` has with colliders."""
-    size, index = bodies[id].inner_radius, head
-    nearby = 2 * (size + length(bodies[id].velocity) * bodies[id].horizon)
+    index = head
     while index >= 0:
         for point in points_of(contacts, index):
-            own, own_arm, own_normal = _facing(contacts, index, id, point)
             other, point.weight = head, 1
             while other >= 0 and point.weight:
-                plane = points_of(contacts, other)[0]
-                cover, arm, normal = _facing(contacts, other, id, plane)
-                holds = plane.weight != 0 and plane.separation > -_HOLDS * size
-                level = dot(normal, bodies[cover].position + arm)
-                apart = bodies[own].position + own_arm - bodies[cover].position - arm
-                holds &= bodies[id].is_convex != 0 or length(apart) < nearby
-                if other != index and holds and dot(normal, own_normal) < _SAME_NORMAL:
-                    above = _top(bodies[own], normal) - level
-                    if above <= _LEVEL * size:  # if each is under the other, the flatter stays
-                        own_level = dot(own_normal, bodies[own].position + own_arm)
-                        point.weight = _top(bodies[cover], own_normal) - own_level <= above
+                if other != index and _is_hidden(contacts, bodies, id, index, point, other):
+                    point.weight = 0
                 other = following[other]
         index = following[index]

@@ -24,7 +24,7 @@ from ...support.threads import share, thread_count
 from ..geometry.collision_geometry import ShapeType
 from ..geometry.proxy_spheres import Sphere
 from ..geometry.sdf_queries import INSCRIBE, SPHERE_CAST
-from ..storage.contacts import SAME_SURFACE
+from ..storage.contacts import SAME_SURFACE, tangential
 from ..storage.manifolds import (
     CONTACT_FREQUENCY,
     MAX_MANIFOLD_POINTS,
@@ -33,7 +33,7 @@ from ..storage.manifolds import (
     points_of,
     shorten,
 )
-from ..storage.records import BodyRow, StateView, StepContext, rim_of, substeps_at
+from ..storage.records import BodyRow, StateView, StepContext, rim_of, substeps_at, substeps_within
 from ..storage.state import SimulationState
 from .convex import collide_convex
 from .reduction import MAX_CANDIDATES, ManifoldPoint, Tolerances
@@ -200,7 +200,7 @@ def _collide_convex(
 def _lookahead(a: BodyRow, b: BodyRow, context: StepContext) -> PairLookahead:
     horizon, ticks = min(a.horizon, b.horizon), max(min(a.ticks, b.ticks), 1)
     whole = context.ticks if context.has_fixed_substeps else substeps_at(max(a.level, b.level))
-    return PairLookahead(horizon, horizon / -(-whole * ticks // context.ticks), context.dim)
+    return PairLookahead(horizon, horizon / substeps_within(ticks, whole, context), context.dim)
 
 
 @helper
@@ -234,7 +234,7 @@ def _span_a_patch(
             first = k
         elif point.separation < slop and dot(point.normal, points[first].normal) > SAME_SURFACE:
             offset = point.on_b - points[first].on_b
-            if length(offset - line * dot(offset, line)) > least:
+            if length(tangential(offset, line)) > least:
                 if dim == 2 or dot(line, line):
                     return True
                 line = offset / length(offset)

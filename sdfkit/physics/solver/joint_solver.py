@@ -12,6 +12,7 @@ the matrix, and a few rounds of an active set method find out which those are.
 import numpy as np
 
 from ...kernels import (
+    Int32,
     Mat,
     Rows,
     Vec,
@@ -41,6 +42,16 @@ _PARTS = 4 * EQUATIONS  # of a joint's Jacobians: a linear and an angular one at
 @helper
 def equations_of(joints: Mechanisms, link: int) -> Rows[Equation]:
     return joints.equations[EQUATIONS * link : EQUATIONS * (link + 1)]
+
+
+@helper
+def all_equations(joints: Mechanisms, mechanism: Mechanism) -> Rows[Equation]:
+    return joints.equations[EQUATIONS * mechanism.first_link : EQUATIONS * mechanism.end_link]
+
+
+@helper
+def bodies_of(joints: Mechanisms, mechanism: Mechanism) -> Rows[Int32]:
+    return joints.bodies[mechanism.first_column // 2 : mechanism.end_column // 2]
 
 
 @helper
@@ -118,9 +129,7 @@ def _apply_steps(
         body = bodies[joints.bodies[column // 2]]
         motions[body.slot].velocity += joints.vector[column] * body.inverse_mass
         motions[body.slot].angular_velocity += body.inverse_inertia @ joints.vector[column + 1]
-    for equation in joints.equations[
-        EQUATIONS * mechanism.first_link : EQUATIONS * mechanism.end_link
-    ]:
+    for equation in all_equations(joints, mechanism):
         equation.impulse += equation.step
 
 
@@ -183,7 +192,7 @@ def solve_mechanism(
     joints: Mechanisms, mechanism: Mechanism, bodies: Rows[BodyRow], motions: Rows[BodyMotion]
 ) -> None:
     links = range(mechanism.first_link, mechanism.end_link)
-    equations = joints.equations[EQUATIONS * mechanism.first_link : EQUATIONS * mechanism.end_link]
+    equations = all_equations(joints, mechanism)
     for attempt in range(_MAX_ROUNDS):
         for equation in equations:
             equation.step = 0
@@ -238,9 +247,7 @@ def solve_mechanism(
 @subroutine
 def weigh_motor(joints: Mechanisms, mechanism: Mechanism, index: int) -> float:
     """The inverse effective mass that a clamped motor moves, while all other equations hold."""
-    for equation in joints.equations[
-        EQUATIONS * mechanism.first_link : EQUATIONS * mechanism.end_link
-    ]:
+    for equation in all_equations(joints, mechanism):
         equation.step = 0
     motor = equations_of(joints, index)[MOTOR]
     motor.step = 1

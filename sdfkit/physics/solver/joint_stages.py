@@ -15,7 +15,6 @@ from ...kernels import (
     subroutine,
 )
 from ..constraints.joint import (
-    EQUATIONS,
     MAX_CORRECTION,
     MOTOR,
     SWING,
@@ -36,7 +35,15 @@ from ..constraints.joint import (
     set_spring,
 )
 from ..storage.records import BodyRow, BodyType, StateView
-from .joint_solver import equations_of, rate_of, solve_mechanism, velocities, weigh_motor
+from .joint_solver import (
+    all_equations,
+    bodies_of,
+    equations_of,
+    rate_of,
+    solve_mechanism,
+    velocities,
+    weigh_motor,
+)
 from .mechanisms import Mechanism, Mechanisms
 from .motion import BodyMotion, free_rotation
 
@@ -133,7 +140,7 @@ def is_whirling(
     joints: Mechanisms, mechanism: Mechanism, view: StateView, motions: Rows[BodyMotion], h: float
 ) -> bool:
     """Whether it turns so far in a substep that one step of Newton's method would leave gaps."""
-    for id in joints.bodies[mechanism.first_column // 2 : mechanism.end_column // 2]:
+    for id in bodies_of(joints, mechanism):
         if length(motions[view.bodies[id].slot].angular_velocity) * h > _WHIRLING:
             return True
     return False
@@ -141,9 +148,7 @@ def is_whirling(
 
 @subroutine
 def forget_impulses(joints: Mechanisms, mechanism: Mechanism) -> None:
-    for equation in joints.equations[
-        EQUATIONS * mechanism.first_link : EQUATIONS * mechanism.end_link
-    ]:
+    for equation in all_equations(joints, mechanism):
         equation.impulse = equation.base = 0
 
 
@@ -161,7 +166,7 @@ def aim(
     The present velocities tell how far each coordinate will stray from its tangent.
     """
     bodies, dim = view.bodies, view.context[0].dim
-    for id in joints.bodies[mechanism.first_column // 2 : mechanism.end_column // 2]:
+    for id in bodies_of(joints, mechanism):
         body, motion = bodies[id], motions[bodies[id].slot]
         body.predicted_position = (
             body.position + (motion.shift - motion.posed_shift) + motion.velocity * h

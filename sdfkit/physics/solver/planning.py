@@ -20,7 +20,7 @@ from ...kernels import (
     subroutine,
 )
 from ..storage.manifolds import ManifoldView
-from ..storage.records import LEVELS, StateView, even_share, substeps_at
+from ..storage.records import LEVELS, StateView, even_share, substeps_at, substeps_within
 from . import effort
 from .islands import Scratch, dynamic_one, find_islands, measure_loads, wake_islands
 from .mechanisms import Mechanisms
@@ -140,7 +140,7 @@ def _deal_batches(
         span = ticks_left if batch.is_last else ticks
         is_fixed = context.has_fixed_substeps or batch.is_coupled
         whole = context.ticks if is_fixed else substeps_at(batch.level)
-        batch.substeps = -(-whole * span // context.ticks)
+        batch.substeps = substeps_within(span, whole, context)
         batch.h, most = span * context.h / batch.substeps, max(most, whole * (batch.body_count > 0))
     plan.counts[PlanCount.BATCHES.value], plan.counts[PlanCount.SUBSTEPS.value] = count, most
     return ticks

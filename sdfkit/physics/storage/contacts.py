@@ -22,7 +22,7 @@ from ...kernels import (
     Wide,
     WideVec,
     allocate,
-    axis,
+    any_perpendicular,
     cross,
     dot,
     helper,
@@ -31,7 +31,6 @@ from ...kernels import (
     resized,
     splat,
     stack_ints,
-    unit_or_up,
 )
 from .coloring import COLORS_PER_ROUND, NO_MEMBER, claim_color, empty_masks
 from .records import BodyRow, ParticleProperties, StateView, inverse_effective_mass
@@ -223,7 +222,7 @@ def prepare_contact(
     along_normal, along_tangent, coupling = inverse_mass, inverse_mass, splat(0)
     if body.inverse_mass > 0:
         along_normal += inverse_effective_mass(body, arm, normal)
-        u = unit_or_up(cross(normal, axis(2) if abs(normal[2]) < 0.9 else axis(0)))
+        u = any_perpendicular(normal)
         v = cross(normal, u)
         along_tangent += max(
             inverse_effective_mass(body, arm, u), inverse_effective_mass(body, arm, v)

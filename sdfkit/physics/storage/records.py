@@ -10,7 +10,7 @@ GROUND = 0  # the row of a static body with no shape, which stands for the world
 
 # The substeps that an island can get. Each level about doubles the stiffness of its contacts.
 _SUBSTEPS = (4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
-LEVELS, MAX_ISLAND_SUBSTEPS = len(_SUBSTEPS), _SUBSTEPS[-1]
+LEVELS = len(_SUBSTEPS)
 
 
 class BodyType(IntEnum):
@@ -156,6 +156,12 @@ class StateView(NamedTuple):
 @helper
 def substeps_at(level: int) -> int:
     return _SUBSTEPS[level]
+
+
+@helper
+def substeps_within(ticks: int, whole: int, context: StepContext) -> int:
+    """The substeps in so many ticks, for what takes `whole` in a step."""
+    return -(-whole * ticks // context.ticks)
 
 
 @helper
