@@ -267,3 +267,12 @@ def test_a_stack_of_carved_plates_settles_and_sleeps(seed):
     deepest = max(world.step() or world.contacts.depth.max(initial=0) for _ in range(200))
     assert deepest < 0.003 and plates[-1].is_asleep
     assert plates[-1].position[1] == pytest.approx(0.23, abs=0.003)
+
+
+@pytest.mark.parametrize("spacing", [0.5, 0.8])
+def test_a_crowd_drifts_all_the_way_apart_and_gains_next_to_no_speed(spacing):
+    world = sk.World(2, gravity=0)
+    discs = world.add_bodies(sk.circle(0.5), np.indices((12, 12)).reshape(2, -1).T * spacing)
+    world.step(600)
+    assert pdist(world.body_positions).min() > 0.99
+    assert max(np.linalg.norm(disc.velocity) for disc in discs) < 0.02

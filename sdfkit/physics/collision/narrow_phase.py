@@ -290,7 +290,8 @@ def _replace_points(
         manifold.travel_budget += min(pressed, _MAX_SLOP * tolerances.size)
     # While two bodies drift out of each other, new points may lie deeper than the old ones.
     if manifold.allowance or (manifold.is_new and (a.was_placed or b.was_placed)):
-        manifold.allowance = depth - pressed if depth - pressed > slop else 0.0
+        least = slop if manifold.is_new else 0.0
+        manifold.allowance = depth - pressed if depth - pressed > least else 0.0
         if manifold.is_new and manifold.allowance:
             a.sleep_time = b.sleep_time = 0
     manifold.is_new = 0

@@ -27,7 +27,8 @@ from .manifold_solver import MAX_DEPTH, measure, solve_pass
 from .motion import place
 
 _SHARE = 1 / 8  # of an overlap, in one step: slow enough to be seen
-_GONE = 0.004  # in inner radii: the contacts' springs take over what is left
+_LEAST_MOVE = 0.004  # inner radii in one step, so that the last of an overlap ends soon
+_GONE = 1e-4  # inner radii. The springs take over what is left, and in a crowd give speed for it
 _PASSES, _SCALE = 8, 0.8  # so that the passes converge: 0.8 to the 8th is a sixth
 _LEAST_PROGRESS = (
     1e-3  # of the sum, in a step of full length: a hundredth of what a free pair makes
@@ -76,7 +77,7 @@ def separate(
         for k, point in enumerate(points_in(work, pack)):
             goal = work.goals[pack.first_point + k]
             depth = point.gap - contacts.points[k:][pack.rows].separation
-            move = min(depth, (depth * _SHARE + pack.size * _GONE) * rate)
+            move = min(depth, (depth * _SHARE + pack.size * _LEAST_MOVE) * rate)
             goal.speed, goal.least = move - max(point.gap, 0.0), depth * 0.0
             point.impulse = broadcast(splat(0))
     for done in range(_PASSES):

@@ -29,6 +29,8 @@ def is_at_rest(body: BodyRow, gravity: float, elapsed: float) -> bool:
     wait, is_disturbed = max(natural, _LEAST_WAIT), length(body.surface_velocity) > 0
     if body.type != BodyType.DYNAMIC or not gravity:
         is_disturbed |= speed > 0
+        if body.type == BodyType.DYNAMIC and body.sleep_time:  # recovery from overlap has no speed
+            is_disturbed |= body.travel > body.rest_travel
     elif body.sleep_time:
         turned = max(
             length(body.rotation[0] - body.rest_rotation[0]),
