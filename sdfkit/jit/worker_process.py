@@ -95,6 +95,10 @@ def serve() -> None:
     """The worker's main program."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing that is printed gets among the answers
+    # On Windows a library that looks at standard input as it loads would wait for `listen`'s read.
+    pipe = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     if hasattr(os, "nice"):
         with suppress(OSError):
             os.nice(_NICENESS)
@@ -104,7 +108,7 @@ def serve() -> None:
         """The pipe closes however the parent ends, and that stops even a compile in progress."""
         try:
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(pipe))
         finally:
             os._exit(0)
 
