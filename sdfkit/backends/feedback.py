@@ -33,7 +33,7 @@ def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bo
 
     def kernel(operands: Sequence[Array], outputs: Sequence[Array], count: int) -> None:
         def run(context: "moderngl.Context") -> bytes:
-            attributes = []
+            attributes = [(context.buffer(np.ones(count, np.float32)), "1f4", "sk_one_")]
             for index, type in enumerate(program.operand_types[:arity]):
                 name = f"sk_in{index}_"
                 if not varying[index]:
@@ -67,7 +67,8 @@ def _interface_type(type: Type) -> Type:
 def _vertex_shader(module: GLSLModule, program: Program, varying: Sequence[bool]) -> str:
     routine = program.routine
     name = module.function(routine, is_root=True)
-    declarations, arguments = [], []
+    # Apple's driver is reported to give zeros for a shader that reads no attribute.
+    declarations, arguments = ["in float sk_one_;"], []
     for index, (node, varies) in enumerate(zip(routine.graph.arguments, varying, strict=False)):
         storage = "in" if varies else "uniform"
         declarations.append(
@@ -78,7 +79,8 @@ def _vertex_shader(module: GLSLModule, program: Program, varying: Sequence[bool]
         )
     results = [f"sk_result_.{field}" for field in record_fields(routine)] or ["sk_result_"]
     statements = [f"{module.result_name(routine)} sk_result_ = {name}({', '.join(arguments)});"]
-    outputs = zip([*program.result_types, BOOL], [*results, "sk_loops_finished_()"], strict=True)
+    is_complete = "sk_loops_finished_() && sk_one_ == 1.0"
+    outputs = zip([*program.result_types, BOOL], [*results, is_complete], strict=True)
     for index, (type, result) in enumerate(outputs):
         declarations.append(f"flat out {_interface_type(type)} sk_out{index}_;")
         statements.append(f"sk_out{index}_ = {_interface_type(type)}({result});")

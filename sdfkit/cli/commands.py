@@ -1,5 +1,6 @@
 """The subcommands of `sdfkit`. Their docstrings are the text of `--help`."""
 
+import io
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -195,6 +196,9 @@ def info() -> None:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has a legacy code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(sys.argv[1:])
     except Exception as error:  # most come from the user's own scene, of any type

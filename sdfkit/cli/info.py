@@ -2,6 +2,7 @@
 
 import platform
 from importlib.metadata import version
+from importlib.util import find_spec
 
 from ..gl.context import GLError, renderer_name
 from ..jit.llvm import host
@@ -14,7 +15,8 @@ def facts() -> dict[str, str]:
         gl = renderer_name()
     except GLError as error:
         gl = str(error)
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "llvmlite", "moderngl"))
+    installed = filter(find_spec, ("numpy", "llvmlite", "moderngl"))
+    libraries = ", ".join(f"{name} {version(name)}" for name in installed)
     return {
         "sdfkit": version("sdfkit"),
         "python": f"{platform.python_version()} with {libraries}",

@@ -5,12 +5,20 @@ jobs. Any thread can then use it, and a context that the caller has made current
 window's, is left alone.
 """
 
+import atexit
+import ctypes
 import os
 import re
 import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..support.interrupts import interrupts_deferred
 
 if TYPE_CHECKING:
     import moderngl
@@ -23,23 +31,88 @@ GL_ADVICE = (
     else "update the graphics driver"
 )
 
+# On Windows the context has a hidden window, and a broadcast waits for every window's answer.
+_MESSAGE_SECONDS = 0.05 if sys.platform == "win32" else None
+
 
 class GLError(RuntimeError):
     """OpenGL is missing, or could not do the work."""
 
 
+def require(package: str) -> Any:
+    """Imports moderngl or glfw, which are not installed where moderngl has no wheel."""
+    try:
+        return import_module(package)
+    except ModuleNotFoundError:
+        raise GLError(
+            f"no OpenGL, since {package} is not installed: `pip install moderngl glfw`, "
+            "which on Arm needs a C++ compiler"
+        ) from None
+
+
+@contextmanager
+def default_context_kept() -> Iterator[None]:
+    """moderngl makes each new context that of `get_context`, which belongs to the caller."""
+    store = require("moderngl")._store
+    callers = store.default_context
+    try:
+        yield
+    finally:
+        store.default_context = callers
+
+
 class _ContextThread:
-    """The thread, and the context that its first job creates."""
+    """The thread, and the context that its first job creates.
+
+    It is a daemon, since an executor takes no more work once the main thread has ended.
+    """
 
     def __init__(self) -> None:
-        self.thread = ThreadPoolExecutor(1, "sdfkit-gl")
         self.context: moderngl.Context | None = None
         self.problem = ""  # why there is no context; creation is tried only once
+        self._reset()
+
+    def _reset(self) -> None:
+        self._jobs: SimpleQueue[tuple[Callable[[moderngl.Context], Any], Future[Any]]]
+        self._jobs = SimpleQueue()
+        self._starting, self._busy = threading.Lock(), threading.Lock()
+        self._is_started = False
+
+    def submit(self, job: Callable[["moderngl.Context"], T]) -> Future[T]:
+        if not self._is_started:
+            with interrupts_deferred(), self._starting:
+                if not self._is_started:
+                    threading.Thread(target=self._serve, name="sdfkit-gl", daemon=True).start()
+                    self._is_started = True
+        future: Future[T] = Future()
+        self._jobs.put((job, future))
+        return future
+
+    def _serve(self) -> None:
+        while True:
+            with suppress(Empty):
+                self._answer(*self._jobs.get(timeout=_MESSAGE_SECONDS))
+            _answer_messages()
+
+    def _answer(self, job: Callable[["moderngl.Context"], T], future: Future[T]) -> None:
+        with self._busy:
+            try:
+                future.set_result(self.run(job))
+            except BaseException as error:
+                future.set_exception(error)
+
+    def wait(self) -> None:
+        """Python must not shut down around a job that is in the driver, as after Ctrl-C."""
+        with self._busy:
+            pass
 
     def run(self, job: Callable[["moderngl.Context"], T]) -> T:
         if self.context is None and not self.problem:
             try:
-                self.context = _create()
+                with default_context_kept():
+                    self.context = _create()
+            except GLError as error:
+                self.problem = str(error)
             except Exception as error:  # moderngl raises nothing more specific
                 cause = " ".join(str(error).split())
                 self.problem = f"no OpenGL 3.3 ({cause}): {GL_ADVICE}"
@@ -50,12 +123,22 @@ class _ContextThread:
 
     def after_fork(self) -> None:
         """Disables an inherited context in a forked child, where the driver's threads are gone."""
-        self.thread = ThreadPoolExecutor(1, "sdfkit-gl")
+        self._reset()
         if self.context is not None:
             self.inherited, self.context = self.context, None  # kept so that it is never freed
             self.problem = (
                 "OpenGL does not survive a fork: spawn workers, or use the 'native' back end"
             )
+
+
+def _answer_messages() -> None:
+    """Looking for a message makes Windows deliver those that were sent to this thread's windows."""
+    if sys.platform == "win32":
+        from ctypes.wintypes import MSG
+
+        user32, message, remove = ctypes.windll.user32, ctypes.byref(MSG()), 1
+        while user32.PeekMessageW(message, None, 0, 0, remove):
+            user32.DispatchMessageW(message)
 
 
 def _create() -> "moderngl.Context":
@@ -77,13 +160,14 @@ def _create() -> "moderngl.Context":
 
 
 _context_thread = _ContextThread()
+atexit.register(_context_thread.wait)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_context_thread.after_fork)
 
 
 def with_context(job: Callable[["moderngl.Context"], T]) -> T:
     """Runs `job` with the context current. It raises GLError if no context can be created."""
-    return _context_thread.thread.submit(_context_thread.run, job).result()
+    return _context_thread.submit(job).result()
 
 
 def renderer_name() -> str:

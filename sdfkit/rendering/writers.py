@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from PIL import Image
 
-from ..support.files import PathLike, replacing
+from ..support.files import PathLike, put_in_place, replacing
 from .drawable import Size
 from .frame_patterns import FramePattern
 
@@ -107,17 +107,23 @@ def _write_numbered(pattern: FramePattern, frames: Frames) -> None:
     with tempfile.TemporaryDirectory(prefix=".", dir=folder) as drafts:
         for index, frame in enumerate(frames):
             frame.save(Path(drafts, pattern.frame_path(index).name), "PNG")
+        refusals = []
         for draft in sorted(Path(drafts).iterdir()):
-            draft.replace(folder / draft.name)
+            try:
+                put_in_place(draft, folder / draft.name)
+            except PermissionError as error:  # the later frames must not be lost over it
+                refusals.append(str(error))
+    if refusals:
+        raise PermissionError("\n".join(refusals))
 
 
 def _write_mp4(path: Path, size: Size, fps: float, frames: Frames) -> None:
     width, height = (side + side % 2 for side in size)  # H.264 needs even sides
     input_options = f"-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {fps} -i -"
-    color = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709"
-    output_options = (
-        f"{color} -color_trc iec61966-2-1 -pix_fmt yuv420p -crf 17 -movflags +faststart"
-    )
+    # The tags go on the frames, since newer versions of ffmpeg ignore those of the output.
+    tags = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
+    filters = f"scale=out_color_matrix=bt709,format=yuv420p,{tags}"
+    output_options = f"-vf {filters} -crf 17 -movflags +faststart"
     with replacing(path) as draft, tempfile.TemporaryFile() as log:
         # With the format and the protocol given, ffmpeg reads nothing into the path.
         command = [
@@ -128,15 +134,20 @@ def _write_mp4(path: Path, size: Size, fps: float, frames: Frames) -> None:
             "mp4",
             f"file:{draft}",
         ]
-        with (
-            suppress(BrokenPipeError),
-            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as ffmpeg,
-        ):
-            assert ffmpeg.stdin
+        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log)
+        assert ffmpeg.stdin
+        try:
             for frame in frames:
                 padding = [(0, height - size[1]), (0, width - size[0]), (0, 0)]
-                ffmpeg.stdin.write(np.pad(np.asarray(frame), padding, "edge").tobytes())
-        if ffmpeg.wait():
+                try:
+                    ffmpeg.stdin.write(np.pad(np.asarray(frame), padding, "edge").tobytes())
+                except OSError:  # ffmpeg has ended: EPIPE, or on Windows EINVAL
+                    break
+        finally:
+            with suppress(OSError):
+                ffmpeg.stdin.close()
+            ffmpeg.wait()
+        if ffmpeg.returncode:
             log.seek(0)
             raise RuntimeError(
                 f"ffmpeg could not write {path}: {log.read().decode(errors='replace').strip()}"

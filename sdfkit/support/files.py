@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +33,26 @@ def replacing(path: PathLike) -> Iterator[Path]:
         yield draft
         if target.exists():
             draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        put_in_place(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def put_in_place(draft: Path, target: Path) -> None:
+    """Moves finished work to its name, or if that is refused, to a free one that the error gives.
+
+    Windows does not replace a file that a viewer holds open.
+    """
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        names = (target.with_stem(f"{target.stem} ({n})") for n in count(2))
+        spare = next(name for name in names if not os.path.lexists(name))
+        draft.replace(spare)
+        raise PermissionError(
+            f"cannot replace {target}, which may be open in another program: "
+            f"the result is in {spare}"
+        ) from error
 
 
 class AssetError(ValueError):

@@ -1,5 +1,6 @@
 """Runs a long job in pieces, in this process or on an executor, with a progress bar."""
 
+import pickle
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -38,15 +39,20 @@ class Parcel(Generic[T]):
         return Parcel(content, _labels[key][0])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _receive, (self.content, self._label)
+        """A notebook's functions go by value, since a spawned worker cannot import them."""
+        import cloudpickle
+
+        return _receive, (cloudpickle.dumps(self.content), self._label)
 
 
 _labels: dict[int, tuple[UUID, object]] = {}  # by id; the weak reference removes its own entry
 _received: dict[UUID, Parcel[Any]] = {}
 
 
-def _receive(content: T, label: UUID) -> Parcel[T]:
-    parcel = _received.setdefault(label, Parcel(content, label))
+def _receive(pickled: bytes, label: UUID) -> Parcel[Any]:
+    parcel = _received.get(label) or _received.setdefault(
+        label, Parcel(pickle.loads(pickled), label)
+    )
     for old in list(_received)[:-_PARCELS_KEPT]:
         _received.pop(old, None)
     return parcel

@@ -1,13 +1,15 @@
 """A glfw window with its moderngl context, and its input as a list of events."""
 
 import sys
+import threading
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import moderngl
-
-from ..gl.context import GL_ADVICE, GLError
+from ..gl.context import GL_ADVICE, GLError, default_context_kept, require
 from .events import EventKind, InputEvent, Modifiers
+
+if TYPE_CHECKING:
+    from moderngl import Context
 
 
 class DisplayError(GLError):
@@ -15,8 +17,11 @@ class DisplayError(GLError):
 
 
 def _start_glfw() -> Any:
-    import glfw
-
+    if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
+        raise DisplayError(
+            "on macOS a window needs the main thread: open it there, and give other work a thread"
+        )
+    glfw = require("glfw")
     with warnings.catch_warnings():  # it reports failure by a warning
         warnings.simplefilter("ignore")
         if glfw.init():
@@ -40,6 +45,7 @@ class _GLFWLoader:
 class Display:
     def __init__(self, size: tuple[int, int], title: str) -> None:
         self.glfw = glfw = _start_glfw()
+        moderngl = require("moderngl")
         glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
         glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
         glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
@@ -53,8 +59,9 @@ class Display:
             raise GLError(f"no OpenGL 3.3 for a window ({cause}): {GL_ADVICE}")
         glfw.make_context_current(self.handle)
         glfw.swap_interval(1)
-        moderngl.init_context(_GLFWLoader(glfw))
-        self.context = moderngl.get_context()
+        with default_context_kept():
+            moderngl.init_context(_GLFWLoader(glfw))
+            self.context: Context = moderngl.get_context()
         self.context.gc_mode = "context_gc"
         self._events: list[InputEvent] = []
         self._cursor = glfw.get_cursor_pos(self.handle)
@@ -63,12 +70,15 @@ class Display:
     def _listen(self) -> None:
         glfw, handle = self.glfw, self.handle
 
+        def is_held(modifier: Modifiers) -> bool:
+            keys = (getattr(glfw, f"KEY_{side}_{modifier.name}") for side in ("LEFT", "RIGHT"))
+            return any(glfw.get_key(handle, key) for key in keys)
+
         def post(kind: EventKind, modifiers: int | None = None, **details: Any) -> None:
             # glfw gives modifiers with buttons and keys only, and on X11 those of a key event are
-            # from before it. So Control is polled for all events but those of buttons.
+            # from before it. So they are polled for all events but those of buttons.
             if modifiers is None:
-                keys = (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL)
-                modifiers = Modifiers.CONTROL * any(glfw.get_key(handle, key) for key in keys)
+                modifiers = sum(each for each in Modifiers if is_held(each))
             # The cursor is in window units, which differ from pixels on a HiDPI screen.
             scale = self.size[0] / max(glfw.get_window_size(handle)[0], 1)
             x, y = self._cursor

@@ -29,6 +29,8 @@ class Modifiers(IntFlag):
     NONE = 0
     SHIFT = 1
     CONTROL = 2
+    ALT = 4
+    SUPER = 8  # Cmd on a Mac
 
 
 class InputEvent(NamedTuple):

@@ -34,7 +34,15 @@ void main() { color = shade * texture(atlas, uv); }
 _EDITING_KEYS = {
     "BACKSPACE": "BACKSPACE", "DELETE": "DELETE", "ENTER": "ENTER", "KP_ENTER": "KEYPAD_ENTER",
     "ESCAPE": "ESCAPE", "LEFT": "LEFT_ARROW", "RIGHT": "RIGHT_ARROW", "HOME": "HOME", "END": "END",
+    "A": "A", "C": "C", "V": "V", "X": "X", "Y": "Y", "Z": "Z",
 }  # fmt: skip
+# These are the physical keys. On a Mac, Dear ImGui itself gives Cmd the role of Ctrl.
+_MODIFIER_KEYS = {
+    Modifiers.SHIFT: imgui.Key.MOD_SHIFT,
+    Modifiers.CONTROL: imgui.Key.MOD_CTRL,
+    Modifiers.ALT: imgui.Key.MOD_ALT,
+    Modifiers.SUPER: imgui.Key.MOD_SUPER,
+}
 
 
 class ImGuiBackend:
@@ -60,7 +68,8 @@ class ImGuiBackend:
     def feed(self, event: InputEvent) -> bool:
         """Pass an event to Dear ImGui, and return whether it was meant for the panel."""
         io, scale, (x, y) = self.io, self.display.scale, event.cursor
-        io.add_key_event(imgui.Key.MOD_CTRL, Modifiers.CONTROL in event.modifiers)
+        for modifier, key in _MODIFIER_KEYS.items():
+            io.add_key_event(key, modifier in event.modifiers)
         match event.kind:
             case EventKind.MOUSE_MOVE:
                 io.add_mouse_pos_event(x / scale, y / scale)

@@ -38,7 +38,27 @@ def test_arm_code_is_vectorized_and_calls_no_math_library(triple, dtype):
     module.verify()
     assembly = target.machine().emit_assembly(module)
     assert re.search(r"fmla.*\.(4s|2d)", assembly)
-    assert set(re.findall(r"\bbl\s+_?(\w+)", assembly)) <= {"memcpy"}
+    assert imported_names(assembly) <= {"memcpy"}
+
+
+def imported_names(assembly):
+    """A JIT's call is `blr`, to an address that an earlier line loads by name."""
+    used = re.findall(r"(?:\bbl\s+|:abs_g0_nc:|:got:)(\w+)|(\w+)@GOTPAGE\b", assembly)
+    defined = re.findall(r"^(\w+):", assembly, re.MULTILINE)
+    return {name.removeprefix("_") for name in {"".join(each) for each in used} - set(defined)}
+
+
+@pytest.mark.parametrize("triple", ["aarch64-unknown-linux-gnu", "arm64-apple-darwin"])
+def test_a_call_of_the_math_library_would_be_found(triple):
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    module = llvm.parse_assembly(
+        "declare double @llvm.sin.f64(double)\ndefine double @f(double %x) {\n"
+        "%y = call double @llvm.sin.f64(double %x)\n%z = fadd double %y, %x\nret double %z }"
+    )
+    module.triple = triple
+    assembly = Target(triple, "generic", "+neon").machine().emit_assembly(module)
+    assert imported_names(assembly) == {"sin"}
 
 
 @pytest.mark.parametrize(
