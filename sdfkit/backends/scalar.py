@@ -3,7 +3,9 @@
 For a small formula on a single vector, that is faster than the overhead of any call on arrays.
 """
 
+import ctypes
 import math
+import sys
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
@@ -38,10 +40,8 @@ _TEMPLATES = {
     Op.EXP: f"_inf if {{0}} > {LARGEST_EXP} else _math.exp({{0}})",
     Op.EXP2: "_inf if {0} >= 1024.0 else 2.0 ** {0}",
     Op.LOG: "_math.log({0}) if {0} > 0.0 else -_inf",
-    Op.LOG2: "_math.log2({0}) if {0} > 0.0 else -_inf",
-    Op.POW: (
-        f"{{0}} ** {{1}} if {{0}} > 0.0 and {{1}} * _math.log2({{0}}) < {LARGEST_POWER} else _inf"
-    ),
+    Op.LOG2: "_log2({0}) if {0} > 0.0 else -_inf",
+    Op.POW: (f"{{0}} ** {{1}} if {{0}} > 0.0 and {{1}} * _log2({{0}}) < {LARGEST_POWER} else _inf"),
     Op.ATAN2: "_math.atan2({0}, {1})",
     Op.LESS: "{0} < {1}",
     Op.LESS_EQUAL: "{0} <= {1}",
@@ -63,9 +63,14 @@ _CAN_OVERFLOW = {
     Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.NEGATE, Op.ABS, Op.NOT, Op.SHIFT_LEFT, CONVERT,
 }  # fmt: skip
 
+log2: Callable[[float], float] = math.log2
+if sys.platform == "win32" and sys.version_info < (3, 12):
+    # That Python has a log2 of its own, which rounds unlike the C library's in native code.
+    log2 = ctypes.PYFUNCTYPE(ctypes.c_double, ctypes.c_double)(("log2", ctypes.CDLL("ucrtbase")))
+
 GLOBALS = {
     "_math": math, "_inf": math.inf, "_nan": math.nan, "_round": round, "_range": range,
-    "_float": float, "_int": int, "_bool": bool,
+    "_float": float, "_int": int, "_bool": bool, "_log2": log2,
 }  # fmt: skip
 
 

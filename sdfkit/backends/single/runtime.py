@@ -14,6 +14,7 @@ import numpy as np
 
 from ...lang.scope import scopes
 from ..program import Array
+from ..scalar import log2
 from .dispatcher import Dispatcher
 from .readers import find_reader, readers
 from .vector import Vector
@@ -98,7 +99,8 @@ def _libm_functions() -> list[int] | None:
     for name, arity in _LIBM_FUNCTIONS.items():
         function = ctypes.CFUNCTYPE(*[ctypes.c_double] * (1 + arity))((name, library))
         probes = [(k * k / 97, 7 / k)[:arity] for k in range(1, _LIBM_PROBES + 1)]
-        if any(function(*probe) != getattr(math, name)(*probe) for probe in probes):
+        in_python: Any = log2 if name == "log2" else getattr(math, name)
+        if any(function(*probe) != in_python(*probe) for probe in probes):
             return None
         addresses.append(_address(function))
     return addresses
