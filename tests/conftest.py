@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import zlib
 
 import pytest
@@ -17,6 +18,14 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("SDFKIT_NO_SKIPS"):
         report.outcome = "failed"
     return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Windows has one desktop, so with `--dist loadgroup` one worker opens all windows."""
+    for item in items:
+        if "display" in item.fixturenames or "window.md" in item.name:
+            item.add_marker(pytest.mark.xdist_group("desktop"))
 
 
 @pytest.fixture(scope="session")
@@ -94,7 +103,10 @@ def validate_glsl(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def display(gl):
-    """The environment for programs that open a window on a private X server."""
+    """The environment for programs that open a window on a private X server, or on Windows."""
+    if sys.platform == "win32":
+        yield dict(os.environ)
+        return
     _program("xdotool", "xdotool")
     command = [
         _program("Xvfb", "xvfb"),

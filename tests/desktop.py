@@ -1,4 +1,4 @@
-"""Drives `sdfkit view` on a real X server, as a user would."""
+"""Drives `sdfkit view` on a real X server or Windows desktop, as a user would."""
 
 import subprocess
 import sys
@@ -27,6 +27,10 @@ class Desktop:
         self.do("windowfocus", "--sync", self.window)
 
     def do(self, *words):
+        if sys.platform == "win32":
+            import win32_input
+
+            return win32_input.run(words)
         command = ["xdotool", *map(str, words)]
         return subprocess.run(
             command, env=self.environment, capture_output=True, text=True, timeout=20
@@ -44,7 +48,8 @@ class Desktop:
     def screen(self):
         shell = self.do("getwindowgeometry", "--shell", self.window)
         _, x, y, width, height, _ = (int(line.partition("=")[2]) for line in shell.split())
-        image = ImageGrab.grab((x, y, x + width, y + height), xdisplay=self.environment["DISPLAY"])
+        server = None if sys.platform == "win32" else self.environment["DISPLAY"]
+        image = ImageGrab.grab((x, y, x + width, y + height), xdisplay=server)
         return np.asarray(image.convert("RGB")).astype(int)
 
     def shows(self, image):

@@ -2,6 +2,7 @@
 
 import gc
 import multiprocessing
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -174,6 +175,7 @@ def test_small_work_loads_numpy_only():
     assert loaded & {"numpy", "llvmlite", "numba", "moderngl", "glfw", "PIL", "rich"} == {"numpy"}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack GL and a display")
 def test_missing_gl_is_one_line_of_advice():
     code = "import sdfkit as sk\ntry: sk.sin(1, backend='gl')\nexcept sk.GLError as e: print(e)"
     [line] = python("-c", code, env=WITHOUT_GL).stdout.splitlines()

@@ -1,5 +1,7 @@
 """The commands, run as users run them."""
 
+import sys
+
 import pytest
 from helpers import WITHOUT_GL, sdfkit
 from PIL import Image
@@ -65,6 +67,7 @@ def test_glsl(validate_glsl, name):
     validate_glsl(source)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack GL and a display")
 def test_info_and_view_without_gl_or_a_display():
     info = sdfkit("info", env=WITHOUT_GL)
     assert info.returncode == 0

@@ -3,6 +3,7 @@
 import io
 import json
 import struct
+import sys
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -176,11 +177,12 @@ def test_a_refused_save_keeps_the_old_file(tmp_path, name, options, message):
 
 def test_the_command(tmp_path):
     (tmp_path / "s.py").write_text("import sdfkit as sk\nscene = sk.box((1, 2, 3))")
+    name = "'a' & b.3mf" if sys.platform == "win32" else "<a> & b.3mf"  # Windows forbids < and >
     options = ["--resolution", "8", "--up", "z", "--units", "cm"]
-    result = sdfkit("mesh", "s.py", "-o", "<a> & b.3mf", *options, cwd=tmp_path)
+    result = sdfkit("mesh", "s.py", "-o", name, *options, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
-    assert_close(read_back(tmp_path / "<a> & b.3mf").extents, (2, 6, 4), 1e-4)
-    with (tmp_path / "<a> & b.3mf").open("rb") as file:
+    assert_close(read_back(tmp_path / name).extents, (2, 6, 4), 1e-4)
+    with (tmp_path / name).open("rb") as file:
         assert_close(read_3mf(file)[0].max(axis=0), (10, 30, 20), 1e-3)
     assert "for meshes" in sdfkit("mesh", "s.py", "-o", "a.png", *options, cwd=tmp_path).stderr
 

@@ -8,10 +8,9 @@ import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
+import psutil
 import pytest
 from helpers import python
 
@@ -63,13 +62,11 @@ def run(code):
 
 def has_ended(pid):
     for _ in range(3000):
-        try:
-            os.kill(int(pid), 0)
-        except ProcessLookupError:
-            return True
-        with suppress(OSError):  # a container may have nothing that reaps orphans
-            if "zombie" in Path("/proc", pid, "status").read_text():
+        try:  # a container may have nothing that reaps orphans
+            if psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE:
                 return True
+        except psutil.NoSuchProcess:
+            return True
         time.sleep(0.01)
     return False
 
@@ -183,20 +180,18 @@ def test_code_arrives_in_spite_of(trouble):
     assert run(f"{trouble}\nfinish()") == ["42"]
 
 
-@posix
 def test_code_arrives_after_the_worker_is_killed():
     code = """
-signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+if hasattr(signal, "SIGPIPE"):
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 module._queue.submit(job := BackgroundJob(os.getpid))
 wait_until_idle()
-os.kill(job.result, signal.SIGKILL)
-os.waitpid(job.result, 0)
+module._queue._worker.kill()
 finish()
 """
     assert run(code) == ["42"]
 
 
-@posix
 @pytest.mark.parametrize("ending", ["pass", "os._exit(0)"])
 def test_a_busy_worker_ends_with_the_program(ending):
     [pid] = run(f"print(keep_worker_busy(), flush=True); {ending}")

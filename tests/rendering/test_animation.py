@@ -1,6 +1,5 @@
 """Films: their frames, their speed, and what a failure leaves."""
 
-import json
 import multiprocessing
 import shutil
 import subprocess
@@ -60,16 +59,10 @@ def test_mp4_of_an_odd_size_from_the_command(tmp_path):
         cwd=tmp_path,
     )
     assert result.returncode == 0, result.stderr
-    probe = subprocess.check_output(
-        ["ffprobe", "-v", "error", "-show_streams", "-of", "json", tmp_path / "-a b.mp4"]
-    )
-    [stream] = json.loads(probe)["streams"]
-    assert (stream["width"], stream["height"], stream["nb_frames"], float(stream["duration"])) == (
-        34,
-        22,
-        "30",
-        1.5,
-    )
+    decode = ["ffmpeg", "-i", tmp_path / "-a b.mp4", "-f", "rawvideo", "-pix_fmt", "gray", "-"]
+    film = subprocess.run(decode, capture_output=True, check=True)
+    assert b" 34x22" in film.stderr and b"Duration: 00:00:01.50" in film.stderr
+    assert len(film.stdout) == 30 * 34 * 22
 
 
 def test_the_camera_stays_and_an_executor_draws_the_same(tmp_path):

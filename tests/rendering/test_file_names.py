@@ -10,12 +10,18 @@ from PIL import Image
 import sdfkit as sk
 from sdfkit.cli.commands import app
 
-FOLDER = "-take #1 ## %04d {:04} [red] a:b"
-ORDINARY = [
+
+def allowed(*names):
+    """Windows has no file with a colon or a quotation mark in its name."""
+    return [name for name in names if os.name != "nt" or not set(name) & set(':"')]
+
+
+FOLDER = allowed("-take #1 ## %04d {:04} [red] a:b", "-take #1 ## %04d {04} [red]")[0]
+ORDINARY = allowed(
     *("logo #2", "C#", "#1", "#", "##1", "a##b", "50%", "100%done", "my%20design", "a%20d", "%s"),
     *("## notes", "logo ##", "logo ###", "50%d off"),
     *("a{0}", "a{}", "{12}", "{d}", '{"a": 1}', "[bold]", "a:b", "-a"),
-]
+)
 TWO_FRAMES = {"seconds": 1, "fps": 2, "size": (4, 4)}
 
 
@@ -58,7 +64,7 @@ def test_other_stills_are_never_numbered(folder, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["50%.gif", "a_%04d.gif", "take #2.mp4", "a%d.mp4", "-a.mp4", "concat:a.mp4"]
+    "name", allowed("50%.gif", "a_%04d.gif", "take #2.mp4", "a%d.mp4", "-a.mp4", "concat:a.mp4")
 )
 def test_other_films_are_never_numbered(folder, name):
     if name.endswith(".mp4") and not shutil.which("ffmpeg"):

@@ -147,12 +147,15 @@ def test_notebooks_get_a_picture():
         assert Image.open(io.BytesIO(thing._repr_png_())).size == (640, 400)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.skipif(sys.platform == "darwin", reason="needs a peak that is not inherited")
 def test_a_huge_picture_needs_little_beyond_its_own_memory():
     code = """
-import sdfkit as sk
+import psutil, sdfkit as sk
 image = sk.render(sk.circle(1), size=(20_000, 2_000), backend="native")
-peak = [line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")]
+if psutil.WINDOWS:
+    peak = [psutil.Process().memory_info().peak_wset // 1024]
+else:
+    peak = [line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")]
 print(*peak, *image.getpixel((10_000, 1_000)))
 """
     peak, red, _, blue = map(int, python("-c", code).stdout.split())

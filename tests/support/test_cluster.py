@@ -1,11 +1,11 @@
 """Frames, tiles and blocks on a real Dask cluster, on loopback."""
 
 import os
-import signal
 import tracemalloc
 from concurrent.futures import Executor, ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 from helpers import sdfkit
@@ -36,7 +36,7 @@ class Unlucky(Executor):
     def submit(self, *job):
         future, self.count = self.inner.submit(*job), self.count + 1
         if self.count == 2:
-            future.add_done_callback(lambda _: os.kill(self.victim, signal.SIGKILL))
+            future.add_done_callback(lambda _: psutil.Process(self.victim).kill())
         return future
 
 

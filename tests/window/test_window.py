@@ -1,10 +1,10 @@
 """The live window, under Xvfb."""
 
-import os
 import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from desktop import eventually, viewing
 from helpers import python
@@ -127,12 +127,7 @@ def test_imouse(display, tmp_path):
 
 def test_a_still_or_paused_scene_idles(display, tmp_path):
     def busy_share(pid):
-        def ticks():
-            return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15]))
-
-        before = ticks()
-        time.sleep(1)
-        return (ticks() - before) / os.sysconf("SC_CLK_TCK")
+        return psutil.Process(pid).cpu_percent(interval=1) / 100
 
     with viewing(display, tmp_path, "rectangle-field", "--size", "400x300") as desktop:
         first = eventually(lambda: (now := desktop.screen()).any() and [now])[0]
