@@ -80,12 +80,12 @@ def test_a_notebooks_formula_reaches_spawned_workers():
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 @sk.function
-def ripple(p: sk.Vec3): return 0.1 * sk.sin(5 * p.x)
-shape = sk.sphere(1).displace(ripple).displace(lambda p: 0.1 * p.y)
+def ripple(p: sk.Vec2): return sk.vec3(sk.sin(5 * p.x))
 with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-    print(sk.render(shape, size=(16, 16), executor=pool) == sk.render(shape, size=(16, 16)))
+    for scene in (ripple, lambda p: ripple(p.yx), sk.sphere(1).color(lambda p: abs(p))):
+        print(sk.render(scene, size=(16, 16), executor=pool) == sk.render(scene, size=(16, 16)))
 """
-    assert output_of(code) == "True"
+    assert output_of(code).split() == ["True"] * 3
 
 
 def test_the_callers_moderngl_context_stays(gl):

@@ -65,7 +65,7 @@ def test_a_window_takes_another_scene_and_refuses_the_rest(display):
 import pytest, sdfkit as sk
 class Game(sk.Window): pass
 disc = sk.circle(sk.Param("radius", 1.0))
-with sk.Window(disc.color("red"), size=(64, 64), panel=False) as window:
+with sk.Window(disc.color("red"), size=(160, 160), panel=False) as window:
     window.frame()
     window.scene = disc.color("blue")
     with pytest.raises(AttributeError): window.camera = None
@@ -73,7 +73,7 @@ with sk.Window(disc.color("red"), size=(64, 64), panel=False) as window:
     with pytest.raises(TypeError): window.params["radius"] = 2
     with pytest.raises(TypeError): window.scene = 5
     window.frame()
-    print(window.screenshot().getpixel((32, 32)))
+    print(window.screenshot().getpixel((80, 80)))
 with Game(disc, size=(64, 64)) as game:
     game.score = 1
 """

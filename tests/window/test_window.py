@@ -140,7 +140,7 @@ def test_a_program_drives_one_window_after_another(display):
     code = """
 import sdfkit as sk
 red = sk.Param("red", 0.0)
-for size in ((40, 30), (50, 20)):
+for size in ((160, 30), (200, 20)):  # Windows widens any that is too narrow for its buttons
     with sk.Window(lambda p: sk.vec3(red, sk.time, 0), size=size) as window:
         window.state.paused = True
         window.set(red=0.2, time=0.4)
@@ -150,5 +150,5 @@ for size in ((40, 30), (50, 20)):
 """
     result = python("-c", code, env=display)
     assert result.stdout.splitlines() == [
-        f"[({count}, (51, 102, 0))] {{'red': 0.2}} (255, 255, 255)" for count in (1200, 1000)
+        f"[({count}, (51, 102, 0))] {{'red': 0.2}} (255, 255, 255)" for count in (4800, 4000)
     ], result.stderr
