@@ -152,3 +152,28 @@ for size in ((160, 30), (200, 20)):  # Windows widens any that is too narrow for
     assert result.stdout.splitlines() == [
         f"[({count}, (51, 102, 0))] {{'red': 0.2}} (255, 255, 255)" for count in (4800, 4000)
     ], result.stderr
+
+
+def test_cmd_click_types_a_value_on_a_mac(display):
+    code = """
+import sdfkit as sk
+from sdfkit.window.events import EventKind as Kind, InputEvent, Modifiers
+gain = sk.Param("gain", 0.25, min=0, max=8)
+with sk.Window(lambda p: gain, size=(400, 300)) as window:
+    window._imgui.io.config_mac_osx_behaviors = True
+    def send(kind, modifiers=Modifiers.NONE, **details):
+        window._handle_events([InputEvent(kind, (60, 44), modifiers, **details)])
+        for _ in range(4): window.frame()
+    window._display.events = lambda wait: []
+    send(Kind.MOUSE_MOVE)
+    send(Kind.MOUSE_DOWN, Modifiers.SUPER, button=0)
+    send(Kind.MOUSE_UP, Modifiers.SUPER, button=0)
+    send(Kind.TEXT, codepoint=ord("7"))
+    send(Kind.KEY_DOWN, Modifiers.SUPER, key=window._display.glfw.KEY_A)
+    send(Kind.KEY_UP, key=window._display.glfw.KEY_A)
+    send(Kind.TEXT, codepoint=ord("3"))
+    send(Kind.KEY_DOWN, key=window._display.glfw.KEY_ENTER)
+    print(window.params)
+"""
+    result = python("-c", code, env=display)
+    assert result.stdout.strip() == "{'gain': 3.0}", result.stderr
