@@ -29,18 +29,18 @@ STL_HEADER = 80  # bytes, before the number of faces
 STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 
 
-def format_of(path: PathLike) -> str:
-    """The mesh format that a file's suffix names."""
+def format_of(path: PathLike, formats: tuple[str, ...]) -> str:
+    """Which of these mesh formats a file's suffix names."""
     format = Path(path).suffix.lower().removeprefix(".")
-    if format not in FORMATS:
-        endings = f".{', .'.join(FORMATS[:-1])} or .{FORMATS[-1]}"
+    if format not in formats:
+        endings = f".{', .'.join(formats[:-1])} or .{formats[-1]}"
         raise ValueError(f"{path} is not the name of a mesh: it must end in {endings}")
     return format
 
 
 def writable_format(path: PathLike, up: Up, units: Units | None) -> str:
     """Checks the arguments of `Mesh.save`, and gives the format."""
-    format = format_of(path)
+    format = format_of(path, FORMATS)
     if not isinstance(up, str) or up not in get_args(Up):
         raise ValueError(f"save: up must be 'y' or 'z', got {up!r}")
     if units is not None and (not isinstance(units, str) or units not in UNITS):

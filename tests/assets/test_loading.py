@@ -135,7 +135,7 @@ SVG = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10" width="50mm"
 WHOLE = {
     **{
         f"{format}.{format[:3]}": encoded(ball(), format)
-        for format in ("stl", "stl_ascii", "ply", "ply_ascii", "glb", "obj")
+        for format in ("stl", "stl_ascii", "ply", "ply_ascii", "glb", "obj", "off")
     },
     "a.svg": SVG % (b'<circle r="3"/>' * 9),
     "a.png": png(),
@@ -174,9 +174,10 @@ def test_no_address_is_fetched(tmp_path):
             b'<!DOCTYPE svg SYSTEM "%s">' % address
             + SVG % (b'<image href="%s"/><use href="%s#a"/><circle r="1"/>' % (address, address))
         )
-        header = json.dumps(
-            {"asset": {"version": "2.0"}, "buffers": [{"uri": address.decode(), "byteLength": 4}]}
-        ).encode()
+        scene = json.loads(trimesh.exchange.gltf.export_gltf(cube())["model.gltf"])
+        for buffer in scene["buffers"]:
+            buffer["uri"] = address.decode()
+        header = json.dumps(scene).encode()
         sizes = (2, 20 + len(header), len(header))
         (tmp_path / "a.glb").write_bytes(
             b"glTF" + np.array(sizes, "<u4").tobytes() + b"JSON" + header
@@ -184,7 +185,7 @@ def test_no_address_is_fetched(tmp_path):
         assert all(
             load(tmp_path / name)([0] * dim) < 0 for name, dim in (("a.obj", 3), ("a.svg", 2))
         )
-        with pytest.raises(sk.AssetError):
+        with pytest.raises(sk.AssetError, match="outside its folder"):
             load(tmp_path / "a.glb")
         server.setblocking(False)
         with pytest.raises(BlockingIOError):

@@ -154,8 +154,9 @@ def test_errors(call, message, tmp_path, monkeypatch):
 
 
 def test_a_missing_library_is_named_with_its_command(tmp_path):
-    program = "import sys; sys.modules['trimesh'] = None; import sdfkit; sdfkit.load_mesh('a.stl')"
-    assert "pip install trimesh" in python("-c", program).stderr
+    (tmp_path / "a.off").write_text("OFF 5 1\n0 0 0\n2 0 0\n2 2 0\n1 0.5 0\n0 2 0\n5 0 1 2 3 4")
+    program = "import sys, sdfkit; sys.modules['mapbox_earcut'] = None; sdfkit.load_mesh('a.off')"
+    assert "pip install mapbox_earcut" in python("-c", program, cwd=tmp_path).stderr
 
 
 def test_outlines_keep_corners_and_holes():
