@@ -1,14 +1,10 @@
 """Shapes from meshes, voxel arrays and images."""
 
-from typing import Literal
-
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..convert import baking
 from ..convert.exporting import checked_resolution
-from ..convert.marching_squares import outlines_of
 from ..convert.regions import FillPath, filled
 from ..convert.repair.surface import surface_of
 from ..fields.analysis.grid import BoundsLike, finite_corners
@@ -20,11 +16,13 @@ from ..kernels import Array
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..shape import Shape
 from ..support.files import PathLike, reading
+from ..support.images import read_image
 from .meshes import read_mesh
+from .pictures import HALF, Inside, coverage_of, outlines_in
 
 
 def load_mesh(path: PathLike, *, resolution: int | None = None) -> Shape:
-    """The shape in an STL, 3MF, OBJ, PLY or GLB file. See `from_mesh`.
+    """The shape in an STL, 3MF, OBJ, PLY, OFF, glTF or GLB file. See `from_mesh`.
 
     A 3MF states its unit, and comes in millimetres. The others keep their own coordinates.
     """
@@ -82,7 +80,7 @@ def voxels(values: ArrayLike, bounds: BoundsLike) -> Shape:
 
 def _coverage_field(coverage: Array, lo: Array, step: Array) -> Voxels:
     """A field that is negative where coverage is over a half. It never overstates distance."""
-    values = (0.5001 - np.pad(coverage.astype(np.float32), 1)) * float(step.min())
+    values = (HALF - np.pad(coverage.astype(np.float32), 1)) * float(step.min())
     return Voxels(values, Lattice(lo - step, step, np.subtract(values.shape, 1), 0))
 
 
@@ -90,49 +88,21 @@ def load_image(
     path: PathLike,
     *,
     width: float | None = None,
-    inside: Literal["opaque", "dark", "light"] | None = None,
+    inside: Inside | None = None,
 ) -> Shape:
     """The 2D shape in a picture, about its centre, with a unit for each pixel or this `width`.
 
     `inside` says which pixels are the shape. By default they are the opaque ones if the picture has
-    transparency, and otherwise those that differ from its border.
+    transparency, and otherwise those that differ from its border. A photograph whose grain has more
+    edges than a shape can hold is traced at a lower resolution, with a warning.
     """
     if inside not in ("opaque", "dark", "light", None):
         raise ValueError(f"load_image: inside must be 'opaque', 'dark' or 'light', got {inside!r}")
     if width is not None and not 0 < width < np.inf:
         raise ValueError(f"load_image: width must be above 0, got {width}")
     with reading(path, "an image") as file:
-        try:
-            image = Image.open(file)
-        except UnidentifiedImageError:
-            raise ValueError("it is in no format that Pillow knows") from None
-        if (image.width + 2) * (image.height + 2) > MAX_TABLE_ROWS:
-            raise ValueError(f"it has more than {MAX_TABLE_ROWS:,} pixels")
-        coverage = _coverage(ImageOps.exif_transpose(image), inside)[::-1].T
-    pixel = (width or len(coverage)) / len(coverage)
-    if coverage.max() < 0.51:
+        coverage = coverage_of(read_image(file, is_grey_enough=True), inside)
+    if not (loops := outlines_in(str(path), coverage)):
         raise ValueError(f"{path} shows no shape: it is blank")
-    samples = _coverage_field(
-        coverage, (1 - np.array(coverage.shape)) * pixel / 2, np.full(2, pixel)
-    )
-    is_in = (samples.values < 0).view(np.int8)
-    crossed = np.argwhere((is_in[1:, 1:] + is_in[1:, :-1] + is_in[:-1, 1:] + is_in[:-1, :-1]) % 4)
-    return Shape(
-        filled(str(path), [FillPath(outlines_of(Field(samples), {}, samples.lattice, crossed))])
-    )
-
-
-def _coverage(image: Image.Image, inside: str | None) -> Array:
-    """How much of each pixel is inside the shape, from 0 to 1."""
-    alpha = (
-        np.asarray(image.convert("RGBA").getchannel("A")) / 255
-        if image.has_transparency_data
-        else np.ones(image.size[::-1])
-    )
-    if inside == "opaque" or (inside is None and alpha.min() < 0.5):
-        return alpha
-    light = np.asarray(image if image.mode[0] in "IF" else image.convert("L"), float)
-    light = (light - light.min()) / (np.ptp(light) or np.inf)
-    border = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
-    is_dark = np.median(border) > 0.5 if inside is None else inside == "dark"
-    return (1 - light if is_dark else light) * alpha
+    pixel = 1 if width is None else width / coverage.levels.width
+    return Shape(filled(str(path), [FillPath([loop * pixel for loop in loops])]))
