@@ -4,6 +4,7 @@ import subprocess
 import sys
 import zlib
 
+import numpy as np
 import pytest
 from selenium import webdriver
 
@@ -82,6 +83,20 @@ def route(request, use_tier):
 @pytest.fixture(params=["native", "gl"])
 def render_backend(request):
     return _with_gl_if_named(request)
+
+
+@pytest.fixture
+def draw(gl, tmp_path):
+    """A function that saves a shader beside other files, and gives its pixels from 0 to 1."""
+
+    def draw(source, size=(4, 2), files=(), textures=None, name="main.glsl", **options):
+        for file, text in {name: source, **dict(files)}.items():
+            (tmp_path / file).parent.mkdir(exist_ok=True)
+            (tmp_path / file).write_bytes(text if isinstance(text, bytes) else text.encode())
+        shader = sk.Shader.load(tmp_path / name, textures=textures)
+        return np.asarray(sk.render(shader, size=size, **options)) / 255
+
+    return draw
 
 
 def _program(name, package):

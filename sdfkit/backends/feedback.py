@@ -10,6 +10,7 @@ import numpy as np
 
 from ..gl import program as gl
 from ..gl.context import with_context
+from ..gl.watchdog import timed_batches
 from ..lang.types import BOOL, Type
 from .glsl.expressions import record_fields
 from .glsl.module import GLSLModule
@@ -17,6 +18,8 @@ from .program import Array, Kernel, Program
 
 if TYPE_CHECKING:
     import moderngl
+
+_FIRST_BATCH = 1024  # a GPU runs so many side by side, in the time of one
 
 
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
@@ -47,7 +50,10 @@ def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bo
             results = context.buffer(reserve=count * record.itemsize)
             target = context.simple_framebuffer((1, 1))  # nothing is drawn, but GL wants one bound
             target.use()
-            context.vertex_array(shader.gl, attributes).transform(results, context.POINTS, count)
+            points = context.vertex_array(shader.gl, attributes)
+            for start, stop, _ in timed_batches(context, count, _FIRST_BATCH):
+                offset = start * record.itemsize
+                points.transform(results, context.POINTS, stop - start, start, buffer_offset=offset)
             return results.read()
 
         rows = np.frombuffer(with_context(run), record)

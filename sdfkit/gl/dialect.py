@@ -1,167 +1,116 @@
-"""Turns a fragment shader as people write them, for Shadertoy or glslViewer, into core GLSL."""
+"""Turns a fragment shader as people write them, for WebGL or an old desktop, into core GLSL."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from .source import ShaderError, SourceLine, read_source, resolve_relative
+from .preprocessor import Preprocessed
+from .program import LOOP_CHECK
+from .source import ShaderError, SourceLine, text_of, with_text
+from .zeroing import Zeroed, zero_variables
 
-_SHADERTOY_UNIFORMS = {
-    "iResolution": "vec3", "iTime": "float", "iGlobalTime": "float", "iTimeDelta": "float",
-    "iFrameRate": "float", "iFrame": "int", "iMouse": "vec4", "iDate": "vec4",
-    "iSampleRate": "float", "iChannelTime": "float[4]", "iChannelResolution": "vec3[4]",
-    **{f"iChannel{index}": "sampler2D" for index in range(4)},
-}  # fmt: skip
+RENAMED = "sk_user_"  # goes before a name of the user's that core GLSL has taken
 
-# (pattern, replacement) for names that the core profile has dropped or has since reserved.
-# gl_FragCoord is offset because a picture is drawn in tiles.
-_REWRITES = [
-    (r"\bgl_FragCoord\b", "(gl_FragCoord + vec4(sk_offset_, 0, 0))"),
-    (r"\bgl_FragColor\b|\bgl_FragData\s*\[\s*0\s*\]", "sk_color_"),
-    (r"\btexture\b(?!\s*\()", "sk_texture_"),
-    (r"\btexture(?:2D|Cube)(Lod|Grad|Proj|)(?:EXT)?\b(?=\s*\()", r"texture\1"),
-    (r"\bvarying\b", "in"),
-    (r"\bnoise([1-4])\b", r"sk_noise\1_"),
+_PACKING = [
+    f"{verb}{kind}2x16" for verb in ("pack", "unpack") for kind in ("Unorm", "Snorm", "Half")
 ]
-_DIRECTIVE = re.compile(r"\s*#\s*(version|extension|line|iChannel\d|iUniform)(.*)")
-_CONTROL = re.compile(
-    r"\s*(\w+)\s+(\w+)\s*(?:=\s*(.+?))?\s*(?:\bin\s*\{(.+),(.+)\})?\s*(?:step\b.*)?;?\s*"
-)
-_NAMED_TEXTURE = re.compile(
-    r"\s*uniform\s+sampler2D\s+(\w+)\s*;\s*//\s*(\S.*\.(?:png|jpe?g|gif|bmp|webp))\s*",
-    re.IGNORECASE,
-)
-_DEFINITION = re.compile(
-    r"^\s*(?:#\s*define|struct|(?:const\s+)?(?!return|else)\w+)\s+(\w+)", re.MULTILINE
-)
+_REPLACEMENTS = {
+    "gl_FragCoord": "(gl_FragCoord + vec4(sk_offset_, 0, 0))",  # a picture is drawn in tiles
+    "gl_FragColor": "sk_color_",
+    "main": "sk_main_",
+    "varying": "in",
+    **dict.fromkeys(("lowp", "mediump", "highp"), ""),
+    **{name: f"sk_{name}_" for name in _PACKING},
+    **{f"noise{size}": f"{RENAMED}noise{size}" for size in range(1, 5)},
+    **{
+        f"texture{kind}{how}{suffix}": f"texture{how}"
+        for kind in ("2D", "3D", "Cube")
+        for how in ("", "Lod", "Grad", "Proj", "ProjLod", "ProjGrad")
+        for suffix in ("", "EXT")
+    },
+}
+# Reserved by core GLSL or by some driver, but free in GLSL ES 1.00 or 3.00.
+_RESERVED = (
+    "packed row_major smooth flat centroid noperspective layout common partition active filter "
+    "superp sample patch subroutine precise shared buffer resource coherent restrict readonly "
+    "writeonly"
+).split()
+_LAYOUT = r"\blayout\s*\([^()]*\)"
+_REMOVED = re.compile(r"\bprecision\b[^;\n]*;")
+_FRAGMENT_DATA = re.compile(r"\bgl_FragData\s*\[\s*0\s*\]")
 
 
-@dataclass
-class Channel:
-    """What a sampler reads: an image file, or the output of the pass in a shader file."""
-
-    path: Path
-    origin: SourceLine | None = None  # the line that declared it, for error messages
-    settings: dict[str, str] = field(default_factory=dict)  # from `#iChannel0::Name "value"`
+class CoreShader(NamedTuple):
+    lines: list[SourceLine]  # all but `#version`
+    version: int
+    words: set[str]  # all that the user's code mentions
+    inputs: list[str]  # the varyings that it reads
 
 
-@dataclass
-class ShaderPass:
-    """One fragment shader as core GLSL, with what its directives declare."""
-
-    path: Path
-    lines: list[SourceLine] = field(default_factory=list)
-    version: int = 330
-    channels: dict[str, Channel] = field(default_factory=dict)  # by sampler name
-    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # of uniforms' sliders
-    colors: set[str] = field(default_factory=set)  # the uniforms declared as `color3`
+def words_of(lines: list[SourceLine]) -> set[str]:
+    return set(re.findall(r"\w+", text_of(lines)))
 
 
-def read_pass(path: Path) -> ShaderPass:
-    """Reads and translates a shader. One without `main` is taken to be a Shadertoy pass."""
-    found, written = ShaderPass(path), read_source(path)
-    is_shadertoy = not re.search(r"\bvoid\s+main\s*\(", _text(written))
-    if is_shadertoy:
-        written = [*_common_tab(path, written), *written]
-        if not re.search(r"\bmainImage\b", _text(written)):
-            raise ShaderError(f"{path}: a shader must define mainImage or main")
-    extensions = [
-        line
-        for line in written
-        if re.match(r"\s*#\s*extension\s+(?!GL_OES|GL_EXT_shader_texture_lod)", line.code)
-    ]
-    body = [line._replace(code=_translate(found, line)) for line in written]
-    code = _text(body)
-
-    def added(*texts: str, at: SourceLine = body[0]) -> Iterator[SourceLine]:
-        return (at._replace(code=text, file=path) for text in texts)
-
-    declared = " ".join(re.findall(r"\buniform\b[^;]*", code))
-    missing = [
-        f"uniform {t} {name};"
-        for name, t in _SHADERTOY_UNIFORMS.items()
-        if not re.search(rf"\b{name}\b", declared)
-    ]
-    output = ["out vec4 sk_color_;"] * (is_shadertoy or "sk_color_" in code)
-    found.lines = [
-        *added("#version"),
-        *extensions,
-        *added("#define HW_PERFORMANCE 1", "uniform vec2 sk_offset_;", *output, *missing),
-        *body,
-    ]
-    if is_shadertoy:
-        call = "vec4 c = vec4(0); mainImage(c, gl_FragCoord.xy + sk_offset_); sk_color_ = c;"
-        found.lines += added(f"void main() {{ {call} }}", at=body[-1])
-    return found
+def global_signatures(source: Preprocessed) -> set[str]:
+    """The names that a shader declares. A function's has the types of its parameters too."""
+    return _rewritten(source.lines, words_of(source.lines)).signatures if source.lines else set()
 
 
-def _text(lines: list[SourceLine]) -> str:
-    return "\n".join(line.code for line in lines)
+def to_core(
+    source: Preprocessed, header: Sequence[str], entry: str | None, *, blends: bool
+) -> CoreShader:
+    """`header` goes first. `entry` is code that sets `sk_color_`, in a shader with no `main`.
 
-
-def _common_tab(path: Path, lines: list[SourceLine]) -> list[SourceLine]:
-    """The lines of a common.glsl beside the pass, which stands for Shadertoy's Common tab.
-
-    They are returned only if the pass uses a name that only that file defines.
+    The shader takes `sk_offset_`, its tile's place in the picture. One that `blends` is laid over
+    black while `sk_blend_` is set. One that has no `discard` discards the pixels whose loops the
+    driver cut short.
     """
-    for file in path.parent.glob("[Cc][Oo][Mm][Mm][Oo][Nn].[Gg][Ll][Ss][Ll]"):
-        if all(line.file != file for line in lines):
-            common, code = read_source(file), _text(lines)
-            offered = set(_DEFINITION.findall(re.sub(r"(?m)^[ \t]+[^#\s].*", "", _text(common))))
-            if offered & set(re.findall(r"\w+", code)) - set(_DEFINITION.findall(code)):
-                return common
-    return []
+    words = words_of(source.lines)
+    zeroed = _rewritten(source.lines, words)
+    first, last = source.lines[0], source.lines[-1]
+    prologue = ["uniform vec2 sk_offset_;", "uniform bool sk_blend_;", LOOP_CHECK, *header]
+    if entry or not zeroed.outputs:
+        prologue.append("out vec4 sk_color_;")
+        zeroed.startup.append("sk_color_ = vec4(0);")
+    if not words.isdisjoint(_PACKING):
+        prologue.append(Path(__file__).with_name("packing.glsl").read_text())
+    color = next(iter(zeroed.outputs), "sk_color_")
+    main = [
+        "void main() {",
+        *zeroed.startup,
+        entry or "sk_main_();",
+        f"if (sk_blend_) {color} *= clamp({color}.a, 0.0, 1.0);" * blends,
+        "if (!sk_loops_finished_()) discard;" * ("discard" not in words),
+        "}",
+    ]
+    lines = [
+        *source.extensions,
+        *(first._replace(code=code) for code in "\n".join(prologue).split("\n")),
+        *with_text(source.lines, zeroed.code),
+        *(last._replace(code=code) for code in "\n".join(main).split("\n")),
+    ]
+    inputs = [name for name in zeroed.inputs if len(re.findall(rf"\b{name}\b", zeroed.code)) > 1]
+    return CoreShader(lines, source.version, words, inputs)
 
 
-def _translate(found: ShaderPass, line: SourceLine) -> str:
-    """One line as core GLSL. Its directives are recorded in `found`, and removed."""
-    code = line.code
-    if match := _NAMED_TEXTURE.fullmatch(line.written):
-        found.channels[match[1]] = Channel(resolve_relative(line.file, match[2]), line)
-    if match := _DIRECTIVE.fullmatch(code):
-        word, rest, code = match[1], match[2].strip(), ""
-        if word == "version" and (number := re.match(r"4\d0", rest)):
-            found.version = int(number[0])
-        elif word == "iUniform":
-            code = _parse_uniform(found, line, rest)
-        elif word.startswith("iChannel"):
-            _parse_channel(found, line, word, rest)
-    for pattern, replacement in _REWRITES:
-        code = re.sub(pattern, replacement, code)
-    return code
-
-
-def _parse_uniform(found: ShaderPass, line: SourceLine, text: str) -> str:
-    """The declaration for an `#iUniform` directive. Its range goes into `found`."""
-    match = _CONTROL.fullmatch(text)
+def _rewritten(lines: list[SourceLine], words: set[str]) -> Zeroed:
+    code = _REMOVED.sub("", text_of(lines)) if "precision" in words else text_of(lines)
+    if "gl_FragData" in words:
+        code = _FRAGMENT_DATA.sub(lambda found: "sk_color_" + "\n" * found[0].count("\n"), code)
+    if "texture" in words:  # as a variable, it would hide the function
+        code = re.sub(r"\btexture\b(?!\s*\()", f"{RENAMED}texture", code)
+    replacements = {word: _REPLACEMENTS[word] for word in words & _REPLACEMENTS.keys()}
+    for word in words.intersection(_RESERVED):
+        if re.search(rf"\b{word}\b(?!\s+\w)", re.sub(_LAYOUT, "", code)):  # so it is no qualifier
+            replacements[word] = RENAMED + word
+    for word in words.intersection(_PACKING):
+        if re.search(rf"\b(?:u?int|float|vec[234])\s+{word}\b", code):  # the shader has its own
+            replacements[word] = RENAMED + word
+    if replacements:
+        pattern = rf"{_LAYOUT}|\b(?:{'|'.join(replacements)})\b"
+        code = re.sub(pattern, lambda found: replacements.get(found[0], found[0]), code)
     try:
-        if match and match[4]:
-            found.ranges[match[2]] = float(match[4]), float(match[5])
-    except ValueError:
-        match = None
-    if not match:
-        raise line.error("write #iUniform float gain = 1.0 in { 0.0, 5.0 }")
-    if match[1] == "color3":
-        found.colors.add(match[2])
-    value = f" = {match[1]}({match[3]})" if match[3] else ""
-    return re.sub(r"\bcolor3\b", "vec3", f"uniform {match[1]} {match[2]}{value};")
-
-
-def _parse_channel(found: ShaderPass, line: SourceLine, name: str, text: str) -> None:
-    """Records an `#iChannelN` directive in `found`: a file, or one of its sampler's settings."""
-    match = re.fullmatch(r"""(?:::(\w+))?\s*["']?(.+?)["']?""", text)
-    if not match or (match[1] and name not in found.channels):
-        raise line.error(f'write #{name} "file://picture.png" first')
-    setting, value = match[1], match[2]
-    if setting:
-        found.channels[name].settings[setting.lower()] = value.lower()
-    elif "://" in value.removeprefix("file://"):
-        raise line.error(f"{value} is not fetched: save it, and name the file")
-    else:
-        target = (
-            found.path
-            if value.lower() == "self"
-            else resolve_relative(line.file, value.removeprefix("file://"))
-        )
-        found.channels[name] = Channel(target, line)
+        return zero_variables(code)
+    except ValueError as error:
+        raise ShaderError(f"{lines[-1].file}: {error}") from None

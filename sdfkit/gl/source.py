@@ -1,16 +1,13 @@
-"""Reads a GLSL file with all that it includes, and remembers where each line came from."""
+"""Lines of GLSL that remember where they came from, so that errors can point there."""
 
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..support.files import note_use, shipped
+from ..support.files import note_use
 
-MAX_DEPTH, MAX_LINES = 32, 500_000  # limits on nested includes, and on what they expand to
-
-_COMMENT = re.compile(r'"[^"\n]*"|/\*.*?\*/|//(?:\\\n|[^\n])*', re.DOTALL)
-_INCLUDE = re.compile(r'\s*#\s*(?:pragma\s+)?include\s*(?:"([^"]+)"|<([^>]+)>)\s*')
-_CONDITIONAL = re.compile(r"\s*#\s*(if|endif)")
+_JOINED = "\0"  # stands for a line break in a comment or after a backslash, which ends no line
+_COMMENT = re.compile(r'"[^"\n]*"|/\*.*?\*/|//[^\n]*', re.DOTALL)
 _DRIVER_PLACE = re.compile(r"^(?:ERROR: |WARNING: )?\d+[:(](\d+)(?:\(\d+\)|\))? ?: ?", re.MULTILINE)
 
 
@@ -21,13 +18,30 @@ class ShaderError(ValueError):
 class SourceLine(NamedTuple):
     """One line of GLSL, with the file and the line number that it came from."""
 
-    code: str  # without comments
+    code: str  # without comments, and with the lines that continue it
     file: Path
     number: int
     written: str = ""  # as it stands in the file
+    tab: str = ""  # in a file that holds several passes, the name of this one
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, {self.tab + ', ' if self.tab else ''}line {self.number}"
 
     def error(self, problem: str) -> ShaderError:
-        return ShaderError(f"{self.file}, line {self.number}: {problem}")
+        return ShaderError(f"{self.place}: {problem}")
+
+
+def text_of(lines: list[SourceLine]) -> str:
+    return "\n".join([line.code for line in lines])
+
+
+def with_text(lines: list[SourceLine], text: str) -> list[SourceLine]:
+    """The same lines with new code. `text` has one line for each."""
+    return [
+        line if code == line.code else line._replace(code=code)
+        for line, code in zip(lines, text.split("\n"), strict=True)
+    ]
 
 
 def resolve_relative(file: Path, name: str) -> Path:
@@ -38,69 +52,38 @@ def resolve_relative(file: Path, name: str) -> Path:
     return (file.parent / name.replace("\\", "/")).resolve()
 
 
-def read_source(path: Path) -> list[SourceLine]:
-    """The lines of a GLSL file, with each `#include` expanded.
-
-    Once a file has been included outside any `#if`, later includes of it are skipped. A missing
-    file inside an `#if` becomes an `#error`, since only the driver knows whether that branch is
-    taken.
-    """
-    lines: list[SourceLine] = []
-    included: set[Path] = set()
-
-    def expand(file: Path, chain: tuple[Path, ...], open_ifs: int) -> None:
-        for line in _lines(file):
-            if match := _CONDITIONAL.match(line.code):
-                open_ifs += 1 if match[1] == "if" else -1
-            if not (match := _INCLUDE.fullmatch(line.code)):
-                lines.append(line)
-                continue
-            name = match[1] or match[2]
-            is_library = name.startswith("sdfkit/") and not (
-                match[1] and resolve_relative(file, name).is_file()
-            )
-            target = (
-                shipped("shaders") / name.removeprefix("sdfkit/")
-                if is_library
-                else resolve_relative(file, name)
-            )
-            note_use(target)
-            if target in chain:
-                raise line.error(
-                    f"the includes form a cycle: {' -> '.join(p.name for p in (*chain, target))}"
-                )
-            if len(chain) >= MAX_DEPTH or len(lines) > MAX_LINES:
-                raise line.error(f"includes go over {MAX_DEPTH} deep or over {MAX_LINES:,} lines")
-            if not target.is_file():
-                if not open_ifs:
-                    raise line.error(f"cannot find the include {name!r}")
-                lines.append(
-                    line._replace(code=f"#error cannot find {re.sub(r'[^ -~]', '?', name)}")
-                )
-            elif target not in included:
-                included.update([] if open_ifs else [target])
-                expand(target, (*chain, target), open_ifs)
-
-    expand(path, (path,), 0)
-    return lines
-
-
-def _lines(file: Path) -> list[SourceLine]:
+def read_lines(file: Path) -> list[SourceLine]:
     note_use(file)
-    text = file.read_text("utf-8-sig", "replace")
-    code = _COMMENT.sub(lambda m: m[0] if m[0][0] == '"' else " " + "\n" * m[0].count("\n"), text)
-    pairs = zip(code.replace("\u00a0", " ").split("\n"), text.split("\n"), strict=True)
-    return [
-        SourceLine(each, file, number, written) for number, (each, written) in enumerate(pairs, 1)
-    ]
+    return split_lines(file.read_text("utf-8-sig", "replace"), file)
+
+
+def split_lines(text: str, file: Path, tab: str = "") -> list[SourceLine]:
+    """The lines that hold code. Comments are taken out, and continued lines are joined."""
+    if _JOINED in text:
+        raise ShaderError(f"{file} is UTF-16, or is not text: save it as UTF-8")
+
+    def blanked(comment: re.Match[str]) -> str:
+        found = comment[0]
+        breaks = found.count("\n") + found.count(_JOINED)
+        return found if found[0] == '"' else " " + _JOINED * breaks
+
+    written, lines, number = text.split("\n"), [], 1
+    code = _COMMENT.sub(blanked, text.replace("\\\n", _JOINED)).replace("\u00a0", " ")
+    for line in code.split("\n"):
+        if rest := line.lstrip(" \t" + _JOINED):
+            first = number + line.count(_JOINED) - rest.count(_JOINED)
+            lines.append(
+                SourceLine(rest.replace(_JOINED, ""), file, first, written[first - 1], tab)
+            )
+        number += 1 + line.count(_JOINED)
+    return lines
 
 
 def explain_log(log: str, lines: list[SourceLine]) -> str:
     """A driver's compile log, with each line number replaced by the user's file and line."""
 
     def place(match: re.Match[str]) -> str:
-        line = lines[min(max(int(match[1]), 1), len(lines)) - 1]
-        return f"{line.file}, line {line.number}: "
+        return f"{lines[min(max(int(match[1]), 1), len(lines)) - 1].place}: "
 
     messages = log.rpartition("=====")[2].lstrip("=").strip()
     explained, count = _DRIVER_PLACE.subn(place, messages)

@@ -69,7 +69,9 @@ class Drawable(ABC):
     default_samples = 1  # for each pixel
     transparent = False
     is_3d = False  # the scene is in 3D
-    has_camera = True  # a shader file has none, and reads the mouse itself
+    has_camera = True  # most shader files have none
+    reads_mouse = False  # its pixels depend on the mouse, as a shader file's may
+    reads_keyboard = False
     has_buffers = False  # it keeps pixels between frames, so it must be drawn at one size
     max_time_step = math.inf  # in seconds: a window slows the clock before it skips more time
 
@@ -80,6 +82,11 @@ class Drawable(ABC):
     @property
     def is_animated(self) -> bool:
         return "time" in self.params
+
+    @property
+    def notice(self) -> str:
+        """What the user should know of how it is drawn."""
+        return ""
 
     @property
     def version(self) -> object:

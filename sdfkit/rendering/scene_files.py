@@ -1,4 +1,4 @@
-"""Finds the scene that a command names: a gallery piece, a Python file or a GLSL file."""
+"""Finds the scene that a command names: a gallery piece, a Python file or a shader file."""
 
 import importlib
 import linecache
@@ -43,7 +43,7 @@ def locate(name: str) -> Path:
 
 
 def load(path: Path, textures: Mapping[str, str] | None = None) -> Renderable:
-    """A GLSL file's shader, or a Python file's `scene`."""
+    """A shader file's shader, or a Python file's `scene`."""
     if path.suffix.lower() in SUFFIXES:
         return Shader.load(path, textures=textures)
     if path.suffix.lower() != ".py":

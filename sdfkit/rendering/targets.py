@@ -17,6 +17,7 @@ from ..lang.inputs import Settings
 from ..lang.types import SINGLE, vector
 from ..math.elementary import to_int, to_uint
 from .drawable import Size
+from .filling import fill
 from .shading.uniforms import OFFSET, SAMPLES
 from .tiles import TILE_HEIGHT, TILE_WIDTH, Pixels, Viewport
 
@@ -64,8 +65,6 @@ class GLRenderer:
             fragment_shader=shader.source,
         )
         self._triangle = context.vertex_array(self._program.gl, [])
-        # moderngl cannot free a query, so each context has just one.
-        self._drawn_pixels = context.extra = context.extra or context.query(samples=True)
 
     def draw(
         self, target: "moderngl.Framebuffer", viewport: Viewport, offset: Size, values: Settings
@@ -75,11 +74,7 @@ class GLRenderer:
         values = _with_offset(offset, values)
         rays = pixels * int(values[SAMPLES.name])
         self._program.bind(inputs, [each.value(values, rays) for each in inputs])
-        target.viewport = viewport
-        target.use()
-        with self._drawn_pixels:
-            self._triangle.render(vertices=3)
-        if self._drawn_pixels.samples < pixels:
+        if not fill(self._triangle, target, viewport):
             raise gl.LoopLimitError
 
 

@@ -1,4 +1,4 @@
-"""Rectangles of pixels. Pictures are drawn in tiles, which bounds a draw's time and memory."""
+"""Rectangles of pixels. Pictures are drawn in tiles, which bounds the memory of a draw."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Pixels: TypeAlias = NDArray[np.uint8]  # RGBA, with the bottom row first
 
-TILE_WIDTH, TILE_HEIGHT = 1024, 288  # small enough that no draw call trips a driver's watchdog
+TILE_WIDTH, TILE_HEIGHT = 1024, 288
 
 
 class Viewport(NamedTuple):

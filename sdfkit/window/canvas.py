@@ -7,17 +7,19 @@ While nothing changes, bands of rows at full quality then replace it, from the t
 import math
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import moderngl
 from PIL import Image
 
 from ..rendering.drawable import Size
 from ..rendering.targets import FULLSCREEN_TRIANGLE
 from ..rendering.tiles import Viewport
 
+if TYPE_CHECKING:
+    import moderngl
+
 # Draws a region of a picture of some size into a target: with all samples if True, else with one.
-DrawRegion = Callable[[moderngl.Framebuffer, Size, Viewport, bool], None]
+DrawRegion = Callable[["moderngl.Framebuffer", Size, Viewport, bool], None]
 
 _FRAME_BUDGET = 1 / 30  # seconds
 _MAX_DOWNSCALE = 12  # screen pixels across one pixel of a preview
@@ -39,7 +41,7 @@ void main() {
 
 
 class ProgressiveCanvas:
-    def __init__(self, context: moderngl.Context) -> None:
+    def __init__(self, context: "moderngl.Context") -> None:
         self._context = context
         self.size: Size = (0, 0)
         self._preview_size: Size = (1, 1)

@@ -6,9 +6,7 @@ and its shader has been compiled in the background.
 
 from contextlib import suppress
 from time import perf_counter
-from typing import Any
-
-import moderngl
+from typing import TYPE_CHECKING, Any
 
 from ..gl.context import GLError
 from ..gl.precompiling import precompile
@@ -20,11 +18,14 @@ from ..rendering.picture import Picture
 from ..rendering.targets import FULLSCREEN_TRIANGLE
 from ..rendering.tiles import Viewport
 
+if TYPE_CHECKING:
+    import moderngl
+
 _SETTLING_SECONDS = 0.25  # a scene that is edited more often than this never repays a shader
 
 
 class WindowRenderer:
-    def __init__(self, context: moderngl.Context, still: StillDrawable) -> None:
+    def __init__(self, context: "moderngl.Context", still: StillDrawable) -> None:
         self._context, self.still, self._start = context, still, perf_counter()
         self._job: BackgroundJob | None = None
         self._wants_gl = still.runs_natively and still.prefers_gl(context)
@@ -46,7 +47,7 @@ class WindowRenderer:
             with suppress(GLError):
                 self._gl = self.still.gl_renderer(self._context)
 
-    def draw(self, target: moderngl.Framebuffer, region: Viewport, values: Settings) -> None:
+    def draw(self, target: "moderngl.Framebuffer", region: Viewport, values: Settings) -> None:
         if self._gl:
             try:
                 return self._gl.draw(target, region, (0, 0), values)

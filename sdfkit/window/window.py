@@ -10,17 +10,18 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
-import moderngl
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from ..gl.source import ShaderError
 from ..lang.inputs import Params
 from ..rendering import scene_files
 from ..rendering.camera import Camera
 from ..rendering.drawable import Drawable, Size, View
 from ..rendering.image import DEFAULT_SIZE, Renderable, as_drawable, checked_size
-from ..rendering.shadertoy.inputs import CURSOR, FRAME, FRAME_TIME, MOUSE
+from ..rendering.shadertoy.inputs import CURSOR, FRAME, FRAME_TIME, IS_LIVE, KEYBOARD, MOUSE
+from ..rendering.shadertoy.keyboard import KEYS, Keyboard
 from ..rendering.shadertoy.shader import Shader
 from ..rendering.tiles import Viewport
 from ..rendering.user_errors import explain_error
@@ -30,13 +31,15 @@ from ..support.pacing import frame_in_progress
 from ..support.read_only import GuardedAttributes, ReadOnlyDict
 from .canvas import ProgressiveCanvas
 from .display import Display
-from .events import EventKind, InputEvent
+from .events import EventKind, InputEvent, Modifiers
 from .mouse import MouseController
 from .reloading import WatchedSource
 from .renderer import WindowRenderer
 from .state import WindowState
 
 if TYPE_CHECKING:
+    import moderngl
+
     from .imgui_backend import ImGuiBackend
 
 # How long an idle window waits between looks at the scene's files: usually, and during a save.
@@ -49,7 +52,7 @@ def _loader(scene: "Renderable | PathLike") -> Callable[[], Renderable]:
     if isinstance(scene, str | os.PathLike):
         return partial(scene_files.load, scene_files.locate(os.fspath(scene)))
     if isinstance(scene, Shader):
-        return partial(Shader, scene.path, scene.textures)
+        return partial(Shader, scene.path, scene.textures, scene.name)
     return lambda: scene
 
 
@@ -87,7 +90,12 @@ class Window(GuardedAttributes):
         self._display = Display(checked_size(size), title)
         self._is_open = True
         self._imgui: ImGuiBackend | None = None
-        self._mouse = MouseController(self.state)
+        self._mouse, self._keyboard = MouseController(self.state), Keyboard()
+        self._key_codes = {
+            getattr(self._display.glfw, f"KEY_{name}"): code
+            for code, (_, *names) in KEYS.items()
+            for name in names
+        }
         try:
             if find_spec("slimgui"):  # there is no wheel for every platform
                 from . import imgui_backend
@@ -212,6 +220,7 @@ class Window(GuardedAttributes):
         self._renderer = WindowRenderer(self._display.context, still)
         self._scene, self._drawable, self._framing = scene, drawable, framing
         state.changed, state.view, state.time = changed, view, time
+        state.notice = drawable.notice
         state.camera = framing.camera if drawable.has_camera else None
         self._view, self._frames, self._drawn_inputs = view, 0, None
 
@@ -238,14 +247,26 @@ class Window(GuardedAttributes):
         self._frames_to_present, self._last_frame_at = _PANEL_FRAMES, perf_counter()
 
     def _handle_events(self, events: list[InputEvent]) -> None:
+        self._keyboard.begin_frame()
         for event in events:
             self._frames_to_present = _PANEL_FRAMES
             is_for_panel = self._imgui and self._imgui.feed(event)
-            if event.kind is EventKind.KEY_DOWN and not is_for_panel:
-                self._handle_key(event.key)
+            if event.kind is EventKind.KEY_UP or (
+                event.kind is EventKind.KEY_DOWN and not is_for_panel
+            ):
+                self._route_key(event)
             elif not is_for_panel or self._mouse.is_dragging:
                 self._mouse.handle(event, self._drawable, self._display.size, self._display.scale)
         self._mouse.end_of_events()
+
+    def _route_key(self, event: InputEvent) -> None:
+        """While a shader reads the keyboard, the window's own keys need Ctrl, except for Esc."""
+        is_down, reads_keys = event.kind is EventKind.KEY_DOWN, self._drawable.reads_keyboard
+        if event.key in self._key_codes and (reads_keys or not is_down):
+            self._keyboard.set(self._key_codes[event.key], is_down)
+        is_escape = event.key == self._display.glfw.KEY_ESCAPE
+        if is_down and (is_escape or Modifiers.CONTROL in event.modifiers or not reads_keys):
+            self._handle_key(event.key)
 
     def _handle_key(self, key: int) -> None:
         state, glfw, views = self.state, self._display.glfw, self._drawable.views
@@ -272,10 +293,9 @@ class Window(GuardedAttributes):
     def _update_canvas(self) -> bool:
         """Redraw the picture if it is out of date, or refine it. Returns whether it changed."""
         state, drawable, size = self.state, self._drawable, self._display.size
-        mouse = (
-            (self._mouse.shadertoy.as_tuple(), self._mouse.cursor) if state.camera is None else ()
-        )
-        inputs = (size, state.time, state.camera, self.params, mouse)
+        mouse = drawable.reads_mouse and (self._mouse.shadertoy.as_tuple(), self._mouse.cursor)
+        keys = drawable.reads_keyboard and self._keyboard.states.tobytes()
+        inputs = (size, state.time, state.camera, self.params, mouse, keys)
         if (inputs, drawable.version) != self._drawn_inputs:
             if drawable.has_buffers and size != self._canvas.size:
                 self._frames = 0
@@ -311,17 +331,24 @@ class Window(GuardedAttributes):
             self._renderer = WindowRenderer(self._display.context, still)
 
     def _draw(
-        self, target: moderngl.Framebuffer, size: Size, region: Viewport, is_fine: bool
+        self, target: "moderngl.Framebuffer", size: Size, region: Viewport, is_fine: bool
     ) -> None:
         still, scale = self._renderer.still, size[1] / self._display.size[1]
-        mouse = {
+        live = {
+            IS_LIVE: np.array(True),
+            KEYBOARD: self._keyboard.states.copy(),
             MOUSE: np.multiply(self._mouse.shadertoy.as_tuple(), scale),
             CURSOR: np.multiply(self._mouse.cursor, scale),
         }
         framing = self._framing._replace(camera=self.state.camera or self._framing.camera)
         samples = still.default_samples if is_fine else 1
-        values = still.values(framing, size, samples, {**self._settings, **mouse})
-        self._renderer.draw(target, region, values)
+        values = still.values(framing, size, samples, {**self._settings, **live})
+        try:
+            self._renderer.draw(target, region, values)
+        except ShaderError as error:
+            self.state.paused = True
+            if str(error) != self.state.error:
+                self._report(error)
 
     def _present(self) -> None:
         display = self._display

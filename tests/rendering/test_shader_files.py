@@ -6,28 +6,13 @@ import numpy as np
 import pytest
 from helpers import assert_close, sdfkit
 from PIL import Image
+from shader_files import assert_color, toy
 
 import sdfkit as sk
 from sdfkit.rendering import scene_files
 from sdfkit.rendering.image import as_drawable
 
 pytestmark = pytest.mark.usefixtures("gl")
-
-
-def toy(body):
-    return f"void mainImage(out vec4 c, in vec2 p) {{\n{body}\n}}\n"
-
-
-@pytest.fixture
-def draw(tmp_path):
-    def draw(source, size=(4, 2), files=(), textures=None, **options):
-        for name, text in {"main.glsl": source, **dict(files)}.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True)
-            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        shader = sk.Shader.load(tmp_path / "main.glsl", textures=textures)
-        return np.asarray(sk.render(shader, size=size, **options)) / 255
-
-    return draw
 
 
 GRADIENT = "vec4(gl_FragCoord.xy / u_resolution, u_time, 0.0)"
@@ -167,13 +152,88 @@ def test_own_uniforms_are_params(draw, tmp_path):
             r"cannot read the texture .*a.png",
         ),
         ('#iChannel0 "https://example.invalid/a.png"\n' + toy(""), {}, "is not fetched"),
-        (toy("c = texture(iChannel3, p);"), {}, "iChannel3 has no texture"),
+        ('#iChannel0 "file://a.mp3"\n' + toy(""), {}, "line 1: a.mp3: there is no sound input"),
+        ('#iChannel0 "self"\n#iChannel0::WrapMode "Mirror"\n' + toy(""), {}, "line 2: .*Mirror"),
+        ("#iFirstPersonControls\n" + toy(""), {}, "#iFirstPersonControls is not supported"),
+        ("#define F(a) a\n\n" + toy("c = F(1,\n2);"), {}, "line 4: F takes 1 arguments, got 2"),
+        ("#define A \\\n 1\n" + toy("c = vec4(A);\nc = B;"), {}, "line 5: .*B"),
+        ("\n#if 1\n" + toy(""), {}, "line 2: this #if has no #endif"),
+        ("#if 1.5 > 1\n#endif\n" + toy(""), {}, "line 1: #if 1.5 > 1: expected an integer"),
+        ("#ifndef N\n#error set N\n#endif\n" + toy(""), {}, "line 2: #error set N"),
+        (toy("").encode("utf-16"), {}, "UTF-16"),
+        (toy("{" * 5000 + "}" * 5000), {}, "nest too deeply"),
+        ("#define D(a) a a\n" + toy("D(" * 40 + "1" + ")" * 40), {}, "macros expand to more than"),
         ("", {}, "must define mainImage or main"),
     ],
 )
 def test_errors_name_the_file_and_line(draw, source, files, message):
     with pytest.raises(sk.ShaderError, match=message):
         draw(source, files=files)
+
+
+def test_a_channel_with_no_texture_reads_black_with_a_notice(draw, tmp_path):
+    assert_color(draw(toy("c = vec4(0.4 + texture(iChannel3, p).ra * 0.2, 0, 1);")), (0.4, 0.6, 0))
+    result = sdfkit("render", "main.glsl", "-o", "a.png", cwd=tmp_path)
+    assert (result.returncode, result.stderr.count("iChannel3 has no texture")) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("common", "body", "own"),
+    [
+        ("float[] levels = float[](0.2, 1.0);", "levels[0]", ""),
+        ("  const float a = 1.0,\n  b = 0.2;", "b", ""),
+        ("#define LEVEL 0.2", "LEVEL", "#ifndef LEVEL\n#define LEVEL 1.0\n#endif\n"),
+        ("#define ON", "LEVEL", "#ifdef ON\n#define LEVEL 0.2\n#else\n#error no\n#endif\n"),
+        ("float f(int a) { return 0.2; }", "f(1)", "float f(float a) { return 1.0; }\n"),
+        ("#define V 1.0", "V", "const float V = 0.2;\n"),  # this one is for other shaders
+    ],
+)
+def test_common_goes_first_if_it_belongs(draw, common, body, own):
+    assert_close(draw(own + toy(f"c = vec4({body});"), files={"common.glsl": common}), 0.2)
+
+
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_passes_that_read_each_other_run_in_the_order_of_their_names(draw, names):
+    count = toy("c = texelFetch(iChannel0, ivec2(0), 0) + 1.0;")
+    files = {f"{x}.glsl": f'#iChannel0 "file://{y}.glsl"\n{count}' for x, y in ("ab", "ba")}
+    source = "".join(f'#iChannel{"ab".index(x)} "file://{x}.glsl"\n' for x in names)
+    source += toy("c = vec4(texture(iChannel0, p).r, texture(iChannel1, p).r, 0, 1) / 255.0;")
+    assert_color(draw(source, files=files, time=2 / 60) * 255, (5, 6, 0))
+
+
+def test_each_channel_has_its_own_sampling(draw):
+    source = """#iChannel0::MinFilter "LinearMipMapLinear"
+        #iChannel0 "file://half.glsl"
+        #iChannel1 "file://half.glsl"
+        """ + toy(
+        "c.r = textureLod(iChannel0, vec2(.1), 9.).r; c.g = textureLod(iChannel1, vec2(.9), 9.).r;"
+    )
+    files = {"half.glsl": toy("c = vec4(0.8 * step(8.0, p.x));")}
+    assert_color(draw(source, (16, 16), files), (0.4, 0.8, 0))
+
+
+def test_a_still_does_not_depend_on_those_before_it(tmp_path):
+    (tmp_path / "a.glsl").write_text(
+        '#StrictCompatibility\n#iChannel0 "file://self"\n#iUniform float rate = 1.0\n'
+        + toy("c = texelFetch(iChannel0, ivec2(p), 0) + rate / 255.0;")
+    )
+    shader = sk.Shader.load(tmp_path / "a.glsl")
+    for frame, params in [(9, {}), (9, {"rate": 3}), (19, {"rate": 2}), (29, {}), (4, {})]:
+        image = sk.render(shader, size=(2, 2), time=frame / 60, params=params)
+        assert image.getpixel((0, 0))[0] == (frame + 1) * params.get("rate", 1)
+
+
+def test_discarded_pixels_are_black(draw):
+    draw(toy("c = vec4(1);"))
+    assert_close(draw(toy("c = vec4(1); if (p.x > 2.0) discard;"))[0, :, 0], (1, 1, 0, 0))
+
+
+def test_a_loop_that_the_driver_cuts_short_is_not_passed_off_as_whole(draw):
+    source = toy("int n; for (int i; i < 70000 + iFrame; i++) n += i & 1; c = vec4(n == 35000);")
+    try:
+        assert (draw(source) == 1).all()
+    except sk.ShaderError as error:
+        assert "cut a long loop short" in str(error)
 
 
 def test_an_absurd_size_leaves_no_file(tmp_path):

@@ -177,3 +177,23 @@ with sk.Window(lambda p: gain, size=(400, 300)) as window:
 """
     result = python("-c", code, env=display)
     assert result.stdout.strip() == "{'gain': 3.0}", result.stderr
+
+
+def test_a_shader_gets_the_keys_and_its_camera_orbits(display, tmp_path):
+    (tmp_path / "s.frag").write_text("""#iKeyboard
+        #iChannel0 "self"
+        #iChannel1 "keyboard"
+        uniform vec3 u_camera;
+        void main() {
+            float presses = texelFetch(iChannel0, ivec2(0), 0).r + 0.2 * float(isKeyPressed(Key_S));
+            gl_FragColor = vec4(presses, texelFetch(iChannel1, ivec2(32, 2), 0).r, u_camera.x > 1.0, 1);
+        }""")
+    with viewing(display, tmp_path, "s.frag", "--size", "400x300", "--no-panel") as desktop:
+        for presses in (1, 2):
+            desktop.do("key", "s")
+            centre_becomes(desktop, (51 * presses, 0, 0))
+        desktop.do("key", "space")
+        centre_becomes(desktop, (102, 255, 0))
+        desktop.drag((275, 250), (200, 250))
+        centre_becomes(desktop, (102, 255, 255))
+    assert not list(tmp_path.glob("*.png"))

@@ -1,0 +1,57 @@
+"""Passes in Shadertoy's manner: `mainImage` or `mainCubemap`, with uniforms that need no line."""
+
+import re
+from collections.abc import Collection
+
+from ...gl.dialect import to_core, words_of
+from ...gl.preprocessor import Preprocessed
+from ...gl.source import text_of
+from .keyboard import keyboard_glsl
+from .passes import Channel, CubeFiles, KeyStates, PassOutput, Sampling, ShaderPass
+
+WEBGL_DEFINES = {
+    "__VERSION__": "300", "GL_ES": "1", "GL_FRAGMENT_PRECISION_HIGH": "1", "HW_PERFORMANCE": "1",
+}  # fmt: skip
+CHANNEL_COUNT = 10  # Shadertoy has 4, and VS Code's Shader Toy this many
+
+_UNIFORMS = {
+    "iResolution": "vec3", "iTime": "float", "iGlobalTime": "float", "iTimeDelta": "float",
+    "iFrameRate": "float", "iFrame": "int", "iMouse": "vec4", "iDate": "vec4",
+    "iSampleRate": "float", "iChannelTime": f"float[{CHANNEL_COUNT}]",
+    "iChannelResolution": f"vec3[{CHANNEL_COUNT}]",
+    **{f"iChannel{index}": "sampler2D" for index in range(CHANNEL_COUNT)},
+}  # fmt: skip
+_ENTRIES = {
+    "mainImage": "mainImage(sk_color_, gl_FragCoord.xy + sk_offset_);",
+    "mainCubemap": (
+        "mainCubemap(sk_color_, gl_FragCoord.xy, vec3(0), "
+        "normalize(sk_face_ * vec3(gl_FragCoord.xy / sk_size_ * 2.0 - 1.0, 1)));"
+    ),
+}
+
+
+def make_pass(
+    name: str,
+    source: Preprocessed,
+    channels: dict[str, Channel],
+    entry: str,
+    *,
+    cube_passes: Collection[str] = (),
+    blends: bool = False,
+) -> ShaderPass:
+    """`entry` is the function that draws. A shader with `main` may use Shadertoy's uniforms too."""
+    types = dict(_UNIFORMS)
+    for sampler, channel in channels.items():
+        is_cube_pass = isinstance(channel.source, PassOutput) and channel.source.name in cube_passes
+        if sampler in types and (is_cube_pass or isinstance(channel.source, CubeFiles)):
+            types[sampler] = "samplerCube"
+    declared = re.findall(r"\w+", " ".join(re.findall(r"\buniform\b[^;]*", text_of(source.lines))))
+    used = words_of(source.lines).difference(declared)
+    header = [f"uniform {type} {uniform};" for uniform, type in types.items() if uniform in used]
+    if entry == "mainCubemap":
+        header += ["uniform mat3 sk_face_;", "uniform vec2 sk_size_;"]
+    if any(directive == "iKeyboard" for directive, _, _ in source.directives):
+        header += keyboard_glsl()
+        channels = {**channels, "iKeyboard": Channel(KeyStates(4), Sampling("nearest", "nearest"))}
+    code = to_core(source, header, _ENTRIES.get(entry), blends=blends)
+    return ShaderPass(name, code, channels, source.ranges, source.colors, entry == "mainCubemap")
