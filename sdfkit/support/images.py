@@ -66,19 +66,19 @@ def _pixel_limit() -> Iterator[None]:
 
 def _with_key_as_alpha(image: ImageFile.ImageFile, file: BinaryIO) -> Image.Image:
     """Clears the pixels of a PNG that equal its key. Pillow compares 8 bits, whatever the depth."""
-    packing, key = str(image.tile[0].args), np.array(image.info.pop("transparency"), ndmin=1)
+    tile, key = image.tile[0], np.array(image.info.pop("transparency"), ndmin=1)
+    packing, *interlacing = tile.args if isinstance(tile.args, tuple) else (tile.args,)
     if packing in _PACKED_MAXIMA and key[0] <= _PACKED_MAXIMA[packing]:  # Pillow may have done it
         key *= 255 // _PACKED_MAXIMA[packing]
     layers = [(image.convert("L") if image.mode == "1" else image, key)]
     if packing == "RGB;16B":  # Pillow keeps the high bytes, and so the low ones of little-endian
         low_bytes = Image.open(file)
-        low_bytes.tile = [each._replace(args="RGB;16L") for each in low_bytes.tile]
+        low_bytes.tile = [tile._replace(args=("RGB;16L", *interlacing))]
         layers = [(image, key >> 8), (low_bytes, key & 255)]
     is_opaque = np.zeros(image.size[::-1], bool)
     for layer, levels in layers:
-        for band, level in zip(
-            np.atleast_3d(np.asarray(layer)).transpose(2, 0, 1), levels, strict=True
-        ):
+        bands = np.atleast_3d(np.asarray(layer)).transpose(2, 0, 1)
+        for band, level in zip(bands, levels, strict=True):
             is_opaque |= band != int(level)
     result = _to_8_bits(image).convert("RGBA" if image.mode == "RGB" else "LA")
     result.putalpha(Image.fromarray(is_opaque))

@@ -14,10 +14,12 @@ from sdfkit.support.images import MAX_PIXELS, read_image, to_rgba8
 GREY, RGB, PALETTE = 0, 2, 3  # PNG's colour types
 
 
-def png(samples, depth, color_type, size=None, **chunks):
+def png(samples, depth, color_type, size=None, is_interlaced=False, **chunks):
     bits = samples.reshape(len(samples), -1, 1) >> np.arange(depth)[::-1] & 1
     rows = np.packbits(bits.reshape(len(samples), -1), axis=1)
-    header = struct.pack(">IIBB3x", *(size or samples.shape[1::-1]), depth, color_type)
+    header = struct.pack(
+        ">IIBB2xB", *(size or samples.shape[1::-1]), depth, color_type, is_interlaced
+    )
     pixels = zlib.compress(np.pad(rows, ((0, 0), (1, 0))).tobytes())
     content = b"\x89PNG\r\n\x1a\n"
     for name, data in {"IHDR": header, **chunks, "IDAT": pixels, "IEND": b""}.items():
@@ -46,6 +48,14 @@ def test_a_colour_key_clears_just_the_pixels_that_equal_it(color_type, depth, se
     found = rgba(png(samples, depth, color_type, tRNS=key[seed].astype(">u2").tobytes()))
     assert (found[..., 3] == 255 * (samples != key[seed]).any(axis=2)).all()
     assert abs(found[..., :3] - samples * 255 / top).max() < 1
+
+
+@pytest.mark.parametrize(("color_type", "depth"), [(GREY, 4), (RGB, 16)])
+@pytest.mark.parametrize(("level", "alpha"), [(5, 0), (6, 255)])
+def test_a_key_in_an_interlaced_picture(color_type, depth, level, alpha):
+    """A single pixel is the whole of the first pass."""
+    pixel, key = np.full((1, 1, 1 + color_type), level), b"\0\5" * (1 + color_type)
+    assert rgba(png(pixel, depth, color_type, is_interlaced=True, tRNS=key))[0, 0, 3] == alpha
 
 
 @pytest.mark.parametrize("depth", [1, 2, 4, 8])
