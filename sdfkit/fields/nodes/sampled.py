@@ -5,33 +5,30 @@ Each table is made once, through `derived`, so that all of a shape's formulas sh
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...lang.aliases import FloatArray
-from ...lang.control import branch, loop
-from ...lang.hints import Float, Int, Vec, Vec2
+from ...lang.control import branch
+from ...lang.hints import Float, Vec, Vec2
 from ...lang.inputs import Table
 from ...lang.value import Value, as_value
 from ...math.construct import vec2
 from ...math.elementary import (
-    ceil,
     clamp,
     floor,
-    log2,
     maximum,
     safe_divide,
-    saturate,
     sqrt,
     to_float,
     to_int,
     where,
 )
 from ...math.interpolation import lerp
-from ...math.vectors import cross_2d, distance, dot, max_component, projection_factor
+from ...math.vectors import cross_2d, distance, dot, max_component
 from ..box import Box
+from ..edge_search import EdgeGrids, EdgeTree, project_on_edge
 from ..lattice import Lattice, flat_index
 from ..node import Node, Sample
 from ..sampler import Sampler
@@ -39,7 +36,6 @@ from .deform import extrapolate
 
 MAX_EXPORTED_SAMPLES = 2**12  # drivers take minutes over a longer constant array
 _SUPPORT_CELLS = 16  # a side; between its directions, a ball then reaches 0.4% too far
-GRID_BORDER = 8  # cells by which each of the `NestedGrids` reaches past the box
 
 
 class _Sampled(Node):
@@ -190,50 +186,12 @@ def _interpolated(
     return corners[0]
 
 
-class NestedGrids(NamedTuple):
-    """Grids around a box, each with cells twice as large as the last, and reaching twice as far."""
-
-    lo: FloatArray
-    hi: FloatArray
-    cell: float  # the size of a cell in the finest grid
-    levels: int
-
-    @property
-    def cell_sizes(self) -> FloatArray:
-        return self.cell * 2.0 ** np.arange(self.levels)
-
-    @property
-    def origins(self) -> FloatArray:
-        return self.lo - GRID_BORDER * self.cell_sizes[:, None]
-
-    @property
-    def counts(self) -> FloatArray:
-        """Each grid's number of cells along x and y."""
-        return np.ceil((self.hi - self.lo) / self.cell_sizes[:, None]) + 2 * GRID_BORDER + 1
-
-    def cell_of(self, p: Vec2) -> Int:
-        """The index of p's cell, counted through all grids from the finest.
-
-        A point beyond the coarsest grid is first moved toward the middle, until it lies within.
-        """
-        middle = (self.lo + self.hi) / 2
-        firsts = np.cumsum([0, *self.counts[:-1].prod(axis=1)])
-        beyond = max_component(maximum(self.lo - p, p - self.hi)) / (GRID_BORDER * self.cell)
-        level = to_int(clamp(ceil(log2(maximum(beyond, 1))), 0, self.levels - 1))
-        clamped = middle + (p - middle) / maximum(beyond / 2.0 ** (self.levels - 1), 1)
-        grid = Table(np.column_stack([self.origins, self.cell_sizes]))[level]
-        sizes = Table(np.column_stack([self.counts, firsts]))[level]
-        x, y = clamp(floor((clamped - grid.xy) / grid.z), 0, sizes.xy - 1)
-        return to_int(sizes.z + x * sizes.y + y)
-
-
 class Contours(_Sampled):
     """The exact distance to directed edges that have the inside on their left.
 
-    `candidates` starts with an offset into itself for each cell of `grids`. From there it lists the
-    edges that can be nearest in that cell. `pseudonormals` holds the outward direction at both ends
-    of each edge, which gives the sign where a vertex is nearest. With None, the edges are open
-    lines that have no inside.
+    `search` finds the nearest, and may place several copies of an edge. `pseudonormals` holds the
+    outward direction at both ends of each edge, which gives the sign where a vertex is nearest.
+    With None, the edges are open lines that have no inside.
     """
 
     name, quality, dim = "contours", "exact", 2
@@ -242,43 +200,24 @@ class Contours(_Sampled):
         self,
         edges: FloatArray,
         pseudonormals: FloatArray | None,
-        grids: NestedGrids,
-        candidates: NDArray[np.int32],
+        search: EdgeGrids | EdgeTree,
+        box: Box,
     ) -> None:
-        self.edges, self.pseudonormals = edges, pseudonormals
-        self.grids, self.candidates = grids, candidates
+        self.edges, self.pseudonormals, self.search, self.box = edges, pseudonormals, search, box
         super().__init__(())
 
     def _edge_table(self) -> Value:
         return Table(self.edges)
-
-    def _candidate_table(self) -> Value:
-        return Table(self.candidates)
 
     def _pseudonormal_table(self) -> Value:
         assert self.pseudonormals is not None
         return Table(self.pseudonormals)
 
     def sample_with(self, sampler: Sampler, p: Vec2, *arguments: Any) -> Sample:
-        edges, count = self.derived(Contours._edge_table), to_int(len(self.edges))
-        if sampler.prune:  # exported source has no grid, and tries every edge
-            candidates, cell = self.derived(Contours._candidate_table), self.grids.cell_of(p)
-            first, count = candidates[cell], candidates[cell + 1] - candidates[cell]
-
-        def project(edge: Vec) -> tuple[Float, Vec2]:
-            t = saturate(projection_factor(p - edge.xy, edge.zw - edge.xy))
-            return t, p - lerp(edge.xy, edge.zw, t)
-
-        def try_edge(i: Int, min_square: Float, nearest: Int) -> tuple[Float, Int]:
-            index = candidates[first + i] if sampler.prune else i
-            _, offset = project(edges[index])
-            square = dot(offset, offset)
-            is_nearer = square < min_square
-            return where(is_nearer, square, min_square), where(is_nearer, index, nearest)
-
-        _, nearest = loop(count, try_edge, float("inf"), to_int(0))
+        edges = self.derived(Contours._edge_table)
+        nearest, p = self.search.nearest(p, edges, is_exported=not sampler.prune)
         edge = edges[nearest]
-        t, offset = project(edge)
+        t, offset = project_on_edge(p, edge)
         unsigned = sqrt(dot(offset, offset))
         if self.pseudonormals is None:
             return Sample(unsigned)
@@ -291,8 +230,7 @@ class Contours(_Sampled):
         return Sample(where((t > 0) & (t < 1), line_distance, vertex_distance))
 
     def bounds(self, level: float) -> Box:
-        points = self.edges.reshape(-1, 2)
-        return Box(points.min(axis=0), points.max(axis=0)).padded(level)
+        return self.box.padded(level)
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return f"contours(<{len(self.edges):,} edges>)"
