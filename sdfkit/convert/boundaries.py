@@ -60,7 +60,7 @@ def ranges(starts: Array, counts: Array, step: int = 1) -> Array:
     )
 
 
-class Boundary(NamedTuple):
+class OutlineEdges(NamedTuple):
     """Edges with the inside on their left, in the order of the loops that they are parts of."""
 
     edges: Array  # of shape (n, 2, 2)
@@ -70,7 +70,7 @@ class Boundary(NamedTuple):
 
 def boundary_of(
     owner: str, points: Array, sizes: Array, paths: Array, is_even_odd: Array, tolerance: float
-) -> Boundary:
+) -> OutlineEdges:
     """Loop k has the next `sizes[k]` points, and belongs to the path `paths[k]`, which ascend.
 
     `is_even_odd` is each loop's fill rule. Points that are nearer than `tolerance` touch.
@@ -133,7 +133,9 @@ def _complex(points: Array) -> Array:
     return points.reshape(-1, 4).view(complex)
 
 
-def _joined(pieces: Array, loops: Array, chains: Array, sides: Array, tolerance: float) -> Boundary:
+def _joined(
+    pieces: Array, loops: Array, chains: Array, sides: Array, tolerance: float
+) -> OutlineEdges:
     """Keeps one of each piece that has a side, turns it that way, and sums normals at vertices."""
     vertices = np.arange(len(pieces))[:, None] + (0, 1)
     at_junctions = np.append(2 * chains[:-1], 2 * chains[1:] - 1)
@@ -152,7 +154,7 @@ def _joined(pieces: Array, loops: Array, chains: Array, sides: Array, tolerance:
     outward = np.zeros(len(sides) + len(places), complex)
     np.add.at(outward, vertices.ravel(), np.repeat(directions / abs(directions) * -1j, 2))
     normals = outward.astype(np.complex64)[vertices].view(np.float32)  # they only give a sign
-    return Boundary(pieces.view(float).reshape(-1, 2, 2), normals, loops[is_kept])
+    return OutlineEdges(pieces.view(float).reshape(-1, 2, 2), normals, loops[is_kept])
 
 
 @helper

@@ -18,7 +18,7 @@ from ..kernels.bvh import BVHNode, build_bvh
 from ..kernels.union_find import find_root, unite
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..support.jobs import on_all_cores
-from .boundaries import MERGING_DISTANCE, Boundary, boundary_of, ranges, runs_within
+from .boundaries import MERGING_DISTANCE, OutlineEdges, boundary_of, ranges, runs_within
 from .edge_grids import edge_grids
 from .surface_search import EmptyShapeError
 
@@ -66,7 +66,7 @@ def filled_copies(owner: str, paths: Sequence[FillPath], copies: Array, offsets:
     _check_count(owner, sizes.sum(), MAX_EDGES)
     is_even_odd = np.array([path.is_even_odd for path in paths])
 
-    def boundary_in(batch: Array) -> Boundary:
+    def boundary_in(batch: Array) -> OutlineEdges:
         """That of some whole clusters, each at the origin. In place of loops it has their kinds."""
         members, kinds = clusters.members[batch], clusters.member_kinds[batch]
         own = copies[members]
