@@ -169,11 +169,13 @@ def test_a_broken_file_is_named(tmp_path, name, damage):
 def test_no_address_is_fetched(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = f"http://127.0.0.1:{server.getsockname()[1]}/x".encode()
+        outside = b'<image href="%s"/><use href="%s#a"/>' % (address, address)
         (tmp_path / "a.obj").write_bytes(b"mtllib %s\n" % address + encoded(cube(), "obj"))
         (tmp_path / "a.svg").write_bytes(
             b'<!DOCTYPE svg SYSTEM "%s">' % address
-            + SVG % (b'<image href="%s"/><use href="%s#a"/><circle r="1"/>' % (address, address))
+            + SVG % (b'<defs>%s</defs><circle r="1"/>' % outside)
         )
+        (tmp_path / "b.svg").write_bytes(SVG % (outside + b'<circle r="1"/>'))
         scene = json.loads(trimesh.exchange.gltf.export_gltf(cube())["model.gltf"])
         for buffer in scene["buffers"]:
             buffer["uri"] = address.decode()
@@ -182,9 +184,9 @@ def test_no_address_is_fetched(tmp_path):
         (tmp_path / "a.glb").write_bytes(
             b"glTF" + np.array(sizes, "<u4").tobytes() + b"JSON" + header
         )
-        assert all(
-            load(tmp_path / name)([0] * dim) < 0 for name, dim in (("a.obj", 3), ("a.svg", 2))
-        )
+        assert load(tmp_path / "a.obj")((0, 0, 0)) < 0 and load(tmp_path / "a.svg")((0.1, -0.1)) < 0
+        with pytest.raises(sk.AssetError, match=r"image|use"):
+            load(tmp_path / "b.svg")
         with pytest.raises(sk.AssetError, match="outside its folder"):
             load(tmp_path / "a.glb")
         server.setblocking(False)

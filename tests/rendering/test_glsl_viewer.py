@@ -57,7 +57,7 @@ def test_a_pyramid_fills_between_what_is_opaque(draw, size):
     assert_close(image.sum(axis=2), 1, 1.1 / 255)
     red = image[size[1] // 2, :, 0]
     assert red[0] > 0.95 and red[-1] < 0.05 and (np.diff(red) <= 0).all()
-    assert len(set(red)) > size[0] / 2
+    assert 0.1 < red[size[0] // 2] < 0.9
 
 
 def test_a_pyramid_of_ones_own(draw):

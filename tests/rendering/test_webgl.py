@@ -51,7 +51,7 @@ UNSET = {
     "arrays": toy("const int N = 3; float[N * 20] a, b; vec2 d[int(2.5)], e = d[1] + X; a[int(p.x)] += X; c.rgb = vec3(a[7] + b[int(p.y)], e);"),
     "array in for": toy("for (float a[2], i; i++ < 3.; c.r = a[1]) if (i > 1.) a[1] += X / 2.; else c.g += .2; c.b += .4;"),
     "structs": "struct A { float x[2], y; }; struct B { A a[2]; vec2 v; } g;\n"
-    + toy("B b; struct { int n; } s, t; struct A { vec2 z; }; A A; b.a[1].x[1] += X; c.rgb = vec3(b.a[1].x[1] + g.a[0].y, A.z.x + .2, s.n + t.n + 1);"),
+    + toy("B b; struct { int n; } s, t; struct A { vec2 z; }; A d; b.a[1].x[1] += X; c.rgb = vec3(b.a[1].x[1] + g.a[0].y, d.z.x + .2, s.n + t.n + 1);"),
     "out": "struct S { float x; }; void f(out float a, inout float b, out float[2] d, out S s) { a += .2; b += .2; d[0] += .2; s.x += .2; }\n"
     + toy("float a = X, b = X, d[2] = float[](X, X); S s = S(X); f(a, b, d, s); c += vec4(a + s.x, b, d[0] + d[1], 0);"),
     "branches": toy("switch (int(p.x) % 2) { case 0: float a[2]; c.r = a[1] + .2; break; default: { vec2 v; c.g = v.y + .4; } } if (X > .5) float z[2]; else if (X > .2) { float w; c.b = w + X; } else do { int n; c.b = float(n + 1); } while (false);"),

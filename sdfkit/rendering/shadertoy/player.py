@@ -52,7 +52,9 @@ class ShaderPlayer:
         self._programs = {each.name: PassProgram(context, each) for each in (*passes, *filters)}
         order = {each.name: index for index, each in enumerate(passes)}
         self._textures: dict[Source, AnyTexture] = {}  # all but those of buffers
-        self._black: dict[bool, AnyTexture] = {  # for a sampler with no texture, by whether it is a cube map
+        self._black: dict[
+            bool, AnyTexture
+        ] = {  # for a sampler with no texture, by whether it is a cube map
             False: context.texture((1, 1), 4, _OPAQUE_BLACK),
             True: context.texture_cube((1, 1), 4, _OPAQUE_BLACK * 6),
         }
