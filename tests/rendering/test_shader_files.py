@@ -154,6 +154,7 @@ def test_own_uniforms_are_params(draw, tmp_path):
         ('#iChannel0 "https://example.invalid/a.png"\n' + toy(""), {}, "is not fetched"),
         ('#iChannel0 "file://a.mp3"\n' + toy(""), {}, "line 1: a.mp3: there is no sound input"),
         ('#iChannel0 "self"\n#iChannel0::WrapMode "Mirror"\n' + toy(""), {}, "line 2: .*Mirror"),
+        (toy("c = texture(iChannel1, vec3(p, 1));"), {}, "If iChannel1 is a cube map"),
         ("#iFirstPersonControls\n" + toy(""), {}, "#iFirstPersonControls is not supported"),
         ("#define F(a) a\n\n" + toy("c = F(1,\n2);"), {}, "line 4: F takes 1 arguments, got 2"),
         ("#define A \\\n 1\n" + toy("c = vec4(A);\nc = B;"), {}, "line 5: .*B"),

@@ -38,6 +38,7 @@ _GL_FILTERS = {
     "linearmipmapnearest": 0x2701, "nearestmipmaplinear": 0x2702, "linearmipmaplinear": 0x2703,
 }  # fmt: skip
 _STANDARD = standard_uniforms({}, (1, 1), 0).keys() | CAMERA_UNIFORMS | {"iChannelResolution"}
+_CHANNEL = re.compile(r"iChannel\d")
 _OF_THE_PLAYER = re.compile(r"sk_.*_|u_pyramid(?:Depth|TotalDepth|Upscaling|Tex[01])")
 
 
@@ -78,7 +79,11 @@ class PassProgram:
         try:
             return self._context.program(vertex_shader=VERTEX_SHADER, fragment_shader=source)
         except moderngl.Error as error:
-            raise ShaderError(explain_log(str(error), [code.lines[0], *code.lines])) from None
+            log = explain_log(str(error), [code.lines[0], *code.lines])
+        unbound = sorted(filter(_CHANNEL.fullmatch, code.words - self._pass.channels.keys()))
+        if unbound and "texture" in log:
+            log += f'\nIf {unbound[0]} is a cube map, add #{unbound[0]} "file://sky_{{}}.png"'
+        raise ShaderError(log)
 
     def _is_param(self, name: str) -> bool:
         """It is one unless the player sets it, or no control could."""
@@ -126,7 +131,7 @@ class PassProgram:
         given["iChannelResolution"] = resolutions = np.zeros((CHANNEL_COUNT, 3))
         for name in self._pass.channels.keys() & textures:
             given[f"{name}Resolution"] = size = textures[name][0].size
-            if re.fullmatch(r"iChannel\d", name):
+            if _CHANNEL.fullmatch(name):
                 resolutions[int(name[-1])] = (*size, 1)
         samplers = [self._sampler(textures[name][1]) for name in self.samplers]
         for unit, (name, sampler) in enumerate(zip(self.samplers, samplers, strict=True)):
