@@ -25,7 +25,7 @@ from .parsing import parse_assignments, parse_bounds, parse_params, parse_size
 app = App(
     name="sdfkit",
     help="Draw signed distance fields and shader-style formulas.",
-    help_epilogue="SCENE is a gallery piece's name, a .py file that defines `scene`, or GLSL.",
+    help_epilogue="SCENE is a gallery piece's name, a .py file that defines `scene`, or a shader.",
     default_parameter=Parameter(negative=()),
 )
 

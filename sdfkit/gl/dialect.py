@@ -75,13 +75,14 @@ def to_core(
         zeroed.startup.append("sk_color_ = vec4(0);")
     if not words.isdisjoint(_PACKING):
         prologue.append(Path(__file__).with_name("packing.glsl").read_text())
+    checks_loops = "discard" not in words and not words.isdisjoint(("for", "while"))
     color = next(iter(zeroed.outputs), "sk_color_")
     main = [
         "void main() {",
         *zeroed.startup,
         entry or "sk_main_();",
         f"if (sk_blend_) {color} *= clamp({color}.a, 0.0, 1.0);" * blends,
-        "if (!sk_loops_finished_()) discard;" * ("discard" not in words),
+        "if (!sk_loops_finished_()) discard;" * checks_loops,
         "}",
     ]
     lines = [

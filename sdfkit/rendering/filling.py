@@ -16,12 +16,17 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 def fill(
-    triangle: "moderngl.VertexArray", target: "moderngl.Framebuffer", viewport: Viewport
+    triangle: "moderngl.VertexArray",
+    target: "moderngl.Framebuffer",
+    viewport: Viewport,
+    *,
+    is_quick: bool = False,
 ) -> bool:
     """Draws a triangle that covers the viewport. Returns False if any pixel was discarded.
 
     Blocks from all over the viewport are drawn and timed first, since a picture's sky says nothing
     of its ground. If the whole is quick enough it then takes one draw, which covers them again.
+    `is_quick` says that this is known.
     """
     context = triangle.ctx
     # moderngl cannot free a query, so each context has just one.
@@ -35,7 +40,7 @@ def fill(
     pixels = 0
     with drawn_pixels:
         for start, stop, affordable in timed_batches(context, count, 1):
-            is_quick = affordable >= count and start >= min(_SAMPLE_BLOCKS, count * _SAMPLE_SHARE)
+            is_quick |= affordable >= count and start >= min(_SAMPLE_BLOCKS, count * _SAMPLE_SHARE)
             blocks = (_block(viewport, index * stride % count) for index in range(start, stop))
             for region in [viewport] if is_quick else blocks:
                 target.scissor = region

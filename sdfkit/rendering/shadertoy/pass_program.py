@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...gl.dialect import RENAMED
 from ...gl.source import ShaderError, explain_log, text_of
+from ...gl.watchdog import DRAW_SECONDS
 from ...lang.inputs import Input, Param
 from ..filling import fill
 from ..tiles import Viewport
@@ -38,6 +40,7 @@ _GL_FILTERS = {
     "linearmipmapnearest": 0x2701, "nearestmipmaplinear": 0x2702, "linearmipmaplinear": 0x2703,
 }  # fmt: skip
 _STANDARD = standard_uniforms({}, (1, 1), 0).keys() | CAMERA_UNIFORMS | {"iChannelResolution"}
+_QUICK_SECONDS = DRAW_SECONDS / 10  # after such a frame, the next is not timed in blocks first
 _CHANNEL = re.compile(r"iChannel\d")
 _OF_THE_PLAYER = re.compile(r"sk_.*_|u_pyramid(?:Depth|TotalDepth|Upscaling|Tex[01])")
 
@@ -59,6 +62,7 @@ class PassProgram:
             for name, uniform in self.uniforms.items()
             if uniform.gl_type in (_GL_SAMPLER_2D, _GL_SAMPLER_CUBE)
         }
+        self._quick_viewports: set[Viewport] = set()
         self._gl_samplers: dict[Sampling, moderngl.Sampler] = {}
         for name, uniform in self.uniforms.items():
             if uniform.gl_type == _GL_SAMPLER_3D:
@@ -124,8 +128,12 @@ class PassProgram:
         viewport: Viewport,
         values: Mapping[str, Any],
         textures: Mapping[str, Bound],
+        is_catching_up: bool,
     ) -> None:
-        """`textures` has every sampler that the pass uses. Params not in `values` are reset."""
+        """`textures` has every sampler that the pass uses. Params not in `values` are reset.
+
+        `is_catching_up` says that this is one of a run of earlier frames, which differ only in time.
+        """
         given: dict[str, Any] = {name: param.default for name, param in self.params.items()}
         given |= {**values, "sk_viewport_": viewport, "sk_two_": 2}
         given["iChannelResolution"] = resolutions = np.zeros((CHANNEL_COUNT, 3))
@@ -143,7 +151,11 @@ class PassProgram:
         may_discard = "discard" in self._pass.code.words
         if may_discard:
             target.clear(viewport=viewport)
-        is_whole = fill(self._triangle, target, viewport)
+        is_quick, began = is_catching_up and viewport in self._quick_viewports, perf_counter()
+        is_whole = fill(self._triangle, target, viewport, is_quick=is_quick)
+        self._quick_viewports.discard(viewport)
+        if is_catching_up and perf_counter() - began < _QUICK_SECONDS:
+            self._quick_viewports.add(viewport)
         for unit, sampler in enumerate(samplers):
             sampler.clear(unit)
         if not (is_whole or may_discard):

@@ -201,9 +201,8 @@ class ShaderPlayer:
             "sk_blend_": True,
             **uniforms,
         }
-        program.draw(
-            target, viewport or Viewport(0, 0, *target.size), given, textures | {**samplers}
-        )
+        viewport = viewport or Viewport(0, 0, *target.size)
+        program.draw(target, viewport, given, {**textures, **samplers}, frames_ago > 0)
 
     def _texture(self, source: Source, values: Settings, frames_ago: int) -> "AnyTexture | None":
         if isinstance(source, PassOutput):
