@@ -93,7 +93,8 @@ def load_image(
     """The 2D shape in a picture, about its centre, with a unit for each pixel or this `width`.
 
     `inside` says which pixels are the shape. By default they are the opaque ones if the picture has
-    transparency, and otherwise those that differ from its border. A photograph whose grain has more
+    transparency, and otherwise the dark or the light, whichever its border is not.
+    A photograph whose grain has more
     edges than a shape can hold is traced at a lower resolution, with a warning.
     """
     if inside not in ("opaque", "dark", "light", None):
@@ -103,6 +104,6 @@ def load_image(
     with reading(path, "an image") as file:
         coverage = coverage_of(read_image(file, is_grey_enough=True), inside)
     if not (loops := outlines_in(str(path), coverage)):
-        raise ValueError(f"{path} shows no shape: it is blank")
+        raise ValueError(f"{path} shows no shape: it is blank, or of one brightness")
     pixel = 1 if width is None else width / coverage.levels.width
     return Shape(filled(str(path), [FillPath([loop * pixel for loop in loops])]))

@@ -12,7 +12,8 @@ from ..kernels import Array
 
 def decoded(content: bytes) -> str:
     """UTF-8, 16 or 32, with any line ends. Names and comments may be in any other encoding."""
-    return io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), "replace").read()
+    text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), "replace").read()
+    return text.rstrip("\0")  # some writers pad their files
 
 
 def text_of(content: bytes) -> str:

@@ -14,7 +14,8 @@ _REFUSED = {"surf": "a free-form surface", "call": "another file"}
 
 def read_obj(file: BinaryIO) -> tuple[Array, Array]:
     text = re.sub(r"#.*", "", text_of(file.read()).lower())
-    text = "\n" + re.sub(r"\\[ \t]*\n", " ", text).rstrip()
+    # Before a line of geometry, a backslash is the end of a name, as it often is in Shift JIS.
+    text = "\n" + re.sub(r"\\[ \t]*\n(?![ \t]*[vf][ \t])", " ", text).rstrip()
     if found := re.search(rf"\n[ \t]*({'|'.join(_REFUSED)})[ \t]", text):
         raise ValueError(f"it holds {_REFUSED[found[1]]} ('{found[1]}'), which is not supported")
     if re.fullmatch(r"\s*[fv](\s+\S+){0,2}", text.rpartition("\n")[2]):

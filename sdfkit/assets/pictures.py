@@ -32,7 +32,8 @@ def coverage_of(image: Image.Image, inside: Inside | None) -> PixelCoverage:
     alpha = image.getchannel("A") if image.has_transparency_data else None
     least_alpha = 255 if alpha is None else np.asarray(alpha).min()
     if inside == "opaque" or (inside is None and least_alpha < 128):
-        return PixelCoverage(alpha or Image.new("L", image.size, 255), 0, 255)
+        alpha = alpha or Image.new("L", image.size, 255)
+        return PixelCoverage(alpha, 0, max(int(np.asarray(alpha).max()), 1))
     if image.mode[0] in "IF":
         image = Image.fromarray(np.asarray(image, np.float32))
     elif image.mode != "L":

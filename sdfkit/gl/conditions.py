@@ -48,7 +48,8 @@ def evaluate(expression: str) -> int:
             symbol = pending.pop()
             is_decided = symbol == ("||" if value else "&&")
             other = binary(level + 1, matters and not is_decided)
-            value = _LEVELS[level][symbol](value, other) if matters else 0
+            result = _LEVELS[level][symbol](value, other) if matters else 0
+            value = (result + 2**31) % 2**32 - 2**31
         return value
 
     def closed_by(end: str, matters: bool) -> int:

@@ -1,7 +1,7 @@
 """Turns a fragment shader as people write them, for WebGL or an old desktop, into core GLSL."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,9 +58,16 @@ def global_signatures(source: Preprocessed) -> set[str]:
 
 
 def to_core(
-    source: Preprocessed, header: Sequence[str], entry: str | None, *, blends: bool
+    source: Preprocessed,
+    uniforms: Mapping[str, str],
+    header: Sequence[str],
+    entry: str | None,
+    *,
+    blends: bool,
 ) -> CoreShader:
-    """`header` goes first. `entry` is code that sets `sk_color_`, in a shader with no `main`.
+    """`uniforms` has the types of those that the shader may use without declaring them.
+
+    `header` goes first. `entry` is code that sets `sk_color_`, in a shader with no `main`.
 
     The shader takes `sk_offset_`, its tile's place in the picture. One that `blends` is laid over
     black while `sk_blend_` is set. One that has no `discard` discards the pixels whose loops the
@@ -70,6 +77,8 @@ def to_core(
     zeroed = _rewritten(source.lines, words)
     first, last = source.lines[0], source.lines[-1]
     prologue = ["uniform vec2 sk_offset_;", "uniform bool sk_blend_;", LOOP_CHECK, *header]
+    undeclared = sorted(words.intersection(uniforms) - zeroed.signatures)
+    prologue += [f"uniform {uniforms[name]} {name};" for name in undeclared]
     if entry or not zeroed.outputs:
         prologue.append("out vec4 sk_color_;")
         zeroed.startup.append("sk_color_ = vec4(0);")
@@ -105,7 +114,7 @@ def _rewritten(lines: list[SourceLine], words: set[str]) -> Zeroed:
     for word in words.intersection(_RESERVED):
         if re.search(rf"\b{word}\b(?!\s+\w)", re.sub(_LAYOUT, "", code)):  # so it is no qualifier
             replacements[word] = RENAMED + word
-    for word in words.intersection(_PACKING):
+    for word in words.intersection((*_PACKING, "uint")):
         if re.search(rf"\b(?:u?int|float|vec[234])\s+{word}\b", code):  # the shader has its own
             replacements[word] = RENAMED + word
     if replacements:

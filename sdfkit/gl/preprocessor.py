@@ -60,6 +60,7 @@ class _Preprocessor:
         self._unexpanded: list[SourceLine] = []
         self._finished: set[Path] = set()  # files that are not included again
         self._line_count = 0
+        self._line_shift = 0  # from `#line`, for `__LINE__`; errors name the true line
 
     def run(self, lines: list[SourceLine]) -> Preprocessed:
         self._read(lines, ())
@@ -92,7 +93,7 @@ class _Preprocessor:
     def _expand(self) -> None:
         """Expands the code that has been read so far. That is due before any macro changes."""
         self._result.lines += [
-            line._replace(code=line.code.replace("__LINE__", str(line.number)))
+            line._replace(code=line.code.replace("__LINE__", str(line.number + self._line_shift)))
             if "__LINE__" in line.code
             else line
             for line in self._macros.expand(self._unexpanded)
@@ -116,6 +117,10 @@ class _Preprocessor:
                 if not extension.startswith(_CORE_EXTENSIONS):
                     self._macros.define(line, f"{extension} 1")
                     self._result.extensions.append(line)
+            case "line", [number, *_] if number.isdecimal():
+                self._line_shift = int(number) - line.number - 1
+            case "pragma", ["glslify", *_]:
+                raise line.error("glslify is not supported: use #include")
             case "once", _:
                 self._finished.add(line.file)
             case "error", _:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..support.files import note_use
 
 _JOINED = "\0"  # stands for a line break in a comment or after a backslash, which ends no line
-_COMMENT = re.compile(r'"[^"\n]*"|/\*.*?\*/|//[^\n]*', re.DOTALL)
+_COMMENT = re.compile(r'"[^"\n]*"|file://\S*|/\*.*?\*/|//[^\n]*', re.DOTALL)
 _DRIVER_PLACE = re.compile(r"^(?:ERROR: |WARNING: )?\d+[:(](\d+)(?:\(\d+\)|\))? ?: ?", re.MULTILINE)
 
 
@@ -65,7 +65,7 @@ def split_lines(text: str, file: Path, tab: str = "") -> list[SourceLine]:
     def blanked(comment: re.Match[str]) -> str:
         found = comment[0]
         breaks = found.count("\n") + found.count(_JOINED)
-        return found if found[0] == '"' else " " + _JOINED * breaks
+        return " " + _JOINED * breaks if found[0] == "/" else found
 
     written, lines, number = text.split("\n"), [], 1
     code = _COMMENT.sub(blanked, text.replace("\\\n", _JOINED)).replace("\u00a0", " ")

@@ -213,6 +213,7 @@ class _Parser:
             return None
         if tokens[index + 1] == "(":
             return self._function(specifier.type, index)
+        pending = ""  # statements that are due before the next initializer
         while tokens[index].isidentifier():
             name, (type, after) = tokens[index], self._with_brackets(specifier.type, index + 1)
             end = self._find(after, ",", ";")
@@ -228,10 +229,13 @@ class _Parser:
                     self._append(index, f" = {type.name}(0)")
                 elif is_global:
                     result.startup.append(type.zeroing(name))
-                else:  # the next initializer may read it, so the declaration is split here
-                    repeated = [type.name, *tokens[specifier.brackets : specifier.end], " "]
-                    rest = " " + "".join(repeated) if tokens[end] == "," else ""
-                    self._replace(end, f"; {type.zeroing(name)}{rest}")
+                else:
+                    pending += type.zeroing(name)
+            is_read_next = tokens[end] == "," and tokens[self._find(end + 1, "=", ",", ";")] == "="
+            if pending and (is_read_next or tokens[end] == ";"):
+                repeated = "".join([type.name, *tokens[specifier.brackets : specifier.end], " "])
+                self._replace(end, f"; {pending} {repeated * is_read_next}")
+                pending = ""
             if tokens[end] != ",":
                 break
             index = end + 1
@@ -248,7 +252,12 @@ class _Parser:
                 type, _ = self._with_brackets(type, specifier.end + 1)
                 if "out" in specifier.qualifiers:
                     self._append(opening, type.zeroing(parameter))
+            elif type.name != "void":  # some drivers want a name
+                self._append(specifier.end - 1, f" sk_unnamed{len(types)}_")
             types.append(type.name + "[]" * type.rank)
             index = self._skip_statement(specifier.end, ",")
         self._result.signatures.add(f"{tokens[name]}({','.join(types)})")
-        return self._block(opening)
+        end = self._block(opening)
+        if returned.is_plain and "return" in tokens[opening:end]:  # in case no path reaches one
+            self._parts[2 * (end - 1)] += f"return {returned.name}(0);"
+        return end

@@ -253,3 +253,19 @@ def test_images_have_sub_pixel_edges(tmp_path, style):
     points = uniform(-40, 40, 2000, 2)
     assert abs(sk.load_image(tmp_path / "é.PNG")(points) - truth(points)).max() < 0.15
     assert_close(sk.load_image(tmp_path / "é.PNG", width=4)(points / 10), truth(points) / 10, 0.015)
+
+
+def test_padding_and_names_in_shift_jis_change_no_mesh(tmp_path):
+    (tmp_path / "a.obj").write_bytes(
+        "g 表\n".encode("shift_jis") + encoded(cube(), "obj").partition(b"\n")[2]
+    )
+    (tmp_path / "a.stl").write_bytes(encoded(cube(), "stl_ascii") + b"\0\0\0")
+    for name in ("a.obj", "a.stl"):
+        assert_like(load(tmp_path / name), sk.box(0.5), 1e-6)
+
+
+def test_a_faint_picture_has_a_shape(tmp_path):
+    pixels = np.zeros((8, 8, 4), np.uint8)
+    pixels[2:6, 2:6, 3] = 100
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    assert_close(load(tmp_path / "a.png")((3, 0)), 1, 0.01)

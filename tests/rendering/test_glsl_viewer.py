@@ -70,6 +70,15 @@ def test_a_pyramid_of_ones_own(draw):
     assert_color(draw(source, (64, 32)) * 255, (4, 3 + 2 + 1, 4 * 4))
 
 
+def test_older_names_of_a_pyramid(draw):
+    source = viewer(
+        "uniform sampler2D u_convolutionPyramid0; // as in old.png",
+        "texture2D(u_convolutionPyramid0, v_texcoord)",
+        CONVOLUTION_PYRAMID_0="vec4(0.2, 0.4, 0.6, 1)",
+    )
+    assert_color(draw(source, (16, 16)), (0.2, 0.4, 0.6))
+
+
 def test_the_camera(draw):
     source = viewer(
         "uniform vec3 u_camera; uniform float u_cameraDistance; uniform mat4 u_inverseViewMatrix;",

@@ -41,8 +41,8 @@ def as_api(shader):
 def test_buffers_run_from_a_to_d_after_common(draw, saved):
     shader = export(
         tab("image", toy("c = vec4(READ(0), READ(2), 0, 1) / 255.;"), given(0, "buffer", A), given(2, "buffer", B), given(3, "music")),
-        tab("buffer", toy("c += float(iFrame) + 10.;"), output=B),
         tab("buffer", toy("c += READ(1);"), given(1, "buffer", B), output=A),
+        tab("buffer", toy("c += float(iFrame) + 10.;"), output=B),
         tab("sound", "vec2 mainSound(int n, float t) { return vec2(0); }"),
         tab("common", "#define READ(n) \\\r\n texelFetch(iChannel##n, ivec2(p), 0).r\r\n"),
     )  # fmt: skip

@@ -229,6 +229,19 @@ def test_discarded_pixels_are_black(draw):
     assert_close(draw(toy("c = vec4(1); if (p.x > 2.0) discard;"))[0, :, 0], (1, 1, 0, 0))
 
 
+def test_a_buffer_keeps_the_pixels_that_it_discards(draw):
+    source = "#iChannel0 file://a.glsl\n" + toy("c = texture(iChannel0, p);")
+    files = {
+        "a.glsl": '#iChannel0 "self"\n'
+        + toy("if (iFrame > 3) discard; c = texture(iChannel0, p) * 0.001 + 0.2;")
+    }
+    assert_close(draw(source, files=files, time=1), 0.2)
+
+
+def test_main_image_may_be_a_macro(draw):
+    assert_close(draw("#define mainImage(O, U) U /= U * 5.; O += U.x"), 0.2)
+
+
 def test_a_loop_that_the_driver_cuts_short_is_not_passed_off_as_whole(draw):
     source = toy("int n; for (int i; i < 70000 + iFrame; i++) n += i & 1; c = vec4(n == 35000);")
     try:

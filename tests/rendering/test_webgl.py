@@ -55,12 +55,15 @@ UNSET = {
     "out": "struct S { float x; }; void f(out float a, inout float b, out float[2] d, out S s) { a += .2; b += .2; d[0] += .2; s.x += .2; }\n"
     + toy("float a = X, b = X, d[2] = float[](X, X); S s = S(X); f(a, b, d, s); c += vec4(a + s.x, b, d[0] + d[1], 0);"),
     "branches": toy("switch (int(p.x) % 2) { case 0: float a[2]; c.r = a[1] + .2; break; default: { vec2 v; c.g = v.y + .4; } } if (X > .5) float z[2]; else if (X > .2) { float w; c.b = w + X; } else do { int n; c.b = float(n + 1); } while (false);"),
+    "no return": "float f(float x, out int) { if (x > .5) return x; }\n" + toy("int n; c += f(X, n) + .2;"),
+    "named as its type": "struct S { float x; };\n" + toy("S S, b; c += S.x + b.x + .2;"),
     "macros": "#define F float\n#define L(i, n) for (F i; i++ < n;)\n#define Main void mainImage(out vec4 O, vec2 p) {\nMain L(j,\n3.) { F s; O += s + X / j / 2.; } }",
 }  # fmt: skip
 HASHED = "uvec2 h = uvec2(p) * 2654435761u; h = (h ^ h.yx >> 7) * 2246822519u + h.yx; h ^= h >> 15;"
 VALID = {
     "reserved": "float packed(float row_major) { return row_major; } vec2 noise2(float x) { return vec2(x); }\n"
     + toy("mediump float buffer = packed(X); precision highp float; c.rgb = vec3(buffer, noise2(.2));"),
+    "own names": "vec3 iResolution; float iChannel5;\n#line 100\n" + toy("c += iChannel5 + iResolution.x + float(__LINE__) / 255.;"),
     "continued": "#define A(x) \\\n (x * \\\n .5) /* \n */ + .2\n// hidden \\\n too\n" + toy("c.r = A(X); c.g = fl\\\noat(__LINE__ > 2);"),
     "self": "const float e = .1, f = .2;\n#define e (e + f)\n#define f g\n#define g(x) x * 1e0\n#define N() .5\n"
     + "const float g = .3;\n" + toy("c.rgb = vec3(e, f(f(X)), N());\n#undef e\nc.r += e;"),
@@ -131,7 +134,7 @@ def test_a_cube_map_is_sampled_as_in_chromium(draw, browser):
 
 @pytest.mark.parametrize(
     ("expression", "value"),
-    [("1 + 2 * 3", 7), ("-7 / 2", -3), ("-7 % 4", -3), ("1 | 2 == 2", 1), ("!0 + ~0", 0), ("8 - 2 - 1", 5), ("0x10u >> 2 < 5", 1), ("(1 || 0) && UNSET", 0)],
+    [("1 + 2 * 3", 7), ("-7 / 2", -3), ("-7 % 4", -3), ("1 | 2 == 2", 1), ("!0 + ~0", 0), ("8 - 2 - 1", 5), ("1 << 31 < 0", 1), ("0x10u >> 2 < 5", 1), ("(1 || 0) && UNSET", 0)],
 )  # fmt: skip
 def test_conditions_follow_c(expression, value):
     assert evaluate(expression) == value

@@ -78,7 +78,9 @@ def read_bindings(source: Preprocessed, path: Path) -> dict[str, Binding]:
     bindings: dict[str, Binding] = {}
     for line in source.lines:
         if "sampler" in line.code and (match := _NAMED_TEXTURE.fullmatch(line.written)):
-            bindings[match[1]] = Binding(resolve_relative(line.file, match[2]), line)
+            file = resolve_relative(line.file, match[2])
+            if file.is_file() or " " not in match[2]:  # else it is a remark that ends in a name
+                bindings[match[1]] = Binding(file, line)
     settings: list[tuple[str, str, str, SourceLine]] = []
     for name, rest, line in source.directives:
         if re.fullmatch(r"iChannel\d", name):

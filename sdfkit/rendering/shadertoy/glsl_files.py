@@ -12,7 +12,7 @@ from ...gl.source import ShaderError, SourceLine, read_lines, text_of
 from .directives import Binding, read_bindings
 from .glsl_viewer import VIEWER_DEFINES, viewer_passes
 from .passes import MAX_PASSES, Channel, PassOutput, ShaderPass
-from .toy_passes import WEBGL_DEFINES, make_pass
+from .toy_passes import make_pass, preprocess_toy
 
 _MAIN = re.compile(r"\bvoid\s+main\s*\(")
 
@@ -105,19 +105,19 @@ def _with_common(lines: list[SourceLine], path: Path) -> Preprocessed:
     """A Shadertoy pass, after the common.glsl beside it unless that belongs to other shaders."""
     common = next(path.parent.glob("[Cc][Oo][Mm][Mm][Oo][Nn].[Gg][Ll][Ss][Ll]"), path)
     if common == path:
-        return preprocess(lines, WEBGL_DEFINES)
+        return preprocess_toy(lines)
     try:
-        alone = preprocess(lines, WEBGL_DEFINES)
+        alone = preprocess_toy(lines)
     except ShaderError:  # it may lack a macro
-        return preprocess([*read_lines(common), *lines], WEBGL_DEFINES)
+        return preprocess_toy([*read_lines(common), *lines])
     if common in alone.files or not _belongs(read_lines(common), alone, words_of(lines)):
         return alone
-    return preprocess([*read_lines(common), *lines], WEBGL_DEFINES)
+    return preprocess_toy([*read_lines(common), *lines])
 
 
 def _belongs(common_lines: list[SourceLine], alone: Preprocessed, written: set[str]) -> bool:
     """Whether a pass needs a name from the common file, or shares some without a clash."""
-    common = preprocess(common_lines, WEBGL_DEFINES)
+    common = preprocess_toy(common_lines)
     theirs, ours = global_signatures(common), global_signatures(alone)
     their_names, our_names = ({each.partition("(")[0] for each in s} for s in (theirs, ours))
     shared = (their_names | common.defined) & (written | words_of(alone.lines))

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from ...gl.preprocessor import Preprocessed, preprocess
@@ -25,7 +26,7 @@ _SAMPLERS = {
 _PASS_DEFINE = re.compile(rf"({'|'.join(_SAMPLERS)})_(\d+)")
 _BUFFER_SIZE = re.compile(r"uniform\s+sampler2D\s+(\w+)\s*;\s*//+\s*(?:(\d+)x(\d+)|(\d*\.?\d+)\b)")
 _OF_A_MODEL = re.compile(
-    r"u_scene(?:Depth|Normal|Position|Buffer\d+)?|u_light(?:ShadowMap|Matrix)|u_SH|u_normalMatrix"
+    r"u_scene(?:Depth|Normal|Position|Buffer\d+)?|u_light(?:ShadowMap|Matrix)|u_normalMatrix"
 )
 _REPEATING = Sampling(repeats=True)
 
@@ -49,10 +50,13 @@ def viewer_passes(
     has_post = "POSTPROCESSING" in tested
     samplers = [sampler for _, _, sampler, _ in buffers] + ["u_scene"] * has_post
     channels = {s: Channel(PassOutput(f"{name}: {s}"), _REPEATING) for s in samplers} | channels
+    for sampler in (each for each in samplers if each.startswith("u_pyramid")):
+        channels[sampler.replace("u_pyramid", "u_convolutionPyramid")] = channels[sampler]
 
     def variant(label: str, define: str | None, *, blends: bool) -> ShaderPass:
         own = preprocess(lines, {**VIEWER_DEFINES, define: "1"}) if define else source
-        return make_pass(label, own, channels, "main", cube_passes=cube_passes, blends=blends)
+        made = make_pass(label, own, channels, "main", cube_passes=cube_passes, blends=blends)
+        return replace(made, is_cleared=bool(samplers))
 
     passes = []
     for _, _, sampler, define in buffers:
@@ -74,6 +78,8 @@ def unsupported(name: str) -> str:
     """Why one of glslViewer's uniforms cannot be had, or "" if this is no such uniform."""
     if _OF_A_MODEL.fullmatch(name.partition("[")[0]):
         return f"{name} needs a 3D model, which glslViewer takes from a second file"
+    if name.partition("[")[0] == "u_SH":
+        return "u_SH needs glslViewer's spherical harmonics of a cube map"
     return f"{name} needs glslViewer's jump flooding" if re.fullmatch(r"u_flood\d+", name) else ""
 
 

@@ -45,6 +45,7 @@ _CONSTANTS = {
     "iSampleRate": 44100,
     "u_view2d": np.eye(3),
     **dict.fromkeys(_MODEL_MATRICES.split(), np.eye(4)),  # as they are with no model
+    "iViewMatrix": np.eye(4),
 }
 
 

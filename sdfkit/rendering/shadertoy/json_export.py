@@ -6,7 +6,6 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ...gl.dialect import words_of
-from ...gl.preprocessor import preprocess
 from ...gl.source import ShaderError, split_lines
 from ...support.files import note_use
 from .directives import Binding
@@ -21,7 +20,7 @@ from .passes import (
     ShaderPass,
     Source,
 )
-from .toy_passes import WEBGL_DEFINES, make_pass
+from .toy_passes import make_pass, preprocess_toy
 
 _DRAWN = ("buffer", "cubemap", "image")  # the types of pass, in the order of drawing
 # The ids of Buffers A to D and Cube A, in an export and in the API.
@@ -66,25 +65,25 @@ def _chosen(path: Path, content: Any, name: str | None) -> Any:
 
 def _passes(path: Path, tabs: list[Any], textures: Mapping[str, Path]) -> list[ShaderPass]:
     drawn = sorted(
-        (_DRAWN.index(tab["type"]), _tab_name(tab), index)
+        (_DRAWN.index(tab["type"]), index, _tab_name(tab))
         for index, tab in enumerate(tabs)
         if tab["type"] in _DRAWN
     )
-    names = [name for _, name, _ in drawn]
+    names = [name for _, _, name in drawn]
     if "Image" not in names or len(names) > MAX_PASSES:
         raise ShaderError(f"{path}: a shader has an image pass, and at most {MAX_PASSES} in all")
-    outputs = {str(o["id"]): name for _, name, i in drawn for o in tabs[i].get("outputs", ())}
-    cubes = {"Cube A", *(name for kind, name, _ in drawn if _DRAWN[kind] == "cubemap")}
+    outputs = {str(o["id"]): name for _, i, name in drawn for o in tabs[i].get("outputs", ())}
+    cubes = {"Cube A", *(name for kind, _, name in drawn if _DRAWN[kind] == "cubemap")}
     common = [t for t in tabs if t["type"] == "common"]
     passes = []
-    for _, name, index in drawn:
+    for _, index, name in drawn:
         tab = tabs[index]
         lines = [
             line
             for each in (*common, tab)
             for line in split_lines("\n".join(each["code"].splitlines()), path, _tab_name(each))
         ]
-        source = preprocess(lines, WEBGL_DEFINES)
+        source = preprocess_toy(lines)
         entry, words = "mainCubemap" if name in cubes else "mainImage", words_of(source.lines)
         if entry not in words:
             raise ShaderError(f"{path}, {name}: the pass must define {entry}")

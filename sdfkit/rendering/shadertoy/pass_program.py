@@ -132,7 +132,7 @@ class PassProgram:
     ) -> None:
         """`textures` has every sampler that the pass uses. Params not in `values` are reset.
 
-        `is_catching_up` says that this is one of a run of earlier frames, which differ only in time.
+        `is_catching_up` marks a run of earlier frames, which differ only in time.
         """
         given: dict[str, Any] = {name: param.default for name, param in self.params.items()}
         given |= {**values, "sk_viewport_": viewport, "sk_two_": 2}
@@ -148,9 +148,6 @@ class PassProgram:
             given[name] = unit
         for name in self.uniforms.keys() & given:
             _write(self.uniforms[name], given[name])
-        may_discard = "discard" in self._pass.code.words
-        if may_discard:
-            target.clear(viewport=viewport)
         is_quick, began = is_catching_up and viewport in self._quick_viewports, perf_counter()
         is_whole = fill(self._triangle, target, viewport, is_quick=is_quick)
         self._quick_viewports.discard(viewport)
@@ -158,7 +155,7 @@ class PassProgram:
             self._quick_viewports.add(viewport)
         for unit, sampler in enumerate(samplers):
             sampler.clear(unit)
-        if not (is_whole or may_discard):
+        if not (is_whole or "discard" in self._pass.code.words):
             raise ShaderError(
                 f"{self.file}: this OpenGL driver cut a long loop short (llvmpipe allows 65,535 "
                 "passes for each pixel). Take fewer steps or samples, or use a GPU"

@@ -57,5 +57,6 @@ class ShaderPass:
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # of uniforms' sliders
     colors: set[str] = field(default_factory=set)  # the uniforms declared as `color3`
     is_cube: bool = False  # it draws the six faces of a cube map
+    is_cleared: bool = False  # before each frame; else a discarded pixel keeps what it held
     size: float | tuple[int, int] = 1  # of its buffer: a share of the picture's, or in pixels
     pyramid: "ShaderPass | None" = None  # what filters each level, if its buffer is a pyramid

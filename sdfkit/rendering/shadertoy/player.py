@@ -201,7 +201,10 @@ class ShaderPlayer:
             "sk_blend_": True,
             **uniforms,
         }
+        is_cleared = viewport is not None or shader_pass.is_cleared
         viewport = viewport or Viewport(0, 0, *target.size)
+        if is_cleared and "discard" in shader_pass.code.words:
+            target.clear(viewport=viewport)
         program.draw(target, viewport, given, {**textures, **samplers}, frames_ago > 0)
 
     def _texture(self, source: Source, values: Settings, frames_ago: int) -> "AnyTexture | None":

@@ -1,15 +1,14 @@
 """Passes in Shadertoy's manner: `mainImage` or `mainCubemap`, with uniforms that need no line."""
 
-import re
 from collections.abc import Collection
 
 from ...gl.dialect import to_core, words_of
-from ...gl.preprocessor import Preprocessed
-from ...gl.source import text_of
+from ...gl.preprocessor import Preprocessed, preprocess
+from ...gl.source import SourceLine
 from .keyboard import keyboard_glsl
 from .passes import Channel, CubeFiles, KeyStates, PassOutput, Sampling, ShaderPass
 
-WEBGL_DEFINES = {
+_WEBGL_DEFINES = {
     "__VERSION__": "300", "GL_ES": "1", "GL_FRAGMENT_PRECISION_HIGH": "1", "HW_PERFORMANCE": "1",
 }  # fmt: skip
 CHANNEL_COUNT = 10  # Shadertoy has 4, and VS Code's Shader Toy this many
@@ -17,7 +16,8 @@ CHANNEL_COUNT = 10  # Shadertoy has 4, and VS Code's Shader Toy this many
 _UNIFORMS = {
     "iResolution": "vec3", "iTime": "float", "iGlobalTime": "float", "iTimeDelta": "float",
     "iFrameRate": "float", "iFrame": "int", "iMouse": "vec4", "iDate": "vec4",
-    "iSampleRate": "float", "iChannelTime": f"float[{CHANNEL_COUNT}]",
+    "iSampleRate": "float", "iViewMatrix": "mat4",
+    "iChannelTime": f"float[{CHANNEL_COUNT}]",
     "iChannelResolution": f"vec3[{CHANNEL_COUNT}]",
     **{f"iChannel{index}": "sampler2D" for index in range(CHANNEL_COUNT)},
 }  # fmt: skip
@@ -28,6 +28,17 @@ _ENTRIES = {
         "normalize(sk_face_ * vec3(gl_FragCoord.xy / sk_size_ * 2.0 - 1.0, 1)));"
     ),
 }
+
+
+def preprocess_toy(lines: list[SourceLine]) -> Preprocessed:
+    """A `mainImage` that is only a macro, as in code golf, gets a function around it."""
+    source = preprocess(lines, _WEBGL_DEFINES)
+    if "mainImage" in source.defined and "mainImage" not in words_of(source.lines):
+        wrapper = "void sk_image_(out vec4 sk_c_, vec2 sk_p_) { mainImage(sk_c_, sk_p_); }"
+        source = preprocess([*lines, lines[-1]._replace(code=wrapper)], _WEBGL_DEFINES)
+        last = source.lines[-1]
+        source.lines[-1] = last._replace(code=last.code.replace("sk_image_", "mainImage"))
+    return source
 
 
 def make_pass(
@@ -45,13 +56,12 @@ def make_pass(
         is_cube_pass = isinstance(channel.source, PassOutput) and channel.source.name in cube_passes
         if sampler in types and (is_cube_pass or isinstance(channel.source, CubeFiles)):
             types[sampler] = "samplerCube"
-    declared = re.findall(r"\w+", " ".join(re.findall(r"\buniform\b[^;]*", text_of(source.lines))))
-    used = words_of(source.lines).difference(declared)
-    header = [f"uniform {type} {uniform};" for uniform, type in types.items() if uniform in used]
+    header = []
     if entry == "mainCubemap":
         header += ["uniform mat3 sk_face_;", "uniform vec2 sk_size_;"]
     if any(directive == "iKeyboard" for directive, _, _ in source.directives):
         header += keyboard_glsl()
         channels = {**channels, "iKeyboard": Channel(KeyStates(4), Sampling("nearest", "nearest"))}
-    code = to_core(source, header, _ENTRIES.get(entry), blends=blends)
-    return ShaderPass(name, code, channels, source.ranges, source.colors, entry == "mainCubemap")
+    code = to_core(source, types, header, _ENTRIES.get(entry), blends=blends)
+    is_cube = entry == "mainCubemap"  # its faces share one target, which must be cleared
+    return ShaderPass(name, code, channels, source.ranges, source.colors, is_cube, is_cube)
