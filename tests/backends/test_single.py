@@ -22,6 +22,7 @@ from pyglm import glm
 
 import sdfkit as sk
 from sdfkit.backends.native import NativeCode
+from sdfkit.backends.native.closure import Closure
 from sdfkit.backends.single import builtin
 from sdfkit.backends.single.vector import Vector
 from sdfkit.lang.types import DOUBLE
@@ -340,13 +341,14 @@ def test_a_compiled_formula_is_still_symbolic_in_a_trace(formula):
     assert sk.function(lambda x: sk.vec2(1, 2).y * formula((1, 2)).point.x * x)(3) == 6
 
 
-def test_bind_single_runs_a_kernel_and_keeps_it_alive(formula):
+def test_bind_single_runs_a_kernel_and_keeps_it_alive(formula, tier):
     arguments, evaluator = ((1.5, 2, 3), 4, 2, False), formula.evaluator
     program = evaluator.prepare(arguments).specialization.runner.program
-    closure, owner = NativeCode(program, DOUBLE, [False] * 4).bind({}), set()
-    call = builtin.bind_single(program, evaluator.function.parameters, closure.holding(owner))
+    kernel, owner = NativeCode(program, DOUBLE, [False] * 4).bind({}), set()
+    closure = Closure(kernel.words, (kernel, owner))  # a copy, since compiled code keeps its own
+    call = builtin.bind_single(program, evaluator.function.parameters, closure)
     is_alive = weakref.ref(owner)
-    del closure, owner
+    del kernel, closure, owner
     gc.collect()
     assert fingerprint(call(*arguments)) == fingerprint(formula((1.5, 2, 3), 4, radius=2, flag=0))
     assert call((1, 2), 4, 2, False) is call(*arguments[:3]) is call(*arguments, 1) is None
