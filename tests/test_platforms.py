@@ -1,5 +1,7 @@
 """What differs on Windows, macOS and Arm. Another system's behaviour is mocked where it must be."""
 
+import errno
+import io
 import os
 import re
 import shutil
@@ -52,13 +54,29 @@ def test_a_film_is_kept_though_a_viewer_holds_the_old_one(tmp_path, monkeypatch,
     assert Image.open(tmp_path / files[0]).size == (8, 8)
 
 
-def test_a_dead_ffmpeg_has_its_say(tmp_path, monkeypatch, ffmpeg):
+@pytest.mark.parametrize("code", [errno.EPIPE, errno.EINVAL], ids=["posix", "windows"])
+@pytest.mark.parametrize("side", [8, 300], ids=["on closing", "on writing"])
+def test_a_dead_ffmpeg_has_its_say(tmp_path, monkeypatch, ffmpeg, code, side):
     start, dying = subprocess.Popen, [sys.executable, "-c", "raise SystemExit('no encoder')"]
-    monkeypatch.setattr(
-        subprocess, "Popen", lambda c, **options: start(dying if c[0] == "ffmpeg" else c, **options)
-    )
+
+    class DeadPipe(io.RawIOBase):
+        def writable(self):
+            return True
+
+        def write(self, _):
+            raise OSError(code, os.strerror(code))
+
+    def start_dying(command, **options):
+        if command[0] != "ffmpeg":
+            return start(command, **options)
+        process = start(dying, **options)
+        process.stdin.close()
+        process.stdin = io.BufferedWriter(DeadPipe())
+        return process
+
+    monkeypatch.setattr(subprocess, "Popen", start_dying)
     with pytest.raises(RuntimeError, match="no encoder"):
-        sk.animate(sk.circle(1), tmp_path / "a.mp4", seconds=1, size=(300, 300))
+        sk.animate(sk.circle(1), tmp_path / "a.mp4", **{**FILM, "size": (side, side)})
     assert os.listdir(tmp_path) == []
 
 
