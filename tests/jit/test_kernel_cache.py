@@ -123,12 +123,10 @@ def test_code_from_another_toolchain_is_not_loaded(warm, difference):
 
 
 def test_code_from_another_numba_is_not_loaded(warm):
-    (warm / "numba").mkdir()
-    for each in Path(numba.__file__).parent.iterdir():
-        (warm / "numba" / each.name).symlink_to(each)
-    (version := warm / "numba/_version.py").unlink()
-    text = Path(numba._version.__file__).read_text()
-    version.write_text(text.replace(numba.__version__, f"{numba.__version__}.post1"))
+    shutil.copytree(
+        Path(numba.__file__).parent, warm / "numba", ignore=shutil.ignore_patterns("tests", "cuda")
+    )
+    edit(warm / "numba/_version.py", numba.__version__, f"{numba.__version__}.post1")
     assert run(warm) == (RIGHT, True)
 
 
