@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from functools import partial
 from time import perf_counter
+from traceback import walk_tb
 from typing import Any, Generic, TypeVar
 from uuid import UUID, uuid4
 
@@ -63,17 +64,33 @@ def in_order(executor: Executor | None, work: Callable[[A], T], pieces: Iterable
     if executor is None:
         yield from map(work, pieces)
         return
-    ahead: deque[Future[T]] = deque()
+    ahead: deque[tuple[A, Future[T]]] = deque()
+
+    def next_result() -> T:
+        piece, future = ahead.popleft()
+        try:
+            return future.result()
+        except (TypeError, ValueError, AttributeError) as error:
+            if not _is_lost_by_dask(error):
+                raise
+        return executor.submit(work, piece).result()
+
     try:
         for piece in pieces:
-            ahead.append(executor.submit(work, piece))
+            ahead.append((piece, executor.submit(work, piece)))
             if len(ahead) > _PIECES_AHEAD:
-                yield ahead.popleft().result()
+                yield next_result()
         while ahead:
-            yield ahead.popleft().result()
+            yield next_result()
     finally:
-        for future in ahead:
+        for _, future in ahead:
             future.cancel()
+
+
+def _is_lost_by_dask(error: Exception) -> bool:
+    """If a worker dies as its result arrives, Dask's executor unpacks that result as an error."""
+    *_, (innermost, _) = walk_tb(error.__traceback__)
+    return innermost.f_globals.get("__name__") == "distributed.cfexecutor"
 
 
 def on_all_cores(work: Callable[[A], T], pieces: Sequence[A]) -> list[T]:

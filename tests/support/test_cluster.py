@@ -7,10 +7,11 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 import numpy as np
 import psutil
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, Future, LocalCluster
 from helpers import sdfkit
 
 import sdfkit as sk
+from sdfkit.support.jobs import in_order
 
 SHAPE = sk.union(sk.box(0.6).rotate(sk.time, (0, 1, 0)), sk.torus(0.8, 0.1).color("teal"), k=0.1)
 
@@ -60,6 +61,31 @@ def test_the_result_is_the_local_one_though_a_worker_dies(client, tmp_path, job)
     assert (job(tmp_path, executor) == job(tmp_path, None)) is True
     assert executor.count > 2
     assert executor.victim not in client.run(os.getpid, on_error="ignore").values()
+
+
+@pytest.mark.parametrize("piece", [1, (1, 2), (1, 2, 3)])
+def test_a_worker_may_die_just_as_its_result_arrives(client, monkeypatch, piece):
+    fetch = Future._result
+
+    async def fetch_and_lose(future, **options):
+        monkeypatch.undo()
+        result = await fetch(future, **options)
+        future._state.lose()
+        return result
+
+    monkeypatch.setattr(Future, "_result", fetch_and_lose)
+    assert list(in_order(client.get_executor(pure=False), lambda x: x, [piece])) == [piece]
+
+
+def test_an_error_in_the_work_is_raised_and_not_tried_again(client, tmp_path):
+    def fail(path):
+        with path.open("a") as file:
+            file.write("tried")
+        raise TypeError("in the work")
+
+    with pytest.raises(TypeError, match="in the work"):
+        list(in_order(client.get_executor(pure=False), fail, [tmp_path / "log"]))
+    assert (tmp_path / "log").read_text() == "tried"
 
 
 @pytest.mark.parametrize("job", [film, picture, mesh])
