@@ -3,18 +3,10 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..kernels import Array
 
 _MAX_SEGMENTS = 1024  # of one curve
-
-
-def flattened(controls: ArrayLike, tolerance: float) -> Array:
-    """A polyline within `tolerance` of a Bezier curve, without its first point."""
-    points = np.asarray(controls, float)
-    count = int(segment_counts(points, tolerance))
-    return _bernstein(np.arange(1, count + 1) / count, len(points) - 1) @ points
 
 
 def segment_counts(controls: Array, tolerance: float) -> Array:

@@ -75,12 +75,7 @@ def boundary_of(
 
     `is_even_odd` is each loop's fill rule. Points that are nearer than `tolerance` touch.
     """
-    firsts = np.cumsum(sizes) - sizes
-    following = np.arange(1, len(points) + 1)
-    following[firsts + sizes - 1] = firsts
-    edges = np.stack([points, points.take(following, axis=0)], axis=1)
-    runs = runs_within(edges, firsts)
-    tree = build_bvh(as_vecs(runs.lo), as_vecs(runs.hi))
+    firsts, following, edges, runs, tree = _indexed(points, sizes)
     is_junction = np.zeros(len(edges), bool)  # at the start of each edge
     cuts = np.empty((min(len(edges), MAX_CROSSINGS), 4))
     arguments = edges.reshape(-1), following, runs.starts, tree, tolerance, is_junction
@@ -126,6 +121,27 @@ def boundary_of(
         sides,
     )
     return _joined(pieces, piece_loops[is_long], chains, sides, tolerance)
+
+
+def has_junction(points: Array, sizes: Array, reach: float) -> Array:
+    """For each loop, whether a vertex is within `reach` of an edge other than its own two."""
+    firsts, following, edges, runs, tree = _indexed(points, sizes)
+    is_junction, tolerance = np.zeros(len(edges), bool), reach / MERGING_DISTANCE
+    count = _find_cuts(
+        edges.reshape(-1), following, runs.starts, tree, tolerance, is_junction, np.empty(0)
+    )
+    is_unfinished = count > 2 * MAX_CROSSINGS
+    return np.logical_or.reduceat(is_junction, firsts) | is_unfinished
+
+
+def _indexed(points: Array, sizes: Array) -> tuple[Array, Array, Array, Runs, Array]:
+    """Each loop's first edge, each edge's successor, the edges, their runs, and a BVH of those."""
+    firsts = np.cumsum(sizes) - sizes
+    following = np.arange(1, len(points) + 1)
+    following[firsts + sizes - 1] = firsts
+    edges = np.stack([points, points.take(following, axis=0)], axis=1)
+    runs = runs_within(edges, firsts)
+    return firsts, following, edges, runs, build_bvh(as_vecs(runs.lo), as_vecs(runs.hi))
 
 
 def _complex(points: Array) -> Array:

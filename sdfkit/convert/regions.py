@@ -18,7 +18,14 @@ from ..kernels.bvh import BVHNode, build_bvh
 from ..kernels.union_find import find_root, unite
 from ..lang.inputs import MAX_TABLE_ROWS
 from ..support.jobs import on_all_cores
-from .boundaries import MERGING_DISTANCE, OutlineEdges, boundary_of, ranges, runs_within
+from .boundaries import (
+    MERGING_DISTANCE,
+    OutlineEdges,
+    boundary_of,
+    has_junction,
+    ranges,
+    runs_within,
+)
 from .edge_grids import edge_grids
 from .surface_search import EmptyShapeError
 
@@ -92,11 +99,15 @@ def filled_copies(owner: str, paths: Sequence[FillPath], copies: Array, offsets:
     return _contours(edges, normals, starts, clusters.kinds, clusters.offsets)
 
 
-def stroked(owner: str, lines: Sequence[Array]) -> Contours:
-    """The unsigned distance to open polylines."""
-    edges = np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
-    _check_count(owner, len(edges), MAX_EDGES)
-    return _contours(edges, None, np.array([0, len(edges)]), np.array([0]), np.zeros((1, 2)))
+def is_near_a_pinch(loops: Sequence[Array], reach: float) -> Array:
+    """For each loop, whether the outline of its cluster comes within `reach` of itself.
+
+    The loops must not cross.
+    """
+    points, sizes = np.concatenate(loops), np.array(list(map(len, loops)))
+    lo, hi = (f.reduceat(points, np.cumsum(sizes) - sizes) for f in (np.minimum, np.maximum))
+    roots = _cluster_roots(lo, hi, reach)
+    return np.bincount(roots, has_junction(points, sizes, reach))[roots] > 0
 
 
 def _check_count(owner: str, count: int, most: int) -> None:
@@ -115,9 +126,7 @@ class _Clusters(NamedTuple):
 
 
 def _clusters(copies: Array, offsets: Array, lo: Array, hi: Array, tolerance: float) -> _Clusters:
-    roots, reach = np.arange(len(copies)), MERGING_DISTANCE * tolerance
-    tree = build_bvh(as_vecs(lo - reach), as_vecs(hi + reach))
-    _unite_touching(tree, np.zeros(len(tree), bool), roots)
+    roots = _cluster_roots(lo, hi, MERGING_DISTANCE * tolerance)
     steps = np.rint((offsets - offsets[roots]) / (_SAME_OFFSET * tolerance))
     contents: dict[int, dict[tuple[float, ...], int]] = defaultdict(dict)
     keys = zip(copies.tolist(), *steps.T.tolist(), strict=True)
@@ -130,6 +139,13 @@ def _clusters(copies: Array, offsets: Array, lo: Array, hi: Array, tolerance: fl
     members = np.array([index for root in firsts.tolist() for index in contents[root].values()])
     member_kinds = np.repeat(np.arange(len(firsts)), [len(contents[root]) for root in firsts])
     return _Clusters(np.array(kinds), offsets[roots], members, member_kinds, offsets[firsts])
+
+
+def _cluster_roots(lo: Array, hi: Array, reach: float) -> Array:
+    """For each box, the first box of its cluster."""
+    roots, tree = np.arange(len(lo)), build_bvh(as_vecs(lo - reach), as_vecs(hi + reach))
+    _unite_touching(tree, np.zeros(len(tree), bool), roots)
+    return roots
 
 
 @kernel
@@ -164,7 +180,7 @@ def _unite_touching(tree: Rows[BVHNode], is_united: Rows[bool], roots: Rows[int]
 
 
 def _contours(
-    edges: Array, pseudonormals: Array | None, starts: Array, kinds: Array, offsets: Array
+    edges: Array, pseudonormals: Array, starts: Array, kinds: Array, offsets: Array
 ) -> Contours:
     """Places a cluster at each offset. Those of kind k have the edges from `starts[k]` on."""
     counts = np.diff(starts)[kinds]
@@ -172,9 +188,8 @@ def _contours(
         rows = ranges(starts[kinds], counts)
         placed = edges[rows] + np.repeat(offsets, counts, axis=0)[:, None]
         if grids := edge_grids(placed):
-            normals = None if pseudonormals is None else pseudonormals[rows]
             box = Box(placed.min(axis=(0, 1)), placed.max(axis=(0, 1)))
-            return Contours(placed.reshape(-1, 4), normals, grids, box)
+            return Contours(placed.reshape(-1, 4), pseudonormals[rows], grids, box)
     tree = _edge_tree(edges, starts, kinds, offsets)
     return Contours(edges.reshape(-1, 4), pseudonormals, tree, Box(*tree.boxes[0].reshape(2, 2)))
 

@@ -51,7 +51,6 @@ def test_a_large_outline_is_exact_at_any_range():
     points = uniform(-1, 1, 200, 2) * np.geomspace(0.3, 1e4, 200)[:, None]
     truth = np.linalg.norm(points, axis=1) - 1
     assert_close(sk.Shape(regions.filled("test", [FillPath([ring])]))(points), truth, 1e-9)
-    assert_close(sk.Shape(regions.stroked("test", [ring]))(points), abs(truth), 1e-9)
 
 
 def test_too_many_crossings_are_refused():

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,30 @@ from manifold3d import CrossSection, OpType
 
 from ...convert.regions import MAX_EDGES
 from ...kernels import Array
-from ..curves import flattened
+from ..curves import segment_counts, segment_ends
 
 TOLERANCE = 1.5e-4  # of an element's size
 _PEN_TOLERANCE = 1e-2  # of a stroke's width, down to a tenth of the above
 ROUNDING = 2.0**-22  # of a coordinate: usvg's few operations in single precision lose this much
 _SKIA_TOLERANCE = 0.25  # its stroker is this exact, in whatever units it is given
+_DEGREES = {
+    pathops.PathVerb.MOVE: 0,
+    pathops.PathVerb.LINE: 1,
+    pathops.PathVerb.QUAD: 2,
+    pathops.PathVerb.CUBIC: 3,
+}
+# For each degree, the weights that make a cubic's controls of the last four points.
+_AS_CUBIC = (
+    np.array(
+        [
+            [[0, 0, 0, 3], [0, 0, 0, 3], [0, 0, 0, 3], [0, 0, 0, 3]],
+            [[0, 0, 3, 0], [0, 0, 2, 1], [0, 0, 1, 2], [0, 0, 0, 3]],
+            [[0, 3, 0, 0], [0, 1, 2, 0], [0, 0, 2, 1], [0, 0, 0, 3]],
+            [[3, 0, 0, 0], [0, 3, 0, 0], [0, 0, 3, 0], [0, 0, 0, 3]],
+        ]
+    )
+    / 3
+)
 
 # A subpath is a list of its start, and then of each segment's other control points. All are flat
 # lists of coordinates, and an empty one closes the subpath.
@@ -51,16 +70,20 @@ def box(left: float, bottom: float, right: float, top: float) -> CrossSection:
 
 def fill_area(path: list[Subpath], is_even_odd: bool) -> CrossSection:
     """What a path encloses."""
-    loops = _polygons(path, TOLERANCE * _extent(path)[1])
+    points = _points(path)
+    degrees = [len(each) // 2 if k else 0 for part in path for k, each in enumerate(part) if each]
+    loops = _polygons(points, np.array(degrees), TOLERANCE * _extent(points)[1])
     return CrossSection.even_odd(loops) if is_even_odd else CrossSection.non_zero(loops)
 
 
 def stroke_area(path: list[Subpath], pen: StrokeStyle) -> CrossSection:
     """What a pen covers along a path."""
-    center, size, length = _extent(path)
+    points = _points(path)
+    center, size = _extent(points)
     if size <= 2 * ROUNDING * max(map(abs, [*center, pen.width])):  # a dot, which has only caps
         path = [[center, center]]
     if pen.dashes:
+        length = np.hypot(*np.diff(points, axis=0).T).sum()
         check_edges(2 * len(pen.dashes) * length / sum(pen.dashes))
     coarsest = TOLERANCE * (size + pen.width)
     tolerance = min(max(_PEN_TOLERANCE * pen.width, coarsest / 10), coarsest)
@@ -81,33 +104,33 @@ def stroke_area(path: list[Subpath], pen: StrokeStyle) -> CrossSection:
         pen.dash_offset * scale,
     )
     outline.convertConicsToQuads(_SKIA_TOLERANCE)
-    sides: list[Subpath] = []
-    for verb, points in outline:
-        if verb == pathops.PathVerb.MOVE:
-            sides.append([])
-        sides[-1].append([value for point in points for value in point])
-    area = CrossSection.non_zero(_polygons(sides, 0.75 * tolerance * scale))
+    degrees = np.array([_DEGREES[verb] for verb in outline.verbs if verb in _DEGREES], int)
+    sides = np.fromiter(chain.from_iterable(outline.points), float).reshape(-1, 2)
+    area = CrossSection.non_zero(_polygons(sides, degrees, 0.75 * tolerance * scale))
     return area.scale((1 / scale, 1 / scale)).translate((center[0], center[1]))
 
 
-def _extent(path: list[Subpath]) -> tuple[list[float], float, float]:
-    """The centre, size and length of the control polygon."""
-    points = np.array([value for each in path for segment in each for value in segment])
-    points = points.reshape(-1, 2)
+def _points(path: list[Subpath]) -> Array:
+    return np.array([value for each in path for segment in each for value in segment]).reshape(
+        -1, 2
+    )
+
+
+def _extent(points: Array) -> tuple[list[float], float]:
+    """The centre and size of the points' box."""
     lo, hi = points.min(axis=0), points.max(axis=0)
-    length = np.hypot(*(points[1:] - points[:-1]).T).sum()
-    return ((lo + hi) / 2).tolist(), float((hi - lo).max()), float(length)
+    return ((lo + hi) / 2).tolist(), float((hi - lo).max())
 
 
-def _polygons(path: list[Subpath], tolerance: float) -> list[Array]:
-    loops = []
-    for subpath in path:
-        line: list[float] = []
-        for segment in subpath:
-            if len(segment) > 2 and tolerance:
-                controls = np.array(line[-2:] + segment).reshape(-1, 2)
-                line += flattened(controls, tolerance).ravel().tolist()[:-2]
-            line += segment[-2:]
-        loops.append(np.array(line).reshape(-1, 2))
-    check_edges(sum(map(len, loops)))
-    return [loop for loop in loops if len(loop) > 2]
+def _polygons(points: Array, degrees: Array, tolerance: float) -> list[Array]:
+    """Flattens Bezier curves that each go on from the last. One of degree 0 starts a loop."""
+    if not (len(points) and tolerance):
+        return []
+    lasts = np.maximum(degrees, 1).cumsum() - 1
+    # A lower degree is raised to a cubic, which is the same curve, so that one call does all.
+    controls = _AS_CUBIC[degrees] @ points.take(lasts[:, None] + (-3, -2, -1, 0), 0, mode="clip")
+    counts = segment_counts(controls, tolerance)
+    stops = counts.cumsum()
+    check_edges(stops[-1])
+    ends, starts = segment_ends(controls, counts), (stops - counts)[degrees == 0].tolist()
+    return [ends[i:j] for i, j in pairwise([*starts, len(ends)]) if j - i > 2]

@@ -1,13 +1,15 @@
 """From a drawing's XML to the outline of what it paints."""
 
 from collections import defaultdict
+from itertools import compress
 from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 from manifold3d import CrossSection, JoinType
 
-from ...convert.regions import FillPath, filled
+from ...convert.regions import FillPath, filled, is_near_a_pinch
 from ...fields.nodes.sampled import Contours
+from ...kernels import Array
 from .areas import ROUNDING, box
 from .document import SVG, add_style, addresses, name_of
 from .dots import keep_dot, numbers_in
@@ -37,11 +39,11 @@ def silhouette(root: Element, crop: bool) -> Contours:
     area = Painter(spreads != {"pad"}).lit_area(_vector_page(root, size)).translate((left, -top))
     if area.is_empty():
         raise ValueError("it paints nothing")
-    if crop and window is not None:
+    if crop and window is not None and not (box(*area.bounds()) - window).is_empty():
         area ^= window
-    if not (loops := _without_slivers(area, (left, top)).to_polygons()):
+    if not (loops := _without_slivers(area, (left, top))):
         raise ValueError("it paints nothing on its page. With crop=False, the rest is kept")
-    return filled("load_svg", [FillPath(list(loops))])
+    return filled("load_svg", [FillPath(loops)])
 
 
 def _viewport(root: Element) -> tuple[tuple[float, float], CrossSection | None]:
@@ -93,12 +95,15 @@ def _vector_page(root: Element, size: tuple[float, float]) -> PdfObject:
     return page
 
 
-def _without_slivers(area: CrossSection, origin: tuple[float, float]) -> CrossSection:
+def _without_slivers(area: CrossSection, origin: tuple[float, float]) -> list[Array]:
     """Closes the cracks that rounding leaves between parts that abut, and drops what it leaves
     of a part that only touches its clip. Either would put a false outline into the field."""
     if area.is_empty():
-        return area
-    gap = ROUNDING * np.abs([*area.bounds(), *origin]).max()
+        return []
+    gap, loops = ROUNDING * np.abs([*area.bounds(), *origin]).max(), area.to_polygons()
+    is_suspect = is_near_a_pinch(loops, 2 * gap)  # offsets are slow, so the rest is spared them
+    if not is_suspect.all():
+        area = CrossSection.non_zero(list(compress(loops, is_suspect)))
     for step in gap, -2 * gap, gap:
         area = area.offset(step, JoinType.Miter, _MITER_LIMIT)
-    return area
+    return [*compress(loops, ~is_suspect), *area.to_polygons()]

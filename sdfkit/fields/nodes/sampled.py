@@ -191,7 +191,6 @@ class Contours(_Sampled):
 
     `search` finds the nearest, and may place several copies of an edge. `pseudonormals` holds the
     outward direction at both ends of each edge, which gives the sign where a vertex is nearest.
-    With None, the edges are open lines that have no inside.
     """
 
     name, quality, dim = "contours", "exact", 2
@@ -199,7 +198,7 @@ class Contours(_Sampled):
     def __init__(
         self,
         edges: FloatArray,
-        pseudonormals: FloatArray | None,
+        pseudonormals: FloatArray,
         search: EdgeGrids | EdgeTree,
         box: Box,
     ) -> None:
@@ -210,7 +209,6 @@ class Contours(_Sampled):
         return Table(self.edges)
 
     def _pseudonormal_table(self) -> Value:
-        assert self.pseudonormals is not None
         return Table(self.pseudonormals)
 
     def sample_with(self, sampler: Sampler, p: Vec2, *arguments: Any) -> Sample:
@@ -219,8 +217,6 @@ class Contours(_Sampled):
         edge = edges[nearest]
         t, offset = project_on_edge(p, edge)
         unsigned = sqrt(dot(offset, offset))
-        if self.pseudonormals is None:
-            return Sample(unsigned)
         direction = edge.zw - edge.xy
         pseudonormals = self.derived(Contours._pseudonormal_table)[nearest]
         # Unlike the square root above, this has a gradient on the edge itself.
