@@ -1,5 +1,7 @@
 """Gives each cell of some nested grids a list of the edges that can be nearest in it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..fields.edge_search import GRID_BORDER, EdgeGrids, NestedGrids
@@ -31,21 +33,15 @@ _EXACT_REACH = 16  # times the outline's size; distances are exact up to there
 
 def edge_grids(edges: Array) -> EdgeGrids | None:
     """The nested grids for these edges, or None if their lists would not fit a table."""
-    points = edges.reshape(-1, 2)
-    lo, hi = points.min(axis=0), points.max(axis=0)
+    a, b = edges.swapaxes(0, 1)
+    lo, hi = (np.array([f(edges[..., 0]), f(edges[..., 1])]) for f in (np.min, np.max))
     size = (hi - lo).max() or 1.0
     cell = (
         np.maximum(hi - lo, size / 256).prod() / max(_CELLS_PER_EDGE * len(edges), _FEWEST_CELLS)
     ) ** 0.5
     nested = NestedGrids(lo, hi, cell, int(np.log2(_EXACT_REACH * size / (GRID_BORDER * cell))) + 2)
-    cells = []
-    grids = zip(nested.origins, nested.cell_sizes, nested.counts, strict=True)
-    for level, (origin, side, counts) in enumerate(grids):
-        centers = (np.indices(list(map(int, counts))).reshape(2, -1).T + 0.5) * side + origin
-        is_used = np.maximum(lo - centers, centers - hi).max(axis=1) > (GRID_BORDER / 2 - 2) * side
-        cells.append(np.column_stack([centers, np.where(is_used | (level == 0), side / 2, 0)]))
     endpoints = as_vecs(edges)
-    tree = build_bvh(as_vecs(edges.min(axis=1)), as_vecs(edges.max(axis=1)))
+    tree = build_bvh(as_vecs(np.minimum(a, b)), as_vecs(np.maximum(a, b)))
 
     def candidates_in(batch: Array) -> tuple[Array, Array]:
         lengths, candidates = np.empty(len(batch), np.int32), np.empty(16 * len(batch), np.int32)
@@ -55,13 +51,25 @@ def edge_grids(edges: Array) -> EdgeGrids | None:
             candidates = np.empty(count, np.int32)
         return lengths, candidates[:count].copy()
 
-    every = as_vecs(np.concatenate(cells))
+    every = as_vecs(np.concatenate(list(_cells(nested))))
     parts = on_all_cores(candidates_in, [every[k : k + 2048] for k in range(0, len(every), 2048)])
     lengths, candidates = map(np.concatenate, zip(*parts, strict=True))
     if len(lengths) + len(candidates) >= MAX_TABLE_ROWS:
         return None
     starts = np.cumsum(np.concatenate([[len(lengths) + 1], lengths]))
     return EdgeGrids(nested, np.concatenate([starts, candidates], dtype=np.int32))
+
+
+def _cells(nested: NestedGrids) -> Iterator[Array]:
+    """Each grid's cells as (x, y, half the side). The side is 0 where a finer grid answers."""
+    grids = zip(nested.origins, nested.cell_sizes, nested.counts, strict=True)
+    for level, (origin, side, counts) in enumerate(grids):
+        x, y = (origin[k] + (np.arange(counts[k]) + 0.5) * side for k in (0, 1))
+        beyond = (np.maximum(nested.lo[k] - v, v - nested.hi[k]) for k, v in enumerate((x, y)))
+        is_used = (np.maximum.outer(*beyond) > (GRID_BORDER / 2 - 2) * side) | (level == 0)
+        cells = np.empty((len(x), len(y), 3))
+        cells[..., 0], cells[..., 1], cells[..., 2] = x[:, None], y, is_used * (side / 2)
+        yield cells.reshape(-1, 3)
 
 
 @helper
@@ -90,8 +98,10 @@ def _list_candidates(
     corners, to_edge, to_point, best, count = stack_vecs(4), stack_floats(4), stack_floats(4), 0, 0
     for cell_index, cell in enumerate(cells):
         center, half, lengths[cell_index] = vec(cell[0], cell[1], 0), cell[2], 0
+        if not half:
+            continue
         nearest, index = closest_on_segment(center, endpoints[2 * best], endpoints[2 * best + 1]), 0
-        while half and index < len(tree):
+        while index < len(tree):
             node, closest = tree[index], _closest_point(tree[index], endpoints, center)
             is_nearer = dot(center - closest, center - closest) < dot(
                 center - nearest, center - nearest
@@ -107,7 +117,7 @@ def _list_candidates(
             )
             to_point[k] = dot(corners[k] - nearest, corners[k] - nearest)
         index = 0
-        while half and index < len(tree):
+        while index < len(tree):
             node, away = tree[index], center - _closest_point(tree[index], endpoints, center)
             by_edge, by_point, gap = True, True, length(away)
             for k in range(4):

@@ -228,6 +228,15 @@ def test_parts_that_abut_leave_no_seam(tmp_path, backend):
     assert abs(shape(points, backend=backend) - truth(points)).max() < 1e-4
 
 
+def test_a_seam_closes_in_an_island_and_other_parts_stay(tmp_path):
+    frame = '<path fill-rule="evenodd" d="M1 1H7V7H1Z M2 2H6V6H2Z"/>'
+    halves = '<path d="M3 3H4V5H3Z"/><path d="M4.000001 3H5V5H4.000001Z"/>'
+    shape = drawing(tmp_path, f'{frame}{halves}<path d="M8 8H9V9H8Z"/>')
+    truth = (square(3, 4, 4) - square(2, 4, 4)) | square(1, 4, 4) | square(0.5, 8.5, 8.5)
+    points = uniform(0, 10, 3000, 2)
+    assert abs(shape(points) - truth(points)).max() < 1e-5
+
+
 def test_nesting_just_below_the_limit(tmp_path):
     body = '<g opacity=".9">' * 125 + '<rect width="2" height="3"/>' + "</g>" * 125
     np.testing.assert_allclose(drawing(tmp_path, body).bounds, [(0, 0), (2, 3)], atol=1e-5)

@@ -1,6 +1,7 @@
 """From a drawing's XML to the outline of what it paints."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import compress
 from xml.etree.ElementTree import Element, SubElement
 
@@ -23,12 +24,13 @@ _REFUSED = {
     "foreignObject": "a foreignObject, which holds no SVG. Remove it",
     "use": "a <use> of another file, which is never opened",
 }
+_PAGE = ("width", "height", "viewBox", "preserveAspectRatio", "font-size")
 _MITER_LIMIT = 1000  # so that corners of a tenth of a degree stay sharp
 
 
 def silhouette(root: Element, crop: bool) -> Contours:
     """The signed distance to what is painted. This edits `root`."""
-    size, window = _viewport(root)
+    size, window = _viewport(**{key: value for key, value in root.items() if key in _PAGE})
     view_box = numbers_in(root.get("viewBox", ""))
     left, top = view_box[:2] if len(view_box) >= 4 and min(view_box[2:4]) > 0 else (0, 0)
     # At a scale of 1, coordinates come through with no further rounding.
@@ -46,19 +48,19 @@ def silhouette(root: Element, crop: bool) -> Contours:
     return filled("load_svg", [FillPath(loops)])
 
 
-def _viewport(root: Element) -> tuple[tuple[float, float], CrossSection | None]:
+@lru_cache  # the icons of a set share their page
+def _viewport(**attributes: str) -> tuple[tuple[float, float], CrossSection | None]:
     """The size that percentages refer to, and the page if one is stated, both in user units.
 
     usvg works them out, for a drawing with the same page that holds one full-size rectangle.
     """
-    names = ("width", "height", "viewBox", "preserveAspectRatio", "font-size")
-    probe = Element(root.tag, {key: value for key, value in root.items() if key in names})
+    probe = Element(SVG + "svg", attributes)
     SubElement(probe, SVG + "path", d="M0 0H1V1Z")
     SubElement(probe, SVG + "rect", width="100%", height="100%")
     steps = list(operations(page_of(probe, 1, 1)["stream"]))
     width, height = [operands for operator, operands in steps if operator == "l"][-2]
-    sides = root.get("width", "%") + root.get("height", "%")
-    if "viewBox" not in root.attrib and "%" in sides:
+    sides = attributes.get("width", "%") + attributes.get("height", "%")
+    if "viewBox" not in attributes and "%" in sides:
         return (width, height), None
     a, _, _, d, e, f = [operands for operator, operands in steps if operator == "cm"][-1]
     return (width, height), box(-e / a, (1 + f) / d, (1 - e) / a, f / d)
