@@ -1,12 +1,14 @@
-"""How long `load_svg` takes: `python benchmarks/drawings.py`."""
+"""Loading SVG drawings. An older checkout on PYTHONPATH gives figures to compare."""
 
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import sdfkit as sk
+
+from .timing import duration, row, seconds
 
 PEN = 'fill="none" stroke="red" stroke-linecap="round" stroke-linejoin="round"'
 
@@ -24,17 +26,11 @@ def drawings() -> dict[str, str]:
     }
 
 
-def main() -> None:
-    """Prints the time of each drawing."""
+def run():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "a.svg")
         for name, body in drawings().items():
             path.write_text(f'<svg viewBox="0 0 400 400">{body}</svg>')
-            start, start_cpu = time.perf_counter(), time.process_time()
-            sk.load_svg(path)
-            wall, cpu = time.perf_counter() - start, time.process_time() - start_cpu
-            print(f"{name:40}{1000 * wall:8.0f} ms, {1000 * cpu:.0f} ms of CPU")
-
-
-if __name__ == "__main__":
-    main()
+            rounds = 1 if "first" in name else 3
+            best = min(seconds(partial(sk.load_svg, path)) for _ in range(rounds))
+            row(f"SVG: {name}", duration(best))

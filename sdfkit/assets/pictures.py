@@ -7,14 +7,14 @@ import numpy as np
 from PIL import Image
 
 from ..convert.marching_squares import CELL_CORNERS, outlines_of_samples
-from ..convert.regions import MAX_EDGES
 from ..kernels import Array
 
 Inside = Literal["opaque", "dark", "light"]
 
 HALF = 0.5001  # of coverage; a little over, so that no sample lies on the outline
 
-_MAX_CROSSINGS = 4 * MAX_EDGES  # simplifying seldom removes more than three points in four
+_MAX_EDGES = 2**20  # more would take minutes, and are the grain of a photograph
+_MAX_CROSSINGS = 4 * _MAX_EDGES  # simplifying seldom removes more than three points in four
 _QUICK_EDGES = 2**18  # an outline of so many is ready in a few seconds
 _TOLERANCE = 1 / 16  # pixels; less than the error of placing an edge by its grey
 
@@ -64,7 +64,7 @@ def outlines_in(owner: str, coverage: PixelCoverage) -> list[Array]:
         loops = _traced(coverage._replace(levels=levels), _QUICK_EDGES)
     if levels is not coverage.levels:
         warnings.warn(
-            f"{owner} has more than {MAX_EDGES:,} edges, so it is traced at "
+            f"{owner} has more than {_MAX_EDGES:,} edges, so it is traced at "
             f"{levels.width:,} x {levels.height:,} pixels",
             stacklevel=3,
         )
@@ -103,5 +103,5 @@ def _traced(coverage: PixelCoverage, max_crossings: int) -> list[Array] | None:
         inside,
         value_at,
         _TOLERANCE if count > _QUICK_EDGES else 0,
-        MAX_EDGES,
+        _MAX_EDGES,
     )

@@ -250,10 +250,11 @@ class _Parser:
             type, parameter = specifier.type, tokens[specifier.end]
             if parameter.isidentifier():
                 type, _ = self._with_brackets(type, specifier.end + 1)
-                if "out" in specifier.qualifiers:
-                    self._append(opening, type.zeroing(parameter))
             elif type.name != "void":  # some drivers want a name
-                self._append(specifier.end - 1, f" sk_unnamed{len(types)}_")
+                parameter = f"sk_unnamed{len(types)}_"
+                self._append(specifier.end - 1, f" {parameter}")
+            if "out" in specifier.qualifiers:
+                self._append(opening, type.zeroing(parameter))
             types.append(type.name + "[]" * type.rank)
             index = self._skip_statement(specifier.end, ",")
         self._result.signatures.add(f"{tokens[name]}({','.join(types)})")

@@ -231,10 +231,7 @@ def test_discarded_pixels_are_black(draw):
 
 def test_a_buffer_keeps_the_pixels_that_it_discards(draw):
     source = "#iChannel0 file://a.glsl\n" + toy("c = texture(iChannel0, p);")
-    files = {
-        "a.glsl": '#iChannel0 "self"\n'
-        + toy("if (iFrame > 3) discard; c = texture(iChannel0, p) * 0.001 + 0.2;")
-    }
+    files = {"a.glsl": toy("if (iFrame > 3) discard; c = vec4(0.2);")}
     assert_close(draw(source, files=files, time=1), 0.2)
 
 

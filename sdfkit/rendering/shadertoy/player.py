@@ -50,29 +50,18 @@ class ShaderPlayer:
         self._context, self._last, self._transparent = context, passes[-1], transparent
         filters = [each.pyramid for each in passes if each.pyramid]
         self._programs = {each.name: PassProgram(context, each) for each in (*passes, *filters)}
-        order = {each.name: index for index, each in enumerate(passes)}
         self._textures: dict[Source, AnyTexture] = {}  # all but those of buffers
-        self._black: dict[
-            bool, AnyTexture
-        ] = {  # for a sampler with no texture, by whether it is a cube map
+        for source in {channel.source for each in passes for channel in each.channels.values()}:
+            if not isinstance(source, PassOutput):
+                self._textures[source] = self._upload(source, images)
+        # For a sampler with no texture, by whether it is a cube map.
+        self._black: dict[bool, AnyTexture] = {
             False: context.texture((1, 1), 4, _OPAQUE_BLACK),
             True: context.texture_cube((1, 1), 4, _OPAQUE_BLACK * 6),
         }
-        self._has_feedback, self._mipmapped, read = False, set(), set()
-        for index, owner in enumerate(passes):
-            for each in filter(None, (owner, owner.pyramid)):
-                for name, channel in each.channels.items():
-                    source = channel.source
-                    if not isinstance(source, PassOutput):
-                        self._textures[source] = self._upload(source, images)
-                    elif source.name in order and name in self._programs[each.name].samplers:
-                        read.add(source.name)
-                        self._has_feedback |= order[source.name] >= index
-                        if "mipmap" in channel.sampling.min_filter:
-                            self._mipmapped.add(source.name)
-        self._buffered_passes = [each for each in passes if each.name in read]
+        self._plan_buffers(passes)
         self._buffers: dict[str, Buffer] = {}
-        if self._last.name in read:
+        if self._last in self._buffered_passes:
             copy = context.program(vertex_shader=VERTEX_SHADER, fragment_shader=_COPY_SHADER)
             self._copy = context.vertex_array(copy, [])
         self._size, self._frame = (0, 0), -1
@@ -91,6 +80,27 @@ class ShaderPlayer:
             )
         )
 
+    def _plan_buffers(self, passes: Sequence[ShaderPass]) -> None:
+        """Finds the passes that are read, those that need mipmaps, and whether any feeds back."""
+        order = {each.name: index for index, each in enumerate(passes)}
+        reads = [
+            (index, each, sampler, channel.source.name)
+            for index, owner in enumerate(passes)
+            for each in filter(None, (owner, owner.pyramid))
+            for sampler, channel in each.channels.items()
+            if isinstance(channel.source, PassOutput) and channel.source.name in order
+        ]
+        self._has_feedback, self._mipmapped, read = False, set(), set()
+        for index, reader, sampler, name in reads:
+            source = passes[order[name]]
+            keeps_pixels = "discard" in source.code.words and not source.is_cleared
+            if keeps_pixels or sampler in self._programs[reader.name].samplers:
+                read.add(name)
+                self._has_feedback |= keeps_pixels or order[name] >= index
+                if "mipmap" in reader.channels[sampler].sampling.min_filter:
+                    self._mipmapped.add(name)
+        self._buffered_passes = [each for each in passes if each.name in read]
+
     def _check_size(self, what: object, size: Size) -> None:
         if max(size) > (limit := self._context.info["GL_MAX_TEXTURE_SIZE"]):
             raise GLError(
@@ -100,8 +110,6 @@ class ShaderPlayer:
     def _upload(
         self, source: ImageFile | CubeFiles | KeyStates, images: Mapping[Path, Image.Image]
     ) -> AnyTexture:
-        if source in self._textures:
-            return self._textures[source]
         if isinstance(source, KeyStates):
             return self._context.texture((KEY_COUNT, source.rows), 1)
         faces = source.faces if isinstance(source, CubeFiles) else (source,)
