@@ -245,7 +245,7 @@ class _Parser:
         tokens, opening = self._tokens, self._closers[name + 1] + 1
         if tokens[opening] != "{":
             return self._skip_statement(opening)
-        index, types = name + 2, []
+        index, types = name + 2, list[str]()
         while specifier := self._specifier(index):
             type, parameter = specifier.type, tokens[specifier.end]
             if parameter.isidentifier():
