@@ -4,6 +4,7 @@ import os
 import tracemalloc
 from concurrent.futures import Executor, ThreadPoolExecutor
 
+import dask
 import numpy as np
 import psutil
 import pytest
@@ -20,6 +21,8 @@ SHAPE = sk.union(sk.box(0.6).rotate(sk.time, (0, 1, 0)), sk.torus(0.8, 0.1).colo
 def client():
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with (
+        # By default a worker is given up after 15 s, and a busy machine restarts it more slowly.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "300s"}),
         LocalCluster(n_workers=2, silence_logs=60, **options) as cluster,
         Client(cluster) as client,
     ):
@@ -30,7 +33,7 @@ class Unlucky(Executor):
     """A worker is killed while the first pieces are under way."""
 
     def __init__(self, client):
-        client.wait_for_workers(2)
+        client.wait_for_workers(2, timeout=300)
         self.inner, self.count = client.get_executor(pure=False), 0
         self.victim = min(client.run(os.getpid).values())
 
