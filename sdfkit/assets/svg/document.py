@@ -8,41 +8,23 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from .doubts import Doubt, doubts_in, refuse_if_drawn
+from .elements import addresses as addresses, links_in, name_of as name_of
+from .properties import is_plain
+
 SVG = "{http://www.w3.org/2000/svg}"
 MAX_ELEMENTS = 500_000  # counting each use
 MAX_DEPTH = 128  # usvg recurses, on a stack that may be as small as 512 kB
 MAX_UNZIPPED_BYTES = 2**28
 _CHARACTERS_PER_ELEMENT = 100  # path data counts too, as one long path may be used many times
-_DECLARATION = re.compile(r"([\w-]+)\s*:([^;{}]*)")
-_LINK = re.compile(r"""url\(\s*['"]?#([^'")]+?)['"]?\s*\)""")
 _INHERITED = ("fill", "stroke", "marker")
-# Browsers honour these. usvg or PDF would drop them without a word.
-_UNSUPPORTED = {
-    "stroke-linejoin": "miter-clip",
-    "transform-box": "fill-box|stroke-box",
-    "clip-path": r"(circle|ellipse|inset|polygon|path|rect|xywh)\(",
-    "stroke": r"var\(",
-    "stroke-width": r"(var|calc)\(",
-    "d": r"path\(",
-}
 
 Links = frozenset[tuple[str, Element]]  # each a property, and the element that it names
 
 
-def name_of(element: Element) -> str:
-    """An element's tag without its namespace."""
-    return element.tag.rpartition("}")[2]
-
-
-def addresses(element: Element) -> dict[str, str]:
-    """An element's `href` attributes, in any namespace."""
-    return {key: value.strip() for key, value in element.items() if key.endswith("href")}
-
-
 def add_style(element: Element, declarations: str) -> None:
-    """Appends to an element's style. usvg reads no further than an empty declaration."""
-    own = element.get("style", "").strip().rstrip(";")
-    element.set("style", f"{own};{declarations}".lstrip(";"))
+    """Appends to an element's style, which overrides its attributes."""
+    element.set("style", f"{element.get('style', '')};{declarations}".lstrip(";"))
 
 
 def parsed(file: io.BytesIO) -> Element:
@@ -57,8 +39,27 @@ def parsed(file: io.BytesIO) -> Element:
     for element in root.iter():
         if not element.tag.startswith("{"):
             element.tag = SVG + element.tag
+    doubts = list(_resolved(root))
     _Expansion(root).measure(root, frozenset(), 1)
+    refuse_if_drawn(root, doubts)
     return root
+
+
+def _resolved(root: Element) -> Iterator[Doubt]:
+    """Leaves a drawing with only plain attributes, and gives the features that have none."""
+    if not all(map(is_plain, root.iter())):
+        from .cascade import resolve_styles  # plain drawings are spared the CSS libraries
+
+        level = [root]
+        for _ in range(MAX_DEPTH):
+            level = [child for element in level for child in element]
+        if level:
+            raise ValueError(f"it nests more than {MAX_DEPTH} deep")
+        try:
+            yield from resolve_styles(root)
+        except RecursionError:
+            raise ValueError("its CSS nests too deep") from None
+    yield from doubts_in(root)
 
 
 class _Expansion:
@@ -68,9 +69,6 @@ class _Expansion:
         self.by_id = defaultdict[str | None, list[Element]](list)
         for element in root.iter():
             self.by_id[element.get("id")].append(element)
-        self.rules = defaultdict[str, Links](frozenset)
-        for sheet in root.iterfind(".//{*}style"):
-            self._read_rules("".join(sheet.itertext()))
         self.own = {element: self._own_links(element) for element in root.iter()}
         self.inherited = {root: Links()}
         for parent in root.iter():
@@ -108,7 +106,7 @@ class _Expansion:
         is_shape = name_of(element) in "path line polyline polygon rect circle ellipse".split()
         for key, target in self.own[element] | passed_on:
             if is_shape or not key.startswith(_INHERITED):
-                is_at_each_vertex = key in ("marker", "marker-mid")
+                is_at_each_vertex = key == "marker-mid"
                 copies = max(len(re.findall(r"\d+", data)), 8) if is_at_each_vertex else 1
                 yield target, self.inherited[target], copies
 
@@ -118,30 +116,12 @@ class _Expansion:
             + [link for link in self.own[element] if link[0].startswith(_INHERITED)]
         )
 
-    def _read_rules(self, sheet: str) -> None:
-        """Files each rule's links under one name that an element needs in order to match it."""
-        for rule in re.sub(r"(?s)/\*.*?(\*/|$)", "", sheet).split("}"):
-            selectors, _, body = rule.partition("{")
-            if links := self._links(_DECLARATION.findall(body)):
-                for selector in selectors.split(","):
-                    subject = re.search(r"(?<![^\s>+])[.#]?[\w-]+$", selector.strip())
-                    self.rules[subject[0] if subject else "*"] |= links
-
     def _own_links(self, element: Element) -> Links:
-        links = self._links([*element.items(), *_DECLARATION.findall(element.get("style", ""))])
-        classes = [f".{each}" for each in element.get("class", "").split()]
-        names = ["*", name_of(element), f"#{element.get('id')}", *classes]
-        return links.union(*(self.rules[each] for each in names if each in self.rules))
-
-    def _links(self, properties: list[tuple[str, str]]) -> Links:
-        for key, value in properties:
-            if key in _UNSUPPORTED and re.match(_UNSUPPORTED[key], value.strip()):
-                raise ValueError(f"it has '{key}: {value.strip()}', which is not supported")
         return frozenset(
             (key, target)
-            for key, value in properties
-            if key != "style" and "url(" in value
-            for name in _LINK.findall(value)
+            for key, value in element.items()
+            if "url(" in value
+            for name in links_in(value)
             for target in self.by_id.get(name, ())
             if name_of(target) in ("clipPath", "marker", "mask", "pattern")
         )
