@@ -54,9 +54,9 @@ def tree_of(shape, dtype, **params):
     return shape.node.analysis.pruned.refinement(settings, np.dtype(dtype)).stage.tree
 
 
-def mean_length(tree):
-    """The mean number of instructions in the finest cells."""
-    return tree.nodes[tree.sides == tree.sides.min(), LENGTH].mean()
+def mean_lengths(tree):
+    """The mean number of instructions in the cells of each size, the finest first."""
+    return [tree.nodes[tree.sides == side, LENGTH].mean() for side in np.unique(tree.sides)]
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,7 @@ def test_a_large_nest_of_min_and_max_is_pruned_by_intervals(page, backend):
     truth = lettering(points.T, np.minimum, np.maximum, np.sqrt, 0.25)
     tolerance = 1e-4 if backend == "gl" else 0
     assert_close(page(points, params=params, backend=backend), truth, tolerance)
-    assert mean_length(tree_of(page, float, drift=0.25)) < page.node.analysis._program.size / 30
+    assert mean_lengths(tree_of(page, float, drift=0.25))[0] < page.node.analysis._program.size / 30
     lo, hi = page.bounds_at(params=params)
     assert (lo <= points[truth < 0].min(axis=0)).all()
     assert (abs(np.subtract((lo, hi), ((-0.8, -1.05), (1.3, 1.05)))) < 0.1).all()
@@ -149,11 +149,10 @@ def test_refining_changes_no_bit_of_a_value_or_a_gradient(
         np.testing.assert_array_equal(ours[is_usual[order]], gradients[order][is_usual[order]])
     # The far points may just have made it start over, with a wider root. A vector that holds one
     # point in all lanes gains from small cells, however wide it is.
-    lengths = []
     for _ in range(4):
         shape(points[3:].repeat(16, axis=0))
-        lengths.append(mean_length(tree_of(shape, dtype)))
-    assert min(lengths) < len(whole.code) / 3  # later, only the hardest cells are the finest
+    # How deep it has got depends on timing, and only the hardest cells reach the last level.
+    assert min(mean_lengths(tree_of(shape, dtype))) < len(whole.code) / 3
 
 
 def bytecode_of(formula, dim=2):
