@@ -85,6 +85,8 @@ REFUSED = [
     ('<g stroke-dasharray="3">' + LINE % 'stroke="red" pathLength="9"' + "</g>", "pathLength"),
     (MESH + BAR % 'style="fill:url(#m)"', "mesh gradient"),
     (MESH + LINE % 'stroke="url(#h)"', "hatch"),
+    (BAR % 'fill="CanvasText"', "system colour CanvasText"),
+    (MASKED.replace('url(#m)"', 'url(#m)" style="mask-mode:alpha"') % "white", "mask-mode"),
     (BAR % 'fill="color-mix(in srgb, red, blue)"', "color-mix"),
     ('<circle style="r:calc(5px + 5px);stroke-width:1rem"/>', r"calc\(\) in 'r'"),
     (LINE % 'style="stroke:red;stroke-width:1vw"', "vw"),

@@ -101,6 +101,7 @@ SAMPLES = toy("c = texture(iChannel0, p);")
         *((export(tab("image", SAMPLES, given(0, kind))), f"iChannel0 is a {kind} input") for kind in ("music", "video", "webcam", "volume")),
         (export(tab("image", SAMPLES, given(0, "texture"))), r"cannot read the texture .*x\.png"),
         (export(tab("image", toy("")), tab("buffer", "\n" + toy("c = z;"), output=B)), "a.json, Buffer B, line 3: .*z"),
+        *((export(tab("image", SAMPLES, given(bad, "keyboard"))), "not a channel") for bad in (None, 4, 0.5)),
         (export(tab("sound", "")), "has an image pass"),
         ({"name": "a package"}, "not a Shadertoy export: it lacks 'renderpass'"),
     ],

@@ -10,6 +10,8 @@ from ...shape import Shape
 from ...support.files import PathLike, reading
 from .document import parsed
 
+_LIBRARIES = "typst skia-pathops manifold3d tinycss2 cssselect2"
+
 
 def load_svg(path: PathLike, *, width: float | None = None, crop: bool = True) -> Shape:
     """The 2D shape of all that a drawing paints, whatever the colour.
@@ -21,11 +23,12 @@ def load_svg(path: PathLike, *, width: float | None = None, crop: bool = True) -
         raise ValueError(f"load_svg: width must be above 0, got {width}")
     try:
         from .silhouette import silhouette
+
+        with reading(path, "an SVG drawing") as file:
+            shape = Shape(silhouette(parsed(file), crop))
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
-            f"this needs {error.name}. Install it: pip install typst skia-pathops manifold3d"
+            f"this needs {error.name}. Install it: pip install {_LIBRARIES}"
         ) from None
-    with reading(path, "an SVG drawing") as file:
-        shape = Shape(silhouette(parsed(file), crop))
     lo, hi = shape.bounds
     return shape if width is None else shape.translate(-(lo + hi) / 2).scale(width / (hi - lo)[0])

@@ -15,13 +15,15 @@ from .values import TRANSFORM_PROPERTIES, Token, font_size_in, plain_value, sign
 MAX_SUBSTITUTED_CHARACTERS = 100_000
 _LONGHANDS = {
     "marker": ("marker-start", "marker-mid", "marker-end"),
-    "mask-image": ("mask",),
-    "-webkit-mask-image": ("mask",),
+    **dict.fromkeys(("mask-image", "-webkit-mask", "-webkit-mask-image"), ("mask",)),
     "-webkit-clip-path": ("clip-path",),
     "-webkit-transform": ("transform",),
     "-webkit-transform-origin": ("transform-origin",),
 }
-_ONLY_CSS = (*TRANSFORM_PROPERTIES, "d", "filter", "mix-blend-mode", "offset-path", "offset", "all")
+_ONLY_CSS = (
+    *TRANSFORM_PROPERTIES,
+    *"all d filter mask-mode mix-blend-mode offset offset-path".split(),
+)
 _TRANSFORM_ATTRIBUTES = {
     "linearGradient": "gradientTransform",
     "radialGradient": "gradientTransform",
@@ -115,8 +117,8 @@ class _Cascade:
                     raise NotImplementedError(condition)
                 if "var(" in text.lower():
                     tokens = tinycss2.parse_component_value_list(text)
-                    text = _substituted(tokens, variables, self.local if is_used else set())
-                    values[key] = plain_value(key, text or "", is_dark) or ""
+                    whole = _substituted(tokens, variables, self.local if is_used else set())
+                    values[key] = plain_value(key, whole or "", is_dark) or ""
                 elif (value := plain_value(key, text, is_dark)) is not None:
                     values[key] = value
             except NotImplementedError as error:

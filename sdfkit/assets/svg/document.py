@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from .doubts import Doubt, doubts_in, refuse_if_drawn
-from .elements import addresses as addresses, links_in, name_of as name_of
+from .elements import addresses, links_in, name_of
 from .properties import is_plain
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -4,7 +4,8 @@ import re
 from xml.etree.ElementTree import Element
 
 from .areas import ROUNDING
-from .document import add_style, name_of
+from .document import add_style
+from .elements import name_of
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 

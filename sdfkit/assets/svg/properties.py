@@ -45,7 +45,7 @@ _FONT_SIZES = "(xx?-)?(small|large)|medium|smaller|larger"
 
 # The elements on which CSS can set each of these attributes.
 GEOMETRY = {
-    **dict.fromkeys(("x", "y", "width", "height"), ("rect", "svg")),
+    **dict.fromkeys(("x", "y", "width", "height"), ("rect", "svg", "use")),
     **dict.fromkeys(("cx", "cy"), ("circle", "ellipse")),
     **dict.fromkeys(("rx", "ry"), ("rect", "ellipse")),
     "r": ("circle",),

@@ -12,8 +12,9 @@ from ...convert.regions import FillPath, filled, is_near_a_pinch
 from ...fields.nodes.sampled import Contours
 from ...kernels import Array
 from .areas import ROUNDING, box
-from .document import SVG, add_style, addresses, name_of
+from .document import SVG, add_style
 from .dots import keep_dot, numbers_in
+from .elements import addresses, name_of
 from .painting import Painter
 from .pdf import PdfObject, operations, page_of
 

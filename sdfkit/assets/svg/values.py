@@ -5,6 +5,7 @@ NotImplementedError with the feature's name.
 """
 
 import math
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -26,6 +27,7 @@ _PIXELS = {
     "pc": 16,
 }
 _DEGREES = {"deg": 1, "grad": 0.9, "rad": 180 / math.pi, "turn": 360}
+_SYSTEM_COLOR = re.compile("accent|button|canvas|field|highlight|mark|selected|window|.+text")
 _UNSUPPORTED_KEYWORDS = {
     "stroke-linejoin": ("miter-clip",),
     "transform-box": ("fill-box", "stroke-box", "content-box", "border-box"),
@@ -154,6 +156,8 @@ def _color(tokens: list[Token], is_dark: bool) -> str | None:
     if color is None:
         if token.type == "function":
             raise NotImplementedError(f"this form of {token.lower_name}()")
+        if token.type == "ident" and _SYSTEM_COLOR.match(token.lower_value):
+            raise NotImplementedError(f"the system colour {token.value}")
         return None
     if isinstance(color, str):
         return "currentColor"

@@ -90,7 +90,9 @@ def _passes(path: Path, tabs: list[Any], textures: Mapping[str, Path]) -> list[S
         given = textures if name == "Image" else {}
         channels = {sampler: Binding(file).channel() for sampler, file in given.items()}
         for each in tab.get("inputs", ()):
-            sampler = f"iChannel{each['channel']}"
+            if each["channel"] not in range(4):
+                raise ShaderError(f"{path}, {name}: {each['channel']!r} is not a channel, 0 to 3")
+            sampler = f"iChannel{each['channel']:.0f}"
             if sampler not in given and (sampler in words or _can_be_read(path, each)):
                 where = lines[-1]._replace(number=1)
                 if not (found := _source(path, each, _BUFFER_IDS | outputs)):
