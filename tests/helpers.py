@@ -57,8 +57,9 @@ def differences(field, points, step=1e-6):
 
 
 def python(*args, **options):
+    command = [sys.executable, *map(str, args)]
     return subprocess.run(
-        [sys.executable, *map(str, args)], capture_output=True, text=True, timeout=300, **options
+        command, capture_output=True, encoding="utf-8", errors="replace", timeout=300, **options
     )
 
 

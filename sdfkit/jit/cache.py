@@ -29,12 +29,12 @@ class KernelCode(NamedTuple):
     is_portable: bool  # False if it holds addresses, which are of no use to another process
 
 
-def cache_key(function: Callable[..., Any]) -> bytes | None:
+def cache_key(function: Callable[..., Any], *, check_again: bool = False) -> bytes | None:
     """None for a kernel that its source does not determine, such as a closure."""
     module = sys.modules.get(function.__module__)
     if module is None or "<locals>" in function.__qualname__:
         return None
-    digest = source_digest(module)
+    digest = source_digest(module, check_again=check_again)
     identity = (function.__module__, function.__qualname__, function.__code__.co_firstlineno)
     return digest and digest + repr((identity, _toolchain())).encode()
 

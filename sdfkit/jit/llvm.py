@@ -1,6 +1,7 @@
 """Compiles LLVM IR to machine code, and frees that code when it is no longer used."""
 
 import ctypes
+import sys
 import weakref
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -13,6 +14,8 @@ with compiler_lock():
     import llvmlite.binding as llvm
 
 COMPILER_VERSION = llvmlite.__version__, llvm.llvm_version_info
+_C_MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 floor
+fmod hypot log log10 log1p log2 pow round sin sinh sqrt tan tanh trunc""".split()
 
 
 class Target(NamedTuple):
@@ -39,8 +42,22 @@ def host() -> Target:
     with compiler_lock():
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
+        _choose_c_math()
         features = llvm.get_host_cpu_features().flatten()
         return Target(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
+
+
+def _choose_c_math() -> None:
+    """Links to Python's C runtime, as Numba does once it is imported.
+
+    On Windows, LLVM would else find the old msvcrt, which rounds otherwise. A run would then depend
+    on whether its code came from the cache.
+    """
+    if sys.platform == "win32":
+        runtime = ctypes.CDLL("ucrtbase")
+        for name in (name + precision for name in _C_MATH for precision in ("", "f")):
+            if function := getattr(runtime, name, None):
+                llvm.add_symbol(name, ctypes.cast(function, ctypes.c_void_p).value)
 
 
 def compile_ir(ir: str, target: Target) -> bytes:

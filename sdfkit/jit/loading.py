@@ -81,7 +81,7 @@ class kernel:
 
     def _save(self, code: KernelCode, disk: DiskCache) -> bool:
         """False if the disk refuses. Compiling imports more source, which may have been edited."""
-        key = kernel_cache.cache_key(self.function)
+        key = kernel_cache.cache_key(self.function, check_again=True)
         return key is None or kernel_cache.save(key, code, disk)
 
 

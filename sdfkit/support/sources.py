@@ -28,13 +28,15 @@ class _SourceFile(NamedTuple):
     path: str
     digest: bytes
     imports: frozenset[str]
+    was_modified: bool  # between the import of sdfkit and the reading
 
 
-def source_digest(module: ModuleType) -> bytes | None:
+def source_digest(module: ModuleType, *, check_again: bool = False) -> bytes | None:
     """Covers the modules of sdfkit, and those beside `module` if that is not part of sdfkit.
 
     It depends on no path or date. It is None if the files may not be what this process runs: if
-    one cannot be read, or has been changed since sdfkit was imported.
+    one cannot be read, or had been changed since sdfkit was imported when it was first read.
+    `check_again` looks for later changes too, which takes a system call for each file.
     """
     file = getattr(module, "__file__", None)
     if not file or not file.endswith(".py"):
@@ -50,8 +52,9 @@ def source_digest(module: ModuleType) -> bytes | None:
             if source := _find(name, own_root):
                 sources[name] = source
                 pending |= source.imports - seen
-        if any(_is_modified(source.path) for source in sources.values()):
-            return None
+        for each in sources.values():
+            if each.was_modified or (check_again and _is_modified(each.path)):
+                return None
     except OSError:
         return None
     parts = (name.encode() + sources[name].digest for name in sorted(sources))
@@ -81,7 +84,8 @@ def _read(path: Path, package: str) -> _SourceFile:
     content = path.read_bytes()
     text = "\n" + content.decode(errors="replace").replace("\r\n", "\n")
     imports = frozenset(_imported_names(_TYPE_CHECKING_BLOCK.sub("", text), package))
-    return _SourceFile(str(path), hashlib.sha256(content).digest(), imports)
+    digest = hashlib.sha256(content).digest()
+    return _SourceFile(str(path), digest, imports, _is_modified(str(path)))
 
 
 def _imported_names(text: str, package: str) -> Iterator[str]:

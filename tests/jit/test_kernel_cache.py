@@ -181,3 +181,19 @@ def test_a_kernel_that_needs_numbas_runtime_loads(warm):
     edit(warm / "app/main.py", "import numpy as np", f"import numpy as np; {declared}")
     edit(warm / "app/main.py", "return pair.a", "return api() if pair.a < 0 else pair.a")
     assert [run(warm), run(warm)] == [(RIGHT, True), (RIGHT, False)]
+
+
+def test_code_from_the_cache_calls_the_same_c_math_as_python(tmp_path):
+    (tmp_path / "waves.py").write_text("""
+import math
+from sdfkit.kernels import kernel
+@kernel
+def wave(x: float) -> float:
+    return math.sin(x) + math.atan2(x, 3.0) + math.exp(-x)
+""")
+    code = (
+        "from waves import *; print(sum(wave(k / 99) != wave.function(k / 99) for k in range(999)))"
+    )
+    environment = {**os.environ, "SDFKIT_CACHE_DIR": "cache"}
+    cold, warm = (python("-c", code, cwd=tmp_path, env=environment) for _ in range(2))
+    assert cold.stdout == warm.stdout == "0\n" and "compiling" not in warm.stderr

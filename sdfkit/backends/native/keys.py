@@ -16,4 +16,4 @@ def code_key(*parts: object, writer: str = __package__) -> bytes:
 @cache
 def _writer_digest(module: str) -> bytes:
     """Stands for the source that writes IR. If that is in doubt, no other process can match it."""
-    return source_digest(sys.modules[module]) or secrets.token_bytes(32)
+    return source_digest(sys.modules[module], check_again=True) or secrets.token_bytes(32)
