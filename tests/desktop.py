@@ -9,7 +9,7 @@ import numpy as np
 from PIL import ImageGrab
 
 
-def eventually(condition, seconds=20):
+def eventually(condition, seconds=90):  # on a cold cache, a first drag waits for its kernels
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it did not happen in time"
