@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -65,7 +66,10 @@ def test_readers_see_whole_values_while_others_write(tmp_path):
         return DiskCache([tmp_path]).get(b"key")
 
     with ThreadPoolExecutor(4) as pool:
-        assert all(value == value[:1] * 100_000 for value in pool.map(write_and_read, range(60)))
+        values = list(pool.map(write_and_read, range(60)))
+    if sys.platform == "win32":  # which opens no file while it is being replaced, so that is a miss
+        values = [value for value in values if value is not None]
+    assert values and all(value == value[:1] * 100_000 for value in values)
     assert len(list(tmp_path.iterdir())) == 1
 
 
