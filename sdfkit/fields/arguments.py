@@ -14,7 +14,7 @@ from ..lang.graph import Graph, NodeRef, Routine
 from ..lang.hints import Family, Hint, Vec
 from ..lang.inputs import DerivedInput, Input, Param, Settings, Table, params_by_name
 from ..lang.opcodes import Op
-from ..lang.scope import untraced
+from ..lang.scope import traceable, untraced
 from ..lang.types import DOUBLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
 
@@ -63,7 +63,8 @@ def trace_point_formula(owner: str, formula: PointFormula, dim: int) -> tuple[Ro
     """Traces a user's function of a point. It gives a picklable graph, and the Params in it."""
     if not callable(formula):
         raise TypeError(f"{owner} takes a function of a point, got {formula!r}")
-    function = FormulaTracer(lambda p: as_value(formula(p)), name=f"{owner}_formula")
+    body = traceable(formula)
+    function = FormulaTracer(lambda p: as_value(body(p)), name=f"{owner}_formula")
     routine = function.trace((vector(dim),))
     params = params_by_name(routine.graph.inputs).values()
     return routine, [each.read() for each in params]

@@ -2,7 +2,8 @@
 
 import linecache
 import sys
-from types import FrameType
+from types import FrameType, TracebackType
+from typing import Any
 
 _LIBRARIES = ("sdfkit", "numpy", "functools", "contextlib")
 
@@ -11,11 +12,26 @@ class FormulaError(TypeError):
     """A formula breaks a rule of the language."""
 
 
-def formula_error(problem: str) -> FormulaError:
-    """An error that points at the user's line, which is the nearest one outside the library."""
-    frame: FrameType = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _LIBRARIES:
+def is_library(globals: dict[str, Any]) -> bool:
+    """Whether these are the globals of code that stands between a user's lines and an error."""
+    name = str(globals.get("__name__"))
+    return name.partition(".")[0] in _LIBRARIES and not name.startswith("sdfkit.gallery.")
+
+
+def users_frame() -> FrameType:
+    """The nearest frame outside the library."""
+    frame = sys._getframe(1)
+    while frame.f_back and is_library(frame.f_globals):
         frame = frame.f_back
+    return frame
+
+
+def formula_error(problem: str, traceback: TracebackType | None = None) -> FormulaError:
+    """An error that points at the user's line, or at the one where `traceback` ends."""
+    frame = users_frame()
     file, line = frame.f_code.co_filename, frame.f_lineno
+    while traceback:
+        file, line = traceback.tb_frame.f_code.co_filename, traceback.tb_lineno
+        traceback = traceback.tb_next
     source = linecache.getline(file, line).strip()
     return FormulaError(f"{file}, line {line}: {problem}" + (f"\n    {source}" if source else ""))

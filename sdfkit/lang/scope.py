@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import get_ident
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
-from .errors import formula_error
+from .errors import formula_error, is_library, users_frame
 from .graph import NodeRef, next_serial
 
 MAX_NESTING = 64  # reports runaway recursion before Python's own limit is reached
@@ -45,6 +45,26 @@ def untraced() -> Iterator[None]:
             scopes[get_ident()] = paused
 
 
+def traceable(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A user's function, rewritten so that its control flow takes symbolic values."""
+    if isinstance(function, FunctionType) and is_library(function.__globals__):
+        return function
+    from .flow.conversion import converted  # it builds on the values that need this module
+
+    return converted(function)
+
+
+def why_not_rewritten() -> str:
+    """Why the user's running line is plain Python. It ends the sentence of an error."""
+    if not is_tracing():
+        return "outside a formula"
+    from .flow.conversion import has_source
+
+    if has_source(users_frame()):
+        return "here, such as in a filter, a generator, `match`, `assert` or another library"
+    return "where Python keeps no source, as at its prompt, in exec or in a file edited since"
+
+
 def capture_frame() -> None:
     """Keeps the running body's frame, so that its locals can be read after it returns."""
     stack = scopes.get(get_ident())
@@ -63,6 +83,7 @@ def run_body(body: Callable[..., Any], args: Sequence[Any], keywords: dict[str, 
             f"calls and loops nest more than {MAX_NESTING} deep. "
             "A formula cannot call itself: write sk.loop(...)"
         )
+    body = traceable(body)
     scope, start = _TraceScope(body), next_serial()
     stack.append(scope)
     try:

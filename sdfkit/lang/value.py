@@ -13,10 +13,11 @@ from .build import Operand
 from .errors import formula_error
 from .graph import ExprNode, NodeRef
 from .opcodes import VARIABLE, Op
-from .scope import capture_frame
+from .scope import capture_frame, why_not_rewritten
 from .types import Type
 
 _SWIZZLES = ("xyzw", "rgba")
+_set_node = vars(NodeRef)["node"].__set__  # faster than going through `__setattr__`
 
 Index = SupportsIndex | slice | tuple[SupportsIndex | slice, SupportsIndex | slice]
 _Operator = Callable[["Value", Operand], "Value"]
@@ -51,7 +52,7 @@ class Value(NodeRef):
     __slots__ = ()
 
     def __init__(self, node: ExprNode) -> None:
-        self.node = node
+        _set_node(self, node)
         capture_frame()
 
     @property
@@ -133,8 +134,16 @@ class Value(NodeRef):
                 return Value(build.pick(self.node, [letters.index(each) for each in name]))
         raise AttributeError(f"a symbolic value has no attribute {name!r}")
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if name != "node":
+            self[name] = value
+        _set_node(self, value)
+
     def __setitem__(self, index: object, value: object) -> NoReturn:
-        raise formula_error("values cannot be changed. Build a new one: sk.vec3(p.x, 0, p.z)")
+        raise formula_error(
+            f"a component cannot be assigned {why_not_rewritten()}. "
+            "Build a new value: sk.vec3(p.x, 0, p.z)"
+        )
 
     def _no_components(self) -> str:
         advice = f". Annotate the argument, as in `{self.node.name}: sk.Vec3`"
@@ -142,8 +151,8 @@ class Value(NodeRef):
 
     def __bool__(self) -> bool:
         raise formula_error(
-            "Python cannot branch on a symbolic value. Write sk.where(condition, a, b) for `if`, "
-            "& | ~ for `and`, `or`, `not`, sk.min and sk.max for min and max, sk.loop for `while`"
+            f"Python cannot branch on a symbolic value {why_not_rewritten()}. Write "
+            "sk.where(condition, a, b) for `if`, & | ~ for `and`, `or`, `not`, sk.loop for `while`"
         )
 
     def __float__(self) -> float:
@@ -153,8 +162,8 @@ class Value(NodeRef):
 
     def __index__(self) -> int:
         raise formula_error(
-            "a symbolic value is not a Python integer. Write sk.loop for range(n), "
-            "sk.to_int(x) for int(x), and sk.Table(rows)[i] for rows[i]"
+            "a symbolic value is not a Python integer. Write sk.Table(rows)[i] for rows[i], "
+            f"sk.to_int(x) for int(x), and sk.loop for range(n) {why_not_rewritten()}"
         )
 
     def __round__(self, digits: int | None = None) -> "Value":

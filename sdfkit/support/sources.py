@@ -53,7 +53,7 @@ def source_digest(module: ModuleType, *, check_again: bool = False) -> bytes | N
                 sources[name] = source
                 pending |= source.imports - seen
         for each in sources.values():
-            if each.was_modified or (check_again and _is_modified(each.path)):
+            if each.was_modified or (check_again and is_modified(each.path)):
                 return None
     except OSError:
         return None
@@ -61,7 +61,8 @@ def source_digest(module: ModuleType, *, check_again: bool = False) -> bytes | N
     return hashlib.sha256(b"".join(parts)).digest()
 
 
-def _is_modified(path: str) -> bool:
+def is_modified(path: str) -> bool:
+    """Whether a file has changed since sdfkit was imported."""
     status, now = os.stat(path), time.time()
     return any(IMPORT_TIME <= moment <= now for moment in (status.st_mtime, status.st_ctime))
 
@@ -85,7 +86,7 @@ def _read(path: Path, package: str) -> _SourceFile:
     text = "\n" + content.decode(errors="replace").replace("\r\n", "\n")
     imports = frozenset(_imported_names(_TYPE_CHECKING_BLOCK.sub("", text), package))
     digest = hashlib.sha256(content).digest()
-    return _SourceFile(str(path), digest, imports, _is_modified(str(path)))
+    return _SourceFile(str(path), digest, imports, is_modified(str(path)))
 
 
 def _imported_names(text: str, package: str) -> Iterator[str]:

@@ -336,8 +336,8 @@ def test_a_compiled_formula_is_pickled_and_documented_as_a_function_is(formula):
 
 def test_a_compiled_formula_is_still_symbolic_in_a_trace(formula):
     compiled(sk.vec2, (1, 2))
-    with pytest.raises(sk.FormulaError, match="cannot branch"):
-        sk.function(lambda x: x if sk.vec2(1, 2).y else -x)(1)
+    with pytest.raises(sk.FormulaError, match="not a Python number"):
+        sk.function(lambda x: x * math.sin(sk.vec2(1, 2).y))(1)
     assert sk.function(lambda x: sk.vec2(1, 2).y * formula((1, 2)).point.x * x)(3) == 6
 
 

@@ -203,12 +203,12 @@ def test_slopes_at_the_edges(route, formula, x, slope):
 @pytest.mark.parametrize(
     ("body", "advice"),
     [
-        (lambda p: 1 if p.x > 0 else 2, "sk.where"),
-        (lambda p: max(p.x, p.y), "sk.max"),
+        (lambda p: sum(k for k in (1, 2) if p.x > k), "sk.where"),
+        (lambda p: sorted([p.x, p.y]), "cannot branch"),
         (lambda p: math.sin(p.x), "sk.sin"),
         (lambda p: np.arccos(p.x), "sk.acos for np.arccos"),
         (lambda p: np.array([p.x, p.y]), "sk.vec3"),
-        (lambda p: sum(range(p.x)), "sk.loop"),
+        (lambda p: sum(range(sk.to_int(p.x))), "only in a statement"),
         (lambda p: p.w, "vec3 has no .w"),
         (lambda p: p + p.xy, "vec3 and a vec2"),
         (lambda p: p.x < 1 & p.y, "parentheses"),

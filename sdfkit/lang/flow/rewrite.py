@@ -1,0 +1,351 @@
+"""Rewrites a function's syntax tree, so that its control flow goes through a `Flow`.
+
+Statements stay where they are, and keep their lines. Each block becomes the body of a `for`, which
+`continue` leaves. A jump is thus `flow.leave(...)`, and a `continue` out of each block in turn.
+"""
+
+import ast
+from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
+from typing import Any
+
+NEW_FLOW = "_sk_new_flow"  # a free variable of a rewritten function
+FLOW = "_sk"  # and of each lambda inside one
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_BOUND_TO_SCOPE = (ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Await)
+_PASS_ON = "if _sk.jump: continue"
+
+Function = ast.FunctionDef | ast.Lambda
+
+
+def rewritten(function: Function, name: str) -> ast.FunctionDef:
+    """A rewritten copy of a definition or a lambda, as a definition without decorators."""
+    function = deepcopy(function)
+    body = function.body
+    statements = body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
+    [definition] = _code(f"def {name}(): BODY", function, BODY=statements)
+    assert isinstance(definition, ast.FunctionDef)
+    definition.args = function.args
+    return ast.fix_missing_locations(_FunctionRewriter(definition).run())
+
+
+def can_rewrite(function: Function) -> bool:
+    """A generator cannot be, as its statements run in turns with its caller's."""
+    return not any(
+        isinstance(node, ast.Yield | ast.YieldFrom) for node in _in_scope([function.body])
+    )
+
+
+def _code(template: str, place: ast.AST, **parts: Any) -> list[Any]:
+    """Statements at `place`. A name in capitals stands for an expression, or for statements."""
+
+    class Filler(ast.NodeTransformer):
+        def visit_Expr(self, node: ast.Expr) -> Any:
+            part = parts.get(getattr(node.value, "id", ""))
+            return (part or ast.Pass()) if isinstance(part, list) else self.generic_visit(node)
+
+        def visit_Name(self, node: ast.Name) -> Any:
+            return parts.get(node.id, node)
+
+    module = ast.parse(template)
+    for node in ast.walk(module):
+        if hasattr(node, "lineno"):
+            node.lineno = node.end_lineno = place.lineno  # type: ignore[attr-defined]
+            node.col_offset = node.end_col_offset = place.col_offset  # type: ignore[attr-defined]
+    return Filler().visit(module).body
+
+
+def _expression(template: str, place: ast.AST, **parts: Any) -> Any:
+    return _code(template, place, **parts)[0].value
+
+
+def _in_scope(roots: Iterable[Any]) -> Iterator[ast.AST]:
+    """The nodes under these nodes or lists of them, but not those inside a further definition."""
+    for root in roots:
+        if isinstance(root, list):
+            yield from _in_scope(root)
+        else:
+            yield root
+            if not isinstance(root, _SCOPES):
+                yield from _in_scope(ast.iter_child_nodes(root))
+
+
+def _root(target: ast.expr) -> ast.expr:
+    while isinstance(target, ast.Attribute | ast.Subscript):
+        target = target.value
+    return target
+
+
+def _bound_names(nodes: Iterable[ast.AST]) -> set[str]:
+    return {
+        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
+
+
+def _can_defer(*nodes: ast.expr) -> bool:
+    """Whether expressions mean the same inside a lambda."""
+    return not any(
+        isinstance(each, _BOUND_TO_SCOPE) or getattr(each, "id", "") == "locals"
+        for node in nodes
+        for each in ast.walk(node)
+    )
+
+
+class _FunctionRewriter(ast.NodeTransformer):
+    def __init__(self, function: ast.FunctionDef) -> None:
+        self.function, nodes = function, list(_in_scope(function.body))
+        arguments = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+        self.declarations = [node for node in nodes if isinstance(node, ast.Global | ast.Nonlocal)]
+        outer = {
+            name
+            for node in self.declarations
+            if isinstance(node, ast.Global)
+            for name in node.names
+        }
+        self.own = (arguments | _bound_names(nodes)) - outer
+        self.names = self.own | {node.id for node in nodes if isinstance(node, ast.Name)}
+        # Each name that is read, and where. A nested function may be called at any later time.
+        self.reads = (
+            [
+                (each.id, float("inf") if each is not node else each.lineno)
+                for node in nodes
+                for each in (ast.walk(node) if isinstance(node, _SCOPES) else [node])
+                if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Store)
+            ]
+            + [
+                (node.target.id, node.lineno)
+                for node in nodes
+                if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
+            ]
+            + [(name, float("inf")) for node in self.declarations for name in node.names]
+        )
+        self.loops: list[ast.For | ast.While] = []
+
+    def run(self) -> ast.FunctionDef:
+        template = f"""
+DECLARATIONS
+_sk = {NEW_FLOW}(lambda: [{", ".join(sorted(self.names))}])
+try:
+    for _sk_item in _sk.function():
+        BODY
+except NameError as _sk_error:
+    _sk.explain(_sk_error)
+    raise
+return _sk.result"""
+        function = self.function
+        docstring = function.body[: ast.get_docstring(function) is not None]
+        body = self._block(function.body)
+        function.body = docstring + _code(
+            template, function, DECLARATIONS=self.declarations, BODY=body
+        )
+        return function
+
+    def _block(self, statements: Sequence[ast.stmt]) -> list[ast.stmt]:
+        return self.generic_visit(ast.Module(list(statements), [])).body  # type: ignore[attr-defined]
+
+    # Definitions.
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
+        return _FunctionRewriter(node).run() if can_rewrite(node) else node
+
+    def visit_ClassDef(self, node: ast.stmt) -> ast.stmt:
+        return node
+
+    visit_AsyncFunctionDef = visit_ClassDef
+
+    def visit_Global(self, node: ast.stmt) -> ast.stmt:
+        return ast.copy_location(ast.Pass(), node)  # it has moved to the top
+
+    visit_Nonlocal = visit_Global
+
+    # Statements.
+
+    def visit_If(self, node: ast.If) -> list[ast.stmt]:
+        template = f"""
+for _sk_item in _sk.sides(TEST):
+    if _sk_item:
+        BODY
+    else:
+        ELSE
+{_PASS_ON}"""
+        test = self._condition(node.test)
+        return _code(
+            template, node, TEST=test, BODY=self._block(node.body), ELSE=self._block(node.orelse)
+        )
+
+    def visit_For(self, node: ast.For) -> list[ast.stmt]:
+        return self._loop(node, self.visit(node.iter), node.target, [])
+
+    def visit_While(self, node: ast.While) -> list[ast.stmt]:
+        template = f"""
+for _sk_item in _sk.sides(TEST):
+    if not _sk_item:
+        _sk.leave("END")
+{_PASS_ON}"""
+        return self._loop(node, ast.Constant(None), ast.Name("_sk_item", ast.Store()), template)
+
+    def _loop(
+        self, node: ast.For | ast.While, items: ast.expr, target: ast.expr, test: Any
+    ) -> list[ast.stmt]:
+        inside = list(_in_scope([node.body, getattr(node, "test", target)]))
+        assigned = _bound_names(inside) | {
+            getattr(_root(each), "id", "")
+            for each in inside
+            if isinstance(each, ast.Attribute | ast.Subscript) and isinstance(each.ctx, ast.Store)
+        }
+        assigned &= self.own
+        first, last = node.lineno, node.body[-1].end_lineno or 0
+        outermost = self.loops[0].lineno if self.loops else last + 1
+        later = {
+            name
+            for name, line in self.reads
+            if line > last or (self.loops and line >= outermost and not first < line <= last)
+        }
+        loop = f"_sk_loop{len(self.loops)}"
+        facts = tuple(sorted(assigned)), tuple(sorted(later & self.own)), bool(node.orelse)
+        template = f"""
+{loop} = _sk.loop(ITEMS, *{facts})
+for TARGET in {loop}:
+    try:
+        BODY
+    except Exception:
+        if not {loop}.recover():
+            raise
+{_PASS_ON}"""
+        self.loops.append(node)
+        head = (
+            _code(test, node, TEST=self._condition(node.test))
+            if isinstance(node, ast.While)
+            else []
+        )
+        body = head + self._block(node.body)
+        self.loops.pop()
+        code = _code(template, node, ITEMS=items, TARGET=self.visit(target), BODY=body)
+        if not node.orelse:
+            return code
+        template = f"for _sk_item in _sk.loop_with_else():\n BODY\n{_PASS_ON}"
+        return _code(template, node, BODY=code + self._block(node.orelse))
+
+    def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
+        value = self.visit(node.value or ast.Constant(None))
+        return _code("_sk.leave('RETURN', VALUE)\ncontinue", node, VALUE=value)
+
+    def visit_Break(self, node: ast.Break | ast.Continue) -> list[ast.stmt]:
+        return _code(f"_sk.leave('{type(node).__name__.upper()}')\ncontinue", node)
+
+    visit_Continue = visit_Break
+
+    def visit_Try(self, node: ast.Try) -> ast.AST:
+        """A `finally` runs although a jump is under way, and then lets that go on."""
+        self.generic_visit(node)
+        if node.finalbody:
+            held = f"_sk_held{node.lineno}"
+            template = f"""
+{held} = _sk.jump, _sk.result
+_sk.jump = None
+BODY
+_sk.jump, _sk.result = {held}"""
+            node.finalbody = _code(template, node, BODY=node.finalbody)
+        return node
+
+    def visit_Raise(self, node: ast.Raise) -> ast.stmt:
+        node.exc = node.exc and _expression("_sk.raised(ERROR)", node, ERROR=self.visit(node.exc))
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.AST]:
+        check = (
+            _code(f"_sk.augmented({node.target.id})", node)
+            if isinstance(node.target, ast.Name)
+            else []
+        )
+        return [*check, self.generic_visit(node)]
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
+        node.target, node.value = self.visit(node.target), node.value and self.visit(node.value)
+        return node
+
+    def visit_match_case(self, node: ast.match_case) -> ast.AST:
+        node.body = self._block(node.body)  # a pattern allows no call
+        return node
+
+    # Expressions.
+
+    def visit_Attribute(self, node: ast.Attribute | ast.Subscript) -> ast.AST:
+        if not isinstance(node.ctx, ast.Store):
+            return self.generic_visit(node)
+        root, last = _root(node), node
+        while last.value is not root:
+            last = last.value  # type: ignore[assignment]
+        node.ctx, last.value = ast.Load(), _expression("_sk.route", node)
+        name = root.id if isinstance(root, ast.Name) and root.id in self.own else None
+        parts = {"ROOT": self.visit(root), "ROUTE": self.generic_visit(node)}
+        return _code(f"_sk.target(ROOT, {name!r}, ROUTE).value = 0", node, **parts)[0].targets[0]
+
+    visit_Subscript = visit_Attribute
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        arguments = [*self.function.args.posonlyargs, *self.function.args.args]
+        if getattr(node.func, "id", "") == "super" and arguments and not node.args:
+            return _expression(f"super(__class__, {arguments[0].arg})", node)  # also in a lambda
+        node.func = _expression("_sk.callee(FUNCTION)", node, FUNCTION=node.func)
+        return node
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
+        if not _can_defer(node.body, node.orelse):
+            return self.generic_visit(node)
+        parts = {
+            "TEST": self._condition(node.test),
+            "A": self.visit(node.body),
+            "B": self.visit(node.orelse),
+        }
+        return _expression("_sk.choose(TEST, lambda: A, lambda: B)", node, **parts)
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        return (
+            self._joined(node, self.visit)
+            if _can_defer(*node.values[1:])
+            else self.generic_visit(node)
+        )
+
+    def _joined(self, node: ast.BoolOp, visit: Any) -> ast.expr:
+        template = f"_sk.{'both' if isinstance(node.op, ast.And) else 'either'}(A, lambda: B)"
+        *others, result = map(visit, node.values)
+        for each in reversed(others):
+            result = _expression(template, node, A=each, B=result)
+        return result
+
+    def _condition(self, node: ast.expr) -> ast.expr:
+        """An expression of which only the truth matters, so that `x > 0 and names` has one type."""
+        if isinstance(node, ast.BoolOp) and _can_defer(*node.values[1:]):
+            return self._joined(node, self._condition)
+        return _expression("_sk.truth(TEST)", node, TEST=self.visit(node))
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        if not isinstance(node.op, ast.Not):
+            return self.generic_visit(node)
+        return _expression("_sk.negation(TEST)", node, TEST=self._condition(node.operand))
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        can_defer = _can_defer(*node.comparators)
+        self.generic_visit(node)
+        if len(node.ops) == 1:
+            return _comparison(node, node.left, node.ops[0], node.comparators[0])
+        if not can_defer:
+            return node
+        call = _expression("_sk.chain(LEFT)", node, LEFT=node.left)
+        for op, operand in zip(node.ops, node.comparators, strict=True):
+            test = _comparison(node, ast.Name("a", ast.Load()), op, ast.Name("b", ast.Load()))
+            call.args.append(
+                _expression("lambda a, b: TEST, lambda: B", node, TEST=test, B=operand)
+            )
+        return call
+
+
+def _comparison(place: ast.AST, left: ast.expr, op: ast.cmpop, right: ast.expr) -> ast.expr:
+    if isinstance(op, ast.In | ast.NotIn):
+        template = (
+            "_sk.contains(A, B)" if isinstance(op, ast.In) else "_sk.negation(_sk.contains(A, B))"
+        )
+        return _expression(template, place, A=left, B=right)
+    return ast.copy_location(ast.Compare(left, [op], [right]), place)

@@ -1,0 +1,339 @@
+"""Python's control flow on symbolic values gives what Python itself gives on numbers."""
+
+import contextlib
+import itertools
+import linecache
+import math
+import os
+import random
+import runpy
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from helpers import assert_close, uniform
+from lang.random_programs import ProgramWriter
+
+import sdfkit as sk
+
+PAIRS = np.array(list(itertools.product(range(9), repeat=2)))
+
+
+def load(tmp_path, source):
+    (path := tmp_path / "program.py").write_text(source)
+    linecache.checkcache()
+    return runpy.run_path(str(path))
+
+
+@pytest.mark.parametrize("first_seed", range(0, int(os.environ.get("PROGRAMS", 30)), 10))
+def test_random_programs(tmp_path, backend, first_seed):
+    sources = {
+        f"f{k}": ProgramWriter(k).program(f"f{k}") for k in range(first_seed, first_seed + 10)
+    }
+    functions = load(tmp_path, "\n".join(sources.values()))
+    for name, source in sources.items():
+        truth = [functions[name](a, b) for a, b in PAIRS.tolist()]
+        assert sk.function(functions[name])(*PAIRS.T, backend=backend).tolist() == truth, source
+
+
+def collatz(n: int) -> int:
+    steps = 0
+    while n != 1:
+        n = n // 2 if n % 2 == 0 else 3 * n + 1
+        steps += 1
+    return steps
+
+
+def guarded_collatz(n: int) -> int:
+    if n < 1:
+        return -1
+    return collatz(n)
+
+
+def last_counter(n: int) -> int:
+    for i in range(1, 50):
+        if (square := i * i) > n:
+            break
+    return i + square
+
+
+def first_divisor(n: int) -> int:
+    for k in range(2, n):
+        if n % k == 0:
+            found = k
+            break
+    else:
+        found = 0
+    return found
+
+
+def only_returns(n: int) -> int:
+    while True:
+        n += 3
+        if n % 7 == 0:
+            return n
+
+
+def indexes_a_list(n: int) -> int:
+    primes = [2, 3, 5, 7, 11]
+    for i in range(5):
+        if n % primes[i] == 0:
+            return i
+    return -1
+
+
+def halves(n: int) -> float:
+    x, count = n, 0
+    while (half := x / 2) > 1:
+        x, count = half, count + 0.5
+    return half + count
+
+
+def swaps_in_a_tuple(n: int) -> int:
+    pair = 0, 1
+    for _ in range(min(n, 20)):
+        pair = pair[1], sum(pair)
+    return pair[0]
+
+
+def counts_through_a_closure(n: int) -> int:
+    total = 0
+
+    def add(k):
+        nonlocal total
+        if k % 3:
+            total += k
+
+    for i in range(n):
+        add(i)
+    return total
+
+
+def builds_a_list_inside(n: int) -> int:
+    if n < 0:
+        return 0
+    parts = []
+    for k in range(3):
+        parts.append(n * k)
+    return max(parts) + int(float(n) / 4)
+
+
+def draws_numbers(n: int) -> int:
+    draw = random.Random(1)
+    for _ in range(6):
+        if draw.randrange(40) < n:
+            n -= 9
+    return n
+
+
+class Base:
+    def offset(self, n):
+        return n if n > 4 else -n
+
+
+class Derived(Base):
+    __private = 3
+
+    def __call__(self, n):
+        return super().offset(n) if n % 2 else self.__private
+
+
+def calls_methods(n: int) -> int:
+    return Derived()(n) + (lambda k: 1 if k > 9 else 2)(n) + (lambda k: 10 if k > 5 else 20)(n)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(guarded_collatz, last_counter, first_divisor, only_returns, indexes_a_list, halves),
+        *(swaps_in_a_tuple, counts_through_a_closure, builds_a_list_inside, draws_numbers),
+        calls_methods,
+    ],
+)
+def test_as_python_runs_it(body, backend):
+    numbers = list(range(-3, 40))
+    formula = sk.function(body)
+    assert formula(numbers, backend=backend).tolist() == [body(n) for n in numbers]
+    assert formula(27) == body(27)
+
+
+def test_plain_python_keeps_its_meaning():
+    log = []
+
+    @contextlib.contextmanager
+    def noted():
+        yield
+        log.append("left")
+
+    def helper(items):
+        for item in items:
+            try:
+                with noted():
+                    if item == 1:
+                        continue
+                    return {}[item]
+            except KeyError:
+                log.append(item or "zero")
+            finally:
+                if item < 2:
+                    log.append("finally")
+                log.append("after")
+        match items:
+            case [first, *_] if first == 0:
+                return len(log)
+
+    truth, expected = helper([0, 1, 2]), log.copy()
+    log.clear()
+    assert sk.function(lambda x: x + helper([0, 1, 2]))(0) == truth and log == expected
+
+
+def test_components_are_assigned_as_in_glsl(backend):
+    def lower(p):
+        p.y -= 1
+        return p
+
+    @sk.function
+    def edit(p: sk.Vec3):
+        q, both, m = lower(p), [p, p], sk.mat2((1, 2), (3, 4))
+        q.zx = p.xy
+        both[1].x, q[1] = 7, q.y * 2
+        if p.x > 0:
+            m[0, 1] = p.z
+            p.yz = 0
+        return p, q, both[0] + both[1], m @ sk.vec2(0, 1)
+
+    results = edit([(1, 2, 3), (-1, 2, 5)], backend=backend)
+    expected = (
+        [(1, 0, 0), (-1, 2, 5)],
+        [(2, 2, 1), (2, 2, -1)],
+        [(8, 4, 6), (6, 4, 10)],
+        [(3, 4)] * 2,
+    )
+    for result, truth in zip(results, expected, strict=True):
+        assert_close(result, truth)
+
+
+class Hit(NamedTuple):
+    distance: sk.Float
+    color: sk.Vec3
+
+
+def test_records_and_vectors_are_merged(backend):
+    @sk.function
+    def march(height: sk.Float) -> Hit:
+        t, color = 0, 0
+        for _ in range(64):
+            if height - t < 1e-3:
+                return Hit(t, color)
+            t += (height - t) / 2
+            color += sk.vec3(1, 2, 0)
+        return Hit(-1, (0, 0, 1))
+
+    hit = march([0, 1], backend=backend)
+    assert_close(hit.distance, [0, 1 - 2**-10])
+    assert_close(hit.color, [(0, 0, 0), (10, 20, 0)])
+
+
+def piecewise(x):
+    if x < 0:
+        return x * x
+    y = x
+    while y < 2:
+        y = 2 * y + 0.5
+    return sk.sin(y)
+
+
+def test_derivatives_and_intervals():
+    x = uniform(-2, 3, 200)
+    f, step = sk.function(piecewise), 1e-7
+    assert_close(sk.gradient(piecewise)(x), (f(x + step) - f(x - step)) / (2 * step), 1e-6)
+    lo, hi = sk.interval(piecewise)(x, x + 0.1)
+    inside = f(x[:, None] + np.linspace(0, 0.1, 30))
+    assert (lo - 1e-12 <= inside.T).all() and (hi + 1e-12 >= inside.T).all()
+    assert np.median(hi - lo) < 0.5
+
+
+def test_a_field_and_its_paint_may_branch(render_backend):
+    def distance(p):
+        if p.x < 0:
+            p.x = -p.x
+        p.x -= 1
+        return sk.length(p) - 0.5
+
+    shape = sk.field(distance, dim=2, lipschitz=1)
+    assert_close(shape([(-1, 0), (2, 0)]), [-0.5, 0.5])
+
+    def pixel(p: sk.Vec2):
+        if shape(p) < 0:
+            return 1, 0, 0
+        return 0, 0, 1
+
+    image = np.asarray(sk.render(pixel, size=(64, 32), backend=render_backend))
+    assert image[16, 16, 0] == image[16, 48, 0] == image[16, 32, 2] > image[16, 32, 0] == 0
+
+
+def test_a_loop_that_never_ends_gives_nan():
+    @sk.function
+    def shrink(x: sk.Float) -> sk.Float:
+        while x > 1:
+            x /= 2
+        return x
+
+    assert np.array_equal(shrink([6, math.inf], backend="native"), [0.75, math.nan], equal_nan=True)
+
+
+def test_a_long_fixed_loop_with_a_break_is_not_unrolled():
+    @sk.function
+    def escape(c: sk.Vec2):
+        z = c
+        for i in range(1000):
+            if sk.length(z) > 2:
+                return i
+            z = sk.vec2(z.x**2 - z.y**2, 2 * z.x * z.y) + c
+        return -1
+
+    assert escape([(0, 0), (1, 1)]).tolist() == [-1, 1]
+    assert len(sk.to_glsl(escape)) < 2000
+
+
+ERRORS = {
+    "if x > 0:\n  y = 1\n return y #": "y is set on only some paths",
+    "y = 1\n if x > 0:\n  y = 'red'\n return y #": "y is of type str on one path and of type int",
+    "if sk.vec2(x) > 0: #\n  return 1\n return 2": "not a bvec2",
+    "ys = []\n if x > 0:\n  ys.append(x) #\n return sum(ys)": "a list cannot change",
+    "ys = [1]\n while x > 0:\n  ys[0] = x #\n return ys[0]": "a list cannot change",
+    "ys = [1]\n if x > 0:\n  ys += [2] #\n return sum(ys)": "a list cannot change",
+    "while x > 0:\n  x -= random.random() #\n return x": "a Random cannot change",
+    "for i in range(x): #\n  x += i\n return x": "range must be of type int",
+    "return sum(i for i in range(int(x))) #": "only in a statement",
+    "p = sk.vec2(x)\n p.xx = 1 #\n return p": "twice",
+    "p = sk.vec3(x)\n p.xy = p #\n return p": "must be of type vec2",
+    "return sum(k for k in (1, 2) if x > k) #": "cannot branch",
+}
+
+
+@pytest.mark.parametrize("body", ERRORS, ids=range(len(ERRORS)))
+def test_errors_point_at_the_users_line(tmp_path, body):
+    source = f"import random, sdfkit as sk\ndef f(x):\n {body}\n"
+    line = source[: source.index("#")].count("\n") + 1
+    with pytest.raises(sk.FormulaError, match=rf"program.py, line {line}: .*{ERRORS[body]}"):
+        sk.function(load(tmp_path, source)["f"])(1.0)
+
+
+def test_a_path_without_a_return_is_named():
+    def half(x):  # noqa: RET503
+        if x > 0:
+            return x
+
+    with pytest.raises(sk.FormulaError, match=r"None on one path|None on another"):
+        sk.function(half)(1.0)
+
+
+def test_lost_or_edited_source_is_named(tmp_path):
+    source = "f = lambda x: 1 if x > 0 else 2\n"
+    exec(source, names := {})
+    edited = load(tmp_path, source)["f"]
+    (tmp_path / "program.py").write_text(source.replace(">", "<"))
+    for function in names["f"], edited:
+        with pytest.raises(sk.FormulaError, match="source"):
+            sk.function(function)(1.0)
