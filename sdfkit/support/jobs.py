@@ -5,7 +5,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from functools import partial
+from functools import cached_property, partial
 from time import perf_counter
 from traceback import walk_tb
 from typing import Any, Generic, TypeVar
@@ -40,10 +40,14 @@ class Parcel(Generic[T]):
         return Parcel(content, _labels[key][0])
 
     def __reduce__(self) -> tuple[Any, ...]:
+        return _receive, (self._pickled, self._label)
+
+    @cached_property
+    def _pickled(self) -> bytes:
         """A notebook's functions go by value, since a spawned worker cannot import them."""
         import cloudpickle
 
-        return _receive, (cloudpickle.dumps(self.content), self._label)
+        return cloudpickle.dumps(self.content)
 
 
 _labels: dict[int, tuple[UUID, object]] = {}  # by id; the weak reference removes its own entry
