@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
+from ..support.files import extra
+
 Direction = Literal["ltr", "rtl"]
 
 # The bidi classes that can turn anything around. "" is a character newer than Python's tables.
@@ -37,12 +39,8 @@ def _bidi_runs(line: str, direction: Direction | None) -> list[tuple[int, int, b
     classes = map(unicodedata.bidirectional, line)
     if not line or (direction != "rtl" and _RIGHT_TO_LEFT_CLASSES.isdisjoint(classes)):
         return [(0, len(line), False)]
-    try:
-        import icu  # slow to load, and most text has no need of it
-    except ModuleNotFoundError:
-        raise ModuleNotFoundError(
-            "right-to-left text needs PyICU. Install it: pip install pyicu-wheels"
-        ) from None
+    # It is slow to load, and most text has no need of it.
+    icu = extra("icu", advice="Right-to-left text needs it: pip install pyicu-wheels")
     bidi, units = icu.Bidi(), icu.UnicodeString(line)
     bidi.setPara(units, {"ltr": 0, "rtl": 1, None: icu.Bidi.DEFAULT_LTR}[direction])
     # ICU counts in units of UTF-16.

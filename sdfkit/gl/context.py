@@ -14,10 +14,10 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..support.files import extra
 from ..support.interrupts import interrupts_deferred
 
 if TYPE_CHECKING:
@@ -41,13 +41,8 @@ class GLError(RuntimeError):
 
 def require(package: str) -> Any:
     """Imports moderngl or glfw, which are not installed where moderngl has no wheel."""
-    try:
-        return import_module(package)
-    except ModuleNotFoundError:
-        raise GLError(
-            f"no OpenGL, since {package} is not installed: `pip install moderngl glfw`, "
-            "which on Arm needs a C++ compiler"
-        ) from None
+    advice = "There is no OpenGL until you `pip install moderngl glfw`, which on Arm needs C++"
+    return extra(package, advice=advice, error=GLError)
 
 
 @contextmanager

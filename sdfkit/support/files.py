@@ -79,14 +79,13 @@ def reading(path: PathLike, kind: str) -> Iterator[io.BytesIO]:
         ) from error
 
 
-def extra(package: str) -> Any:
+def extra(module: str, *, advice: str = "", error: type[Exception] = ModuleNotFoundError) -> Any:
     """Imports an optional dependency, or raises an error that says how to install it."""
     try:
-        return import_module(package)
+        return import_module(module)
     except ModuleNotFoundError:
-        raise ModuleNotFoundError(
-            f"this needs {package}. Install it: pip install {package}"
-        ) from None
+        advice = advice or f"This needs it: pip install {module}"
+        raise error(f"{module} is not installed. {advice}") from None
 
 
 _used: ContextVar[set[Path] | None] = ContextVar("used", default=None)

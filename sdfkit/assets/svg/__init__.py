@@ -7,10 +7,8 @@ the result as a PDF of paths, clips and masks. Skia outlines strokes, and Manifo
 import numpy as np
 
 from ...shape import Shape
-from ...support.files import PathLike, reading
-from .document import parsed
-
-_LIBRARIES = "typst skia-pathops manifold3d tinycss2 cssselect2"
+from ...support.files import PathLike, extra, reading
+from .document import INSTALL_ADVICE, parsed
 
 
 def load_svg(path: PathLike, *, width: float | None = None, crop: bool = True) -> Shape:
@@ -21,14 +19,11 @@ def load_svg(path: PathLike, *, width: float | None = None, crop: bool = True) -
     """
     if width is not None and not 0 < width < np.inf:
         raise ValueError(f"load_svg: width must be above 0, got {width}")
-    try:
-        from .silhouette import silhouette
+    for library in ("typst", "pathops", "manifold3d"):
+        extra(library, advice=INSTALL_ADVICE)
+    from .silhouette import silhouette
 
-        with reading(path, "an SVG drawing") as file:
-            shape = Shape(silhouette(parsed(file), crop))
-    except ModuleNotFoundError as error:
-        raise ModuleNotFoundError(
-            f"this needs {error.name}. Install it: pip install {_LIBRARIES}"
-        ) from None
+    with reading(path, "an SVG drawing") as file:
+        shape = Shape(silhouette(parsed(file), crop))
     lo, hi = shape.bounds
     return shape if width is None else shape.translate(-(lo + hi) / 2).scale(width / (hi - lo)[0])

@@ -8,9 +8,12 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from ...support.files import extra
 from .doubts import Doubt, doubts_in, refuse_if_drawn
 from .elements import addresses, links_in, name_of
 from .properties import is_plain
+
+INSTALL_ADVICE = "SVG needs it: pip install typst skia-pathops manifold3d cssselect2"
 
 SVG = "{http://www.w3.org/2000/svg}"
 MAX_ELEMENTS = 500_000  # counting each use
@@ -48,7 +51,8 @@ def parsed(file: io.BytesIO) -> Element:
 def _resolved(root: Element) -> Iterator[Doubt]:
     """Leaves a drawing with only plain attributes, and gives the features that have none."""
     if not all(map(is_plain, root.iter())):
-        from .cascade import resolve_styles  # plain drawings are spared the CSS libraries
+        extra("cssselect2", advice=INSTALL_ADVICE)  # plain drawings are spared the CSS libraries
+        from .cascade import resolve_styles
 
         level = [root]
         for _ in range(MAX_DEPTH):
