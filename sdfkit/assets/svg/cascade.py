@@ -157,7 +157,9 @@ class _Cascade:
                 applies = name == "path"
             else:
                 applies = not each.key.startswith(("--", "color-scheme", "x1", "x2", "y1", "y2"))
-            if applies:
+            if applies and name == "use" and each.key in ("width", "height"):
+                candidates.append(each._replace(condition="CSS on a use"))  # browsers disagree
+            elif applies:
                 candidates.append(each)
         return candidates
 
@@ -168,6 +170,11 @@ class _Cascade:
                 self.doubts.append(Doubt("a CSS transform of the root", element))
             values.setdefault("transform", element.get(key, ""))
             values[key] = " ".join([values.pop(each, "") for each in TRANSFORM_PROPERTIES]).strip()
+        if values.get("display") == "contents":  # the element goes, and leaves only its children
+            if name_of(element) in ("g", "use", "svg"):
+                self.doubts.append(Doubt("display: contents", element))
+            else:
+                values["display"] = "none"
         if mode := values.pop("mix-blend-mode", ""):  # usvg takes it from no attribute
             values["style"] = f"mix-blend-mode:{mode}"
         for key, value in values.items():

@@ -23,6 +23,12 @@ def _length(initial: str | None = None, words: str = "inherit") -> StyleProperty
     return StyleProperty("length", re.compile(f"{_LENGTH}|{words}"), ("1", "2"), initial)
 
 
+def _size(initial: str | None = None, words: str = "inherit") -> StyleProperty:
+    """A length that is invalid if negative."""
+    length = _length(initial, words)
+    return length._replace(plain=re.compile(f"(?!.*{_NEGATIVE})({length.plain.pattern})"))
+
+
 def _color(initial: str | None = None, words: str = "inherit") -> StyleProperty:
     return StyleProperty("color", re.compile(f"{_COLOR}|{words}"), ("#0000", "white"), initial)
 
@@ -36,6 +42,7 @@ def _link(initial: str | None = None) -> StyleProperty:
 
 
 _NUMBER = r"[-+]?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d+)?"
+_NEGATIVE = r"(?<!\w)-[.0]*[1-9]"
 _LENGTH = rf"{_NUMBER}(px|em|ex|in|cm|mm|pt|pc|%)?"
 _COLOR = r"#([\da-fA-F]{3}){1,2}|black|white|red|green|blue|rgb\(\d+, ?\d+, ?\d+\)"
 _LINK = r"url\(#[^'\"()\s]+\)"
@@ -51,7 +58,8 @@ GEOMETRY = {
     "r": ("circle",),
 }
 PROPERTIES = {
-    **dict.fromkeys((*GEOMETRY, "x1", "y1", "x2", "y2"), _length()),
+    **dict.fromkeys(("x", "y", "cx", "cy", "x1", "y1", "x2", "y2"), _length()),
+    **dict.fromkeys(("width", "height", "r", "rx", "ry"), _size()),
     **dict.fromkeys(("marker-start", "marker-mid", "marker-end"), _link("none")),
     **dict.fromkeys(("clip-path", "mask"), _link()),
     **dict.fromkeys(("fill-rule", "clip-rule"), _keywords("nonzero|evenodd", "nonzero")),
@@ -62,16 +70,16 @@ PROPERTIES = {
     "color": _color("black"),
     "stop-color": _color(None, "currentColor"),
     "background-color": _color(),
-    "stroke-width": _length("1"),
+    "stroke-width": _size("1"),
     "stroke-dashoffset": _length("0"),
-    "stroke-dasharray": _length("none", f"none|{_LENGTH}([ ,]+{_LENGTH})+"),
+    "stroke-dasharray": _size("none", f"none|{_LENGTH}([ ,]+{_LENGTH})+"),
     "stroke-miterlimit": _number("4")._replace(probes=("1", "99")),
     "stroke-linecap": _keywords("butt|round|square", "butt"),
     "stroke-linejoin": _keywords("miter|round|bevel", "miter"),
     "font-size": _length("medium", _FONT_SIZES),
     "transform-origin": _length(None, f"{_SIDE}( {_SIDE})?"),
     "transform-box": _keywords("view-box|view-box"),
-    "display": _keywords(r"none|inline|(inline-)?(block|flex|grid|table)|contents|list-item"),
+    "display": _keywords(r"none|inline|(inline-)?(block|flex|grid|table)|list-item"),
     "visibility": _keywords("hidden|visible|collapse", "visible"),
     "overflow": _keywords("hidden|visible|scroll|auto"),
     "mask-type": _keywords("luminance|alpha"),

@@ -86,7 +86,7 @@ def plain_value(key: str, text: str, is_dark: bool) -> str | None:
         return ""
     if word == "clip" and key == "overflow":
         return "hidden"
-    if rule.plain.fullmatch(word):
+    if rule.plain.fullmatch(word) or (key, word) == ("display", "contents"):
         return word
     if rule.kind in ("color", "link") and (link := _link(tokens[0])):
         if rule.kind == "link" and tokens[1:]:
@@ -114,7 +114,7 @@ def _other(key: str, tokens: list[Token], word: str) -> str | None:
     if word in ("none", "normal", "auto"):
         return ""
     if key == "transform":
-        is_valid = all(each.type == "function" for each in tokens)
+        is_valid = all(each.type == "function" and _has_commas(each) for each in tokens)
         steps = [_transform(each.lower_name, each.arguments) for each in tokens if is_valid]
         return " ".join(map(str, steps)) if is_valid and all(steps) else None
     if key in TRANSFORM_PROPERTIES:
@@ -125,6 +125,11 @@ def _other(key: str, tokens: list[Token], word: str) -> str | None:
         is_path = tokens[0].type == "function" and tokens[0].lower_name == "path"
         return _string_in(tokens[0]) if is_path else None
     raise NotImplementedError(" ".join(each.serialize() for each in tokens))
+
+
+def _has_commas(function: Token) -> bool:
+    """CSS needs them between arguments, where SVG's attributes do not."""
+    return function.arguments.count(",") == len(significant(function.arguments)) - 1
 
 
 def _string_in(function: Token) -> str | None:
