@@ -36,6 +36,8 @@ _RESERVED = (
     "superp sample patch subroutine precise shared buffer resource coherent restrict readonly "
     "writeonly"
 ).split()
+_CHECKED_DISCARD = """uniform bool sk_is_checking_;
+void sk_discard_() { if (!sk_is_checking_ || sk_loops_finished_()) discard; }"""
 _LAYOUT = r"\blayout\s*\([^()]*\)"
 _REMOVED = re.compile(r"\bprecision\b[^;\n]*;")
 _FRAGMENT_DATA = re.compile(r"\bgl_FragData\s*\[\s*0\s*\]")
@@ -71,7 +73,7 @@ def to_core(
 
     The shader takes `sk_offset_`, its tile's place in the picture. One that `blends` is laid over
     black while `sk_blend_` is set. One that has no `discard` discards the pixels whose loops the
-    driver cut short.
+    driver cut short. Any other keeps just those, while `sk_is_checking_` is set.
     """
     words = words_of(source.lines)
     zeroed = _rewritten(source.lines, words)
@@ -84,20 +86,26 @@ def to_core(
         zeroed.startup.append("sk_color_ = vec4(0);")
     if not words.isdisjoint(_PACKING):
         prologue.append(Path(__file__).with_name("packing.glsl").read_text())
-    checks_loops = "discard" not in words and not words.isdisjoint(("for", "while"))
+    code, check = zeroed.code, ""
+    if not words.isdisjoint(("for", "while")):
+        check = "if (!sk_loops_finished_()) discard;"
+        if "discard" in words:
+            prologue.append(_CHECKED_DISCARD)
+            code = re.sub(r"\bdiscard\b", "sk_discard_()", code)
+            check = "if (sk_is_checking_) sk_discard_();"
     color = next(iter(zeroed.outputs), "sk_color_")
     main = [
         "void main() {",
         *zeroed.startup,
         entry or "sk_main_();",
         f"if (sk_blend_) {color} *= clamp({color}.a, 0.0, 1.0);" * blends,
-        "if (!sk_loops_finished_()) discard;" * checks_loops,
+        check,
         "}",
     ]
     lines = [
         *source.extensions,
         *(first._replace(code=code) for code in "\n".join(prologue).split("\n")),
-        *with_text(source.lines, zeroed.code),
+        *with_text(source.lines, code),
         *(last._replace(code=code) for code in "\n".join(main).split("\n")),
     ]
     inputs = [name for name in zeroed.inputs if len(re.findall(rf"\b{name}\b", zeroed.code)) > 1]

@@ -21,8 +21,8 @@ def fill(
     viewport: Viewport,
     *,
     is_quick: bool = False,
-) -> bool:
-    """Draws a triangle that covers the viewport. Returns False if any pixel was discarded.
+) -> float:
+    """Draws a triangle that covers the viewport. Returns the share of pixels not discarded.
 
     Blocks from all over the viewport are drawn and timed first, since a picture's sky says nothing
     of its ground. If the whole is quick enough it then takes one draw, which covers them again.
@@ -49,7 +49,7 @@ def fill(
             if is_quick:
                 break
     target.scissor = (0, 0, *target.size)
-    return drawn_pixels.samples >= pixels
+    return drawn_pixels.samples / pixels
 
 
 def _block(viewport: Viewport, index: int) -> Viewport:

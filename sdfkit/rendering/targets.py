@@ -74,7 +74,7 @@ class GLRenderer:
         values = _with_offset(offset, values)
         rays = pixels * int(values[SAMPLES.name])
         self._program.bind(inputs, [each.value(values, rays) for each in inputs])
-        if not fill(self._triangle, target, viewport):
+        if fill(self._triangle, target, viewport) < 1:
             raise gl.LoopLimitError
 
 

@@ -15,7 +15,7 @@ from sdfkit.rendering.image import as_drawable
 pytestmark = pytest.mark.usefixtures("gl")
 
 
-GRADIENT = "vec4(gl_FragCoord.xy / u_resolution, u_time, 0.0)"
+GRADIENT = "vec4(gl_FragCoord.xy / u_resolution, u_time, 1.0)"
 VIEWER = "uniform vec2 u_resolution;\nuniform float u_time;\n"
 
 
@@ -229,6 +229,19 @@ def test_discarded_pixels_are_black(draw):
     assert_close(draw(toy("c = vec4(1); if (p.x > 2.0) discard;"))[0, :, 0], (1, 1, 0, 0))
 
 
+def test_a_shader_with_loops_may_discard(draw):
+    body = "for (int i; i < 5 + iFrame; i++) c += 0.2; if (p.x > 2.0) discard; else c.a = 1.0;"
+    assert_close(draw(toy(body))[0, :, 0], (1, 1, 0, 0))
+
+
+@pytest.mark.parametrize(("clock", "level"), [("u_time", 0.4), ("iTime", 1)])
+def test_alpha_counts_as_in_the_tool_that_the_file_is_for(draw, clock, level):
+    source = (
+        f"uniform float {clock}; void main() {{ gl_FragColor = vec4(1, 1, 1, 0.4 + {clock}); }}"
+    )
+    assert_close(draw(source), level)
+
+
 def test_a_buffer_keeps_the_pixels_that_it_discards(draw):
     source = "#iChannel0 file://a.glsl\n" + toy("c = texture(iChannel0, p);")
     files = {"a.glsl": toy("if (iFrame > 3) discard; c = vec4(0.2);")}
@@ -239,8 +252,10 @@ def test_main_image_may_be_a_macro(draw):
     assert_close(draw("#define mainImage(O, U) U /= U * 5.; O += U.x"), 0.2)
 
 
-def test_a_loop_that_the_driver_cuts_short_is_not_passed_off_as_whole(draw):
-    source = toy("int n; for (int i; i < 70000 + iFrame; i++) n += i & 1; c = vec4(n == 35000);")
+@pytest.mark.parametrize("end", ["", "if (n != 35000) discard;", "if (p.x < 0.0) discard;"])
+def test_a_loop_that_the_driver_cuts_short_is_not_passed_off_as_whole(draw, end):
+    loop = "int n; for (int i; i < 70000 + iFrame; i++) n += i & 1;"
+    source = toy(f"{loop} c = vec4(n == 35000); {end}")
     try:
         assert (draw(source) == 1).all()
     except sk.ShaderError as error:

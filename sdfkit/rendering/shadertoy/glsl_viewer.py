@@ -9,7 +9,7 @@ from pathlib import Path
 from ...gl.preprocessor import Preprocessed, preprocess
 from ...gl.source import ShaderError, SourceLine, read_lines
 from .passes import MAX_PASSES, Channel, PassOutput, Sampling, ShaderPass
-from .toy_passes import make_pass
+from .toy_passes import is_for_shadertoy, make_pass
 
 _PLATFORM = {"darwin": "OSX", "win32": "WIN"}.get(sys.platform, "LINUX")
 VIEWER_DEFINES = {
@@ -70,8 +70,8 @@ def viewer_passes(
             )
     if has_post:
         passes.append(variant(f"{name}: u_scene", None, blends=True))
-    # Without glslViewer's passes the file may be for another player, and those ignore alpha.
-    return [*passes, variant(name, "POSTPROCESSING" if has_post else None, blends=bool(passes))]
+    blends = bool(passes) or not is_for_shadertoy(source)  # whose players ignore alpha
+    return [*passes, variant(name, "POSTPROCESSING" if has_post else None, blends=blends)]
 
 
 def unsupported(name: str) -> str:

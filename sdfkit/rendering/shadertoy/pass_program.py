@@ -149,17 +149,31 @@ class PassProgram:
         for name in self.uniforms.keys() & given:
             _write(self.uniforms[name], given[name])
         is_quick, began = is_catching_up and viewport in self._quick_viewports, perf_counter()
-        is_whole = fill(self._triangle, target, viewport, is_quick=is_quick)
+        is_whole = self._fill(target, viewport, is_quick)
         self._quick_viewports.discard(viewport)
         if is_catching_up and perf_counter() - began < _QUICK_SECONDS:
             self._quick_viewports.add(viewport)
         for unit, sampler in enumerate(samplers):
             sampler.clear(unit)
-        if not (is_whole or "discard" in self._pass.code.words):
+        if not is_whole:
             raise ShaderError(
                 f"{self.file}: this OpenGL driver cut a long loop short (llvmpipe allows 65,535 "
                 "passes for each pixel). Take fewer steps or samples, or use a GPU"
             )
+
+    def _fill(self, target: "moderngl.Framebuffer", viewport: Viewport, is_quick: bool) -> bool:
+        """Returns whether every loop ran to its end. See `to_core`."""
+        drawn = fill(self._triangle, target, viewport, is_quick=is_quick)
+        if "discard" not in self._pass.code.words:
+            return drawn >= 1
+        is_checking = self.uniforms.get("sk_is_checking_")
+        if not is_checking or "llvmpipe" not in self._context.info["GL_RENDERER"]:
+            return True  # the check takes a second draw, which no other driver needs
+        is_checking.value = True
+        try:
+            return fill(self._triangle, target, viewport, is_quick=is_quick) == 0
+        finally:
+            is_checking.value = False
 
     def _sampler(self, sampling: Sampling) -> "moderngl.Sampler":
         if sampling not in self._gl_samplers:

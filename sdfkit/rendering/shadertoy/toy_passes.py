@@ -41,6 +41,11 @@ def preprocess_toy(lines: list[SourceLine]) -> Preprocessed:
     return source
 
 
+def is_for_shadertoy(source: Preprocessed) -> bool:
+    """Whether a shader uses Shadertoy's names, or the directives of VS Code's Shader Toy."""
+    return bool(source.directives or words_of(source.lines) & {*_UNIFORMS, *_ENTRIES})
+
+
 def make_pass(
     name: str,
     source: Preprocessed,
