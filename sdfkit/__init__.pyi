@@ -80,10 +80,12 @@ from .public import load_image as load_image
 from .public import load_mesh as load_mesh
 from .public import load_svg as load_svg
 from .public import loop as loop
+from .public import mouse as mouse
 from .public import polygon as polygon
 from .public import push_out as push_out
 from .public import raycast as raycast
 from .public import render as render
+from .public import resolution as resolution
 from .public import rgb as rgb
 from .public import show as show
 from .public import sweep as sweep

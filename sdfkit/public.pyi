@@ -43,7 +43,13 @@ from .lang.hints import (
     Vec3 as Vec3,
     Vec4 as Vec4,
 )
-from .lang.inputs import Param as Param, Table as Table, time as time
+from .lang.inputs import (
+    Param as Param,
+    Table as Table,
+    mouse as mouse,
+    resolution as resolution,
+    time as time,
+)
 from .math.calculus import detach as detach, gradient as gradient, interval as interval
 from .math.color import (
     alpha_blend as alpha_blend,

@@ -19,7 +19,11 @@ from .scalars import GraphTransform, is_number
 from .types import FLOAT
 from .value import Value, as_value, raw
 
-_ZERO_DERIVATIVE = (CONSTANT, READ, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH, Op.MIDPOINT)
+ZERO_DERIVATIVE = frozenset(
+    {CONSTANT, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH, Op.MIDPOINT, Op.DFDX, Op.DFDY}
+)
+
+Emit = Callable[..., ExprNode]  # makes the node for an opcode and its operands
 
 
 class Dual(NamedTuple):
@@ -65,75 +69,20 @@ class Differentiator(GraphTransform[Dual]):
     def step(self, node: ExprNode, args: list[Dual]) -> Dual:
         values = tuple(arg.value for arg in args)
         value = self.rebuild(node, values)
-        if node.type != FLOAT or node.op in _ZERO_DERIVATIVE:
+        if node.type != FLOAT or node.op is READ or node.op in ZERO_DERIVATIVE:
             return self.constant(value)
         return Dual(
             value,
             tuple(
                 tangents[0]
                 if all(is_number(tangent, 0) for tangent in tangents)
-                else self.tangent(node.op, value, values, tangents)
+                else chain_rule(self.emit, node.op, value, values, tangents)
                 for tangents in zip(*(arg.tangents for arg in args), strict=True)
             ),
         )
 
     def invoke(self, node: ExprNode, args: list[Dual]) -> list[Dual]:
         return list(map(self.constant, self.emit.invoke(node, [arg.value for arg in args])))
-
-    def tangent(
-        self, op: Op, value: ExprNode, args: Sequence[ExprNode], tangents: Sequence[ExprNode]
-    ) -> ExprNode:
-        """The tangent of `value = op(*args)`, from those of its arguments: JAX's JVP rule."""
-        emit = self.emit
-        (a, b), (da, db) = (args[0], args[-1]), (tangents[0], tangents[-1])
-
-        def times(x: ExprNode | float, y: ExprNode | float) -> ExprNode:
-            return emit(Op.MULTIPLY, x, y)
-
-        def over(x: ExprNode | float, positive: ExprNode) -> ExprNode:
-            """x / positive, or 0 where the divisor is not positive."""
-            return emit(Op.SELECT, emit(Op.GREATER, positive, 0), emit(Op.DIVIDE, x, positive), 0)
-
-        match op:
-            case Op.ADD | Op.SUBTRACT | Op.NEGATE:
-                return emit(op, *tangents)
-            case Op.MULTIPLY if a is b:
-                return times(emit(Op.ADD, a, a), da)
-            case Op.MULTIPLY:
-                return emit(Op.ADD, times(da, b), times(a, db))
-            case Op.DIVIDE:
-                return emit(Op.DIVIDE, emit(Op.SUBTRACT, da, times(value, db)), b)
-            case Op.ABS:
-                return emit(Op.SELECT, emit(Op.LESS, a, 0), emit(Op.NEGATE, da), da)
-            case Op.MIN:
-                return emit(Op.SELECT, emit(Op.LESS_EQUAL, a, b), da, db)
-            case Op.MAX:
-                return emit(Op.SELECT, emit(Op.GREATER_EQUAL, a, b), da, db)
-            case Op.SELECT:
-                return emit(Op.SELECT, a, tangents[1], db)
-            case Op.SQRT:
-                return times(da, over(0.5, value))
-            case Op.SIN:
-                return times(da, emit(Op.COS, a))
-            case Op.COS:
-                return times(da, emit(Op.NEGATE, emit(Op.SIN, a)))
-            case Op.EXP:
-                return times(da, value)
-            case Op.EXP2:
-                return times(da, times(value, math.log(2)))
-            case Op.LOG:
-                return over(da, a)
-            case Op.LOG2:
-                return over(times(da, 1 / math.log(2)), a)
-            case Op.POW:
-                return emit(
-                    Op.ADD,
-                    times(da, over(times(b, value), a)),
-                    times(db, times(value, emit(Op.LOG, a))),
-                )
-        assert op is Op.ATAN2, op
-        numerator = emit(Op.SUBTRACT, times(b, da), times(a, db))
-        return over(numerator, emit(Op.ADD, times(a, a), times(b, b)))
 
     def loop(self, node: ExprNode, args: list[Dual]) -> list[Dual]:
         """Differentiates a loop by adding the tangents of its float state to that state."""
@@ -171,3 +120,58 @@ class Differentiator(GraphTransform[Dual]):
         return unpack(
             self.emit.loop(trip_count.value, pack(initial), iteration, is_branch=is_branch)
         )
+
+
+def chain_rule(
+    emit: Emit, op: Op, value: ExprNode, args: Sequence[ExprNode], tangents: Sequence[ExprNode]
+) -> ExprNode:
+    """The tangent of `value = op(*args)`, from those of its arguments: JAX's JVP rule."""
+    (a, b), (da, db) = (args[0], args[-1]), (tangents[0], tangents[-1])
+
+    def times(x: ExprNode | float, y: ExprNode | float) -> ExprNode:
+        return emit(Op.MULTIPLY, x, y)
+
+    def over(x: ExprNode | float, positive: ExprNode) -> ExprNode:
+        """x / positive, or 0 where the divisor is not positive."""
+        return emit(Op.SELECT, emit(Op.GREATER, positive, 0), emit(Op.DIVIDE, x, positive), 0)
+
+    match op:
+        case Op.ADD | Op.SUBTRACT | Op.NEGATE:
+            return emit(op, *tangents)
+        case Op.MULTIPLY if a is b:
+            return times(emit(Op.ADD, a, a), da)
+        case Op.MULTIPLY:
+            return emit(Op.ADD, times(da, b), times(a, db))
+        case Op.DIVIDE:
+            return emit(Op.DIVIDE, emit(Op.SUBTRACT, da, times(value, db)), b)
+        case Op.ABS:
+            return emit(Op.SELECT, emit(Op.LESS, a, 0), emit(Op.NEGATE, da), da)
+        case Op.MIN:
+            return emit(Op.SELECT, emit(Op.LESS_EQUAL, a, b), da, db)
+        case Op.MAX:
+            return emit(Op.SELECT, emit(Op.GREATER_EQUAL, a, b), da, db)
+        case Op.SELECT:
+            return emit(Op.SELECT, a, tangents[1], db)
+        case Op.SQRT:
+            return times(da, over(0.5, value))
+        case Op.SIN:
+            return times(da, emit(Op.COS, a))
+        case Op.COS:
+            return times(da, emit(Op.NEGATE, emit(Op.SIN, a)))
+        case Op.EXP:
+            return times(da, value)
+        case Op.EXP2:
+            return times(da, times(value, math.log(2)))
+        case Op.LOG:
+            return over(da, a)
+        case Op.LOG2:
+            return over(times(da, 1 / math.log(2)), a)
+        case Op.POW:
+            return emit(
+                Op.ADD,
+                times(da, over(times(b, value), a)),
+                times(db, times(value, emit(Op.LOG, a))),
+            )
+    assert op is Op.ATAN2, op
+    numerator = emit(Op.SUBTRACT, times(b, da), times(a, db))
+    return over(numerator, emit(Op.ADD, times(a, a), times(b, b)))

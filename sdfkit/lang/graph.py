@@ -11,11 +11,11 @@ from itertools import count
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
-from .opcodes import CALL, CONSTANT, INPUT, ITEM, LOOP, VARIABLE, Op
+from .opcodes import CALL, CONSTANT, INPUT, ITEM, LOOP, SAMPLE, VARIABLE, Op
 from .types import BOOL, Type
 
 if TYPE_CHECKING:
-    from .inputs import Input
+    from .inputs import Input, TextureInput
 
 Payload: TypeAlias = "tuple[float, ...] | int | Input | Routine | Loop | None"
 
@@ -43,6 +43,7 @@ class ExprNode:
     numbers: tuple[float, ...]  # CONSTANT: the components, row by row
     trip_count: int | None  # VARIABLE: for the counter of a loop of fixed length, that length
     input: "Input"  # INPUT
+    texture: "TextureInput"  # SAMPLE
     indices: tuple[int, ...]  # PICK: which components to take, counted row by row
     column: int  # WRITE, and READ of one number; a READ of a whole row has no payload
     routine: "Routine"  # CALL
@@ -137,6 +138,8 @@ class Graph:
                 found.update(dict.fromkeys(node.routine.graph.inputs))
             elif node.op is LOOP:
                 found.update(dict.fromkeys(node.loop.graph.inputs))
+            elif node.op is SAMPLE:
+                found[node.texture.texels] = None
         return tuple(found)
 
 

@@ -1,7 +1,8 @@
-"""Values that reach a formula from outside when it runs: Params, the time, and tables."""
+"""Values that reach a formula from outside when it runs: Params, tables and textures."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..support.colors import parse_color
 from ..support.memo import Latest
 from ..support.pyglm import as_array
-from .graph import ExprNode
+from .graph import ExprNode, Routine
 from .opcodes import INPUT
 from .scope import untraced
 from .types import DOUBLE, ScalarKind, Type
@@ -19,6 +20,9 @@ MAX_TABLE_ROWS = 2**24  # float32 holds every row number up to here exactly
 
 Params = Mapping[str, Any]  # what a caller passes as `params=`: values by Param name
 Settings = Mapping[str, NDArray[Any]]  # the same values, once `check_settings` has made them arrays
+
+TextureWrap = Literal["repeat", "clamp", "mirror"]
+TextureFilter = Literal["linear", "nearest"]
 
 
 class Input:
@@ -34,6 +38,7 @@ class Input:
     is_color = wheel = False
     drag: bool | None = None
 
+    is_from_viewer = False  # it is `resolution` or `mouse`, and not a user's Param of that name
     is_heavy = False  # formulas that read it loop so long that they always need native code
 
     def __init__(self, name: str, type: Type, default: NDArray[Any]) -> None:
@@ -123,6 +128,23 @@ class DerivedInput(Input):
             return self._compute(own)
 
 
+class TextureInput(Input, ABC):
+    """The payload of a SAMPLE node, which a shader declares as a sampler.
+
+    `default` has the shape (height, width, 4), with the bottom row first, and is uint8 or float.
+    Alpha is straight, and a lookup gives the stored numbers, with no decoding of sRGB. A "linear"
+    filter is trilinear, and a "nearest" one has no mipmaps.
+    """
+
+    wrap: TextureWrap
+    filter: TextureFilter
+    texels: Input  # the table that `lookup` reads
+
+    @abstractmethod
+    def lookup(self, args: Sequence[ExprNode]) -> Routine:
+        """What a SAMPLE node with these arguments computes, as reads of `texels`."""
+
+
 def fingerprint(params: Iterable[Input], settings: Settings) -> list[Any]:
     """A cache key that is equal for two settings only if they give `params` the same values."""
     return [each.value(settings).tolist() for each in params]
@@ -202,6 +224,14 @@ class Table(Value):
 
 time = Param("time", 0.0)
 """Seconds since the start. Whatever evaluates or draws takes `time=`."""
+
+resolution = Param("resolution", (960, 540), drag=False)
+"""The width and the height of the picture, in pixels."""
+
+mouse = Param("mouse", (0, 0), drag=False)
+"""The point under the cursor, in the units of a pixel formula's argument."""
+
+resolution.node.input.is_from_viewer = mouse.node.input.is_from_viewer = True
 
 
 def params_by_name(inputs: Iterable[Input]) -> dict[str, Input]:

@@ -32,6 +32,11 @@ class Op(StrEnum):
     FIRST_LANE = auto()
     LEAST_LANE = auto()
 
+    # These read the pixel. `pixels.py` resolves them, unless a shader leaves them to the hardware.
+    DFDX = auto()  # the change of each component from one pixel to the next on the right
+    DFDY = auto()  # and to the next above
+    SAMPLE = auto()  # a vec4; args are (uv), (uv, mip level) or (uv, dfdx(uv), dfdy(uv)) [texture]
+
     CONVERT = auto()  # to the scalar kind of the node's type; floats round toward zero
 
     # Elementwise operations, which `operations.py` defines.
@@ -77,4 +82,4 @@ class Op(StrEnum):
 CONSTANT, VARIABLE, INPUT = Op.CONSTANT, Op.VARIABLE, Op.INPUT
 CALL, LOOP, INVOKE, ITEM = Op.CALL, Op.LOOP, Op.INVOKE, Op.ITEM
 READ, WRITE, PICK = Op.READ, Op.WRITE, Op.PICK
-CONVERT, SELECT = Op.CONVERT, Op.SELECT
+CONVERT, SELECT, SAMPLE = Op.CONVERT, Op.SELECT, Op.SAMPLE
