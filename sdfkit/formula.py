@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, partial, update_wrapper
+from functools import cached_property, partial, reduce, update_wrapper
+from inspect import Parameter, Signature
 from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar, cast, overload
 
 import numpy as np
@@ -72,22 +73,33 @@ def define(
     dim: int = 0,
     builtin: bool = False,
     inline: bool = False,
+    folds: bool = False,
     also_accepts: Callable[[], Iterable[Input]] = tuple,
 ) -> Formula[P, R]:
     """Like `function`, with the library's own options, which `FormulaTracer` describes.
 
     `also_accepts` gives further Params that callers may set, although the formula does not read
-    them.
+    them. A formula of two arguments that `folds` takes any more, from left to right.
     """
     evaluator = Evaluator(
         FormulaTracer(body, name=name, dim=dim, builtin=builtin, inline=inline), also_accepts
     )
 
     def general(*args: Any, **keywords: Any) -> Any:
+        if folds and len(args) > 2:
+            return reduce(lambda *pair: evaluator.call(pair, dict(keywords)), args)
         return evaluator.call(args, keywords)
 
+    if folds:
+        vars(general)["__signature__"] = _with_more(evaluator.function.signature)
     vars(general).update(evaluator=evaluator, router=evaluator.router)
     return cast("Formula[P, R]", update_wrapper(dispatcher_of(general), body, updated=()))
+
+
+def _with_more(signature: Signature) -> Signature:
+    first, second = signature.parameters.values()
+    more = Parameter("more", Parameter.VAR_POSITIONAL, annotation=second.annotation)
+    return signature.replace(parameters=[first, second, more])
 
 
 def as_formula(thing: Callable[..., Any]) -> Formula[..., Any]:

@@ -17,6 +17,7 @@ from ..lang.inputs import MAX_TABLE_ROWS
 from ..shape import Shape
 from ..support.files import PathLike, reading
 from ..support.images import read_image
+from ..support.pyglm import as_array
 from .meshes import read_mesh
 from .pictures import HALF, Inside, coverage_of, outlines_in
 
@@ -36,7 +37,8 @@ def from_mesh(vertices: ArrayLike, faces: ArrayLike, *, resolution: int | None =
     sheet stays, as a shape with no inside. With `resolution` the distances are sampled on a grid,
     with so many cells along its longest side.
     """
-    vertices, faces = np.asarray(vertices, float), np.asarray(faces)
+    vertices = np.asarray(as_array(vertices, "from_mesh: vertices"), float)
+    faces = as_array(faces, "from_mesh: faces")
     if vertices.shape[1:] != (3,) or faces.shape[1:] != (3,) or faces.dtype.kind not in "iu":
         raise ValueError(
             "from_mesh: vertices and faces must have shape (n, 3), and faces hold integers"
@@ -60,7 +62,7 @@ def voxels(values: ArrayLike, bounds: BoundsLike) -> Shape:
 
     Numbers are signed distances. Booleans say what is filled, and their distances are computed.
     """
-    array = np.asarray(values)
+    array = as_array(values, "voxels: values")
     if array.ndim not in (2, 3) or min(array.shape) < 2 or array.dtype.kind not in "biuf":
         raise ValueError(
             f"voxels: values must be a 2D or 3D array, 2 or more a side, got shape {array.shape}"

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from ..lang.function import Parameter
 from ..lang.hints import FACTOR, FLOATS, MATRIX, ROWS, VECTOR, Hint
 from ..lang.inputs import MAX_TABLE_ROWS
-from ..lang.types import DOUBLE, FLOAT, SINGLE, Type
+from ..lang.types import DOUBLE, FLOAT, INTEGER_RANGES, SINGLE, ScalarKind, Type, integer_range
+from ..support.masks import MaskedError
 from ..support.pyglm import as_array
 
 # Types by array shape. Every call needs one, and a look-up is faster than making it.
@@ -23,16 +24,24 @@ def read_argument(owner: str, name: str, hint: Hint, argument: object) -> tuple[
     It returns the argument as an array, in its own dtype, and the type of one element of the batch.
     """
     try:
-        array = as_array(argument)
+        array = as_array(argument, f"{owner}: {name}")
+    except MaskedError:
+        raise
     except ValueError:
         raise ValueError(
             f"{owner}: {name} must be an array, but its rows differ in length"
         ) from None
     type = hint.type
+    if type.kind in INTEGER_RANGES and array.dtype.kind not in "iub" and _holds_integers(argument):
+        array = np.array(argument, object)  # NumPy has no integer dtype for all of them
+        check_range(f"{owner}: {name}", array, type.kind)
+        array = array.astype(np.int64)
     if array.dtype.kind not in ("biuf" if type.kind == "float" else "biu"):
         wanted = {"float": "real numbers", "bool": "booleans"}.get(type.kind, "integers")
         got = f"an array of {array.dtype}" if array.ndim else repr(argument)
         raise TypeError(f"{owner}: {name} must hold {wanted}, got {got}")
+    if type.kind in INTEGER_RANGES:
+        check_range(f"{owner}: {name}", array, type.kind)
     if hint.family is VECTOR:
         if array.shape[-1:] not in _VECTORS:
             raise _wrong_shape(owner, name, "2, 3 or 4 components on its last axis", array)
@@ -62,6 +71,21 @@ def read_argument(owner: str, name: str, hint: Hint, argument: object) -> tuple[
     if hint.minimum is not None and array.size and (smallest := array.min()) < hint.minimum:
         raise ValueError(f"{owner}: {name} must be {hint.minimum} or more, got {smallest}")
     return array, type
+
+
+def _holds_integers(argument: object) -> bool:
+    is_plain = isinstance(argument, int | tuple | list)
+    return is_plain and {*map(type, np.array(argument, object).flat)} == {int}
+
+
+def check_range(what: str, array: NDArray[Any], kind: ScalarKind) -> None:
+    """Raises if a number's whole part does not fit in an integer of this kind."""
+    if not array.size or np.can_cast(array.dtype, Type(kind).dtype(DOUBLE)):
+        return
+    low, high = INTEGER_RANGES[kind]
+    for extreme in np.array([array.min(), array.max()], array.dtype).tolist():
+        if not low - 1 < extreme < high + 1:
+            raise ValueError(f"{what} holds {extreme!r}, but {integer_range(kind)}")
 
 
 def _wrong_shape(owner: str, name: str, needs: str, array: NDArray[Any]) -> ValueError:

@@ -1,7 +1,7 @@
 """Builds graph nodes from what users write, with type checking and implicit conversions."""
 
 from collections.abc import Iterable, Sequence, Sized
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from .errors import formula_error
 from .graph import ExprNode, NodeRef
 from .opcodes import CONSTANT, READ, VARIABLE, Op
 from .operations import OPERATIONS
-from .types import BOOL, FLOAT, INT, SCALARS, ScalarKind, Type, cast_number, vector
+from .types import BOOL, FLOAT, INT, SCALARS, ScalarKind, Type, cast_number, integer_range, vector
 
 Operand: TypeAlias = NodeRef | ExprNode | ArrayLike | Iterable["Operand"]
 
@@ -21,6 +21,8 @@ _KINDS_BY_RANK: tuple[ScalarKind, ...] = ("bool", "int", "uint", "float")
 # The elementwise operations that matrices allow. Scaling takes a matrix and a scalar.
 _ADDITIVE = frozenset({Op.ADD, Op.SUBTRACT, Op.NEGATE})
 _SCALING = frozenset({Op.MULTIPLY, Op.DIVIDE})
+
+_BITWISE = frozenset({Op.AND, Op.OR, Op.XOR})
 
 
 def constant(type: Type, components: Sequence[float]) -> ExprNode:
@@ -39,12 +41,17 @@ def as_node(operand: Operand, integer_kind: ScalarKind = "float") -> ExprNode:
     if isinstance(operand, ExprNode):
         return operand
     if isinstance(operand, np.ndarray | np.generic):
-        operand = operand.tolist()
+        operand = as_array(operand).tolist()
     if isinstance(operand, int | float):
         is_integer = isinstance(operand, int) and integer_kind != "bool"
         kind: ScalarKind = (
             "bool" if isinstance(operand, bool) else integer_kind if is_integer else "float"
         )
+        if kind != "float" and cast_number(operand, kind) != operand:
+            raise formula_error(
+                f"{operand:,} does not fit: {integer_range(kind)}. Convert the value that it "
+                "meets with sk.to_float, sk.to_int or sk.to_uint"
+            )
         return constant(SCALARS[kind], [operand])
     if not isinstance(operand, tuple | list):
         if isinstance(operand, Sized) and (array := as_array(operand)).dtype.kind in "biuf":
@@ -64,6 +71,13 @@ def as_node(operand: Operand, integer_kind: ScalarKind = "float") -> ExprNode:
             "a tuple in a formula holds scalars. To join vectors write sk.vec4(...)"
         )
     return construct(vector(len(parts), _common_kind(parts)), parts)
+
+
+def as_bits(operand: Operand, kind: ScalarKind) -> Operand:
+    """A Python integer that fits in 32 bits, with or without a sign, as the same bits in `kind`."""
+    fits = isinstance(operand, int | np.integer) and -(2**31) <= int(operand) < 2**32
+    is_changed = fits and kind in ("int", "uint") and not isinstance(operand, bool)
+    return cast_number(cast("int", operand), kind) if is_changed else operand
 
 
 def convert(node: ExprNode, kind: ScalarKind) -> ExprNode:
@@ -175,13 +189,16 @@ def _common_shape(op: Op, nodes: Sequence[ExprNode]) -> tuple[int, ...]:
     return shapes.pop() if shapes else ()
 
 
-def unify(operands: Sequence[Operand]) -> list[ExprNode]:
-    """The operands converted to their widest scalar kind.
+def _literal_kind(operands: Sequence[Operand]) -> ScalarKind:
+    """The kind that Python integers take: that of the other operands, or else float."""
+    known = [as_node(each) for each in operands if isinstance(each, NodeRef | ExprNode | float)]
+    return _common_kind(known) if known else "float"
 
-    Python integers take the kind of the symbolic operands.
-    """
-    known = [as_node(each) for each in operands if isinstance(each, NodeRef | ExprNode)]
-    nodes = [as_node(each, _common_kind(known) if known else "float") for each in operands]
+
+def unify(operands: Sequence[Operand], literal_kind: ScalarKind | None = None) -> list[ExprNode]:
+    """The operands converted to their widest scalar kind."""
+    literal_kind = literal_kind or _literal_kind(operands)
+    nodes = [as_node(each, literal_kind) for each in operands]
     kind = _common_kind(nodes)
     return [convert(node, kind) for node in nodes]
 
@@ -204,7 +221,11 @@ def apply(op: Op, *operands: Operand) -> ExprNode:
     operation = OPERATIONS[op]
     if "float" in operation.kinds and (scalars := _float_scalars(operands)):
         return ExprNode(op, BOOL if operation.is_comparison else FLOAT, scalars)
-    nodes = unify(operands)
+    literals = "float" if operation.kinds == ("float",) else _literal_kind(operands)
+    # A mask is a pattern of bits, and adding a negative number to a uint subtracts.
+    if op in _BITWISE or (op in _ADDITIVE and literals == "uint"):
+        operands = tuple(as_bits(each, literals) for each in operands)
+    nodes = unify(operands, literals)
     if nodes[0].type.kind not in operation.kinds:
         if "float" not in operation.kinds:
             raise formula_error(

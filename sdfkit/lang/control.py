@@ -45,8 +45,11 @@ def loop(
 def branch(condition: bool | Value, compute: Callable[[], Any], *otherwise: VectorLike) -> Any:
     """`compute()` where `condition` holds, else `otherwise`.
 
-    Unlike `where`, it skips `compute` where the condition fails.
+    Unlike `where`, it skips `compute` where the condition fails. `otherwise` may be a function too,
+    which is skipped where the condition holds.
     """
+    if len(otherwise) == 1 and callable(otherwise[0]):
+        return _either(condition, compute, otherwise[0])
     if not otherwise:
         raise formula_error("a branch needs a value for when the condition fails")
     trip_count = build.convert(build.coerce(condition, BOOL, "a branch's condition"), "int")
@@ -54,6 +57,23 @@ def branch(condition: bool | Value, compute: Callable[[], Any], *otherwise: Vect
     variables = [variable(INT), *(variable(node.type) for node in first)]
     results = [build.as_node(False), *_next_state(run_body(compute, [], {}), first)]
     return _unpacked(make_loop(trip_count, first, variables, results, is_branch=True))
+
+
+def _either(
+    condition: bool | Value, if_true: Callable[[], Any], if_false: Callable[[], Any]
+) -> Any:
+    """Two branches in a row. The second keeps the results of the first where that was taken."""
+    holds = Value(build.coerce(condition, BOOL, "a branch's condition"))
+    trip_count, counter = build.convert(holds.node, "int"), variable(INT)
+    returned = run_body(if_true, [], {})
+    parts = returned if isinstance(returned, tuple | list) else [returned]
+    results = list(map(build.as_node, parts))
+    zeros = [build.constant(each.type, [0] * each.type.size) for each in results]
+    variables = [counter, *(variable(each.type) for each in results)]
+    taken = make_loop(
+        trip_count, zeros, variables, [build.as_node(False), *results], is_branch=True
+    )
+    return branch(~holds, if_false, *map(Value, taken))
 
 
 def _next_state(returned: Any, first: Sequence[ExprNode]) -> list[ExprNode]:

@@ -64,11 +64,17 @@ def _integer_quotient(a: Value, b: Value) -> Value:
 
 @partial(FormulaTracer, name="floor_divide")
 def _float_quotient(a: Floats, b: Factor) -> Floats:
-    """a / b rounded down, as in Python. Division by 0 gives 0."""
+    """a / b rounded down. Division by 0 gives 0."""
     low = raw(Op.FLOOR, a / b)
-    # GPUs multiply by a rounded 1 / b, which can leave a whole quotient just short.
-    above = (low + 1) * b
-    return _where(b == 0, 0, _where(above == a, low + 1, low))
+    # The division rounds, twice on a GPU, and so may end on the wrong side of a whole number.
+    is_short = (low + 1) * b == a
+    is_over = _left_over(a, b, low) * b < 0
+    return _where(b == 0, 0, _where(is_short, low + 1, _where(is_over, low - 1, low)))
+
+
+def _left_over(a: Value, b: Value, times: Value) -> Value:
+    """a - b * times, in which an infinite b times 0 is 0."""
+    return a - _where(times == 0, 0, b * times)
 
 
 def floor_divide(a: Operand, b: Operand) -> Value:
@@ -80,7 +86,7 @@ def floor_divide(a: Operand, b: Operand) -> Value:
 @partial(FormulaTracer, name="mod")
 def _remainder(x: Value, y: Value) -> Value:
     """The remainder of x / y, with the sign of y. Where y is 0 it is x."""
-    return x - y * (x // y)
+    return _left_over(x, y, x // y) if x.type.kind == "float" else x - y * (x // y)
 
 
 def remainder(x: Operand, y: Operand) -> Value:

@@ -77,7 +77,7 @@ class Input:
         """Validates a new value for this Param, and returns it as an array of the Param's type."""
         if isinstance(value, str) and self.type.shape == (3,):
             return parse_color(value, f"Param {self.name!r}")
-        array = as_array(value)
+        array = as_array(value, f"Param {self.name!r}")
         fits = array.dtype.kind in "biuf" and array.shape in ((), self.type.shape)
         if not fits or not np.isfinite(array).all():
             raise ValueError(f"Param {self.name!r} takes a finite {self.type}, got {value!r}")
@@ -212,7 +212,7 @@ class Table(Value):
 
     def __init__(self, rows: ArrayLike) -> None:
         kinds: dict[str, ScalarKind] = {"int32": "int", "uint32": "uint"}
-        array = as_array(rows)
+        array = as_array(rows, "a Table")
         if array.ndim == 0 or array.shape[1:] not in ((), (2,), (3,), (4,)):
             raise ValueError(f"rows must have shape (n,) or (n, 2 to 4), got {array.shape}")
         if not 0 < len(array) <= MAX_TABLE_ROWS:

@@ -58,12 +58,22 @@ class Type(NamedTuple):
 
 FLOAT, INT, UINT, BOOL = Type("float"), Type("int"), Type("uint"), Type("bool")
 SCALARS = {type.kind: type for type in (FLOAT, INT, UINT, BOOL)}
+INTEGER_RANGES: dict[ScalarKind, tuple[int, int]] = {
+    "int": (-(2**31), 2**31 - 1),
+    "uint": (0, 2**32 - 1),
+}
 SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
 def vector(size: int, kind: ScalarKind = "float") -> Type:
     """The vector with `size` components; one component is a scalar."""
     return Type(kind, (size,) if size > 1 else ())
+
+
+def integer_range(kind: ScalarKind) -> str:
+    """The range of an integer kind, in words for an error message."""
+    low, high = INTEGER_RANGES[kind]
+    return f"{'an' if low else 'a'} {kind} has 32 bits, and runs from {low:,} to {high:,}"
 
 
 def cast_number(number: float, kind: ScalarKind) -> float:

@@ -13,6 +13,7 @@ from ..lang.inputs import Table
 from ..lang.opcodes import Op
 from ..lang.value import raw
 from ..support.colors import parse_color
+from ..support.pyglm import as_array
 from .construct import vec3, vec4
 from .elementary import cos, fract, power, safe_divide, saturate, sign, where
 from .interpolation import inverse_lerp_clamped, lerp, lerp_clamped
@@ -136,7 +137,7 @@ def color_gradient(
 
     By default the positions spread evenly from 0 to 1.
     """
-    places = np.linspace(0, 1, len(colors)) if positions is None else np.array(positions, float)
+    places = np.linspace(0, 1, len(colors)) if positions is None else as_array(positions)
     if not colors or places.shape != (len(colors),) or not (np.diff(places) >= 0).all():
         raise ValueError("color_gradient: give at least one colour, and rising positions, one each")
     stops = Table(np.column_stack([[parse_color(each) for each in colors], places]))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..backends.arguments import check_range
 from ..backends.program import Program
 from ..backends.runner import Runner
 from ..backends.single.dispatcher import dispatcher_of
@@ -19,7 +20,7 @@ from ..lang.build import Operand
 from ..lang.graph import ExprNode, Graph, Routine, variable
 from ..lang.hints import Vec3
 from ..lang.scope import is_tracing
-from ..lang.types import DOUBLE, SINGLE, Type, vector
+from ..lang.types import DOUBLE, INTEGER_RANGES, SINGLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
 from ..support.colors import parse_color
 from ..support.pyglm import as_array
@@ -61,6 +62,9 @@ def _construct(type: Type, router: Router, parts: tuple[Any, ...]) -> Any:
         if array.dtype.kind not in "biuf":
             got = f"an array of {array.dtype}" if array.ndim > 1 else repr(part)
             raise TypeError(f"a {type} takes real numbers, got {got}")
+        # As in a formula, an ivec and a uvec convert to each other by their bits.
+        if type.kind in INTEGER_RANGES and array.dtype not in (np.int32, np.uint32):
+            check_range(f"a part of this {type}", array, type.kind)
     if len(parts) <= size:
         shapes = tuple([array.shape for array in arrays])
         if route := router.route(shapes, partial(_route, type, shapes)):
@@ -92,7 +96,8 @@ def _route(type: Type, shapes: Shapes) -> Route | None:
     if not is_whole:
         return None
     routine = Routine(str(type), "", Graph(parts, [_node(type, parts)]), (), None, False)
-    return Route(Runner(Program(routine)), [ArgumentRule(promotes=True)] * len(parts))
+    rule = ArgumentRule(*INTEGER_RANGES.get(type.kind, (None, None)), promotes=True)
+    return Route(Runner(Program(routine)), [rule] * len(parts))
 
 
 def _precision(parts: tuple[VectorLike, ...]) -> np.dtype[Any]:

@@ -10,6 +10,7 @@ from ..lang.opcodes import CONSTANT, Op
 from ..lang.value import Value, as_value, raw
 
 _inline = partial(define, inline=True)
+_folding = partial(_inline, folds=True)
 _builtin = partial(define, builtin=True)
 
 _BELOW_EVERY_LOG = -750.0  # the smallest float64 has the logarithm -744.4
@@ -37,13 +38,13 @@ def to_int(x: Floats) -> Floats:
 
     Beyond 32 bits the result is unspecified. A uint keeps its bits.
     """
-    return Value(build.convert(build.as_node(x, "int"), "int"))
+    return Value(build.convert(build.as_node(build.as_bits(x, "int"), "int"), "int"))
 
 
 @_inline
 def to_uint(x: Floats) -> Floats:
     """Like `to_int`, then the same bits without a sign: -1 becomes 2**32 - 1."""
-    node = build.as_node(x, "uint")
+    node = build.as_node(build.as_bits(x, "uint"), "uint")
     unsigned = Value(build.convert(node, "uint"))
     return (
         where(Value(node) < 0, to_uint(to_int(x)), unsigned)
@@ -58,15 +59,15 @@ def absolute(x: Floats) -> Floats:
     return abs(as_value(x))
 
 
-@_inline
+@_folding
 def minimum(a: Floats, b: Floats) -> Floats:
-    """The smaller of a and b, for each component."""
+    """The smallest of two or more values, for each component."""
     return raw(Op.MIN, a, b)
 
 
-@_inline
+@_folding
 def maximum(a: Floats, b: Floats) -> Floats:
-    """The larger of a and b, for each component."""
+    """The largest of two or more values, for each component."""
     return raw(Op.MAX, a, b)
 
 
@@ -142,7 +143,7 @@ def fract(x: Floats) -> Floats:
 
 @_inline
 def mod(x: Floats, y: Factor) -> Floats:
-    """The remainder of x / y, with the sign of y. Where y is 0 it is x."""
+    """x - y * (x // y): the remainder of x / y, with the sign of y. Where y is 0 it is x."""
     return guarded.remainder(x, y)
 
 

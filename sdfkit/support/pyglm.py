@@ -9,11 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .masks import refuse_masked
 
-def as_array(argument: object) -> NDArray[Any]:
-    """Like `np.asarray`, but each quaternion of PyGLM's becomes (x, y, z, w)."""
+
+def as_array(argument: object, what: str = "an array") -> NDArray[Any]:
+    """Like `np.asarray`, but each quaternion of PyGLM's becomes (x, y, z, w).
+
+    Masked values are refused, with `what` as the argument's name.
+    """
     array = np.asarray(argument)
-    if array is argument or array.shape[-1:] != (4,) or not (glm := loaded_pyglm()):
+    if array is argument:
+        return array
+    refuse_masked(argument, array.ndim, what)
+    if array.shape[-1:] != (4,) or not (glm := loaded_pyglm()):
         return array
     quaternions = glm.quat, glm.dquat
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from ...lang.types import DOUBLE, SINGLE, ScalarKind, Type
+from ...lang.types import DOUBLE, INTEGER_RANGES, SINGLE, ScalarKind, Type
 from ..native.closure import address_of
 from ..program import Program
 from . import reading
@@ -17,7 +17,7 @@ from .route import ArgumentRule, CallingForm
 from .vector import Vector
 
 KINDS = get_args(ScalarKind)
-NO_MINIMUM = -(2**63)
+NO_MINIMUM, NO_MAXIMUM = -(2**63), 2**63 - 1
 
 
 class CallHeader(NamedTuple):
@@ -53,6 +53,7 @@ class ArgumentEntry(NamedTuple):
     kind: int
     size: int
     minimum: int
+    maximum: int  # it counts only along with a minimum
     refused_flags: int
     precision_flags: int  # those that have a say in the results' dtype
 
@@ -97,7 +98,8 @@ def describe_signature(program: Program, rules: Sequence[ArgumentRule]) -> Descr
 
 
 def _argument(type: Type, rule: ArgumentRule) -> ArgumentEntry:
-    minimum = NO_MINIMUM if rule.minimum is None else rule.minimum
+    low, high = INTEGER_RANGES.get(type.kind, (NO_MINIMUM, NO_MAXIMUM))
+    limits = low if rule.minimum is None else rule.minimum, rule.maximum or high
     arrays = reading.FLOAT32_ARRAY | reading.OTHER_ARRAY
     if type.kind != "float":
         flags = reading.FRACTIONAL, 0
@@ -105,7 +107,7 @@ def _argument(type: Type, rule: ArgumentRule) -> ArgumentEntry:
         flags = reading.NARROW_INTEGERS, arrays
     else:
         flags = 0, arrays | reading.FLOAT32_SCALAR
-    return ArgumentEntry(KINDS.index(type.kind), type.size, minimum, *flags)
+    return ArgumentEntry(KINDS.index(type.kind), type.size, *limits, *flags)
 
 
 def _result(type: Type) -> ResultEntry:

@@ -140,14 +140,15 @@ def run_route(
 
 
 def convert_argument(out: WordWriter, address: Word, slot: Word) -> None:
-    """Narrows the doubles to their kind, in place. Returns 0 if one is below the minimum."""
+    """Narrows the doubles to their kind, in place. Returns 0 if one is out of range."""
     described = _struct(ArgumentEntry, address)
     with out.each(described.size) as index:
         number = (slot + index * WORD_BYTES).load("double")
         with out.when(described.minimum != NO_MINIMUM):
-            minimum = out.emit(f"sitofp i64 {described.minimum} to double")
-            is_below = out.emit(f"fcmp olt double {number}, {minimum}")
-            out.give_if(out.widen("zext i1", is_below), 0)
+            for order, word in (("ult", described.minimum), ("ogt", described.maximum)):
+                limit = out.emit(f"sitofp i64 {word} to double")
+                is_beyond = out.emit(f"fcmp {order} double {number}, {limit}")
+                out.give_if(out.widen("zext i1", is_beyond), 0)
         with out.when(described.kind != _FLOAT):
             integer = out.widen("fptosi double", number)
             with out.when(described.kind == _BOOL):

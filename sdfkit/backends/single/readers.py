@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...support.masks import is_masked_array
 from ...support.pyglm import loaded_pyglm
 
 READER_BITS = 8  # above them, a reader of buffers has NumPy's number for the dtype
@@ -36,7 +37,7 @@ def find_reader(argument: object) -> int:
 def _choose(argument: Any) -> int:
     cls, glm, pygame = type(argument), loaded_pyglm(), sys.modules.get("pygame.math")
     if issubclass(cls, np.ndarray):
-        return Reader.ARRAY
+        return Reader.NONE if is_masked_array(argument) else Reader.ARRAY
     if cls is np.float64:
         return Reader.FLOAT
     is_named_tuple = cls.__bases__ == (tuple,) and hasattr(cls, "_fields")

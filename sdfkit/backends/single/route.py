@@ -48,6 +48,7 @@ class CallingForm(NamedTuple):
 
 class ArgumentRule(NamedTuple):
     minimum: int | None = None
+    maximum: int | None = None
     promotes: bool = False  # the results' dtype follows NumPy's promotion, as in `vec3`
 
 

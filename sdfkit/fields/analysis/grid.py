@@ -11,6 +11,7 @@ from ...backends.runner import Backend
 from ...formula import Formula
 from ...lang.hints import Float
 from ...lang.inputs import Settings
+from ...support.pyglm import as_array
 from ..field import Field
 from ..query import short
 from .grid_blocks import sample_by_blocks, suits_blocks
@@ -24,7 +25,7 @@ BoundsLike: TypeAlias = Sequence[ArrayLike] | NDArray[Any]
 def corners(owner: str, dim: int, bounds: BoundsLike) -> tuple[NDArray[Any], NDArray[Any]]:
     """Checks a user's `bounds=`, and gives lo and hi as two vectors."""
     try:
-        lo, hi = (np.asarray(end, float) * np.ones(dim) for end in bounds)
+        lo, hi = (as_array(end).astype(float) * np.ones(dim) for end in bounds)
     except (TypeError, ValueError):
         needs = f"(lo, hi), each a number or {dim} of them"
         raise ValueError(f"{owner}: bounds must be {needs}, got {bounds!r}") from None

@@ -10,6 +10,7 @@ from ...kernels import Array, padded
 from ...math.rotations import quat_to_matrix, rotation_2d
 from ...shape import Shape, field_of
 from ...support.colors import parse_color
+from ...support.masks import MaskedError
 from ...support.pyglm import as_array
 from ..geometry.pose import IDENTITY, Pose, rotation_in_3d
 from ..storage.bodies import Placement
@@ -44,7 +45,9 @@ class Validator:
     ) -> Array:
         """An array of floats, broadcast to `shape` unless that is None."""
         try:
-            array = np.array(as_array(given), float)
+            array = np.array(as_array(given, f"{self.caller}: {name}"), float)
+        except MaskedError:
+            raise
         except (TypeError, ValueError):
             raise self.fail(f"{name} must be numbers, got {given!r}") from None
         is_fit = (abs(array) <= LARGEST) | (np.isinf(array) & allow_infinite)
@@ -162,7 +165,9 @@ class Validator:
     def ids(self, name: str, given: object, count: int, width: int | None = None) -> Array:
         """Ids of particles, below `count`. With `width`, in rows of that many different ones."""
         try:
-            array = np.asarray(given)
+            array = as_array(given, f"{self.caller}: {name}")
+        except MaskedError:
+            raise
         except ValueError:
             raise self.fail(f"{name} must be an array, but its rows differ in length") from None
         if array.size and array.dtype.kind not in "iu":
