@@ -463,22 +463,22 @@ def matrix_transform_point(m: Mat4, p: Vec3, *, backend: Backend | None = None, 
     """Transforms a point by a homogeneous matrix, and divides by w.
 
     Where w is 0 the result is zero."""
-def max(a: Floats, b: Floats, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
-    """The larger of a and b, for each component."""
+def max(a: Floats, b: Floats, *more: Floats, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
+    """The largest of two or more values, for each component."""
 def max_component(v: Vec, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
     """The largest component."""
-def maximum(a: Floats, b: Floats, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
-    """The larger of a and b, for each component."""
+def maximum(a: Floats, b: Floats, *more: Floats, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
+    """The largest of two or more values, for each component."""
 def menger_sponge(half_size: Size, *, levels: Count = 3) -> Shape:
     """A cube with square tunnels, for at most 12 levels. With half_size 0 it is a point."""
-def min(a: Floats, b: Floats, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
-    """The smaller of a and b, for each component."""
+def min(a: Floats, b: Floats, *more: Floats, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
+    """The smallest of two or more values, for each component."""
 def min_component(v: Vec, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
     """The smallest component."""
-def minimum(a: Floats, b: Floats, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
-    """The smaller of a and b, for each component."""
+def minimum(a: Floats, b: Floats, *more: Floats, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
+    """The smallest of two or more values, for each component."""
 def mod(x: Floats, y: Factor, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
-    """The remainder of x / y, with the sign of y. Where y is 0 it is x."""
+    """x - y * (x // y): the remainder of x / y, with the sign of y. Where y is 0 it is x."""
 def moon(radius: Size, cut_radius: Size, offset: Size) -> Shape:
     """A disc minus another at x = offset. If all would be cut, its leftmost point stays."""
 def move_point_towards(current: Vec, target: Vec, max_distance: Float, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Vec:

@@ -571,16 +571,18 @@ vec4 inverse_exp_lerp(vec4 a, vec4 b, vec4 value) {
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
-// a / b rounded down, as in Python. Division by 0 gives 0.
+// a / b rounded down. Division by 0 gives 0.
 float floor_divide(float a, float b) {
     float low = floor(a / b);
-    float above = (low + 1.0) * b;
-    return b == 0.0 ? 0.0 : (above == a ? low + 1.0 : low);
+    bool is_short = (low + 1.0) * b == a;
+    bool is_over = (a - (low == 0.0 ? 0.0 : b * low)) * b < 0.0;
+    return b == 0.0 ? 0.0 : (is_short ? low + 1.0 : (is_over ? low - 1.0 : low));
 }
 
 // The remainder of x / y, with the sign of y. Where y is 0 it is x.
 float sk_mod(float x, float y) {
-    return x - y * floor_divide(x, y);
+    float t1 = floor_divide(x, y);
+    return x - (t1 == 0.0 ? 0.0 : y * t1);
 }
 
 // x, wrapped into the range from low up to high. Where low == high the result is low.
@@ -590,12 +592,14 @@ float wrap(float low, float high, float x) {
 
 vec2 floor_divide(vec2 a, float b) {
     vec2 low = floor(a / b);
-    vec2 above = (low + 1.0) * b;
-    return b == 0.0 ? vec2(0.0) : mix(low, low + 1.0, equal(above, a));
+    bvec2 is_short = equal((low + 1.0) * b, a);
+    bvec2 is_over = lessThan((a - mix(b * low, vec2(0.0), equal(low, vec2(0.0)))) * b, vec2(0.0));
+    return b == 0.0 ? vec2(0.0) : mix(mix(low, low - 1.0, is_over), low + 1.0, is_short);
 }
 
 vec2 sk_mod(vec2 x, float y) {
-    return x - y * floor_divide(x, y);
+    vec2 t1 = floor_divide(x, y);
+    return x - mix(y * t1, vec2(0.0), equal(t1, vec2(0.0)));
 }
 
 vec2 wrap(float low, float high, vec2 x) {
@@ -604,12 +608,14 @@ vec2 wrap(float low, float high, vec2 x) {
 
 vec2 floor_divide(vec2 a, vec2 b) {
     vec2 low = floor(a / b);
-    vec2 above = (low + 1.0) * b;
-    return mix(mix(low, low + 1.0, equal(above, a)), vec2(0.0), equal(b, vec2(0.0)));
+    bvec2 is_short = equal((low + 1.0) * b, a);
+    bvec2 is_over = lessThan((a - mix(b * low, vec2(0.0), equal(low, vec2(0.0)))) * b, vec2(0.0));
+    return mix(mix(mix(low, low - 1.0, is_over), low + 1.0, is_short), vec2(0.0), equal(b, vec2(0.0)));
 }
 
 vec2 sk_mod(vec2 x, vec2 y) {
-    return x - y * floor_divide(x, y);
+    vec2 t1 = floor_divide(x, y);
+    return x - mix(y * t1, vec2(0.0), equal(t1, vec2(0.0)));
 }
 
 vec2 wrap(vec2 low, vec2 high, vec2 x) {
@@ -618,12 +624,14 @@ vec2 wrap(vec2 low, vec2 high, vec2 x) {
 
 vec3 floor_divide(vec3 a, float b) {
     vec3 low = floor(a / b);
-    vec3 above = (low + 1.0) * b;
-    return b == 0.0 ? vec3(0.0) : mix(low, low + 1.0, equal(above, a));
+    bvec3 is_short = equal((low + 1.0) * b, a);
+    bvec3 is_over = lessThan((a - mix(b * low, vec3(0.0), equal(low, vec3(0.0)))) * b, vec3(0.0));
+    return b == 0.0 ? vec3(0.0) : mix(mix(low, low - 1.0, is_over), low + 1.0, is_short);
 }
 
 vec3 sk_mod(vec3 x, float y) {
-    return x - y * floor_divide(x, y);
+    vec3 t1 = floor_divide(x, y);
+    return x - mix(y * t1, vec3(0.0), equal(t1, vec3(0.0)));
 }
 
 vec3 wrap(float low, float high, vec3 x) {
@@ -632,12 +640,14 @@ vec3 wrap(float low, float high, vec3 x) {
 
 vec3 floor_divide(vec3 a, vec3 b) {
     vec3 low = floor(a / b);
-    vec3 above = (low + 1.0) * b;
-    return mix(mix(low, low + 1.0, equal(above, a)), vec3(0.0), equal(b, vec3(0.0)));
+    bvec3 is_short = equal((low + 1.0) * b, a);
+    bvec3 is_over = lessThan((a - mix(b * low, vec3(0.0), equal(low, vec3(0.0)))) * b, vec3(0.0));
+    return mix(mix(mix(low, low - 1.0, is_over), low + 1.0, is_short), vec3(0.0), equal(b, vec3(0.0)));
 }
 
 vec3 sk_mod(vec3 x, vec3 y) {
-    return x - y * floor_divide(x, y);
+    vec3 t1 = floor_divide(x, y);
+    return x - mix(y * t1, vec3(0.0), equal(t1, vec3(0.0)));
 }
 
 vec3 wrap(vec3 low, vec3 high, vec3 x) {
@@ -646,12 +656,14 @@ vec3 wrap(vec3 low, vec3 high, vec3 x) {
 
 vec4 floor_divide(vec4 a, float b) {
     vec4 low = floor(a / b);
-    vec4 above = (low + 1.0) * b;
-    return b == 0.0 ? vec4(0.0) : mix(low, low + 1.0, equal(above, a));
+    bvec4 is_short = equal((low + 1.0) * b, a);
+    bvec4 is_over = lessThan((a - mix(b * low, vec4(0.0), equal(low, vec4(0.0)))) * b, vec4(0.0));
+    return b == 0.0 ? vec4(0.0) : mix(mix(low, low - 1.0, is_over), low + 1.0, is_short);
 }
 
 vec4 sk_mod(vec4 x, float y) {
-    return x - y * floor_divide(x, y);
+    vec4 t1 = floor_divide(x, y);
+    return x - mix(y * t1, vec4(0.0), equal(t1, vec4(0.0)));
 }
 
 vec4 wrap(float low, float high, vec4 x) {
@@ -660,12 +672,14 @@ vec4 wrap(float low, float high, vec4 x) {
 
 vec4 floor_divide(vec4 a, vec4 b) {
     vec4 low = floor(a / b);
-    vec4 above = (low + 1.0) * b;
-    return mix(mix(low, low + 1.0, equal(above, a)), vec4(0.0), equal(b, vec4(0.0)));
+    bvec4 is_short = equal((low + 1.0) * b, a);
+    bvec4 is_over = lessThan((a - mix(b * low, vec4(0.0), equal(low, vec4(0.0)))) * b, vec4(0.0));
+    return mix(mix(mix(low, low - 1.0, is_over), low + 1.0, is_short), vec4(0.0), equal(b, vec4(0.0)));
 }
 
 vec4 sk_mod(vec4 x, vec4 y) {
-    return x - y * floor_divide(x, y);
+    vec4 t1 = floor_divide(x, y);
+    return x - mix(y * t1, vec4(0.0), equal(t1, vec4(0.0)));
 }
 
 vec4 wrap(vec4 low, vec4 high, vec4 x) {

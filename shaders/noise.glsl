@@ -34,7 +34,7 @@ float hash_to_float(uint bits) {
 // Smooth noise from -1 to 1, with a random value at each integer lattice point.
 float value_noise(vec2 p) {
     vec2 t1 = p - floor(p);
-    uvec2 t2 = uvec2(ivec2(sk_mod(floor(p), 1.6777216e+07)));
+    uvec2 t2 = uvec2(ivec2(floor(p) - floor(p / 1.6777216e+07) * 1.6777216e+07));
     vec2 t3 = t1 * t1 * t1 * (10.0 + t1 * (6.0 * t1 - 15.0));
     uint t4 = hash_uint(0u ^ ((t2.x + 0u) & 16777215u));
     float t5 = lerp(hash_to_float(hash_uint(t4 ^ ((t2.y + 0u) & 16777215u))), hash_to_float(hash_uint(t4 ^ ((t2.y + 1u) & 16777215u))), t3.y);
@@ -45,7 +45,7 @@ float value_noise(vec2 p) {
 
 float value_noise(vec3 p) {
     vec3 t1 = p - floor(p);
-    uvec3 t2 = uvec3(ivec3(sk_mod(floor(p), 1.6777216e+07)));
+    uvec3 t2 = uvec3(ivec3(floor(p) - floor(p / 1.6777216e+07) * 1.6777216e+07));
     vec3 t3 = t1 * t1 * t1 * (10.0 + t1 * (6.0 * t1 - 15.0));
     uint t4 = hash_uint(0u ^ ((t2.x + 0u) & 16777215u));
     uint t5 = hash_uint(t4 ^ ((t2.y + 0u) & 16777215u));
@@ -62,7 +62,7 @@ float value_noise(vec3 p) {
 
 float value_noise(vec4 p) {
     vec4 t1 = p - floor(p);
-    uvec4 t2 = uvec4(ivec4(sk_mod(floor(p), 1.6777216e+07)));
+    uvec4 t2 = uvec4(ivec4(floor(p) - floor(p / 1.6777216e+07) * 1.6777216e+07));
     vec4 t3 = t1 * t1 * t1 * (10.0 + t1 * (6.0 * t1 - 15.0));
     uint t4 = hash_uint(0u ^ ((t2.x + 0u) & 16777215u));
     uint t5 = hash_uint(t4 ^ ((t2.y + 0u) & 16777215u));
@@ -95,7 +95,7 @@ float value_noise(vec4 p) {
 // At each integer lattice point it is 0, with a random gradient.
 float gradient_noise(vec2 p) {
     vec2 t1 = p - floor(p);
-    uvec2 t2 = uvec2(ivec2(sk_mod(floor(p), 1.6777216e+07)));
+    uvec2 t2 = uvec2(ivec2(floor(p) - floor(p / 1.6777216e+07) * 1.6777216e+07));
     vec2 t3 = t1 * t1 * t1 * (10.0 + t1 * (6.0 * t1 - 15.0));
     uint t4 = hash_uint(0u ^ ((t2.x + 0u) & 16777215u));
     uint t5 = hash_uint(t4 ^ ((t2.y + 0u) & 16777215u));
@@ -112,7 +112,7 @@ float gradient_noise(vec2 p) {
 
 float gradient_noise(vec3 p) {
     vec3 t1 = p - floor(p);
-    uvec3 t2 = uvec3(ivec3(sk_mod(floor(p), 1.6777216e+07)));
+    uvec3 t2 = uvec3(ivec3(floor(p) - floor(p / 1.6777216e+07) * 1.6777216e+07));
     vec3 t3 = t1 * t1 * t1 * (10.0 + t1 * (6.0 * t1 - 15.0));
     uint t4 = hash_uint(0u ^ ((t2.x + 0u) & 16777215u));
     uint t5 = hash_uint(t4 ^ ((t2.y + 0u) & 16777215u));
@@ -145,7 +145,7 @@ float gradient_noise(vec3 p) {
 
 float gradient_noise(vec4 p) {
     vec4 t1 = p - floor(p);
-    uvec4 t2 = uvec4(ivec4(sk_mod(floor(p), 1.6777216e+07)));
+    uvec4 t2 = uvec4(ivec4(floor(p) - floor(p / 1.6777216e+07) * 1.6777216e+07));
     vec4 t3 = t1 * t1 * t1 * (10.0 + t1 * (6.0 * t1 - 15.0));
     uint t4 = hash_uint(0u ^ ((t2.x + 0u) & 16777215u));
     uint t5 = hash_uint(t4 ^ ((t2.y + 0u) & 16777215u));

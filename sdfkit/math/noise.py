@@ -6,7 +6,7 @@ from ..formula import function
 from ..lang.control import loop
 from ..lang.hints import Count, Float, Int, IVec2, IVec3, UInt, Vec
 from ..lang.value import as_value
-from .elementary import clamp, floor, minimum, mod, safe_divide, to_float, to_int, to_uint
+from .elementary import clamp, floor, minimum, safe_divide, to_float, to_int, to_uint
 from .interpolation import lerp
 from .vectors import dot
 
@@ -55,7 +55,7 @@ def _blend_corners(p: Vec, at_corner: Callable[[UInt, Vec], Float]) -> Float:
     The weights follow Perlin's quintic fade curve, so the second derivative is continuous.
     """
     within = p - floor(p)
-    cell = to_uint(to_int(mod(floor(p), _PERIOD)))
+    cell = to_uint(to_int(floor(p) - floor(p / _PERIOD) * _PERIOD))
     eased = within**3 * (10 + within * (6 * within - 15))
 
     def blend(bits: UInt, corner: tuple[int, ...]) -> Float:

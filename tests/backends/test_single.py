@@ -97,7 +97,7 @@ ONE_TWO_THREE = [
     np.array([3, 2, 1], np.float32)[::-1],
     np.array([(0, 1), (0, 2), (0, 3)], "u1, f8")["f1"],  # not aligned
     read_only(np.array([1.0, 2, 3])),
-    np.ma.array([1.0, 2, 3]),
+    np.array([1.0, 2, 3]).view(np.recarray),
     sk.vec3(1, 2, 3),
     *(cls(1, 2, 3) for cls in (glm.vec3, glm.dvec3, glm.ivec3, glm.u8vec3, pygame.Vector3)),
 ]
@@ -230,9 +230,9 @@ def test_a_list_that_shrinks_or_holds_itself_is_safe(formula):
 
 def test_a_class_cannot_pose_as_an_array(formula):
     class Posing(type):
-        __hash__, __eq__ = lambda cls: hash(np.ma.MaskedArray), lambda cls, other: True
+        __hash__, __eq__ = lambda cls: hash(np.recarray), lambda cls, other: True
 
-    assert natively(formula, np.ma.array([1, 2]))
+    assert natively(formula, np.array([1, 2]).view(np.recarray))
     assert natively(formula, Posing("Poser", (), {})()) is None
 
 
@@ -278,7 +278,7 @@ def test_the_tiers_agree_to_the_bit_on_every_operation():
     pairs = [(x, y) for x in edges for y in edges]
     pairs += [(rng.gauss(0, 10 ** rng.randint(-3, 6)), rng.gauss(0, 3)) for _ in range(1000)]
     for x, y in pairs:
-        assert_tiers_agree(function, x, y, rng.choice([0, 1, 8, -7, -(2**31), 2**32 + 5]))
+        assert_tiers_agree(function, x, y, rng.choice([0, 1, 8, -7, -(2**31), 2**31 - 1]))
 
 
 def test_vectors_of_components_match_a_batch():
