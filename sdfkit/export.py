@@ -7,13 +7,14 @@ from typing import Any
 
 from .backends.glsl.module import GLSLModule
 from .fields.analysis.closest_point import closest_point
-from .fields.field import Field
+from .fields.standalone import standalone_field
 from .formula import as_formula
 from .lang import build
 from .lang.errors import FormulaError
 from .lang.function import REQUIRED, FormulaTracer, Parameter, call
 from .lang.graph import Graph, Routine, variable
 from .lang.hints import FACTOR, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR
+from .lang.substitution import Substitution, in_params
 from .lang.types import FLOAT, Type, vector
 from .query.contacts import scene_collide, scene_push_out
 from .shape import Shape
@@ -31,10 +32,10 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool
     """
     if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)?", prefix):
         raise ValueError(f"to_glsl: prefix must be letters, digits and _, got {prefix!r}")
-    module = GLSLModule(prefix=prefix)
+    module, follow_params = GLSLModule(prefix=prefix), Substitution(in_params)
     for thing in things:
         if isinstance(thing, Shape):
-            field = Field(thing.node, many_parts=None)
+            field = standalone_field(thing.node)
             formulas = [field.distance, field.color] if field.root.has_color else [field.distance]
             if queries:
                 formulas += map(field.derived, (closest_point, scene_collide, scene_push_out))
@@ -44,7 +45,7 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool
             raise TypeError(f"to_glsl takes formulas and shapes, got a {type(thing).__name__}")
         for formula in formulas:
             for routine in overloads(formula.evaluator.function):
-                module.function(routine, is_root=True)
+                module.function(follow_params(routine), is_root=True)
     return module.source()
 
 

@@ -45,13 +45,21 @@ def checked(owner: str, name: str, hint: Any, given: Any) -> Any:
     return np.array(array, type.dtype(DOUBLE))
 
 
-def precomputed(name: str, compute: Callable[[Settings], Any], params: Collection[Input]) -> Any:
-    """An argument that Python computes: once, and again whenever one of these Params changes."""
+def precomputed(
+    name: str,
+    compute: Callable[[Settings], Any],
+    params: Collection[Input],
+    written: Callable[[], Any] | str,
+) -> Any:
+    """An argument that Python computes: once, and again whenever one of these Params changes.
+
+    `DerivedInput` explains `written`.
+    """
     with untraced():
         first = compute({})
     if not params:
         return first
-    return DerivedInput(name, Type("float", first.shape), compute, params).read()
+    return DerivedInput(name, Type("float", first.shape), compute, params, written).read()
 
 
 def default_of(argument: Any) -> Any:

@@ -7,10 +7,19 @@ from typing import Any
 import numpy as np
 
 from ..lang.aliases import FloatArray
-from ..lang.inputs import Input, Params, Settings, check_settings, fingerprint, params_by_name
+from ..lang.inputs import (
+    Input,
+    Params,
+    Settings,
+    Table,
+    check_settings,
+    fingerprint,
+    params_by_name,
+)
 from ..lang.scope import untraced
+from ..math.elementary import clamp
 from ..support.memo import Latest
-from .arguments import Expressions, is_fixed, precomputed
+from .arguments import Expressions, default_of, is_fixed, precomputed
 from .box import FAR, Box
 from .node import Bounding, Node, bottom_up, walk
 
@@ -91,6 +100,21 @@ def bounds_of(root: Node, value_of: Callable[[Any], Any], finite_parts: bool = F
     return walk(visit, root, 0.0)
 
 
+@untraced()
+def symbolic_bounds(root: Node, finite_parts: bool = False) -> Box:
+    """A box around a tree, whose corners are expressions in its Params where they depend on any."""
+
+    def visit(node: Node, level: float) -> Box | Bounding:
+        bounds = node.finite_bounds if finite_parts else node.bounds
+        return bounds(level, *map(_number_or_expression, node.arguments))
+
+    return walk(visit, root, 0.0)
+
+
+def _number_or_expression(argument: Any) -> Any:
+    return argument.node.input.default if isinstance(argument, Table) else argument
+
+
 def _from_nodes(kind: type[TreeBounds], nodes: list[Node]) -> TreeBounds:
     return kind(nodes[-1])
 
@@ -99,7 +123,10 @@ def corners_of(node: Node) -> tuple[Any, Any]:
     """The corners of a node's box, as arguments for the node above it. FAR stands for infinity."""
     tree = TreeBounds(node)
     lo, hi = (
-        precomputed(end, partial(_corner, tree, end), tree.params.values()) for end in ("lo", "hi")
+        precomputed(
+            end, partial(_corner, tree, end), tree.params.values(), partial(_written, tree, end)
+        )
+        for end in ("lo", "hi")
     )
     return lo, hi
 
@@ -107,3 +134,19 @@ def corners_of(node: Node) -> tuple[Any, Any]:
 def _corner(tree: TreeBounds, end: str, settings: Settings) -> FloatArray:
     box = tree.bounds(settings)
     return np.zeros(tree.dim) if box.is_empty else np.clip(getattr(box, end), -FAR, FAR)
+
+
+def _written(tree: TreeBounds, end: str) -> Any:
+    """`_corner` as an expression, or the reason that there is none."""
+    from .symbolic_box import finite
+
+    box = tree.root.derived(symbolic_bounds)
+    if box.is_empty:
+        return np.zeros(tree.dim)
+    corner = clamp(finite(getattr(box, end)), -FAR, FAR)
+    if ((abs(default_of(corner)) >= FAR) & (abs(_corner(tree, end, {})) < FAR)).any():
+        return (
+            "an operator such as twist or repeat needs a box around its shape, which Python must "
+            "search for here. Intersect that shape with a box first"
+        )
+    return corner

@@ -4,11 +4,14 @@ import math
 from collections.abc import Sequence
 from functools import reduce
 from operator import gt
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..lang.aliases import FloatArray
+from ..lang.value import as_value, is_symbolic
+from ..math.elementary import maximum, minimum
 
 FAR = 1e10  # stands for infinity in formulas, and its square still fits in float32
 
@@ -17,9 +20,16 @@ class Box:
     """An axis-aligned box from `lo` to `hi`, cut to a ball of `ball_radius` about its centre.
 
     The ball keeps the box from growing at every rotation. An empty box runs from inf to -inf.
+
+    Given symbolic values, its methods give a `SymbolicBox`. So the code that bounds a node serves
+    an exported shader too, as long as it does not branch on its arguments or call NumPy on them.
     """
 
     __slots__ = ("ball_radius", "hi", "is_empty", "lo")
+
+    def __new__(cls, lo: Any = None, hi: Any = None, ball_radius: Any = None) -> "Box":
+        is_plain = type(lo) is type(hi) is np.ndarray or not (is_symbolic(lo) or is_symbolic(hi))
+        return object.__new__(cls if is_plain else _symbolic())
 
     def __init__(self, lo: ArrayLike, hi: ArrayLike, ball_radius: float = np.inf) -> None:
         self.lo: FloatArray = np.asarray(lo, float)
@@ -32,7 +42,7 @@ class Box:
 
     @classmethod
     def centered(cls, half_size: ArrayLike, ball_radius: float = np.inf) -> "Box":
-        half = np.asarray(half_size, float)
+        half: Any = as_value(half_size) if is_symbolic(half_size) else np.asarray(half_size, float)
         return cls(-half, half, ball_radius)
 
     @classmethod
@@ -49,16 +59,22 @@ class Box:
 
     @classmethod
     def around(cls, *points: FloatArray) -> "Box":
+        if any(map(is_symbolic, points)):
+            return cls(reduce(minimum, points), reduce(maximum, points))
         return cls(np.min(points, axis=0), np.max(points, axis=0))
 
     @classmethod
     def hull(cls, boxes: Sequence["Box"]) -> "Box":
+        if {*map(type, boxes)} != {Box}:
+            return _symbolic().hull(boxes)
         return cls(
             reduce(np.minimum, [b.lo for b in boxes]), reduce(np.maximum, [b.hi for b in boxes])
         )
 
     @classmethod
     def overlap(cls, boxes: Sequence["Box"]) -> "Box":
+        if {*map(type, boxes)} != {Box}:
+            return _symbolic().overlap(boxes)
         return cls(
             reduce(np.maximum, [b.lo for b in boxes]), reduce(np.minimum, [b.hi for b in boxes])
         )
@@ -77,15 +93,22 @@ class Box:
         return min(self.ball_radius, math.dist(self.lo.tolist(), self.hi.tolist()) / 2)
 
     def padded(self, margin: float) -> "Box":
+        if self.is_empty:
+            return self
         return Box(self.lo - margin, self.hi + margin, self.ball_radius + margin)
 
     def shifted(self, offset: FloatArray) -> "Box":
+        if self.is_empty:
+            return self
         return Box(self.lo + offset, self.hi + offset, self.ball_radius)
 
-    def transformed(self, matrix: FloatArray, stretch: float = 1.0) -> "Box":
+    def transformed(self, matrix: Any, stretch: float = 1.0) -> "Box":
         """A box around this one's image under a matrix whose norm is at most `stretch`."""
         if self.is_empty:
             return self
+        if is_symbolic(matrix):
+            return _symbolic()(self.lo, self.hi, self.ball_radius).transformed(matrix, stretch)
+        matrix = np.asarray(matrix)
         if not self.is_finite:
             with np.errstate(invalid="ignore"):
                 ends = np.where(matrix == 0, 0, [matrix * self.lo, matrix * self.hi])
@@ -93,3 +116,14 @@ class Box:
         center, ball_radius = self.center, self.radius * stretch
         middle, half = matrix @ center, np.minimum(abs(matrix) @ (self.hi - center), ball_radius)
         return Box(middle - half, middle + half, ball_radius)
+
+
+def _symbolic() -> type[Box]:
+    from .symbolic_box import SymbolicBox  # only exported shaders need it
+
+    return SymbolicBox
+
+
+def surely(condition: Any) -> bool:
+    """Whether a condition is known to hold. A symbolic one is not."""
+    return not is_symbolic(condition) and bool(condition)

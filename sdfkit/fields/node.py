@@ -1,8 +1,9 @@
 """`Node`, the base of a shape's CSG tree, and ways to walk a tree without recursion."""
 
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
+from copy import copy
 from types import GeneratorType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from ..lang.hints import Float, Vec, Vec3
 from ..lang.types import Type
@@ -44,7 +45,7 @@ class Node(Memoizing):
 
     A subclass defines two methods. `sample(p, *arguments)` gives its field, and receives symbolic
     values. `bounds(level, *arguments)` gives a box around the sublevel set {field <= level}, and
-    receives numbers.
+    receives numbers, or for an exported shader symbolic values, as `Box` explains.
     """
 
     name = ""  # of the function or method that makes it
@@ -122,6 +123,16 @@ class Node(Memoizing):
     def widths(self) -> Sequence[Any]:
         """The sizes that must all be above 0, in every component, for it to have an inside."""
         return [self.arguments[index] for index in self.width_arguments]
+
+    def with_children(self, children: Sequence["Node"]) -> Self:
+        """A copy, for children that have the same solids and traits."""
+        other = copy(self)
+        other.children = tuple(children)
+        return other
+
+    def for_export(self) -> "Node":
+        """A node for the same solid, all of whose arguments a shader can compute."""
+        return self
 
     def thin_parts(self) -> "Node":
         """For a leaf that sets `has_thin_parts` itself: a node for those parts alone."""

@@ -6,8 +6,9 @@ the slope in those.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from itertools import product
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from ..lang.hints import Float, Vec
 from ..lang.inputs import Settings, params_by_name
 from ..lang.interval import value_range
 from ..lang.opcodes import Op
+from ..math.elementary import sqrt
+from ..math.vectors import dot
 from .analysis.subdivide import corner_signs
 from .box import FAR, Box
 from .formula_bounds import INFINITE, Corners, is_outside_or_shallow, random_points
@@ -100,6 +103,11 @@ class PointMap:
     def symbolic_ranges(self, lo: Vec, hi: Vec) -> list[tuple[Float, Float]]:
         """The lowest and the highest value of each component in a box."""
         return [value_range(each, lo, hi) for each in self._components]
+
+    def symbolic_slope(self, p: Vec) -> Float:
+        """A bound on the slope at p: the Frobenius norm of the Jacobian."""
+        gradients = [value_and_gradient(each, p)[1] for each in self._components]
+        return sqrt(reduce(add, [dot(each, each) for each in gradients]))
 
     @cached_property
     def _nodes(self) -> Sequence[ExprNode]:

@@ -18,6 +18,11 @@ from .value import Value
 
 MAX_TABLE_ROWS = 2**24  # float32 holds every row number up to here exactly
 
+_TABLES_OF_A_LARGE_SHAPE = (
+    "a formula calls a shape of many parts, whose tables Python builds for each value. "
+    "Export the shape itself, or draw it as a layer"
+)
+
 Params = Mapping[str, Any]  # what a caller passes as `params=`: values by Param name
 Settings = Mapping[str, NDArray[Any]]  # the same values, once `check_settings` has made them arrays
 
@@ -99,12 +104,21 @@ class SuppliedInput(Input):
 
 
 class DerivedInput(Input):
-    """An input that Python computes from Params: on first use, and whenever they change."""
+    """An input that Python computes from Params: on first use, and whenever they change.
+
+    `written` gives what an exported shader computes instead, or else the reason that it cannot.
+    """
 
     def __init__(
-        self, name: str, type: Type, compute: Callable[[Settings], Any], params: Iterable[Input]
+        self,
+        name: str,
+        type: Type,
+        compute: Callable[[Settings], Any],
+        params: Iterable[Input],
+        written: Callable[[], Any] | str = _TABLES_OF_A_LARGE_SHAPE,
     ) -> None:
         self.name, self.type, self._compute, self._params = name, type, compute, tuple(params)
+        self._written = written
         self._latest: Latest[Any] = Latest()
 
     @property
@@ -117,6 +131,15 @@ class DerivedInput(Input):
 
     def value(self, settings: Settings, elements: int = 0) -> NDArray[Any]:
         return self.computed(settings)
+
+    def expression(self) -> Any:
+        """Its value as an expression in its Params. An error names them if there is none."""
+        with untraced():
+            written = self._written if isinstance(self._written, str) else self._written()
+        if isinstance(written, str):
+            names = " and ".join(repr(each.name) for each in self._params)
+            raise ValueError(f"a shader cannot follow the Param {names}: {written}")
+        return written
 
     def computed(self, settings: Settings) -> Any:
         """The result of `compute`, which runs again only if one of its Params has changed."""

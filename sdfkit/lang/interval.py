@@ -21,7 +21,7 @@ from .graph import ExprNode
 from .inputs import Input
 from .opcodes import CONSTANT, INPUT, READ, Op
 from .scalars import GraphTransform, is_number
-from .types import BOOL, FLOAT, INT, ScalarKind
+from .types import BOOL, FLOAT, INT, ScalarKind, Type
 from .value import Value
 
 FULL_RANGES: dict[ScalarKind, tuple[float, float]] = {
@@ -73,6 +73,15 @@ def value_range(
     [result] = IntervalTransform().run(
         graph, [*ranges, *(Interval(node, node) for node in captures)]
     )
+    return Value(result.lo), Value(result.hi)
+
+
+def range_over_all_space(formula: Callable[[Any], Any], type: Type) -> tuple[Value, Value]:
+    """Bounds on `formula` for any argument of `type`, as short expressions in its Params."""
+    graph, captures = flatten_call(formula, type)
+    transform = _EndlessIntervals()
+    ranges = [transform.constants(-math.inf, math.inf)] * type.size
+    [result] = transform.run(graph, [*ranges, *(Interval(node, node) for node in captures)])
     return Value(result.lo), Value(result.hi)
 
 
@@ -290,3 +299,22 @@ class IntervalTransform(GraphTransform[Interval]):
         first = _LoopBounds(emit.constant(False, "bool"), initial, initial)
         final = emit.loop(trip_count.hi, first.nodes(), iteration)
         return if_stopped_now(_LoopBounds.from_nodes(final))
+
+
+class _EndlessIntervals(IntervalTransform):
+    """An endless interval absorbs the Params that move or scale it, so what follows is constant."""
+
+    def arithmetic(self, op: Op, a: Interval, b: Interval) -> Interval:
+        is_endless = any(is_number(x.lo, -math.inf) and is_number(x.hi, math.inf) for x in (a, b))
+        if is_endless and op in (Op.SIN, Op.COS):
+            return self.constants(-1, 1)
+        if is_endless and a != b and op in (Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE):
+            return self.constants(-math.inf, math.inf)
+        return super().arithmetic(op, a, b)
+
+    def step(self, node: ExprNode, args: list[Interval]) -> Interval:
+        if node.op is Op.ADD and node.type == FLOAT:
+            for each in args:
+                if is_number(each.lo, -math.inf) and is_number(each.hi, math.inf):
+                    return each
+        return super().step(node, args)

@@ -11,7 +11,7 @@ from ..lang.aliases import FloatArray
 from ..lang.control import loop
 from ..lang.hints import Count, Float, Int, Points2, Rows4, Size, Size2, Size4, Vec, Vec2
 from ..math.construct import vec2
-from ..math.elementary import clamp, floor, maximum, minimum, where
+from ..math.elementary import clamp, floor, maximum, minimum, sign, where
 from ..math.rotations import rotation_2d
 from ..math.vectors import (
     corner_distance,
@@ -123,7 +123,7 @@ def trapezoid_widths(bottom: Float, top: Float, half_height: Float) -> list[Floa
 
 
 trapezoid = exact(
-    sd_trapezoid, lambda a, b, h: Box.centered((max(a, b), h)), trapezoid_widths, convex=True
+    sd_trapezoid, lambda a, b, h: Box.centered((maximum(a, b), h)), trapezoid_widths, convex=True
 )
 
 
@@ -151,7 +151,7 @@ def sd_parallelogram(p: Vec2, half_size: Size2, skew: Float) -> Float:
 
 parallelogram = exact(
     sd_parallelogram,
-    lambda size, skew: Box.centered(size + np.array([abs(skew), 0])),
+    lambda size, skew: Box.centered((size[0] + abs(skew), size[1])),
     width_at(0),
     convex=True,
 )
@@ -257,7 +257,13 @@ def sd_outline(p: Vec2, edges: Rows4) -> Float:
     return outline.x * outline.y
 
 
-outline = exact(sd_outline, lambda edges: Box.around(*edges.reshape(-1, 2)), _polygon_widths)
+def _outline_box(edges: FloatArray) -> Box:
+    if is_fixed(edges):
+        return Box.around(*edges.reshape(-1, 2))
+    return Box.around(*(end for edge in edges for end in (edge[:2], edge[2:])))
+
+
+outline = exact(sd_outline, _outline_box, _polygon_widths)
 
 
 def polygon(vertices: Points2, *, holes: Sequence[Points2] = ()) -> Shape:
@@ -278,9 +284,9 @@ def sd_half_plane(p: Vec2, *, normal: Vec2 = (0, 1), offset: Float = 0) -> Float
 def half_space_box(normal: FloatArray, offset: float) -> Box:
     """The bounds of a half space: infinite, except on one side if the normal is along an axis."""
     unit = normalize_or(normal, (0, 1, 0)[: len(normal)])
-    is_square = np.count_nonzero(unit) == 1
-    lo = np.where(is_square & (unit < 0), -offset, -np.inf)
-    return Box(lo, np.where(is_square & (unit > 0), offset, np.inf))
+    is_square = dot(abs(sign(unit)), np.ones(len(unit))) == 1
+    lo = where(is_square & (unit < 0), -offset, -np.inf)
+    return Box(lo, where(is_square & (unit > 0), offset, np.inf))
 
 
 half_plane = exact(sd_half_plane, half_space_box, width_at(), convex=True)

@@ -99,8 +99,9 @@ def sd_ring_sector(p: Vec2, radius: Size, half_angle: Size, thickness: Size) -> 
 
 def sector_box(radius: float, half_angle: float, thickness: float) -> Box:
     end, outer = from_top(half_angle), radius + thickness / 2
-    width = outer * (end[0] if half_angle < math.pi / 2 else 1)
-    return Box((-width, min(end[1] * outer, end[1] * max(outer - thickness, 0))), (width, outer))
+    width = outer * where(half_angle < math.pi / 2, end[0], 1)
+    bottom = minimum(end[1] * outer, end[1] * maximum(outer - thickness, 0))
+    return Box((-width, bottom), (width, outer))
 
 
 ring_sector = exact(sd_ring_sector, sector_box, width_at(1, 2))
@@ -155,8 +156,8 @@ def sd_cut_disk(p: Vec2, radius: Size, height: Float) -> Float:
 
 
 def cut_disk_box(radius: float, height: float) -> Box:
-    level = np.clip(height, -radius, radius)
-    width = math.sqrt(radius**2 - max(level, 0) ** 2)
+    level = clamp(height, -radius, radius)
+    width = sqrt(radius**2 - maximum(level, 0) ** 2)
     return Box((-width, level), (width, radius))
 
 
@@ -177,7 +178,7 @@ def sd_vesica(p: Vec2, radius: Size, offset: Size) -> Float:
 
 
 def vesica_box(radius: float, offset: float) -> Box:
-    return Box.centered((max(radius - offset, 0), sqrt(radius**2 - offset**2)))
+    return Box.centered((maximum(radius - offset, 0), sqrt(radius**2 - offset**2)))
 
 
 def vesica_widths(radius: Float, offset: Float) -> list[Float]:
@@ -219,7 +220,9 @@ def sd_egg(p: Vec2, radius: Size, tip_radius: Size) -> Float:
 
 
 def egg_box(radius: float, tip_radius: float) -> Box:
-    return Box((-radius, -radius), (radius, radius + (3**0.5 - 1) * max(radius - tip_radius, 0)))
+    return Box(
+        (-radius, -radius), (radius, radius + (3**0.5 - 1) * maximum(radius - tip_radius, 0))
+    )
 
 
 egg = exact(sd_egg, egg_box, width_at(0), convex=True)

@@ -22,7 +22,7 @@ def ball_box(radius: float, *_: object) -> Box:
 
 
 def cylinder_box(radius: float, half_height: float, *_: object) -> Box:
-    return Box.centered((radius, half_height, radius), math.hypot(radius, half_height))
+    return Box.centered((radius, half_height, radius), (radius**2 + half_height**2) ** 0.5)
 
 
 @function
@@ -133,7 +133,7 @@ def sd_infinite_cylinder(p: Vec3, radius: Size) -> Float:
 
 
 infinite_cylinder = exact(
-    sd_infinite_cylinder, lambda r: cylinder_box(r, math.inf), width_at(0), convex=True
+    sd_infinite_cylinder, lambda r: Box.centered((r, math.inf, r)), width_at(0), convex=True
 )
 
 
@@ -165,7 +165,7 @@ def sd_capped_cone(p: Vec3, bottom_radius: Size, top_radius: Size, half_height: 
 
 capped_cone = exact(
     sd_capped_cone,
-    lambda a, b, height: cylinder_box(max(a, b), height),
+    lambda a, b, height: cylinder_box(maximum(a, b), height),
     trapezoid_widths,
     convex=True,
 )

@@ -20,7 +20,7 @@ def sd_star(p: Vec2, radius: Size, inner_radius: Size, points: Sides) -> Float:
     return signed(side < 0, gap)
 
 
-star = exact(sd_star, lambda radius, inner, _: disc_box(max(radius, inner)), width_at(0, 1))
+star = exact(sd_star, lambda radius, inner, _: disc_box(maximum(radius, inner)), width_at(0, 1))
 
 
 @function

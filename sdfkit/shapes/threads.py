@@ -64,7 +64,7 @@ def sd_thread(
 
 
 def _thread_box(level: float, diameter: float, pitch: float, length: float, *_: Any) -> Box:
-    return Box.centered(np.array([diameter, length, diameter]) / 2 + level)
+    return Box.centered([each / 2 + level for each in (diameter, length, diameter)])
 
 
 THREAD = PrimitiveKind(as_formula(sd_thread), _thread_box, "bound", False, None)

@@ -148,7 +148,7 @@ class Union(Boolean):
         Each blend lowers it by at most k / 4, or k / 2 for a chamfer or stairs. Once it is k below
         all the other operands, no blend acts.
         """
-        return max(k, 0) * min((parts - 1) / (4 if self.style is JoinStyle.SMOOTH else 2), 1)
+        return (k + abs(k)) / 2 * min((parts - 1) / (4 if self.style is JoinStyle.SMOOTH else 2), 1)
 
     def bounds(self, level: float, k: float, *, finite_parts: bool = False) -> Bounding:
         growth = self.blend_growth(k, self.chain_length)
@@ -157,7 +157,7 @@ class Union(Boolean):
         boxes = [(yield self.children[0], level + (growth - counted))]
         for child in self.children[1:]:
             boxes.append((yield child, level + growth))
-        return Box.hull([box for box in boxes if box.is_finite or not finite_parts] or boxes)
+        return Box.hull([box for box in boxes if not finite_parts or box.is_finite] or boxes)
 
     def finite_bounds(self, level: float, *arguments: Any) -> Bounding:
         return self.bounds(level, *arguments, finite_parts=True)

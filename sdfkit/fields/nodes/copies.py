@@ -12,15 +12,19 @@ from ...lang.hints import Float, Int, Vec, Vec2, Vec3, Vec4
 from ...lang.inputs import Table
 from ...lang.scope import untraced
 from ...math.construct import vec3
+from ...math.elementary import maximum
 from ...math.rotations import IDENTITY, quat_to_matrix, rotation_2d
-from ...math.vectors import dot
+from ...math.vectors import dot, length
 from ...support.colors import parse_color
+from ..arguments import is_fixed
 from ..box import Box
 from ..node import LARGE_PARTS, MAX_NODES, Bounding, Node, Sample
 from .booleans import Union
 
 if TYPE_CHECKING:
     from ..sampler import Sampler
+
+_MAX_WRITTEN_MATRICES = 8  # with more, a shader bounds each copy by a ball
 
 
 class Copies(Node):
@@ -84,7 +88,8 @@ class Copies(Node):
         size_classes = np.ceil(4 * np.log2(sizes))
         boxes = []
         for chosen in (size_classes == each for each in np.unique(size_classes)):
-            inner = yield self.child, ((level + growth) / sizes[chosen]).max()
+            extremes = sizes[chosen].min(), sizes[chosen].max()
+            inner = yield self.child, maximum(*((level + growth) / each for each in extremes))
             if not inner.is_empty:
                 boxes.append(self._bounds_of_copies(inner, chosen))
         return Box.hull(boxes) if boxes else Box.nothing(self.dim)
@@ -93,6 +98,8 @@ class Copies(Node):
         if not inner.is_finite:
             return Box.everything(self.dim)
         linear = self.rotations[chosen] * self.scales[chosen, None, None]
+        if not is_fixed(inner.lo):
+            return _symbolic_bounds_of_copies(inner, linear, self.positions[chosen])
         centers = self.positions[chosen] + linear @ inner.center
         half_sizes = np.minimum(
             abs(linear) @ (inner.hi - inner.center), inner.radius * abs(self.scales[chosen, None])
@@ -101,6 +108,20 @@ class Copies(Node):
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return f"{children[0]}.copies(<{self.parts:,} positions>, k={arguments[0]})"
+
+
+def _symbolic_bounds_of_copies(inner: Box, linear: FloatArray, positions: FloatArray) -> Box:
+    """An expression whose length does not grow with the number of copies."""
+    matrices, kinds = np.unique(linear, axis=0, return_inverse=True)
+    stretches = np.linalg.norm(matrices[..., 0], axis=-1)
+    if len(matrices) > _MAX_WRITTEN_MATRICES:
+        reach = (length(inner.center) + inner.radius) * stretches.max()
+        return Box.around(*positions).padded(reach)
+    boxes = []
+    for kind, matrix in enumerate(matrices):
+        box, places = inner.transformed(matrix, stretches[kind]), positions[kinds.ravel() == kind]
+        boxes.append(Box(box.lo + places.min(axis=0), box.hi + places.max(axis=0)))
+    return Box.hull(boxes)
 
 
 def checked_arrays(

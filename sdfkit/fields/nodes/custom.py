@@ -11,10 +11,12 @@ from ...lang.derivative import value_and_gradient
 from ...lang.hints import Bool, Float, Vec
 from ...lang.inputs import Settings
 from ...lang.interval import value_range
+from ...lang.scope import untraced
 from ...lang.types import FLOAT
+from ...math.calculus import detach
 from ...math.elementary import clamp, maximum, minimum, where
 from ...math.vectors import distance, length, max_component
-from ..arguments import PointFormula, precomputed, trace_point_formula
+from ..arguments import PointFormula, is_fixed, precomputed, trace_point_formula
 from ..box import FAR, Box
 from ..formula_bounds import (
     FormulaAnalysis,
@@ -26,6 +28,7 @@ from ..formula_bounds import (
 from ..formula_kind import formula_kind
 from ..node import Node, Sample
 from ..sampler import Sampler
+from ..slope_laws import SLOPE_GROWS, slope_law
 from .deform import extrapolate
 
 
@@ -40,6 +43,7 @@ class Implicit(Node):
     """
 
     has_cuts = True
+    divides_locally = False  # see `for_export`
 
     def __init__(self, formula: PointFormula, dim: int, lipschitz: Any, box: Box | None) -> None:
         routine, params = trace_point_formula("field", formula, dim)
@@ -55,12 +59,14 @@ class Implicit(Node):
         inputs = [each.node.input for each in params]
         region: list[Any] = []
         if lipschitz is None:
-            lipschitz = precomputed("slope", partial(_estimated_lipschitz, self.analysis), inputs)
-            if precomputed("grows", partial(_slope_grows, self.analysis), ()):
-                region = [
-                    precomputed(end, partial(_region_corner, self.analysis, end), inputs)
-                    for end in ("lo", "hi")
-                ]
+            measure = partial(_estimated_lipschitz, self.analysis)
+            lipschitz = precomputed("slope", measure, inputs, partial(slope_law, measure, inputs))
+            with untraced():
+                ends = ("lo", "hi") if _slope_grows(self.analysis, {}) else ()
+            region = [
+                precomputed(end, partial(_region_corner, self.analysis, end), inputs, SLOPE_GROWS)
+                for end in ends
+            ]
         self.is_clamped = bool(region)
         self.has_thin_parts, self.is_very_shallow = formula_kind(self.analysis, lipschitz)
         super().__init__((), lipschitz, *region, *params)
@@ -68,6 +74,15 @@ class Implicit(Node):
     @property
     def structure_key(self) -> object:
         return self
+
+    def for_export(self) -> "Implicit":
+        """Where a region would have to follow Params, the field is divided by its own slope."""
+        if not (self.is_clamped and self.param_names):
+            return self
+        other = self.with_children(())
+        other.arguments = (self.arguments[0], *self.arguments[3:])
+        other.is_clamped, other.divides_locally = False, True
+        return other
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         formula: PointFormula = self.analysis
@@ -81,6 +96,9 @@ class Implicit(Node):
         elif self.is_clamped:
             clamped = clamp(p, *arguments[1:3])
             value = extrapolate(formula(clamped) / lipschitz, distance(p, clamped))
+        elif self.divides_locally:
+            raw, gradient = value_and_gradient(formula, p)
+            value = raw / maximum(lipschitz, detach(length(gradient)))
         else:
             value = formula(p) / lipschitz
         if self.box is None:
@@ -103,6 +121,8 @@ class Implicit(Node):
     def bounds(self, level: float, lipschitz: float, *rest: Any) -> Box:
         if self.box is not None:
             return self.box.padded(level)
+        if not all(map(is_fixed, (level, lipschitz, *rest))):  # a shader cannot search for it
+            return Box.everything(self.dim)
         settings = dict(zip(self.param_names, rest[2 * self.is_clamped :], strict=True))
         box = self.analysis.enclosure(level * lipschitz, settings)
         if self.is_clamped and level > 0:

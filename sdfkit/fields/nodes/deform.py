@@ -7,8 +7,6 @@ stretch there. Outside the cylinder, the field is extrapolated from its wall.
 
 from typing import Any
 
-import numpy as np
-
 from ...formula import function
 from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Vec, Vec2, Vec3
@@ -57,12 +55,12 @@ class _Deformation(Node):
 
     def cylinder_bounds(self, inner: Box, radius: float, level: float) -> Box:
         """A box with the child's extent along the axis, and this radius across it."""
-        is_radial = np.isin(range(self.dim), self.radial_axes)
-        side = radius + max(level, 0)
-        return (
-            inner
-            if inner.is_empty
-            else Box(np.where(is_radial, -side, inner.lo), np.where(is_radial, side, inner.hi))
+        if inner.is_empty:
+            return inner
+        side, axes = radius + maximum(level, 0), range(self.dim)
+        return Box(
+            [inner.lo[k] if k == self.axis else -side for k in axes],
+            [inner.hi[k] if k == self.axis else side for k in axes],
         )
 
 

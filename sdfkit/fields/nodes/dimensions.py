@@ -8,7 +8,7 @@ from ...math.construct import vec2, vec3
 from ...math.vectors import corner_distance, length
 from ..arguments import is_fixed
 from ..bounds import corners_of
-from ..box import Box
+from ..box import Box, surely
 from ..node import Bounding, Node, Sampling
 
 
@@ -78,8 +78,9 @@ class Slice(Node):
 
     def bounds(self, level: float, offset: float) -> Bounding:
         solid, index = (yield self.child, level), "xyz".index(self.axis)
-        is_cut = solid.lo[index] <= offset <= solid.hi[index]
-        return Box(solid.lo[self.plane], solid.hi[self.plane]) if is_cut else Box.nothing(2)
+        if surely(solid.lo[index] > offset) or surely(solid.hi[index] < offset):
+            return Box.nothing(2)
+        return Box(*([end[axis] for axis in self.plane] for end in (solid.lo, solid.hi)))
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return f"{children[0]}.slice({arguments[0]}, axis={self.axis!r})"

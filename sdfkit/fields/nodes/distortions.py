@@ -16,14 +16,16 @@ import numpy as np
 from ...lang.aliases import FloatArray
 from ...lang.hints import Bool, Float, Vec
 from ...lang.inputs import Settings, fingerprint, params_by_name
+from ...lang.interval import range_over_all_space
 from ...lang.scope import untraced
 from ...lang.types import FLOAT, Type, vector
 from ...lang.value import as_value
+from ...math.calculus import detach
 from ...math.elementary import clamp, maximum, where
 from ...math.vectors import distance, length
 from ...support.memo import Latest
-from ..arguments import PointFormula, trace_point_formula
-from ..box import FAR, Box
+from ..arguments import PointFormula, default_of, is_fixed, trace_point_formula
+from ..box import FAR, Box, surely
 from ..field import Field
 from ..formula_bounds import (
     INFINITE,
@@ -39,6 +41,7 @@ from ..node import Bounding, Node, Sample, Sampling
 from ..point_maps import PointMap
 from ..precomputation import Precomputation
 from ..sampler import Sampler
+from ..slope_laws import SLOPE_GROWS, reference_settings, slope_law
 from .deform import extrapolate
 from .level_sets import Offset
 
@@ -73,6 +76,7 @@ def _box(lo: FloatArray, hi: FloatArray) -> Box:
 class _Distortion(Node):
     user_arguments = (...,)
     base_slope: int  # what the raw field's slope has beyond the formula's
+    divides_locally = False  # see `for_export`
 
     def __init__(self, child: Node, formula: PointFormula, result: Type, lipschitz: Any) -> None:
         routine, _ = trace_point_formula(self.name, formula, child.dim)
@@ -86,9 +90,9 @@ class _Distortion(Node):
         measures = Measures(lipschitz, lipschitz, far, -far, -far, far)
         arguments = list(measures[:-1])
         if lipschitz is None:
-            source = Precomputation(self._measure, params)
+            source = Precomputation(self._measure, params, self._written_measures)
             measures, arguments = source.computed({}), [*map(source.argument, _MEASURES)]
-        may_change = lipschitz is None and bool(params)
+        may_change = self._is_remeasured = lipschitz is None and bool(params)
         self.is_clamped = may_change or bool(abs(np.array([measures.lo, measures.hi])).min() < FAR)
         self.has_steep_box = may_change or not _box(measures.steep_lo, measures.steep_hi).is_empty
         self.proves_steps = measures.needs_proof
@@ -98,6 +102,33 @@ class _Distortion(Node):
     @property
     def structure_key(self) -> object:
         return self
+
+    def for_export(self) -> Node:
+        """It needs no region. If the slope grows, the field is divided by the local one."""
+        if not self._is_remeasured:
+            return self
+        other = self.with_children(self.children)
+        measures = self.derived(_Distortion._measures_without_region)
+        other.arguments = (*measures[:-1], *self.arguments[len(_MEASURES) :])
+        other.is_clamped = other.has_steep_box = False
+        other.divides_locally = self.derived(_Distortion._slope_grows)
+        return other
+
+    @untraced()
+    def _slope_grows(self) -> bool:
+        measures = self._measure(reference_settings(self.params.values()))
+        return bool(abs(np.array([measures.lo, measures.hi])).min() < FAR)
+
+    @untraced()
+    def _measures_without_region(self) -> Measures:
+        slope = slope_law(lambda each: self._measure(each).slope, self.formula.params.values())
+        slope, far = np.array(slope) if is_fixed(slope) else slope, np.full(self.dim, FAR)
+        return Measures(slope, slope, far, -far, -far, far)
+
+    def _written_measures(self) -> Measures | str:
+        if self.derived(_Distortion._slope_grows):
+            return SLOPE_GROWS
+        return self.derived(_Distortion._measures_without_region)
 
     def raw(self, sampler: Sampler, p: Vec) -> Sampling:
         raise NotImplementedError
@@ -114,10 +145,17 @@ class _Distortion(Node):
         """A box around the points where the raw field is at most `level`."""
         raise NotImplementedError
 
+    def written_enclosure(self, level: Any) -> Bounding:
+        """`enclosure` for a shader, which cannot search."""
+        yield from ()
+        return Box.everything(self.dim)
+
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sampling:
         slope, gentle_slope, steep_lo, steep_hi, lo, hi = arguments[: len(_MEASURES)]
         at = clamp(p, lo, hi) if self.is_clamped else p
         raw = yield from self.raw(sampler, at)
+        if self.divides_locally:
+            slope = maximum(slope, detach(self.formula.symbolic_slope(at)))
         value = raw.distance / (slope + self.base_slope)
         if self.has_steep_box:  # as far as that box, the gentle slope holds
             limit = maximum(abs(value), length(maximum(maximum(steep_lo - at, at - steep_hi), 0)))
@@ -131,6 +169,13 @@ class _Distortion(Node):
 
     def bounds(self, level: float, *arguments: Any) -> Bounding:
         slope, gentle_slope, steep_lo, steep_hi, lo, hi = arguments[: len(_MEASURES)]
+        if not all(map(is_fixed, (level, *arguments))):
+            is_zero = surely(level == 0)
+            return (
+                yield from self.written_enclosure(
+                    0.0 if is_zero else level * (slope + self.base_slope)
+                )
+            )
         settings = dict(zip(self.params, arguments[len(_MEASURES) :], strict=True))
         levels = level * (np.array([gentle_slope, slope]) + self.base_slope)
         box = yield from self.enclosure(self.child, levels[0], settings)
@@ -259,6 +304,12 @@ class Displace(_Distortion):
             return box
         test = partial(self.may_reach, level, settings)
         return self.searched(level, settings, box, partial(enclose, test, box, is_thorough=True))
+
+    def written_enclosure(self, level: Any) -> Bounding:
+        lowest = range_over_all_space(self.formula, vector(self.dim))[0]
+        if not default_of(lowest) > -INFINITE:
+            return Box.everything(self.dim)
+        return (yield self.child, level - lowest)
 
 
 class Warp(_Distortion):

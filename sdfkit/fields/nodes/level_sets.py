@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from ...lang.hints import Float, Vec
 from ..arguments import is_fixed
-from ..box import Box
+from ..box import Box, surely
 from ..node import Bounding, Node, Sampling
 
 Side = Literal["center", "inside", "outside"]
@@ -64,6 +64,6 @@ class Shell(_LevelSet):
         return inner.with_distance(abs(middle) - thickness / 2)
 
     def bounds(self, level: float, thickness: float) -> Bounding:
-        if level + thickness / 2 < 0:
+        if surely(level + thickness / 2 < 0):
             return Box.nothing(self.dim)
         return (yield self.child, level + thickness * self.outer_share)

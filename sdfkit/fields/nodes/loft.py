@@ -30,7 +30,7 @@ from ...math.elementary import clamp, maximum, safe_divide, saturate, to_int, wh
 from ...math.vectors import cross_2d, distance, dot, length, max_component
 from ..arguments import default_of
 from ..bounds import corners_of
-from ..box import FAR, Box
+from ..box import FAR, Box, surely
 from ..field import Field
 from ..matrix_norms import spectral_norms
 from ..node import Node, Sampling
@@ -72,7 +72,9 @@ class Loft(Node):
                 "loft: both shapes must be bounded. Intersect them with a rectangle first"
             )
         rulings = Precomputation(
-            partial(_rulings, find_cage, both, Field(ends[0]), Field(ends[1])), both.params.values()
+            partial(_rulings, find_cage, both, Field(ends[0]), Field(ends[1])),
+            both.params.values(),
+            "Python matches the outlines of a loft for each value. Use a number in the profiles",
         )
         self.cage = rulings.table("cage")
         super().__init__(ends, half_height, lo, hi, *map(rulings.argument, Rulings._fields[1:]))
@@ -106,7 +108,7 @@ class Loft(Node):
     def bounds(
         self, level: float, half_height: float, lo: FloatArray, hi: FloatArray, *_: Any
     ) -> Box:
-        flat = Box(*_padded(lo, hi)).padded(level) if level > 0 else Box(lo, hi)
+        flat = Box(lo, hi) if surely(level <= 0) else Box(*_padded(lo, hi)).padded(level)
         return with_depth(flat, half_height + level)
 
 

@@ -30,8 +30,8 @@ from ...math.elementary import (
 )
 from ...math.rotations import rotate_2d
 from ...math.vectors import cross, dot, length
-from ..arguments import default_of, precomputed
-from ..bounds import TreeBounds, corners_of
+from ..arguments import default_of, is_fixed, precomputed
+from ..bounds import TreeBounds, corners_of, symbolic_bounds
 from ..box import FAR, Box
 from ..node import Bounding, Node, Sample
 from ..paths import FramedPath, prism_tree
@@ -69,10 +69,12 @@ class PathExtrusion(Node):
                 "extrude_along: the profile must be bounded. Intersect it with a rectangle first"
             )
         tree = TreeBounds(profile)
-        radius, stretch = (
-            precomputed(name, partial(compute, tree), tree.params.values())
-            for name, compute in (("radius", _radius), ("stretch", partial(_stretch, path)))
+        params = tree.params.values()
+        radius = precomputed(
+            "radius", partial(_radius, tree), params, partial(_written_radius, tree)
         )
+        written = partial(_written_stretch, path, tree)
+        stretch = precomputed("stretch", partial(_stretch, path, tree), params, written)
         self.path, self.length = path, float(path.lengths.sum())
         # With any other profile, the tree's bounds can exceed a prism's, and the field take a step.
         self.is_lipschitz = profile.quality == "exact"
@@ -180,6 +182,10 @@ class PathExtrusion(Node):
         if flat.is_empty:
             return Box.nothing(3)
         path = self.path
+        if not (is_fixed(flat.lo) and is_fixed(level * stretch)):  # a ball at each joint
+            cosine = np.vecdot([path.normals[:-1], path.normals[1:]], path.tangents).min()
+            reach = (_reach(flat) + maximum(level * stretch, 0)) / cosine
+            return Box.around(*path.points).padded(reach)
         ups = np.cross(path.tangents, path.sides)
         if path.twists.any() or not flat.is_finite:
             flat = Box.centered([_reach(flat)] * 2)
@@ -233,13 +239,31 @@ def _mitres(tables: _Tables, leaf: Int, p: Vec3) -> list[tuple[Float, Vec4]]:
 
 def _reach(box: Box) -> float:
     """The radius of a circle about the origin that holds the box."""
-    corner = np.linalg.norm(np.maximum(abs(box.lo), abs(box.hi)))
-    return float(min(corner, np.linalg.norm(box.center) + box.radius)) if box.is_finite else FAR
+    if not box.is_finite:
+        return FAR
+    return minimum(length(maximum(abs(box.lo), abs(box.hi))), length(box.center) + box.radius)
 
 
 def _radius(profile: TreeBounds, settings: Settings) -> FloatArray:
     box = profile.bounds(settings)
     return np.array(0.0 if box.is_empty else _reach(box))
+
+
+def _written_radius(profile: TreeBounds) -> Any:
+    from ..symbolic_box import finite
+
+    box = profile.root.derived(symbolic_bounds)
+    return 0.0 if box.is_empty else finite(_reach(box))
+
+
+def _written_stretch(path: FramedPath, profile: TreeBounds) -> Any:
+    """`_stretch` for a segment that has the worst of every segment."""
+    if not path.twists.any():
+        return 1.0
+    reach, slants = _TWIST_RADII * _written_radius(profile), path.slants
+    span = maximum(1 - reach * (slants.sum(axis=0) / path.lengths).max(), _SHORTEST_SPAN)
+    shear = (abs(path.twists) / path.lengths).max() * reach / span
+    return shear_stretch(shear + abs(path.twists).max()) + shear * slants.max()
 
 
 def _stretch(path: FramedPath, profile: TreeBounds, settings: Settings) -> FloatArray:

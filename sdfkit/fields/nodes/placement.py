@@ -8,9 +8,9 @@ from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Mat, Vec
 from ...math.elementary import clamp, maximum, where
 from ...math.rotations import rotation_2d, rotation_3d
-from ...math.vectors import min_component, reflect
+from ...math.vectors import max_component, min_component, reflect
 from ..arguments import is_fixed
-from ..box import Box
+from ..box import Box, surely
 from ..node import VERY_SHALLOW, Bounding, Node, Sampling
 
 _SMALLEST_SCALE = 1e-9  # for a Param that passes through 0
@@ -76,7 +76,9 @@ class Flip(AffineNode):
         return (yield self.child, reflect(p, normal))
 
     def bounds(self, level: float, normal: FloatArray) -> Bounding:
-        return (yield self.child, level).transformed(reflect(np.eye(self.dim), normal))
+        return (yield self.child, level).transformed(
+            [reflect(axis, normal) for axis in np.eye(self.dim)]
+        )
 
     def affine(self, normal: FloatArray) -> tuple[FloatArray, float]:
         return _homogeneous(reflect(np.eye(self.dim), normal)), 1
@@ -119,15 +121,17 @@ class Scale(AffineNode):
         )
 
     def _factors(self, factor: FloatArray) -> FloatArray:
-        size = (
-            abs(factor) if is_fixed(self.arguments[0]) else np.maximum(abs(factor), _SMALLEST_SCALE)
-        )
-        return np.where(factor < 0, -size, size) * np.ones(self.dim)
+        if not is_fixed(self.arguments[0]):
+            size = maximum(abs(factor), _SMALLEST_SCALE)
+            factor = where(factor < 0, -size, size)
+        return factor * np.ones(self.dim)
 
     def bounds(self, level: float, factor: FloatArray) -> Bounding:
         factors = self._factors(factor)
-        inner = yield self.child, level / abs(factors).min()
-        return inner.transformed(np.diag(factors), abs(factors).max())
+        is_known, sizes = is_fixed(factors), abs(factors)
+        least, most = (min, max) if is_known else (min_component, max_component)
+        inner = yield self.child, level if surely(level == 0) else level / least(sizes)
+        return inner.transformed([factors * axis for axis in np.eye(self.dim)], most(sizes))
 
     def affine(self, factor: FloatArray) -> tuple[FloatArray, float]:
         factors = self._factors(factor)

@@ -21,10 +21,11 @@ from ...lang.derivative import value_and_gradient, with_gradient
 from ...lang.hints import Float, Vec
 from ...lang.opcodes import Op
 from ...lang.value import raw
-from ...math.elementary import maximum, where
+from ...math.elementary import maximum, minimum, where
 from ..analysis.solid import thin_tree
+from ..arguments import is_fixed
 from ..bounds import TreeBounds
-from ..box import Box
+from ..box import Box, surely
 from ..node import Bounding, Node, Sample, bottom_up
 from ..sampler import Sampler
 from ..search.nearest import search
@@ -95,6 +96,14 @@ class Redistanced(Node):
         )
 
     def bounds(self, level: float, outside: float, inside: float, size: float) -> Bounding:
+        if not all(map(is_fixed, (level, outside, inside))):  # the same cases, as one expression
+            solid = yield self.child, 0.0
+            if surely(level == 0):
+                return solid
+            on_ramp = minimum(maximum(level - outside * _MARGIN, 0) / _RAMP, maximum(level, 0))
+            if self.quality == "estimate" or surely(inside == 0):
+                level = maximum(level, 0)
+            return Box.hull([solid.padded(level), (yield self.child, on_ramp)])
         if not (outside if level > 0 else inside):
             return (yield self.child, level)
         solid = yield self.child, 0.0

@@ -108,7 +108,7 @@ class Repeat(_Repetition):
 
     def bounds(self, level: float, period: FloatArray, count: FloatArray, *_: Any) -> Bounding:
         inner = yield self.child, level
-        spread = np.where(period > 0, np.where(count > 0, period * (count - 1) / 2, np.inf), 0)
+        spread = where(period > 0, where(count > 0, period * (count - 1) / 2, np.inf), 0)
         return inner if inner.is_empty else Box(inner.lo - spread, inner.hi + spread)
 
     def finite_bounds(self, level: float, *arguments: Any) -> Bounding:
@@ -149,7 +149,7 @@ class RepeatPolar(_Repetition):
         inner = yield self.child, level
         if inner.is_empty:
             return inner
-        radius = length(self._in_plane(np.maximum(abs(inner.lo), abs(inner.hi))))
+        radius = length(self._in_plane(maximum(abs(inner.lo), abs(inner.hi))))
         if self.dim == 2:
             return Box.ball(radius, 2)
         return Box((-radius, inner.lo[1], -radius), (radius, inner.hi[1], radius))

@@ -27,6 +27,7 @@ from ...math.elementary import (
 )
 from ...math.interpolation import lerp
 from ...math.vectors import cross_2d, distance, dot, max_component
+from ..arguments import is_fixed
 from ..box import Box
 from ..edge_search import EdgeGrids, EdgeTree, project_on_edge
 from ..lattice import Lattice, flat_index
@@ -156,6 +157,8 @@ class Voxels(_Sampled):
         return sqrt(value * value + dot(away, away) + 2 * maximum(gap, 0))
 
     def bounds(self, level: float) -> Box:
+        if not is_fixed(level):  # a shader would have to search the samples
+            return Box.everything(self.dim)
         is_in, ends = self.values <= level, []
         if not is_in.any():
             return Box.nothing(self.dim)
