@@ -112,7 +112,9 @@ def test_params_and_paint(backend):
 
 def test_glsl_with_params(validate_glsl):
     loft = sk.rectangle((sk.Param("width", 1), 1)).loft(sk.circle(0.5), 1)
-    validate_glsl(sk.to_glsl(loft))
+    with pytest.raises(ValueError, match="cannot follow the Param 'width'"):
+        sk.to_glsl(loft)
+    validate_glsl(sk.to_glsl(sk.rectangle(1).loft(sk.circle(0.5), sk.Param("height", 1))))
     assert "mainImage" in sk.to_shadertoy(loft)
 
 
