@@ -24,10 +24,11 @@ from .backends.single.route import (
 from .lang.errors import formula_error
 from .lang.function import REQUIRED, FormulaTracer
 from .lang.graph import Routine
-from .lang.hints import MATRIX, VECTOR
+from .lang.hints import FLOATS, MATRIX, VECTOR
 from .lang.inputs import Input, Params, check_settings, params_by_name
+from .lang.pixels import as_pixel_formula, without_mipmaps
 from .lang.scope import is_tracing
-from .lang.types import Type
+from .lang.types import Type, vector
 from .lang.value import is_symbolic
 from .support.memo import Memoizing
 from .support.pyglm import as_array
@@ -112,6 +113,8 @@ class Specialization:
 
     def __init__(self, evaluator: "Evaluator", routine: Routine) -> None:
         self.evaluator = evaluator
+        if evaluator.is_pixel_formula(routine):
+            routine = as_pixel_formula(without_mipmaps(routine))
         self.runner = Runner(Program(routine))
 
     @cached_property
@@ -165,6 +168,13 @@ class Evaluator(Memoizing):
     @cached_property
     def _options(self) -> list[str]:
         return _option_names(self.function)
+
+    def is_pixel_formula(self, routine: Routine) -> bool:
+        """Whether its first argument is a 2D point, and not that of a shape or a pair of floats."""
+        function, arguments = self.function, routine.graph.arguments
+        if not arguments or function.dim or function.parameters[0].hint.family is FLOATS:
+            return False
+        return arguments[0].type == vector(2)
 
     def call(self, args: Sequence[Any], keywords: dict[str, Any]) -> Any:
         options = {name: keywords.pop(name) for name in self._options if name in keywords}

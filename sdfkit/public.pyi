@@ -266,7 +266,9 @@ from .math.rotations import (
     rotation_3d as rotation_3d,
     slerp as slerp,
 )
+from .math.screen import dfdx as dfdx, dfdy as dfdy, fwidth as fwidth
 from .math.shader_names import abs as abs, max as max, min as min, pow as pow, round as round
+from .math.texture import Texture as Texture
 from .math.vectors import (
     angle_between as angle_between,
     clamp_length as clamp_length,

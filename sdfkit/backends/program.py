@@ -14,6 +14,7 @@ from ..lang.graph import ExprNode, Graph, Routine, variable
 from ..lang.inputs import Input
 from ..lang.opcodes import CONSTANT, INVOKE, LOOP
 from ..lang.operations import TRANSCENDENTAL
+from ..lang.pixels import without_pixel, without_samplers
 from ..lang.specialize import KnownProcedure, specialized
 from ..lang.types import Type
 
@@ -43,7 +44,7 @@ class Program:
                 f"{routine.name} uses a symbolic value of another formula, so it can only be "
                 "called inside that formula"
             )
-        self.routine = routine
+        self.routine = routine = without_samplers(without_pixel(routine))
         self.inputs = routine.graph.inputs
         self.operand_types = [node.type for node in routine.graph.arguments]
         self.argument_size = sum(type.size for type in self.operand_types)  # in scalars

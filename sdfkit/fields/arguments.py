@@ -14,6 +14,7 @@ from ..lang.graph import Graph, NodeRef, Routine
 from ..lang.hints import Family, Hint, Vec
 from ..lang.inputs import DerivedInput, Input, Param, Settings, Table, params_by_name
 from ..lang.opcodes import Op
+from ..lang.pixels import without_pixel
 from ..lang.scope import traceable, untraced
 from ..lang.types import DOUBLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
@@ -67,13 +68,20 @@ def default_of(argument: Any) -> Any:
     return argument if is_fixed(argument) else Expressions([argument]).compute({})[argument.node]
 
 
-def trace_point_formula(owner: str, formula: PointFormula, dim: int) -> tuple[Routine, list[Value]]:
-    """Traces a user's function of a point. It gives a picklable graph, and the Params in it."""
+def trace_point_formula(
+    owner: str, formula: PointFormula, dim: int, *, is_paint: bool = False
+) -> tuple[Routine, list[Value]]:
+    """Traces a user's function of a point. It gives a picklable graph, and the Params in it.
+
+    Only paint may read the pixel: a solid is the same from wherever it is seen.
+    """
     if not callable(formula):
         raise TypeError(f"{owner} takes a function of a point, got {formula!r}")
     body = traceable(formula)
     function = FormulaTracer(lambda p: as_value(body(p)), name=f"{owner}_formula")
     routine = function.trace((vector(dim),))
+    if not is_paint:
+        routine = without_pixel(routine, f"the formula of a shape's {owner}")
     params = params_by_name(routine.graph.inputs).values()
     return routine, [each.read() for each in params]
 

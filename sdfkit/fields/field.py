@@ -50,6 +50,8 @@ class Field(TreeBounds, Memoizing):
         if self.is_native:
             from .linking.trees import native_sampler  # only now, since it loads LLVM
 
+            if quantity.is_material and self.root.reads_pixel:
+                quantity = Quantity.PIXEL_MATERIAL
             return native_sampler(quantity, self.many_parts or MANY_PARTS)(self.root, p)
         sampler = Sampler(
             with_materials=quantity is Quantity.MATERIAL,

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from ..lang.derivative import value_and_gradient, with_gradient
 from ..lang.hints import Float, Vec
 from ..lang.opcodes import Op
+from ..lang.pixels import with_footprint
 from ..lang.value import raw
 from ..math.construct import vec3
 from .node import Node, Sample
@@ -20,17 +21,30 @@ class Quantity(Enum):
     SAFE_STEP = auto()
     GRADIENT = auto()  # then the gradient
     MATERIAL = auto()  # then the colour and the finish
+    PIXEL_MATERIAL = auto()  # the same, at a point that comes with its screen derivatives
 
     @classmethod
     def wanted_by(cls, sampler: Sampler, node: Node) -> "Quantity":
         if sampler.with_gradient:
             return cls.GRADIENT
         if sampler.with_materials and (node.has_color or node.has_finish):
-            return cls.MATERIAL
+            return cls.PIXEL_MATERIAL if sampler.with_pixel and node.reads_pixel else cls.MATERIAL
         return cls.SAFE_STEP if sampler.safe_steps and node.has_safe_step else cls.DISTANCE
 
+    @property
+    def is_material(self) -> bool:
+        return self in (Quantity.MATERIAL, Quantity.PIXEL_MATERIAL)
+
+    @property
+    def with_pixel(self) -> bool:
+        return self is Quantity.PIXEL_MATERIAL
+
     def size(self, dim: int) -> int:
-        return 1 + {Quantity.GRADIENT: dim, Quantity.MATERIAL: 6}.get(self, 0)
+        return 1 + (dim if self is Quantity.GRADIENT else 6 if self.is_material else 0)
+
+    def arguments(self, p: Vec) -> list[Float]:
+        """The floats by which its procedures take a point."""
+        return with_footprint(p) if self.with_pixel else [*p]
 
 
 def floats_of(quantity: Quantity, sample: Callable[[Vec], Sample], p: Vec) -> Sequence[Float]:
@@ -39,7 +53,7 @@ def floats_of(quantity: Quantity, sample: Callable[[Vec], Sample], p: Vec) -> Se
         distance, gradient = value_and_gradient(lambda q: sample(q).distance, p)
         return distance, *gradient
     distance, color, finish = sample(p)
-    if quantity is not Quantity.MATERIAL:
+    if not quantity.is_material:
         return [distance]
     color = DEFAULT_COLOR if color is None else color
     return distance, *color, *(DEFAULT_FINISH if finish is None else finish)

@@ -25,7 +25,7 @@ class Sampler:
 
     `prune` is offered each node, and may return its sample. Without it, every node is written out.
     `is_native` lets nodes invoke procedures, which only native code can. Those have no derivative,
-    unless `with_gradient` asks for it.
+    unless `with_gradient` asks for it, and their paint has no pixel unless `with_pixel` does.
     """
 
     def __init__(
@@ -35,10 +35,11 @@ class Sampler:
         safe_steps: bool = False,
         is_native: bool = False,
         with_gradient: bool = False,
+        with_pixel: bool = False,
         prune: Callable[["Sampler", Node, Vec], Sample | None] | None = None,
     ) -> None:
         self.with_materials, self.safe_steps, self.prune = with_materials, safe_steps, prune
-        self.is_native, self.with_gradient = is_native, with_gradient
+        self.is_native, self.with_gradient, self.with_pixel = is_native, with_gradient, with_pixel
 
     def __call__(self, root: Node, p: Vec) -> Sample:
         return walk(self._visit, root, p)

@@ -95,7 +95,7 @@ class _Flattener:
     def value(self, node: ExprNode, args: list[Parts]) -> Parts:
         """The scalars of any node that has one result of its own."""
         type = node.type
-        if node.op in OPERATIONS or node.op is CONVERT:
+        if node.op in OPERATIONS or node.op in (CONVERT, Op.DFDX, Op.DFDY):
             size, scalar = type.size, type.scalar
             columns = [arg * size if len(arg) == 1 else arg for arg in args]
             return [self.emit.apply(node.op, scalar, each) for each in zip(*columns, strict=True)]
@@ -104,6 +104,8 @@ class _Flattener:
         match node.op:
             case Op.INPUT:
                 return self.inputs[node.input]
+            case Op.SAMPLE:
+                return self.run(node.texture.lookup(node.args).graph, args)[0]
             case Op.PICK:
                 return [args[0][index] for index in node.indices]
             case Op.CONSTRUCT if type.is_matrix:

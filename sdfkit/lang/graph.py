@@ -21,6 +21,8 @@ Payload: TypeAlias = "tuple[float, ...] | int | Input | Routine | Loop | None"
 
 T = TypeVar("T")
 
+_PIXEL_OPS = frozenset({Op.DFDX, Op.DFDY, SAMPLE})
+
 _serials = count()
 
 
@@ -67,6 +69,11 @@ class ExprNode:
             if arg.varies:
                 self.varies = True
                 break
+
+    @property
+    def reads_pixel(self) -> bool:
+        """Whether it is a screen derivative, or a lookup whose mip level follows from those."""
+        return self.op in _PIXEL_OPS and len(self.args) == 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A serial means nothing in another process, so the copy takes a new one.
@@ -139,8 +146,25 @@ class Graph:
             elif node.op is LOOP:
                 found.update(dict.fromkeys(node.loop.graph.inputs))
             elif node.op is SAMPLE:
-                found[node.texture.texels] = None
+                found.update(dict.fromkeys(node.texture.lookup(node.args).graph.inputs))
         return tuple(found)
+
+    @cached_property
+    def pixel_nodes(self) -> tuple[ExprNode, ...]:
+        """Its screen derivatives and texture lookups, also those in its loops and its callees."""
+        found: dict[ExprNode, None] = {}
+        for node in self.nodes:
+            if node.op in _PIXEL_OPS:
+                found[node] = None
+            elif node.op is CALL:
+                found.update(dict.fromkeys(node.routine.graph.pixel_nodes))
+            elif node.op is LOOP:
+                found.update(dict.fromkeys(node.loop.graph.pixel_nodes))
+        return tuple(found)
+
+    @property
+    def reads_pixel(self) -> bool:
+        return any(node.reads_pixel for node in self.pixel_nodes)
 
 
 class Routine(NamedTuple):

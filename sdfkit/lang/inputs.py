@@ -68,6 +68,11 @@ class Input:
         return self.default if self.type.rows else settings.get(self.name, self.default)
 
     @property
+    def is_control(self) -> bool:
+        """Whether this Param is the user's to set, unlike the time, the resolution or the mouse."""
+        return self.name != "time" and not self.is_from_viewer
+
+    @property
     def slider_range(self) -> tuple[float, float]:
         """The Param's `min` and `max`. A missing one is chosen to leave the default well inside."""
         if self.is_color or self.type.kind == "bool":
@@ -161,11 +166,10 @@ class TextureInput(Input, ABC):
 
     wrap: TextureWrap
     filter: TextureFilter
-    texels: Input  # the table that `lookup` reads
 
     @abstractmethod
     def lookup(self, args: Sequence[ExprNode]) -> Routine:
-        """What a SAMPLE node with these arguments computes, as reads of `texels`."""
+        """What a SAMPLE node with these arguments computes, as reads of tables."""
 
 
 def fingerprint(params: Iterable[Input], settings: Settings) -> list[Any]:

@@ -139,6 +139,8 @@ class IntervalTransform(GraphTransform[Interval]):
                 middle = emit(Op.ADD, emit(Op.MULTIPLY, a.lo, 0.5), emit(Op.MULTIPLY, a.hi, 0.5))
                 middle = emit(Op.SELECT, emit(Op.LESS, emit(Op.ABS, middle), math.inf), middle, 0)
                 return Interval(middle, middle)
+            case Op.DFDX | Op.DFDY:
+                return self.constants(*FULL_RANGES["float"])
             case Op.SELECT:
                 return self.select(a.lo, args[1], self.select(a.hi, self.hull(args[1], b), b))
             case Op.LESS | Op.LESS_EQUAL:

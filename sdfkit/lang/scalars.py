@@ -118,6 +118,8 @@ class ScalarBuilder:
 
 def fold(op: Op, type: Type, args: tuple[ExprNode, ...], precision: np.dtype[Any]) -> float:
     """The result of an operation on constants."""
+    if op is Op.DFDX or op is Op.DFDY:
+        return 0.0
     with np.errstate(all="ignore"):
         operands = [arg.type.dtype(precision).type(arg.numbers[0]) for arg in args]
         if op is Op.CONVERT:

@@ -18,7 +18,7 @@ from ..fields.box import Box
 from ..gl.context import GLError, is_software, with_context
 from ..gl.program import LoopLimitError
 from ..lang.aliases import FloatArray
-from ..lang.inputs import Input, Params, Settings, check_settings
+from ..lang.inputs import Input, Param, Params, Settings, check_settings
 from ..support.jobs import Parcel, in_order, with_progress
 from .camera import Camera, ScreenPosition
 from .tiles import TILE_HEIGHT, TILE_WIDTH, Pixels, Viewport
@@ -82,6 +82,11 @@ class Drawable(ABC):
     @property
     def is_animated(self) -> bool:
         return "time" in self.params
+
+    def reads(self, viewer_input: Param) -> bool:
+        """Whether it depends on `resolution` or on `mouse`, and not on a Param of that name."""
+        own = self.params.get(viewer_input.name)
+        return own is not None and own.is_from_viewer
 
     @property
     def notice(self) -> str:

@@ -14,14 +14,14 @@ from typing import Any
 
 from ..fields.analysis.coarse_grid import for_rays, is_worthwhile
 from ..fields.arguments import Expressions, is_fixed, type_of
-from ..fields.linking.procedures import ProcedureLookup, TracedProcedure
+from ..fields.linking.procedures import PointProcedure, ProcedureLookup
 from ..fields.nodes.stand_in import StandIn
 from ..lang.function import FormulaTracer, call
 from ..lang.hints import Vec, Vec4
 from ..lang.inputs import Input, Settings, SuppliedInput, params_by_name
+from ..lang.pixels import with_footprint
 from ..lang.procedures import invoke
 from ..lang.types import vector
-from ..lang.value import as_value
 from ..math.construct import vec4
 from ..shape import Shape, union
 from .drawable import View
@@ -116,6 +116,7 @@ class LinkedScene:
         field = for_rays(shape.field)
         traits = field.traits._replace(
             has_finish=field.root.has_finish,
+            reads_pixel=field.root.reads_pixel,
             has_coarse_grid=field.dim == 3 and field.derived(is_worthwhile),
         )
         self._supplied[slot := self._slot(traits)] = field
@@ -125,12 +126,13 @@ class LinkedScene:
     def _color(self, formula: ColorFormula, dim: int) -> ColorFormula:
         routine = FormulaTracer(lambda p: sample_color(formula, p)).trace((vector(dim),))
         self._inputs += routine.graph.inputs
-        procedure = TracedProcedure(lambda *p: call(routine, [as_value(p).node]), dim)
-        self._supplied[slot := self._slot("color")] = [procedure]
+        with_pixel = routine.graph.reads_pixel
+        procedure = PointProcedure(lambda p: call(routine, [p.node]), dim, with_pixel)
+        self._supplied[slot := self._slot("color", with_pixel)] = [procedure]
         table = ProcedureLookup(lambda settings: settings[slot]).read()
 
         def invoked(p: Vec) -> Vec4:
-            return vec4(*invoke(table, 0, [*p], 4))
+            return vec4(*invoke(table, 0, with_footprint(p) if with_pixel else [*p], 4))
 
         return PremultipliedColor(invoked)
 

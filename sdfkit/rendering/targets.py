@@ -14,6 +14,7 @@ from ..lang.function import FormulaTracer, call
 from ..lang.graph import Routine
 from ..lang.hints import UInt, Vec2
 from ..lang.inputs import Settings
+from ..lang.pixels import without_samplers
 from ..lang.types import SINGLE, vector
 from ..math.elementary import to_int, to_uint
 from .drawable import Size
@@ -49,7 +50,7 @@ class FragmentShader:
 
     def __init__(self, routine: Routine) -> None:
         module = GLSLModule(textures=True)
-        main = _MAIN.format(name=module.function(routine, is_root=True))
+        main = _MAIN.format(name=module.function(without_samplers(routine), is_root=True))
         self.source = "\n".join(["#version 330 core", module.source(), gl.LOOP_CHECK, main])
         self.uniforms = module.uniforms
 

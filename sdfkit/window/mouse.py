@@ -38,6 +38,7 @@ class MouseController:
     def __init__(self, state: WindowState) -> None:
         self._state = state
         self.cursor = (0.0, 0.0)  # in pixels from the bottom left
+        self._screen: ScreenPosition | None = None  # of the cursor, once it has come in
         self.shadertoy = ShadertoyMouse()
         self._press: InputEvent | None = None  # of the held button, with the latest cursor
         self._dragged_param: Input | None = None
@@ -47,6 +48,15 @@ class MouseController:
     @property
     def is_dragging(self) -> bool:
         return self._press is not None
+
+    def point(self, drawable: Drawable, size: Size) -> tuple[float, ...] | None:
+        """The value of `sk.mouse`: in the scene's units in 2D, and in an overlay's in 3D."""
+        camera, screen = self._state.camera, self._screen
+        if camera is None or screen is None:
+            return None
+        if drawable.is_3d:
+            return tuple(each * size[1] / min(size) for each in screen)
+        return tuple(camera.unproject(screen, camera.target)[:2])
 
     def release_body(self) -> None:
         if self._drag_handle:
@@ -78,7 +88,7 @@ class MouseController:
         """`size` is the window's in pixels, and `scale` is the screen's HiDPI factor."""
         (x, y), (width, height) = event.cursor, size
         self.cursor = (math.floor(x), math.floor(height - y))
-        screen = ((2 * x - width) / height, 1 - 2 * y / height)
+        screen = self._screen = ((2 * x - width) / height, 1 - 2 * y / height)
         match event.kind:
             case EventKind.MOUSE_DOWN:
                 self._press, self._dragged_param = event, None

@@ -43,7 +43,7 @@ def _lay_out_controls(state: WindowState, drawable: Drawable) -> None:
     if imgui.begin(f"{rate}###panel", flags=_PANEL_FLAGS)[0]:
         imgui.push_item_width(_ITEM_WIDTH)
         for index, param in enumerate(drawable.params.values()):
-            if param.name != "time" and not param.type.is_matrix:
+            if param.is_control and not param.type.is_matrix:
                 imgui.push_id(index)
                 has_changed, value = _param_widget(param, state.value(param))
                 if has_changed:

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from ..gl.source import ShaderError
-from ..lang.inputs import Params
+from ..lang.inputs import Params, mouse, resolution
 from ..rendering import scene_files
 from ..rendering.camera import Camera
 from ..rendering.drawable import Drawable, Size, View
@@ -140,7 +140,7 @@ class Window(GuardedAttributes):
     def params(self) -> dict[str, Any]:
         """The value of every Param, as a read-only copy. `set` changes them."""
         params = self._drawable.params.items()
-        return ReadOnlyDict({name: self.state.value(p) for name, p in params if name != "time"})
+        return ReadOnlyDict({name: self.state.value(p) for name, p in params if p.is_control})
 
     @frame_in_progress()
     def frame(self, *, idle: bool = False) -> None:
@@ -293,9 +293,9 @@ class Window(GuardedAttributes):
     def _update_canvas(self) -> bool:
         """Redraw the picture if it is out of date, or refine it. Returns whether it changed."""
         state, drawable, size = self.state, self._drawable, self._display.size
-        mouse = drawable.reads_mouse and (self._mouse.shadertoy.as_tuple(), self._mouse.cursor)
+        pointer = drawable.reads_mouse and (self._mouse.shadertoy.as_tuple(), self._mouse.cursor)
         keys = drawable.reads_keyboard and self._keyboard.states.tobytes()
-        inputs = (size, state.time, state.camera, self.params, mouse, keys)
+        inputs = (size, state.time, state.camera, self.params, pointer, keys, self._viewer_inputs())
         if (inputs, drawable.version) != self._drawn_inputs:
             if drawable.has_buffers and size != self._canvas.size:
                 self._frames = 0
@@ -316,12 +316,19 @@ class Window(GuardedAttributes):
             return False
         return True
 
+    def _viewer_inputs(self) -> dict[str, tuple[float, ...]]:
+        """The values of `resolution` and `mouse`, if the scene reads them."""
+        drawable, size = self._drawable, self._display.size
+        given = {resolution: size, mouse: self._mouse.point(drawable, size)}
+        return {each.name: value for each, value in given.items() if value and drawable.reads(each)}
+
     def _advance_scene(self) -> None:
         """Bring the scene to the current time. If a world's callback raises, the window pauses."""
         clock = {FRAME: np.array(self._frames), FRAME_TIME: np.array(self._frame_time)}
+        params = {**self.state.changed, **self._viewer_inputs()}
         try:
             still, self._settings = self._drawable.at_time(
-                {**self._drawable.settings(self.state.changed, self.state.time), **clock}
+                {**self._drawable.settings(params, self.state.time), **clock}
             )
         except Exception as error:
             self.state.paused = True

@@ -29,7 +29,7 @@ from ..pruning.rows import FINISH_COLUMNS, Column, TapeRows
 from ..pruning.templates import Template
 from ..quantity import Quantity
 from ..sampler import Sampler
-from .procedures import TracedProcedure
+from .procedures import PointProcedure, TracedProcedure
 
 SamplerFor = Callable[[Quantity], Sampler]
 
@@ -79,7 +79,7 @@ def tape_inputs(rows: TapeRows, precision: np.dtype[Any]) -> dict[str, Any]:
 
 
 def channels_of(quantity: Quantity) -> Channels:
-    paints = quantity is Quantity.MATERIAL
+    paints = quantity.is_material
     return Channels(quantity is Quantity.GRADIENT, paints, paints)
 
 
@@ -91,7 +91,8 @@ def as_floats(state: State) -> list[Float]:
 def invoke_operand(quantity: Quantity, opcode: Float, p: Vec, start: Int, end: Int) -> State:
     """The state of the leaf in row `start`, or of the group from there up to `end`."""
     dim = len(p)
-    floats = invoke(PROCEDURES, to_int(opcode) + 1, [*p, start, end], quantity.size(dim))
+    arguments = [*quantity.arguments(p), start, end]
+    floats = invoke(PROCEDURES, to_int(opcode) + 1, arguments, quantity.size(dim))
     width = dim if quantity is Quantity.GRADIENT else 3
     return [floats[0], *(as_value(floats[at : at + width]) for at in range(1, len(floats), width))]
 
@@ -111,21 +112,21 @@ def leaf_procedure(
     """From a point and a row that has this template, to the leaf's state."""
     dim, channels = template.node.dim, channels_of(quantity)
 
-    def leaf(*arguments: Float) -> list[Float]:
-        p, row = as_value(arguments[:dim]), first_lane(to_int(arguments[dim]))
+    def leaf(p: Vec, start: Float) -> list[Float]:
+        row = first_lane(to_int(start))
         operand = _read_operand(row, dim, template.number_count)
         node = template.instantiate(iter(operand.numbers))
         own = operand.sample_leaf(sampler_for(quantity), channels, p, node)
         return as_floats(operand.placed(own, channels, lambda: read_material(row)))
 
-    return TracedProcedure(leaf, dim + 1)
+    return PointProcedure(leaf, dim, quantity.with_pixel, 1)
 
 
 @cache
 def whole_tape(dim: int, quantity: Quantity) -> TracedProcedure:
     """From a point to the tape's state."""
-    return TracedProcedure(
-        lambda *p: as_floats(invoke_operand(quantity, -1, as_value(p), 0, _SIZES.x)), dim
+    return PointProcedure(
+        lambda p: as_floats(invoke_operand(quantity, -1, p, 0, _SIZES.x)), dim, quantity.with_pixel
     )
 
 
@@ -133,9 +134,8 @@ def whole_tape(dim: int, quantity: Quantity) -> TracedProcedure:
 def group(dim: int, quantity: Quantity) -> TracedProcedure:
     """From a point, a group's first row and the row of its end, to the group's state."""
 
-    def run(*arguments: Float) -> list[Float]:
-        p = as_value(arguments[:dim])
-        start, end = (first_lane(to_int(each)) for each in arguments[dim:])
+    def run(p: Vec, *rows: Float) -> list[Float]:
+        start, end = (first_lane(to_int(each)) for each in rows)
         lookahead = _Lookahead(p, column(_NESTING, start, 0), end)
 
         def joined(row: Int, running: State) -> list[Any]:
@@ -151,7 +151,7 @@ def group(dim: int, quantity: Quantity) -> TracedProcedure:
         _, *state = loop(_UNLIMITED, step, start, *first, until=lambda row, *_: row + 1 >= end)
         return as_floats(state)
 
-    return TracedProcedure(run, dim + 2)
+    return PointProcedure(run, dim, quantity.with_pixel, 2)
 
 
 class _Lookahead:

@@ -13,9 +13,10 @@ from ...lang.graph import Graph, Routine, variable
 from ...lang.hints import Float
 from ...lang.inputs import Input, Settings
 from ...lang.opcodes import VARIABLE
+from ...lang.pixels import at_pixel, split_footprint
 from ...lang.scope import run_body
 from ...lang.types import FLOAT
-from ...lang.value import Value
+from ...lang.value import Value, as_value
 
 
 class Procedure(Protocol):
@@ -44,6 +45,23 @@ class TracedProcedure:
 
     def closure(self, settings: Settings, precision: np.dtype[Any], elements: int) -> Closure:
         return self.code(precision).bind(settings, elements)
+
+
+class PointProcedure(TracedProcedure):
+    """`body` takes a point, and then so many floats. `with_pixel` passes it by `with_footprint`."""
+
+    def __init__(
+        self, body: Callable[..., Iterable[Float]], dim: int, with_pixel: bool, extra: int = 0
+    ) -> None:
+        count = 3 * dim if with_pixel else dim
+
+        def unpacking(*floats: Float) -> Iterable[Float]:
+            point, rest = floats[:count], floats[count:]
+            if not with_pixel:
+                return body(as_value(point), *rest)
+            return at_pixel(lambda p: tuple(body(p, *rest)), *split_footprint(point))
+
+        super().__init__(unpacking, count + extra)
 
 
 class ProcedureLookup(ProcedureTable):

@@ -7,7 +7,7 @@ an octree. All tiers give the same bits.
 
 import threading
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,6 @@ import numpy as np
 from ...backends.native.closure import Closure
 from ...lang.inputs import Settings, fingerprint
 from ...lang.scope import untraced
-from ...lang.value import as_value
 from ...support.memo import Latest
 from ..bounds import TreeBounds
 from ..node import Node
@@ -23,7 +22,7 @@ from ..pruning.pruned import PrunedTree
 from ..pruning.tape import Tape
 from ..quantity import Quantity, floats_of
 from . import machine
-from .procedures import TracedProcedure
+from .procedures import PointProcedure, TracedProcedure
 from .unrolled import UnrolledTape
 
 # What the top tier costs the calling thread: to trace an interpreter, to trace one instruction of
@@ -61,9 +60,10 @@ class TapeProcedure:
         if not self.is_pruned:
             return UnrolledTape(self.tape, self.quantity, sampler)
         pruned = PrunedTree.of(root)
-        return TracedProcedure(
-            lambda *p: floats_of(self.quantity, lambda q: pruned.sample(sampler, q), as_value(p)),
+        return PointProcedure(
+            partial(floats_of, self.quantity, partial(pruned.sample, sampler)),
             root.dim,
+            self.quantity.with_pixel,
         )
 
 

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...backends.program import Program
-from ...lang.hints import Float
+from ...lang.hints import Float, Vec
 from ...lang.tables import column
-from ...lang.value import as_value
 from ..nodes.booleans import JoinStyle
 from ..pruning.operands import OperandRow, State
 from ..pruning.rows import Column, TapeOp
@@ -16,23 +15,23 @@ from ..pruning.tape import Tape
 from ..quantity import Quantity
 from ..sampler import Sampler
 from .machine import GEOMETRY, as_floats, channels_of, invoke_operand, read_material
-from .procedures import TracedProcedure
+from .procedures import PointProcedure
 
 
-class UnrolledTape(TracedProcedure):
+class UnrolledTape(PointProcedure):
     """It reads the same inputs as the machine, but only for numbers that depend on a Param."""
 
     def __init__(self, tape: Tape, quantity: Quantity, sampler: Sampler) -> None:
         self._tape = tape
-        super().__init__(partial(_run, tape, quantity, sampler), tape.dim)
+        super().__init__(partial(_run, tape, quantity, sampler), tape.dim, quantity.with_pixel)
 
     def program_for(self, precision: np.dtype[Any]) -> Program:
         known = {GEOMETRY.node.input: self._tape.geometry}
         return super().program_for(precision).specialized(known, precision)
 
 
-def _run(tape: Tape, quantity: Quantity, sampler: Sampler, *coordinates: Float) -> list[Float]:
-    p, channels, stack = as_value(coordinates), channels_of(quantity), list[State]()
+def _run(tape: Tape, quantity: Quantity, sampler: Sampler, p: Vec) -> list[Float]:
+    channels, stack = channels_of(quantity), list[State]()
     for row, is_first in enumerate(tape.is_first.tolist()):
         operand, opcode = _read_operand(tape, row), int(tape.geometry[row, Column.OPCODE])
         if opcode == TapeOp.END_GROUP:

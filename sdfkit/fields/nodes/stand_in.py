@@ -33,6 +33,7 @@ class Traits(NamedTuple):
     is_very_shallow: bool
     has_finish: bool = True
     has_coarse_grid: bool = False
+    reads_pixel: bool = False  # it is drawn, and its paint reads the pixel
 
 
 class StandIn(Node):
@@ -46,6 +47,7 @@ class StandIn(Node):
         self.traits, self.slot, self.dim = traits, slot, traits.dim
         self.quality = "exact" if traits.is_exact else "bound"
         self.has_safe_step, self.has_finish = traits.has_safe_step, traits.has_finish
+        self.reads_pixel = traits.reads_pixel
         self.has_cuts, self.has_thin_parts = traits.has_cuts, traits.has_thin_parts
         self.is_shallow, self.is_very_shallow = traits.is_shallow, traits.is_very_shallow
 
@@ -55,7 +57,7 @@ class StandIn(Node):
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
         def floats(quantity: Quantity, point: Vec) -> Sequence[Float]:
             table = self.derived(_procedure_input, quantity)
-            return invoke(table, 0, [*point], quantity.size(self.dim))
+            return invoke(table, 0, quantity.arguments(point), quantity.size(self.dim))
 
         return sample_by_procedure(sampler, self, p, floats)
 

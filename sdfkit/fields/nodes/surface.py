@@ -35,9 +35,12 @@ class Pattern(Paint):
     user_arguments = (...,)
 
     def __init__(self, child: Node, formula: PointFormula) -> None:
-        self.routine, params = trace_point_formula("color", formula, child.dim)
+        self.routine, params = trace_point_formula("color", formula, child.dim, is_paint=True)
+        self.reads_pixel = self.routine.graph.reads_pixel
         if self.routine.graph.results[0].type.shape not in ((), (3,)):
-            raise ValueError("color: the formula must give a Vec3 or a grey level")
+            raise ValueError(
+                "color: the formula must give a Vec3 or a grey level. Of a Vec4, take .rgb"
+            )
         super().__init__([child], *params)
 
     @property

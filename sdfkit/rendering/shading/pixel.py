@@ -8,6 +8,7 @@ from ...lang.control import loop
 from ...lang.function import FormulaTracer
 from ...lang.graph import Routine
 from ...lang.hints import Int, Vec2, Vec4
+from ...lang.pixels import as_pixel_formula
 from ...lang.types import vector
 from ...math.color import linear_to_srgb
 from ...math.construct import vec2, vec4
@@ -42,4 +43,4 @@ def trace_pixel(
         color = linear_to_srgb(mean) if view == "shaded" else mean
         return saturate(vec4(color, total.a / uniforms.SAMPLES))
 
-    return FormulaTracer(picture).trace((vector(2),))
+    return as_pixel_formula(FormulaTracer(picture).trace((vector(2),)), pixel=1)

@@ -3,8 +3,12 @@
 A surface gets Lambertian and GGX light from each `Light`, and ambient light from the sky, scaled
 by the ambient occlusion. A smooth one also shows one traced mirror reflection. The default ground
 is a shadow catcher: it is invisible, and darkens the background by the light that it misses.
+
+Paint gets its screen derivatives from ray differentials (Igehy, 1999): the rays of neighbouring
+pixels are met with the tangent plane at the hit, and a mirror counts as flat.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...fields.analysis.coarse_grid import for_rays
@@ -12,6 +16,9 @@ from ...fields.arguments import symbolic
 from ...fields.box import FAR
 from ...lang.control import branch, loop
 from ...lang.hints import Bool, Float, Int, Vec2, Vec3, Vec4
+from ...lang.pixels import reads_pixel
+from ...lang.types import vector
+from ...math.calculus import detach
 from ...math.color import srgb_to_linear
 from ...math.construct import vec3, vec4
 from ...math.elementary import exp2, maximum, saturate, to_float, where
@@ -28,6 +35,7 @@ from .visibility import ShadowRay
 
 _AMBIENT = 0.66  # scales the diffuse light from the sky
 _GROUND_FINISH = (0.9, 0, 0)  # rough, not metal, and not emissive
+_MIN_FACING = 1e-4  # the cosine of a ray with a normal; at 0 a pixel would cover the whole plane
 _MIN_THROUGHPUT = 0.01  # a fainter reflection is not traced
 
 
@@ -50,6 +58,11 @@ class SolidShader:
         self._lights = studio_lights() if scene.lights is None else scene.lights
         self._ground_color = None if isinstance(scene.ground, bool) else scene.ground
         self._reflects = self._field.root.has_finish
+        colors = [scene.sky, scene.ground, *(light.color for light in self._lights)]
+        self._reads_pixel = self._field.root.reads_pixel or any(
+            callable(each) and reads_pixel(partial(sample_color, each), vector(3))
+            for each in colors
+        )
 
     def shade(self, screen: Vec2, background: Vec3 | None) -> Vec4:
         """The premultiplied colour at a screen position, in tone-mapped linear light."""
@@ -69,8 +82,9 @@ class SolidShader:
         ) -> tuple[Any, ...]:
             """`primary` is the first hit's opacity, and the share of light that the ground gets."""
             t, on_shape, on_ground = self._trace(origin, direction, traveled)
+            t = detach(t) if self._reads_pixel else t
             pixel = pixel_width(traveled + t)
-            surface = self._surface(origin + direction * t, direction, on_shape, pixel)
+            surface = self._surface(origin, direction, t, on_shape, pixel)
             outgoing, reflectance, lit_share = branch(
                 on_shape | on_ground,
                 lambda: self._illuminate(surface, -direction, pixel),
@@ -126,19 +140,30 @@ class SolidShader:
             return 0
         return smoothstep(40 * RADIUS, 3 * RADIUS, length(point - CENTER))
 
-    def _surface(self, point: Vec3, direction: Vec3, on_shape: Bool, pixel: Float) -> _SurfacePoint:
+    def _surface(
+        self, origin: Vec3, direction: Vec3, t: Float, on_shape: Bool, pixel: Float
+    ) -> _SurfacePoint:
         """The shape's surface where a ray meets it, or else the ground's."""
+        hit = origin + direction * t
+
+        def on_plane(normal: Vec3) -> Vec3:
+            """The hit, which from pixel to pixel slides along the plane with this normal."""
+            if not self._reads_pixel:
+                return hit
+            facing = dot(direction, normal)
+            facing = where(abs(facing) < _MIN_FACING, -_MIN_FACING, facing)
+            return hit - direction * (dot(hit - detach(hit), normal) / facing)
 
         def of_shape() -> tuple[Any, ...]:
-            normal, slope = self._queries.normal_at_hit(point, direction, pixel)
-            color, finish = self._field.material(point)
+            normal, slope = self._queries.normal_at_hit(hit, direction, pixel)
+            normal = detach(normal) if self._reads_pixel else normal
+            color, finish = self._field.material(on_plane(normal))
             return normal, slope, srgb_to_linear(saturate(color)), finish
 
-        ground = self._ground_color
-        color = vec3(1) if ground is None else sample_color(ground, point).rgb
-        return _SurfacePoint(
-            point, *branch(on_shape, of_shape, (0, 1, 0), 1, color, _GROUND_FINISH)
-        )
+        ground, up = self._ground_color, vec3(0, 1, 0)
+        color = vec3(1) if ground is None else sample_color(ground, on_plane(up)).rgb
+        normal, *rest = branch(on_shape, of_shape, up, 1, color, _GROUND_FINISH)
+        return _SurfacePoint(on_plane(normal), normal, *rest)
 
     def _sky(self, direction: Vec3, blur: Float) -> Vec3:
         """The light from a direction. `blur` runs from 0 for a mirror to 1 for diffuse light."""

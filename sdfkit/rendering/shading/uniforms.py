@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ...formula import function
 from ...lang.hints import Float, Vec2, Vec3
 from ...lang.inputs import Param
-from ...math.elementary import where
+from ...math.elementary import minimum, where
 from ...math.vectors import normalize
 
 
@@ -55,3 +55,10 @@ def camera_ray(screen: Vec2) -> tuple[Vec3, Vec3]:
 def pixel_width(depth: Float) -> Float:
     """The size of a pixel at this distance from the eye."""
     return 2 * HALF_HEIGHT / SIZE.y * where(ORTHOGRAPHIC, 1, depth / DISTANCE)
+
+
+def mouse_at(pixel: Vec2, is_3d: bool) -> Vec2:
+    """What `mouse` holds for a cursor at this pixel. In 3D it has the units of an overlay."""
+    if is_3d:
+        return (2 * pixel - SIZE) / minimum(SIZE.x, SIZE.y)
+    return point_in_view((2 * pixel - SIZE) / SIZE.y).xy

@@ -96,12 +96,21 @@ class InstanceBVH(Node, RayQueries, LinksItself):
     has_color = True
 
     def __init__(
-        self, dim: int, shapes: tuple[InstancedShape, ...] | None, key: str, has_finish: bool
+        self,
+        dim: int,
+        shapes: tuple[InstancedShape, ...] | None,
+        key: str,
+        has_finish: bool,
+        *,
+        reads_pixel: bool = False,
     ) -> None:
         self.dim, self.shapes, self.key, self.has_finish = dim, shapes, key, has_finish
         # The stand-in always checks, so that the first cut in a running world traces nothing anew.
         self._needs_proof = shapes is None or any(
             isinstance(each, Shape) and needs_proof(each.node) for each in shapes
+        )
+        self.reads_pixel = reads_pixel or any(
+            isinstance(each, Shape) and each.node.reads_pixel for each in shapes or ()
         )
         super().__init__(())
         types = BVHTables(
@@ -114,7 +123,7 @@ class InstanceBVH(Node, RayQueries, LinksItself):
         self._nodes, self._header = tables.nodes, tables.header
         self._items = ItemTables(
             dim,
-            InstancedShapes(shapes, f"{key}.shapes"),
+            InstancedShapes(shapes, f"{key}.shapes", self.reads_pixel),
             tables.geometry,
             tables.materials,
             tables.header.z,
@@ -127,7 +136,8 @@ class InstanceBVH(Node, RayQueries, LinksItself):
         return Shape(InstanceBVH(dim, shapes, key, has_finish))
 
     def linked(self) -> tuple[Shape, Mapping[str, Any]]:
-        return _stand_in(self.dim, self.key), {self._items.shapes.slot: self.shapes}
+        stand_in = _stand_in(self.dim, self.key, self.reads_pixel)
+        return stand_in, {self._items.shapes.slot: self.shapes}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return InstanceBVH, (self.dim, self.shapes, self.key, self.has_finish)
@@ -274,5 +284,5 @@ class InstanceBVH(Node, RayQueries, LinksItself):
 
 
 @cache
-def _stand_in(dim: int, key: str) -> Shape:
-    return Shape(InstanceBVH(dim, None, key, has_finish=True))
+def _stand_in(dim: int, key: str, reads_pixel: bool) -> Shape:
+    return Shape(InstanceBVH(dim, None, key, has_finish=True, reads_pixel=reads_pixel))

@@ -13,6 +13,7 @@ from ...fields.nodes.primitive import KINDS
 from ...formula import Formula
 from ...lang.control import branch
 from ...lang.hints import Float, Int
+from ...lang.pixels import at_pixel, split_footprint
 from ...lang.procedures import invoke
 from ...lang.value import as_value
 from ...math.construct import vec2, vec3
@@ -38,6 +39,7 @@ class InstancedShapes(NamedTuple):
 
     shapes: Sequence[InstancedShape] | None
     slot: str
+    reads_pixel: bool  # the paint of one of them does
 
     def dispatch(
         self, kind: Int, function: _Function, floats: Sequence[Float], otherwise: Sequence[Float]
@@ -120,3 +122,11 @@ def instance_material(source: _Source, *floats: Float) -> list[Float]:
     elif source is sd_sphere or source is sd_circle:
         color *= where((is_painted == 0) & (p[0] * p[1] > 0), _QUADRANT_SHADE, 1)
     return [*color, *finish]
+
+
+def instance_pixel_material(source: _Source, *floats: Float) -> list[Float]:
+    """`instance_material`, for a point that comes with its screen derivatives."""
+    footprint, rest = floats[: 3 * _dim_of(source)], floats[3 * _dim_of(source) :]
+    return at_pixel(
+        lambda p: tuple(instance_material(source, *p, *rest)), *split_footprint(footprint)
+    )

@@ -8,6 +8,7 @@ from ...fields.box import FAR
 from ...fields.nodes.booleans import DEFAULT_FINISH
 from ...lang.control import branch
 from ...lang.hints import Float, Int, Vec, Vec3
+from ...lang.pixels import with_footprint
 from ...lang.tables import column
 from ...lang.value import Value
 from ...math.construct import vec3
@@ -22,6 +23,7 @@ from .instanced_shapes import (
     instance_distance,
     instance_edge_distance,
     instance_material,
+    instance_pixel_material,
     instance_thin_distance,
 )
 from .item_layout import GeometryColumns, ItemKind, MaterialColumns
@@ -109,9 +111,10 @@ class Item:
         )
         is_painted = column(tables.geometry, self.index, GeometryColumns.IS_PAINTED)
         given = [*color, *finish]
-        floats = tables.shapes.dispatch(
-            self.kind, instance_material, [*self._to_local(p), is_painted, *given], given
-        )
+        function, point = instance_material, self._to_local(p)
+        if tables.shapes.reads_pixel:
+            function, point = instance_pixel_material, with_footprint(point)
+        floats = tables.shapes.dispatch(self.kind, function, [*point, is_painted, *given], given)
         return vec3(*floats[:3]), vec3(*floats[3:])
 
     def _to_local(self, p: Vec3) -> Vec:
