@@ -54,6 +54,7 @@ from .public import Size3 as Size3
 from .public import Size4 as Size4
 from .public import Snapshot as Snapshot
 from .public import Table as Table
+from .public import Texture as Texture
 from .public import UInt as UInt
 from .public import UVec2 as UVec2
 from .public import UVec3 as UVec3
@@ -231,6 +232,10 @@ def detach(x: Floats, *, backend: Backend | None = None, params: Params | None =
     """x, which a derivative treats as a constant."""
 def determinant(m: Mat, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
     """The signed volume that the columns span."""
+def dfdx(x: Floats, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
+    """The change of x from one pixel to the next on the right."""
+def dfdy(x: Floats, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
+    """The change of x from one pixel to the next above."""
 def distance(a: Vec, b: Vec, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
     """The distance between two points."""
 def distance_bands(distance: Float, spacing: Float, pixel: Float, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Vec3:
@@ -335,6 +340,8 @@ def from_polar(polar: Vec2, *, backend: Backend | None = None, params: Params | 
     """The point at (radius, angle from +x)."""
 def from_spherical(spherical: Vec3, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Vec3:
     """The point at (radius, angle down from +y, azimuth from +z toward +x)."""
+def fwidth(x: Floats, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Floats:
+    """abs(dfdx(x)) + abs(dfdy(x)): the range of x within one pixel."""
 def gear(radius: Size, tooth_depth: Size, teeth: Sides) -> Shape:
     """A cog with straight flanks. The depth of its teeth is at most the radius."""
 def gradient_noise(p: Vec, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Float:
