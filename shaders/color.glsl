@@ -50,8 +50,8 @@ vec3 rgb_to_hsv(vec3 color) {
     float r = color.x;
     float g = color.y;
     float b = color.z;
-    float value = max(max(color.x, color.y), color.z);
-    float chroma = value - min(min(color.x, color.y), color.z);
+    float value = max(max(r, g), b);
+    float chroma = value - min(min(r, g), b);
     float sixths = value == r ? g - b : (value == g ? b - r + 2.0 * chroma : r - g + 4.0 * chroma);
     float t1 = 6.0 * chroma;
     return vec3(fract(t1 == 0.0 ? 0.0 : sixths / t1), value == 0.0 ? 0.0 : chroma / value, value);
@@ -70,13 +70,11 @@ vec3 sk_pow(vec3 x, vec3 y) {
     bvec3 t1 = greaterThan(x, vec3(0.0));
     bvec3 t2 = lessThan(x, vec3(0.0));
     bvec3 t3 = equal(floor(y), y);
-    bvec3 t4 = bvec3(t2.x && t3.x, t2.y && t3.y, t2.z && t3.z);
-    bvec3 is_real = bvec3(t1.x || t4.x, t1.y || t4.y, t1.z || t4.z);
-    vec3 t5 = mix(mix(vec3(uintBitsToFloat(0x7F800000u)), vec3(1.0), equal(y, vec3(0.0))), vec3(0.0), greaterThan(y, vec3(0.0)));
-    vec3 at_zero = mix(t5, x, equal(y, vec3(1.0)));
-    bvec3 t6 = lessThan(x, vec3(0.0));
-    vec3 t7 = mix(magnitude, -magnitude, bvec3(t6.x && is_odd.x, t6.y && is_odd.y, t6.z && is_odd.z));
-    return mix(at_zero, t7, is_real);
+    bvec3 is_real = bvec3(t1.x || (t2.x && t3.x), t1.y || (t2.y && t3.y), t1.z || (t2.z && t3.z));
+    vec3 t4 = mix(mix(vec3(uintBitsToFloat(0x7F800000u)), vec3(1.0), equal(y, vec3(0.0))), vec3(0.0), greaterThan(y, vec3(0.0)));
+    vec3 at_zero = mix(t4, x, equal(y, vec3(1.0)));
+    vec3 t5 = mix(magnitude, -magnitude, bvec3(t2.x && is_odd.x, t2.y && is_odd.y, t2.z && is_odd.z));
+    return mix(at_zero, t5, is_real);
 }
 
 // An sRGB colour in OKLab, a perceptually uniform space: lightness and two colour axes.
@@ -133,73 +131,67 @@ vec4 alpha_blend(vec4 top, vec4 bottom) {
 // The colour at t of a gradient whose stops are rows of (r, g, b, position), in rising order.
 //
 // Beyond the ends it keeps the end colours. Two stops at one position make a hard edge.
-vec3 sample_gradient(vec4[3] stops, float t) {
-    int t1 = min(max(0, 0), 2);
-    vec3 color = stops[t1].xyz;
+vec3 sample_gradient(vec4 stops[3], float t) {
+    vec3 color = stops[0].xyz;
     for (int i = 0; i < 2; i++) {
         vec4 start = stops[i];
-        int t2 = min(max(i + 1, 0), 2);
-        vec4 end = stops[t2];
+        int t1 = min(max(i + 1, 0), 2);
+        vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
     return color;
 }
 
-vec3 sample_gradient(vec4[4] stops, float t) {
-    int t1 = min(max(0, 0), 3);
-    vec3 color = stops[t1].xyz;
+vec3 sample_gradient(vec4 stops[4], float t) {
+    vec3 color = stops[0].xyz;
     for (int i = 0; i < 3; i++) {
         vec4 start = stops[i];
-        int t2 = min(max(i + 1, 0), 3);
-        vec4 end = stops[t2];
+        int t1 = min(max(i + 1, 0), 3);
+        vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
     return color;
 }
 
-vec3 sample_gradient(vec4[5] stops, float t) {
-    int t1 = min(max(0, 0), 4);
-    vec3 color = stops[t1].xyz;
+vec3 sample_gradient(vec4 stops[5], float t) {
+    vec3 color = stops[0].xyz;
     for (int i = 0; i < 4; i++) {
         vec4 start = stops[i];
-        int t2 = min(max(i + 1, 0), 4);
-        vec4 end = stops[t2];
+        int t1 = min(max(i + 1, 0), 4);
+        vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
     return color;
 }
 
-vec3 sample_gradient(vec4[6] stops, float t) {
-    int t1 = min(max(0, 0), 5);
-    vec3 color = stops[t1].xyz;
+vec3 sample_gradient(vec4 stops[6], float t) {
+    vec3 color = stops[0].xyz;
     for (int i = 0; i < 5; i++) {
         vec4 start = stops[i];
-        int t2 = min(max(i + 1, 0), 5);
-        vec4 end = stops[t2];
+        int t1 = min(max(i + 1, 0), 5);
+        vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
     return color;
 }
 
-vec3 sample_gradient(vec4[7] stops, float t) {
-    int t1 = min(max(0, 0), 6);
-    vec3 color = stops[t1].xyz;
+vec3 sample_gradient(vec4 stops[7], float t) {
+    vec3 color = stops[0].xyz;
     for (int i = 0; i < 6; i++) {
         vec4 start = stops[i];
-        int t2 = min(max(i + 1, 0), 6);
-        vec4 end = stops[t2];
+        int t1 = min(max(i + 1, 0), 6);
+        vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
     return color;
 }
 
-vec3 sample_gradient(vec4[8] stops, float t) {
-    int t1 = min(max(0, 0), 7);
-    vec3 color = stops[t1].xyz;
+vec3 sample_gradient(vec4 stops[8], float t) {
+    vec3 color = stops[0].xyz;
     for (int i = 0; i < 7; i++) {
         vec4 start = stops[i];
-        int t2 = min(max(i + 1, 0), 7);
-        vec4 end = stops[t2];
+        int t1 = min(max(i + 1, 0), 7);
+        vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
     return color;

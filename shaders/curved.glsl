@@ -12,7 +12,7 @@
 //
 // With curvature 0 it is radius.
 float curved_sine(float radius, float curvature) {
-    float rate = sqrt(max(abs(curvature), 0.0));
+    float rate = sqrt(abs(curvature));
     float angle = rate * radius;
     float bent = curvature > 0.0 ? sin(angle) : sk_sinh(min(max(angle, -40.0), 40.0));
     return curvature == 0.0 ? radius : bent / rate;
@@ -114,7 +114,8 @@ vec2 klein_to_poincare(vec2 p) {
 // A point of the Poincare disk on the hyperboloid z * z - x * x - y * y = 1.
 vec3 poincare_to_hyperboloid(vec2 p) {
     vec2 z = clamp_length(p, 0.999999);
-    return vec3(2.0 * z, 1.0 + dot(z, z)) / (1.0 - dot(z, z));
+    float t1 = dot(z, z);
+    return vec3(2.0 * z, 1.0 + t1) / (1.0 - t1);
 }
 
 // A point of the hyperboloid in the Poincare disk. The lower sheet counts as the upper one.
@@ -150,22 +151,26 @@ Tile hyperbolic_tiling(vec2 point, int p, int q) {
     float t1 = cos(half_corner);
     float t2 = sin(half_side);
     float excess = t1 * t1 - t2 * t2;
-    float center = excess > 1e-06 ? cos(half_corner) / sqrt(max(excess, 0.0)) : 1.0;
+    float center = excess > 1e-06 ? t1 / sqrt(max(excess, 0.0)) : 1.0;
     float radius_squared = center * center - 1.0;
     vec2 t3 = clamp_length(point, 0.999999);
-    vec2 start = rotate_2d(t3, -2.0 * half_side * roundEven(atan2(t3.y, t3.x) / (2.0 * half_side)));
+    float t4 = -2.0 * half_side;
+    float t5 = 2.0 * half_side;
+    vec2 start = rotate_2d(t3, t4 * roundEven(atan2(t3.y, t3.x) / t5));
     vec2 z = start;
     int crossings = 0;
     for (int i = 0; i < 40; i++) {
-        if (dot(z - vec2(center, 0.0), z - vec2(center, 0.0)) - radius_squared >= 0.0) break;
-        vec2 away = z - vec2(center, 0.0);
-        vec2 t4 = away * (radius_squared / dot(away, away)) + vec2(center, 0.0);
-        z = rotate_2d(t4, -2.0 * half_side * roundEven(atan2(t4.y, t4.x) / (2.0 * half_side)));
+        vec2 t6 = vec2(center, 0.0);
+        vec2 away = z - t6;
+        float t7 = dot(away, away);
+        if (t7 - radius_squared >= 0.0) break;
+        vec2 t8 = away * (radius_squared / t7) + t6;
+        z = rotate_2d(t8, t4 * roundEven(atan2(t8.y, t8.x) / t5));
         crossings = i + 1;
     }
-    float t5 = sqrt(max(radius_squared, 0.0)) * (1.0 - dot(z, z));
-    float t6 = t5 == 0.0 ? 0.0 : (dot(z - vec2(center, 0.0), z - vec2(center, 0.0)) - radius_squared) / t5;
-    return Tile(z, crossings, sk_asinh(t6));
+    vec2 t9 = z - vec2(center, 0.0);
+    float t10 = sqrt(max(radius_squared, 0.0)) * (1.0 - dot(z, z));
+    return Tile(z, crossings, sk_asinh(t10 == 0.0 ? 0.0 : (dot(t9, t9) - radius_squared) / t10));
 }
 
 #endif

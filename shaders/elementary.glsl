@@ -161,29 +161,29 @@ vec4 sk_acos(vec4 x) {
 // The hyperbolic sine.
 float sk_sinh(float x) {
     float square = x * x;
-    float t1 = square * (1.0 + square * (1.0 + square * (1.0 + square * 1.0 / 156.0) / 110.0) / 72.0);
-    float series = 1.0 + square * (1.0 + square * (1.0 + t1 / 42.0) / 20.0) / 6.0;
+    float t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0) / 42.0;
+    float series = 1.0 + square * (1.0 + square * (1.0 + t1) / 20.0) / 6.0;
     return abs(x) < 0.25 ? x * series : (exp(x) - exp(-x)) / 2.0;
 }
 
 vec2 sk_sinh(vec2 x) {
     vec2 square = x * x;
-    vec2 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square * 1.0 / 156.0) / 110.0) / 72.0);
-    vec2 series = 1.0 + square * (1.0 + square * (1.0 + t1 / 42.0) / 20.0) / 6.0;
+    vec2 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0) / 42.0;
+    vec2 series = 1.0 + square * (1.0 + square * (1.0 + t1) / 20.0) / 6.0;
     return mix((exp(x) - exp(-x)) / 2.0, x * series, lessThan(abs(x), vec2(0.25)));
 }
 
 vec3 sk_sinh(vec3 x) {
     vec3 square = x * x;
-    vec3 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square * 1.0 / 156.0) / 110.0) / 72.0);
-    vec3 series = 1.0 + square * (1.0 + square * (1.0 + t1 / 42.0) / 20.0) / 6.0;
+    vec3 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0) / 42.0;
+    vec3 series = 1.0 + square * (1.0 + square * (1.0 + t1) / 20.0) / 6.0;
     return mix((exp(x) - exp(-x)) / 2.0, x * series, lessThan(abs(x), vec3(0.25)));
 }
 
 vec4 sk_sinh(vec4 x) {
     vec4 square = x * x;
-    vec4 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square * 1.0 / 156.0) / 110.0) / 72.0);
-    vec4 series = 1.0 + square * (1.0 + square * (1.0 + t1 / 42.0) / 20.0) / 6.0;
+    vec4 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0) / 42.0;
+    vec4 series = 1.0 + square * (1.0 + square * (1.0 + t1) / 20.0) / 6.0;
     return mix((exp(x) - exp(-x)) / 2.0, x * series, lessThan(abs(x), vec4(0.25)));
 }
 
@@ -210,30 +210,34 @@ vec4 sk_tanh(vec4 x) {
 
 // The inverse hyperbolic sine.
 float sk_asinh(float x) {
-    float root = sqrt(max(x * x + 1.0, 0.0));
-    float rough = sk_log(abs(x) + root);
-    float refined = rough - (sk_sinh(rough) - abs(x)) / root;
+    float root = sqrt(x * x + 1.0);
+    float t1 = abs(x);
+    float rough = sk_log(t1 + root);
+    float refined = rough - (sk_sinh(rough) - t1) / root;
     return x < 0.0 ? -refined : refined;
 }
 
 vec2 sk_asinh(vec2 x) {
-    vec2 root = sqrt(max(x * x + 1.0, 0.0));
-    vec2 rough = sk_log(abs(x) + root);
-    vec2 refined = rough - (sk_sinh(rough) - abs(x)) / root;
+    vec2 root = sqrt(x * x + 1.0);
+    vec2 t1 = abs(x);
+    vec2 rough = sk_log(t1 + root);
+    vec2 refined = rough - (sk_sinh(rough) - t1) / root;
     return mix(refined, -refined, lessThan(x, vec2(0.0)));
 }
 
 vec3 sk_asinh(vec3 x) {
-    vec3 root = sqrt(max(x * x + 1.0, 0.0));
-    vec3 rough = sk_log(abs(x) + root);
-    vec3 refined = rough - (sk_sinh(rough) - abs(x)) / root;
+    vec3 root = sqrt(x * x + 1.0);
+    vec3 t1 = abs(x);
+    vec3 rough = sk_log(t1 + root);
+    vec3 refined = rough - (sk_sinh(rough) - t1) / root;
     return mix(refined, -refined, lessThan(x, vec3(0.0)));
 }
 
 vec4 sk_asinh(vec4 x) {
-    vec4 root = sqrt(max(x * x + 1.0, 0.0));
-    vec4 rough = sk_log(abs(x) + root);
-    vec4 refined = rough - (sk_sinh(rough) - abs(x)) / root;
+    vec4 root = sqrt(x * x + 1.0);
+    vec4 t1 = abs(x);
+    vec4 rough = sk_log(t1 + root);
+    vec4 refined = rough - (sk_sinh(rough) - t1) / root;
     return mix(refined, -refined, lessThan(x, vec4(0.0)));
 }
 

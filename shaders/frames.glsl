@@ -14,52 +14,36 @@ mat2 adjugate(mat2 m) {
 }
 
 mat3 adjugate(mat3 m) {
-    float t1 = m[0][0];
-    float t2 = m[1][0];
-    float t3 = m[2][0];
-    float t4 = m[0][1];
-    float t5 = m[1][1];
-    float t6 = m[2][1];
-    float t7 = m[0][2];
-    float t8 = m[1][2];
-    float t9 = m[2][2];
-    return mat3(vec3(t5 * t9 + t6 * -t8, -(t4 * t9 + t6 * -t7), t4 * t8 + t5 * -t7), vec3(-(t2 * t9 + t3 * -t8), t1 * t9 + t3 * -t7, -(t1 * t8 + t2 * -t7)), vec3(t2 * t6 + t3 * -t5, -(t1 * t6 + t3 * -t4), t1 * t5 + t2 * -t4));
+    vec3 t1 = vec3(m[1][1] * m[2][2] + m[2][1] * -m[1][2], -(m[0][1] * m[2][2] + m[2][1] * -m[0][2]), m[0][1] * m[1][2] + m[1][1] * -m[0][2]);
+    vec3 t2 = vec3(-(m[1][0] * m[2][2] + m[2][0] * -m[1][2]), m[0][0] * m[2][2] + m[2][0] * -m[0][2], -(m[0][0] * m[1][2] + m[1][0] * -m[0][2]));
+    vec3 t3 = vec3(m[1][0] * m[2][1] + m[2][0] * -m[1][1], -(m[0][0] * m[2][1] + m[2][0] * -m[0][1]), m[0][0] * m[1][1] + m[1][0] * -m[0][1]);
+    return mat3(t1, t2, t3);
 }
 
 mat4 adjugate(mat4 m) {
-    float t1 = m[0][0];
-    float t2 = m[1][0];
-    float t3 = m[2][0];
-    float t4 = m[3][0];
-    float t5 = m[0][1];
-    float t6 = m[1][1];
-    float t7 = m[2][1];
-    float t8 = m[3][1];
-    float t9 = m[0][2];
-    float t10 = m[1][2];
-    float t11 = m[2][2];
-    float t12 = m[3][2];
-    float t13 = m[0][3];
-    float t14 = m[1][3];
-    float t15 = m[2][3];
-    float t16 = m[3][3];
-    float t17 = t6 * (t11 * t16 + t12 * -t15) + t7 * -(t10 * t16 + t12 * -t14) + t8 * (t10 * t15 + t11 * -t14);
-    float t18 = t5 * (t11 * t16 + t12 * -t15) + t7 * -(t9 * t16 + t12 * -t13) + t8 * (t9 * t15 + t11 * -t13);
-    float t19 = t5 * (t10 * t16 + t12 * -t14) + t6 * -(t9 * t16 + t12 * -t13) + t8 * (t9 * t14 + t10 * -t13);
-    float t20 = t5 * (t10 * t15 + t11 * -t14) + t6 * -(t9 * t15 + t11 * -t13) + t7 * (t9 * t14 + t10 * -t13);
-    float t21 = t2 * (t11 * t16 + t12 * -t15) + t3 * -(t10 * t16 + t12 * -t14) + t4 * (t10 * t15 + t11 * -t14);
-    float t22 = t1 * (t11 * t16 + t12 * -t15) + t3 * -(t9 * t16 + t12 * -t13) + t4 * (t9 * t15 + t11 * -t13);
-    float t23 = t1 * (t10 * t16 + t12 * -t14) + t2 * -(t9 * t16 + t12 * -t13) + t4 * (t9 * t14 + t10 * -t13);
-    float t24 = t1 * (t10 * t15 + t11 * -t14) + t2 * -(t9 * t15 + t11 * -t13) + t3 * (t9 * t14 + t10 * -t13);
-    float t25 = t2 * (t7 * t16 + t8 * -t15) + t3 * -(t6 * t16 + t8 * -t14) + t4 * (t6 * t15 + t7 * -t14);
-    float t26 = t1 * (t7 * t16 + t8 * -t15) + t3 * -(t5 * t16 + t8 * -t13) + t4 * (t5 * t15 + t7 * -t13);
-    float t27 = t1 * (t6 * t16 + t8 * -t14) + t2 * -(t5 * t16 + t8 * -t13) + t4 * (t5 * t14 + t6 * -t13);
-    float t28 = t1 * (t6 * t15 + t7 * -t14) + t2 * -(t5 * t15 + t7 * -t13) + t3 * (t5 * t14 + t6 * -t13);
-    float t29 = t2 * (t7 * t12 + t8 * -t11) + t3 * -(t6 * t12 + t8 * -t10) + t4 * (t6 * t11 + t7 * -t10);
-    float t30 = t1 * (t7 * t12 + t8 * -t11) + t3 * -(t5 * t12 + t8 * -t9) + t4 * (t5 * t11 + t7 * -t9);
-    float t31 = t1 * (t6 * t12 + t8 * -t10) + t2 * -(t5 * t12 + t8 * -t9) + t4 * (t5 * t10 + t6 * -t9);
-    float t32 = t1 * (t6 * t11 + t7 * -t10) + t2 * -(t5 * t11 + t7 * -t9) + t3 * (t5 * t10 + t6 * -t9);
-    return mat4(vec4(t17, -t18, t19, -t20), vec4(-t21, t22, -t23, t24), vec4(t25, -t26, t27, -t28), vec4(-t29, t30, -t31, t32));
+    float t1 = m[2][2] * m[3][3] + m[3][2] * -m[2][3];
+    float t2 = m[1][2] * m[3][3] + m[3][2] * -m[1][3];
+    float t3 = m[1][2] * m[2][3] + m[2][2] * -m[1][3];
+    float t4 = -(m[0][2] * m[3][3] + m[3][2] * -m[0][3]);
+    float t5 = m[0][2] * m[2][3] + m[2][2] * -m[0][3];
+    float t6 = m[0][2] * m[1][3] + m[1][2] * -m[0][3];
+    float t7 = m[2][1] * m[3][3] + m[3][1] * -m[2][3];
+    float t8 = m[1][1] * m[3][3] + m[3][1] * -m[1][3];
+    float t9 = m[1][1] * m[2][3] + m[2][1] * -m[1][3];
+    float t10 = -(m[0][1] * m[3][3] + m[3][1] * -m[0][3]);
+    float t11 = m[0][1] * m[2][3] + m[2][1] * -m[0][3];
+    float t12 = m[0][1] * m[1][3] + m[1][1] * -m[0][3];
+    float t13 = m[2][1] * m[3][2] + m[3][1] * -m[2][2];
+    float t14 = m[1][1] * m[3][2] + m[3][1] * -m[1][2];
+    float t15 = m[1][1] * m[2][2] + m[2][1] * -m[1][2];
+    float t16 = -(m[0][1] * m[3][2] + m[3][1] * -m[0][2]);
+    float t17 = m[0][1] * m[2][2] + m[2][1] * -m[0][2];
+    float t18 = m[0][1] * m[1][2] + m[1][1] * -m[0][2];
+    vec4 t19 = vec4(m[1][1] * t1 + m[2][1] * -t2 + m[3][1] * t3, -(m[0][1] * t1 + m[2][1] * t4 + m[3][1] * t5), m[0][1] * t2 + m[1][1] * t4 + m[3][1] * t6, -(m[0][1] * t3 + m[1][1] * -t5 + m[2][1] * t6));
+    vec4 t20 = vec4(-(m[1][0] * t1 + m[2][0] * -t2 + m[3][0] * t3), m[0][0] * t1 + m[2][0] * t4 + m[3][0] * t5, -(m[0][0] * t2 + m[1][0] * t4 + m[3][0] * t6), m[0][0] * t3 + m[1][0] * -t5 + m[2][0] * t6);
+    vec4 t21 = vec4(m[1][0] * t7 + m[2][0] * -t8 + m[3][0] * t9, -(m[0][0] * t7 + m[2][0] * t10 + m[3][0] * t11), m[0][0] * t8 + m[1][0] * t10 + m[3][0] * t12, -(m[0][0] * t9 + m[1][0] * -t11 + m[2][0] * t12));
+    vec4 t22 = vec4(-(m[1][0] * t13 + m[2][0] * -t14 + m[3][0] * t15), m[0][0] * t13 + m[2][0] * t16 + m[3][0] * t17, -(m[0][0] * t14 + m[1][0] * t16 + m[3][0] * t18), m[0][0] * t15 + m[1][0] * -t17 + m[2][0] * t18);
+    return mat4(t19, t20, t21, t22);
 }
 
 // The inverse of m. For a singular m the result is the zero matrix.
@@ -105,8 +89,7 @@ mat3 orthonormal_basis(vec3 direction) {
 
 // The homogeneous matrix that applies linear, then moves by translation.
 mat4 affine_matrix(mat3 linear, vec3 translation) {
-    mat3 t1 = transpose(linear);
-    return mat4(vec4(vec3(t1[0][0], t1[1][0], t1[2][0]), 0.0), vec4(vec3(t1[0][1], t1[1][1], t1[2][1]), 0.0), vec4(vec3(t1[0][2], t1[1][2], t1[2][2]), 0.0), vec4(translation, 1.0));
+    return mat4(vec4(linear[0], 0.0), vec4(linear[1], 0.0), vec4(linear[2], 0.0), vec4(translation, 1.0));
 }
 
 // The matrix that scales each axis.
@@ -131,11 +114,12 @@ vec3 matrix_transform_direction(mat4 m, vec3 v) {
 //
 // It is zero for a zero normal, or if m collapses the surface.
 vec3 matrix_transform_normal(mat4 m, vec3 normal) {
-    vec3 x = vec3(m[0][0], m[0][1], m[0][2]);
-    vec3 y = vec3(m[1][0], m[1][1], m[1][2]);
-    vec3 z = vec3(m[2][0], m[2][1], m[2][2]);
-    vec3 turned = mat3(cross(y, z), cross(z, x), cross(x, y)) * sk_normalize(normal);
-    return sk_normalize(dot(x, cross(y, z)) < 0.0 ? -turned : turned);
+    vec3 x = m[0].xyz;
+    vec3 y = m[1].xyz;
+    vec3 z = m[2].xyz;
+    vec3 t1 = cross(y, z);
+    vec3 turned = mat3(t1, cross(z, x), cross(x, y)) * sk_normalize(normal);
+    return sk_normalize(dot(x, t1) < 0.0 ? -turned : turned);
 }
 
 // The matrix that turns counter-clockwise by angle.
@@ -152,7 +136,8 @@ vec2 rotate_2d(vec2 v, float angle) {
 
 // The turn by angle, counter-clockwise seen from the tip of axis. A zero axis gives no turn.
 vec4 quat_from_axis_angle(vec3 axis, float angle) {
-    vec4 turn = vec4(sk_normalize(axis) * sin(angle / 2.0), cos(angle / 2.0));
+    float t1 = angle / 2.0;
+    vec4 turn = vec4(sk_normalize(axis) * sin(t1), cos(t1));
     return dot(axis, axis) == 0.0 ? vec4(0.0, 0.0, 0.0, 1.0) : turn;
 }
 
@@ -221,8 +206,7 @@ float quat_angle(vec4 a, vec4 b) {
 vec4 quat_between(vec3 a, vec3 b) {
     vec3 u = sk_normalize(a);
     vec3 v = sk_normalize(b);
-    mat3 t1 = orthonormal_basis(u);
-    vec3 axis = normalize_or(cross(u, u + v), vec3(t1[0][0], t1[0][1], t1[0][2]));
+    vec3 axis = normalize_or(cross(u, u + v), orthonormal_basis(u)[0]);
     return quat_from_axis_angle(axis, angle_between(u, v));
 }
 
@@ -235,18 +219,23 @@ vec4 quat_from_matrix(mat3 m) {
     float yz = m[2][1] + m[1][2];
     float zx = m[0][2] + m[2][0];
     vec3 spin = vec3(m[1][2] - m[2][1], m[2][0] - m[0][2], m[0][1] - m[1][0]);
-    vec4 by_x = vec4(1.0 + xx - yy - zz, xy, zx, spin.x);
-    vec4 by_y = vec4(xy, 1.0 - xx + yy - zz, yz, spin.y);
-    vec4 by_z = vec4(zx, yz, 1.0 - xx - yy + zz, spin.z);
-    vec4 by_w = vec4(spin, 1.0 + xx + yy + zz);
+    float t1 = 1.0 + xx;
+    vec4 by_x = vec4(t1 - yy - zz, xy, zx, spin.x);
+    float t2 = 1.0 - xx;
+    vec4 by_y = vec4(xy, t2 + yy - zz, yz, spin.y);
+    vec4 by_z = vec4(zx, yz, t2 - yy + zz, spin.z);
+    vec4 by_w = vec4(spin, t1 + yy + zz);
     return quat_normalize(zz < 0.0 ? (xx > yy ? by_x : by_y) : (xx < -yy ? by_z : by_w));
 }
 
 // The rotation by Euler angles about the fixed x, then y, then z axis: SciPy's "xyz".
 vec4 quat_from_euler(vec3 angles) {
-    vec4 x = vec4(vec3(1.0, 0.0, 0.0) * sin(angles.x / 2.0), cos(angles.x / 2.0));
-    vec4 y = vec4(vec3(0.0, 1.0, 0.0) * sin(angles.y / 2.0), cos(angles.y / 2.0));
-    vec4 z = vec4(vec3(0.0, 0.0, 1.0) * sin(angles.z / 2.0), cos(angles.z / 2.0));
+    float t1 = angles.x / 2.0;
+    vec4 x = vec4(vec3(1.0, 0.0, 0.0) * sin(t1), cos(t1));
+    float t2 = angles.y / 2.0;
+    vec4 y = vec4(vec3(0.0, 1.0, 0.0) * sin(t2), cos(t2));
+    float t3 = angles.z / 2.0;
+    vec4 z = vec4(vec3(0.0, 0.0, 1.0) * sin(t3), cos(t3));
     return quat_multiply(z, quat_multiply(y, x));
 }
 
@@ -368,13 +357,11 @@ vec4 transform_normal(mat4 axes, float scale, vec4 normal) {
 
 // The homogeneous matrix of a 2D or 3D frame.
 mat3 frame_matrix(vec2 position, mat2 axes, float scale) {
-    mat2 t1 = transpose(axes);
-    return mat3(vec3(vec2(t1[0][0], t1[1][0]) * scale, 0.0), vec3(vec2(t1[0][1], t1[1][1]) * scale, 0.0), vec3(position, 1.0));
+    return mat3(vec3(axes[0] * scale, 0.0), vec3(axes[1] * scale, 0.0), vec3(position, 1.0));
 }
 
 mat4 frame_matrix(vec3 position, mat3 axes, float scale) {
-    mat3 t1 = transpose(axes);
-    return mat4(vec4(vec3(t1[0][0], t1[1][0], t1[2][0]) * scale, 0.0), vec4(vec3(t1[0][1], t1[1][1], t1[2][1]) * scale, 0.0), vec4(vec3(t1[0][2], t1[1][2], t1[2][2]) * scale, 0.0), vec4(position, 1.0));
+    return mat4(vec4(axes[0] * scale, 0.0), vec4(axes[1] * scale, 0.0), vec4(axes[2] * scale, 0.0), vec4(position, 1.0));
 }
 
 // The view matrix, from the world to a camera that looks along its -z. See `look_axes`.
@@ -389,10 +376,11 @@ mat4 look_at(vec3 eye, vec3 target) {
 
 // The projection for a vertical field of view. An axis with no extent collapses to 0.
 mat4 perspective(float fov, float aspect, float near, float far) {
-    float t1 = sin(fov / 2.0);
-    float zoom = t1 == 0.0 ? 0.0 : cos(fov / 2.0) / t1;
-    float t2 = near - far;
-    float per_depth = t2 == 0.0 ? 0.0 : 1.0 / t2;
+    float t1 = fov / 2.0;
+    float t2 = sin(t1);
+    float zoom = t2 == 0.0 ? 0.0 : cos(t1) / t2;
+    float t3 = near - far;
+    float per_depth = t3 == 0.0 ? 0.0 : 1.0 / t3;
     vec4 x = vec4(aspect == 0.0 ? 0.0 : zoom / aspect, 0.0, 0.0, 0.0);
     vec4 y = vec4(0.0, zoom, 0.0, 0.0);
     return mat4(x, y, vec4(0.0, 0.0, (near + far) * per_depth, -1.0), vec4(0.0, 0.0, 2.0 * near * far * per_depth, 0.0));
@@ -432,7 +420,7 @@ Ray screen_to_ray(vec2 pixel, mat4 view_projection, vec2 size) {
     vec2 clip = (2.0 * mix(pixel / size, vec2(0.0), equal(size, vec2(0.0))) - 1.0) * vec2(1.0, -1.0);
     mat4 undo = sk_inverse(view_projection);
     vec3 origin = matrix_transform_point(undo, vec3(clip, -1.0));
-    vec4 deeper = vec4(undo[2][0], undo[2][1], undo[2][2], undo[2][3]);
+    vec4 deeper = undo[2];
     return Ray(origin, sk_normalize(deeper.xyz - origin * deeper.w));
 }
 

@@ -473,44 +473,51 @@ vec4 smootherstep(vec4 edge0, vec4 edge1, vec4 x) {
 //
 // Unless a and b have the same sign, it gives `lerp`. It stops growing at a ratio of e**60.
 float exp_lerp(float a, float b, float t) {
-    float nearer = t < 0.5 ? a : b;
-    float growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
+    bool t1 = t < 0.5;
+    float nearer = t1 ? a : b;
+    float growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t1 ? t : t - 1.0), -60.0, 60.0);
     return sign(a) * sign(b) > 0.0 ? nearer * exp(growth) : lerp(a, b, t);
 }
 
 vec2 exp_lerp(vec2 a, vec2 b, float t) {
-    vec2 nearer = t < 0.5 ? a : b;
-    vec2 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
+    bool t1 = t < 0.5;
+    vec2 nearer = t1 ? a : b;
+    vec2 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t1 ? t : t - 1.0), -60.0, 60.0);
     return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec2(0.0)));
 }
 
 vec2 exp_lerp(vec2 a, vec2 b, vec2 t) {
-    vec2 nearer = mix(b, a, lessThan(t, vec2(0.5)));
-    vec2 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, lessThan(t, vec2(0.5))), -60.0, 60.0);
+    bvec2 t1 = lessThan(t, vec2(0.5));
+    vec2 nearer = mix(b, a, t1);
+    vec2 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, t1), -60.0, 60.0);
     return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec2(0.0)));
 }
 
 vec3 exp_lerp(vec3 a, vec3 b, float t) {
-    vec3 nearer = t < 0.5 ? a : b;
-    vec3 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
+    bool t1 = t < 0.5;
+    vec3 nearer = t1 ? a : b;
+    vec3 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t1 ? t : t - 1.0), -60.0, 60.0);
     return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec3(0.0)));
 }
 
 vec3 exp_lerp(vec3 a, vec3 b, vec3 t) {
-    vec3 nearer = mix(b, a, lessThan(t, vec3(0.5)));
-    vec3 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, lessThan(t, vec3(0.5))), -60.0, 60.0);
+    bvec3 t1 = lessThan(t, vec3(0.5));
+    vec3 nearer = mix(b, a, t1);
+    vec3 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, t1), -60.0, 60.0);
     return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec3(0.0)));
 }
 
 vec4 exp_lerp(vec4 a, vec4 b, float t) {
-    vec4 nearer = t < 0.5 ? a : b;
-    vec4 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t < 0.5 ? t : t - 1.0), -60.0, 60.0);
+    bool t1 = t < 0.5;
+    vec4 nearer = t1 ? a : b;
+    vec4 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t1 ? t : t - 1.0), -60.0, 60.0);
     return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec4(0.0)));
 }
 
 vec4 exp_lerp(vec4 a, vec4 b, vec4 t) {
-    vec4 nearer = mix(b, a, lessThan(t, vec4(0.5)));
-    vec4 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, lessThan(t, vec4(0.5))), -60.0, 60.0);
+    bvec4 t1 = lessThan(t, vec4(0.5));
+    vec4 nearer = mix(b, a, t1);
+    vec4 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, t1), -60.0, 60.0);
     return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec4(0.0)));
 }
 
@@ -519,64 +526,72 @@ vec4 exp_lerp(vec4 a, vec4 b, vec4 t) {
 // Unless all three have the same sign, it gives `inverse_lerp`.
 float inverse_exp_lerp(float a, float b, float value) {
     float by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
-    bool has_one_sign = sign(a) * sign(b) > 0.0 && sign(a) * sign(value) > 0.0;
+    float t1 = sign(a);
+    bool has_one_sign = t1 * sign(b) > 0.0 && t1 * sign(value) > 0.0;
     return has_one_sign ? by_ratio : inverse_lerp(a, b, value);
 }
 
 vec2 inverse_exp_lerp(float a, float b, vec2 value) {
     vec2 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
-    bool t1 = sign(a) * sign(b) > 0.0;
-    bvec2 t2 = greaterThan(sign(a) * sign(value), vec2(0.0));
-    bvec2 has_one_sign = bvec2(t1 && t2.x, t1 && t2.y);
+    float t1 = sign(a);
+    bool t2 = t1 * sign(b) > 0.0;
+    bvec2 t3 = greaterThan(t1 * sign(value), vec2(0.0));
+    bvec2 has_one_sign = bvec2(t2 && t3.x, t2 && t3.y);
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec2 inverse_exp_lerp(vec2 a, vec2 b, vec2 value) {
     vec2 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
-    bvec2 t1 = greaterThan(sign(a) * sign(b), vec2(0.0));
-    bvec2 t2 = greaterThan(sign(a) * sign(value), vec2(0.0));
-    bvec2 has_one_sign = bvec2(t1.x && t2.x, t1.y && t2.y);
+    vec2 t1 = sign(a);
+    bvec2 t2 = greaterThan(t1 * sign(b), vec2(0.0));
+    bvec2 t3 = greaterThan(t1 * sign(value), vec2(0.0));
+    bvec2 has_one_sign = bvec2(t2.x && t3.x, t2.y && t3.y);
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec3 inverse_exp_lerp(float a, float b, vec3 value) {
     vec3 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
-    bool t1 = sign(a) * sign(b) > 0.0;
-    bvec3 t2 = greaterThan(sign(a) * sign(value), vec3(0.0));
-    bvec3 has_one_sign = bvec3(t1 && t2.x, t1 && t2.y, t1 && t2.z);
+    float t1 = sign(a);
+    bool t2 = t1 * sign(b) > 0.0;
+    bvec3 t3 = greaterThan(t1 * sign(value), vec3(0.0));
+    bvec3 has_one_sign = bvec3(t2 && t3.x, t2 && t3.y, t2 && t3.z);
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec3 inverse_exp_lerp(vec3 a, vec3 b, vec3 value) {
     vec3 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
-    bvec3 t1 = greaterThan(sign(a) * sign(b), vec3(0.0));
-    bvec3 t2 = greaterThan(sign(a) * sign(value), vec3(0.0));
-    bvec3 has_one_sign = bvec3(t1.x && t2.x, t1.y && t2.y, t1.z && t2.z);
+    vec3 t1 = sign(a);
+    bvec3 t2 = greaterThan(t1 * sign(b), vec3(0.0));
+    bvec3 t3 = greaterThan(t1 * sign(value), vec3(0.0));
+    bvec3 has_one_sign = bvec3(t2.x && t3.x, t2.y && t3.y, t2.z && t3.z);
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec4 inverse_exp_lerp(float a, float b, vec4 value) {
     vec4 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
-    bool t1 = sign(a) * sign(b) > 0.0;
-    bvec4 t2 = greaterThan(sign(a) * sign(value), vec4(0.0));
-    bvec4 has_one_sign = bvec4(t1 && t2.x, t1 && t2.y, t1 && t2.z, t1 && t2.w);
+    float t1 = sign(a);
+    bool t2 = t1 * sign(b) > 0.0;
+    bvec4 t3 = greaterThan(t1 * sign(value), vec4(0.0));
+    bvec4 has_one_sign = bvec4(t2 && t3.x, t2 && t3.y, t2 && t3.z, t2 && t3.w);
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec4 inverse_exp_lerp(vec4 a, vec4 b, vec4 value) {
     vec4 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
-    bvec4 t1 = greaterThan(sign(a) * sign(b), vec4(0.0));
-    bvec4 t2 = greaterThan(sign(a) * sign(value), vec4(0.0));
-    bvec4 has_one_sign = bvec4(t1.x && t2.x, t1.y && t2.y, t1.z && t2.z, t1.w && t2.w);
+    vec4 t1 = sign(a);
+    bvec4 t2 = greaterThan(t1 * sign(b), vec4(0.0));
+    bvec4 t3 = greaterThan(t1 * sign(value), vec4(0.0));
+    bvec4 has_one_sign = bvec4(t2.x && t3.x, t2.y && t3.y, t2.z && t3.z, t2.w && t3.w);
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 // a / b rounded down. Division by 0 gives 0.
 float floor_divide(float a, float b) {
     float low = floor(a / b);
-    bool is_short = (low + 1.0) * b == a;
+    float t1 = low + 1.0;
+    bool is_short = t1 * b == a;
     bool is_over = (a - (low == 0.0 ? 0.0 : b * low)) * b < 0.0;
-    return b == 0.0 ? 0.0 : (is_short ? low + 1.0 : (is_over ? low - 1.0 : low));
+    return b == 0.0 ? 0.0 : (is_short ? t1 : (is_over ? low - 1.0 : low));
 }
 
 // The remainder of x / y, with the sign of y. Where y is 0 it is x.
@@ -592,9 +607,10 @@ float wrap(float low, float high, float x) {
 
 vec2 floor_divide(vec2 a, float b) {
     vec2 low = floor(a / b);
-    bvec2 is_short = equal((low + 1.0) * b, a);
+    vec2 t1 = low + 1.0;
+    bvec2 is_short = equal(t1 * b, a);
     bvec2 is_over = lessThan((a - mix(b * low, vec2(0.0), equal(low, vec2(0.0)))) * b, vec2(0.0));
-    return b == 0.0 ? vec2(0.0) : mix(mix(low, low - 1.0, is_over), low + 1.0, is_short);
+    return b == 0.0 ? vec2(0.0) : mix(mix(low, low - 1.0, is_over), t1, is_short);
 }
 
 vec2 sk_mod(vec2 x, float y) {
@@ -608,9 +624,10 @@ vec2 wrap(float low, float high, vec2 x) {
 
 vec2 floor_divide(vec2 a, vec2 b) {
     vec2 low = floor(a / b);
-    bvec2 is_short = equal((low + 1.0) * b, a);
+    vec2 t1 = low + 1.0;
+    bvec2 is_short = equal(t1 * b, a);
     bvec2 is_over = lessThan((a - mix(b * low, vec2(0.0), equal(low, vec2(0.0)))) * b, vec2(0.0));
-    return mix(mix(mix(low, low - 1.0, is_over), low + 1.0, is_short), vec2(0.0), equal(b, vec2(0.0)));
+    return mix(mix(mix(low, low - 1.0, is_over), t1, is_short), vec2(0.0), equal(b, vec2(0.0)));
 }
 
 vec2 sk_mod(vec2 x, vec2 y) {
@@ -624,9 +641,10 @@ vec2 wrap(vec2 low, vec2 high, vec2 x) {
 
 vec3 floor_divide(vec3 a, float b) {
     vec3 low = floor(a / b);
-    bvec3 is_short = equal((low + 1.0) * b, a);
+    vec3 t1 = low + 1.0;
+    bvec3 is_short = equal(t1 * b, a);
     bvec3 is_over = lessThan((a - mix(b * low, vec3(0.0), equal(low, vec3(0.0)))) * b, vec3(0.0));
-    return b == 0.0 ? vec3(0.0) : mix(mix(low, low - 1.0, is_over), low + 1.0, is_short);
+    return b == 0.0 ? vec3(0.0) : mix(mix(low, low - 1.0, is_over), t1, is_short);
 }
 
 vec3 sk_mod(vec3 x, float y) {
@@ -640,9 +658,10 @@ vec3 wrap(float low, float high, vec3 x) {
 
 vec3 floor_divide(vec3 a, vec3 b) {
     vec3 low = floor(a / b);
-    bvec3 is_short = equal((low + 1.0) * b, a);
+    vec3 t1 = low + 1.0;
+    bvec3 is_short = equal(t1 * b, a);
     bvec3 is_over = lessThan((a - mix(b * low, vec3(0.0), equal(low, vec3(0.0)))) * b, vec3(0.0));
-    return mix(mix(mix(low, low - 1.0, is_over), low + 1.0, is_short), vec3(0.0), equal(b, vec3(0.0)));
+    return mix(mix(mix(low, low - 1.0, is_over), t1, is_short), vec3(0.0), equal(b, vec3(0.0)));
 }
 
 vec3 sk_mod(vec3 x, vec3 y) {
@@ -656,9 +675,10 @@ vec3 wrap(vec3 low, vec3 high, vec3 x) {
 
 vec4 floor_divide(vec4 a, float b) {
     vec4 low = floor(a / b);
-    bvec4 is_short = equal((low + 1.0) * b, a);
+    vec4 t1 = low + 1.0;
+    bvec4 is_short = equal(t1 * b, a);
     bvec4 is_over = lessThan((a - mix(b * low, vec4(0.0), equal(low, vec4(0.0)))) * b, vec4(0.0));
-    return b == 0.0 ? vec4(0.0) : mix(mix(low, low - 1.0, is_over), low + 1.0, is_short);
+    return b == 0.0 ? vec4(0.0) : mix(mix(low, low - 1.0, is_over), t1, is_short);
 }
 
 vec4 sk_mod(vec4 x, float y) {
@@ -672,9 +692,10 @@ vec4 wrap(float low, float high, vec4 x) {
 
 vec4 floor_divide(vec4 a, vec4 b) {
     vec4 low = floor(a / b);
-    bvec4 is_short = equal((low + 1.0) * b, a);
+    vec4 t1 = low + 1.0;
+    bvec4 is_short = equal(t1 * b, a);
     bvec4 is_over = lessThan((a - mix(b * low, vec4(0.0), equal(low, vec4(0.0)))) * b, vec4(0.0));
-    return mix(mix(mix(low, low - 1.0, is_over), low + 1.0, is_short), vec4(0.0), equal(b, vec4(0.0)));
+    return mix(mix(mix(low, low - 1.0, is_over), t1, is_short), vec4(0.0), equal(b, vec4(0.0)));
 }
 
 vec4 sk_mod(vec4 x, vec4 y) {

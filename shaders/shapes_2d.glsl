@@ -37,13 +37,15 @@ float sd_uneven_capsule(vec2 p, vec2 a, vec2 b, float radius_a, float radius_b) 
 // From pi on it is the whole ring.
 float sd_ring_sector(vec2 p, float radius, float half_angle, float thickness) {
     vec2 end = from_top(half_angle);
-    float inner = max(radius - thickness / 2.0, 0.0);
-    float outer = radius + thickness / 2.0;
+    float t1 = thickness / 2.0;
+    float inner = max(radius - t1, 0.0);
+    float outer = radius + t1;
     float band = sd_ring(p, radius, thickness);
-    Edge edge_from_of = edge_from(vec2(abs(p.x), p.y), end * inner, end * outer);
-    bool is_within = (thickness > 0.0 ? edge_from_of.side : abs(p.x) * end.y - p.y * end.x) < 0.0;
-    float t1 = min(edge_from_of.gap, is_within ? abs(band) : edge_from_of.gap);
-    float sector = is_within && band < 0.0 ? -t1 : t1;
+    float t2 = abs(p.x);
+    Edge edge_from_of = edge_from(vec2(t2, p.y), end * inner, end * outer);
+    bool is_within = (thickness > 0.0 ? edge_from_of.side : t2 * end.y - p.y * end.x) < 0.0;
+    float t3 = min(edge_from_of.gap, is_within ? abs(band) : edge_from_of.gap);
+    float sector = is_within && band < 0.0 ? -t3 : t3;
     return half_angle < 3.1415927 ? sector : band;
 }
 
@@ -93,9 +95,9 @@ float sd_moon(vec2 p, float radius, float cut_radius, float offset) {
     vec2 q = vec2(p.x, abs(p.y));
     float cut = min(cut_radius, radius + offset);
     vec2 from_cut = q - vec2(offset, 0.0);
-    float t1 = max((radius * radius - cut * cut + offset * offset) / max(2.0 * offset, 1e-18), -radius);
-    float x = min(t1, radius);
-    float to_tip = distance(q, vec2(x, sqrt(max(radius * radius - x * x, 0.0))));
+    float t1 = radius * radius;
+    float x = min(max((t1 - cut * cut + offset * offset) / max(2.0 * offset, 1e-18), -radius), radius);
+    float to_tip = distance(q, vec2(x, sqrt(max(t1 - x * x, 0.0))));
     float outer = length(q) - radius;
     float inner = cut - length(from_cut);
     float to_outer = normalize_or(q, vec2(-1.0, 0.0)).x * radius <= x ? abs(outer) : to_tip;
@@ -188,15 +190,14 @@ float sd_rounded_rectangle(vec2 p, vec2 half_size, vec4 corner_radii) {
 
 // A rectangle with chamfer cut from each side at the corners, up to the smaller half size.
 float sd_chamfered_rectangle(vec2 p, vec2 half_size, float chamfer) {
-    float cut = min(chamfer, min(half_size.x, half_size.y));
     float w = half_size.x;
     float h = half_size.y;
+    float cut = min(chamfer, min(w, h));
     vec2 t1 = abs(p);
-    float t2 = h - cut;
-    float t3 = w - cut;
-    vec2 t4 = add_edge(add_edge(vec2(1e+18, 1.0), t1, vec2(w, -h), vec2(w, t2)), t1, vec2(w, t2), vec2(t3, h));
-    vec2 t5 = add_edge(t4, t1, vec2(t3, h), vec2(0.0, h));
-    return t5.x * t5.y;
+    vec2 t2 = vec2(w, h - cut);
+    vec2 t3 = vec2(w - cut, h);
+    vec2 t4 = add_edge(add_edge(add_edge(vec2(1e+18, 1.0), t1, vec2(w, -h), t2), t1, t2, t3), t1, t3, vec2(0.0, h));
+    return t4.x * t4.y;
 }
 
 // A diamond with its corners on the axes. With a size of 0 it is a segment.
@@ -255,147 +256,159 @@ float sd_plus(vec2 p, float half_size, float thickness) {
 float sd_arrow(vec2 p, vec2 a, vec2 b, float thickness, float head_size) {
     vec2 axis = normalize_or(b - a, vec2(1.0, 0.0));
     float size = distance(a, b);
-    vec2 local = vec2(abs(cross_2d(axis, p - a)), dot(axis, p - a));
+    vec2 t1 = p - a;
+    vec2 local = vec2(abs(cross_2d(axis, t1)), dot(axis, t1));
     float head = min(head_size, size);
     float shaft = min(thickness, head) / 2.0;
     float neck = size - head;
-    float t1 = head / 2.0;
-    vec2 t2 = add_edge(add_edge(vec2(1e+18, 1.0), local, vec2(0.0), vec2(shaft, 0.0)), local, vec2(shaft, 0.0), vec2(shaft, neck));
-    vec2 t3 = add_edge(add_edge(t2, local, vec2(shaft, neck), vec2(t1, neck)), local, vec2(t1, neck), vec2(0.0, size));
-    return t3.x * t3.y;
+    vec2 t2 = vec2(shaft, 0.0);
+    vec2 t3 = vec2(shaft, neck);
+    vec2 t4 = vec2(head / 2.0, neck);
+    vec2 t5 = add_edge(add_edge(add_edge(vec2(1e+18, 1.0), local, vec2(0.0), t2), local, t2, t3), local, t3, t4);
+    vec2 t6 = add_edge(t5, local, t4, vec2(0.0, size));
+    return t6.x * t6.y;
 }
 
 // A solid flight that climbs from the origin toward +x. With a size of 0 it is a segment.
 float sd_stairs(vec2 p, vec2 step_size, int steps) {
-    vec2 top = step_size * float(steps);
+    float t1 = float(steps);
+    vec2 top = step_size * t1;
     int last = steps - 1;
     float nearer = floor(projection_factor(p, step_size) - 0.5);
-    vec2 t1 = step_size * (min(max(nearer, 0.0), float(last)) + vec2(0.0, 1.0));
-    vec2 t2 = step_size * (min(max(nearer + 1.0, 0.0), float(last)) + vec2(0.0, 1.0));
-    float t3 = min(corner_distance(max(vec2(t1.x, 0.0) - p, p - vec2(top.x, t1.y))), corner_distance(max(vec2(t2.x, 0.0) - p, p - vec2(top.x, t2.y))));
-    vec2 t4 = step_size * (min(max(0.0, 0.0), float(last)) + vec2(0.0, 1.0));
-    vec2 t5 = step_size * (float(min(max(last, 0), last)) + vec2(0.0, 1.0));
-    float t6 = min(corner_distance(max(vec2(t4.x, 0.0) - p, p - vec2(top.x, t4.y))), corner_distance(max(vec2(t5.x, 0.0) - p, p - vec2(top.x, t5.y))));
-    float outside = min(t3, t6);
-    float t7 = corner_distance((p - step_size * min(max(nearer, 0.0), float(steps))) * vec2(1.0, -1.0));
-    float t8 = corner_distance((p - step_size * min(max(nearer + 1.0, 0.0), float(steps))) * vec2(1.0, -1.0));
-    float t9 = corner_distance((p - step_size * min(max(nearer + 2.0, 0.0), float(steps))) * vec2(1.0, -1.0));
-    float air = min(min(t7, min(t8, t9)), min(p.x, top.y - p.y));
+    float t2 = max(nearer, 0.0);
+    float t3 = float(last);
+    vec2 t4 = step_size * (min(t2, t3) + vec2(0.0, 1.0));
+    float t5 = max(nearer + 1.0, 0.0);
+    vec2 t6 = step_size * (min(t5, t3) + vec2(0.0, 1.0));
+    float t7 = min(corner_distance(max(vec2(t4.x, 0.0) - p, p - vec2(top.x, t4.y))), corner_distance(max(vec2(t6.x, 0.0) - p, p - vec2(top.x, t6.y))));
+    vec2 t8 = step_size * (min(0.0, t3) + vec2(0.0, 1.0));
+    vec2 t9 = step_size * (float(min(max(last, 0), last)) + vec2(0.0, 1.0));
+    float t10 = min(corner_distance(max(vec2(t8.x, 0.0) - p, p - vec2(top.x, t8.y))), corner_distance(max(vec2(t9.x, 0.0) - p, p - vec2(top.x, t9.y))));
+    float outside = min(t7, t10);
+    float t11 = corner_distance((p - step_size * min(max(nearer + 2.0, 0.0), t1)) * vec2(1.0, -1.0));
+    float t12 = min(corner_distance((p - step_size * min(t2, t1)) * vec2(1.0, -1.0)), min(corner_distance((p - step_size * min(t5, t1)) * vec2(1.0, -1.0)), t11));
+    float air = min(t12, min(p.x, top.y - p.y));
     return outside > 0.0 ? outside : max(-air, max(p.x - top.x, -p.y));
 }
 
 // Any polygon, in either winding, filled by the even-odd rule. Vertices may repeat.
-float sd_polygon(vec2 p, vec2[3] vertices) {
-    int t1 = min(max(2, 0), 2);
+float sd_polygon(vec2 p, vec2 vertices[3]) {
     vec2 outline = vec2(1e+18, 1.0);
-    vec2 previous = vertices[t1];
+    vec2 previous = vertices[2];
     for (int i = 0; i < 3; i++) {
-        outline = add_edge(outline, p, previous, vertices[i]);
-        previous = vertices[i];
+        vec2 t1 = vertices[i];
+        outline = add_edge(outline, p, previous, t1);
+        previous = t1;
     }
     return outline.x * outline.y;
 }
 
-float sd_polygon(vec2 p, vec2[4] vertices) {
-    int t1 = min(max(3, 0), 3);
+float sd_polygon(vec2 p, vec2 vertices[4]) {
     vec2 outline = vec2(1e+18, 1.0);
-    vec2 previous = vertices[t1];
+    vec2 previous = vertices[3];
     for (int i = 0; i < 4; i++) {
-        outline = add_edge(outline, p, previous, vertices[i]);
-        previous = vertices[i];
+        vec2 t1 = vertices[i];
+        outline = add_edge(outline, p, previous, t1);
+        previous = t1;
     }
     return outline.x * outline.y;
 }
 
-float sd_polygon(vec2 p, vec2[5] vertices) {
-    int t1 = min(max(4, 0), 4);
+float sd_polygon(vec2 p, vec2 vertices[5]) {
     vec2 outline = vec2(1e+18, 1.0);
-    vec2 previous = vertices[t1];
+    vec2 previous = vertices[4];
     for (int i = 0; i < 5; i++) {
-        outline = add_edge(outline, p, previous, vertices[i]);
-        previous = vertices[i];
+        vec2 t1 = vertices[i];
+        outline = add_edge(outline, p, previous, t1);
+        previous = t1;
     }
     return outline.x * outline.y;
 }
 
-float sd_polygon(vec2 p, vec2[6] vertices) {
-    int t1 = min(max(5, 0), 5);
+float sd_polygon(vec2 p, vec2 vertices[6]) {
     vec2 outline = vec2(1e+18, 1.0);
-    vec2 previous = vertices[t1];
+    vec2 previous = vertices[5];
     for (int i = 0; i < 6; i++) {
-        outline = add_edge(outline, p, previous, vertices[i]);
-        previous = vertices[i];
+        vec2 t1 = vertices[i];
+        outline = add_edge(outline, p, previous, t1);
+        previous = t1;
     }
     return outline.x * outline.y;
 }
 
-float sd_polygon(vec2 p, vec2[7] vertices) {
-    int t1 = min(max(6, 0), 6);
+float sd_polygon(vec2 p, vec2 vertices[7]) {
     vec2 outline = vec2(1e+18, 1.0);
-    vec2 previous = vertices[t1];
+    vec2 previous = vertices[6];
     for (int i = 0; i < 7; i++) {
-        outline = add_edge(outline, p, previous, vertices[i]);
-        previous = vertices[i];
+        vec2 t1 = vertices[i];
+        outline = add_edge(outline, p, previous, t1);
+        previous = t1;
     }
     return outline.x * outline.y;
 }
 
-float sd_polygon(vec2 p, vec2[8] vertices) {
-    int t1 = min(max(7, 0), 7);
+float sd_polygon(vec2 p, vec2 vertices[8]) {
     vec2 outline = vec2(1e+18, 1.0);
-    vec2 previous = vertices[t1];
+    vec2 previous = vertices[7];
     for (int i = 0; i < 8; i++) {
-        outline = add_edge(outline, p, previous, vertices[i]);
-        previous = vertices[i];
+        vec2 t1 = vertices[i];
+        outline = add_edge(outline, p, previous, t1);
+        previous = t1;
     }
     return outline.x * outline.y;
 }
 
 // Closed loops, filled by the even-odd rule, from rows of (x0, y0, x1, y1) in any order.
-float sd_outline(vec2 p, vec4[3] edges) {
+float sd_outline(vec2 p, vec4 edges[3]) {
     vec2 outline = vec2(1e+18, 1.0);
     for (int i = 0; i < 3; i++) {
-        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+        vec4 t1 = edges[i];
+        outline = add_edge(outline, p, t1.xy, t1.zw);
     }
     return outline.x * outline.y;
 }
 
-float sd_outline(vec2 p, vec4[4] edges) {
+float sd_outline(vec2 p, vec4 edges[4]) {
     vec2 outline = vec2(1e+18, 1.0);
     for (int i = 0; i < 4; i++) {
-        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+        vec4 t1 = edges[i];
+        outline = add_edge(outline, p, t1.xy, t1.zw);
     }
     return outline.x * outline.y;
 }
 
-float sd_outline(vec2 p, vec4[5] edges) {
+float sd_outline(vec2 p, vec4 edges[5]) {
     vec2 outline = vec2(1e+18, 1.0);
     for (int i = 0; i < 5; i++) {
-        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+        vec4 t1 = edges[i];
+        outline = add_edge(outline, p, t1.xy, t1.zw);
     }
     return outline.x * outline.y;
 }
 
-float sd_outline(vec2 p, vec4[6] edges) {
+float sd_outline(vec2 p, vec4 edges[6]) {
     vec2 outline = vec2(1e+18, 1.0);
     for (int i = 0; i < 6; i++) {
-        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+        vec4 t1 = edges[i];
+        outline = add_edge(outline, p, t1.xy, t1.zw);
     }
     return outline.x * outline.y;
 }
 
-float sd_outline(vec2 p, vec4[7] edges) {
+float sd_outline(vec2 p, vec4 edges[7]) {
     vec2 outline = vec2(1e+18, 1.0);
     for (int i = 0; i < 7; i++) {
-        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+        vec4 t1 = edges[i];
+        outline = add_edge(outline, p, t1.xy, t1.zw);
     }
     return outline.x * outline.y;
 }
 
-float sd_outline(vec2 p, vec4[8] edges) {
+float sd_outline(vec2 p, vec4 edges[8]) {
     vec2 outline = vec2(1e+18, 1.0);
     for (int i = 0; i < 8; i++) {
-        outline = add_edge(outline, p, edges[i].xy, edges[i].zw);
+        vec4 t1 = edges[i];
+        outline = add_edge(outline, p, t1.xy, t1.zw);
     }
     return outline.x * outline.y;
 }
@@ -460,15 +473,17 @@ float sd_gear(vec2 p, float radius, float tooth_depth, int teeth) {
     vec2 q = fold_polar(p, teeth);
     float half_pitch = 3.1415927 / float(teeth);
     vec2 tip = from_top(0.3 * half_pitch) * radius;
-    vec2 foot = from_top(0.7 * half_pitch) * max(radius - tooth_depth, 0.0);
-    vec2 next_foot = from_top(1.3 * half_pitch) * max(radius - tooth_depth, 0.0);
+    vec2 t1 = from_top(0.7 * half_pitch);
+    float t2 = max(radius - tooth_depth, 0.0);
+    vec2 foot = t1 * t2;
+    vec2 next_foot = from_top(1.3 * half_pitch) * t2;
     Edge edge_from_of = edge_from(q, tip, vec2(-tip.x, tip.y));
     Edge edge_from_of2 = edge_from(q, foot, tip);
     Edge edge_from_of3 = edge_from(q, next_foot, foot);
-    float beside_tip = cross_2d(from_top(0.7 * half_pitch), q) > 0.0 ? edge_from_of2.side : edge_from_of3.side;
+    float beside_tip = cross_2d(t1, q) > 0.0 ? edge_from_of2.side : edge_from_of3.side;
     float side = cross_2d(tip, q) > 0.0 ? edge_from_of.side : beside_tip;
-    float t1 = min(min(edge_from_of.gap, edge_from_of2.gap), edge_from_of3.gap);
-    return side < 0.0 ? -t1 : t1;
+    float t3 = min(min(edge_from_of.gap, edge_from_of2.gap), edge_from_of3.gap);
+    return side < 0.0 ? -t3 : t3;
 }
 
 // A line from a to b with round ends, of this full width. Where a == b it is a disc.
@@ -482,7 +497,7 @@ float sd_segment(vec2 p, vec2 a, vec2 b) {
 }
 
 // An open chain of segments with round joints. Vertices may repeat.
-float sd_polyline(vec2 p, vec2[3] vertices, float thickness) {
+float sd_polyline(vec2 p, vec2 vertices[3], float thickness) {
     float nearest = 1e+18;
     for (int i = 0; i < 2; i++) {
         int t1 = min(max(i + 1, 0), 2);
@@ -491,11 +506,11 @@ float sd_polyline(vec2 p, vec2[3] vertices, float thickness) {
     return nearest - thickness / 2.0;
 }
 
-float sd_polyline(vec2 p, vec2[3] vertices) {
+float sd_polyline(vec2 p, vec2 vertices[3]) {
     return sd_polyline(p, vertices, 0.0);
 }
 
-float sd_polyline(vec2 p, vec2[4] vertices, float thickness) {
+float sd_polyline(vec2 p, vec2 vertices[4], float thickness) {
     float nearest = 1e+18;
     for (int i = 0; i < 3; i++) {
         int t1 = min(max(i + 1, 0), 3);
@@ -504,11 +519,11 @@ float sd_polyline(vec2 p, vec2[4] vertices, float thickness) {
     return nearest - thickness / 2.0;
 }
 
-float sd_polyline(vec2 p, vec2[4] vertices) {
+float sd_polyline(vec2 p, vec2 vertices[4]) {
     return sd_polyline(p, vertices, 0.0);
 }
 
-float sd_polyline(vec2 p, vec2[5] vertices, float thickness) {
+float sd_polyline(vec2 p, vec2 vertices[5], float thickness) {
     float nearest = 1e+18;
     for (int i = 0; i < 4; i++) {
         int t1 = min(max(i + 1, 0), 4);
@@ -517,11 +532,11 @@ float sd_polyline(vec2 p, vec2[5] vertices, float thickness) {
     return nearest - thickness / 2.0;
 }
 
-float sd_polyline(vec2 p, vec2[5] vertices) {
+float sd_polyline(vec2 p, vec2 vertices[5]) {
     return sd_polyline(p, vertices, 0.0);
 }
 
-float sd_polyline(vec2 p, vec2[6] vertices, float thickness) {
+float sd_polyline(vec2 p, vec2 vertices[6], float thickness) {
     float nearest = 1e+18;
     for (int i = 0; i < 5; i++) {
         int t1 = min(max(i + 1, 0), 5);
@@ -530,11 +545,11 @@ float sd_polyline(vec2 p, vec2[6] vertices, float thickness) {
     return nearest - thickness / 2.0;
 }
 
-float sd_polyline(vec2 p, vec2[6] vertices) {
+float sd_polyline(vec2 p, vec2 vertices[6]) {
     return sd_polyline(p, vertices, 0.0);
 }
 
-float sd_polyline(vec2 p, vec2[7] vertices, float thickness) {
+float sd_polyline(vec2 p, vec2 vertices[7], float thickness) {
     float nearest = 1e+18;
     for (int i = 0; i < 6; i++) {
         int t1 = min(max(i + 1, 0), 6);
@@ -543,11 +558,11 @@ float sd_polyline(vec2 p, vec2[7] vertices, float thickness) {
     return nearest - thickness / 2.0;
 }
 
-float sd_polyline(vec2 p, vec2[7] vertices) {
+float sd_polyline(vec2 p, vec2 vertices[7]) {
     return sd_polyline(p, vertices, 0.0);
 }
 
-float sd_polyline(vec2 p, vec2[8] vertices, float thickness) {
+float sd_polyline(vec2 p, vec2 vertices[8], float thickness) {
     float nearest = 1e+18;
     for (int i = 0; i < 7; i++) {
         int t1 = min(max(i + 1, 0), 7);
@@ -556,7 +571,7 @@ float sd_polyline(vec2 p, vec2[8] vertices, float thickness) {
     return nearest - thickness / 2.0;
 }
 
-float sd_polyline(vec2 p, vec2[8] vertices) {
+float sd_polyline(vec2 p, vec2 vertices[8]) {
     return sd_polyline(p, vertices, 0.0);
 }
 
@@ -588,8 +603,9 @@ float nearest_on_bezier(vec2 p, vec2 a, vec2 b, vec2 c) {
         t = following;
         change = max(t1.x, t1.y);
     }
-    vec2 first = offset + t.x * (2.0 * lead + t.x * bend);
-    vec2 last = offset + t.y * (2.0 * lead + t.y * bend);
+    vec2 t2 = 2.0 * lead;
+    vec2 first = offset + t.x * (t2 + t.x * bend);
+    vec2 last = offset + t.y * (t2 + t.y * bend);
     return dot(first, first) <= dot(last, last) ? t.x : t.y;
 }
 

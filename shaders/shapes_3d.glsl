@@ -26,10 +26,11 @@ float sd_cylinder(vec3 p, float radius, float half_height) {
 
 // A ring about the y axis. If the tube is the thicker, the hole closes to two dimples.
 float sd_torus(vec3 p, float major_radius, float minor_radius) {
-    vec2 q = vec2(length(p.xz) - major_radius, p.y);
+    float t1 = length(p.xz);
+    vec2 q = vec2(t1 - major_radius, p.y);
     float tip = sqrt(max(minor_radius * minor_radius - major_radius * major_radius, 0.0));
     bool is_under = minor_radius > major_radius && abs(q.y) * major_radius < -q.x * tip;
-    return is_under ? -length(vec2(length(p.xz), abs(p.y) - tip)) : length(q) - minor_radius;
+    return is_under ? -length(vec2(t1, abs(p.y) - tip)) : length(q) - minor_radius;
 }
 
 // An ellipsoid with these semi-axes. With one of them 0 it is flat.
@@ -88,7 +89,7 @@ float sd_capped_torus(vec3 p, float major_radius, float minor_radius, float half
 
 // A chain's link: an upright torus, elongated along y. With half_length 0 it is round.
 float sd_link(vec3 p, float major_radius, float minor_radius, float half_length) {
-    return sd_torus(vec3(p.x, p.z, max(abs(p.y) - half_length, 0.0)), major_radius, minor_radius);
+    return sd_torus(vec3(p.xz, max(abs(p.y) - half_length, 0.0)), major_radius, minor_radius);
 }
 
 // The part of a ball within half_angle of +y. At 0 it is a segment, and from pi on a ball.
@@ -186,12 +187,14 @@ float sd_wedge(vec3 p, vec3 half_size) {
 //
 // That is positive on the side from which a, b, c run counter-clockwise.
 Edge face_from(vec3 p, vec3 a, vec3 b, vec3 c) {
-    vec3 normal = sk_normalize(cross(sk_normalize(b - a), sk_normalize(c - a)));
-    float side = dot(p - a, normal);
-    vec3 t1 = vec3(dot(cross(b - a, p - a), normal), dot(cross(c - b, p - b), normal), dot(cross(a - c, p - c), normal));
-    bool is_over = min(min(t1.x, t1.y), t1.z) > 0.0;
-    vec3 t2 = vec3(distance(p, project_on_segment(p, a, b)), distance(p, project_on_segment(p, b, c)), distance(p, project_on_segment(p, c, a)));
-    float rim = min(min(t2.x, t2.y), t2.z);
+    vec3 t1 = b - a;
+    vec3 normal = sk_normalize(cross(sk_normalize(t1), sk_normalize(c - a)));
+    vec3 t2 = p - a;
+    float side = dot(t2, normal);
+    float t3 = min(min(dot(cross(t1, t2), normal), dot(cross(c - b, p - b), normal)), dot(cross(a - c, p - c), normal));
+    bool is_over = t3 > 0.0;
+    float t4 = min(distance(p, project_on_segment(p, a, b)), distance(p, project_on_segment(p, b, c)));
+    float rim = min(t4, distance(p, project_on_segment(p, c, a)));
     return Edge(is_over ? abs(side) : rim, side);
 }
 
@@ -210,14 +213,13 @@ float sd_facet(vec3 p, vec3 a, vec3 b, vec3 c) {
 // With a size of 0 it is a square or a segment.
 float sd_pyramid(vec3 p, float half_width, float half_height) {
     vec2 t1 = abs(p.xz);
-    vec2 t2 = abs(p.xz);
-    vec3 q = vec3(max(t1.x, t1.y), p.y, min(t2.x, t2.y));
+    vec3 q = vec3(max(t1.x, t1.y), p.y, min(t1.x, t1.y));
     vec3 corner = vec3(half_width, -half_height, half_width);
     Edge face_from_of = face_from(q, corner, corner * vec3(1.0, 1.0, -1.0), vec3(0.0, half_height, 0.0));
     float below = -half_height - p.y;
     float to_base = q.x <= half_width ? abs(below) : face_from_of.gap;
-    float t3 = min(face_from_of.gap, to_base);
-    return face_from_of.side < 0.0 && below < 0.0 ? -t3 : t3;
+    float t2 = min(face_from_of.gap, to_base);
+    return face_from_of.side < 0.0 && below < 0.0 ? -t2 : t2;
 }
 
 // A regular tetrahedron with its corners at this radius, one at +y.
@@ -339,7 +341,7 @@ float sd_icosahedron(vec3 p, float radius) {
     vec3 t30 = (t29 < 0.0 ? t28 - vec3(-1.618034, -1.0, 0.618034) * t29 : t28) - vec3(0.0, 0.5257311, 0.8506508) * radius;
     float t31 = dot(t30, vec3(0.3568221, -0.0, 0.93417233));
     float t32 = dot(t30, vec3(-0.93417233, 0.0, 0.3568221));
-    return t32 > 0.0 ? length(vec3(t31, t32, max(dot(t30, vec3(0.0, 1.0, 0.0)), 0.0))) : t31;
+    return t32 > 0.0 ? length(vec3(t31, t32, max(dot(t30, vec3(0.0, 1.0, -0.0)), 0.0))) : t31;
 }
 
 // An endless wall along the gyroid, at least this thick. With period 0 it fills all space.
@@ -371,9 +373,10 @@ float sd_menger_sponge(vec3 p, float half_size) {
 float sk_pow(float x, float y) {
     float magnitude = pow(abs(x), y);
     bool is_odd = y - 2.0 * floor(y / 2.0) == 1.0;
-    bool is_real = x > 0.0 || x < 0.0 && floor(y) == y;
+    bool t1 = x < 0.0;
+    bool is_real = x > 0.0 || (t1 && floor(y) == y);
     float at_zero = y == 1.0 ? x : (y > 0.0 ? 0.0 : (y == 0.0 ? 1.0 : uintBitsToFloat(0x7F800000u)));
-    return is_real ? (x < 0.0 && is_odd ? -magnitude : magnitude) : at_zero;
+    return is_real ? (t1 && is_odd ? -magnitude : magnitude) : at_zero;
 }
 
 // The radius beyond which every point escapes, and which therefore bounds the Mandelbulb.

@@ -272,15 +272,18 @@ vec4 project_on_line(vec4 p, vec4 a, vec4 b) {
 
 // The point nearest to p on the segment from a to b. Where a == b the result is a.
 vec2 project_on_segment(vec2 p, vec2 a, vec2 b) {
-    return a + (b - a) * clamp(projection_factor(p - a, b - a), 0.0, 1.0);
+    vec2 t1 = b - a;
+    return a + t1 * clamp(projection_factor(p - a, t1), 0.0, 1.0);
 }
 
 vec3 project_on_segment(vec3 p, vec3 a, vec3 b) {
-    return a + (b - a) * clamp(projection_factor(p - a, b - a), 0.0, 1.0);
+    vec3 t1 = b - a;
+    return a + t1 * clamp(projection_factor(p - a, t1), 0.0, 1.0);
 }
 
 vec4 project_on_segment(vec4 p, vec4 a, vec4 b) {
-    return a + (b - a) * clamp(projection_factor(p - a, b - a), 0.0, 1.0);
+    vec4 t1 = b - a;
+    return a + t1 * clamp(projection_factor(p - a, t1), 0.0, 1.0);
 }
 
 // The polar coordinates of p: (radius, angle from +x). The origin gives (0, 0).
@@ -305,7 +308,8 @@ vec3 from_spherical(vec3 spherical) {
     float radius = spherical.x;
     float polar = spherical.y;
     float azimuth = spherical.z;
-    return radius * vec3(sin(polar) * sin(azimuth), cos(polar), sin(polar) * cos(azimuth));
+    float t1 = sin(polar);
+    return radius * vec3(t1 * sin(azimuth), cos(polar), t1 * cos(azimuth));
 }
 
 #endif

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 import sdfkit as sk
-from sdfkit.backends.glsl.module import GLSLModule
+from sdfkit.backends.shader.module import ShaderModule
 from sdfkit.export import overloads
 from sdfkit.lang.function import FormulaTracer
 
@@ -58,14 +58,14 @@ def _file(name: str, summary: str, includes: Iterable[str], body: str) -> str:
 
 def texts() -> dict[Path, str]:
     """The text of each file. A file includes the earlier files whose functions it calls."""
-    module = GLSLModule()
+    module = ShaderModule()
     files: dict[str, str] = {}
     topic_of: dict[int, str] = {}  # by position in `module.functions`
     for topic, module_names in TOPICS.items():
         start = len(module.functions)
         module.called.clear()
         for function in (each for name in module_names for each in _functions(name)):
-            for routine in overloads(function):
+            for routine in overloads(function, module):
                 module.function(routine, is_root=True)
         for index in range(start, len(module.functions)):
             topic_of[index] = topic

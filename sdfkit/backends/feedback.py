@@ -12,9 +12,8 @@ from ..gl import program as gl
 from ..gl.context import with_context
 from ..gl.watchdog import timed_batches
 from ..lang.types import BOOL, Type
-from .glsl.expressions import record_fields
-from .glsl.module import GLSLModule
 from .program import Array, Kernel, Program
+from .shader.module import HostedModule
 
 if TYPE_CHECKING:
     import moderngl
@@ -23,7 +22,7 @@ _FIRST_BATCH = 1024  # a GPU runs so many side by side, in the time of one
 
 
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
-    module = GLSLModule(textures=True)
+    module = HostedModule()
     source = _vertex_shader(module, program, varying)
     types = [*program.result_types, BOOL]  # the last output says whether every loop finished
     record = np.dtype([(f"sk_out{i}_", gl.gl_dtype(t), t.shape) for i, t in enumerate(types)])
@@ -70,25 +69,24 @@ def _interface_type(type: Type) -> Type:
     return type._replace(kind="int") if type.kind == "bool" else type
 
 
-def _vertex_shader(module: GLSLModule, program: Program, varying: Sequence[bool]) -> str:
+def _vertex_shader(module: HostedModule, program: Program, varying: Sequence[bool]) -> str:
     routine = program.routine
     name = module.function(routine, is_root=True)
     # Apple's driver is reported to give zeros for a shader that reads no attribute.
     declarations, arguments = ["in float sk_one_;"], []
     for index, (node, varies) in enumerate(zip(routine.graph.arguments, varying, strict=False)):
         storage = "in" if varies else "uniform"
-        declarations.append(
-            f"{storage} {module.type_name(_interface_type(node.type))} sk_in{index}_;"
-        )
+        passed = module.parameter_type(_interface_type(node.type))
+        declarations.append(f"{storage} {module.dialect.typed(passed, f'sk_in{index}_')};")
         arguments.append(
             f"{node.type}(sk_in{index}_)" if node.type.kind == "bool" else f"sk_in{index}_"
         )
-    results = [f"sk_result_.{field}" for field in record_fields(routine)] or ["sk_result_"]
+    results = [f"sk_result_.{field}" for field in module.record_fields(routine)] or ["sk_result_"]
     statements = [f"{module.result_name(routine)} sk_result_ = {name}({', '.join(arguments)});"]
     is_complete = "sk_loops_finished_() && sk_one_ == 1.0"
     outputs = zip([*program.result_types, BOOL], [*results, is_complete], strict=True)
     for index, (type, result) in enumerate(outputs):
         declarations.append(f"flat out {_interface_type(type)} sk_out{index}_;")
         statements.append(f"sk_out{index}_ = {_interface_type(type)}({result});")
-    parts = ["#version 330 core", module.source(), gl.LOOP_CHECK, *declarations]
+    parts = ["#version 330 core", module.text(), gl.LOOP_CHECK, *declarations]
     return "\n".join([*parts, "void main() {", *statements, "}"])

@@ -85,15 +85,22 @@ class GLProgram:
         self._textures[name].texture.use(unit)
 
     def _upload(self, rows: NDArray[Any], type: Type) -> "moderngl.Texture":
-        channels = min(type.size, 4)
-        count = rows.size // channels
-        width, height = min(count, TABLE_WIDTH), -(-count // TABLE_WIDTH)
-        texels = np.zeros((width * height, channels), type.dtype(SINGLE))
-        texels[:count] = rows.reshape(count, channels)
+        texels = as_texels(rows, type)
+        height, width, channels = texels.shape
         format = texels.dtype.kind + "4"
         texture = self.context.texture((width, height), channels, texels, dtype=format)
         texture.filter = (self.context.NEAREST, self.context.NEAREST)
         return texture
+
+
+def as_texels(rows: NDArray[Any], type: Type, least_channels: int = 1) -> NDArray[Any]:
+    """A table as a texture of shape (height, width, channels). A wide row takes several texels."""
+    values = rows.reshape(-1, min(type.size, 4))
+    count, used = values.shape
+    width, height = min(count, TABLE_WIDTH), -(-count // TABLE_WIDTH)
+    texels = np.zeros((width * height, max(used, least_channels)), type.dtype(SINGLE))
+    texels[:count, :used] = values
+    return texels.reshape(height, width, -1)
 
 
 def gl_dtype(type: Type) -> np.dtype[Any]:

@@ -148,7 +148,9 @@ class FormulaTracer:
         captures = tuple(filter(captured, reachable(results, captured)))
         graph = Graph([*variables, *captures], results)
         doc = inspect.cleandoc(self.body.__doc__ or "")
-        return Routine(self.name, doc, graph, captures, record, self.builtin)
+        families = [each.hint.family for each in self.parameters]
+        generic = [t for t, f in zip(types, families, strict=True) if f not in (FIXED, Family.ANY)]
+        return Routine(self.name, doc, graph, captures, record, self.builtin, tuple(generic))
 
     def _as_python_call(self, arguments: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
         """One value for each parameter, split into positional and keyword arguments."""

@@ -179,7 +179,8 @@ class Routine(NamedTuple):
     graph: Graph
     captures: tuple[ExprNode, ...]
     record: type | None  # None for one result, else `tuple` or the NamedTuple that holds them
-    builtin: bool  # GLSL has a function of this name and meaning
+    builtin: bool  # shading languages have a function of this name and meaning
+    generic_types: tuple[Type, ...] = ()  # of the parameters whose hints allow several
 
     def pack(self, results: Sequence[Any]) -> Any:
         """The results in the form in which the formula's body returned them."""

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ..backends.glsl.module import GLSLModule
 from ..backends.program import Program
 from ..backends.runner import Runner
+from ..backends.shader.module import HostedModule
 from ..gl import program as gl
 from ..lang.function import FormulaTracer, call
 from ..lang.graph import Routine
@@ -49,9 +49,9 @@ class FragmentShader:
     """The GLSL of a pixel's formula, and the name of the uniform for each of its inputs."""
 
     def __init__(self, routine: Routine) -> None:
-        module = GLSLModule(textures=True)
+        module = HostedModule()
         main = _MAIN.format(name=module.function(without_samplers(routine), is_root=True))
-        self.source = "\n".join(["#version 330 core", module.source(), gl.LOOP_CHECK, main])
+        self.source = "\n".join(["#version 330 core", module.text(), gl.LOOP_CHECK, main])
         self.uniforms = module.uniforms
 
 

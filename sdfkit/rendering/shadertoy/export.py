@@ -1,13 +1,14 @@
 """A whole scene as one shader, for Shadertoy, an engine or a web page."""
 
 import copy
+import math
 from collections.abc import Container
 from dataclasses import replace
 from typing import Any, Literal
 
-from ...backends.glsl.expressions import literal
-from ...backends.glsl.module import GLSLModule
 from ...backends.program import Program
+from ...backends.shader.expressions import ShaderExpr
+from ...backends.shader.module import ShaderModule
 from ...fields.arguments import Expressions, is_fixed
 from ...fields.node import Node
 from ...fields.nodes.placement import Rotate, Translate
@@ -63,34 +64,38 @@ def _hoist_transforms(shape: Shape) -> Node:
     return copies.get(shape.node, shape.node)
 
 
-class _StandaloneModule(GLSLModule):
+class _StandaloneModule(ShaderModule):
     """GLSL that needs no Python: each input becomes a constant, with its value from `values`.
 
     The exceptions are the time, the resolution, and the `sliders`, which stay uniforms.
     """
 
     def __init__(self, values: Settings, sliders: Container[str] = (), is_es: bool = True) -> None:
-        super().__init__()
-        self.values, self.sliders, self.is_es = values, sliders, is_es
+        super().__init__("glsl-es" if is_es else "glsl", longest_array=math.inf)
+        self.values, self.sliders = values, sliders
         self.controls: dict[str, Input] = {}  # by the name of the uniform
         self.assignments: list[str] = []  # to globals, at the start of mainImage
 
-    def declare_input(self, spec: Input, name: str) -> str:
+    def declare_input(self, spec: Input) -> ShaderExpr:
         if spec.type.rows:
-            return super().declare_input(spec, name)
-        if spec.name in _HOST_UNIFORMS and spec in spec.params:
-            self.assignments.append(f"    {name} = {_HOST_UNIFORMS[spec.name]};\n")
-            return f"{spec.type} {name};"
+            return super().declare_input(spec)
+        is_param = spec in spec.params
+        if is_param and spec.name in self.sliders:
+            code = super().declare_input(spec)
+            self.controls[code.text] = spec
+            return code
+        name = self.claim(spec.name)
         if isinstance(spec, _HoistedTransform):
-            self.assignments.append(f"    {name} = {self.function(spec.routine)}();\n")
-            return f"{spec.type} {name};"
-        if spec.name in self.sliders and spec in spec.params:
-            self.controls[name] = spec
-            return (
-                f"uniform {spec.type} {name};" if self.is_es else super().declare_input(spec, name)
-            )
-        value = literal(spec.type, spec.value(self.values).ravel().tolist())
-        return f"const {spec.type} {name} = {value.text};"
+            value = f"{self.function(spec.routine)}()"
+        elif is_param and spec.name in _HOST_UNIFORMS:
+            value = _HOST_UNIFORMS[spec.name]
+        else:
+            value = self.dialect.global_literal(spec.type, spec.value(self.values).ravel().tolist())
+            self.declarations.append(self.dialect.global_constant(spec.type, name, value))
+            return ShaderExpr(name)
+        self.assignments.append(f"    {name} = {value};\n")
+        self.declarations.append(f"{spec.type} {name};")
+        return ShaderExpr(name)
 
 
 def _unpruned(item: Any) -> Any:
@@ -121,7 +126,7 @@ def _input_values(
 def _image_pass(picture: Picture, module: _StandaloneModule) -> str:
     name = module.function(picture.routine, is_root=True)
     main = "".join(module.assignments) + f"    color = {name}(pixel);"
-    return f"{module.source()}\nvoid mainImage(out vec4 color, in vec2 pixel) {{\n{main}\n}}\n"
+    return f"{module.text()}\nvoid mainImage(out vec4 color, in vec2 pixel) {{\n{main}\n}}\n"
 
 
 def to_shadertoy(scene: "Subject | Scene", *, params: Params | None = None) -> str:
