@@ -64,7 +64,15 @@ def function(body: Callable[P, R]) -> Formula[P, R]:
     Called on numbers or arrays, the formula computes its result, and also takes `backend=`,
     `params=` and `time=`. Called on symbolic values, it becomes part of the calling formula.
     """
-    return define(body)
+    formula = define(body)
+    formula.evaluator.keeps_nan = True
+    return formula
+
+
+def strict(formula: Formula[P, R]) -> Formula[P, R]:
+    """Marks a new distance or query, so that a NaN in any argument gives NaN and no hit."""
+    formula.evaluator.function.is_strict = formula.evaluator.keeps_nan = True
+    return formula
 
 
 def define(
@@ -115,7 +123,7 @@ class Specialization:
         self.evaluator = evaluator
         if evaluator.is_pixel_formula(routine):
             routine = as_pixel_formula(without_mipmaps(routine))
-        self.runner = Runner(Program(routine))
+        self.runner = Runner(Program(routine, keeps_nan=evaluator.keeps_nan))
 
     @cached_property
     def params(self) -> Mapping[str, Input]:
@@ -157,6 +165,8 @@ class Evaluator(Memoizing):
 
     A symbolic call extends the caller's trace, and any other runs the specialization for its types.
     """
+
+    keeps_nan = False  # see `Program`
 
     def __init__(
         self, function: FormulaTracer, also_accepts: Callable[[], Iterable[Input]]

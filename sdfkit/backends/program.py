@@ -12,9 +12,11 @@ from ..lang.errors import formula_error
 from ..lang.flatten import flatten
 from ..lang.graph import ExprNode, Graph, Routine, variable
 from ..lang.inputs import Input
+from ..lang.nan import void_if_nan
 from ..lang.opcodes import CONSTANT, INVOKE, LOOP
 from ..lang.operations import TRANSCENDENTAL
 from ..lang.pixels import without_pixel, without_samplers
+from ..lang.scalars import ScalarBuilder
 from ..lang.specialize import KnownProcedure, specialized
 from ..lang.types import Type
 
@@ -36,15 +38,18 @@ class Program:
     """A routine that is ready to run, with its flat graph and estimates of its cost.
 
     Its operands are the formula's arguments, then the Params and tables that the formula reads.
+    One that `keeps_nan` honours strict routines, as any that users call must. The library's own
+    loops run on points that have been tested already.
     """
 
-    def __init__(self, routine: Routine) -> None:
+    def __init__(self, routine: Routine, *, keeps_nan: bool = False) -> None:
         if routine.captures:
             raise formula_error(
                 f"{routine.name} uses a symbolic value of another formula, so it can only be "
                 "called inside that formula"
             )
         self.routine = routine = without_samplers(without_pixel(routine))
+        self.keeps_nan = keeps_nan
         self.inputs = routine.graph.inputs
         self.operand_types = [node.type for node in routine.graph.arguments]
         self.argument_size = sum(type.size for type in self.operand_types)  # in scalars
@@ -54,7 +59,13 @@ class Program:
 
     @cached_property
     def flat(self) -> Graph:
-        return flatten(self.routine.graph)
+        routine = self.routine
+        if not (self.keeps_nan and routine.is_strict):
+            return flatten(routine.graph, keeps_nan=self.keeps_nan)
+        flat = flatten(routine.graph)
+        sizes = [1 if node.type.rows else node.type.size for node in routine.graph.arguments]
+        results = void_if_nan(ScalarBuilder(), flat.arguments[: sum(sizes)], flat.results, sizes[0])
+        return flat if tuple(results) == flat.results else Graph(flat.arguments, results)
 
     def specialized(
         self, known: Mapping[Input, "Array | Program"], precision: np.dtype[Any]

@@ -81,6 +81,8 @@ class Runner:
         backend = backend or ("native" if program.is_heavy else self._choose(batch))
         run = self._run_natively if backend == "native" else partial(self._run_on, backend)
         outputs = run(batch, settings)
+        if backend == "gl" and program.keeps_nan:
+            self._redo_nan(arguments, batch, settings, outputs)
         if not batch.shape:
             return self._pack_single([each.tolist() for each in outputs], precision)
         if program.is_elementwise:
@@ -142,6 +144,34 @@ class Runner:
 
             self._kernels[key] = make_kernel(self.program, batch.precision, batch.varying)
         return batch.run(self._kernels[key], _GL_BLOCK if backend == "gl" else vectorized.BLOCK)
+
+    def _redo_nan(
+        self,
+        arguments: Sequence[Array],
+        batch: OperandBatch,
+        settings: Settings,
+        outputs: list[Array],
+    ) -> None:
+        """Computes the elements that hold a NaN again, natively. GLSL may do anything with one.
+
+        An infinite first argument counts too, as in `void_if_nan`.
+        """
+        has_nan = np.zeros(batch.shape, bool)
+        pairs = list(zip(arguments, self.program.operand_types, strict=False))
+        for array, type in pairs:
+            if not type.rows:
+                is_odd = ~np.isfinite(array) if array is arguments[0] else np.isnan(array)
+                has_nan |= is_odd.any(axis=tuple(range(-len(type.shape), 0)))
+        if has_nan.any():
+            chosen = [
+                a if t.rows else np.broadcast_to(a, batch.shape + t.shape)[has_nan]
+                for a, t in pairs
+            ]
+            redone = self._run_natively(
+                OperandBatch(self.program, chosen, batch.precision), settings
+            )
+            for output, part in zip(outputs, redone, strict=True):
+                output[has_nan] = part
 
     @cached_property
     def _scalar(self) -> Callable[..., Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
-from ..formula import Formula, define
+from ..formula import Formula, define, strict
 from ..lang.derivative import value_and_gradient
 from ..lang.hints import Float, Vec, Vec3
 from ..lang.inputs import Settings
@@ -179,4 +179,4 @@ def method_formula(field: Field, quantity: str, compute: Callable[[Vec], Any]) -
     def method(points: Vec) -> Any:
         return compute(points)
 
-    return field.formula(method, f"{quantity} of a {field.dim}D shape")
+    return strict(field.formula(method, f"{quantity} of a {field.dim}D shape"))

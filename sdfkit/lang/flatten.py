@@ -11,8 +11,9 @@ from typing import Any
 from . import build
 from .errors import formula_error
 from .function import FormulaTracer
-from .graph import ExprNode, Graph, variable
+from .graph import ExprNode, Graph, Routine, variable
 from .inputs import Input
+from .nan import void_if_nan
 from .opcodes import CALL, CONSTANT, CONVERT, INVOKE, ITEM, LOOP, READ, Op
 from .operations import OPERATIONS
 from .scalars import ScalarBuilder
@@ -21,14 +22,15 @@ from .types import FLOAT, Type
 Parts = list[ExprNode]  # the scalars of a value, row by row; or the one node of a table input
 
 
-def flatten(graph: Graph) -> Graph:
+def flatten(graph: Graph, *, keeps_nan: bool = False) -> Graph:
     """The same computation on scalars.
 
-    Its arguments are the components of `graph.arguments`, then those of `graph.inputs`.
+    Its arguments are the components of `graph.arguments`, then those of `graph.inputs`. With
+    `keeps_nan`, the outermost calls of strict routines test their arguments.
     """
     arguments = [_variables(node.type) for node in graph.arguments]
     inputs = {each: _variables(each.type) for each in graph.inputs}
-    results = _Flattener(inputs).run(graph, arguments)
+    results = _Flattener(inputs, keeps_nan).run(graph, arguments)
     return Graph([*chain(*arguments, *inputs.values())], [*chain(*results)])
 
 
@@ -58,8 +60,8 @@ def _regroup(scalars: Sequence[ExprNode], like: Sequence[Parts]) -> list[Parts]:
 
 
 class _Flattener:
-    def __init__(self, inputs: dict[Input, Parts]) -> None:
-        self.inputs = inputs
+    def __init__(self, inputs: dict[Input, Parts], keeps_nan: bool) -> None:
+        self.inputs, self.keeps_nan = inputs, keeps_nan
         self.emit = ScalarBuilder()
 
     def run(self, graph: Graph, arguments: Sequence[Parts]) -> list[Parts]:
@@ -74,7 +76,7 @@ class _Flattener:
                 continue
             args = [parts[arg] for arg in node.args]
             if node.op is CALL:
-                results_of[node] = self.run(node.routine.graph, args)
+                results_of[node] = self.call(node.routine, args)
                 parts[node] = results_of[node][0]
             elif node.op is LOOP:
                 results_of[node] = self.loop(node, args)
@@ -83,6 +85,15 @@ class _Flattener:
             else:
                 parts[node] = self.value(node, args)
         return [parts[result] for result in graph.results]
+
+    def call(self, routine: Routine, args: list[Parts]) -> list[Parts]:
+        if not (self.keeps_nan and routine.is_strict):
+            return self.run(routine.graph, args)
+        self.keeps_nan = False
+        results = self.run(routine.graph, args)
+        self.keeps_nan = True
+        own = args[: len(args) - len(routine.captures)]
+        return _regroup(void_if_nan(self.emit, [*chain(*own)], [*chain(*results)]), results)
 
     def scalar(self, node: ExprNode, parts: dict[ExprNode, Parts]) -> ExprNode | None:
         """A short way for the commonest nodes: scalar constants and operations."""

@@ -49,6 +49,7 @@ class FormulaTracer:
     ) -> None:
         self.body, self.dim, self.builtin, self.inline = body, dim, builtin, inline
         self.name = name or getattr(body, "__name__", "<lambda>").replace("<lambda>", "formula")
+        self.is_strict = False  # see `Routine`
         self._routines: dict[tuple[Type, ...], Routine] = {}
 
     @cached_property
@@ -150,7 +151,9 @@ class FormulaTracer:
         doc = inspect.cleandoc(self.body.__doc__ or "")
         families = [each.hint.family for each in self.parameters]
         generic = [t for t, f in zip(types, families, strict=True) if f not in (FIXED, Family.ANY)]
-        return Routine(self.name, doc, graph, captures, record, self.builtin, tuple(generic))
+        return Routine(
+            self.name, doc, graph, captures, record, self.builtin, tuple(generic), self.is_strict
+        )
 
     def _as_python_call(self, arguments: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
         """One value for each parameter, split into positional and keyword arguments."""

@@ -181,6 +181,7 @@ class Routine(NamedTuple):
     record: type | None  # None for one result, else `tuple` or the NamedTuple that holds them
     builtin: bool  # shading languages have a function of this name and meaning
     generic_types: tuple[Type, ...] = ()  # of the parameters whose hints allow several
+    is_strict: bool = False  # a NaN in any argument voids its results, as `nan.py` explains
 
     def pack(self, results: Sequence[Any]) -> Any:
         """The results in the form in which the formula's body returned them."""

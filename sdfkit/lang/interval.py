@@ -11,7 +11,7 @@ range, and less so in a smaller box.
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -104,13 +104,14 @@ def _remainder_range(difference: ExprNode) -> list[float] | None:
     Its two terms grow together, which the rule for a difference cannot see.
     """
     x, whole = difference.args
+    if Op.SELECT in (whole.op, *(each.op for each in whole.args)) and (
+        found := _modulo_range(difference)
+    ):
+        return found
     period = 1.0
     if whole.op is Op.MULTIPLY and CONSTANT in (each.op for each in whole.args):
         whole, factor = sorted(whole.args, key=lambda each: each.op is CONSTANT)
         period = factor.numbers[0]
-    if whole.op is Op.SELECT and whole.args[1].op is Op.ADD:  # as in `guarded.floor_divide`
-        test, _, low = whole.args
-        whole = low if test.op is Op.EQUAL and x in test.args else whole
     if whole.op not in (Op.FLOOR, Op.ROUND):
         return None
     ratio = whole.args[0]
@@ -118,6 +119,36 @@ def _remainder_range(difference: ExprNode) -> list[float] | None:
     if not (is_ratio or (ratio is x and period == 1)):
         return None
     return sorted((0, period) if whole.op is Op.FLOOR else (-period / 2, period / 2))
+
+
+def _modulo_range(difference: ExprNode) -> list[float] | None:
+    """The same for x % y or x - y * (x // y), found by comparing with what those operators give."""
+    x, whole = difference.args
+    while whole.op in (Op.SELECT, Op.MULTIPLY):
+        whole = whole.args[0 if whole.args[-1].op is CONSTANT else -1]
+    if whole.op is not Op.FLOOR:
+        return None
+    divisor = whole.args[0].args[-1] if whole.args[0] is not x and whole.args[0].args else x
+    period = divisor.numbers[0] if divisor.op is CONSTANT else 1.0
+
+    def matches(node: ExprNode, pattern: ExprNode) -> bool:
+        if pattern.op is Op.VARIABLE:
+            return node is x
+        is_alike = node.op is pattern.op and node.payload == pattern.payload
+        return is_alike and all(map(matches, node.args, pattern.args))
+
+    is_modulo = any(matches(difference, pattern) for pattern in _modulo_patterns(period))
+    return sorted((0, period)) if is_modulo else None
+
+
+@lru_cache(maxsize=64)
+def _modulo_patterns(period: float) -> list[ExprNode]:
+    spellings = (
+        lambda x: x % period,
+        lambda x: x - period * (x // period),
+        lambda x: x - (x // period) * period,
+    )
+    return [flatten_call(each, FLOAT)[0].results[0] for each in spellings]
 
 
 class IntervalTransform(GraphTransform[Interval]):

@@ -12,7 +12,7 @@ from ..fields.box import FAR
 from ..fields.field import Field
 from ..fields.search.planes import Plane, project_onto_planes
 from ..fields.search.surface import rounding
-from ..formula import Formula
+from ..formula import Formula, strict
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Size, Vec
@@ -86,7 +86,7 @@ def _overlap_candidates(field: Field) -> Formula[..., Contact]:
         doubt = where(may_hit, abs(distance) * maximum(1 - slope, 0) / size, 0)
         return Contact(may_hit, doubt, centers - normal * distance, normal)
 
-    return field.formula(collide)
+    return strict(field.formula(collide))
 
 
 def scene_collide(field: Field) -> Formula[..., Contact]:
@@ -95,7 +95,7 @@ def scene_collide(field: Field) -> Formula[..., Contact]:
         distance, point, normal = field.derived(nearest)(centers, radius)
         return Contact(distance < radius, maximum(radius - distance, 0), point, normal)
 
-    return field.formula(collide)
+    return strict(field.formula(collide))
 
 
 def push_out(
@@ -141,4 +141,4 @@ def scene_push_out(field: Field) -> Formula[..., Any]:
         )
         return centers + best
 
-    return field.formula(push_out)
+    return strict(field.formula(push_out))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..backends.runner import Backend
 from ..fields.analysis.closest_point import nearest
 from ..fields.field import Field
-from ..formula import Formula
+from ..formula import Formula, strict
 from ..lang.aliases import VectorLike
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Vec, Vec3
@@ -99,4 +99,4 @@ def _formula(field: Field, is_segment: bool) -> Formula[..., Deepest]:
         distance, _, normal = field.derived(nearest)(point, float("inf"))
         return Deepest(distance, point, normal, weights)
 
-    return field.formula(deepest_point)
+    return strict(field.formula(deepest_point))

@@ -11,7 +11,7 @@ from ..fields.analysis.coarse_grid import for_rays, is_worthwhile
 from ..fields.analysis.normals import linearization
 from ..fields.box import Box
 from ..fields.field import Field
-from ..formula import Formula
+from ..formula import Formula, strict
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import branch
 from ..lang.hints import Bool, Float, Int, Size, Vec
@@ -122,4 +122,4 @@ def _formula(field: Field, skips: bool) -> Formula[..., RayHit]:
         position = origins + direction * distance
         return RayHit(ray.hit, where(ray.hit, distance, math.inf), position, normal, ray.steps)
 
-    return field.formula(raycast)
+    return strict(field.formula(raycast))

@@ -16,7 +16,7 @@ from ..fields.analysis.closest_point import nearest
 from ..fields.field import Field, default_size
 from ..fields.search.planes import Plane
 from ..fields.search.surface import rounding
-from ..formula import Formula
+from ..formula import Formula, strict
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.control import loop
 from ..lang.hints import Bool, Float, Int, Size, Vec, Vec3
@@ -210,7 +210,7 @@ def _against_static(field: Field) -> Formula[..., SweepHit]:
         move = ends - starts
         return _first_touch(field, lambda t: (starts + move * t, move), length(move), radius, size)
 
-    return field.formula(sweep)
+    return strict(field.formula(sweep))
 
 
 def _against_moving(field: Field) -> Formula[..., SweepHit]:
@@ -235,4 +235,4 @@ def _against_moving(field: Field) -> Formula[..., SweepHit]:
         point, normal = (rotated(each, axis, angle * t) for each in (point, normal))
         return SweepHit(hit, t, point + shift * t, normal)
 
-    return field.formula(sweep)
+    return strict(field.formula(sweep))

@@ -8,7 +8,7 @@ from ..fields.arguments import checked
 from ..fields.box import Box
 from ..fields.node import Quality
 from ..fields.nodes.primitive import KINDS, Primitive, PrimitiveKind
-from ..formula import as_formula
+from ..formula import as_formula, strict
 from ..shape import Shape
 
 P = ParamSpec("P")
@@ -53,7 +53,7 @@ def entry(
     sizes that must all be above 0 for the shape to have an inside. It may be given Params.
     """
     kind = KINDS[formula] = PrimitiveKind(
-        as_formula(formula), bounds, quality, convex, has_quality, widths
+        strict(as_formula(formula)), bounds, quality, convex, has_quality, widths
     )
     return cast("Callable[P, Shape]", _ShapeConstructor(kind))
 

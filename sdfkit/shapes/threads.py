@@ -12,7 +12,7 @@ import numpy as np
 from ..fields.arguments import checked, default_of
 from ..fields.box import Box
 from ..fields.nodes.primitive import Primitive, PrimitiveKind
-from ..formula import as_formula, function
+from ..formula import as_formula, function, strict
 from ..lang.aliases import FloatLike
 from ..lang.hints import Count, Float, Int, Size, Vec3
 from ..math.construct import vec2
@@ -27,6 +27,7 @@ _HALF_CREST, _HALF_ROOT = 1 / 16, 1 / 8
 _FINEST_PITCH = 1e-15  # stands for 0, and its square still fits in float32
 
 
+@strict
 @function
 def sd_thread(
     p: Vec3,

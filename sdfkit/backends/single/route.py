@@ -150,7 +150,8 @@ def for_shapes(runner: Runner, shapes: Shapes) -> Runner | None:
         ]
     else:
         return None
-    return Runner(Program(routine._replace(graph=Graph(given, results), builtin=False)))
+    wrapper = routine._replace(graph=Graph(given, results), builtin=False, is_strict=False)
+    return Runner(Program(wrapper, keeps_nan=program.keeps_nan))
 
 
 def _results(routine: Routine, arguments: Sequence[ExprNode]) -> list[ExprNode]:

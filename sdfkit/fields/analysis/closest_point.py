@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from ...formula import Formula
+from ...formula import Formula, strict
 from ...lang.hints import Float, Vec
 from ...math.elementary import minimum
 from ..box import FAR
@@ -66,4 +66,4 @@ def closest_point(field: Field) -> Formula[..., Any]:
         """The nearest point of the surface."""
         return field.derived(nearest)(points, FAR).point
 
-    return field.formula(closest_point)
+    return strict(field.formula(closest_point))
