@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..lang.errors import formula_error
 from ..lang.flatten import flatten
-from ..lang.graph import ExprNode, Graph, Routine, variable
+from ..lang.graph import ExprNode, Graph, Loop, Routine, variable
 from ..lang.inputs import Input
 from ..lang.nan import void_if_nan
 from ..lang.opcodes import CONSTANT, INVOKE, LOOP
@@ -106,6 +106,12 @@ class Program:
         return [
             (t, [next(rest) for _ in range(1 if t.rows else t.size)]) for t in self.operand_types
         ]
+
+    @cached_property
+    def users_loops(self) -> list[Loop]:
+        """The loops that come from a user's own `for` and `while`, which may run for any time."""
+        loops = (node.loop for node in self.flat.all_nodes() if node.op is LOOP)
+        return [loop for loop in loops if loop.source and not loop.is_branch]
 
     @cached_property
     def size(self) -> int:

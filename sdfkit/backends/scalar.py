@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
+from ..lang.errors import raise_endless_loop
 from ..lang.graph import ExprNode
 from ..lang.opcodes import CONSTANT, CONVERT, ITEM, LOOP, READ, Op
 from ..lang.types import Type
@@ -70,7 +71,7 @@ if sys.platform == "win32" and sys.version_info < (3, 12):
 
 GLOBALS = {
     "_math": math, "_inf": math.inf, "_nan": math.nan, "_round": round, "_range": range,
-    "_float": float, "_int": int, "_bool": bool, "_log2": log2,
+    "_float": float, "_int": int, "_bool": bool, "_log2": log2, "_endless": raise_endless_loop,
 }  # fmt: skip
 
 
@@ -136,12 +137,19 @@ class PythonWriter:
         names = dict(zip(loop.graph.arguments, [counter, *state, *captures], strict=True))
         test, body = loop.test_and_update()
         self.lines.append(f"{indent}{', '.join(state)} = {', '.join(initial)}")
-        self.lines.append(f"{indent}for {counter} in _range({trip_count}):")
+        # Python allows only 20 loops within each other, but 100 levels of `if`.
+        head = (
+            f"if {trip_count} > 0" if loop.is_branch else f"for {counter} in _range({trip_count})"
+        )
+        self.lines.append(f"{indent}{head}:")
         self.write(test, names, indent + " ")
-        self.lines.append(f"{indent} if {names[loop.stop]}: break")
+        if not loop.is_branch:
+            self.lines.append(f"{indent} if {names[loop.stop]}: break")
         self.write(body, names, indent + " ")
         following = ", ".join(names[result] for result in loop.next_state)
         self.lines.append(f"{indent} {', '.join(state)} = {following}")
+        if loop.is_while:
+            self.lines.append(f"{indent}else: _endless({loop.source!r})")
         return state
 
 

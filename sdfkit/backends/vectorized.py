@@ -4,12 +4,12 @@ It starts at once, with no compile, and is the reference for the other back ends
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..lang.graph import ExprNode, Graph
+from ..lang.errors import raise_endless_loop
+from ..lang.graph import ExprNode, Graph, Loop
 from ..lang.opcodes import CONSTANT, Op
 from ..lang.operations import OPERATIONS
 from .program import Array, Kernel, Program
@@ -87,35 +87,69 @@ def _numpy_function(node: ExprNode, precision: np.dtype[Any]) -> Callable[..., A
         case Op.ITEM:
             return lambda final: final[node.index]
         case Op.LOOP:
-            loop = node.loop
-            test = _RegisterTape(Graph(loop.graph.arguments, [loop.stop]), precision)
-            body = _RegisterTape(Graph(loop.graph.arguments, loop.next_state), precision)
-            return partial(_loop, test, body)
+            return (_Branch if node.loop.is_branch else _ArrayLoop)(node.loop, precision)
     raise ValueError(f"the NumPy back end cannot run {node.op}")
 
 
-def _loop(test: _RegisterTape, body: _RegisterTape, trip_count: Any, *operands: Any) -> list[Any]:
-    """Runs a loop on a batch.
+class _Branch:
+    """Runs a branch on those elements of a batch that take it."""
 
-    Elements that have stopped are removed from the arrays, so they cost nothing more.
-    """
-    lanes = max((len(each) for each in (trip_count, *operands) if each.ndim == 1), default=0)
-    count = len(body.results)
-    final = [np.full(max(lanes, 1), first) for first in operands[:count]]
-    alive = np.arange(max(lanes, 1))
-    live, counter = list(operands), np.int32(0)
-    while True:
-        continues = np.broadcast_to(
-            (counter < trip_count) & ~test.run([counter, *live])[0], alive.shape
+    def __init__(self, loop: Loop, precision: np.dtype[Any]) -> None:
+        self._count = len(loop.state)
+        _, _, captures = loop.split_args(loop.graph.arguments)
+        self._body = _RegisterTape(Graph(captures, loop.next_state), precision)
+
+    def __call__(self, trip_count: Any, *operands: Any) -> list[Any]:
+        otherwise, captures = operands[: self._count], operands[self._count :]
+        taken = np.flatnonzero(trip_count > 0)
+        if not len(taken):
+            return list(otherwise)
+        if len(taken) == trip_count.size:
+            return self._body.run(list(captures))
+        results = self._body.run(
+            [each.take(taken) if each.ndim == 1 else each for each in captures]
         )
-        if not continues.all():
-            for column, value in zip(final, live, strict=False):
-                column[alive] = value
-            alive = alive[continues]
-            if not len(alive):
-                return final if lanes else [column[0] for column in final]
-            trip_count, *live = (
-                each[continues] if each.ndim == 1 else each for each in (trip_count, *live)
-            )
-        live[:count] = body.run([counter, *live])
-        counter += 1
+        final = [np.full(len(trip_count), first) for first in otherwise]
+        for column, result in zip(final, results, strict=True):
+            column[taken] = result
+        return final
+
+
+class _ArrayLoop:
+    """Runs a loop on a batch. Elements that have stopped leave the arrays, and cost no more."""
+
+    def __init__(self, loop: Loop, precision: np.dtype[Any]) -> None:
+        self._loop, arguments = loop, loop.graph.arguments
+        test, update = loop.test_and_update()
+        read = {*loop.next_state, *(arg for node in update for arg in node.args)}
+        shared = [node for node in test if node in read and node.op is not CONSTANT]
+        self._test = _RegisterTape(Graph(arguments, [loop.stop, *shared]), precision)
+        self._body = _RegisterTape(Graph([*arguments, *shared], loop.next_state), precision)
+
+    def __call__(self, trip_count: Any, *operands: Any) -> list[Any]:
+        lanes = max((len(each) for each in (trip_count, *operands) if each.ndim == 1), default=0)
+        count, loop = len(self._body.results), self._loop
+        final = [np.full(max(lanes, 1), first) for first in operands[:count]]
+        alive = np.arange(max(lanes, 1))
+        live, counter = list(operands), np.int32(0)
+        while True:
+            stops, *shared = self._test.run([counter, *live])
+            if trip_count.ndim or counter >= trip_count:
+                if loop.is_while:
+                    raise_endless_loop(loop.source)
+                stops = stops | (counter >= trip_count)
+            if np.count_nonzero(stops):
+                stops = np.broadcast_to(stops, alive.shape)
+                done, going = np.flatnonzero(stops), np.flatnonzero(~stops)
+                places = alive.take(done)
+                for column, value in zip(final, live, strict=False):
+                    column[places] = value.take(done) if value.ndim == 1 else value
+                if not len(going):
+                    return final if lanes else [column[0] for column in final]
+                alive, trip_count, *live = (
+                    each.take(going) if each.ndim == 1 else each
+                    for each in (alive, trip_count, *live)
+                )
+                shared = [each.take(going) if each.ndim == 1 else each for each in shared]
+            live[:count] = self._body.run([counter, *live, *shared])
+            counter += 1

@@ -91,8 +91,7 @@ class Query:
             seconds += perf_counter() - start
             if seconds > _CHARGE_SECONDS:
                 spent, seconds = seconds, 0.0
-                if closure.charge(spent):
-                    self._bind(evaluator, specialization)
+                closure.renew_if_stale(spent, lambda: self._bind(evaluator, specialization))
             return result
 
         self._short_call = timed if closure.provisional else call

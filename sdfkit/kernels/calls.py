@@ -41,10 +41,9 @@ class FormulaHandle:
         self._words = np.array([self._closure.address, 0], np.int64)
         self.address = self._words.ctypes.data
 
-    def _charge(self, seconds: float) -> None:
-        if self._closure.charge(seconds):
-            self._closure = self._code.bind(self._settings)
-            self._words[0] = self._closure.address
+    def _renew(self) -> None:
+        self._closure = self._code.bind(self._settings)
+        self._words[0] = self._closure.address
 
 
 def charge_handles(handles: Iterable[FormulaHandle], seconds: float) -> None:
@@ -57,7 +56,7 @@ def charge_handles(handles: Iterable[FormulaHandle], seconds: float) -> None:
     for handle, count in counts.items():
         if count:
             handle._words[1] = 0
-            handle._charge(seconds * count / total)
+            handle._closure.renew_if_stale(seconds * count / total, handle._renew)
 
 
 class KernelProcedure:

@@ -160,10 +160,15 @@ def matmul(left: Operand, right: Operand) -> ExprNode:
     return ExprNode(Op.MATMUL, Type("float", shapes[2:]), (a, b))
 
 
+def as_index(index: Operand, what: str) -> ExprNode:
+    """A signed or an unsigned integer, as an `int`."""
+    node = as_node(index, "int")
+    return coerce(convert(node, "int") if node.type.kind == "uint" else node, INT, what)
+
+
 def read(table: ExprNode, index: Operand) -> ExprNode:
     """A row of a table. An index past either end gives the nearest row."""
-    node = as_node(index, "int")
-    node = coerce(convert(node, "int") if node.type.kind == "uint" else node, INT, "a table index")
+    node = as_index(index, "a table index")
     stays_in_range = (
         node.op is VARIABLE and node.trip_count is not None and node.trip_count <= table.type.rows
     )

@@ -116,10 +116,7 @@ class Differentiator(GraphTransform[Dual]):
                 self.run(node.loop.graph, [self.constant(counter), *unpack(state), *captures])
             )
 
-        is_branch = node.loop.is_branch
-        return unpack(
-            self.emit.loop(trip_count.value, pack(initial), iteration, is_branch=is_branch)
-        )
+        return unpack(self.emit.loop(trip_count.value, pack(initial), iteration, *node.loop.kind))
 
 
 def chain_rule(

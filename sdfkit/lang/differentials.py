@@ -84,7 +84,7 @@ class PixelDifferentiator:
             _packed(initial, carried),
             [counter, *variables],
             [stop.value, *_packed(next_state, carried)],
-            is_branch=loop.is_branch,
+            *loop.kind,
         )
         return _unpacked(final, carried)
 

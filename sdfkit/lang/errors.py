@@ -3,13 +3,22 @@
 import linecache
 import sys
 from types import FrameType, TracebackType
-from typing import Any
+from typing import Any, NoReturn
 
+MAX_WHILE_ITERATIONS = 1_000_000
 _LIBRARIES = ("sdfkit", "numpy", "functools", "contextlib")
 
 
 class FormulaError(TypeError):
     """A formula breaks a rule of the language."""
+
+
+def raise_endless_loop(source: str) -> NoReturn:
+    """`source` is the loop's file and line."""
+    raise FormulaError(
+        f"{source}: this `while` has not ended after {MAX_WHILE_ITERATIONS:,} iterations, which is "
+        "the limit. If it needs more, write `for` over a range, with `break`"
+    )
 
 
 def is_library(globals: dict[str, Any]) -> bool:
@@ -24,6 +33,11 @@ def users_frame() -> FrameType:
     while frame.f_back and is_library(frame.f_globals):
         frame = frame.f_back
     return frame
+
+
+def users_line() -> str:
+    frame = users_frame()
+    return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 
 
 def formula_error(problem: str, traceback: TracebackType | None = None) -> FormulaError:

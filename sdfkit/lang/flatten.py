@@ -164,7 +164,5 @@ class _Flattener:
             arguments = [[counter], *_regroup(state, initial), *captures]
             return [*chain(*self.run(node.loop.graph, arguments))]
 
-        final = self.emit.loop(
-            trip_count[0], [*chain(*initial)], iteration, is_branch=node.loop.is_branch
-        )
+        final = self.emit.loop(trip_count[0], [*chain(*initial)], iteration, *node.loop.kind)
         return _regroup(final, initial)

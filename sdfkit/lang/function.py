@@ -9,6 +9,7 @@ import numpy as np
 
 from ..support.pyglm import as_array
 from . import build
+from .dead_state import without_dead_state
 from .errors import formula_error
 from .graph import ExprNode, Graph, NodeRef, Routine, next_serial, reachable, variable
 from .hints import FACTOR, FIXED, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR, Family, Hint, as_hint
@@ -51,6 +52,11 @@ class FormulaTracer:
         self.name = name or getattr(body, "__name__", "<lambda>").replace("<lambda>", "formula")
         self.is_strict = False  # see `Routine`
         self._routines: dict[tuple[Type, ...], Routine] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        from ..support.main_sources import MainSources, functions_behind
+
+        return {**vars(self), "_sources": MainSources(functions_behind(self.body))}
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -147,7 +153,7 @@ class FormulaTracer:
             return node.serial < start and node.varies
 
         captures = tuple(filter(captured, reachable(results, captured)))
-        graph = Graph([*variables, *captures], results)
+        graph = without_dead_state(Graph([*variables, *captures], results))
         doc = inspect.cleandoc(self.body.__doc__ or "")
         families = [each.hint.family for each in self.parameters]
         generic = [t for t, f in zip(types, families, strict=True) if f not in (FIXED, Family.ANY)]

@@ -198,7 +198,14 @@ class Loop(NamedTuple):
     """
 
     graph: Graph
-    is_branch: bool  # made by `branch`: the trip count is 0 or 1, and `stop` is false
+    is_branch: bool = False  # the trip count is 0 or 1, and `stop` is false
+    is_while: bool = False  # the trip count is only a limit, which it is an error to reach
+    source: str = ""  # the user's file and line, if it comes from Python's own control flow
+
+    @property
+    def kind(self) -> tuple[bool, bool, str]:
+        """All fields but the graph, which a transformed loop keeps."""
+        return self[1:]
 
     @property
     def counter(self) -> ExprNode:
@@ -233,19 +240,21 @@ def make_loop(
     initial: Sequence[ExprNode],
     variables: Sequence[ExprNode],
     results: Sequence[ExprNode],
-    *,
     is_branch: bool = False,
+    is_while: bool = False,
+    source: str = "",
 ) -> list[ExprNode]:
     """Makes a LOOP node from one traced iteration, and returns the nodes of its final state.
 
     `variables` are the counter and the state, and `results` are `stop` and the next state. Nodes
-    older than the counter were computed before the loop, so the loop captures them.
+    older than the counter were computed before the loop, so the loop captures them. The other
+    arguments are the further fields of `Loop`.
     """
 
     def is_captured(node: ExprNode) -> bool:
         return node.serial < variables[0].serial and node.op is not CONSTANT
 
     captures = [node for node in reachable(results, is_captured) if is_captured(node)]
-    loop = Loop(Graph([*variables, *captures], results), is_branch)
+    loop = Loop(Graph([*variables, *captures], results), is_branch, is_while, source)
     node = ExprNode(LOOP, BOOL, (trip_count, *initial, *captures), loop)
     return [ExprNode(ITEM, first.type, (node,), index) for index, first in enumerate(initial)]

@@ -32,6 +32,8 @@ FULL_RANGES: dict[ScalarKind, tuple[float, float]] = {
 }
 # These never decrease when an operand increases, so they map bounds to bounds.
 _MONOTONIC = {Op.MIN, Op.MAX, Op.FLOOR, Op.ROUND, Op.SQRT, Op.EXP, Op.EXP2, Op.DETACH}
+# Bounds may never show that a `while` ends. After so many iterations, its state may be anything.
+_MOST_WHILE_ITERATIONS = 1000
 _TINY = 1e-37  # just above the smallest normal float32; a logarithm below it is unbounded
 
 
@@ -275,6 +277,9 @@ class IntervalTransform(GraphTransform[Interval]):
     def constants(self, low: float, high: float, kind: ScalarKind = "float") -> Interval:
         return Interval(self.emit.constant(low, kind), self.emit.constant(high, kind))
 
+    def anything(self, like: ExprNode) -> Interval:
+        return self.constants(*FULL_RANGES[like.type.kind], like.type.kind)
+
     def hull_of_points(self, ends: Sequence[ExprNode]) -> Interval:
         return reduce(self.hull, (Interval(end, end) for end in ends))
 
@@ -297,7 +302,7 @@ class IntervalTransform(GraphTransform[Interval]):
             return [each.lo for each in self.run(node.loop.graph, [*arguments, *captures])]
 
         first = [each.lo for each in initial]
-        final = self.emit.loop(trip_count.lo, first, iteration, is_branch=node.loop.is_branch)
+        final = self.emit.loop(trip_count.lo, first, iteration, *node.loop.kind)
         return [Interval(each, each) for each in final]
 
     def loop(self, node: ExprNode, args: list[Interval]) -> list[Interval]:
@@ -318,7 +323,7 @@ class IntervalTransform(GraphTransform[Interval]):
             ]
 
         def iteration(counter: ExprNode, nodes: list[ExprNode]) -> list[ExprNode]:
-            bounds = _LoopBounds.from_nodes(nodes)
+            bounds = _LoopBounds.from_nodes(nodes[: len(first)])
             stopped = if_stopped_now(bounds)
             arguments = [Interval(counter, counter), *bounds.state, *captures]
             stop, *next_state = self.run(node.loop.graph, arguments)
@@ -327,11 +332,23 @@ class IntervalTransform(GraphTransform[Interval]):
                 self.select(may_stop, *pair) for pair in zip(stopped, bounds.exits, strict=True)
             ]
             may_have_exited = emit(Op.OR, bounds.may_have_exited, may_stop)
-            return [stop.lo, *_LoopBounds(may_have_exited, next_state, exits).nodes()]
+            following = _LoopBounds(may_have_exited, next_state, exits).nodes()
+            if loop.is_while:
+                following.append(emit(Op.EQUAL, counter, most))
+            return [stop.lo, *following]
 
-        first = _LoopBounds(emit.constant(False, "bool"), initial, initial)
-        final = emit.loop(trip_count.hi, first.nodes(), iteration)
-        return if_stopped_now(_LoopBounds.from_nodes(final))
+        loop, no = node.loop, emit.constant(False, "bool")
+        first = _LoopBounds(no, initial, initial).nodes()
+        kind = loop._replace(is_branch=False, is_while=False).kind
+        if not loop.is_while:
+            final = emit.loop(trip_count.hi, first, iteration, *kind)
+            return if_stopped_now(_LoopBounds.from_nodes(final))
+        most, count = (emit.constant(_MOST_WHILE_ITERATIONS + k, "int") for k in (0, 1))
+        *final, is_given_up = emit.loop(count, [*first, no], iteration, *kind)
+        return [
+            self.select(is_given_up, self.anything(each.lo), each)
+            for each in if_stopped_now(_LoopBounds.from_nodes(final))
+        ]
 
 
 class _EndlessIntervals(IntervalTransform):

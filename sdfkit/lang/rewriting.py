@@ -65,4 +65,4 @@ class GraphRewriter:
         trip_count, initial, captures = loop.split_args(args)
         variables = fresh_variables(loop)
         results = self._run(loop.graph, [*variables, *captures])
-        return make_loop(trip_count, initial, variables, results, is_branch=loop.is_branch)
+        return make_loop(trip_count, initial, variables, results, *loop.kind)

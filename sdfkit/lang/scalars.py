@@ -97,23 +97,19 @@ class ScalarBuilder:
         return [self.node(ITEM, FLOAT, (node,), index) for index in range(like.result_count)]
 
     def loop(
-        self,
-        trip_count: ExprNode,
-        initial: Sequence[ExprNode],
-        iteration: Iteration,
-        *,
-        is_branch: bool = False,
+        self, trip_count: ExprNode, initial: Sequence[ExprNode], iteration: Iteration, *kind: Any
     ) -> list[ExprNode]:
         """Builds a loop, and returns its final state.
 
-        `iteration(counter, state)` builds the body, and returns (stop, *next state).
+        `iteration(counter, state)` builds the body, and returns (stop, *next state). `kind` is as
+        `Loop.kind` gives it.
         """
         outer = len(self._interned)
         variables = [variable(INT), *(variable(node.type) for node in initial)]
         results = iteration(variables[0], variables[1:])
         while len(self._interned) > outer:  # the body's nodes are out of scope after the loop
             self._interned.popitem()
-        return make_loop(trip_count, initial, variables, results, is_branch=is_branch)
+        return make_loop(trip_count, initial, variables, results, *kind)
 
 
 def fold(op: Op, type: Type, args: tuple[ExprNode, ...], precision: np.dtype[Any]) -> float:

@@ -12,6 +12,7 @@ from typing import Any
 
 from .errors import formula_error, is_library, users_frame
 from .graph import NodeRef, next_serial
+from .straight_line import is_straight_line
 
 MAX_NESTING = 64  # reports runaway recursion before Python's own limit is reached
 
@@ -46,8 +47,10 @@ def untraced() -> Iterator[None]:
 
 
 def traceable(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A user's function, rewritten so that its control flow takes symbolic values."""
-    if isinstance(function, FunctionType) and is_library(function.__globals__):
+    """A user's function of symbolic values, rewritten so that its control flow takes them."""
+    if isinstance(function, FunctionType) and (
+        is_library(function.__globals__) or is_straight_line(function)
+    ):
         return function
     from .flow.conversion import converted  # it builds on the values that need this module
 
@@ -61,7 +64,10 @@ def why_not_rewritten() -> str:
     from .flow.conversion import has_source
 
     if has_source(users_frame()):
-        return "here, such as in a filter, a generator, `match`, `assert` or another library"
+        return (
+            "here: in a filter, a generator, a constructor, a property, `match`, `assert`, another "
+            "library, or a function whose blocks nest too deeply"
+        )
     return "where Python keeps no source, as at its prompt, in exec or in a file edited since"
 
 

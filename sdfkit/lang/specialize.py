@@ -66,5 +66,5 @@ class _Specializer(GraphTransform[ExprNode]):
             trip_count,
             initial,
             lambda counter, state: self.run(node.loop.graph, [counter, *state, *captures]),
-            is_branch=node.loop.is_branch,
+            *node.loop.kind,
         )

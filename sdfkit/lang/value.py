@@ -110,7 +110,11 @@ class Value(NodeRef):
             if isinstance(index, int) and index < 0:
                 index += len(self)
             return Value(build.read(self.node, cast("Operand", index)))
-        span = range(len(self))
+        span, parts = range(len(self)), index if isinstance(index, tuple) else (index,)
+        for place, part in enumerate(parts):
+            if isinstance(part, Value):
+                fixed: Any = [(*parts[:place], k, *parts[place + 1 :]) for k in span]
+                return _one_of([self[each if parts is index else each[0]] for each in fixed], part)
         if self.type.is_matrix:
             row, column = index if isinstance(index, tuple) else (index, slice(None))
             chosen = [r * len(span) + c for r in _chosen(span, row) for c in _chosen(span, column)]
@@ -216,6 +220,16 @@ _REFLECTED: dict[np.ufunc, _Operator] = {
 def _chosen(span: range, index: Any) -> range:
     """The positions in `span` that an integer or a slice selects."""
     return span[index] if isinstance(index, slice) else range(span[index], span[index] + 1)
+
+
+def _one_of(options: list[Value], index: Value) -> Value:
+    """The option at a symbolic index, which may be negative. Past either end it is the nearest."""
+    number, result = Value(build.as_index(index, "an index")), options[0]
+    if not (number.node.op is VARIABLE and number.node.trip_count):
+        number = Value(build.select(number < 0, number + len(options), number))
+    for k, option in enumerate(options[1:], 1):
+        result = Value(build.select(number >= k, option, result))
+    return result
 
 
 def raw(op: Op, *operands: Operand) -> Value:

@@ -1,5 +1,6 @@
 """Runs a long job in pieces, in this process or on an executor, with a progress bar."""
 
+import io
 import pickle
 import weakref
 from collections import deque
@@ -8,9 +9,11 @@ from concurrent.futures import Executor, Future
 from functools import cached_property, partial
 from time import perf_counter
 from traceback import walk_tb
+from types import FunctionType
 from typing import Any, Generic, TypeVar
 from uuid import UUID, uuid4
 
+from .main_sources import MainSources
 from .threads import share
 
 A = TypeVar("A")
@@ -47,7 +50,16 @@ class Parcel(Generic[T]):
         """A notebook's functions go by value, since a spawned worker cannot import them."""
         import cloudpickle
 
-        return cloudpickle.dumps(self.content)
+        file, functions = io.BytesIO(), []
+
+        class NotingPickler(cloudpickle.Pickler):  # type: ignore[misc]
+            def reducer_override(self, thing: object) -> Any:
+                if isinstance(thing, FunctionType):
+                    functions.append(thing)
+                return super().reducer_override(thing)
+
+        NotingPickler(file).dump(self.content)
+        return pickle.dumps((MainSources(functions), file.getvalue()))
 
 
 _labels: dict[int, tuple[UUID, object]] = {}  # by id; the weak reference removes its own entry
@@ -55,9 +67,10 @@ _received: dict[UUID, Parcel[Any]] = {}
 
 
 def _receive(pickled: bytes, label: UUID) -> Parcel[Any]:
-    parcel = _received.get(label) or _received.setdefault(
-        label, Parcel(pickle.loads(pickled), label)
-    )
+    parcel = _received.get(label)
+    if not parcel:
+        _, content = pickle.loads(pickled)
+        parcel = _received.setdefault(label, Parcel(pickle.loads(content), label))
     for old in list(_received)[:-_PARCELS_KEPT]:
         _received.pop(old, None)
     return parcel

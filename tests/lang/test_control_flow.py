@@ -1,10 +1,10 @@
 """Python's control flow on symbolic values gives what Python itself gives on numbers."""
 
 import contextlib
+import functools
 import itertools
 import linecache
 import math
-import os
 import random
 import runpy
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from helpers import assert_close, uniform
 from lang.random_programs import ProgramWriter
 
 import sdfkit as sk
+from sdfkit.lang.value import Value
 
 PAIRS = np.array(list(itertools.product(range(9), repeat=2)))
 
@@ -25,7 +26,7 @@ def load(tmp_path, source):
     return runpy.run_path(str(path))
 
 
-@pytest.mark.parametrize("first_seed", range(0, int(os.environ.get("PROGRAMS", 30)), 10))
+@pytest.mark.parametrize("first_seed", [0, 10, 20])
 def test_random_programs(tmp_path, backend, first_seed):
     sources = {
         f"f{k}": ProgramWriter(k).program(f"f{k}") for k in range(first_seed, first_seed + 10)
@@ -138,6 +139,59 @@ class Derived(Base):
         return super().offset(n) if n % 2 else self.__private
 
 
+def returns_early_from_a_closure(n: int) -> int:
+    total = 0
+
+    def add(k):
+        nonlocal total
+        if k % 3 == 0:
+            return False
+        total += k
+        return True
+
+    for i in range(n):
+        if i > 4 and add(i):
+            total += 100
+    return total
+
+
+def tests_with_an_endless_loop(n: int) -> int:
+    """Python never asks for the steps from 0, which have no end."""
+    while n > 0:
+        if collatz(n) > 100:
+            break
+        n -= 1
+    for i in range(3):
+        if collatz(3 - i) < n:
+            break
+        n += 1
+    return n
+
+
+def searches_a_table(n: int) -> int:
+    table = sk.Table([1, 5, 20]) if isinstance(n, Value) else [1, 5, 20]
+    count = 0
+    for i in range(3):
+        if table[i] > n:
+            break
+        count += 1
+    return count
+
+
+def sets_before_each_exit(n: int) -> int:
+    while True:
+        last = n
+        n += 4
+        if n > 20:
+            break
+    return last
+
+
+def quantifies(n: int) -> int:
+    largest = functools.reduce(lambda a, b: a if a > b else b, [n, 7, 30 - n])
+    return largest + any(n % k == 0 for k in (3, 5)) + 2 * all([n > 3, True, n < 9])
+
+
 def calls_methods(n: int) -> int:
     return Derived()(n) + (lambda k: 1 if k > 9 else 2)(n) + (lambda k: 10 if k > 5 else 20)(n)
 
@@ -147,7 +201,8 @@ def calls_methods(n: int) -> int:
     [
         *(guarded_collatz, last_counter, first_divisor, only_returns, indexes_a_list, halves),
         *(swaps_in_a_tuple, counts_through_a_closure, builds_a_list_inside, draws_numbers),
-        calls_methods,
+        *(calls_methods, returns_early_from_a_closure, tests_with_an_endless_loop),
+        *(searches_a_table, sets_before_each_exit, quantifies),
     ],
 )
 def test_as_python_runs_it(body, backend):
@@ -272,14 +327,63 @@ def test_a_field_and_its_paint_may_branch(render_backend):
     assert image[16, 16, 0] == image[16, 48, 0] == image[16, 32, 2] > image[16, 32, 0] == 0
 
 
-def test_a_loop_that_never_ends_gives_nan():
-    @sk.function
-    def shrink(x: sk.Float) -> sk.Float:
-        while x > 1:
-            x /= 2
+def test_bounds_on_a_loop_that_they_cannot_end_are_still_bounds():
+    def count_down(x):
+        while x != 0:
+            x = sk.floor(x / 2)
+        return x + 1
+
+    lo, hi = sk.interval(count_down)(1, math.inf)
+    assert lo <= 1 <= hi
+
+
+CHAINS = {
+    "elif": lambda arms: [
+        "if x < -9: y = 0",
+        *(f"elif {t}: y = {v}" for t, v in arms),
+        "else: y = -1",
+    ],
+    "return": lambda arms: [*(f"if {t}: return {v}" for t, v in arms), "y = -1"],
+    "expression": lambda arms: ["y = " + "".join(f"{v} if {t} else " for t, v in arms) + "-1"],
+    "or": lambda arms: ["y = " + " or ".join(f"({t} and {v})" for t, v in arms)],
+}
+
+
+@pytest.mark.parametrize("chain", CHAINS)
+def test_200_arms(tmp_path, chain):
+    arms = [(f"x < {k}", f"x * {k} + 1" if k % 9 else f"halved(x + {k})") for k in range(200)]
+    helper = "def halved(x):\n while x > 1: x /= 2\n return x\n"
+    f = load(tmp_path, helper + "\n ".join(["def f(x):", *CHAINS[chain](arms), "return y"]))["f"]
+    x, formula = np.arange(-1.5, 202), sk.function(f)
+    for backend in "numpy", "native":
+        assert formula(x, backend=backend).tolist() == [*map(f, x)]
+    assert formula(150.5) == f(150.5) and sk.gradient(f)(150.5) == 151
+
+
+def test_a_symbolic_index(backend):
+    def edit(p: sk.Vec3, i: int):
+        q, m = sk.vec3(p), sk.mat2((1, 2), (3, 4))
+        q[i] += 10
+        m[i & 1, 1] = p[i]
+        return q, m[:, 1], m[i & 1], m[1, i & 1]
+
+    indices = range(-3, 3)
+    results = sk.function(edit)((5, 6, 7), indices, backend=backend)
+    truths = zip(*(edit((5, 6, 7), i) for i in indices), strict=True)
+    for result, truth in zip(results, truths, strict=True):
+        assert_close(result, truth)
+
+
+def test_what_nothing_reads_is_not_carried():
+    def march(x):
+        step = tries = 0
+        while x > 0:
+            step = sk.sin(x) + 2
+            tries += 1
+            x -= step
         return x
 
-    assert np.array_equal(shrink([6, math.inf], backend="native"), [0.75, math.nan], equal_nan=True)
+    assert "tries" not in sk.to_glsl(march)
 
 
 def test_a_long_fixed_loop_with_a_break_is_not_unrolled():
@@ -298,6 +402,15 @@ def test_a_long_fixed_loop_with_a_break_is_not_unrolled():
 
 ERRORS = {
     "if x > 0:\n  y = 1\n return y #": "y is set on only some paths",
+    "while x > 0:\n  y = x\n  x -= 1\n return y #": "y is set on only some paths",
+    "for i in range(int(x)):\n  x += 1\n return i #": "i is set on only some paths",
+    "for i in range(9):\n  if x > i:\n   break\n  y = i\n return y #": "y is set on only some",
+    "for i in range(9):\n  if x > i:\n   y = i\n   break\n return y #": "y is set on only some",
+    "for i in range(int(x)):\n  if i:\n   x += y #\n  y = i\n return x": "y has no value yet",
+    "global count\n if x > 0:\n  count = 1 #\n return x": "variable count cannot change",
+    "try:\n  if x > 0:\n   raise KeyError\n except KeyError: #\n  x = 0": "cannot be handled",
+    "try: #\n  if x > 0:\n   return 1\n finally:\n  x = 0": "through `finally`",
+    "return sk.vec2(x)[x] #": "an index must be of type int",
     "y = 1\n if x > 0:\n  y = 'red'\n return y #": "y is of type str on one path and of type int",
     "if sk.vec2(x) > 0: #\n  return 1\n return 2": "not a bvec2",
     "ys = []\n if x > 0:\n  ys.append(x) #\n return sum(ys)": "a list cannot change",

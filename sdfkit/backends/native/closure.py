@@ -2,7 +2,7 @@
 
 import ctypes
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -15,14 +15,17 @@ if TYPE_CHECKING:
     from .code import NativeCode
 
 # A closure's words are the address of its entry point, that of the code's own data, and then that
-# of each input.
+# of each input. Code with a user's loops has its alarm after those.
 DATA_WORD, FIRST_INPUT_WORD = 1, 2
 
 _NO_BYTES = ctypes.c_char * 0
 
 
 class Provisional(Protocol):
-    """Something that runs on a slow tier, until the work has come to repay a faster one."""
+    """Something that runs on a slow tier, until the work has come to repay a faster one.
+
+    An `Alarm` is one too, for good, since callers have to look at it just as often.
+    """
 
     def charge(self, spent: float, forecast: float) -> bool:
         """Reports the seconds spent in it, and those that the present call still needs.
@@ -69,6 +72,15 @@ class Closure:
         parts = dict.fromkeys(self.provisional)
         are_ready = [each.charge(spent / len(parts), forecast / len(parts)) for each in parts]
         return any(are_ready)
+
+    def renew_if_stale(self, spent: float, renew: Callable[[], None]) -> None:
+        """Charges a closure that is kept. An alarm stays set, so an error makes it stale too."""
+        is_stale = True
+        try:
+            is_stale = self.charge(spent)
+        finally:
+            if is_stale:
+                renew()
 
 
 def address_of(array: Array) -> int:

@@ -14,6 +14,7 @@ from ...jit.compilation import compilation
 from ...jit.llvm import Library, host
 from ...lang.inputs import Input, Settings
 from ..program import Array, Program, cast_input
+from .alarm import Alarm
 from .closure import Closure, ProcedureTable
 from .fusion import Fusion, is_inlinable
 from .kernel import write_kernel
@@ -69,7 +70,8 @@ class NativeCode:
             inputs.append(Closure.of(closures))
             if len(closures) == 1 and (code := closures[0].code) and code._is_inlinable:
                 callees[each] = code
-        closure = self._closure(inputs)
+        alarms = [Alarm(loops)] if (loops := self.program.users_loops) else []
+        closure = self._closure([*inputs, *(each.words for each in alarms)]).holding(None, alarms)
         closure.code = self
         if not (inputs or closure.provisional or self.varying is None):
             self._final = closure

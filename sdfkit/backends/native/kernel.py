@@ -54,11 +54,17 @@ def write_kernel(
 
 
 def load_inputs(lowering: Lowering, program: Program) -> None:
-    """Defines the program's inputs, from the addresses in `%closure`."""
+    """Defines the program's inputs and its alarm, from the addresses in `%closure`."""
     out, count = lowering.out, len(program.routine.graph.arguments)
-    for word, (type, nodes) in enumerate(program.operands[count:], FIRST_INPUT_WORD):
-        slot = out.emit(f"getelementptr ptr, ptr %closure, i32 {word}")
-        lowering.load_uniform(type, nodes, out.emit(f"load ptr, ptr {slot}"))
+
+    def address(index: int) -> str:
+        slot = out.emit(f"getelementptr ptr, ptr %closure, i32 {FIRST_INPUT_WORD + index}")
+        return out.emit(f"load ptr, ptr {slot}")
+
+    for index, (type, nodes) in enumerate(program.operands[count:]):
+        lowering.load_uniform(type, nodes, address(index))
+    if program.users_loops:
+        lowering.watch(program.users_loops, address(len(program.inputs)))
 
 
 class _KernelWriter:

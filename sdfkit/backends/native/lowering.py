@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from ...jit.llvm import Target
-from ...lang.graph import ExprNode
+from ...lang.graph import ExprNode, Loop
 from ...lang.opcodes import CONSTANT, INVOKE, LOOP, WRITE, Op
 from ...lang.scalars import is_number
 from ...lang.types import SINGLE, ScalarKind, Type
 from . import memory
+from .alarm import AlarmWriter
 from .invocation import invoke
 from .ir import IRVector, IRWriter
 from .transcendental import FUNCTIONS
@@ -82,6 +83,10 @@ class Lowering:
         for index, node in enumerate(nodes):
             offset = self.out.constant("i32", index)
             self.define(node, memory.load_uniform(self.stored_element(type), address, offset))
+
+    def watch(self, loops: list[Loop], alarm: str) -> None:
+        """Has these loops heed and set the alarm at this address."""
+        self._watched, self._alarm, self._alarms = loops, alarm, AlarmWriter(self.out)
 
     def stored_element(self, type: Type) -> str:
         """The type of one component in memory, where a bool takes a byte."""
@@ -226,6 +231,7 @@ class Lowering:
         """Emits a loop that runs while any lane continues. Stopped lanes keep their state."""
         out, loop = self.out, node.loop
         trip_count, initial, _ = loop.split_args(args)
+        active = self._enter(active) if loop.source else active
         before, head, body, after = out.block, out.fresh(), out.fresh(), out.fresh()
         first = [out.constant("i32", 0), active, *initial]
         carried = [IRVector(out, each.element, "%" + out.fresh()) for each in first]
@@ -246,9 +252,22 @@ class Lowering:
         if not stop_together:
             following = [continuing.select(*pair) for pair in zip(following, state, strict=True)]
         following = [counter + 1, continuing, *following]
+        if loop.source:
+            self._poll(loop, after)
         out.close_loop(head, phis, before, zip(carried, first, following, strict=True))
         out.start(after)
+        if loop.is_while:
+            self._report(loop, running & counter.compare("eq", trip_count))
         return state
+
+    def _enter(self, active: IRVector) -> IRVector:
+        return self._alarms.unless_set(self._alarm, active)
+
+    def _poll(self, loop: Loop, leave: str) -> None:
+        self._alarms.poll(self._alarm, len(loop.graph.nodes), leave)
+
+    def _report(self, loop: Loop, at_limit: IRVector) -> None:
+        self._alarms.report(self._alarm, self._watched.index(loop), at_limit)
 
 
 def _run_of(column: int, size: int, longest: int) -> tuple[int, int]:

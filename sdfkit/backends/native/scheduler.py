@@ -12,6 +12,7 @@ from ...support.pacing import is_in_frame
 from ...support.threads import ask_for_help, stop_if_abandoned
 from ..batch import elements_to_cache_line
 from ..program import Array
+from .alarm import Alarm
 from .closure import address_of
 from .code import NativeCode
 
@@ -124,10 +125,17 @@ class NativeCall:
                     self._charge(seconds, done - charged)
                     charged, job[_CLOSURE] = done, self._closures[-1].address
                 start = time.perf_counter()
-        finally:
+        except BaseException:
             job[_COUNT] = 0  # after Ctrl-C, this stops the other threads
+            for each in self._closures:
+                for part in each.provisional:
+                    if isinstance(part, Alarm):
+                        part.interrupt()
+            raise
         if closure.provisional:
             self._charge(time.perf_counter() - start, count - charged)
+        for earlier in self._closures[:-1]:  # a thread may have run one until just now
+            earlier.charge(0)
 
     def _charge(self, seconds: float, elements: int) -> None:
         self._left -= elements

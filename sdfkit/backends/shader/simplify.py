@@ -101,7 +101,7 @@ class GraphSimplifier:
         while len(self._interned) > outer:  # the body's nodes are out of scope after the loop
             self._interned.popitem()
         firsts, variables = [initial[index] for index in changing], [counter, *state.values()]
-        items = make_loop(count, firsts, variables, results, is_branch=loop.is_branch)
+        items = make_loop(count, firsts, variables, results, *loop.kind)
         return finals | dict(zip(changing, items, strict=True))
 
     def node(self, op: Op, type: Type, args: Nodes, payload: Payload = None) -> ExprNode:

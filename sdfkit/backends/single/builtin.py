@@ -3,7 +3,7 @@
 import ctypes
 import hashlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from ...jit.compilation import compilation
 from ...jit.llvm import Library
+from ...lang.errors import raise_endless_loop
 from ...lang.function import Parameter
 from ...lang.types import DOUBLE
 from ..native.closure import Closure, address_of
@@ -100,8 +101,10 @@ class OneLaneCode:
         if not library or symbols is None:
             return None
         inputs = [cast_input(each, each.value({}), DOUBLE) for each in self._program.inputs]
-        closure = Closure.of([symbols, *inputs], entry=library.address("entry"))
-        return self._signature, closure.holding(library)
+        raisers = [partial(raise_endless_loop, loop.source) for loop in self._program.users_loops]
+        parts = [symbols, *inputs, np.array([*map(id, raisers)], np.int64)]
+        closure = Closure.of(parts, entry=library.address("entry"))
+        return self._signature, closure.holding((library, raisers))
 
 
 def bind_routes(

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...jit.llvm import host
-from ...lang.graph import ExprNode
+from ...lang.graph import ExprNode, Loop
 from ...lang.opcodes import Op
 from ...lang.types import DOUBLE, ScalarKind
 from ..native import memory
@@ -75,7 +75,25 @@ class _OneLaneLowering(Lowering):
 
     def __init__(self, out: _PausingWriter) -> None:
         super().__init__(host(), DOUBLE)
-        self.out, self._api = out, out.api
+        self.out, self._words, self._api = out, out, out.api
+
+    def watch(self, loops: list[Loop], alarm: str) -> None:
+        """In place of an alarm, this code has for each loop a Python function that raises."""
+        self._watched, self._raisers = loops, self._words.widen("ptrtoint ptr", alarm)
+
+    def _enter(self, active: IRVector) -> IRVector:
+        return active
+
+    def _poll(self, loop: Loop, leave: str) -> None:
+        """All loops pause here."""
+
+    def _report(self, loop: Loop, at_limit: IRVector) -> None:
+        out = self._words
+        with out.when(out.widen("zext i1", at_limit.any())):
+            raiser = self._raisers[self._watched.index(loop)]
+            out.call(self._api.PyObject_Vectorcall, raiser, 0, 0, 0)
+            out.lines.append("ret void")
+            out.start(out.fresh())
 
     def _libm(self, name: str, *args: IRVector) -> IRVector:
         function: Word = getattr(self._api, name)

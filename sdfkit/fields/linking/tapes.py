@@ -99,7 +99,11 @@ class _Tiers:
         self._spent += spent
         unrefined = _MAX_POINTS_FOR_TIME - self._points_given - self._points_owed
         self._points_owed += max(min(int(spent / _SECONDS_PER_POINT), unrefined), 0)
-        is_stale = bound.inner.charge(spent, forecast)
+        try:
+            is_stale = bound.inner.charge(spent, forecast)
+        except BaseException:  # an alarm stays set
+            self._latest = Latest()
+            raise
         if not bound.is_on_top and (self._is_on_top or self._climb(forecast)):
             self._is_on_top = is_stale = True
         elif bound.is_on_top and self._procedure.is_pruned:

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import CellType
 from typing import Any, NamedTuple
 
 from ..graph import ExprNode, next_serial
 from ..value import Value
-from .choice import Unmerged, new_start
+from .choice import ANY, Unmerged, new_start
 from .effects import regions
 from .outcomes import RESULT, Exit, Jump, Outcomes, Side, Variables, followed
+
+# What follows a guard nests inside it. A longer run is merged into one, to keep graphs shallow.
+_MOST_GUARDS = 12
 
 
 class Guard(NamedTuple):
@@ -19,7 +23,7 @@ class Guard(NamedTuple):
     start: ExprNode
 
 
-class Block:
+class OpenBlock:
     """Statements that a jump leaves together: a function, an iteration, or a side of an `if`."""
 
     def __init__(self) -> None:
@@ -27,26 +31,51 @@ class Block:
 
 
 class Activation:
-    """One call of a rewritten function. `names` is a closure over all of its variables."""
+    """One call of a rewritten function.
 
-    def __init__(self, names: Callable[[], Any]) -> None:
+    `names` is a closure over all the variables that it uses, and `own` are its local ones.
+    """
+
+    def __init__(self, names: Callable[[], Any], own: tuple[str, ...]) -> None:
         self.cells = dict(zip(names.__code__.co_freevars, names.__closure__ or (), strict=True))
-        self.globals = names.__globals__
+        self.globals, self.own = names.__globals__, [name for name in own if name in self.cells]
+        self.lasting = [name for name in self.cells if name not in own]  # they outlive a return
+        self.records: dict[str, CellType] = {}
         self.jump: Jump | None = None  # while it is set, statements are skipped
         self.result: Any = None
         self.unmerged: dict[str, Unmerged] = {}
-        self.blocks: list[Block] = []
+        self.unset_in_loops: set[str] = set()  # what the symbolic loops so far were first to set
+        self.blocks: list[OpenBlock] = []
         self._start = next_serial()
+
+    def keep_records(self) -> None:
+        """Gives each local a record: whether it has been set, and its last value if so."""
+        for name in self.own:
+            self.records[name] = self.cells[key := f"the last {name}"] = CellType((False, ANY))
+            self.lasting.append(key)
 
     def variables(self) -> Variables:
         """The variables now. Their new nodes take their names, for readable shader source."""
         found: Variables = dict(self.unmerged)
         for name, cell in self.cells.items():
-            with suppress(ValueError):  # it is not bound
+            try:
                 found[name] = value = cell.cell_contents
-                if isinstance(value, Value) and value.node.serial > self._start:
-                    value.node.name = value.node.name or name
+            except ValueError:  # it is not bound
+                continue
+            if isinstance(value, Value) and value.node.serial > self._start and name in self.own:
+                value.node.name = value.node.name or name
+            if name in self.records:
+                self._record(self.records[name], value)
         return found
+
+    @staticmethod
+    def _record(record: CellType, value: Any) -> None:
+        """An unchanged record stays the same object, so that no loop has to carry it."""
+        with suppress(ValueError):
+            is_set, last = record.cell_contents
+            if is_set is True and last is value:
+                return
+        record.cell_contents = True, value
 
     def restore(self, variables: Variables) -> None:
         self.unmerged = {}
@@ -58,21 +87,27 @@ class Activation:
                 del cell.cell_contents
 
     @contextmanager
-    def block(self, *older: object) -> Iterator[Block]:
+    def block(self, *older: object) -> Iterator[OpenBlock]:
         """A block under a symbolic condition is given the objects that it must not change."""
-        depth = len(regions.roots)
-        regions.roots += older
-        self.blocks.append(block := Block())
+        depth = len(regions.open)
+        regions.open += [(self, each) for each in older]
+        self.blocks.append(block := OpenBlock())
         try:
             yield block
+        except BaseException:
+            regions.cut_short += len(regions.open) > depth
+            raise
         finally:
             self.blocks.remove(block)
-            del regions.roots[depth:]
+            del regions.open[depth:]
 
-    def outcomes(self, block: Block) -> Outcomes:
+    def outcomes(self, block: OpenBlock) -> Outcomes:
         """How a block has ended. This takes over the jump."""
         jump, self.jump = self.jump or Jump.NEXT, None
-        variables = {RESULT: self.result} if jump is Jump.RETURN else self.variables()
+        variables = self.variables()
+        if jump is Jump.RETURN:
+            variables = {name: variables[name] for name in self.lasting if name in variables}
+            variables[RESULT] = self.result
         outcomes = {jump: Exit(True, variables)}
         for guard in reversed(block.guards):
             outcomes = followed(guard.outcomes, guard.jump, Side(guard.start, outcomes))
@@ -82,10 +117,16 @@ class Activation:
         """Goes on after a statement with these outcomes, on the paths that have not left."""
         jump = Jump.NEXT if Jump.NEXT in outcomes else next(iter(outcomes))
         self.jump = None if jump is Jump.NEXT else jump
-        if jump is Jump.RETURN:
-            self.result = outcomes[jump].variables[RESULT]
-        else:
-            self.restore(outcomes[jump].variables)
-        if len(outcomes) > 1:
-            self.blocks[-1].guards.append(Guard(outcomes, jump, new_start()))
-            regions.roots.append([each for key, each in outcomes.items() if key is not jump])
+        self.result = outcomes[jump].variables.get(RESULT)
+        # After a return, a closure may still read the locals. But they must not renew the records.
+        is_kept = jump is Jump.RETURN and not self.records
+        self.restore((self.variables() if is_kept else {}) | outcomes[jump].variables)
+        if len(outcomes) == 1:
+            return
+        block = self.blocks[-1]
+        block.guards.append(Guard(outcomes, jump, new_start()))
+        regions.open.append((self, [each for key, each in outcomes.items() if key is not jump]))
+        if len(block.guards) > _MOST_GUARDS:
+            outcomes = self.outcomes(block)
+            block.guards.clear()
+            self.resume(outcomes)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import build
-from ..errors import FormulaError, formula_error
+from ..errors import FormulaError, formula_error, users_line
 from ..graph import ExprNode, make_loop, reachable, variable
 from ..opcodes import CALL, CONSTANT, LOOP, Op
 from ..operations import TRANSCENDENTAL
@@ -23,6 +23,10 @@ class Unmerged(NamedTuple):
     """Stands for a variable that has no one value. It is an error only if it is read."""
 
     reason: str
+
+
+# Stands for a value that is never read on some path, so that any will do there.
+ANY: Any = object()
 
 
 def new_start() -> ExprNode:
@@ -47,7 +51,7 @@ def map_leaves(change: Callable[[Any], Any], tree: Any) -> Any:
     """Changes each number and symbolic value, in tuples, lists and dicts too."""
     if isinstance(tree, _NUMERIC):
         return change(tree)
-    if not isinstance(tree, tuple | list | dict):
+    if not isinstance(tree, tuple | list | dict) or isinstance(tree, Unmerged):
         return tree
     parts = _parts(tree)
     changed = [map_leaves(change, part) for part in parts]
@@ -56,18 +60,27 @@ def map_leaves(change: Callable[[Any], Any], tree: Any) -> Any:
     )
 
 
-def pair_leaves(join: Callable[[ExprNode, ExprNode], Value], a: Any, b: Any) -> Any:
-    """Joins the leaves in which two values differ, after converting both to one type."""
+def pair_leaves(
+    join: Callable[[ExprNode, ExprNode], Value], lone: Callable[[int, Any], Any], a: Any, b: Any
+) -> Any:
+    """Joins the leaves in which two values differ, after converting both to one type.
+
+    Where one has `ANY`, `lone` is given the index of the other, and what that has.
+    """
     if a is b or isinstance(a, Unmerged):
         return a
+    if a is ANY or b is ANY:
+        return lone(0, a) if b is ANY else lone(1, b)
     if isinstance(b, Unmerged):
         return b
     if type(a) is type(b) and isinstance(a, int | float | str | range) and a == b:
         return a
     if _are_alike(a, b):
         others = [b[key] for key in a] if isinstance(a, dict) else b
-        parts = [pair_leaves(join, *pair) for pair in zip(_parts(a), others, strict=True)]
-        return next((each for each in parts if isinstance(each, Unmerged)), None) or _like(a, parts)
+        parts = [pair_leaves(join, lone, *pair) for pair in zip(_parts(a), others, strict=True)]
+        return next((each for each in parts if isinstance(each, Unmerged)), None) or _like(
+            b if hasattr(b, "_fields") else a, parts
+        )
     try:
         return join(*_unified(a, b))
     except FormulaError:
@@ -95,7 +108,7 @@ class Choice:
         self._sides: tuple[list[ExprNode | None], ...] = [], []
 
     def either(self, if_true: Any, if_false: Any) -> Any:
-        return pair_leaves(self._add, if_true, if_false)
+        return pair_leaves(self._add, self.only, if_true, if_false)
 
     def only(self, side: int, tree: Any) -> Any:
         """For what one side leaves, and is never read where the other was taken."""
@@ -148,6 +161,7 @@ class Choice:
             [start, *(variable(node.type, node.name) for node in own.values())],
             [build.as_node(False), *own.values()],
             is_branch=True,
+            source=users_line(),
         )
         for index, final in zip(own, finals, strict=True):
             nodes[index] = final
@@ -203,6 +217,8 @@ def _unified(a: Any, b: Any) -> list[ExprNode]:
 
 
 def _are_alike(a: Any, b: Any) -> bool:
+    if hasattr(a, "_fields") and hasattr(b, "_fields"):
+        return type(a) is type(b)
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys()
     return isinstance(a, tuple | list) and isinstance(b, tuple | list) and len(a) == len(b)

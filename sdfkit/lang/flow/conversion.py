@@ -5,39 +5,45 @@ import __future__
 import ast
 import linecache
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import lru_cache, partial
 from types import CellType, CodeType, FrameType, FunctionType, MethodType
 from typing import Any
 
+from ...support.main_sources import nested_code
 from ...support.sources import is_modified
 from ..errors import is_library
 from .rewrite import FLOW, NEW_FLOW, Function, can_rewrite, rewritten
 from .runtime import Flow
 
 _NAME = "_sk_function"  # not its own name, which has to mean in its body what it meant before
+_MOST_CACHED = 4096
+
+_cache: dict[tuple[CodeType, str], CodeType] = {}
 
 
-def converted(function: Any, caller: str | None = None) -> Any:
+def converted(function: Any, caller: str | None = None, *, flow: Callable[..., Flow] = Flow) -> Any:
     """The function in a form that takes symbolic conditions, or else as it is.
 
-    `caller` is the module that calls it, if it is a helper and not a formula's body.
+    `caller` is the module that calls it, if it is a helper and not a formula's body. `flow`
+    starts each of its calls.
     """
     if isinstance(function, MethodType):
-        return MethodType(converted(function.__func__, caller), function.__self__)
+        return MethodType(converted(function.__func__, caller, flow=flow), function.__self__)
     if type(function) is partial:
-        return partial(converted(function.func, caller), *function.args, **function.keywords)
+        return partial(
+            converted(function.func, caller, flow=flow), *function.args, **function.keywords
+        )
     if not isinstance(function, FunctionType):
         method = getattr(type(function), "__call__", None)  # noqa: B004
         is_users = isinstance(method, FunctionType) and _is_users(method, caller)
-        return converted(MethodType(method, function), caller) if is_users else function  # type: ignore[arg-type]
+        return converted(MethodType(method, function), caller, flow=flow) if is_users else function  # type: ignore[arg-type]
     if not _is_users(function, caller) or {NEW_FLOW, FLOW} & {*function.__code__.co_freevars}:
         return function
-    file = function.__code__.co_filename
-    if not (code := _converted_code(function.__code__, file, _source(file, function.__globals__))):
+    if not (code := _converted_code(function.__code__, function.__globals__)):
         return function
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    cells[NEW_FLOW] = CellType(partial(Flow, converted))
+    cells[NEW_FLOW] = CellType(partial(flow, converted))
     closure = tuple(cells[name] for name in code.co_freevars)
     result = FunctionType(code, function.__globals__, None, function.__defaults__, closure)
     result.__kwdefaults__ = function.__kwdefaults__
@@ -48,7 +54,7 @@ def has_source(frame: FrameType) -> bool:
     """Whether Python still has the source of the code that a frame runs."""
     code = frame.f_code
     source = _source(code.co_filename, frame.f_globals)
-    return FLOW in frame.f_locals or (bool(source) and _is_current(code, code.co_filename, source))
+    return FLOW in frame.f_locals or (bool(source) and _is_current(code, source))
 
 
 def _is_users(function: FunctionType, caller: str | None) -> bool:
@@ -64,45 +70,61 @@ def _source(file: str, globals: dict[str, Any]) -> str:
     return "".join(linecache.getlines(file, globals))
 
 
-@lru_cache(maxsize=4096)
-def _converted_code(code: CodeType, file: str, source: str) -> CodeType | None:
+def _converted_code(code: CodeType, globals: dict[str, Any]) -> CodeType | None:
     """None if the source is lost, or is no longer that of the code."""
-    found = [
-        each
-        for each in _definitions(source).get(code.co_firstlineno, ())
-        if _defines(each[0], code)
-    ]
-    if not found or not _is_current(code, file, source):
+    key = code, (file := code.co_filename)
+    if key in _cache:
+        return _cache[key]
+    found = _definition(code, _source(file, globals))
+    if not found:
+        linecache.checkcache(file)  # its module may have been reloaded since
+        found = _definition(code, _source(file, globals))
+    if not found:
         return None
-    function, owner = found[0]
-    if not can_rewrite(function):
-        return None
+    try:
+        result = _compiled_anew(code, *found) if can_rewrite(found[0]) else code
+    except (SyntaxError, RecursionError):  # it nests too deeply
+        result = code
+    if len(_cache) > _MOST_CACHED:
+        _cache.clear()
+    _cache[key] = result
+    return result
+
+
+def _compiled_anew(code: CodeType, function: Function, owner: str) -> CodeType:
     # The class mangles private names, and the outer function makes the free variables free.
     wrapper = f"class {owner}:\n def outer({', '.join([NEW_FLOW, *code.co_freevars])}): pass"
     module: Any = ast.parse(wrapper)
     module.body[0].body[0].body = [rewritten(function, _NAME)]
     flags = code.co_flags & __future__.annotations.compiler_flag
-    compiled = compile(module, file, "exec", flags, dont_inherit=True)
-    result = next(each for each in _nested(compiled) if each.co_name == _NAME)
+    compiled = compile(module, code.co_filename, "exec", flags, dont_inherit=True)
+    result = next(each for each in nested_code(compiled) if each.co_name == _NAME)
     return result.replace(co_name=code.co_name, co_qualname=code.co_qualname)
 
 
-@lru_cache(maxsize=16)
-def _definitions(source: str) -> dict[int, list[tuple[Function, str]]]:
-    """By their first line, the functions of a file, the innermost first, each with its class."""
-    found: dict[int, list[tuple[Function, str]]] = {}
-    try:
-        pending: list[tuple[ast.AST, str]] = [(ast.parse(source), "_")]
-    except SyntaxError:
-        return found
+def _definition(code: CodeType, source: str) -> tuple[Function, str] | None:
+    """The innermost definition in the source that fits the code, and the name of its class."""
+    found, line = None, code.co_firstlineno
+    pending: list[tuple[Any, str]] = [(_tree(source), "_")]
     while pending:
         node, owner = pending.pop()
-        if isinstance(node, Function):
+        if hasattr(node, "lineno"):
             first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
-            found.setdefault(first, []).insert(0, (node, owner))
+            if not first <= line <= node.end_lineno:
+                continue
+            if isinstance(node, Function) and first == line and _defines(node, code):
+                found = node, owner
         owner = node.name if isinstance(node, ast.ClassDef) else owner
         pending += [(child, owner) for child in ast.iter_child_nodes(node)]
-    return found
+    return found if found and _is_current(code, source) else None
+
+
+@lru_cache(maxsize=16)
+def _tree(source: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError:
+        return ast.Module([], [])
 
 
 def _defines(function: Function, code: CodeType) -> bool:
@@ -127,20 +149,15 @@ def _defines(function: Function, code: CodeType) -> bool:
     )
 
 
-def _is_current(code: CodeType, file: str, source: str) -> bool:
+def _is_current(code: CodeType, source: str) -> bool:
+    file = code.co_filename
     try:
-        return not is_modified(file) or code in _compiled(source, file)
-    except OSError:  # a notebook's cell is no file, and never changes
-        return True
+        is_in_doubt = is_modified(file)
+    except OSError:  # A notebook's cell is no file, and never changes. But `exec` reuses one name.
+        is_in_doubt = file == "<string>"
+    return not is_in_doubt or code in _compiled(source, file)
 
 
 @lru_cache(maxsize=16)
 def _compiled(source: str, file: str) -> set[CodeType]:
-    return set(_nested(compile(source, file, "exec", dont_inherit=True)))
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
+    return set(nested_code(compile(_tree(source), file, "exec", dont_inherit=True)))

@@ -7,10 +7,14 @@ would happen whatever the condition, and once for all iterations. What was made 
 import gc
 import threading
 from collections.abc import Iterable
-from types import FunctionType, ModuleType
+from types import CellType, FunctionType, ModuleType
+from typing import TYPE_CHECKING
 
 from ..errors import formula_error
 from ..graph import NodeRef
+
+if TYPE_CHECKING:
+    from .blocks import Activation
 
 _CHANGING_METHODS = frozenset(
     """add append appendleft clear discard extend extendleft fill insert pop popitem popleft remove
@@ -22,7 +26,10 @@ _RANDOM_MODULES = ("random", "numpy.random")
 
 class _OpenRegions(threading.local):
     def __init__(self) -> None:
-        self.roots: list[object] = []  # for each, what its code could reach when it began
+        # For each, the call that opened it, and what its code could reach when it began.
+        self.open: list[tuple[Activation, object]] = []
+        self.calls: list[Activation] = []
+        self.cut_short = 0  # how many an exception has ended
 
 
 regions = _OpenRegions()
@@ -37,17 +44,30 @@ def changed_by(function: object) -> object | None:
 
 
 def check_change(thing: object, also_older: object) -> None:
-    if not regions.roots:
+    if not regions.open:
         return
     is_random = type(thing).__module__.startswith(_RANDOM_MODULES)
-    if is_random or _reaches([regions.roots, also_older], thing):
+    if is_random or _reaches([*(older for _, older in regions.open), also_older], thing):
         advice = (
             "Write sk.hash_uint, or draw the numbers first" if is_random else "Assign a new value"
         )
-        raise formula_error(
-            f"a {type(thing).__name__} cannot change under a symbolic condition or in a symbolic "
-            f"loop, whose Python runs only once. {advice}"
-        )
+        raise _refusal(f"a {type(thing).__name__}", advice)
+
+
+def check_assignment(name: str, cell: CellType | None) -> None:
+    """For a global, which has no cell, or a nonlocal. Each open region has to merge it."""
+    for opener, _ in regions.open:
+        later = regions.calls[regions.calls.index(opener) :]
+        known = [*opener.cells.values(), *(call.cells[key] for call in later for key in call.own)]
+        if not any(each is cell for each in known):
+            raise _refusal(f"the outer variable {name}", "Return its new value")
+
+
+def _refusal(what: str, advice: str) -> Exception:
+    return formula_error(
+        f"{what} cannot change under a symbolic condition or in a symbolic loop, whose Python runs "
+        f"only once. {advice}"
+    )
 
 
 def _reaches(roots: Iterable[object], thing: object) -> bool:

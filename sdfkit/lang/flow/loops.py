@@ -3,23 +3,32 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import reduce
 from itertools import repeat
-from math import nan
 from operator import or_
 from typing import Any, NoReturn
 
 from .. import build
-from ..errors import formula_error
-from ..graph import ExprNode, make_loop, variable
-from ..opcodes import CONSTANT, VARIABLE, Op
+from ..errors import MAX_WHILE_ITERATIONS, formula_error, users_line
+from ..graph import ExprNode, make_loop, next_serial, reachable, variable
+from ..opcodes import CALL, CONSTANT, LOOP, VARIABLE
 from ..types import INT
-from ..value import Value, as_value, raw
-from .blocks import Activation, Block
-from .choice import Unmerged, leaf_node, map_leaves, negated, new_start, pair_leaves, zero
-from .outcomes import RESULT, Exit, Jump, Outcomes, Side, Variables, followed, redirected
+from ..value import Value, as_value
+from .blocks import Activation, OpenBlock
+from .choice import ANY, Unmerged, leaf_node, map_leaves, negated, new_start, pair_leaves, zero
+from .outcomes import (
+    MISSING,
+    RESULT,
+    Exit,
+    Jump,
+    Outcomes,
+    Side,
+    Variables,
+    followed,
+    redirected,
+    settled,
+)
 
-MAX_WHILE_ITERATIONS = 1_000_000
+MAX_UNROLLED_ITERATIONS = 100_000  # of a `while` with a plain test, which add to the graph
 _LEAVING = (Jump.BREAK, Jump.END, Jump.RETURN)
-_LIMIT = "the iterations"  # no variable can have this name
 
 Tracing = Generator[Any, None, Outcomes]  # it yields the loop's item for each run of the body
 
@@ -48,8 +57,7 @@ class SymbolicRange:
 def _bound(bound: Any) -> Any:
     if not isinstance(bound, Value):
         return range(bound).stop
-    node = build.convert(bound.node, "int") if bound.type.kind == "uint" else bound.node
-    return Value(build.coerce(node, INT, "a bound of a range"))
+    return Value(build.as_index(bound, "a bound of a range"))
 
 
 def _is(bound: Any, number: int) -> bool:
@@ -72,7 +80,8 @@ class LoopStatement:
         has_else: bool,
     ) -> None:
         self._activation, self._items = activation, items
-        self._assigned, self._read_later, self._has_else = assigned, read_later, has_else
+        self._assigned, self._has_else = assigned, has_else
+        self._read_later = {*read_later, *activation.lasting}
         self._can_unroll = self._has_failed = False
 
     def __iter__(self) -> Iterator[Any]:
@@ -95,10 +104,17 @@ class LoopStatement:
         activation, items = self._activation, self._items
         can_roll = items is None or isinstance(items, range)
         rest = enumerate(repeat(None) if items is None else items)
+        unrolled = 0
         for index, item in rest:
-            before = activation.variables() if can_roll else {}
+            before, serial = activation.variables() if can_roll else {}, next_serial()
             with activation.block() as block:
                 yield item
+            unrolled += items is None and next_serial() > serial + 1
+            if unrolled > MAX_UNROLLED_ITERATIONS:
+                raise formula_error(
+                    f"this `while` has not ended after {MAX_UNROLLED_ITERATIONS:,} iterations, "
+                    "which is the limit for one whose test is not symbolic"
+                )
             if block.guards:
                 outcomes = redirected(activation.outcomes(block), Jump.CONTINUE, Jump.NEXT)
                 if len(outcomes) > 1 and items is None:
@@ -143,8 +159,10 @@ class LoopStatement:
         initial: Variables = {
             name: _symbolic(before[name]) for name in self._assigned if name in before
         }
+        activation.unset_in_loops |= {*self._assigned} - before.keys()
         while True:
-            counter = ExprNode(VARIABLE, INT, (), known_count)
+            # The test runs once more than the body does, and may read a table at the counter.
+            counter = ExprNode(VARIABLE, INT, (), None if known_count is None else known_count + 1)
             state: Variables = {key: _variables_like(value, key) for key, value in initial.items()}
             activation.restore(start := before | state)
             with activation.block(start) as block:
@@ -152,81 +170,123 @@ class LoopStatement:
             if self._has_failed:
                 activation.jump = None
                 return {}
-            stops = self._leading_exits(block, start)
-            after = self._after_iteration(activation.outcomes(block), start)
-            widened = self._widened(initial, start, after)
+            stops, outcomes = self._split(block, start, counter)
+            after = self._after_iteration(outcomes, start)
+            widened = _widened(initial, start, after)
             if _layout(widened) == _layout(initial):
                 break
             initial = widened
+        # No iteration reads what is first set inside the loop, so its initial value is of no use.
+        for key in [key for key in after if key not in start]:
+            initial[key] = _zeros_like(after[key])
+            state[key] = _variables_like(initial[key], key)
+        ends = [outcomes[jump].variables for jump in outcomes if self._goes_on_after(jump, bounds)]
+        if stops or (bounds and (known_count or 0) < 1):
+            ends.append(start)
         stops += [state[jump] for jump in _LEAVING if jump in state]
-        if bounds:
-            final = _loop_node(count, counter, stops, initial, state, after)
-        else:
-            final = _limited_loop_node(count, counter, stops, initial, state, after)
-        can_end = bool(bounds) or len(stops) > (Jump.RETURN in state)
-        return self._after_loop(before | final, can_end)
+        final = _loop_node(count, counter, stops, initial, state, after, is_while=not bounds)
+        return self._after_loop(before | final, ends, outcomes)
 
-    def _leading_exits(self, block: Block, start: Variables) -> list[Value]:
-        """Takes out the exits that come before any change. They need no state, only a test."""
-        stops = []
+    def _split(
+        self, block: OpenBlock, start: Variables, counter: ExprNode
+    ) -> tuple[list[Value], Outcomes]:
+        """The tests of the exits that come before any change, and the outcomes of the rest.
+
+        Such exits need no state. All their tests run, also once the loop is done, so a test that
+        may not end qualifies only as the one exit of a `while`.
+        """
+        stops: list[Value] = []
+        is_done = self._activation.jump in _LEAVING
         while block.guards and block.guards[0].jump is Jump.NEXT:
             outcomes = block.guards[0].outcomes
             jump, *more = outcomes.keys() - {Jump.NEXT}
             is_plain = jump is Jump.END or (jump is Jump.BREAK and not self._has_else)
-            left = outcomes[jump].variables
+            is_sole = self._items is None and len(block.guards) == 1 and not (stops or is_done)
+            test, left = outcomes[jump]
             if (
                 more
                 or not is_plain
-                or any(left.get(k) is not start.get(k) for k in self._read_later)
+                or any(left.get(key) is not start.get(key) for key in self._read_later)
+                or (not is_sole and _has_while(_computed_after(counter, test.node)))
             ):
                 break
-            stops.append(outcomes[jump].is_taken)
+            stops.append(test)
             del block.guards[0]
-        return stops
+        return stops, redirected(self._activation.outcomes(block), Jump.CONTINUE, Jump.NEXT)
 
     def _after_iteration(self, outcomes: Outcomes, start: Variables) -> Variables:
         """The variables after an iteration, with a flag for each way of leaving the loop."""
-        unset: Variables = {jump: False for jump in _LEAVING if jump in outcomes}
-        for each in outcomes.values():
-            for name in each.variables.keys() & {*self._read_later, RESULT} - start.keys():
-                unset[name] = _zeros_like(each.variables[name])
-        kept = {name: value for name, value in start.items() if name in self._read_later}
-        flagged = {}
-        for jump, (is_taken, variables) in outcomes.items():
-            if jump in _LEAVING:  # what is dead after the loop need not be kept up
-                variables = {
-                    key: variables[key] for key in variables if key in {*kept, *unset, RESULT}
-                }
-                variables[jump] = True
-            flagged[jump] = Exit(is_taken, start | unset | variables)
-        for jump in outcomes.keys() - {Jump.NEXT}:
+        needed: dict[Jump, Variables] = {}
+        for jump, (_, variables) in outcomes.items():
+            later = [*self._activation.lasting, RESULT] if jump is Jump.RETURN else self._read_later
+            needed[jump] = {
+                **{key: MISSING for key in start if key in later or jump is Jump.NEXT},
+                **{key: key is jump for key in outcomes if key in _LEAVING},
+            }
+            for key, value in variables.items():
+                is_set = key is RESULT or not isinstance(value, Unmerged)
+                if key in needed[jump] or (key in later and is_set):
+                    needed[jump][key] = value
+        unread = {key: ANY for each in needed.values() for key in each}
+        flagged = {jump: Exit(outcomes[jump].is_taken, unread | needed[jump]) for jump in needed}
+        for jump in filter(outcomes.__contains__, _LEAVING):
             flagged = redirected(flagged, jump, Jump.NEXT)
         return flagged[Jump.NEXT].variables
 
-    def _widened(self, initial: Variables, start: Variables, after: Variables) -> Variables:
-        """The initial state, with all that an iteration changes, in types that can hold that."""
-        widened = dict(initial)
-        for key, value in after.items():
-            if key in initial or (key in start and value is not start[key]):
-                first = initial[key] if key in initial else _symbolic(start[key])
-                widened[key] = pair_leaves(lambda node, _: Value(node), first, value)
-            elif key not in start and key in (*self._read_later, RESULT, *_LEAVING):
-                widened[key] = _zeros_like(value)
-        return widened
+    def _goes_on_after(self, jump: Jump, bounds: SymbolicRange | None) -> bool:
+        """Whether the loop's `else`, or the next statement, can follow an iteration's jump."""
+        is_break = jump is Jump.BREAK and not self._has_else
+        return is_break or jump is Jump.END or (jump is Jump.NEXT and bool(bounds))
 
-    def _after_loop(self, final: Variables, can_end: bool) -> Outcomes:
+    def _after_loop(self, final: Variables, ends: list[Variables], last: Outcomes) -> Outcomes:
+        """`ends` has the variables at each plain exit, and `last` an iteration's outcomes."""
+
+        def set_in(*exits: Variables) -> Variables:
+            variables = {}
+            for name in filter(final.__contains__, self._activation.cells):
+                reasons = (each.get(name, MISSING) for each in exits)
+                unset = (each for each in reasons if isinstance(each, Unmerged))
+                variables[name] = next(unset, final[name])
+            return variables
+
         outcomes = {}
-        if Jump.RETURN in final:
-            outcomes[Jump.RETURN] = Exit(final[Jump.RETURN], {RESULT: final[RESULT]})
-        if not can_end and outcomes:
-            return {Jump.RETURN: outcomes[Jump.RETURN]._replace(is_taken=True)}
-        variables = {name: final[name] for name in final if name in self._activation.cells}
-        if Jump.BREAK in final and self._has_else:
-            outcomes[Jump.BREAK] = Exit(final[Jump.BREAK], variables)
-        others = [each.is_taken for each in outcomes.values()]
-        return outcomes | {
-            Jump.NEXT: Exit(negated(reduce(or_, others)) if others else True, variables)
-        }
+        if Jump.RETURN in last:
+            lasting = {key: final[key] for key in last[Jump.RETURN].variables}
+            outcomes[Jump.RETURN] = Exit(final[Jump.RETURN], lasting)
+        if Jump.BREAK in last and self._has_else:
+            outcomes[Jump.BREAK] = Exit(final[Jump.BREAK], set_in(last[Jump.BREAK].variables))
+        if ends or not outcomes:
+            others = [each.is_taken for each in outcomes.values()]
+            is_taken = negated(reduce(or_, others)) if others else True
+            outcomes[Jump.NEXT] = Exit(is_taken, set_in(*ends))
+        return settled(outcomes)
+
+
+def _widened(initial: Variables, start: Variables, after: Variables) -> Variables:
+    """The initial state, with all that an iteration changes, in types that can hold that."""
+
+    def lone(side: int, tree: Any) -> Any:
+        return _zeros_like(tree) if side else tree
+
+    widened = dict(initial)
+    for key in filter(after.__contains__, start):
+        if key in initial or after[key] is not start[key]:
+            first = initial[key] if key in initial else _symbolic(start[key])
+            widened[key] = pair_leaves(lambda node, _: Value(node), lone, first, after[key])
+    return widened
+
+
+def _computed_after(first: ExprNode, result: ExprNode) -> list[ExprNode]:
+    nodes = reachable([result], lambda node: node.serial < first.serial)
+    return [node for node in nodes if node.serial > first.serial]
+
+
+def _has_while(nodes: Iterable[ExprNode]) -> bool:
+    return any(
+        (node.op is LOOP and (node.loop.is_while or _has_while(node.loop.graph.nodes)))
+        or (node.op is CALL and _has_while(node.routine.graph.nodes))
+        for node in nodes
+    )
 
 
 def _loop_node(
@@ -236,6 +296,8 @@ def _loop_node(
     initial: Variables,
     state: Variables,
     after: Variables,
+    *,
+    is_while: bool,
 ) -> Variables:
     """The final state. `state` has the variables from which an iteration computed `after`."""
     firsts = dict(zip(_nodes(state), _nodes(initial), strict=True))
@@ -246,37 +308,18 @@ def _loop_node(
         return Value(new)
 
     for key, value in state.items():
-        pair_leaves(update, value, after.get(key, value))
+        pair_leaves(update, lambda _, tree: tree, value, after.get(key, value))
     stop = reduce(or_, stops).node if stops else build.as_node(False)
     finals = make_loop(
         count,
         list(firsts.values()),
         [counter, *firsts],
         [stop, *(updates.get(old, old) for old in firsts)],
+        is_while=is_while,
+        source=users_line(),
     )
     final_of = dict(zip(firsts, finals, strict=True))
     return _map_values(lambda value: Value(final_of[value.node]), state)
-
-
-def _limited_loop_node(
-    limit: ExprNode,
-    counter: ExprNode,
-    stops: list[Value],
-    initial: Variables,
-    state: Variables,
-    after: Variables,
-) -> Variables:
-    """Like `_loop_node`, but its floats are NaN if it has met its limit."""
-    final = _loop_node(
-        limit,
-        counter,
-        stops,
-        initial | {_LIMIT: Value(zero(INT))},
-        state | {_LIMIT: Value(variable(INT, "iterations"))},
-        after | {_LIMIT: Value(counter) + 1},
-    )
-    poison = Value(build.select(raw(Op.LESS, final.pop(_LIMIT), limit), 1.0, nan))
-    return _map_values(lambda each: each * poison if each.type.kind == "float" else each, final)
 
 
 def _map_values(change: Callable[[Value], Any], tree: Any) -> Any:

@@ -9,7 +9,7 @@ from .choice import Choice, Unmerged
 
 Variables = dict[Any, Any]  # by name; a loop adds flags of its own, under their `Jump`
 RESULT = "the result"  # the name under which a `return` leaves its value
-_MISSING = Unmerged("is set on only some paths. Give it a value before them")
+MISSING = Unmerged("is set on only some paths. Give it a value before them")
 
 
 class Jump(Enum):
@@ -18,6 +18,7 @@ class Jump(Enum):
     BREAK = auto()
     END = auto()  # the test of a `while` has failed
     SKIP_ELSE = auto()  # past the `else` of a loop that was broken off
+    END_IF = auto()  # past the other arms of an `if` with `elif`
     RETURN = auto()
 
 
@@ -42,9 +43,7 @@ def merged(condition: Value, if_true: Side, if_false: Side) -> Outcomes:
         a, b = if_true.outcomes.get(jump), if_false.outcomes.get(jump)
         if a and b:
             variables = {
-                name: choice.either(
-                    a.variables.get(name, _MISSING), b.variables.get(name, _MISSING)
-                )
+                name: choice.either(a.variables.get(name, MISSING), b.variables.get(name, MISSING))
                 for name in {**a.variables, **b.variables}
             }
         else:
@@ -52,12 +51,12 @@ def merged(condition: Value, if_true: Side, if_false: Side) -> Outcomes:
         is_taken = choice.either(a.is_taken if a else False, b.is_taken if b else False)
         outcomes[jump] = Exit(is_taken, variables)
     choice.finish()
-    return _settled(outcomes)
+    return settled(outcomes)
 
 
 def followed(outcomes: Outcomes, jump: Jump, rest: Side) -> Outcomes:
     """The outcomes when `rest` runs after those paths that end in `jump`."""
-    others = _settled({key: each for key, each in outcomes.items() if key is not jump})
+    others = settled({key: each for key, each in outcomes.items() if key is not jump})
     if not others:
         return rest.outcomes
     return merged(outcomes[jump].is_taken, rest, Side(None, others))
@@ -72,7 +71,7 @@ def redirected(outcomes: Outcomes, jump: Jump, to: Jump) -> Outcomes:
     return followed(outcomes, jump, Side(None, {to: Exit(True, outcomes[jump].variables)}))
 
 
-def _settled(outcomes: Outcomes) -> Outcomes:
+def settled(outcomes: Outcomes) -> Outcomes:
     if len(outcomes) > 1:
         return outcomes
     return {jump: each._replace(is_taken=True) for jump, each in outcomes.items()}

@@ -6,7 +6,8 @@ Statements stay where they are, and keep their lines. Each block becomes the bod
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
-from copy import deepcopy
+from copy import copy
+from functools import lru_cache
 from typing import Any
 
 NEW_FLOW = "_sk_new_flow"  # a free variable of a rewritten function
@@ -20,12 +21,15 @@ Function = ast.FunctionDef | ast.Lambda
 
 def rewritten(function: Function, name: str) -> ast.FunctionDef:
     """A rewritten copy of a definition or a lambda, as a definition without decorators."""
-    function = deepcopy(function)
+    function = _copied(function)
     body = function.body
     statements = body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
     [definition] = _code(f"def {name}(): BODY", function, BODY=statements)
     assert isinstance(definition, ast.FunctionDef)
     definition.args = function.args
+    for argument in ast.walk(definition.args):  # these were evaluated where it was defined
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
     return ast.fix_missing_locations(_FunctionRewriter(definition).run())
 
 
@@ -36,23 +40,40 @@ def can_rewrite(function: Function) -> bool:
     )
 
 
-def _code(template: str, place: ast.AST, **parts: Any) -> list[Any]:
+def _copied(tree: Function) -> Function:
+    """Unlike `deepcopy`, it takes a tree of any depth."""
+    copies: dict[int, Any] = {id(node): copy(node) for node in ast.walk(tree)}
+    for node in copies.values():
+        for field, value in ast.iter_fields(node):
+            if isinstance(value, list):
+                setattr(node, field, [copies.get(id(each), each) for each in value])
+            elif isinstance(value, ast.AST):
+                setattr(node, field, copies[id(value)])
+    return copies[id(tree)]
+
+
+def _code(template: str, place: Any, **parts: Any) -> list[Any]:
     """Statements at `place`. A name in capitals stands for an expression, or for statements."""
 
-    class Filler(ast.NodeTransformer):
-        def visit_Expr(self, node: ast.Expr) -> Any:
-            part = parts.get(getattr(node.value, "id", ""))
-            return (part or ast.Pass()) if isinstance(part, list) else self.generic_visit(node)
+    def filled(node: Any) -> Any:
+        if isinstance(node, list):
+            items = map(filled, node)
+            return [each for item in items for each in (item if isinstance(item, list) else [item])]
+        if not isinstance(node, ast.AST):
+            return node
+        part = parts.get(getattr(node.value if isinstance(node, ast.Expr) else node, "id", ""))
+        if part is not None and isinstance(part, list) == isinstance(node, ast.Expr):
+            return part or ast.Pass()
+        made = type(node)(**{field: filled(value) for field, value in ast.iter_fields(node)})
+        if made._attributes:
+            made.lineno = made.end_lineno = place.lineno  # type: ignore[attr-defined]
+            made.col_offset = made.end_col_offset = place.col_offset  # type: ignore[attr-defined]
+        return made
 
-        def visit_Name(self, node: ast.Name) -> Any:
-            return parts.get(node.id, node)
+    return filled(_parsed(template).body)
 
-    module = ast.parse(template)
-    for node in ast.walk(module):
-        if hasattr(node, "lineno"):
-            node.lineno = node.end_lineno = place.lineno  # type: ignore[attr-defined]
-            node.col_offset = node.end_col_offset = place.col_offset  # type: ignore[attr-defined]
-    return Filler().visit(module).body
+
+_parsed = lru_cache(maxsize=256)(ast.parse)
 
 
 def _expression(template: str, place: ast.AST, **parts: Any) -> Any:
@@ -61,13 +82,26 @@ def _expression(template: str, place: ast.AST, **parts: Any) -> Any:
 
 def _in_scope(roots: Iterable[Any]) -> Iterator[ast.AST]:
     """The nodes under these nodes or lists of them, but not those inside a further definition."""
-    for root in roots:
-        if isinstance(root, list):
-            yield from _in_scope(root)
+    pending = list(roots)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, list):
+            pending += node
         else:
-            yield root
-            if not isinstance(root, _SCOPES):
-                yield from _in_scope(ast.iter_child_nodes(root))
+            yield node
+            if not isinstance(node, _SCOPES):
+                pending += ast.iter_child_nodes(node)
+
+
+def _arms(node: Any) -> list[Any]:
+    """An `if` and each `elif`, or the like in a conditional expression."""
+    arms = [node]
+    while True:
+        rest = arms[-1].orelse
+        following = rest[0] if isinstance(rest, list) and len(rest) == 1 else rest
+        if type(following) is not type(node):
+            return arms
+        arms.append(following)
 
 
 def _root(target: ast.expr) -> ast.expr:
@@ -77,9 +111,15 @@ def _root(target: ast.expr) -> ast.expr:
 
 
 def _bound_names(nodes: Iterable[ast.AST]) -> set[str]:
-    return {
-        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
+    found = set()
+    for node in nodes:
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            found.add(node.id)
+        elif isinstance(node, ast.alias):
+            found.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(name := getattr(node, "name", None), str):  # a definition or a pattern
+            found.add(name)
+    return found
 
 
 def _can_defer(*nodes: ast.expr) -> bool:
@@ -96,14 +136,11 @@ class _FunctionRewriter(ast.NodeTransformer):
         self.function, nodes = function, list(_in_scope(function.body))
         arguments = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
         self.declarations = [node for node in nodes if isinstance(node, ast.Global | ast.Nonlocal)]
-        outer = {
-            name
-            for node in self.declarations
-            if isinstance(node, ast.Global)
-            for name in node.names
-        }
-        self.own = (arguments | _bound_names(nodes)) - outer
-        self.names = self.own | {node.id for node in nodes if isinstance(node, ast.Name)}
+        self.outer = {name for node in self.declarations for name in node.names}
+        self.own = (arguments | _bound_names(nodes)) - self.outer
+        self.names = (
+            self.own | self.outer | {node.id for node in nodes if isinstance(node, ast.Name)}
+        )
         # Each name that is read, and where. A nested function may be called at any later time.
         self.reads = (
             [
@@ -124,7 +161,7 @@ class _FunctionRewriter(ast.NodeTransformer):
     def run(self) -> ast.FunctionDef:
         template = f"""
 DECLARATIONS
-_sk = {NEW_FLOW}(lambda: [{", ".join(sorted(self.names))}])
+_sk = {NEW_FLOW}(lambda: [{", ".join(sorted(self.names))}], {tuple(sorted(self.own))})
 try:
     for _sk_item in _sk.function():
         BODY
@@ -141,7 +178,14 @@ return _sk.result"""
         return function
 
     def _block(self, statements: Sequence[ast.stmt]) -> list[ast.stmt]:
-        return self.generic_visit(ast.Module(list(statements), [])).body  # type: ignore[attr-defined]
+        result = []
+        for statement in statements:
+            if self.outer and not hasattr(statement, "body"):
+                for name in sorted(self.outer & _bound_names(_in_scope([statement]))):
+                    result += _code(f"_sk.assigning({name!r})", statement)
+            visited = self.visit(statement)
+            result += visited if isinstance(visited, list) else [visited]
+        return result
 
     # Definitions.
 
@@ -161,6 +205,18 @@ return _sk.result"""
     # Statements.
 
     def visit_If(self, node: ast.If) -> list[ast.stmt]:
+        """Each `elif` follows the arm before it, as Python allows few nested blocks."""
+        *others, last = _arms(node)
+        leave = "_sk.leave('END_IF')\ncontinue"
+        code = [
+            each
+            for arm in others
+            for each in self._sides(arm, self._block(arm.body) + _code(leave, arm), [])
+        ]
+        code += self._sides(last, self._block(last.body), self._block(last.orelse))
+        return _up_to("END_IF", node, code + _code(leave, node)) if others else code
+
+    def _sides(self, node: ast.If, body: list[ast.stmt], orelse: list[ast.stmt]) -> list[ast.stmt]:
         template = f"""
 for _sk_item in _sk.sides(TEST):
     if _sk_item:
@@ -168,10 +224,7 @@ for _sk_item in _sk.sides(TEST):
     else:
         ELSE
 {_PASS_ON}"""
-        test = self._condition(node.test)
-        return _code(
-            template, node, TEST=test, BODY=self._block(node.body), ELSE=self._block(node.orelse)
-        )
+        return _code(template, node, TEST=self._condition(node.test), BODY=body, ELSE=orelse)
 
     def visit_For(self, node: ast.For) -> list[ast.stmt]:
         return self._loop(node, self.visit(node.iter), node.target, [])
@@ -193,7 +246,7 @@ for _sk_item in _sk.sides(TEST):
             for each in inside
             if isinstance(each, ast.Attribute | ast.Subscript) and isinstance(each.ctx, ast.Store)
         }
-        assigned &= self.own
+        assigned &= self.own | self.outer
         first, last = node.lineno, node.body[-1].end_lineno or 0
         outermost = self.loops[0].lineno if self.loops else last + 1
         later = {
@@ -221,10 +274,7 @@ for TARGET in {loop}:
         body = head + self._block(node.body)
         self.loops.pop()
         code = _code(template, node, ITEMS=items, TARGET=self.visit(target), BODY=body)
-        if not node.orelse:
-            return code
-        template = f"for _sk_item in _sk.loop_with_else():\n BODY\n{_PASS_ON}"
-        return _code(template, node, BODY=code + self._block(node.orelse))
+        return _up_to("SKIP_ELSE", node, code + self._block(node.orelse)) if node.orelse else code
 
     def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
         value = self.visit(node.value or ast.Constant(None))
@@ -235,17 +285,21 @@ for TARGET in {loop}:
 
     visit_Continue = visit_Break
 
-    def visit_Try(self, node: ast.Try) -> ast.AST:
+    def visit_Try(self, node: ast.Try | ast.TryStar) -> list[ast.stmt]:
         """A `finally` runs although a jump is under way, and then lets that go on."""
-        self.generic_visit(node)
+        before, held = f"_sk_before{node.lineno}", f"_sk_held{node.lineno}"
+        node.body, node.orelse = self._block(node.body), self._block(node.orelse)
+        for each in node.handlers:
+            each.body = _code(f"_sk.handling({before})", each) + self._block(each.body)
         if node.finalbody:
-            held = f"_sk_held{node.lineno}"
-            template = f"""
-{held} = _sk.jump, _sk.result
-_sk.jump = None
-BODY
-_sk.jump, _sk.result = {held}"""
-            node.finalbody = _code(template, node, BODY=node.finalbody)
+            template = f"{held} = _sk.finishing({before})\nBODY\n_sk.jump, _sk.result = {held}"
+            node.finalbody = _code(template, node, BODY=self._block(node.finalbody))
+        return [*_code(f"{before} = _sk.trying()", node), node]
+
+    visit_TryStar = visit_Try
+
+    def visit_With(self, node: ast.With) -> ast.stmt:
+        node.items, node.body = list(map(self.visit, node.items)), self._block(node.body)
         return node
 
     def visit_Raise(self, node: ast.Raise) -> ast.stmt:
@@ -294,12 +348,9 @@ _sk.jump, _sk.result = {held}"""
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
         if not _can_defer(node.body, node.orelse):
             return self.generic_visit(node)
-        parts = {
-            "TEST": self._condition(node.test),
-            "A": self.visit(node.body),
-            "B": self.visit(node.orelse),
-        }
-        return _expression("_sk.choose(TEST, lambda: A, lambda: B)", node, **parts)
+        arms = _arms(node)
+        parts = [each for arm in arms for each in (self._condition(arm.test), self.visit(arm.body))]
+        return _deferring("choose", node, *parts, self.visit(arms[-1].orelse))
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
         return (
@@ -309,11 +360,8 @@ _sk.jump, _sk.result = {held}"""
         )
 
     def _joined(self, node: ast.BoolOp, visit: Any) -> ast.expr:
-        template = f"_sk.{'both' if isinstance(node.op, ast.And) else 'either'}(A, lambda: B)"
-        *others, result = map(visit, node.values)
-        for each in reversed(others):
-            result = _expression(template, node, A=each, B=result)
-        return result
+        method = "both" if isinstance(node.op, ast.And) else "either"
+        return _deferring(method, node, *map(visit, node.values))
 
     def _condition(self, node: ast.expr) -> ast.expr:
         """An expression of which only the truth matters, so that `x > 0 and names` has one type."""
@@ -340,6 +388,17 @@ _sk.jump, _sk.result = {held}"""
                 _expression("lambda a, b: TEST, lambda: B", node, TEST=test, B=operand)
             )
         return call
+
+
+def _up_to(jump: str, place: ast.AST, body: list[ast.stmt]) -> list[ast.stmt]:
+    return _code(f"for _sk_item in _sk.up_to({jump!r}):\n BODY\n{_PASS_ON}", place, BODY=body)
+
+
+def _deferring(method: str, place: ast.AST, first: ast.expr, *others: ast.expr) -> ast.expr:
+    """A call in which all arguments but the first are lambdas."""
+    call = _expression(f"_sk.{method}(FIRST)", place, FIRST=first)
+    call.args += [_expression("lambda: LATER", each, LATER=each) for each in others]
+    return call
 
 
 def _comparison(place: ast.AST, left: ast.expr, op: ast.cmpop, right: ast.expr) -> ast.expr:

@@ -1,8 +1,11 @@
 """`Flow`: what a rewritten function calls in place of Python's own control flow."""
 
 import builtins
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
+from operator import and_, or_
+from types import CellType
 from typing import Any
 
 from .. import build
@@ -10,11 +13,13 @@ from ..errors import formula_error
 from ..opcodes import Op
 from ..value import Value, is_symbolic, raw
 from .blocks import Activation
-from .choice import Choice, Unmerged, as_condition, negated, new_start
-from .effects import changed_by, check_change, regions
+from .choice import Unmerged, as_condition, negated, new_start
+from .effects import changed_by, check_assignment, check_change, regions
 from .loops import LoopStatement, SymbolicRange
-from .outcomes import RESULT, Exit, Jump, Side, merged, redirected
-from .targets import Route, Target
+from .outcomes import RESULT, Jump, Side, merged, redirected
+from .targets import AccessPath, AssignmentTarget
+
+_UNSET = "has no value yet in the first iteration. Give it one before the loop"
 
 Thunk = Callable[[], Any]
 
@@ -45,28 +50,51 @@ def _call_builtin(function: Any, *args: Any, **keywords: Any) -> Any:
     return function(*args, **keywords)
 
 
+def _quantified(decisive: bool, items: Iterable[Any], /) -> Any:
+    """`any` if True is decisive, and else `all`."""
+    tests = []
+    for item in items:
+        if isinstance(item, Value):
+            tests.append(as_condition(item))
+        elif bool(item) is decisive:
+            return decisive
+    return reduce(or_ if decisive else and_, tests) if tests else not decisive
+
+
+# By id, since a callee may not be hashable.
+_REPLACEMENTS: dict[int, Callable[..., Any]] = {
+    **{id(each): partial(_call_builtin, each) for each in _SYMBOLIC_BUILTINS},
+    id(any): partial(_quantified, True),
+    id(all): partial(_quantified, False),
+}
+
+
 class Flow(Activation):
     """`convert` gives the rewritten form of a function that this one calls."""
 
-    route = Route()
+    route = AccessPath()
 
-    def __init__(self, convert: Callable[[Any, str], Any], names: Thunk) -> None:
-        super().__init__(names)
+    def __init__(
+        self, convert: Callable[[Any, str], Any], names: Thunk, own: tuple[str, ...]
+    ) -> None:
+        super().__init__(names, own)
         self._convert = convert
 
     # Statements. Each generator runs the statements of its `for` once for each time that it yields.
 
     def function(self) -> Iterator[None]:
         self._arguments = self.variables()
-        with self.block() as block:
-            yield
-        if not block.guards:
-            return
-        outcomes = self.outcomes(block)
-        if Jump.NEXT in outcomes:
-            outcomes[Jump.NEXT] = Exit(outcomes[Jump.NEXT].is_taken, {RESULT: None})
-        result = redirected(outcomes, Jump.NEXT, Jump.RETURN)[Jump.RETURN].variables[RESULT]
-        self.result = _checked(result, RESULT)
+        regions.calls.append(self)
+        try:
+            with self.block() as block:
+                yield
+                if not self.jump:
+                    self.leave("RETURN")
+            if block.guards or self.records:
+                self.resume(self.outcomes(block))
+                _checked(self.result, RESULT)
+        finally:
+            regions.calls.remove(self)
 
     def sides(self, test: Any) -> Iterable[Any]:
         """For an `if`: the truth of each side that is to run."""
@@ -85,15 +113,19 @@ class Flow(Activation):
     def loop(self, items: Iterable[Any] | None, *facts: Any) -> LoopStatement:
         return LoopStatement(self, items, *facts)
 
-    def loop_with_else(self) -> Iterator[None]:
+    def up_to(self, jump: str) -> Iterator[None]:
+        """Statements, at whose end the paths that left them by this jump join the others."""
         with self.block() as block:
             yield
-        self.resume(redirected(self.outcomes(block), Jump.SKIP_ELSE, Jump.NEXT))
+        if block.guards:
+            self.resume(redirected(self.outcomes(block), Jump[jump], Jump.NEXT))
+        elif self.jump is Jump[jump]:
+            self.jump = None
 
     def leave(self, jump: str, result: Any = None) -> None:
         self.jump, self.result = Jump[jump], result
 
-    def target(self, root: Any, name: str | None, route: Route) -> Target:
+    def target(self, root: Any, name: str | None, route: AccessPath) -> AssignmentTarget:
         """`name` is that of the root, if it is one of the function's own variables."""
 
         def rebind(value: Value) -> None:
@@ -101,23 +133,46 @@ class Flow(Activation):
                 raise formula_error("only a function's own variable can be changed. Copy it first")
             self.cells[name].cell_contents = value
 
-        return Target(root, route, rebind, self._check_change)
+        return AssignmentTarget(root, route, rebind, self._check_change)
 
     def augmented(self, value: Any) -> None:
         """Comes before `+=` and the like, which change a list or an array in place."""
         if hasattr(value, "__iadd__") or hasattr(value, "__ior__"):
             self._check_change(value)
 
+    def assigning(self, name: str) -> None:
+        """Comes before an assignment to a global or a nonlocal."""
+        check_assignment(name, self.cells.get(name))
+
     def explain(self, error: Exception) -> None:
         """Says what the tracing has to do with an error that leaves the function."""
-        for name, unmerged in self.unmerged.items() if isinstance(error, NameError) else ():
+        reasons = {name: each.reason for name, each in self.unmerged.items()}
+        for name, reason in ({name: _UNSET for name in self.unset_in_loops} | reasons).items():
             if f"'{name}'" in str(error):
-                raise formula_error(f"{name} {unmerged.reason}", error.__traceback__) from None
+                raise formula_error(f"{name} {reason}", error.__traceback__) from None
 
     def raised(self, error: Any) -> Any:
-        if regions.roots and isinstance(error, BaseException):
+        if regions.open and isinstance(error, BaseException):
             error.add_note("Both sides of a symbolic condition are traced, whatever its value.")
         return error
+
+    def trying(self) -> tuple[int, int]:
+        """Comes before a `try`, whose other clauses check that they run on all paths."""
+        return regions.cut_short, len(regions.open)
+
+    def handling(self, before: tuple[int, int]) -> None:
+        if self.trying() != before:
+            raise formula_error(
+                "an exception from under a symbolic condition cannot be handled, as it was raised "
+                "whatever the condition"
+            )
+
+    def finishing(self, before: tuple[int, int]) -> tuple[Jump | None, Any]:
+        """For a `finally`. It gives the jump that is under way, which has to wait."""
+        if len(regions.open) > before[1] and not sys.exception():
+            raise formula_error("a jump under a symbolic condition cannot pass through `finally`")
+        held, self.jump = (self.jump, self.result), None
+        return held
 
     def _check_change(self, thing: object) -> None:
         check_change(thing, [self.globals, self._arguments if self._has_returned() else None])
@@ -128,30 +183,60 @@ class Flow(Activation):
     # Expressions.
 
     def callee(self, function: Any) -> Any:
-        if any(function is each for each in _SYMBOLIC_BUILTINS):
-            return partial(_call_builtin, function)
-        if regions.roots and (changed := changed_by(function)) is not None:
+        if id(function) in _REPLACEMENTS:
+            return _REPLACEMENTS[id(function)]
+        if function is map or function is reduce:
+            return lambda first, *rest, **keywords: function(self.callee(first), *rest, **keywords)
+        if regions.open and (changed := changed_by(function)) is not None:
             self._check_change(changed)
         return self._convert(function, self.globals.get("__name__", ""))
 
-    def choose(self, test: Any, if_true: Thunk, if_false: Thunk) -> Any:
-        if not isinstance(test, Value):
-            return if_true() if test else if_false()
-        condition, starts, values = as_condition(test), [], []
-        for side in if_true, if_false:
-            starts.append(new_start())
-            with self.block(self.variables()):
-                values.append(side())
-        choice = Choice(condition, *starts)
-        value = choice.either(*values)
-        choice.finish()
-        return _checked(value, "this expression")
+    def choose(self, test: Any, *rest: Thunk) -> Any:
+        """`a if test else b if other else c`, whose `rest` is a, other, b and c."""
+        while not isinstance(test, Value):
+            if test or len(rest) == 2:
+                return rest[0 if test else 1]()
+            test, rest = rest[1](), rest[2:]
+        self.cells[key := f"the choice {len(self.blocks)}"] = chosen = CellType()
+        try:
+            for _ in self.up_to("END_IF"):
+                self._set_by_arms(chosen, test, rest)
+            return _checked(self.variables()[key], "this expression")
+        finally:
+            del self.cells[key]
+            self.unmerged.pop(key, None)
 
-    def both(self, left: Any, right: Thunk) -> Any:
-        return self.choose(left, right, lambda: False if _is_bool(left) else left)
+    def _set_by_arms(self, chosen: CellType, test: Any, rest: tuple[Thunk, ...]) -> None:
+        while not self.jump:
+            for truth in self.sides(test):
+                if truth or len(rest) == 2:
+                    chosen.cell_contents = rest[0 if truth else 1]()
+                    self.leave("END_IF")
+            if not self.jump:
+                test, rest = rest[1](), rest[2:]
 
-    def either(self, left: Any, right: Thunk) -> Any:
-        return self.choose(left, lambda: True if _is_bool(left) else left, right)
+    def both(self, left: Any, *others: Thunk) -> Any:
+        for right in others:
+            if not isinstance(left, Value) and not left:
+                break
+            left = self._if_else(left, right, False if _is_bool(left) else left)
+        return left
+
+    def either(self, left: Any, *others: Thunk) -> Any:
+        for right in others:
+            if not isinstance(left, Value) and left:
+                break
+            left = self._if_else(
+                isinstance(left, Value) and self.negation(left),
+                right,
+                True if _is_bool(left) else left,
+            )
+        return left
+
+    def _if_else(self, test: Any, if_true: Thunk, otherwise: Any) -> Any:
+        return (
+            self.choose(test, if_true, lambda: otherwise) if isinstance(test, Value) else if_true()
+        )
 
     def truth(self, test: Any) -> Any:
         """For an operand of `and` and `or` in a condition, where only its truth matters."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from .. import build
 from ..errors import formula_error
+from ..opcodes import CONSTANT
 from ..types import vector
 from ..value import Value
 
@@ -20,30 +21,30 @@ class _Step(NamedTuple):
     key: Any
 
 
-class Route:
+class AccessPath:
     """Records the attributes and items that are taken from it."""
 
     def __init__(self, *steps: _Step) -> None:
         object.__setattr__(self, "steps", steps)
 
-    def __getattribute__(self, name: str) -> "Route":
-        return Route(*_steps(self), _Step(getattr, setattr, name))
+    def __getattribute__(self, name: str) -> "AccessPath":
+        return AccessPath(*_steps(self), _Step(getattr, setattr, name))
 
-    def __getitem__(self, key: Any) -> "Route":
-        return Route(*_steps(self), _Step(getitem, setitem, key))
+    def __getitem__(self, key: Any) -> "AccessPath":
+        return AccessPath(*_steps(self), _Step(getitem, setitem, key))
 
 
-def _steps(route: Route) -> tuple[_Step, ...]:
+def _steps(route: AccessPath) -> tuple[_Step, ...]:
     return object.__getattribute__(route, "steps")
 
 
-class Target:
+class AssignmentTarget:
     """The place at the end of a route. `rebind` gives the root's variable a new value."""
 
     def __init__(
         self,
         root: Any,
-        route: Route,
+        route: AccessPath,
         rebind: Callable[[Value], None],
         check_change: Callable[[object], None],
     ) -> None:
@@ -77,14 +78,19 @@ def _replaced(whole: Value, part: Value, new: Any, step: _Step) -> Value:
     if type.rows:
         raise formula_error("a table cannot be changed")
     numbered = Value(build.constant(type._replace(kind="int"), range(type.size)))
-    indices = [int(each) for each in step.get(numbered, step.key).node.numbers]
-    if len(set(indices)) < len(indices):
+    places = step.get(numbered, step.key).node
+    scalars = build.components(whole.node)
+    news = build.components(build.coerce(new, part.type, f"a part of a {type}"))
+    if places.op is CONSTANT and len(set(places.numbers)) < len(news):
         raise formula_error(f"cannot assign to .{step.key}, which names a component twice")
-    node = build.coerce(new, part.type, f"a part of a {type}")
-    sources = [(whole.node, index) for index in range(type.size)]
-    for own, index in enumerate(indices):
-        sources[index] = node, own
-    scalars = [build.pick(each, [k]) if each.type.shape else each for each, k in sources]
+    for place, node in zip(build.components(places), news, strict=True):
+        if place.op is CONSTANT:
+            scalars[int(place.numbers[0])] = node
+        else:
+            here = (Value(place) == k for k in range(type.size))
+            scalars = [
+                build.select(is_here, node, old) for is_here, old in zip(here, scalars, strict=True)
+            ]
     if type.is_matrix:
         size = type.shape[0]
         columns = [build.construct(vector(size), scalars[k::size]) for k in range(size)]

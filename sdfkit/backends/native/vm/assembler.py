@@ -91,6 +91,7 @@ class _Assembler:
         self._count = IMMEDIATE_REGISTER + 1
         self._items: dict[tuple[ExprNode, int], ExprNode] = {}
         self._call_blocks: dict[int, int] = {}
+        self._alarm = variable(INT)  # its address
 
     def assemble(self) -> None:
         program, graph = self.program, self.program.flat
@@ -107,6 +108,9 @@ class _Assembler:
             self._kernel(self.varying)
         for word, (type, nodes) in enumerate(program.operands[given:], FIRST_INPUT_WORD):
             self._load(type, nodes, Action.INPUT_ADDRESS, word, varies=False)
+        if self._alarm in self._registers:
+            word = FIRST_INPUT_WORD + len(program.inputs)
+            self._emit(opcode_of(Action.INPUT_ADDRESS), self._define(self._alarm), (), word)
         self._emit(0, self._count)
 
     def _kernel(self, varying: Sequence[bool]) -> None:
@@ -289,6 +293,7 @@ class _Assembler:
             self._use(result)
             self._registers[each] = self._registers.pop(result)
         self._keep([trip_count, *captures, loop.counter, running])
+        self._keep([self._alarm] if loop.source else [])
 
         link = self._jump_back()
         self._overwrite(loop.counter, ExprNode(Op.ADD, INT, (loop.counter, _constant(1))))
@@ -311,6 +316,14 @@ class _Assembler:
             checks.append(_both(*checks))
         self._overwrite(running, _both(running, checks[-1]))
         self._walk([*test, *checks], running)
+        if loop.is_while:
+            is_last = ExprNode(Op.EQUAL, BOOL, (loop.counter, trip_count))
+            at_limit, index = _both(running, is_last), self.program.users_loops.index(loop)
+            self._emit(opcode_of(Action.REPORT), 0, (at_limit, self._alarm), index)
+            self._walk([is_last, at_limit], running)
+        if loop.source:
+            operands = running, self._alarm
+            self._emit(opcode_of(Action.POLL), self._use(running), operands, len(loop.graph.nodes))
         link()
 
         for each, first in zip(

@@ -33,6 +33,10 @@ class Action(StrEnum):
     JUMP = auto()  # goes `literal` rows on
     JUMP_IF_NONE = auto()  # does so if no lane of a is set
 
+    # For a user's loops. b is the address of the `Alarm`.
+    POLL = auto()  # counts `literal` operations; out = the mask a, or no lane if the alarm is set
+    REPORT = auto()  # sets it if the mask a has a lane, for the loop with the index `literal`
+
     ARGUMENT = auto()  # out = a procedure's argument number `literal`
     RESULT = auto()  # its result number `literal` = a
     INPUT_ADDRESS = auto()  # out = word `literal` of the closure

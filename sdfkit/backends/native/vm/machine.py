@@ -20,6 +20,7 @@ from ....lang.opcodes import SELECT, Op
 from ....lang.operations import OPERATIONS
 from ....lang.types import BOOL, SCALARS, ScalarKind
 from .. import memory
+from ..alarm import AlarmWriter
 from ..closure import DATA_WORD
 from ..invocation import call_procedure, slot
 from ..ir import IRVector
@@ -150,6 +151,7 @@ class MachineWriter:
         self.precision, self.target = precision, target
         self.lowering = Lowering(target, precision)
         self.out = self.lowering.out
+        self._alarms = AlarmWriter(self.out)
         self.vector_bytes = self.out.width * precision.itemsize
         self.vector_type = f"<{self.out.width} x {self.lowering.elements['float']}>"
         self._jumps: list[str] = []  # the phi node's entries for the rows that jumps go on from
@@ -298,6 +300,15 @@ class MachineWriter:
                 return "finish"
             case Action.JUMP | Action.JUMP_IF_NONE:
                 return self._jump(is_conditional=action is Action.JUMP_IF_NONE)
+            case Action.POLL:
+                alarm, polled = self._scalar(B, "ptr"), out.fresh()
+                self._alarms.poll(alarm, self.column(LITERAL), polled)
+                out.lines.append(f"br label %{polled}")
+                out.start(polled)
+                self.store([self._alarms.unless_set(alarm, self.load(A, "bool"))])
+            case Action.REPORT:
+                alarm = self._scalar(B, "ptr")
+                self._alarms.report(alarm, self.column(LITERAL), self.load(A, "bool"))
             case Action.COPY:
                 self.store([self.load(A, "float", part) for part in range(self.parts)])
             case Action.ARGUMENT:

@@ -1,0 +1,64 @@
+"""Sends the source of a script's or a notebook's functions along with their pickles.
+
+cloudpickle sends such functions as bytecode, but a worker needs their source to trace them.
+"""
+
+import gc
+import linecache
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+
+class MainSources:
+    """Unpickling it puts the source of these functions into the worker's `linecache`."""
+
+    def __init__(self, functions: Iterable[FunctionType]) -> None:
+        self._files = {each.__code__.co_filename for each in functions if _is_in_main(each)}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _remember, ({file: linecache.getlines(file) for file in sorted(self._files)},)
+
+
+def _remember(sources: dict[str, list[str]]) -> None:
+    for file, lines in sources.items():
+        if lines:
+            linecache.cache[file] = sum(map(len, lines)), None, lines, file
+
+
+def _is_in_main(thing: object) -> bool:
+    return getattr(thing, "__module__", None) == "__main__"
+
+
+def functions_behind(thing: object) -> Iterator[FunctionType]:
+    """The functions that something of the main module is or uses, also through its objects."""
+    pending, seen = [thing], set[int]()
+    while pending:
+        each = pending.pop()
+        if id(each) in seen:
+            continue
+        seen.add(id(each))
+        if isinstance(each, tuple | list | dict):
+            pending += each.values() if isinstance(each, dict) else each
+        elif not _is_in_main(each):
+            pending += [getattr(each, name, None) for name in ("func", "__func__")] * callable(each)
+        elif isinstance(each, FunctionType):
+            yield each
+            pending += _used_by(each)
+        else:
+            pending += [*getattr(each, "__dict__", {}).values(), *type(each).__mro__]
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of each definition within it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested_code(constant)
+
+
+def _used_by(function: FunctionType) -> list[object]:
+    names = (name for code in nested_code(function.__code__) for name in code.co_names)
+    used = map(function.__globals__.get, names)
+    cells = gc.get_referents(*function.__closure__ or ())
+    return [*used, *cells, function.__defaults__, function.__kwdefaults__]
