@@ -155,7 +155,7 @@ def returns_early_from_a_closure(n: int) -> int:
     return total
 
 
-def tests_with_an_endless_loop(n: int) -> int:
+def skips_an_endless_loop(n: int) -> int:
     """Python never asks for the steps from 0, which have no end."""
     while n > 0:
         if collatz(n) > 100:
@@ -189,7 +189,7 @@ def sets_before_each_exit(n: int) -> int:
 
 def quantifies(n: int) -> int:
     largest = functools.reduce(lambda a, b: a if a > b else b, [n, 7, 30 - n])
-    return largest + any(n % k == 0 for k in (3, 5)) + 2 * all([n > 3, True, n < 9])
+    return largest + any(n % k == 0 for k in (3, 5)) - all([n > 3, True, n < 9])
 
 
 def calls_methods(n: int) -> int:
@@ -201,7 +201,7 @@ def calls_methods(n: int) -> int:
     [
         *(guarded_collatz, last_counter, first_divisor, only_returns, indexes_a_list, halves),
         *(swaps_in_a_tuple, counts_through_a_closure, builds_a_list_inside, draws_numbers),
-        *(calls_methods, returns_early_from_a_closure, tests_with_an_endless_loop),
+        *(calls_methods, returns_early_from_a_closure, skips_an_endless_loop),
         *(searches_a_table, sets_before_each_exit, quantifies),
     ],
 )

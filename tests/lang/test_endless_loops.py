@@ -24,7 +24,9 @@ AT_THE_LIMIT = rf"test_endless_loops.py, line {halvings.__code__.co_firstlineno 
 
 def bulge(p):
     return (
-        sk.length(p) - 1 + 1e-9 * halvings(sk.where(sk.distance(p, (0, 3, 0)) < 1e-6, math.inf, 1))
+        sk.length(p)
+        - 1
+        + 1e-9 * halvings(sk.where(sk.distance(p, (0, 1.7, 0)) < 1e-6, math.inf, 1))
     )
 
 
@@ -76,7 +78,7 @@ def test_a_shape_answers_again_afterwards(others):
     shape = sk.union(sk.field(bulge, dim=3, lipschitz=1, bounds=((-2,) * 3, (2,) * 3)), *far)
     for _ in range(2):
         with pytest.raises(sk.FormulaError, match=AT_THE_LIMIT):
-            sk.raycast(shape, [(0, 3, 0)] * 2, (0, -1, 0), backend="native")
+            sk.raycast(shape, [(0, 1.7, 0)] * 2, (0, -1, 0), backend="native")
         hit = sk.raycast(shape, [(0, 4, 0)] * 2, (0, -1, 0), backend="native")
         assert hit.distance == pytest.approx([3, 3], abs=1e-3)
 

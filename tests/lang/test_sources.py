@@ -18,7 +18,7 @@ CELLS = [
     "@sk.function\ndef f(x):\n    if x < -5:\n        return 0\n    return fold(x) * sign.of(x)",
     """
 from concurrent.futures import ProcessPoolExecutor
-import cloudpickle, multiprocessing
+import multiprocessing
 from distributed import Client
 scene = lambda p: 1 if fold(9 * p.x) > 0 else 0
 with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
@@ -39,11 +39,11 @@ for cell in {CELLS!r}:
     shell.run_cell(cell, store_history=True).raise_error()
 print("done")
 """
-    assert "done" in python(code)
+    assert "done" in python("-c", code).stdout
 
 
 def test_doctest():
-    text = ">>> f = sk.function(lambda x: 1 if x > 0 else 2)\n>>> f([1, -1]).tolist()\n[1.0, 2.0]"
+    text = ">>> f = sk.function(lambda x: 1 if x > 0 else 2)\n>>> f([1, -1]).tolist()\n[1, 2]"
     test = doctest.DocTestParser().get_doctest(text, {"sk": sk}, "example", None, 0)
     assert tuple(doctest.DocTestRunner().run(test)) == (0, 2)
 
@@ -70,7 +70,7 @@ import sys, sdfkit as sk
 assert sk.function(lambda x: abs(sk.sin(x)) + 1)(0.0) == 1
 print("sdfkit.lang.flow" in sys.modules)
 """
-    assert python(code).strip() == "False"
+    assert python("-c", code).stdout.strip() == "False"
 
 
 def mirrored(p):
@@ -98,6 +98,6 @@ def test_a_constraint():
 
     world = sk.World()
     ids = world.add_particles([(-1, 1, 0), (1, 2, 0)])
-    world.add_equation(height, ids[:, None])
+    world.add_equations(height, ids[:, None])
     world.advance(0.5)
     assert world.positions[:, 1] == pytest.approx([1, 2], abs=1e-2)

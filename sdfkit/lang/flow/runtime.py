@@ -147,7 +147,7 @@ class Flow(Activation):
     def explain(self, error: Exception) -> None:
         """Says what the tracing has to do with an error that leaves the function."""
         reasons = {name: each.reason for name, each in self.unmerged.items()}
-        for name, reason in ({name: _UNSET for name in self.unset_in_loops} | reasons).items():
+        for name, reason in (dict.fromkeys(self.unset_in_loops, _UNSET) | reasons).items():
             if f"'{name}'" in str(error):
                 raise formula_error(f"{name} {reason}", error.__traceback__) from None
 
