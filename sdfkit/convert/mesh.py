@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..fields.analysis.normals import normal_at
-from ..fields.field import Field, color_at
+from ..fields.field import Field, at_points, color_at
 from ..fields.nodes.booleans import DEFAULT_FINISH
 from ..formula import Formula
 from ..lang.aliases import FloatArray
@@ -116,7 +116,7 @@ class Mesh(GuardedAttributes):
 
 
 def _material_at(field: Field) -> Formula[..., Any]:
-    return field.material
+    return at_points(field, field.material)
 
 
 def _turned(vectors: FloatArray, up: Up) -> FloatArray:

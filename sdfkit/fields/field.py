@@ -8,6 +8,7 @@ from ..formula import Formula, define, strict
 from ..lang.derivative import value_and_gradient
 from ..lang.hints import Float, Vec, Vec3
 from ..lang.inputs import Settings
+from ..lang.pixels import at_pixel
 from ..support.memo import Memoizing
 from .bounds import TreeBounds
 from .node import Node, Sample
@@ -21,6 +22,10 @@ from .sampler import Sampler
 T = TypeVar("T")
 
 _SLOT = ""  # the key of a query's field in its settings, which no Param can be named
+
+# The sides of a pixel along no axis and of almost no size. One of size 0 would turn d / fwidth(d)
+# into NaN wherever d is 0.
+_VANISHING_PIXEL = (1e-12, 7e-13, 3e-13), (-4e-13, 1e-12, -9e-13)
 
 
 class Material(NamedTuple):
@@ -77,6 +82,7 @@ class Field(TreeBounds, Memoizing):
             root.has_thin_parts,
             root.is_shallow,
             root.is_very_shallow,
+            reads_pixel=root.reads_pixel,
         )
 
     @property
@@ -170,7 +176,21 @@ def distance_at(field: Field) -> Formula[..., Any]:
 
 @short
 def color_at(field: Field) -> Formula[..., Any]:
-    return field.color
+    return at_points(field, field.color)
+
+
+def at_points(field: Field, paint: Formula[..., T]) -> Formula[..., T]:
+    """A field's colour or material where no picture gives it a pixel, as at a mesh's vertices.
+
+    The pixel is then vanishingly small: edges are sharp, and textures have their full size.
+    """
+    if not field.root.reads_pixel:
+        return paint
+
+    def at_point(p: Vec) -> Any:
+        return at_pixel(paint, p, *(step[: field.dim] for step in _VANISHING_PIXEL))
+
+    return field.formula(at_point)
 
 
 def method_formula(field: Field, quantity: str, compute: Callable[[Vec], Any]) -> Formula[..., Any]:

@@ -104,7 +104,7 @@ def without_pixel(routine: Routine, place: str = "this call") -> Routine:
     if routine.graph.reads_pixel:
         raise formula_error(
             f"fwidth, dfdx and dfdy need a pixel, and {place} has none. They work in pixel "
-            "formulas, and in paint while it is drawn. For a slope, write sk.gradient"
+            "formulas and in paint. For a slope, write sk.gradient"
         )
     return routine
 

@@ -116,7 +116,6 @@ class LinkedScene:
         field = for_rays(shape.field)
         traits = field.traits._replace(
             has_finish=field.root.has_finish,
-            reads_pixel=field.root.reads_pixel,
             has_coarse_grid=field.dim == 3 and field.derived(is_worthwhile),
         )
         self._supplied[slot := self._slot(traits)] = field

@@ -16,6 +16,7 @@ FORMULAS = {
     for name in sk.__all__
     if hasattr(formula := getattr(sk, name), "evaluator")
     and not name.startswith(("sd_", "to_int", "to_uint"))
+    and name not in ("dfdx", "dfdy", "fwidth")  # they need a pixel: see test_screen_derivatives.py
 }
 EDGES = [0, 0, 0, 1, 1, -1, 0.5, 2, 1e-9, -1e-9, 1e9, -1e9, np.pi]
 

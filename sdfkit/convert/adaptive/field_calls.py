@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from ...fields.analysis.closest_point import nearest
-from ...fields.field import Field
+from ...fields.field import Field, color_at
 from ...fields.nodes.level_sets import Offset
 from ...fields.nodes.redistanced import Redistanced
 from ...kernels import Array, CompiledFormula, FormulaHandle, charge_handles
@@ -71,4 +71,4 @@ def _plane(field: Field, p: Vec4) -> tuple[Vec4, Float]:
 
 
 def _color(field: Field, p: Vec4) -> Vec4:
-    return vec4(clamp(field.color(p.xyz), 0, 1), 0)
+    return vec4(clamp(field.derived(color_at)(p.xyz), 0, 1), 0)

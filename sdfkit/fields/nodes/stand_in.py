@@ -33,7 +33,7 @@ class Traits(NamedTuple):
     is_very_shallow: bool
     has_finish: bool = True
     has_coarse_grid: bool = False
-    reads_pixel: bool = False  # it is drawn, and its paint reads the pixel
+    reads_pixel: bool = False
 
 
 class StandIn(Node):
