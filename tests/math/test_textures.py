@@ -79,7 +79,10 @@ def by_the_driver(array, size, uv):
     """Mipmapped lookups at `uv`, which is GLSL in terms of a pixel formula's p."""
     source = f"""#version 330 core
         uniform sampler2D image; out vec4 color;
-        void main() {{ vec2 p = gl_FragCoord.xy / {size / 2} - 1.0; color = texture(image, {uv}); }}"""
+        void main() {{
+            vec2 p = gl_FragCoord.xy / {size / 2} - 1.0;
+            color = texture(image, {uv});
+        }}"""
 
     def draw(context):
         texture = context.texture(array.shape[1::-1], 3, array[::-1].copy(), alignment=1)

@@ -53,7 +53,7 @@ def in_branches(p, probe):
     q = p * p.yx
     if p.x > 0.3:
         return probe(q.x * p.x)
-    elif p.y > 0:
+    if p.y > 0:
         q = sk.sin(q) * 3
         if p.x > -0.5:
             return probe(q.y)
