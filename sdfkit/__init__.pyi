@@ -95,6 +95,7 @@ from .public import thread as thread
 from .public import time as time
 from .public import to_fragment_shader as to_fragment_shader
 from .public import to_glsl as to_glsl
+from .public import to_material as to_material
 from .public import to_shader as to_shader
 from .public import to_shadertoy as to_shadertoy
 from .public import union as union

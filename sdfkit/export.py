@@ -44,9 +44,9 @@ def to_shader(
     is "arrays". `prefix` goes before every global name. The result is a string, which also holds
     the Params' defaults and the tables' texels.
     """
-    _check_choice("language", language, DIALECTS)
-    _check_choice("params_as", params_as, ("uniforms", "arguments"))
-    _check_choice("tables_as", tables_as, ("textures", "arrays"))
+    check_choice("language", language, DIALECTS)
+    check_choice("params_as", params_as, ("uniforms", "arguments"))
+    check_choice("tables_as", tables_as, ("textures", "arrays"))
     if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)?", prefix):
         raise ValueError(f"prefix must be letters, digits and _, got {prefix!r}")
     module = ShaderModule(
@@ -69,7 +69,7 @@ def to_glsl(*things: Shape | Callable[..., Any], prefix: str = "", queries: bool
     return str(to_shader(*things, tables_as="arrays", prefix=prefix, queries=queries))
 
 
-def _check_choice(name: str, value: str, choices: Iterable[str]) -> None:
+def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
     if value not in list(choices):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, got {value!r}")
 

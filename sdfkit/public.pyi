@@ -309,6 +309,7 @@ from .query.sweeps import sweep as sweep
 from .rendering.animation import animate as animate
 from .rendering.camera import Camera as Camera
 from .rendering.image import render as render
+from .rendering.materials.material import to_material as to_material
 from .rendering.scene import Layer as Layer, Light as Light, Scene as Scene
 from .rendering.shadertoy.export import (
     to_fragment_shader as to_fragment_shader,

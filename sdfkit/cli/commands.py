@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
@@ -20,7 +20,14 @@ from ..rendering.scene import as_scene
 from ..rendering.user_errors import explain_error
 from ..rendering.writers import image_format, is_film, save_image
 from ..support.files import extra
-from .parsing import parse_assignments, parse_bounds, parse_params, parse_size
+from .parsing import (
+    TARGETS,
+    parse_assignments,
+    parse_bounds,
+    parse_params,
+    parse_size,
+    parse_target,
+)
 
 app = App(
     name="sdfkit",
@@ -165,6 +172,64 @@ def view(
 
 
 @app.command
+def export(
+    scene: str,
+    /,
+    *,
+    to: Annotated[
+        str | None,
+        Parameter(help=f"{', '.join(TARGETS)}. By default it follows from the file's name."),
+    ] = None,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    assignments: Annotated[
+        tuple[str, ...], Parameter(name="--set", help="NAME=VALUE: another default for a Param.")
+    ] = (),
+    constants: Annotated[
+        tuple[str, ...], Parameter(name="--constant", help="A Param to make a plain number.")
+    ] = (),
+    size: Annotated[str, Parameter(help="WIDTHxHEIGHT that the camera frames for.")] = "960x540",
+    samples: int = 1,
+    view: View = "shaded",
+    transparent: Annotated[bool | None, Parameter(negative="--opaque")] = None,
+    color_space: Annotated[
+        Literal["srgb", "linear"] | None, Parameter(help="That of the render target.")
+    ] = None,
+    inline_tables: Annotated[bool, Parameter(help="Keep long tables in the source.")] = False,
+) -> None:
+    """Write a scene as a whole shader for an engine, with its Params as material properties."""
+    language, path = parse_target(to, output), scene_files.locate(scene)
+    source = sk.to_material(
+        _load_for_export(path),
+        language=language,
+        name=(output or path).stem,
+        params=parse_params(assignments),
+        constants=constants,
+        size=parse_size(size),
+        samples=samples,
+        view=view,
+        transparent=transparent,
+        color_space=color_space,
+        tables_as="arrays" if inline_tables or output is None else "textures",
+    )
+    if output is not None:
+        print("wrote", ", ".join(map(str, source.save(output))))
+        return
+    print(source, end="")
+    if source.images:
+        names = ", ".join(source.images)
+        print(
+            f"sdfkit: it reads the images {names}. With -o, they are written too", file=sys.stderr
+        )
+
+
+def _load_for_export(path: Path) -> Any:
+    subject = scene_files.load(path)
+    if isinstance(subject, sk.Shader):
+        raise ValueError(f"{path.name} is GLSL already")
+    return subject
+
+
+@app.command
 def glsl(
     scene: str,
     /,
@@ -175,9 +240,7 @@ def glsl(
     transparent: Annotated[bool, Parameter(help="With --fragment, no background.")] = False,
 ) -> None:
     """Print a scene's shapes and formulas as GLSL."""
-    subject = scene_files.load(scene_files.locate(scene))
-    if isinstance(subject, sk.Shader):
-        raise ValueError(f"{scene} is GLSL already")
+    subject = _load_for_export(scene_files.locate(scene))
     if fragment:
         print(sk.to_fragment_shader(subject, transparent=transparent), end="")
     elif shadertoy:

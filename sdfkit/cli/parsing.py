@@ -1,6 +1,19 @@
 """Reads the values of command-line options."""
 
 import re
+from pathlib import Path
+from typing import Any
+
+# What `sdfkit export` writes, with the other names that each goes by and the suffixes of its files.
+TARGETS = {
+    "hlsl": "unity .shader .hlsl",
+    "godot": ".gdshader",
+    "godot-3d": "",
+    "wgsl": "webgpu .wgsl",
+    "bevy": "",
+    "glsl-es": "webgl three three.js threejs .essl",
+    "glsl": "opengl .glsl .frag .fs",
+}
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -33,6 +46,18 @@ def _parse_value(text: str) -> bool | float | list[float] | str:
     except ValueError:
         return text
     return numbers if len(numbers) > 1 else numbers[0]
+
+
+def parse_target(name: str | None, output: Path | None) -> Any:
+    """The target that `--to` names, or else that the output's suffix stands for."""
+    wanted = name.strip() if name is not None else output.suffix if output else ""
+    for target, others in TARGETS.items():
+        if wanted.lower().replace("_", "-") in (target, *others.split()):
+            return target
+    choices = ", ".join(TARGETS)
+    if name is None:
+        raise ValueError(f"give --to with one of {choices}, or -o with a name such as hud.gdshader")
+    raise ValueError(f"--to must be one of {choices}, got {name!r}")
 
 
 def parse_bounds(text: str | None) -> tuple[list[float], list[float]] | None:

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..lang import build
-from ..lang.graph import ExprNode, Graph
+from ..lang.graph import ExprNode
 from ..lang.opcodes import CONSTANT
-from ..lang.substitution import rebuilt
+from ..lang.rewriting import GraphRewriter
+from ..lang.substitution import as_routine
 from ..lang.value import Value, as_value, is_symbolic
 from ..math.elementary import maximum, minimum, where
 from ..math.vectors import distance
@@ -68,9 +69,12 @@ def _extreme(pick: Any, boxes: Sequence[Box], end: str) -> Any:
 def finite(expression: Any) -> Value:
     """An expression in Params, with a large number for each infinite constant."""
 
-    def replace(node: ExprNode) -> ExprNode | None:
+    def rule(node: ExprNode, args: list[ExprNode]) -> list[ExprNode] | None:
         if node.op is CONSTANT and np.isinf(node.numbers).any():
-            return build.constant(node.type, np.clip(node.numbers, -_ENDLESS, _ENDLESS).tolist())
+            return [build.constant(node.type, np.clip(node.numbers, -_ENDLESS, _ENDLESS).tolist())]
         return None
 
-    return Value(rebuilt(Graph([], [build.as_node(expression)]), [], replace)[0])
+    routine = as_routine(expression)
+    return Value(
+        GraphRewriter(lambda graph: graph is routine.graph, rule).routine(routine).graph.results[0]
+    )
