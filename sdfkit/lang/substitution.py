@@ -36,8 +36,9 @@ class Substitution:
             if spec not in self._nodes:
                 given, self._nodes[spec] = self._replace(spec), None
                 if given is not None:
-                    routine = self(as_routine(build.coerce(given, spec.type, spec.name)))
-                    self._nodes[spec] = list(routine.graph.results)
+                    if not spec.type.rows:  # a derived table's type does not tell its length
+                        given = build.coerce(given, spec.type, spec.name)
+                    self._nodes[spec] = list(self(as_routine(given)).graph.results)
         return any(map(self._nodes.get, graph.inputs))
 
     def _rule(self, node: ExprNode, args: list[ExprNode]) -> list[ExprNode] | None:
