@@ -162,6 +162,7 @@ class StandaloneScene:
         value = self._view[spec.name]
         if is_symbolic(value):
             return Hoisted(spec.name, value).read()
+        value = np.asarray(value)
         if self.picture.is_3d and any(each.name == spec.name for each in _NAMED_IN_3D):
             return NamedConstant(spec.name, spec.type, value.copy()).read()
         return value + 0.0 if value.dtype.kind == "f" else value  # that turns -0.0 into 0.0
