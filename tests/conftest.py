@@ -3,14 +3,25 @@ import shutil
 import subprocess
 import sys
 import zlib
+from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import pytest
+import shader_runners
+from exported_backend import make_kernel
 from selenium import webdriver
 
 import sdfkit as sk
+from sdfkit.backends import feedback
 from sdfkit.backends.native import NativeCode
+from sdfkit.backends.runner import Runner
 from sdfkit.gl.context import renderer_name
+
+_BACKENDS = [None, "numpy", "native", "gl"]
+_ROUTES = ["scalar", "numpy", "numpy32", "native", "native32", "gl"]
+_EXPORTED = ["glsl-es", "hlsl", "wgsl"]
+_EXPORTED_SUITES = ("lang", "math", "shapes")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -38,12 +49,30 @@ def gl():
 
 
 def _with_gl_if_named(request):
+    """The back end's name. An exported language takes the place of "gl", and goes by that name."""
+    if request.param in shader_runners.LANGUAGES:
+        shader_runners.require(request.param)
+        monkeypatch = request.getfixturevalue("monkeypatch")
+        monkeypatch.setattr(feedback, "make_kernel", partial(make_kernel, request.param))
+        kernels = defaultdict(dict)  # by runner, since formulas outlive the test
+        own = property(kernels.__getitem__, lambda runner, new: vars(runner).update(_kernels=new))
+        monkeypatch.setattr(Runner, "_kernels", own, raising=False)
+        return "gl"
     if request.param == "gl":
         request.getfixturevalue("gl")
     return request.param
 
 
-@pytest.fixture(params=[None, "numpy", "native", "gl"])
+def pytest_generate_tests(metafunc):
+    """The suites of operations, helpers and shapes run in the exported languages too."""
+    extra = _EXPORTED if metafunc.definition.path.parent.name in _EXPORTED_SUITES else []
+    own = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
+    for name, choices in {"backend": _BACKENDS, "route": _ROUTES}.items():
+        if name in metafunc.fixturenames and not any(name in names for names in own):
+            metafunc.parametrize(name, [*choices, *extra], indirect=True)
+
+
+@pytest.fixture
 def backend(request):
     return _with_gl_if_named(request)
 
@@ -67,7 +96,7 @@ def tier(request, use_tier):
     return request.param
 
 
-@pytest.fixture(params=["scalar", "numpy", "numpy32", "native", "native32", "gl"])
+@pytest.fixture
 def route(request, use_tier):
     """Every way to run a formula; see `helpers.run`.
 
