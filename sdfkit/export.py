@@ -17,6 +17,7 @@ from .lang.errors import FormulaError
 from .lang.function import REQUIRED, FormulaTracer, Parameter, call
 from .lang.graph import Graph, Routine, variable
 from .lang.hints import FACTOR, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR
+from .lang.pixels import for_hardware
 from .lang.substitution import Substitution, in_params
 from .lang.types import FLOAT, Type, vector
 from .query.contacts import scene_collide, scene_push_out
@@ -57,7 +58,8 @@ def to_shader(
     )
     tracers = [each.evaluator.function for thing in things for each in _formulas(thing, queries)]
     follow_params = Substitution(in_params)
-    routines = [follow_params(each) for tracer in tracers for each in overloads(tracer, module)]
+    traces = [each for tracer in tracers for each in overloads(tracer, module)]
+    routines = [for_hardware(follow_params(each)) for each in traces]
     module.declare_params(routines)
     for routine in routines:
         module.function(routine, is_root=True)

@@ -11,11 +11,12 @@ from sdfkit.lang.inputs import Input
 
 
 def make_kernel(language, program, precision, varying):
-    """Like `feedback.make_kernel`. Each call writes new source, with the values that it is given."""
+    """Like `feedback.make_kernel`. Each call writes new source, for the values that it gets."""
     own = program.routine.graph.arguments
 
     def kernel(operands, outputs, count):
-        module, values = ShaderModule(language), dict(zip(program.inputs, operands[len(own) :]))
+        module = ShaderModule(language)
+        values = dict(zip(program.inputs, operands[len(own) :], strict=True))
         arguments, variables, passed = [], [], []
         for node, operand, varies in zip(own, operands, varying, strict=False):
             if node.type.rows:
@@ -33,7 +34,8 @@ def make_kernel(language, program, precision, varying):
         name = module.function(routine, is_root=True)
         params, tables = {}, {}
         for spec, uniform in module.uniforms.items():
-            value = values[spec] if spec in values else spec.default
+            value = values.get(spec)
+            value = spec.default if value is None else value
             if spec.type.rows:
                 tables[uniform] = table_texels(Input(uniform, spec.type, value.view()))
             else:

@@ -19,6 +19,7 @@ from sdfkit.backends.shader.dialects import DIALECTS
 from sdfkit.backends.shader.expressions import ShaderExpr
 from sdfkit.gl.context import renderer_name, with_context
 from sdfkit.lang.types import Type, vector
+from sdfkit.rendering.targets import FULLSCREEN_TRIANGLE
 
 LANGUAGES = list(DIALECTS)
 
@@ -44,7 +45,7 @@ uint4 main(float4 position : SV_Position) : SV_Target {{
 """,
 }
 _ES_HEADER = "#version 300 es\nprecision highp float;\nprecision highp int;\n"
-_GL_TRIANGLE = "void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }"
+_GL_TRIANGLE = FULLSCREEN_TRIANGLE.partition("\n")[2]
 _WGSL_TRIANGLE = """
 @vertex fn main(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
     return vec4f(f32(i & 1u) * 4.0 - 1.0, f32(i & 2u) * 2.0 - 1.0, 0.0, 1.0);
