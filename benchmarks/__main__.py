@@ -16,6 +16,7 @@ NAMES = [
     "first_run",
     "pictures",
     "gpu",
+    "pixel_shaders",
     "physics",
     "bodies",
     "classics",

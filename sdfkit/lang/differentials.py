@@ -6,9 +6,10 @@ and mipmapped lookups depend on, and only those get tangents: as further argumen
 a call, and as further state of a loop. No pixel reads another, so control flow may diverge.
 """
 
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from . import build
 from .derivative import ZERO_DERIVATIVE, Dual, chain_rule
@@ -24,14 +25,6 @@ _SUFFIXES = ("_dx", "_dy")
 _DIFFERENTIABLE = {*OPERATIONS, Op.CONSTRUCT, Op.MATMUL, PICK, READ, SAMPLE} - ZERO_DERIVATIVE
 
 
-class Differential(NamedTuple):
-    """What a function returns in shader source, once its tangents are wanted too."""
-
-    value: ExprNode
-    dx: ExprNode
-    dy: ExprNode
-
-
 class _Demand(NamedTuple):
     """Which tangents a graph must compute."""
 
@@ -41,6 +34,13 @@ class _Demand(NamedTuple):
 
 def constant(node: ExprNode) -> Dual:
     return Dual(node, _CONSTANT)
+
+
+def named_dual(original: ExprNode, dual: Dual) -> Dual:
+    """`dual`, with names such as d, d_dx and d_dy if the `original` is called d."""
+    for node, suffix in zip((dual.value, *dual.tangents), ("", *_SUFFIXES), strict=True):
+        named_like(original, node, suffix)
+    return dual
 
 
 class PixelDifferentiator:
@@ -101,7 +101,7 @@ class PixelDifferentiator:
             graph = Graph(variables, _packed(results, wanted))
             name, record = routine.name, routine.record
             if wanted:
-                name, record = f"{name}_differential", tuple if record else Differential
+                name, record = f"{name}_dual", tuple if record else _record(graph.results[0].type)
             self._routines[key] = Routine(name, routine.doc, graph, (), record, False)
         return self._routines[key]
 
@@ -122,10 +122,7 @@ class PixelDifferentiator:
                     dual = finals[node][0]
                 else:
                     dual = _step(node, args, node in demand.nodes)
-            made[node] = dual
-            named_like(node, dual.value)
-            for tangent, suffix in zip(dual.tangents, _SUFFIXES, strict=True):
-                named_like(node, tangent, suffix)
+            made[node] = named_dual(node, dual)
         return [made[result] for result in graph.results]
 
     def _demand(self, graph: Graph, wanted: Collection[int]) -> _Demand:
@@ -164,6 +161,12 @@ class PixelDifferentiator:
             if more <= carried:
                 return carried
             carried |= more
+
+
+@cache
+def _record(type: Type) -> Any:
+    """The struct that a function returns in shader source, once its tangents are wanted too."""
+    return namedtuple(f"Dual{str(type).title()}", ["value", "dx", "dy"])
 
 
 def _is_active(dual: Dual) -> bool:

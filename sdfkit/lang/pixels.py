@@ -10,7 +10,7 @@ from typing import Any
 
 from . import build
 from .derivative import Dual
-from .differentials import PixelDifferentiator, constant
+from .differentials import PixelDifferentiator, constant, named_dual
 from .errors import formula_error
 from .function import FormulaTracer
 from .graph import ExprNode, Graph, Routine, variable
@@ -127,8 +127,17 @@ def for_hardware(routine: Routine) -> Routine:
     those took other paths. So they are taken before a branch or a loop, and the chain rule
     carries them into it.
     """
+    inline: set[ExprNode] = set()  # nodes whose expression in the source asks the hardware
 
     def rule(node: ExprNode, args: list[ExprNode]) -> list[ExprNode] | None:
+        for arg in args:
+            asks = arg.reads_pixel or (arg.op is CALL and arg.routine.graph.reads_pixel)
+            if not arg.name and (asks or not inline.isdisjoint(arg.args)):
+                inline.add(arg)
+        if node.op in (Op.SELECT, Op.AND, Op.OR):  # ?:, && and || skip operands: name those
+            for arg in inline.intersection(args[1:]):
+                arg.name = "choice"
+                inline.remove(arg)
         if node.op is not LOOP or not node.loop.graph.reads_pixel:
             return None
         if not node.args[0].varies and node.loop.stop.op is CONSTANT:
@@ -139,6 +148,7 @@ def for_hardware(routine: Routine) -> Routine:
         is_in_memory = node.type.rows and not node.type.is_computed
         if node.type.kind != "float" or not node.varies or is_in_memory:
             return constant(node)
-        return Dual(node, tuple(screen_derivative(op, node).node for op in (Op.DFDX, Op.DFDY)))
+        tangents = tuple(screen_derivative(op, node).node for op in (Op.DFDX, Op.DFDY))
+        return named_dual(node, Dual(node, tangents))
 
     return GraphRewriter(_reads_pixel, rule).routine(routine)

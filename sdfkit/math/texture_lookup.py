@@ -18,11 +18,13 @@ from ..lang.scalars import is_number
 from ..lang.scope import run_body, untraced
 from ..lang.types import Type, vector
 from ..lang.value import Value, as_value, raw
-from ..support.mipmaps import Texels, mip_chain, premultiplied, with_bleed
+from ..support.mipmaps import Border, Texels, mip_levels, with_bleed
 from .color import linear_to_srgb, srgb_to_linear
 from .construct import vec2, vec4
 from .elementary import clamp, floor, maximum, minimum, saturate, to_float, to_int, where
 from .vectors import dot
+
+_MAX_INTERPRETED_TEXELS = 2**12  # a call in plain Python copies each table into lists
 
 
 class FilteredTexture(TextureInput):
@@ -62,10 +64,10 @@ class FilteredTexture(TextureInput):
 
     @cached_property
     def _full_size(self) -> Texels:
-        given = self._given
-        if self.filter == "nearest" or not self._has_opacity or given[..., 3].all():
-            return given
-        return np.where(given[..., 3:] > 0, given, self._levels[0])
+        needs_bleed = (
+            self.filter == "linear" and self._has_opacity and not self._given[..., 3].all()
+        )
+        return self._levels[0] if needs_bleed else self._given
 
     @property
     def _has_opacity(self) -> bool:
@@ -75,19 +77,33 @@ class FilteredTexture(TextureInput):
     @untraced()
     def _levels(self) -> list[Texels]:
         """All mip levels, in the type of the given texels."""
-        dtype = self._given.dtype
-        scale = 255 if dtype == np.uint8 else 1
-        linear = self._given.astype(np.result_type(dtype, np.float32)) / scale
-        if self._is_color:
-            linear[..., :3] = _of_each(srgb_to_linear, linear[..., :3])
+        levels = [self._given, *map(self._stored, mip_levels(self._given, self._averageable))]
         if self._has_opacity:
-            padding: Any = "wrap" if self.wrap == "repeat" else "edge"
-            levels = with_bleed([*mip_chain(premultiplied(linear))], padding)
-        else:
-            levels = [*mip_chain(linear)]
-        for level in levels if self._is_color else ():
-            level[..., :3] = _of_each(linear_to_srgb, level[..., :3])
-        return [np.rint(each * scale).astype(dtype) if scale > 1 else each for each in levels]
+            border: Border = "wrap" if self.wrap == "repeat" else "edge"
+            for index in reversed(range(len(levels) - 1)):
+                levels[index] = with_bleed(levels[index], levels[index + 1], border)
+        return levels
+
+    def _averageable(self, stored: Texels) -> Texels:
+        """Floats of which a mean is right: for colours, premultiplied linear light."""
+        floats = stored * np.float32(1 / 255) if stored.dtype == np.uint8 else stored
+        if not self._is_color:
+            return floats
+        light = _of_each(srgb_to_linear, floats)
+        if self._has_opacity:
+            light[..., 3] = 1
+            light *= floats[..., 3:]
+        return light
+
+    def _stored(self, mean: Texels) -> Texels:
+        """The inverse of `_averageable`."""
+        if self._has_opacity:
+            alpha = mean[..., 3:]
+            mean = _of_each(linear_to_srgb, mean / np.where(alpha > 0, alpha, 1))
+            mean[..., 3:] = alpha
+        elif self._is_color:
+            mean = _of_each(linear_to_srgb, mean)
+        return np.rint(mean * 255).astype(np.uint8) if self._given.dtype == np.uint8 else mean
 
     @cached_property
     def _texels(self) -> Input:
@@ -96,7 +112,7 @@ class FilteredTexture(TextureInput):
     @cached_property
     def _mipmaps(self) -> tuple[Input, Input]:
         """The texels of all levels, and for each level its first row, its width and its height."""
-        levels = [self._full_size, *self._levels[1:]]
+        levels = self._levels
         sizes = np.array([each.shape[1::-1] for each in levels], np.int32)
         counts = sizes.prod(axis=1)
         layout = np.column_stack([np.cumsum(counts) - counts, sizes]).astype(np.int32)
@@ -175,16 +191,13 @@ class FilteredTexture(TextureInput):
     @cached_property
     def _extremes(self) -> list[Any]:
         """Each stored channel's least and greatest value, and its largest step between texels."""
-        planes = np.ascontiguousarray(self._full_size.transpose(2, 0, 1))
-
-        def largest_step(axis: int) -> Texels:
-            a, b = planes, np.roll(planes, 1, axis)
-            steps = np.maximum(a, b) - np.minimum(a, b)
-            inner = steps if self.wrap == "repeat" else np.delete(steps, 0, axis)
-            return inner.max(axis=(1, 2), initial=0)
-
-        steepest = np.maximum(largest_step(1), largest_step(2))
-        extremes = planes.min(axis=(1, 2)), planes.max(axis=(1, 2)), steepest
+        texels = self._full_size
+        pairs = [(texels[1:], texels[:-1]), (texels[:, 1:], texels[:, :-1])]
+        if self.wrap == "repeat":
+            pairs += [(texels[:1], texels[-1:]), (texels[:, :1], texels[:, -1:])]
+        steps = [np.maximum(a, b) - np.minimum(a, b) for a, b in pairs]
+        steepest = np.max([each.max(0, initial=0).max(0, initial=0) for each in steps], axis=0)
+        extremes = texels.min(0).min(0), texels.max(0).max(0), steepest  # an axis at a time is fast
         return [each.astype(float).squeeze().tolist() for each in extremes]
 
 
@@ -194,7 +207,7 @@ def _blend(a: Vec, b: Vec, share: Float) -> Vec:
 
 
 def _of_each(formula: Any, numbers: Texels) -> Texels:
-    return np.asarray(formula(numbers.ravel())).reshape(numbers.shape)
+    return np.asarray(formula(numbers.ravel(), backend="native")).reshape(numbers.shape)
 
 
 def _as_rgba(texels: Texels) -> Texels:
@@ -209,7 +222,10 @@ def _as_table(name: str, levels: Sequence[Texels]) -> Input:
     if levels[0].dtype == np.uint8:
         words = [_as_rgba(each).view("<i4").ravel() for each in levels]
         rows = np.concatenate(words).astype(np.int32, copy=False)
-        return Input(name, Type("int", (), len(rows)), rows)
-    rows = np.concatenate([each.reshape(-1, each.shape[2]) for each in levels])
-    type = vector(rows.shape[1])._replace(rows=len(rows))
-    return Input(name, type, rows.reshape(-1, *type.shape))
+        type = Type("int", (), len(rows))
+    else:
+        rows = np.concatenate([each.reshape(-1, each.shape[2]) for each in levels])
+        type = vector(rows.shape[1])._replace(rows=len(rows))
+    table = Input(name, type, rows.reshape(-1, *type.shape))
+    table.is_heavy = len(rows) > _MAX_INTERPRETED_TEXELS
+    return table

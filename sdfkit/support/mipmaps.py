@@ -3,72 +3,66 @@
 Arrays have the shape (height, width, channels). The fourth channel, if there is one, is alpha.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Texels = NDArray[Any]
-Padding = Literal["wrap", "edge"]  # what lies beyond a border, as `np.pad` names it
+Border = Literal["wrap", "edge"]  # what lies beyond the texture, as `np.pad` names it
+
+_BAND = 2**16  # texels that are decoded at once, so that their floats stay in the cache
 
 
-def halved(texels: Texels) -> Texels:
-    """The next mip level. Each texel is the mean over the area that it covers."""
-    for _ in range(2):
-        texels = _halved_rows(texels).swapaxes(0, 1)
-    return texels
+def mip_levels(texels: Texels, decode: Callable[[Texels], Texels]) -> Iterator[Texels]:
+    """Each level below the full size, down to one texel, as means of the decoded texels."""
+    if texels.shape[:2] == (1, 1):
+        return
+    rows = max(_BAND // texels.shape[1], 1)
+    bands = (decode(texels[start : start + rows]) for start in range(0, len(texels), rows))
+    level = _halved(np.concatenate([_halved(each, 1) for each in bands]), 0)
+    yield level
+    yield from mip_levels(level, lambda decoded: decoded)
 
 
-def _halved_rows(rows: Texels) -> Texels:
-    count = len(rows)
+def _halved(texels: Texels, axis: int) -> Texels:
+    """Half as many along one axis, rounded down. Each is the mean over the span that it covers."""
+    count, lines = texels.shape[axis], texels.swapaxes(0, axis)
     if count == 1:
-        return rows
+        return texels
     if count % 2 == 0:
-        return (rows[0::2] + rows[1::2]) / 2
-    # Of an odd number of rows, each new one covers a whole row and a part of both its neighbours.
-    half = count // 2
-    above = np.arange(1, half + 1, dtype=rows.dtype)[:, None, None]
-    return (rows[:-1:2] * above[::-1] + rows[1::2] * half + rows[2::2] * above) / count
+        return (lines[0::2] + lines[1::2]).swapaxes(0, axis) / 2
+    # Of an odd number, each new line covers a whole one and a part of both its neighbours.
+    after = np.arange(1, count // 2 + 1, dtype=texels.dtype)[:, None, None]
+    total = lines[:-1:2] * after[::-1] + lines[1::2] * (count // 2) + lines[2::2] * after
+    return total.swapaxes(0, axis) / count
 
 
-def mip_chain(texels: Texels) -> Iterator[Texels]:
-    """The float texels, and then each smaller level down to a single texel."""
-    yield texels
-    while texels.shape[:2] != (1, 1):
-        texels = halved(texels)
-        yield texels
+def with_bleed(level: Texels, coarser: Texels, border: Border) -> Texels:
+    """A level whose transparent texels have the colour of their neighbours, or else the coarser's.
 
-
-def premultiplied(texels: Texels) -> Texels:
-    return np.concatenate([texels[..., :3] * texels[..., 3:], texels[..., 3:]], axis=-1)
-
-
-def with_bleed(levels: list[Texels], padding: Padding) -> list[Texels]:
-    """Premultiplied levels with straight alpha, in which a transparent texel has a colour too.
-
-    It is that of its neighbours, or else that of the level above. A filter blends it into the edge
-    of a sprite, where black would show as a dark fringe.
+    A filter blends that colour into the edge of a sprite, where black would be a dark fringe.
     """
-    straight: list[Texels] = []
-    for level in reversed(levels):
-        (height, width), alpha = level.shape[:2], level[..., 3:]
-        result = level.copy()
-        np.divide(level[..., :3], alpha, out=result[..., :3], where=alpha > 0)
-        if straight:
-            coarser, is_clear = straight[-1], alpha[..., 0] == 0
-            rows = np.arange(height) * len(coarser) // height
-            columns = np.arange(width) * coarser.shape[1] // width
-            np.copyto(result[..., :3], coarser[rows][:, columns, :3], where=is_clear[..., None])
-            around = _sum_around(level, padding)
-            is_edge = is_clear & (around[..., 3] > 0)
-            result[is_edge, :3] = around[is_edge, :3] / around[is_edge, 3:]
-        straight.append(result)
-    return straight[::-1]
+    (height, width), is_clear = level.shape[:2], level[..., 3] == 0
+    if not is_clear.any():
+        return level
+    result = coarser.take(np.arange(width) * coarser.shape[1] // width, axis=1)
+    result = result.take(np.arange(height) * len(coarser) // height, axis=0)
+    result[..., 3] = 0
+    np.copyto(result, level, where=~is_clear[..., None])
 
-
-def _sum_around(texels: Texels, padding: Padding) -> Texels:
-    """The sum over the 3 x 3 texels around each."""
-    padded = np.pad(texels, [(1, 1), (1, 1), (0, 0)], padding)
-    rows = padded[:-2] + padded[1:-1] + padded[2:]
-    return rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
+    padded, around = np.pad(level, [(1, 1), (1, 1), (0, 0)], border), [*product(range(3), repeat=2)]
+    is_solid, has_neighbor = padded[..., 3] > 0, np.zeros_like(is_clear)
+    for y, x in around:
+        has_neighbor |= is_solid[y : y + height, x : x + width]
+    rows, columns = np.nonzero(is_clear & has_neighbor)
+    flat, corners = padded.reshape(-1, 4), rows * (width + 2) + columns
+    total, weight = np.zeros((len(rows), 3), np.float32), np.zeros((len(rows), 1), np.float32)
+    for y, x in around:
+        neighbors = flat.take(corners + y * (width + 2) + x, axis=0).astype(np.float32)
+        total += neighbors[:, :3] * neighbors[:, 3:]
+        weight += neighbors[:, 3:]
+    result[rows, columns, :3] = total / weight + (0.5 if level.dtype == np.uint8 else 0)
+    return result
