@@ -44,7 +44,7 @@ class Input:
     drag: bool | None = None
 
     is_from_viewer = False  # it is `resolution` or `mouse`, and not a user's Param of that name
-    is_heavy = False  # formulas that read it loop so long that they always need native code
+    is_heavy = False  # it is so large, or read in such long loops, that formulas need native code
 
     def __init__(self, name: str, type: Type, default: NDArray[Any]) -> None:
         self.name, self.type, self.default = name, type, default
