@@ -131,7 +131,7 @@ def _traces(function: FormulaTracer) -> Iterator[Routine]:
         if tried >= len(choices) and len(failures) < tried:
             return
         try:
-            yield for_hardware(function.trace(types))
+            yield function.trace(types)
         except FormulaError as error:  # a formula on `Vec` may not suit every size
             failures.append(error)
     if len(failures) == len(choices) + len(guesses):

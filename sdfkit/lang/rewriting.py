@@ -58,7 +58,7 @@ class GraphRewriter:
             else:
                 made[node] = copied(node, args)
                 if node.op is CALL:
-                    made[node].routine = self.routine(node.routine)
+                    made[node].payload = self.routine(node.routine)
         return [made[result] for result in graph.results]
 
     def _loop(self, loop: Loop, args: list[ExprNode]) -> list[ExprNode]:
