@@ -9,6 +9,7 @@ NAMES = [
     "distances",
     "basics",
     "single",
+    "fitting",
     "sweep",
     "scale",
     "page",

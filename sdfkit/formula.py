@@ -123,7 +123,8 @@ class Specialization:
         self.evaluator = evaluator
         if evaluator.is_pixel_formula(routine):
             routine = as_pixel_formula(without_mipmaps(routine))
-        self.runner = Runner(Program(routine, keeps_nan=evaluator.keeps_nan))
+        program = Program(routine, keeps_nan=evaluator.keeps_nan)
+        self.runner = Runner(program, evaluator.stacked_shape if routine.record else None)
 
     @cached_property
     def params(self) -> Mapping[str, Input]:
@@ -131,7 +132,7 @@ class Specialization:
 
     def route(self, shapes: Shapes) -> Route | None:
         """The route for single values of these shapes, or None if they make a batch."""
-        runner = for_shapes(self.runner, shapes)
+        runner = for_shapes(self.runner, shapes) if self.runner.stacked_shape is None else None
         rules = [ArgumentRule(each.hint.minimum) for each in self.evaluator.function.parameters]
         return Route(runner, rules) if runner else None
 
@@ -167,6 +168,7 @@ class Evaluator(Memoizing):
     """
 
     keeps_nan = False  # see `Program`
+    stacked_shape: tuple[int, ...] | None = None  # see `Runner`
 
     def __init__(
         self, function: FormulaTracer, also_accepts: Callable[[], Iterable[Input]]

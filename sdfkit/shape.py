@@ -1,6 +1,6 @@
 """`Shape`: an immutable signed distance field, in 2D or 3D."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -33,8 +33,9 @@ from .fields.nodes import (
 from .fields.nodes.booleans import Join, JoinStyle
 from .lang import hints
 from .lang.aliases import ColorLike, FloatArray, FloatLike, VectorLike
-from .lang.inputs import Params
+from .lang.inputs import Param, Params
 from .lang.value import is_symbolic
+from .math.calculus import checked_wrt
 from .support.colors import parse_color
 from .support.read_only import GuardedAttributes
 
@@ -93,12 +94,23 @@ class Shape(Convertible, GuardedAttributes):
         self,
         points: VectorLike,
         *,
+        wrt: Param | Sequence[Param] | None = None,
         backend: Backend | None = None,
         params: Params | None = None,
         time: float | None = None,
     ) -> Any:
-        """The field's exact gradient. It is finite everywhere, and may be zero at a centre."""
-        formula = self.field.query(normals.gradient_at)
+        """The field's exact gradient. It is finite everywhere, and may be zero at a centre.
+
+        With a list of Params as `wrt`, it is the derivative by those, and not by the point. The
+        last axis then has a column for each Param, or for each component of a vector.
+        """
+        formula: Callable[..., Any]
+        if wrt is None:
+            formula = self.field.query(normals.gradient_at)
+        else:
+            from .fields.param_gradients import gradient_by  # few programs need it
+
+            formula = self.field.derived(gradient_by, checked_wrt("gradient", wrt))
         return formula(points, backend=backend, params=params, time=time)
 
     def normal(

@@ -41,6 +41,7 @@ class OperandBatch:
                 f"{program.routine.name}: the shapes do not broadcast: {shapes}"
             ) from None
         self.count = prod(self.shape)
+        self._stacked: list[Array] = []
         self.varying = tuple([prod(shape) > 1 for shape in leading])
         self.copied_bytes = 0  # per element, for operands that need a cast or a contiguous copy
         # (array, the dtype that the kernel expects, whether it varies). Plain tuples are used
@@ -62,9 +63,18 @@ class OperandBatch:
         self.varying += (False,)
         self._operands.append((operand, operand.dtype, False))
 
+    def stack_outputs(self, shape: tuple[int, ...]) -> Array:
+        """The one array that `run` is to fill, whose last axes have this shape.
+
+        Each result is contiguous in it, so a Jacobian is stored by columns, as LAPACK takes it.
+        """
+        block = np.empty((*shape, *self.shape), self.precision)
+        self._stacked = [block[(*index, ...)] for index in np.ndindex(shape)]
+        return np.moveaxis(block, range(len(shape)), range(-len(shape), 0))
+
     def run(self, kernel: Kernel, block: int, *, threaded: bool = False) -> list[Array]:
         """Runs `kernel` on at most `block` elements at a time, and returns the outputs."""
-        outputs = self._outputs()
+        outputs = self._stacked or self._outputs()
 
         def work(piece: tuple[Index, int]) -> None:
             index, count = piece

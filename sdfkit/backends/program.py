@@ -46,7 +46,8 @@ class Program:
         if routine.captures:
             raise formula_error(
                 f"{routine.name} uses a symbolic value of another formula, so it can only be "
-                "called inside that formula"
+                "called inside that formula. A loft, a displacement, a warp or a field is measured "
+                "outside it: give such a shape Params, and take derivatives with wrt="
             )
         self.routine = routine = without_samplers(without_pixel(routine))
         self.keeps_nan = keeps_nan

@@ -7,6 +7,7 @@ there would repay one.
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
+from math import prod
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -50,10 +51,16 @@ def _native() -> ModuleType:
 
 
 class Runner:
-    """Runs one program on any back end."""
+    """Runs one program on any back end.
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    With a `stacked_shape` its results, which are all floats, come back as one array. Its last axes
+    have that shape, after one more axis if there are several times as many results.
+    """
+
+    def __init__(self, program: Program, stacked_shape: tuple[int, ...] | None = None) -> None:
+        self.program, self.stacked_shape = program, stacked_shape
+        if stacked_shape and (rows := len(program.result_types) // prod(stacked_shape)) > 1:
+            self.stacked_shape = rows, *stacked_shape
         self._kernels: dict[tuple[Backend, np.dtype[Any], tuple[bool, ...]], Kernel] = {}
         self._native: dict[tuple[np.dtype[Any], tuple[bool, ...]], NativeCode] = {}
         self._interpreted_seconds = 0.0
@@ -80,9 +87,12 @@ class Runner:
             batch = batch if precision == DOUBLE else OperandBatch(program, arguments, DOUBLE)
         backend = backend or ("native" if program.is_heavy else self._choose(batch))
         run = self._run_natively if backend == "native" else partial(self._run_on, backend)
+        stacked = batch.stack_outputs(self.stacked_shape) if self.stacked_shape else None
         outputs = run(batch, settings)
         if backend == "gl" and program.keeps_nan:
             self._redo_nan(arguments, batch, settings, outputs)
+        if stacked is not None:
+            return stacked.astype(precision, copy=False)
         if not batch.shape:
             return self._pack_single([each.tolist() for each in outputs], precision)
         if program.is_elementwise:
@@ -102,6 +112,8 @@ class Runner:
 
     def _pack_single(self, results: Sequence[Any], precision: np.dtype[Any]) -> Any:
         """One element's results as the caller gets them, from numbers and nested sequences."""
+        if self.stacked_shape:
+            return np.array(results, precision).reshape(self.stacked_shape)
         pairs = zip(results, self.program.result_types, strict=True)
         if precision == DOUBLE:
             values = [

@@ -64,8 +64,15 @@ def precomputed(
 
 
 def default_of(argument: Any) -> Any:
-    """An argument's number or array, with every Param at its default."""
-    return argument if is_fixed(argument) else Expressions([argument]).compute({})[argument.node]
+    """An argument's number or array, with every Param at its default.
+
+    One that depends on a formula's own arguments has no such value, and is NaN.
+    """
+    if is_fixed(argument):
+        return argument
+    if argument.node.varies:
+        return np.full(argument.type.shape, np.nan)
+    return Expressions([argument]).compute({})[argument.node]
 
 
 def trace_point_formula(

@@ -45,6 +45,22 @@ class TreeBounds:
     def params(self) -> Mapping[str, Input]:
         return params_by_name(self._expressions.inputs)
 
+    @cached_property
+    def is_in_formula(self) -> bool:
+        """Whether it uses a formula's own symbolic values, so that Python cannot measure it."""
+        nodes = bottom_up(self.root, with_params=True)
+        return any(not is_fixed(a) and a.node.varies for node in nodes for a in node.arguments)
+
+    def argument(
+        self, name: str, compute: Callable[[Settings], Any], written: Callable[[], Any]
+    ) -> Any:
+        """A measure of this tree, as an argument of the node above it. See `precomputed`."""
+        if not self.is_in_formula:
+            return precomputed(name, compute, self.params.values(), written)
+        with untraced():
+            found = written()
+        return np.array(found, float) if is_fixed(found) else found
+
     def settings(self, params: Params | None, time: float | None) -> Settings:
         """Checks a caller's `params=` and `time=` against this tree's Params."""
         return check_settings(self.params, params, time)
@@ -123,9 +139,7 @@ def corners_of(node: Node) -> tuple[Any, Any]:
     """The corners of a node's box, as arguments for the node above it. FAR stands for infinity."""
     tree = TreeBounds(node)
     lo, hi = (
-        precomputed(
-            end, partial(_corner, tree, end), tree.params.values(), partial(_written, tree, end)
-        )
+        tree.argument(end, partial(_corner, tree, end), partial(_written, tree, end))
         for end in ("lo", "hi")
     )
     return lo, hi
@@ -144,6 +158,8 @@ def _written(tree: TreeBounds, end: str) -> Any:
     if box.is_empty:
         return np.zeros(tree.dim)
     corner = clamp(finite(getattr(box, end)), -FAR, FAR)
+    if tree.is_in_formula:
+        return corner
     if ((abs(default_of(corner)) >= FAR) & (abs(_corner(tree, end, {})) < FAR)).any():
         return (
             "an operator such as twist or repeat needs a box around its shape, which Python must "

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..formula import Formula, define, strict
 from ..lang.derivative import value_and_gradient
+from ..lang.graph import Routine
 from ..lang.hints import Float, Vec, Vec3
 from ..lang.inputs import Settings
 from ..lang.pixels import at_pixel
@@ -58,10 +59,11 @@ class Field(TreeBounds, Memoizing):
             if quantity.is_material and self.root.reads_pixel:
                 quantity = Quantity.PIXEL_MATERIAL
             return native_sampler(quantity, self.many_parts or MANY_PARTS)(self.root, p)
+        many_parts = None if self.is_in_formula else self.many_parts
         sampler = Sampler(
             with_materials=quantity is Quantity.MATERIAL,
             safe_steps=quantity is Quantity.SAFE_STEP,
-            prune=partial(sample_pruned, self.many_parts) if self.many_parts else None,
+            prune=partial(sample_pruned, many_parts) if many_parts else None,
         )
         return sampler(self.root, p)
 
@@ -125,7 +127,14 @@ class Field(TreeBounds, Memoizing):
             """The signed distance to the shape: negative inside."""
             return self._sample(p, Quantity.DISTANCE).distance
 
-        return self.formula(scene)
+        formula = self.formula(scene)
+        formula.evaluator.function.derivable = self._derivable
+        return formula
+
+    def _derivable(self, column_count: int) -> Routine:
+        from .param_gradients import derivable_routine  # few programs need it
+
+        return derivable_routine(self, column_count)
 
     @cached_property
     def safe_step(self) -> Formula[..., Any] | None:

@@ -26,6 +26,7 @@ class Sampler:
     `prune` is offered each node, and may return its sample. Without it, every node is written out.
     `is_native` lets nodes invoke procedures, which only native code can. Those have no derivative,
     unless `with_gradient` asks for it, and their paint has no pixel unless `with_pixel` does.
+    With `by_params`, the sample suits a derivative by Params.
     """
 
     def __init__(
@@ -36,10 +37,12 @@ class Sampler:
         is_native: bool = False,
         with_gradient: bool = False,
         with_pixel: bool = False,
+        by_params: bool = False,
         prune: Callable[["Sampler", Node, Vec], Sample | None] | None = None,
     ) -> None:
         self.with_materials, self.safe_steps, self.prune = with_materials, safe_steps, prune
         self.is_native, self.with_gradient, self.with_pixel = is_native, with_gradient, with_pixel
+        self.by_params = by_params
 
     def __call__(self, root: Node, p: Vec) -> Sample:
         return walk(self._visit, root, p)

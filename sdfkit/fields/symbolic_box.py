@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..lang import build
-from ..lang.graph import ExprNode
-from ..lang.opcodes import CONSTANT
+from ..lang.graph import ExprNode, Graph
+from ..lang.opcodes import CONSTANT, VARIABLE
 from ..lang.rewriting import GraphRewriter
 from ..lang.substitution import as_routine
 from ..lang.value import Value, as_value, is_symbolic
@@ -40,7 +40,7 @@ class SymbolicBox(Box):
     @property
     def is_finite(self) -> bool:
         """With the Params at their defaults."""
-        return all(abs(default_of(finite(end))).max() < FAR for end in (self.lo, self.hi))
+        return not any(abs(default_of(finite(end))).max() >= FAR for end in (self.lo, self.hi))
 
     @property
     def radius(self) -> Any:
@@ -75,6 +75,8 @@ def finite(expression: Any) -> Value:
         return None
 
     routine = as_routine(expression)
+    free = [each for each in routine.graph.nodes if each.op is VARIABLE]  # inside a formula
+    routine = routine._replace(graph=Graph(free, routine.graph.results))
     return Value(
         GraphRewriter(lambda graph: graph is routine.graph, rule).routine(routine).graph.results[0]
     )

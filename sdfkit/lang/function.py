@@ -50,7 +50,8 @@ class FormulaTracer:
     ) -> None:
         self.body, self.dim, self.builtin, self.inline = body, dim, builtin, inline
         self.name = name or getattr(body, "__name__", "<lambda>").replace("<lambda>", "formula")
-        self.is_strict = False  # see `Routine`
+        self.is_strict = False  # this and the next are fields of `Routine`
+        self.derivable: Callable[[int], Routine] | None = None
         self._routines: dict[tuple[Type, ...], Routine] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -158,7 +159,15 @@ class FormulaTracer:
         families = [each.hint.family for each in self.parameters]
         generic = [t for t, f in zip(types, families, strict=True) if f not in (FIXED, Family.ANY)]
         return Routine(
-            self.name, doc, graph, captures, record, self.builtin, tuple(generic), self.is_strict
+            self.name,
+            doc,
+            graph,
+            captures,
+            record,
+            self.builtin,
+            tuple(generic),
+            self.is_strict,
+            self.derivable,
         )
 
     def _as_python_call(self, arguments: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:

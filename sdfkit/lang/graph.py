@@ -182,6 +182,8 @@ class Routine(NamedTuple):
     builtin: bool  # shading languages have a function of this name and meaning
     generic_types: tuple[Type, ...] = ()  # of the parameters whose hints allow several
     is_strict: bool = False  # a NaN in any argument voids its results, as `nan.py` explains
+    # Gives a routine with the same value that suits a derivative by so many components of Params.
+    derivable: "Callable[[int], Routine] | None" = None
 
     def pack(self, results: Sequence[Any]) -> Any:
         """The results in the form in which the formula's body returned them."""

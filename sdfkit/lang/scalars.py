@@ -91,6 +91,12 @@ class ScalarBuilder:
             return other if op is Op.AND else literal
         return None
 
+    def rebuild(self, like: ExprNode, args: Sequence[ExprNode]) -> ExprNode:
+        """A node with the operation and type of the given one, on other arguments."""
+        if like.op in (CONSTANT, READ):
+            return self.node(like.op, like.type, tuple(args), like.payload)
+        return self.apply(like.op, like.type, tuple(args))
+
     def invoke(self, like: ExprNode, args: Sequence[ExprNode]) -> list[ExprNode]:
         """The results of an INVOKE node like the given one, on other arguments."""
         node = self.node(INVOKE, BOOL, tuple(args), like.result_count)
@@ -150,9 +156,7 @@ class GraphTransform(ABC, Generic[T]):
 
     def rebuild(self, node: ExprNode, args: Sequence[ExprNode]) -> ExprNode:
         """A node with the operation and type of `node`, on other arguments."""
-        if node.op in (CONSTANT, READ):
-            return self.emit.node(node.op, node.type, tuple(args), node.payload)
-        return self.emit.apply(node.op, node.type, tuple(args))
+        return self.emit.rebuild(node, args)
 
     def invoke(self, node: ExprNode, args: list[T]) -> list[T]:
         """The abstract values of a procedure's results."""

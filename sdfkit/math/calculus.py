@@ -1,33 +1,77 @@
 """Derivatives and ranges of formulas."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from ..formula import Formula, as_formula, define
+from ..formula import Evaluator, Formula, as_formula, define
 from ..lang.derivative import value_and_gradient
+from ..lang.graph import Graph
 from ..lang.hints import Floats
+from ..lang.inputs import Input, Param
 from ..lang.interval import value_range
 from ..lang.opcodes import Op
-from ..lang.value import raw
+from ..lang.value import Value, raw
 
 
-def gradient(formula: Callable[..., Any]) -> Formula[..., Any]:
+def checked_wrt(owner: str, wrt: object) -> Input | tuple[Input, ...]:
+    """The Params of a `wrt=`, in a form that can be a key: one alone, or several."""
+    if isinstance(wrt, Param):
+        spec = wrt.node.input
+        if spec.type.kind != "float":
+            raise ValueError(f"{owner}: there is no derivative by the flag {spec.name!r}")
+        return spec
+    given: list[Any] = (
+        [*wrt] if isinstance(wrt, Iterable) and not isinstance(wrt, str | Value) else [wrt]
+    )
+    if not given or not all(isinstance(each, Param) for each in given):
+        raise TypeError(f"{owner}: wrt must be a Param or a list of Params, got {wrt!r}")
+    names = Counter(each.name for each in given)
+    if len(names) < len(given):
+        raise ValueError(f"{owner}: wrt names the Param {names.most_common(1)[0][0]!r} twice")
+    return tuple(cast("Input", checked_wrt(owner, each)) for each in given)
+
+
+def _evaluator_of(thing: Any) -> Evaluator:
+    """That of a formula or a plain function, or of a shape's distance."""
+    return as_formula(thing.field.distance if hasattr(thing, "field") else thing).evaluator
+
+
+def gradient(
+    formula: Callable[..., Any], *, wrt: Param | Sequence[Param] | None = None
+) -> Formula[..., Any]:
     """The derivative of a formula that gives a float, with respect to its first argument.
 
     The new formula takes the same arguments. It is exact, by automatic differentiation, and at a
     kink it gives the derivative on one side.
+
+    With a list of Params as `wrt`, it is the derivative by those, with the arguments held still.
+    The formula may then give a vector too. The result has one more axis, with a column for each
+    Param, or for each component of a vector.
     """
-    original = as_formula(formula).evaluator.function
+    evaluator = _evaluator_of(formula)
+    original, inputs = evaluator.function, set[Input]()
+    name = f"{original.name}_gradient"
+    if wrt is not None:
+        from .jacobian import jacobian  # few programs need it
+
+        return jacobian(original, checked_wrt("gradient", wrt), name, evaluator.also_accepts)
 
     def body(first: Any, *args: Any, **keywords: Any) -> Any:
-        return value_and_gradient(lambda at: original(at, *args, **keywords), first)[1]
+        # Callers may also set the Params that drop out of the derivative.
+        def value(at: Any) -> Any:
+            result = original(at, *args, **keywords)
+            inputs.update(Graph([], [result.node]).inputs if isinstance(result, Value) else ())
+            return result
+
+        return value_and_gradient(value, first)[1]
 
     signature = original.signature
     body.__signature__ = signature.replace(return_annotation=signature.empty)  # type: ignore[attr-defined]
-    body.__name__ = f"{original.name}_gradient"
+    body.__name__ = name
     body.__doc__ = f"The derivative of {original.name} by its first argument."
-    return define(body)
+    return define(body, dim=original.dim, also_accepts=lambda: [*inputs, *evaluator.also_accepts()])
 
 
 def interval(formula: Callable[..., Any]) -> Formula[..., Any]:
@@ -36,7 +80,7 @@ def interval(formula: Callable[..., Any]) -> Formula[..., Any]:
     The new formula takes the corners (lo, hi) of a box, and gives a lower and an upper bound on the
     original over that box. The range can be wider than the true one.
     """
-    original = as_formula(formula).evaluator.function
+    original = _evaluator_of(formula).function
 
     def body(lo: Any, hi: Any) -> Any:
         return value_range(original, lo, hi)

@@ -96,7 +96,8 @@ def _route(type: Type, shapes: Shapes) -> Route | None:
     if not is_whole:
         return None
     routine = Routine(str(type), "", Graph(parts, [_node(type, parts)]), (), None, False)
-    rule = ArgumentRule(*INTEGER_RANGES.get(type.kind, (None, None)), promotes=True)
+    low, high = INTEGER_RANGES.get(type.kind, (None, None))
+    rule = ArgumentRule(low, high, promotes=True)
     return Route(Runner(Program(routine)), [rule] * len(parts))
 
 

@@ -90,7 +90,7 @@ def thread(
     sizes = [checked("thread", name, Size, value) for name, value in given.items()]
     major, step, full, _ = map(default_of, sizes)
     for name, size in zip(given, (major, step, full), strict=False):
-        if not size > 0:
+        if size <= 0:
             raise ValueError(f"thread: {name} must be above 0, got {size:g}")
     if _DEPTH * step >= major / 2:
         raise ValueError(

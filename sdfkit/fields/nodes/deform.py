@@ -10,6 +10,7 @@ from typing import Any
 from ...formula import function
 from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Vec, Vec2, Vec3
+from ...lang.scope import untraced
 from ...math.construct import vec2, vec3
 from ...math.elementary import clamp, maximum, minimum, sqrt
 from ...math.rotations import rotate_2d
@@ -34,6 +35,7 @@ class _Deformation(Node):
     user_argument_count = 1
     axis = 1  # of the cylinder
 
+    @untraced()
     def __init__(self, child: Node, rate: Any) -> None:
         lo, hi = corners_of(child)
         self.radial_axes = [each for each in range(child.dim) if each != self.axis]
@@ -111,6 +113,7 @@ class Bend(_Deformation):
 class Taper(_Deformation):
     name = "taper"
 
+    @untraced()
     def __init__(self, child: Node, rate: Any) -> None:
         super().__init__(child, rate)
         if max(abs(default_of(corner)[1]) for corner in self.arguments[1:]) >= FAR:

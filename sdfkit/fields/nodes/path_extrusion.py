@@ -30,7 +30,7 @@ from ...math.elementary import (
 )
 from ...math.rotations import rotate_2d
 from ...math.vectors import cross, dot, length
-from ..arguments import default_of, is_fixed, precomputed
+from ..arguments import default_of, is_fixed
 from ..bounds import TreeBounds, corners_of, symbolic_bounds
 from ..box import FAR, Box
 from ..node import Bounding, Node, Sample
@@ -69,12 +69,9 @@ class PathExtrusion(Node):
                 "extrude_along: the profile must be bounded. Intersect it with a rectangle first"
             )
         tree = TreeBounds(profile)
-        params = tree.params.values()
-        radius = precomputed(
-            "radius", partial(_radius, tree), params, partial(_written_radius, tree)
-        )
+        radius = tree.argument("radius", partial(_radius, tree), partial(_written_radius, tree))
         written = partial(_written_stretch, path, tree)
-        stretch = precomputed("stretch", partial(_stretch, path, tree), params, written)
+        stretch = tree.argument("stretch", partial(_stretch, path, tree), written)
         self.path, self.length = path, float(path.lengths.sum())
         # With any other profile, the tree's bounds can exceed a prism's, and the field take a step.
         self.is_lipschitz = profile.quality == "exact"

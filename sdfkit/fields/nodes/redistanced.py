@@ -11,6 +11,7 @@ may rely on.
 """
 
 from collections.abc import Sequence
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -24,10 +25,11 @@ from ...lang.value import raw
 from ...math.elementary import maximum, minimum, where
 from ..analysis.solid import thin_tree
 from ..arguments import is_fixed
-from ..bounds import TreeBounds
-from ..box import Box, surely
+from ..bounds import TreeBounds, symbolic_bounds
+from ..box import FAR, Box, surely
 from ..node import Bounding, Node, Sample, bottom_up
 from ..sampler import Sampler
+from ..search.motion import with_motion
 from ..search.nearest import search
 from ..search.surface import Effort, Surface, rounding, trust_in
 from .invoked import Invoked
@@ -38,6 +40,7 @@ _MARGIN = 1.25  # of the reach, so that the field does not touch 0 on a seam onc
 _RAMP = 0.25  # the share of the child's slope that is left between the reach and the band's edge
 _ACCURACY, _PROBE_SPACING = 0.01, 0.28  # shares of the reach
 _LEEWAY = 0.07  # see `Effort`: this keeps a step within a quarter of a percent
+_FINE_LEEWAY = 0.005  # a derivative by Params errs by the leeway itself, and not by its square
 
 
 class Redistanced(Node):
@@ -55,7 +58,13 @@ class Redistanced(Node):
                 f"{owner}: at most {MAX_NESTED_SEARCHES} offsets and shells of inexact fields can "
                 "lie within each other. Bake the inner shape, or give some of them exact=False"
             )
-        size = np.array(TreeBounds(child).size({}))
+        tree = TreeBounds(child)
+        size: Any
+        if tree.is_in_formula:
+            radius = symbolic_bounds(child, finite_parts=True).radius
+            size = raw(Op.DETACH, where((radius > 0) & (radius < FAR), radius, 1))
+        else:
+            size = np.array(tree.size({}))
         super().__init__([Invoked([child]) if self.depth > 1 else child], outside, inside, size)
 
     @property
@@ -74,9 +83,13 @@ class Redistanced(Node):
         def searched() -> tuple[Float, Vec]:
             surface, extra = self._surface(sampler, size), _RAMP * abs(height)
             accuracy, spacing = _ACCURACY * widest, _PROBE_SPACING * widest
-            effort = Effort(accuracy, spacing, spacing, 4, _LEEWAY, trust=trust_in(self))
-            distance, _, normal = search(surface, at, outside + extra, inside + extra, effort)
-            return distance, normal
+            leeway = _FINE_LEEWAY if sampler.by_params else _LEEWAY
+            effort = Effort(accuracy, spacing, spacing, 4, leeway, trust=trust_in(self))
+            found = search(surface, at, outside + extra, inside + extra, effort)
+            if not sampler.by_params:
+                return found.distance, found.normal
+            moving = partial(sampler.distance, self.child)
+            return with_motion(surface, moving, at, found), raw(Op.DETACH, found.normal)
 
         is_near = abs(height) * (1 - _RAMP) < reach
         distance, normal = branch(is_near, searched, height, at * 0)
@@ -88,6 +101,8 @@ class Redistanced(Node):
         return inner.with_distance(result)
 
     def _surface(self, sampler: Sampler, size: Float) -> Surface:
+        sampler = copy(sampler)
+        sampler.by_params = False
         return Surface(
             partial(sampler.distance, self.child),
             partial(value_and_gradient, partial(sampler.distance, self.child, has_gradient=True)),

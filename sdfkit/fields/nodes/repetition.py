@@ -13,6 +13,7 @@ import numpy as np
 
 from ...lang.aliases import FloatArray
 from ...lang.hints import Float, Int, Vec, Vec2
+from ...lang.scope import untraced
 from ...math.construct import vec2, vec3
 from ...math.elementary import (
     atan2,
@@ -59,6 +60,7 @@ class Repeat(_Repetition):
 
     name = "repeat"
 
+    @untraced()
     def __init__(self, child: Node, period: Any, count: Any) -> None:
         super().__init__(child, period, count)
         step, _, lo, hi = map(default_of, self.arguments)

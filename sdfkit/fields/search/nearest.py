@@ -14,7 +14,7 @@ from .probing import OBLIQUE_AXES
 from .projection import Foot
 from .surface import Effort, Linearization, Neighborhood, Surface, rounding
 
-_PRECISION = 4e-6  # of the field's value: how near the surface a projection must come
+PRECISION = 4e-6  # of the field's value: how near the surface a projection must come
 _ALIGNED = 0.9999  # the cosine from which the way to a foot counts as lying along its normal
 
 
@@ -34,7 +34,7 @@ def search(surface: Surface, p: Vec, outside: Float, inside: Float, effort: Effo
     noise = rounding(p, surface.size)
     local, side = _first_look(surface, p, noise)
     value, limit = abs(local.distance), where(side > 0, outside, inside)
-    near = Neighborhood(surface, p, side, noise + _PRECISION * surface.scale(value))
+    near = Neighborhood(surface, p, side, noise + PRECISION * surface.scale(value))
     seen = Linearization(value, local.normal * side, local.slope)
     by_gradient = Foot(FAR, local.normal * -local.distance, seen.normal, local.slope)
     gap, offset, normal, _ = branch(

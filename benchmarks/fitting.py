@@ -1,0 +1,82 @@
+"""The Jacobian of a blend of spheres by their radii, against finite differences and JAX."""
+
+from functools import partial
+from importlib.util import find_spec
+
+import numpy as np
+
+import sdfkit as sk
+
+from .timing import compare, in_new_process, seconds, side_by_side
+
+COUNTS, BLEND, RADIUS = (1, 10, 100), 0.1, 0.2
+
+
+def _centers(count):
+    return np.random.default_rng(0).uniform(-1, 1, (count, 3)).astype(np.float32)
+
+
+def _points(count):
+    points = np.random.default_rng(1).uniform(-1, 1, (count, 3)).astype(np.float32)
+    return points if count > 1 else points[0]
+
+
+def _ours(count):
+    """The Jacobian, and the same by forward differences. Both take the radii and the points."""
+    radii = [sk.Param(f"r{k}", RADIUS) for k in range(count)]
+    balls = [sk.sphere(r).translate(at) for r, at in zip(radii, _centers(count), strict=True)]
+    shape, names = sk.union(*balls, k=BLEND), [each.name for each in radii]
+
+    def named(x):
+        return dict(zip(names, x.tolist(), strict=True))
+
+    def exact(x, points):
+        return shape.gradient(points, wrt=radii, params=named(x))
+
+    def differences(x, points):
+        base, *moved = (
+            shape(points, params=named(x + nudge)) for nudge in np.eye(count + 1, count, -1) * 1e-3
+        )
+        return np.array([(each - base) / 1e-3 for each in moved]).T
+
+    return exact, differences
+
+
+def _jax(count):
+    import jax
+    import jax.numpy as jnp
+
+    centers = _centers(count)
+
+    def field(radii, p):
+        total = jnp.linalg.norm(p - centers[0]) - radii[0]
+        for k in range(1, count):
+            other = jnp.linalg.norm(p - centers[k]) - radii[k]
+            overlap = jnp.maximum(BLEND - abs(total - other), 0)
+            total = jnp.minimum(total, other) - overlap**2 / (4 * BLEND)
+        return total
+
+    one, many = jax.jit(jax.grad(field)), jax.jit(jax.vmap(jax.grad(field), (None, 0)))
+    return lambda x, points: np.asarray((many if points.ndim > 1 else one)(x, points))
+
+
+def _first_call(peer, count):
+    x, points = np.full(count, RADIUS, np.float32), _points(1000)
+    jacobian = _jax(count) if peer == "JAX" else _ours(count)[0]
+    return seconds(lambda: jacobian(x, points))
+
+
+def run():
+    for count in COUNTS:
+        x, (exact, differences) = np.full(count, RADIUS, np.float32), _ours(count)
+        peers = {"differences": differences} | ({"JAX": _jax(count)} if find_spec("jax") else {})
+        for name, peer in peers.items():
+            assert np.allclose(exact(x, _points(100)), peer(x, _points(100)), atol=0.02), name
+        for size in (1, 10**6):
+            works = [partial(each, x, _points(size)) for each in (exact, *peers.values())]
+            ours, *theirs = side_by_side(*works, rounds=2, patience=0.2)
+            for name, time in zip(peers, theirs, strict=True):
+                compare(f"Jacobian by {count} Params, {size:,} points", ours, name, time)
+        if "JAX" in peers:
+            ours, theirs = (in_new_process(_first_call, peer, count) for peer in ("sdfkit", "JAX"))
+            compare(f"Jacobian by {count} Params, first call", ours, "JAX", theirs)
