@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from ..backends.runner import Backend
-from ..formula import Formula, define
+from ..formula import Evaluator, Formula, define
 from ..lang import build
 from ..lang.aliases import FloatLike, VectorLike
 from ..lang.graph import ExprNode
@@ -71,6 +71,11 @@ class Texture:
         """The width and the height, in texels."""
         return self._input.size
 
+    @property
+    def evaluator(self) -> Evaluator:
+        """With this it counts as a formula of uv, such as a layer's fill."""
+        return self._formulas[0].evaluator
+
     def __call__(
         self, uv: VectorLike, level: FloatLike | None = None, *, backend: Backend | None = None
     ) -> Any:
@@ -98,7 +103,8 @@ class Texture:
         def at_level(uv: Vec2, level: Float) -> Vec4:
             return sample(uv, level)
 
-        return [define(body, name="texture", inline=True) for body in (anywhere, at_level)]
+        name = f"sample_{self._input.name}"
+        return [define(body, name=name, inline=True) for body in (anywhere, at_level)]
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_input": self._input}

@@ -51,7 +51,7 @@ def animate(
     count = max(round(seconds * fps), 1)
     write = film_writer(path, count, size, fps, transparent)
     drawable = as_drawable(scene, view, transparent)
-    settings, samples = drawable.settings(params, time), checked_samples(samples, drawable)
+    settings, samples = drawable.settings(params, time, size), checked_samples(samples, drawable)
 
     def frame_job(frame: int) -> tuple[Parcel[StillDrawable], Settings]:
         still, frame_settings = drawable.at_time({**settings, **_clock(time + frame / fps, fps)})

@@ -18,7 +18,7 @@ from ..fields.box import Box
 from ..gl.context import GLError, is_software, with_context
 from ..gl.program import LoopLimitError
 from ..lang.aliases import FloatArray
-from ..lang.inputs import Input, Param, Params, Settings, check_settings
+from ..lang.inputs import Input, Param, Params, Settings, check_settings, resolution
 from ..support.jobs import Parcel, in_order, with_progress
 from .camera import Camera, ScreenPosition
 from .tiles import TILE_HEIGHT, TILE_WIDTH, Pixels, Viewport
@@ -98,8 +98,12 @@ class Drawable(ABC):
         """A value that changes when a program changes the scene, so that a window redraws it."""
         return None
 
-    def settings(self, params: Params | None, time: float | None) -> Settings:
-        """The values that a user gave for Params and the time, checked."""
+    def settings(
+        self, params: Params | None, time: float | None, size: Size | None = None
+    ) -> Settings:
+        """The values that a user gave for Params and the time, checked, and the resolution."""
+        if size and self.reads(resolution):
+            params = {resolution.name: size, **(params or {})}
         return check_settings(self.params, params, time)
 
     @abstractmethod

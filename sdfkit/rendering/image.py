@@ -42,7 +42,7 @@ def render(
     """
     size = checked_size(size)
     drawable = as_drawable(scene, view, transparent)
-    settings, samples = drawable.settings(params, time), checked_samples(samples, drawable)
+    settings, samples = drawable.settings(params, time, size), checked_samples(samples, drawable)
     try:
         framing = drawable.framing(camera, size, settings)
         still, settings = drawable.at_time(settings)

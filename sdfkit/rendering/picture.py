@@ -9,7 +9,7 @@ import numpy as np
 from ..fields.box import FAR
 from ..fields.nodes.redistanced import search_depth
 from ..lang.graph import Routine
-from ..lang.inputs import Input, Settings, resolution
+from ..lang.inputs import Input, Settings
 from ..query.sphere_tracing import corners
 from ..shape import Shape
 from .camera import Camera
@@ -84,16 +84,10 @@ class Picture(StillDrawable):
         return self.of(self.scene, "shaded", self.transparent)._linked.params
 
     def framing(self, camera: Camera | None, size: Size, settings: Settings) -> Framing:
-        return frame_scene(self.scene, camera, size, self._with_resolution(settings, size))
-
-    def _with_resolution(self, settings: Settings, size: Size) -> Settings:
-        """A window has set it already, since its previews have fewer pixels than it does."""
-        if not self.reads(resolution):
-            return settings
-        return {resolution.name: np.array(size, float), **settings}
+        return frame_scene(self.scene, camera, size, settings)
 
     def values(self, framing: Framing, size: Size, samples: int, settings: Settings) -> Settings:
-        (camera, extent), settings = framing, self._with_resolution(settings, size)
+        camera, extent = framing
         right, up, back = camera.axes
         values = {
             uniforms.SIZE: size,

@@ -212,7 +212,7 @@ class Window(GuardedAttributes):
         changed = state.changes_for(drawable.params)
         earlier = getattr(self, "_drawable", drawable)
         time = state.time if drawable.take_over(earlier) else 0.0
-        settings = drawable.settings(changed, time)
+        settings = drawable.settings(changed, time, self._display.size)
         keeps_camera = state.camera and drawable.is_3d == earlier.is_3d
         camera = state.camera if keeps_camera else self._start_camera
         framing = drawable.framing(camera, self._display.size, settings)

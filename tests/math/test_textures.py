@@ -75,6 +75,13 @@ def test_a_picture_of_a_texture_is_the_image(gl):
         np.testing.assert_array_equal(drawn, array)
 
 
+def test_a_texture_is_a_formula():
+    image = sk.Texture(noise(4, 4, 4))
+    for scene_for in (lambda paint: paint, lambda paint: sk.Layer(sk.circle(1), fill=paint)):
+        pictures = (sk.render(scene_for(each), size=(9, 9)) for each in (image, lambda p: image(p)))
+        np.testing.assert_array_equal(*pictures)
+
+
 def by_the_driver(array, size, uv):
     """Mipmapped lookups at `uv`, which is GLSL in terms of a pixel formula's p."""
     source = f"""#version 330 core

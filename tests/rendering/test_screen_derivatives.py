@@ -306,6 +306,19 @@ def test_resolution_and_mouse(draw, tmp_path):
     assert Image.open(next(tmp_path.iterdir())).getpixel((0, 0)) == (9, 5, 0)
 
 
+def test_a_body_knows_the_resolution(draw):
+    world = sk.World(dim=2)
+    world.add_body(sk.circle(1).color(viewer))
+    assert draw(world, (40, 30))[15, 20].tolist() == [40 / 255, 30 / 255, 0]
+
+
+def test_a_sky_with_lines_lights_a_level_floor(draw):
+    def sky(direction):
+        return sk.saturate(abs(direction.x) / sk.fwidth(direction.x) + 0.5)
+
+    assert draw(sk.Scene(sk.sphere(1), sky=sky, ground="white", lights=[]))[-1, 0].min() > 0.3
+
+
 def test_a_param_may_have_their_names(draw):
     own = sk.Param("resolution", 0.2)
     assert draw(lambda p: own)[0, 0, 0] == 0.2

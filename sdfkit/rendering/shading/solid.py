@@ -187,7 +187,9 @@ class SolidShader:
         roughness, metal, emission = saturate(finish.x), saturate(finish.y), maximum(finish.z, 0)
         f0 = lerp(DIELECTRIC_F0, color, metal)
         sky_share = self._queries.ambient_occlusion(point, normal, slope)
-        unshadowed = self._sky(normal, 1) * _AMBIENT
+        # A normal has no screen derivatives. It borrows the ray's, since a sky may divide by them.
+        upward = normal + (to_eye - detach(to_eye)) if self._reads_pixel else normal
+        unshadowed = self._sky(upward, 1) * _AMBIENT
         diffuse, specular = unshadowed * sky_share, vec3(0)
         for light in self._lights:
             to_light, light_distance, intensity = _sample_light(light, point)
