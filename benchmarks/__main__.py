@@ -10,6 +10,7 @@ NAMES = [
     "basics",
     "single",
     "fitting",
+    "control_flow",
     "sweep",
     "scale",
     "page",

@@ -21,16 +21,15 @@ def stroke(distance: sk.Float, width: sk.Float) -> sk.Float:
 def scene(p: sk.Vec2) -> sk.Vec3:
     field = obstacles(p)
     contours = stroke(sk.mod(field + 0.04, 0.08) - 0.04, 0.002) * sk.exp(-2.5 * field)
-    backdrop = sk.lerp(sk.rgb("#11151f"), sk.rgb("#2c3860"), contours)
-    direction = sk.normalize(aim - start)
+    picture = sk.lerp(sk.rgb("#11151f"), sk.rgb("#2c3860"), contours)
+    at, direction = start, sk.normalize(aim - start)
 
-    def step(i: sk.Int, picture: sk.Vec3, at: sk.Vec2) -> tuple[sk.Vec3, sk.Vec2]:
+    for i in range(sk.to_int(24)):  # a symbolic count keeps it a loop, and not 24 copies
         radius = sk.clamp(obstacles(at), 0, 9)
         following, rim = at + direction * radius, sk.distance(p, at) - radius
         tint = sk.lerp_oklab(sk.rgb("#35c4e8"), sk.rgb("#ff4f6d"), i / 13)
         picture = sk.lerp(picture, tint, 0.09 * sk.step(rim, 0) + 0.85 * stroke(rim, 0.003))
         ray = stroke(sk.sd_segment(p, at, following), 0.004) + stroke(sk.distance(p, at), 0.013)
-        return sk.lerp_clamped(picture, sk.rgb("#ffe9a8"), ray), following
+        picture, at = sk.lerp_clamped(picture, sk.rgb("#ffe9a8"), ray), following
 
-    picture, _ = sk.loop(24, step, backdrop, start)
     return sk.lerp(picture, sk.rgb("#cfd6ea"), sk.smoothstep(0.002, -0.002, field))

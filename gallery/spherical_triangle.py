@@ -23,8 +23,9 @@ def paint(p: sk.Vec3) -> sk.Vec3:
         *(sk.dot(up, sk.normalize(sk.cross(u, v))) for u, v in ((a, b), (b, c), (c, a)))
     )
     within = sk.min_component(heights * sk.sign(sk.dot(a, sk.cross(b, c))))
-    filled = sk.lerp(globe, sk.rgb("#ffb02e"), 0.88 * sk.step(0, within))
-    circled = sk.lerp(filled, 1, 0.55 * sk.smoothstep(0.006, 0.004, sk.min_component(abs(heights))))
+    if within >= 0:
+        globe = sk.lerp(globe, sk.rgb("#ffb02e"), 0.88)
+    circled = sk.lerp(globe, 1, 0.55 * sk.smoothstep(0.006, 0.004, sk.min_component(abs(heights))))
     return sk.lerp(circled, 1, sk.smoothstep(0.014, 0.011, abs(within)))
 
 

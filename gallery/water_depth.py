@@ -26,9 +26,12 @@ def scene(p: sk.Vec2) -> sk.Vec3:
     slope = sk.gradient(waves)(p)
     depth = depth_at(p)
     bed = p + slope * 0.05 * sk.saturate(depth)  # seen through the ripples
-    caustics = (1 - abs(sk.gradient_noise(sk.vec3(bed * 14, sk.time * 0.5)) * 3)) ** 6
     sand = SAND * (0.95 + 0.15 * sk.fbm(bed * 40, octaves=2))
+    beach = sand * sk.remap_clamped(-0.12, -0.02, 1.03, 0.84, depth)
+    if depth < -0.008:
+        return beach
 
+    caustics = (1 - abs(sk.gradient_noise(sk.vec3(bed * 14, sk.time * 0.5)) * 3)) ** 6
     kept = 1 - sk.inverse_lerp_clamped(0, lost_at, sk.vec3(depth))
     water = sk.lerp(
         sand * kept * (0.9 + 0.16 * sk.saturate(caustics)), DEEP, sk.smoothstep(0.2, 2.2, depth)
@@ -38,5 +41,4 @@ def scene(p: sk.Vec2) -> sk.Vec3:
 
     lapping = sk.sin(depth * 55 + sk.time * 2 + 9 * sk.fbm(p * 6, octaves=3))
     foam = sk.smoothstep(0, 0.5, lapping - sk.remap(0, 0.2, -1.2, 1.1, depth))
-    beach = sand * sk.remap_clamped(-0.12, -0.02, 1.03, 0.84, depth)
     return sk.lerp(beach, sk.lerp(water, 1, foam * 0.9), sk.smoothstep(-0.008, 0.008, depth))

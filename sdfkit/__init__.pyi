@@ -69,6 +69,7 @@ from .public import animate as animate
 from .public import branch as branch
 from .public import collide as collide
 from .public import color_gradient as color_gradient
+from .public import debug as debug
 from .public import deepest_point as deepest_point
 from .public import difference as difference
 from .public import field as field

@@ -7,6 +7,7 @@ from .assets.loading import (
 )
 from .assets.svg import load_svg as load_svg
 from .convert.mesh import Mesh as Mesh
+from .debugging import debug as debug
 from .export import to_glsl as to_glsl, to_shader as to_shader
 from .formula import function as function
 from .gl.context import GLError as GLError

@@ -91,6 +91,11 @@ def _numpy_function(node: ExprNode, precision: np.dtype[Any]) -> Callable[..., A
     raise ValueError(f"the NumPy back end cannot run {node.op}")
 
 
+def _taken(value: Any, indices: Array) -> Any:
+    """Some elements of a column. A scalar or a table is the same for all."""
+    return value.take(indices) if value.ndim == 1 else value
+
+
 class _Branch:
     """Runs a branch on those elements of a batch that take it."""
 
@@ -106,9 +111,7 @@ class _Branch:
             return list(otherwise)
         if len(taken) == trip_count.size:
             return self._body.run(list(captures))
-        results = self._body.run(
-            [each.take(taken) if each.ndim == 1 else each for each in captures]
-        )
+        results = self._body.run([_taken(each, taken) for each in captures])
         final = [np.full(len(trip_count), first) for first in otherwise]
         for column, result in zip(final, results, strict=True):
             column[taken] = result
@@ -123,7 +126,9 @@ class _ArrayLoop:
         test, update = loop.test_and_update()
         read = {*loop.next_state, *(arg for node in update for arg in node.args)}
         shared = [node for node in test if node in read and node.op is not CONSTANT]
-        self._test = _RegisterTape(Graph(arguments, [loop.stop, *shared]), precision)
+        self._tests_going = loop.stop.op is Op.NOT  # as a `while` does, which spares a negation
+        decider = loop.stop.args[0] if self._tests_going else loop.stop
+        self._test = _RegisterTape(Graph(arguments, [decider, *shared]), precision)
         self._body = _RegisterTape(Graph([*arguments, *shared], loop.next_state), precision)
 
     def __call__(self, trip_count: Any, *operands: Any) -> list[Any]:
@@ -133,23 +138,27 @@ class _ArrayLoop:
         alive = np.arange(max(lanes, 1))
         live, counter = list(operands), np.int32(0)
         while True:
-            stops, *shared = self._test.run([counter, *live])
-            if trip_count.ndim or counter >= trip_count:
-                if loop.is_while:
-                    raise_endless_loop(loop.source)
-                stops = stops | (counter >= trip_count)
-            if np.count_nonzero(stops):
-                stops = np.broadcast_to(stops, alive.shape)
-                done, going = np.flatnonzero(stops), np.flatnonzero(~stops)
+            test, *shared = self._test.run([counter, *live])
+            is_due = trip_count.ndim or counter >= trip_count
+            if is_due and loop.is_while:
+                raise_endless_loop(loop.source)
+            if is_due:
+                test = (
+                    (test & (counter < trip_count))
+                    if self._tests_going
+                    else test | (counter >= trip_count)
+                )
+            if np.count_nonzero(test) != test.size * self._tests_going:
+                test = np.broadcast_to(test, alive.shape)
+                done, going = map(
+                    np.flatnonzero, (~test, test) if self._tests_going else (test, ~test)
+                )
                 places = alive.take(done)
                 for column, value in zip(final, live, strict=False):
-                    column[places] = value.take(done) if value.ndim == 1 else value
+                    column[places] = _taken(value, done)
                 if not len(going):
                     return final if lanes else [column[0] for column in final]
-                alive, trip_count, *live = (
-                    each.take(going) if each.ndim == 1 else each
-                    for each in (alive, trip_count, *live)
-                )
-                shared = [each.take(going) if each.ndim == 1 else each for each in shared]
+                alive, trip_count, *live = (_taken(x, going) for x in (alive, trip_count, *live))
+                shared = [_taken(each, going) for each in shared]
             live[:count] = self._body.run([counter, *live, *shared])
             counter += 1

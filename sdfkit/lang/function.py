@@ -145,7 +145,7 @@ class FormulaTracer:
     def _trace(self, types: tuple[Type, ...]) -> Routine:
         start = next_serial()
         variables = [variable(t, p.name) for p, t in zip(self.parameters, types, strict=True)]
-        returned = run_body(self.body, *self._as_python_call([Value(node) for node in variables]))
+        returned = run_body(self.body, *self.as_python_call([Value(node) for node in variables]))
         record, results = self._results(returned)
 
         # A formula that is defined inside another may use the outer one's symbolic values. Such
@@ -170,7 +170,7 @@ class FormulaTracer:
             self.derivable,
         )
 
-    def _as_python_call(self, arguments: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
+    def as_python_call(self, arguments: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
         """One value for each parameter, split into positional and keyword arguments."""
         pairs = list(zip(self.parameters, arguments, strict=True))
         keywords = {each.name: value for each, value in pairs if each.is_keyword}
@@ -205,7 +205,7 @@ class FormulaTracer:
     def call(self, arguments: Sequence[Any]) -> Any:
         """Like `__call__`, for arguments that are already bound: one for each parameter."""
         if self.inline:
-            positional, named = self._as_python_call(arguments)
+            positional, named = self.as_python_call(arguments)
             return self.body(*positional, **named)
         pairs = list(zip(self.parameters, arguments, strict=True))
         operands = [_operand(parameter.hint, argument) for parameter, argument in pairs]

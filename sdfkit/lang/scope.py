@@ -4,7 +4,7 @@ The names carry over into GLSL, so that exported source reads like the Python th
 """
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from threading import get_ident
 from types import FrameType, FunctionType
@@ -83,6 +83,13 @@ def capture_frame() -> None:
 
 def run_body(body: Callable[..., Any], args: Sequence[Any], keywords: dict[str, Any]) -> Any:
     """Calls `body` on symbolic values, and names each new node after the local that holds it."""
+    return run_for_locals(body, args, keywords)[0]
+
+
+def run_for_locals(
+    body: Callable[..., Any], args: Sequence[Any], keywords: dict[str, Any]
+) -> tuple[Any, Mapping[str, Any]]:
+    """Like `run_body`. It also gives the body's variables, if that made any symbolic value."""
     stack = scopes.setdefault(get_ident(), [])
     if len(stack) >= MAX_NESTING:
         raise formula_error(
@@ -98,7 +105,8 @@ def run_body(body: Callable[..., Any], args: Sequence[Any], keywords: dict[str, 
         stack.pop()
         if not stack:
             del scopes[get_ident()]
-    for name, value in scope.frame.f_locals.items() if scope.frame else ():
+    variables = scope.frame.f_locals if scope.frame else {}
+    for name, value in variables.items():
         if isinstance(value, NodeRef) and value.node.serial > start and not value.node.name:
             value.node.name = name
-    return result
+    return result, variables

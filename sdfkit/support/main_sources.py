@@ -1,29 +1,42 @@
 """Sends the source of a script's or a notebook's functions along with their pickles.
 
 cloudpickle sends such functions as bytecode, but a worker needs their source to trace them.
+It also takes the file's name out of the bytecode, so the original comes along too.
 """
 
 import gc
 import linecache
+import marshal
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
+
+NAMELESS = "<dynamic-code>"  # cloudpickle's name for every file
+
+_originals: dict[CodeType, CodeType] = {}  # code equals its copy under another file's name
 
 
 class MainSources:
     """Unpickling it puts the source of these functions into the worker's `linecache`."""
 
     def __init__(self, functions: Iterable[FunctionType]) -> None:
-        self._files = {each.__code__.co_filename for each in functions if _is_in_main(each)}
+        self._codes = [original_code(each.__code__) for each in functions if _is_in_main(each)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _remember, ({file: linecache.getlines(file) for file in sorted(self._files)},)
+        sources = {code.co_filename: linecache.getlines(code.co_filename) for code in self._codes}
+        return _remember, (marshal.dumps(self._codes), sources)
 
 
-def _remember(sources: dict[str, list[str]]) -> None:
+def _remember(codes: bytes, sources: dict[str, list[str]]) -> None:
+    _originals.update({each: each for code in marshal.loads(codes) for each in nested_code(code)})
     for file, lines in sources.items():
         if lines:
             linecache.cache[file] = sum(map(len, lines)), None, lines, file
+
+
+def original_code(code: CodeType) -> CodeType:
+    """The code with the name of its file, if that has come to this worker."""
+    return _originals.get(code, code) if code.co_filename == NAMELESS else code
 
 
 def _is_in_main(thing: object) -> bool:

@@ -39,6 +39,7 @@ class MouseController:
         self._state = state
         self.cursor = (0.0, 0.0)  # in pixels from the bottom left
         self._screen: ScreenPosition | None = None  # of the cursor, once it has come in
+        self.pixel: tuple[int, int] | None = None  # under it, counted from the top left
         self.shadertoy = ShadertoyMouse()
         self._press: InputEvent | None = None  # of the held button, with the latest cursor
         self._dragged_param: Input | None = None
@@ -88,6 +89,7 @@ class MouseController:
         """`size` is the window's in pixels, and `scale` is the screen's HiDPI factor."""
         (x, y), (width, height) = event.cursor, size
         self.cursor = (math.floor(x), math.floor(height - y))
+        self.pixel = (math.floor(x), math.floor(y))
         screen = self._screen = ((2 * x - width) / height, 1 - 2 * y / height)
         match event.kind:
             case EventKind.MOUSE_DOWN:

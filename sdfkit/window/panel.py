@@ -1,6 +1,6 @@
 """Lays out the window's widgets: the panel, the handles of draggable points, and any error."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from slimgui import imgui
@@ -17,12 +17,14 @@ Space       pause
 Backspace   back to time 0
 V           next view
 R           reset the camera
+P           probe the pixel under the cursor
 S           save a PNG
 Tab         hide this panel
 Esc         close"""
 
 _MARGIN, _ITEM_WIDTH = 8, 150
 _PANEL_FLAGS = imgui.WindowFlags.ALWAYS_AUTO_RESIZE | imgui.WindowFlags.NO_FOCUS_ON_APPEARING
+_TEXT, _NAN_TEXT = (1, 1, 1, 1), (1, 0.45, 1, 1)
 _WHITE, _BLACK = 0xFFFFFFFF, 0xA0000000
 
 
@@ -62,6 +64,9 @@ def _lay_out_controls(state: WindowState, drawable: Drawable) -> None:
         state.wants_screenshot |= imgui.button("save PNG")
         imgui.same_line()
         state.shows_help = imgui.checkbox("keys", state.shows_help)[1]
+        if drawable.has_camera:
+            imgui.same_line()
+            state.shows_probe = imgui.checkbox("probe", state.shows_probe)[1]
         for text in (HELP * state.shows_help, state.notice):
             if text:
                 imgui.text(text)
@@ -83,6 +88,19 @@ def _param_widget(param: Input, value: Any) -> tuple[bool, Any]:
         imgui.slider_float4,
     ]
     return sliders[param.type.size - 1](label, value, *param.slider_range, "%.3g")
+
+
+def lay_out_probe(sections: Mapping[str, Mapping[str, str]]) -> None:
+    """A tooltip, which Dear ImGui keeps beside the cursor and within the window."""
+    width = max((len(name) for rows in sections.values() for name in rows), default=0)
+    if not imgui.get_io().want_capture_mouse and imgui.begin_tooltip():
+        for title, rows in sections.items():
+            imgui.text_disabled(title)
+            for name, text in rows.items():
+                imgui.text_colored(
+                    _NAN_TEXT if "nan" in text else _TEXT, f" {name:{width}}  {text}"
+                )
+        imgui.end_tooltip()
 
 
 def _lay_out_error(message: str) -> None:

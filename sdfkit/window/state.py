@@ -21,6 +21,7 @@ class WindowState:
     view: View = "shaded"
     shows_panel: bool = True
     shows_help: bool = False
+    shows_probe: bool = False
     wants_screenshot: bool = False
     error: str = ""
     notice: str = ""  # a line of news in the panel

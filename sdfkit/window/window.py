@@ -15,11 +15,13 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from ..gl.source import ShaderError
+from ..lang.errors import FormulaError
 from ..lang.inputs import Params, mouse, resolution
 from ..rendering import scene_files
 from ..rendering.camera import Camera
 from ..rendering.drawable import Drawable, Size, View
 from ..rendering.image import DEFAULT_SIZE, Renderable, as_drawable, checked_size
+from ..rendering.scene import as_scene
 from ..rendering.shadertoy.inputs import CURSOR, FRAME, FRAME_TIME, IS_LIVE, KEYBOARD, MOUSE
 from ..rendering.shadertoy.keyboard import KEYS, Keyboard
 from ..rendering.shadertoy.shader import Shader
@@ -33,6 +35,7 @@ from .canvas import ProgressiveCanvas
 from .display import Display
 from .events import EventKind, InputEvent, Modifiers
 from .mouse import MouseController
+from .nan_marks import with_nan_marks
 from .reloading import WatchedSource
 from .renderer import WindowRenderer
 from .state import WindowState
@@ -41,6 +44,7 @@ if TYPE_CHECKING:
     import moderngl
 
     from .imgui_backend import ImGuiBackend
+    from .probe import PixelProbe
 
 # How long an idle window waits between looks at the scene's files: usually, and during a save.
 _IDLE_SECONDS, _SETTLING_SECONDS = 0.04, 0.005
@@ -71,6 +75,7 @@ class Window(GuardedAttributes):
     _frames: int  # since time 0, for a shader's iFrame
     _frames_to_present: int  # still to show for the panel's sake, even if the picture is unchanged
     _drawn_inputs: object  # all that the canvas's picture depends on; None forces a redraw
+    _probe: "PixelProbe | None"  # of `_scene`, once it is wanted
     _drawn_by: WindowRenderer | None = None
 
     def __init__(
@@ -104,7 +109,7 @@ class Window(GuardedAttributes):
             self._canvas = ProgressiveCanvas(self._display.context)
             self._last_frame_at, self._frame_time = perf_counter(), 1 / 60
             self._frames_to_present = _PANEL_FRAMES
-            self.state.changed = dict(as_drawable(first).settings(params, None))
+            self.state.changed = dict(as_drawable(with_nan_marks(first)).settings(params, None))
             self._adopt(first)
         except BaseException:
             self.close()
@@ -189,6 +194,21 @@ class Window(GuardedAttributes):
             save_image(image, path)
         return image
 
+    def probe(self, x: int, y: int) -> dict[str, dict[str, Any]]:
+        """The named values and the "return" of each pixel formula, at this pixel from the top left.
+
+        A 2D shape gives its distance there, and a 3D one the position and normal that are seen.
+        """
+        from .probe import PixelProbe
+
+        state, drawable = self.state, self._drawable
+        if isinstance(self.scene, Shader):
+            return {}
+        self._probe = self._probe or PixelProbe(as_scene(self.scene), drawable.params)
+        # A variable that the picture does not need may read an input that the picture does not.
+        settings = {**state.changed, **self._viewer_inputs(only_read=False), "time": state.time}
+        return self._probe.read((x + 0.5, y + 0.5), self._display.size, state.camera, settings)
+
     def close(self) -> None:
         """Close the window, unless it is closed already."""
         if self.is_open:
@@ -207,8 +227,9 @@ class Window(GuardedAttributes):
     def _adopt(self, scene: Renderable) -> None:
         """Switch to a scene, or to another view of it. If that fails, all stays as it was."""
         state = self.state
-        view = state.view if state.view in as_drawable(scene).views else "shaded"
-        drawable = as_drawable(scene, view)
+        marked = with_nan_marks(scene)
+        view = state.view if state.view in as_drawable(marked).views else "shaded"
+        drawable = as_drawable(marked, view)
         changed = state.changes_for(drawable.params)
         earlier = getattr(self, "_drawable", drawable)
         time = state.time if drawable.take_over(earlier) else 0.0
@@ -220,7 +241,7 @@ class Window(GuardedAttributes):
         self._renderer = WindowRenderer(self._display.context, still)
         self._scene, self._drawable, self._framing = scene, drawable, framing
         state.changed, state.view, state.time = changed, view, time
-        state.notice = drawable.notice
+        state.notice, self._probe = drawable.notice, None
         state.camera = framing.camera if drawable.has_camera else None
         self._view, self._frames, self._drawn_inputs = view, 0, None
 
@@ -287,6 +308,8 @@ class Window(GuardedAttributes):
             case glfw.KEY_R:
                 state.camera = None
                 self._run_guarded(partial(self._adopt, self.scene), clears_error=False)
+            case glfw.KEY_P:
+                state.shows_probe = not state.shows_probe
             case glfw.KEY_S:
                 state.wants_screenshot = True
 
@@ -316,11 +339,15 @@ class Window(GuardedAttributes):
             return False
         return True
 
-    def _viewer_inputs(self) -> dict[str, tuple[float, ...]]:
-        """The values of `resolution` and `mouse`, if the scene reads them."""
+    def _viewer_inputs(self, *, only_read: bool = True) -> dict[str, tuple[float, ...]]:
+        """The values of `resolution` and `mouse`, by default only if the scene reads them."""
         drawable, size = self._drawable, self._display.size
         given = {resolution: size, mouse: self._mouse.point(drawable, size)}
-        return {each.name: value for each, value in given.items() if value and drawable.reads(each)}
+        return {
+            each.name: value
+            for each, value in given.items()
+            if value and (drawable.reads(each) or not only_read)
+        }
 
     def _advance_scene(self) -> None:
         """Bring the scene to the current time. If a world's callback raises, the window pauses."""
@@ -352,7 +379,7 @@ class Window(GuardedAttributes):
         values = still.values(framing, size, samples, {**self._settings, **live})
         try:
             self._renderer.draw(target, region, values)
-        except ShaderError as error:
+        except (ShaderError, FormulaError) as error:
             self.state.paused = True
             if str(error) != self.state.error:
                 self._report(error)
@@ -372,8 +399,22 @@ class Window(GuardedAttributes):
                     self._drawable,
                     [(x / display.scale, y / display.scale) for _, (x, y) in handles],
                 )
+                if self.state.shows_probe and self._mouse.pixel:
+                    self._lay_out_probe(*self._mouse.pixel)
             self._imgui.draw()
         display.swap()
+
+    def _lay_out_probe(self, x: int, y: int) -> None:
+        from .panel import lay_out_probe
+        from .probe import as_rows
+
+        try:
+            readings = self.probe(x, y)
+        except Exception as error:
+            self.state.shows_probe = False
+            return self._report(error)
+        sections = {title: dict(as_rows(values)) for title, values in readings.items()}
+        return lay_out_probe({f"pixel {x}, {y}": {}, **sections})
 
     def _save_screenshot(self) -> None:
         """Save the picture under the first number that no file has yet."""

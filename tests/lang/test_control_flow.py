@@ -187,6 +187,18 @@ def sets_before_each_exit(n: int) -> int:
     return last
 
 
+def resumes_an_inner_loop(n: int) -> int:
+    k = total = 0
+    for _ in range(n & 3):
+        for _ in range(n):
+            k += 1
+            if k % 4 == 0:
+                break
+            k += 2
+            total += k
+    return total
+
+
 def quantifies(n: int) -> int:
     largest = functools.reduce(lambda a, b: a if a > b else b, [n, 7, 30 - n])
     return largest + any(n % k == 0 for k in (3, 5)) - all([n > 3, True, n < 9])
@@ -202,7 +214,7 @@ def calls_methods(n: int) -> int:
         *(guarded_collatz, last_counter, first_divisor, only_returns, indexes_a_list, halves),
         *(swaps_in_a_tuple, counts_through_a_closure, builds_a_list_inside, draws_numbers),
         *(calls_methods, returns_early_from_a_closure, skips_an_endless_loop),
-        *(searches_a_table, sets_before_each_exit, quantifies),
+        *(searches_a_table, sets_before_each_exit, resumes_an_inner_loop, quantifies),
     ],
 )
 def test_as_python_runs_it(body, backend):

@@ -42,6 +42,18 @@ print("done")
     assert "done" in python("-c", code).stdout
 
 
+def test_a_script_whose_worker_makes_the_formula(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        """
+import cloudpickle, sdfkit as sk
+def work():
+    return sk.function(lambda x: 1 if x > 0 else 2)(-1.0)
+print(cloudpickle.loads(cloudpickle.dumps(work))())
+"""
+    )
+    assert python(script).stdout.strip() == "2"
+
+
 def test_doctest():
     text = ">>> f = sk.function(lambda x: 1 if x > 0 else 2)\n>>> f([1, -1]).tolist()\n[1, 2]"
     test = doctest.DocTestParser().get_doctest(text, {"sk": sk}, "example", None, 0)

@@ -28,14 +28,20 @@ def _addresses() -> list[int]:
 
 
 class Alarm:
-    """It is never reset, since another thread may have yet to see it. Each binding has its own."""
+    """It is never reset, since another thread may have yet to see it. Its closure is bound anew."""
 
     def __init__(self, loops: Sequence[Loop]) -> None:
         self._loops = loops
         self.words = np.array([0] * _FIRST_FUNCTION + _addresses(), np.int64)
 
+    @property
+    def is_set(self) -> bool:
+        return bool(self.words[_CAUSE])
+
     def charge(self, spent: float, forecast: float) -> bool:
         """`Provisional.charge`, which raises the error if there is one."""
+        if not self.is_set:
+            return False
         cause, *exception = self.words[:_FIRST_FUNCTION].tolist()
         if exception[0]:
             self.words[_EXCEPTION] = 0
@@ -43,9 +49,7 @@ class Alarm:
             restore(("PyErr_Restore", ctypes.pythonapi))(*exception)  # ctypes then raises it
         if cause == _INTERRUPTED:
             raise KeyboardInterrupt
-        if cause:
-            raise_endless_loop(self._loops[cause - 1].source)
-        return False
+        return raise_endless_loop(self._loops[cause - 1].source)
 
     def interrupt(self) -> None:
         self.words[_CAUSE] = _INTERRUPTED

@@ -6,6 +6,7 @@ arithmetic in the same order, so the moment of the change shows in no result.
 
 from collections.abc import Sequence
 from functools import cached_property
+from threading import get_ident
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,7 @@ class NativeCode:
         self._compilation = compilation(code_key(form, types, program.argument_size, structure))
         self._spent = 0.0
         self._final: Closure | None = None  # of a compiled kernel that has no inputs
+        self._watched: dict[int, tuple[Alarm, Closure]] = {}  # the same with an alarm, by thread
         self.fusions: dict[NativeCode, Fusion] = {}  # of this procedure into its callers
 
     def bind(self, settings: Settings, elements: int = 0) -> Closure:
@@ -57,6 +59,8 @@ class NativeCode:
         """
         if self._final:
             return self._final
+        if (known := self._watched.get(get_ident())) and not known[0].is_set:
+            return known[1]
         # A procedure's elements have been counted with the loops of the kernel that invokes it.
         precision = self.precision
         elements *= 1 if self.varying is None else self.program.repetition
@@ -75,6 +79,8 @@ class NativeCode:
         closure.code = self
         if not (inputs or closure.provisional or self.varying is None):
             self._final = closure
+        elif alarms and not (inputs or self.varying is None) and closure.provisional == alarms:
+            self._watched[get_ident()] = alarms[0], closure
         if not callees or self.varying is None or not self.is_compiled:
             return closure
         fusion = Fusion.of(self, callees)

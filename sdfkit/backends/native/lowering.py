@@ -233,32 +233,53 @@ class Lowering:
         trip_count, initial, _ = loop.split_args(args)
         active = self._enter(active) if loop.source else active
         before, head, body, after = out.block, out.fresh(), out.fresh(), out.fresh()
-        first = [out.constant("i32", 0), active, *initial]
+        test, update = loop.test_and_update()
+        # An update that waited for a long test would lengthen each iteration by that wait. So there
+        # a lane stops one step late, and a copy of the state keeps what it was to end with.
+        stops_late = bool(loop.source) and len(test) > 2 * len(update)
+        first = [out.constant("i32", 0), active, *initial * (1 + stops_late)]
         carried = [IRVector(out, each.element, "%" + out.fresh()) for each in first]
-        counter, running, *state = carried
+        counter, running, *state = carried[: 2 + len(initial)]
         out.lines.append(f"br label %{head}")
         out.start(head)
         phis = len(out.lines)  # the phi nodes are inserted here once the next values have names
         self.values.update(zip((loop.counter, *loop.state), (counter, *state), strict=True))
         self.uniform.add(loop.counter)
-        test, update = loop.test_and_update()
+        kept = [
+            running.select(*pair) for pair in zip(state, carried[2 + len(state) :], strict=False)
+        ]
+        is_counted = bool(loop.source) and node.args[0] in self.uniform
+        if is_counted:
+            self._count(loop, counter.lane(0), trip_count.lane(0), running, after)
         self.write(test, running)
-        continuing = running & (counter < trip_count) & ~self.values[loop.stop]
+        within = running if is_counted else running & (counter < trip_count)
+        continuing = within & ~self.values[loop.stop]
         out.lines.append(f"br i1 {continuing.any()}, label %{body}, label %{after}")
         out.start(body)
         self.write(update, continuing)
         following = [self.values[result] for result in loop.next_state]
         stop_together = node.args[0] in self.uniform and is_number(loop.stop, False)
         if not stop_together:
-            following = [continuing.select(*pair) for pair in zip(following, state, strict=True)]
-        following = [counter + 1, continuing, *following]
+            moving = running if stops_late else continuing
+            following = [moving.select(*pair) for pair in zip(following, state, strict=True)]
+        following = [counter + 1, continuing, *following, *kept]
         if loop.source:
             self._poll(loop, after)
         out.close_loop(head, phis, before, zip(carried, first, following, strict=True))
         out.start(after)
+        return kept or state
+
+    def _count(self, loop: Loop, counter: str, count: str, running: IRVector, after: str) -> None:
+        """Leaves a loop whose count is the same in all lanes, as that of a `while` is."""
+        out = self.out
+        more, spent = out.fresh(), out.fresh()
+        has_more = out.emit(f"icmp slt i32 {counter}, {count}")
+        out.lines.append(f"br i1 {has_more}, label %{more}, label %{spent}")
+        out.start(spent)
         if loop.is_while:
-            self._report(loop, running & counter.compare("eq", trip_count))
-        return state
+            self._report(loop, running)
+        out.lines.append(f"br label %{after}")
+        out.start(more)
 
     def _enter(self, active: IRVector) -> IRVector:
         return self._alarms.unless_set(self._alarm, active)

@@ -31,7 +31,7 @@ class Pattern(Paint):
     """A colour that a formula gives for each point, in the shape's own space."""
 
     name = "color"
-    has_color = True
+    has_color = has_pattern = True
     user_arguments = (...,)
 
     def __init__(self, child: Node, formula: PointFormula) -> None:

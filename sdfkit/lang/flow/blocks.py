@@ -49,10 +49,16 @@ class Activation:
         self._start = next_serial()
 
     def keep_records(self) -> None:
-        """Gives each local a record: whether it has been set, and its last value if so."""
+        """For `debug`, gives each local a record: whether it has been set, and its last value."""
         for name in self.own:
             self.records[name] = self.cells[key := f"the last {name}"] = CellType((False, ANY))
             self.lasting.append(key)
+
+    def last_records(self) -> dict[str, tuple[Any, Any]]:
+        """Once the call is over. A variable whose paths left values of two types has none."""
+        variables = self.variables()
+        records = {name: variables.get(f"the last {name}") for name in self.records}
+        return {name: each for name, each in records.items() if type(each) is tuple}
 
     def variables(self) -> Variables:
         """The variables now. Their new nodes take their names, for readable shader source."""
@@ -71,7 +77,7 @@ class Activation:
     @staticmethod
     def _record(record: CellType, value: Any) -> None:
         """An unchanged record stays the same object, so that no loop has to carry it."""
-        with suppress(ValueError):
+        with suppress(ValueError):  # it is unbound after paths that left values of two types
             is_set, last = record.cell_contents
             if is_set is True and last is value:
                 return

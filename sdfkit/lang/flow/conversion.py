@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from types import CellType, CodeType, FrameType, FunctionType, MethodType
 from typing import Any
 
-from ...support.main_sources import nested_code
+from ...support.main_sources import NAMELESS, nested_code, original_code
 from ...support.sources import is_modified
 from ..errors import is_library
 from .rewrite import FLOW, NEW_FLOW, Function, can_rewrite, rewritten
@@ -72,6 +72,7 @@ def _source(file: str, globals: dict[str, Any]) -> str:
 
 def _converted_code(code: CodeType, globals: dict[str, Any]) -> CodeType | None:
     """None if the source is lost, or is no longer that of the code."""
+    code = _with_its_file(code, globals)
     key = code, (file := code.co_filename)
     if key in _cache:
         return _cache[key]
@@ -89,6 +90,14 @@ def _converted_code(code: CodeType, globals: dict[str, Any]) -> CodeType | None:
         _cache.clear()
     _cache[key] = result
     return result
+
+
+def _with_its_file(code: CodeType, globals: dict[str, Any]) -> CodeType:
+    """On a worker, a function that has come without its source may still be found in its script."""
+    code, file = original_code(code), globals.get("__file__")
+    if code.co_filename != NAMELESS or not isinstance(file, str):
+        return code
+    return _compiled(_source(file, globals), file).get(code, code)
 
 
 def _compiled_anew(code: CodeType, function: Function, owner: str) -> CodeType:
@@ -159,5 +168,6 @@ def _is_current(code: CodeType, source: str) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _compiled(source: str, file: str) -> set[CodeType]:
-    return set(nested_code(compile(_tree(source), file, "exec", dont_inherit=True)))
+def _compiled(source: str, file: str) -> dict[CodeType, CodeType]:
+    module = compile(_tree(source), file, "exec", dont_inherit=True)
+    return {code: code for code in nested_code(module)}

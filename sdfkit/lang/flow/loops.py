@@ -29,6 +29,7 @@ from .outcomes import (
 
 MAX_UNROLLED_ITERATIONS = 100_000  # of a `while` with a plain test, which add to the graph
 _LEAVING = (Jump.BREAK, Jump.END, Jump.RETURN)
+_DEAD = Unmerged("is not kept after its loop, as no later line names it")
 
 Tracing = Generator[Any, None, Outcomes]  # it yields the loop's item for each run of the body
 
@@ -67,8 +68,8 @@ def _is(bound: Any, number: int) -> bool:
 class LoopStatement:
     """One run of a loop. Iterating over it gives the item for each time that the body is traced.
 
-    `items` is None for a `while`. The loop sets the variables in `assigned`, of which those in
-    `read_later` may be read after it.
+    `items` is None for a `while`. The loop sets the variables in `assigned`. Those in `read_later`
+    may be read after it, and those in `read_again` by its own next run, in an outer loop.
     """
 
     def __init__(
@@ -77,11 +78,13 @@ class LoopStatement:
         items: Iterable[Any] | None,
         assigned: tuple[str, ...],
         read_later: tuple[str, ...],
+        read_again: tuple[str, ...],
         has_else: bool,
     ) -> None:
         self._activation, self._items = activation, items
         self._assigned, self._has_else = assigned, has_else
         self._read_later = {*read_later, *activation.lasting}
+        self._read_again = read_again
         self._can_unroll = self._has_failed = False
 
     def __iter__(self) -> Iterator[Any]:
@@ -159,6 +162,9 @@ class LoopStatement:
         initial: Variables = {
             name: _symbolic(before[name]) for name in self._assigned if name in before
         }
+        self._read_later |= {
+            name for name in self._read_again if not isinstance(before.get(name, MISSING), Unmerged)
+        }
         activation.unset_in_loops |= {*self._assigned} - before.keys()
         while True:
             # The test runs once more than the body does, and may read a table at the counter.
@@ -185,6 +191,7 @@ class LoopStatement:
             ends.append(start)
         stops += [state[jump] for jump in _LEAVING if jump in state]
         final = _loop_node(count, counter, stops, initial, state, after, is_while=not bounds)
+        final |= dict.fromkeys((final.keys() & activation.own) - self._read_later, _DEAD)
         return self._after_loop(before | final, ends, outcomes)
 
     def _split(

@@ -8,6 +8,7 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 NEW_FLOW = "_sk_new_flow"  # a free variable of a rewritten function
@@ -141,27 +142,23 @@ class _FunctionRewriter(ast.NodeTransformer):
         self.names = (
             self.own | self.outer | {node.id for node in nodes if isinstance(node, ast.Name)}
         )
-        # Each name that is read, and where. A nested function may be called at any later time.
-        self.reads = (
-            [
-                (each.id, float("inf") if each is not node else each.lineno)
-                for node in nodes
-                for each in (ast.walk(node) if isinstance(node, _SCOPES) else [node])
-                if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Store)
-            ]
-            + [
-                (node.target.id, node.lineno)
-                for node in nodes
-                if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
-            ]
-            + [(name, float("inf")) for node in self.declarations for name in node.names]
-        )
+        # Each name that is read, and where. What can run at any later time counts as the last.
+        self.reads: list[tuple[str, tuple[float, int]]] = []
+        for node in nodes:
+            if isinstance(node, (*_SCOPES, ast.GeneratorExp)):
+                inner = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+                self.reads += [(name, (inf, 0)) for name in inner]
+            read = node.target if isinstance(node, ast.AugAssign) else node
+            if isinstance(read, ast.Name) and (
+                read is not node or not isinstance(read.ctx, ast.Store)
+            ):
+                self.reads.append((read.id, (read.lineno, read.col_offset)))
         self.loops: list[ast.For | ast.While] = []
 
     def run(self) -> ast.FunctionDef:
         template = f"""
 DECLARATIONS
-_sk = {NEW_FLOW}(lambda: [{", ".join(sorted(self.names))}], {tuple(sorted(self.own))})
+_sk = {NEW_FLOW}(lambda: [{", ".join(sorted(self.names))}], {self._own_in_order()})
 try:
     for _sk_item in _sk.function():
         BODY
@@ -176,6 +173,17 @@ return _sk.result"""
             template, function, DECLARATIONS=self.declarations, BODY=body
         )
         return function
+
+    def _own_in_order(self) -> tuple[str, ...]:
+        """As the source first names them."""
+        nodes = _in_scope([self.function.args, self.function.body])
+        places = sorted(
+            (node.lineno, node.col_offset, node.id if isinstance(node, ast.Name) else node.arg)
+            for node in nodes
+            if isinstance(node, ast.Name | ast.arg)
+        )
+        names = dict.fromkeys([*(name for *_, name in places), *sorted(self.own)])
+        return tuple(filter(self.own.__contains__, names))
 
     def _block(self, statements: Sequence[ast.stmt]) -> list[ast.stmt]:
         result = []
@@ -247,15 +255,16 @@ for _sk_item in _sk.sides(TEST):
             if isinstance(each, ast.Attribute | ast.Subscript) and isinstance(each.ctx, ast.Store)
         }
         assigned &= self.own | self.outer
-        first, last = node.lineno, node.body[-1].end_lineno or 0
-        outermost = self.loops[0].lineno if self.loops else last + 1
-        later = {
-            name
-            for name, line in self.reads
-            if line > last or (self.loops and line >= outermost and not first < line <= last)
-        }
+        last = node.body[-1].end_lineno or 0
+        within = {(each.lineno, each.col_offset) for each in inside if isinstance(each, ast.Name)}
+        again = {name for name, place in self.reads if self.loops and place in within}
+        first = self.loops[0].lineno if self.loops else last + 1
+        later = {name for name, place in self.reads if place[0] >= first and place not in within}
         loop = f"_sk_loop{len(self.loops)}"
-        facts = tuple(sorted(assigned)), tuple(sorted(later & self.own)), bool(node.orelse)
+        facts = (
+            *(tuple(sorted(each)) for each in (assigned, later & self.own, again & self.own)),
+            bool(node.orelse),
+        )
         template = f"""
 {loop} = _sk.loop(ITEMS, *{facts})
 for TARGET in {loop}:
