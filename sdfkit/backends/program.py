@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from math import inf
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -28,6 +29,7 @@ Kernel = Callable[[Sequence[Array], Sequence[Array], int], None]
 
 _TYPICAL_TRIP_COUNT = 32  # the iterations assumed for a loop whose count is unknown or larger
 _MAX_REPETITION = 8
+_MOST_UNWATCHED_TRIPS = 1024  # over all nested loops; a chunk of those is soon done
 _MEMORY_COST = 12  # loading or storing one number, in arithmetic operations
 _COSTS = {**dict.fromkeys(TRANSCENDENTAL, 8), INVOKE: 100}  # in arithmetic operations
 
@@ -109,10 +111,10 @@ class Program:
         ]
 
     @cached_property
-    def users_loops(self) -> list[Loop]:
-        """The loops that come from a user's own `for` and `while`, which may run for any time."""
-        loops = (node.loop for node in self.flat.all_nodes() if node.op is LOOP)
-        return [loop for loop in loops if loop.source and not loop.is_branch]
+    def watched_loops(self) -> list[Loop]:
+        """The loops from a user's own `for` and `while` that may run long, and so are watched."""
+        nodes = (node for node in self.flat.all_nodes() if node.op is LOOP and node.loop.source)
+        return [node.loop for node in nodes if not node.loop.is_branch and _may_run_long(node)]
 
     @cached_property
     def size(self) -> int:
@@ -164,6 +166,14 @@ def cast_input(input: Input, value: Array, precision: np.dtype[Any]) -> Array:
         cast = np.asarray(value, dtype, order="C")
         _casts[input] = value, cast
     return cast
+
+
+def _may_run_long(loop: ExprNode, repeats: float = 1) -> bool:
+    count = loop.args[0]
+    if not loop.loop.is_branch:
+        repeats *= count.numbers[0] if count.op is CONSTANT and not loop.loop.is_while else inf
+    inner = (node for node in loop.loop.graph.nodes if node.op is LOOP)
+    return repeats > _MOST_UNWATCHED_TRIPS or any(_may_run_long(node, repeats) for node in inner)
 
 
 def _count_operations(graph: Graph, max_trips: int) -> int:

@@ -7,6 +7,7 @@ It also takes the file's name out of the bytecode, so the original comes along t
 import gc
 import linecache
 import marshal
+import sys
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
@@ -23,7 +24,7 @@ class MainSources:
         self._codes = [original_code(each.__code__) for each in functions if _is_in_main(each)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        sources = {code.co_filename: linecache.getlines(code.co_filename) for code in self._codes}
+        sources = {code.co_filename: source_lines(code.co_filename) for code in self._codes}
         return _remember, (marshal.dumps(self._codes), sources)
 
 
@@ -32,6 +33,14 @@ def _remember(codes: bytes, sources: dict[str, list[str]]) -> None:
     for file, lines in sources.items():
         if lines:
             linecache.cache[file] = sum(map(len, lines)), None, lines, file
+
+
+def source_lines(file: str, globals: dict[str, Any] | None = None) -> list[str]:
+    """Like `linecache.getlines`. For "<string>" it may give the program of `python -c`."""
+    lines, words = linecache.getlines(file, globals), sys.orig_argv[:-1]
+    if not lines and file == "<string>" and "-c" in words:
+        return sys.orig_argv[words.index("-c") + 1].splitlines(keepends=True)
+    return lines
 
 
 def original_code(code: CodeType) -> CodeType:

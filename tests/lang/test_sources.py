@@ -60,6 +60,13 @@ def test_doctest():
     assert tuple(doctest.DocTestRunner().run(test)) == (0, 2)
 
 
+def test_a_command_is_not_taken_for_the_source_of_exec():
+    code = "import sdfkit as sk\nf = lambda x: 1 if x > 0 else 2\nprint(sk.function(f)(1.0))\n"
+    other = "exec('\\nf = lambda x: 3 if x > 0 else 4')\nprint(sk.function(f)(1.0))"
+    result = python("-c", code + other)
+    assert result.stdout.strip() == "1" and "Python keeps no source" in result.stderr
+
+
 def test_the_prompt():
     lines = "import sdfkit as sk\nsk.function(lambda x: 1 if x > 0 else 2)(1.0) + 6\n"
     result = subprocess.run([sys.executable, "-i"], input=lines, capture_output=True, text=True)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .code import NativeCode
 
 # A closure's words are the address of its entry point, that of the code's own data, and then that
-# of each input. Code with a user's loops has its alarm after those.
+# of each input. Code with watched loops has its alarm after those.
 DATA_WORD, FIRST_INPUT_WORD = 1, 2
 
 _NO_BYTES = ctypes.c_char * 0

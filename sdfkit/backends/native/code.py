@@ -74,7 +74,7 @@ class NativeCode:
             inputs.append(Closure.of(closures))
             if len(closures) == 1 and (code := closures[0].code) and code._is_inlinable:
                 callees[each] = code
-        alarms = [Alarm(loops)] if (loops := self.program.users_loops) else []
+        alarms = [Alarm(loops)] if (loops := self.program.watched_loops) else []
         closure = self._closure([*inputs, *(each.words for each in alarms)]).holding(None, alarms)
         closure.code = self
         if not (inputs or closure.provisional or self.varying is None):

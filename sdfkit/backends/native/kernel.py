@@ -63,8 +63,8 @@ def load_inputs(lowering: Lowering, program: Program) -> None:
 
     for index, (type, nodes) in enumerate(program.operands[count:]):
         lowering.load_uniform(type, nodes, address(index))
-    if program.users_loops:
-        lowering.watch(program.users_loops, address(len(program.inputs)))
+    if program.watched_loops:
+        lowering.watch(program.watched_loops, address(len(program.inputs)))
 
 
 class _KernelWriter:

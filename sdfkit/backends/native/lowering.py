@@ -72,6 +72,7 @@ class Lowering:
         self.values: dict[ExprNode, Any] = {}
         self.uniform: set[ExprNode] = set()  # the nodes that have the same value in every lane
         self._consecutive: set[ExprNode] = set()  # integers that rise by 1 from lane to lane
+        self._watched: list[Loop] = []
         self._runs: dict[tuple[str, str, int, str], list[IRVector]] = {}
 
     def load_uniform(self, type: Type, nodes: Sequence[ExprNode], address: str) -> None:
@@ -231,7 +232,7 @@ class Lowering:
         """Emits a loop that runs while any lane continues. Stopped lanes keep their state."""
         out, loop = self.out, node.loop
         trip_count, initial, _ = loop.split_args(args)
-        active = self._enter(active) if loop.source else active
+        active = self._enter(active) if loop in self._watched else active
         before, head, body, after = out.block, out.fresh(), out.fresh(), out.fresh()
         test, update = loop.test_and_update()
         # An update that waited for a long test would lengthen each iteration by that wait. So there
@@ -263,7 +264,7 @@ class Lowering:
             moving = running if stops_late else continuing
             following = [moving.select(*pair) for pair in zip(following, state, strict=True)]
         following = [counter + 1, continuing, *following, *kept]
-        if loop.source:
+        if loop in self._watched:
             self._poll(loop, after)
         out.close_loop(head, phis, before, zip(carried, first, following, strict=True))
         out.start(after)

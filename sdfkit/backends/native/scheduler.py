@@ -100,7 +100,7 @@ class NativeCall:
         )
         job_type = ctypes.c_int64 * (_HEADER_WORDS + len(arrays))
         # Nothing is known of a slow tier's speed, so there the chunks start small.
-        has_tier = len(closure.provisional) > bool(program.users_loops)  # besides its own alarm
+        has_tier = len(closure.provisional) > bool(program.watched_loops)  # besides its own alarm
         first_chunk = _SMALLEST_CHUNK if has_tier else chunk
         job = job_type(0, 0, count, first_chunk, closure.address, *map(address_of, arrays))
         if count > 2 * first_chunk:

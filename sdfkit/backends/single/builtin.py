@@ -101,7 +101,7 @@ class OneLaneCode:
         if not library or symbols is None:
             return None
         inputs = [cast_input(each, each.value({}), DOUBLE) for each in self._program.inputs]
-        raisers = [partial(raise_endless_loop, loop.source) for loop in self._program.users_loops]
+        raisers = [partial(raise_endless_loop, loop.source) for loop in self._program.watched_loops]
         parts = [symbols, *inputs, np.array([*map(id, raisers)], np.int64)]
         closure = Closure.of(parts, entry=library.address("entry"))
         return self._signature, closure.holding((library, raisers))

@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from types import CellType, CodeType, FrameType, FunctionType, MethodType
 from typing import Any
 
-from ...support.main_sources import NAMELESS, nested_code, original_code
+from ...support.main_sources import NAMELESS, nested_code, original_code, source_lines
 from ...support.sources import is_modified
 from ..errors import is_library
 from .rewrite import FLOW, NEW_FLOW, Function, can_rewrite, rewritten
@@ -67,7 +67,7 @@ def _is_users(function: FunctionType, caller: str | None) -> bool:
 
 
 def _source(file: str, globals: dict[str, Any]) -> str:
-    return "".join(linecache.getlines(file, globals))
+    return "".join(source_lines(file, globals))
 
 
 def _converted_code(code: CodeType, globals: dict[str, Any]) -> CodeType | None:

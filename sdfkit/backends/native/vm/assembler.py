@@ -293,7 +293,8 @@ class _Assembler:
             self._use(result)
             self._registers[each] = self._registers.pop(result)
         self._keep([trip_count, *captures, loop.counter, running])
-        self._keep([self._alarm] if loop.source else [])
+        is_watched = loop in self.program.watched_loops
+        self._keep([self._alarm] if is_watched else [])
 
         link = self._jump_back()
         self._overwrite(loop.counter, ExprNode(Op.ADD, INT, (loop.counter, _constant(1))))
@@ -318,10 +319,10 @@ class _Assembler:
         self._walk([*test, *checks], running)
         if loop.is_while:
             is_last = ExprNode(Op.EQUAL, BOOL, (loop.counter, trip_count))
-            at_limit, index = _both(running, is_last), self.program.users_loops.index(loop)
+            at_limit, index = _both(running, is_last), self.program.watched_loops.index(loop)
             self._emit(opcode_of(Action.REPORT), 0, (at_limit, self._alarm), index)
             self._walk([is_last, at_limit], running)
-        if loop.source:
+        if is_watched:
             operands = running, self._alarm
             self._emit(opcode_of(Action.POLL), self._use(running), operands, len(loop.graph.nodes))
         link()
