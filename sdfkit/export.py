@@ -60,7 +60,7 @@ def to_shader(
     follow_params = Substitution(in_params)
     traces = [each for tracer in tracers for each in overloads(tracer, module)]
     routines = [for_hardware(follow_params(each)) for each in traces]
-    module.declare_params(routines)
+    module.declare_roots(routines)
     for routine in routines:
         module.function(routine, is_root=True)
     return module.source()

@@ -12,15 +12,18 @@ float srgb_to_linear(float color) {
 }
 
 vec2 srgb_to_linear(vec2 color) {
-    return mix(pow((color + 0.055) / 1.055, vec2(2.4)), color / 12.92, lessThanEqual(color, vec2(0.04045)));
+    vec2 t1 = pow((color + 0.055) / 1.055, vec2(2.4));
+    return mix(t1, color / 12.92, lessThanEqual(color, vec2(0.04045)));
 }
 
 vec3 srgb_to_linear(vec3 color) {
-    return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThanEqual(color, vec3(0.04045)));
+    vec3 t1 = pow((color + 0.055) / 1.055, vec3(2.4));
+    return mix(t1, color / 12.92, lessThanEqual(color, vec3(0.04045)));
 }
 
 vec4 srgb_to_linear(vec4 color) {
-    return mix(pow((color + 0.055) / 1.055, vec4(2.4)), color / 12.92, lessThanEqual(color, vec4(0.04045)));
+    vec4 t1 = pow((color + 0.055) / 1.055, vec4(2.4));
+    return mix(t1, color / 12.92, lessThanEqual(color, vec4(0.04045)));
 }
 
 // Encodes linear light as sRGB. Below 0 the curve continues as a straight line.
@@ -29,15 +32,18 @@ float linear_to_srgb(float color) {
 }
 
 vec2 linear_to_srgb(vec2 color) {
-    return mix(1.055 * pow(color, vec2(0.41666666)) - 0.055, color * 12.92, lessThanEqual(color, vec2(0.0031308)));
+    vec2 t1 = 1.055 * pow(color, vec2(0.41666666)) - 0.055;
+    return mix(t1, color * 12.92, lessThanEqual(color, vec2(0.0031308)));
 }
 
 vec3 linear_to_srgb(vec3 color) {
-    return mix(1.055 * pow(color, vec3(0.41666666)) - 0.055, color * 12.92, lessThanEqual(color, vec3(0.0031308)));
+    vec3 t1 = 1.055 * pow(color, vec3(0.41666666)) - 0.055;
+    return mix(t1, color * 12.92, lessThanEqual(color, vec3(0.0031308)));
 }
 
 vec4 linear_to_srgb(vec4 color) {
-    return mix(1.055 * pow(color, vec4(0.41666666)) - 0.055, color * 12.92, lessThanEqual(color, vec4(0.0031308)));
+    vec4 t1 = 1.055 * pow(color, vec4(0.41666666)) - 0.055;
+    return mix(t1, color * 12.92, lessThanEqual(color, vec4(0.0031308)));
 }
 
 // The relative luminance of an sRGB colour, from 0 to 1.
@@ -54,7 +60,8 @@ vec3 rgb_to_hsv(vec3 color) {
     float chroma = value - min(min(r, g), b);
     float sixths = value == r ? g - b : (value == g ? b - r + 2.0 * chroma : r - g + 4.0 * chroma);
     float t1 = 6.0 * chroma;
-    return vec3(fract(t1 == 0.0 ? 0.0 : sixths / t1), value == 0.0 ? 0.0 : chroma / value, value);
+    float t2 = fract(t1 == 0.0 ? 0.0 : sixths / t1);
+    return vec3(t2, value == 0.0 ? 0.0 : chroma / value, value);
 }
 
 // The colour with this hue in turns, saturation and value. The hue wraps around.
@@ -70,11 +77,12 @@ vec3 sk_pow(vec3 x, vec3 y) {
     bvec3 t1 = greaterThan(x, vec3(0.0));
     bvec3 t2 = lessThan(x, vec3(0.0));
     bvec3 t3 = equal(floor(y), y);
-    bvec3 is_real = bvec3(t1.x || (t2.x && t3.x), t1.y || (t2.y && t3.y), t1.z || (t2.z && t3.z));
-    vec3 t4 = mix(mix(vec3(uintBitsToFloat(0x7F800000u)), vec3(1.0), equal(y, vec3(0.0))), vec3(0.0), greaterThan(y, vec3(0.0)));
-    vec3 at_zero = mix(t4, x, equal(y, vec3(1.0)));
-    vec3 t5 = mix(magnitude, -magnitude, bvec3(t2.x && is_odd.x, t2.y && is_odd.y, t2.z && is_odd.z));
-    return mix(at_zero, t5, is_real);
+    bool t4 = t1.x || (t2.x && t3.x);
+    bvec3 is_real = bvec3(t4, t1.y || (t2.y && t3.y), t1.z || (t2.z && t3.z));
+    vec3 t5 = mix(vec3(uintBitsToFloat(0x7F800000u)), vec3(1.0), equal(y, vec3(0.0)));
+    bvec3 t6 = bvec3(t2.x && is_odd.x, t2.y && is_odd.y, t2.z && is_odd.z);
+    vec3 at_zero = mix(mix(t5, vec3(0.0), greaterThan(y, vec3(0.0))), x, equal(y, vec3(1.0)));
+    return mix(at_zero, mix(magnitude, -magnitude, t6), is_real);
 }
 
 // An sRGB colour in OKLab, a perceptually uniform space: lightness and two colour axes.
@@ -118,14 +126,16 @@ vec3 cosine_palette(float t, vec3 middle) {
 }
 
 vec3 cosine_palette(float t) {
-    return cosine_palette(t, vec3(0.5), vec3(0.5), vec3(1.0), vec3(0.0, 0.6666667, 0.33333334));
+    vec3 t1 = vec3(0.0, 0.6666667, 0.33333334);
+    return cosine_palette(t, vec3(0.5), vec3(0.5), vec3(1.0), t1);
 }
 
 // top composited over bottom, with straight alpha. Where both are clear the result is zero.
 vec4 alpha_blend(vec4 top, vec4 bottom) {
     float showing = bottom.w * (1.0 - top.w);
     float alpha = top.w + showing;
-    return vec4(alpha == 0.0 ? vec3(0.0) : (top.xyz * top.w + bottom.xyz * showing) / alpha, alpha);
+    vec3 t1 = alpha == 0.0 ? vec3(0.0) : (top.xyz * top.w + bottom.xyz * showing) / alpha;
+    return vec4(t1, alpha);
 }
 
 // The colour at t of a gradient whose stops are rows of (r, g, b, position), in rising order.
@@ -135,7 +145,7 @@ vec3 sample_gradient(vec4 stops[3], float t) {
     vec3 color = stops[0].xyz;
     for (int i = 0; i < 2; i++) {
         vec4 start = stops[i];
-        int t1 = min(max(i + 1, 0), 2);
+        int t1 = clamp(i + 1, 0, 2);
         vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
@@ -146,7 +156,7 @@ vec3 sample_gradient(vec4 stops[4], float t) {
     vec3 color = stops[0].xyz;
     for (int i = 0; i < 3; i++) {
         vec4 start = stops[i];
-        int t1 = min(max(i + 1, 0), 3);
+        int t1 = clamp(i + 1, 0, 3);
         vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
@@ -157,7 +167,7 @@ vec3 sample_gradient(vec4 stops[5], float t) {
     vec3 color = stops[0].xyz;
     for (int i = 0; i < 4; i++) {
         vec4 start = stops[i];
-        int t1 = min(max(i + 1, 0), 4);
+        int t1 = clamp(i + 1, 0, 4);
         vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
@@ -168,7 +178,7 @@ vec3 sample_gradient(vec4 stops[6], float t) {
     vec3 color = stops[0].xyz;
     for (int i = 0; i < 5; i++) {
         vec4 start = stops[i];
-        int t1 = min(max(i + 1, 0), 5);
+        int t1 = clamp(i + 1, 0, 5);
         vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
@@ -179,7 +189,7 @@ vec3 sample_gradient(vec4 stops[7], float t) {
     vec3 color = stops[0].xyz;
     for (int i = 0; i < 6; i++) {
         vec4 start = stops[i];
-        int t1 = min(max(i + 1, 0), 6);
+        int t1 = clamp(i + 1, 0, 6);
         vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }
@@ -190,7 +200,7 @@ vec3 sample_gradient(vec4 stops[8], float t) {
     vec3 color = stops[0].xyz;
     for (int i = 0; i < 7; i++) {
         vec4 start = stops[i];
-        int t1 = min(max(i + 1, 0), 7);
+        int t1 = clamp(i + 1, 0, 7);
         vec4 end = stops[t1];
         color = lerp(color, end.xyz, t >= end.w ? 1.0 : inverse_lerp_clamped(start.w, end.w, t));
     }

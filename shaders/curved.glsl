@@ -14,7 +14,7 @@
 float curved_sine(float radius, float curvature) {
     float rate = sqrt(abs(curvature));
     float angle = rate * radius;
-    float bent = curvature > 0.0 ? sin(angle) : sk_sinh(min(max(angle, -40.0), 40.0));
+    float bent = curvature > 0.0 ? sin(angle) : sk_sinh(clamp(angle, -40.0, 40.0));
     return curvature == 0.0 ? radius : bent / rate;
 }
 
@@ -62,7 +62,8 @@ float spherical_triangle_area(vec3 a, vec3 b, vec3 c) {
     vec3 u = sk_normalize(a);
     vec3 v = sk_normalize(b);
     vec3 w = sk_normalize(c);
-    return 2.0 * atan2(abs(dot(u, cross(v - u, w - u))), 1.0 + dot(u, v) + dot(v, w) + dot(w, u));
+    float t1 = atan2(abs(dot(u, cross(v - u, w - u))), 1.0 + dot(u, v) + dot(v, w) + dot(w, u));
+    return 2.0 * t1;
 }
 
 // Moves p by the hyperbolic translation that takes the disk's centre to offset.
@@ -83,7 +84,8 @@ vec2 poincare_translate(vec2 p, vec2 offset) {
 float hyperbolic_distance(vec2 a, vec2 b) {
     vec2 u = clamp_length(a, 0.999999);
     vec2 v = clamp_length(b, 0.999999);
-    return 2.0 * sk_asinh(distance(u, v) / sqrt(max((1.0 - dot(u, u)) * (1.0 - dot(v, v)), 0.0)));
+    float t1 = sk_asinh(distance(u, v) / sqrt(max((1.0 - dot(u, u)) * (1.0 - dot(v, v)), 0.0)));
+    return 2.0 * t1;
 }
 
 // The point a fraction t along the geodesic from a to b. Where a == b the result is a.
@@ -151,7 +153,7 @@ Tile hyperbolic_tiling(vec2 point, int p, int q) {
     float t1 = cos(half_corner);
     float t2 = sin(half_side);
     float excess = t1 * t1 - t2 * t2;
-    float center = excess > 1e-06 ? t1 / sqrt(max(excess, 0.0)) : 1.0;
+    float center = excess > 1e-6 ? t1 / sqrt(max(excess, 0.0)) : 1.0;
     float radius_squared = center * center - 1.0;
     vec2 t3 = clamp_length(point, 0.999999);
     float t4 = -2.0 * half_side;

@@ -10,15 +10,18 @@ float ease_in_quad(float t) {
 }
 
 vec2 ease_in_quad(vec2 t) {
-    return mix(mix(t * t, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t1 = mix(t * t, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t1, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_quad(vec3 t) {
-    return mix(mix(t * t, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t1 = mix(t * t, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t1, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_quad(vec4 t) {
-    return mix(mix(t * t, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t1 = mix(t * t, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t1, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The quad easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
@@ -29,17 +32,20 @@ float ease_out_quad(float t) {
 
 vec2 ease_out_quad(vec2 t) {
     vec2 t1 = 1.0 - t;
-    return mix(mix(1.0 - t1 * t1, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t2 = mix(1.0 - t1 * t1, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_quad(vec3 t) {
     vec3 t1 = 1.0 - t;
-    return mix(mix(1.0 - t1 * t1, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t2 = mix(1.0 - t1 * t1, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_quad(vec4 t) {
     vec4 t1 = 1.0 - t;
-    return mix(mix(1.0 - t1 * t1, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t2 = mix(1.0 - t1 * t1, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The quad easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -54,21 +60,24 @@ vec2 ease_in_out_quad(vec2 t) {
     bvec2 t1 = lessThan(t, vec2(0.5));
     vec2 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec2 t3 = t2 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t4 = mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t4, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_quad(vec3 t) {
     bvec3 t1 = lessThan(t, vec3(0.5));
     vec3 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec3 t3 = t2 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t4 = mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t4, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_quad(vec4 t) {
     bvec4 t1 = lessThan(t, vec4(0.5));
     vec4 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec4 t3 = t2 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t4 = mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t4, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The cubic easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -77,15 +86,18 @@ float ease_in_cubic(float t) {
 }
 
 vec2 ease_in_cubic(vec2 t) {
-    return mix(mix(t * t * t, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t1 = mix(t * t * t, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t1, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_cubic(vec3 t) {
-    return mix(mix(t * t * t, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t1 = mix(t * t * t, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t1, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_cubic(vec4 t) {
-    return mix(mix(t * t * t, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t1 = mix(t * t * t, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t1, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The cubic easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
@@ -96,17 +108,20 @@ float ease_out_cubic(float t) {
 
 vec2 ease_out_cubic(vec2 t) {
     vec2 t1 = 1.0 - t;
-    return mix(mix(1.0 - t1 * t1 * t1, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t2 = mix(1.0 - t1 * t1 * t1, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_cubic(vec3 t) {
     vec3 t1 = 1.0 - t;
-    return mix(mix(1.0 - t1 * t1 * t1, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t2 = mix(1.0 - t1 * t1 * t1, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_cubic(vec4 t) {
     vec4 t1 = 1.0 - t;
-    return mix(mix(1.0 - t1 * t1 * t1, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t2 = mix(1.0 - t1 * t1 * t1, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The cubic easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -121,21 +136,24 @@ vec2 ease_in_out_cubic(vec2 t) {
     bvec2 t1 = lessThan(t, vec2(0.5));
     vec2 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec2 t3 = t2 * t2 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t4 = mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t4, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_cubic(vec3 t) {
     bvec3 t1 = lessThan(t, vec3(0.5));
     vec3 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec3 t3 = t2 * t2 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t4 = mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t4, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_cubic(vec4 t) {
     bvec4 t1 = lessThan(t, vec4(0.5));
     vec4 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec4 t3 = t2 * t2 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t4 = mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t4, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The quart easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -146,17 +164,20 @@ float ease_in_quart(float t) {
 
 vec2 ease_in_quart(vec2 t) {
     vec2 t1 = t * t;
-    return mix(mix(t1 * t1, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t2 = mix(t1 * t1, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_quart(vec3 t) {
     vec3 t1 = t * t;
-    return mix(mix(t1 * t1, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t2 = mix(t1 * t1, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_quart(vec4 t) {
     vec4 t1 = t * t;
-    return mix(mix(t1 * t1, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t2 = mix(t1 * t1, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The quart easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
@@ -169,19 +190,22 @@ float ease_out_quart(float t) {
 vec2 ease_out_quart(vec2 t) {
     vec2 t1 = 1.0 - t;
     vec2 t2 = t1 * t1;
-    return mix(mix(1.0 - t2 * t2, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t3 = mix(1.0 - t2 * t2, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t3, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_quart(vec3 t) {
     vec3 t1 = 1.0 - t;
     vec3 t2 = t1 * t1;
-    return mix(mix(1.0 - t2 * t2, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t3 = mix(1.0 - t2 * t2, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t3, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_quart(vec4 t) {
     vec4 t1 = 1.0 - t;
     vec4 t2 = t1 * t1;
-    return mix(mix(1.0 - t2 * t2, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t3 = mix(1.0 - t2 * t2, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t3, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The quart easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -198,7 +222,8 @@ vec2 ease_in_out_quart(vec2 t) {
     vec2 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec2 t3 = t2 * t2;
     vec2 t4 = t3 * t3 / 2.0;
-    return mix(mix(mix(1.0 - t4, t4, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t5 = mix(mix(1.0 - t4, t4, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t5, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_quart(vec3 t) {
@@ -206,7 +231,8 @@ vec3 ease_in_out_quart(vec3 t) {
     vec3 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec3 t3 = t2 * t2;
     vec3 t4 = t3 * t3 / 2.0;
-    return mix(mix(mix(1.0 - t4, t4, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t5 = mix(mix(1.0 - t4, t4, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t5, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_quart(vec4 t) {
@@ -214,7 +240,8 @@ vec4 ease_in_out_quart(vec4 t) {
     vec4 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec4 t3 = t2 * t2;
     vec4 t4 = t3 * t3 / 2.0;
-    return mix(mix(mix(1.0 - t4, t4, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t5 = mix(mix(1.0 - t4, t4, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t5, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The quint easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -225,17 +252,20 @@ float ease_in_quint(float t) {
 
 vec2 ease_in_quint(vec2 t) {
     vec2 t1 = t * t;
-    return mix(mix(t1 * t1 * t, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t2 = mix(t1 * t1 * t, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_quint(vec3 t) {
     vec3 t1 = t * t;
-    return mix(mix(t1 * t1 * t, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t2 = mix(t1 * t1 * t, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_quint(vec4 t) {
     vec4 t1 = t * t;
-    return mix(mix(t1 * t1 * t, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t2 = mix(t1 * t1 * t, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The quint easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
@@ -248,19 +278,22 @@ float ease_out_quint(float t) {
 vec2 ease_out_quint(vec2 t) {
     vec2 t1 = 1.0 - t;
     vec2 t2 = t1 * t1;
-    return mix(mix(1.0 - t2 * t2 * t1, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t3 = mix(1.0 - t2 * t2 * t1, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t3, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_quint(vec3 t) {
     vec3 t1 = 1.0 - t;
     vec3 t2 = t1 * t1;
-    return mix(mix(1.0 - t2 * t2 * t1, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t3 = mix(1.0 - t2 * t2 * t1, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t3, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_quint(vec4 t) {
     vec4 t1 = 1.0 - t;
     vec4 t2 = t1 * t1;
-    return mix(mix(1.0 - t2 * t2 * t1, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t3 = mix(1.0 - t2 * t2 * t1, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t3, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The quint easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -277,7 +310,8 @@ vec2 ease_in_out_quint(vec2 t) {
     vec2 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec2 t3 = t2 * t2;
     vec2 t4 = t3 * t3 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t4, t4, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t5 = mix(mix(1.0 - t4, t4, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t5, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_quint(vec3 t) {
@@ -285,7 +319,8 @@ vec3 ease_in_out_quint(vec3 t) {
     vec3 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec3 t3 = t2 * t2;
     vec3 t4 = t3 * t3 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t4, t4, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t5 = mix(mix(1.0 - t4, t4, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t5, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_quint(vec4 t) {
@@ -293,7 +328,8 @@ vec4 ease_in_out_quint(vec4 t) {
     vec4 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec4 t3 = t2 * t2;
     vec4 t4 = t3 * t3 * t2 / 2.0;
-    return mix(mix(mix(1.0 - t4, t4, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t5 = mix(mix(1.0 - t4, t4, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t5, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The sine easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -302,35 +338,42 @@ float ease_in_sine(float t) {
 }
 
 vec2 ease_in_sine(vec2 t) {
-    return mix(mix(1.0 - sin((1.0 - t) * 1.5707964), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t1 = mix(1.0 - sin((1.0 - t) * 1.5707964), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t1, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_sine(vec3 t) {
-    return mix(mix(1.0 - sin((1.0 - t) * 1.5707964), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t1 = mix(1.0 - sin((1.0 - t) * 1.5707964), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t1, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_sine(vec4 t) {
-    return mix(mix(1.0 - sin((1.0 - t) * 1.5707964), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t1 = mix(1.0 - sin((1.0 - t) * 1.5707964), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t1, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The sine easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
 float ease_out_sine(float t) {
-    return t <= 0.0 ? 0.0 : (t >= 1.0 ? 1.0 : 1.0 - (1.0 - sin((1.0 - (1.0 - t)) * 1.5707964)));
+    float t1 = t >= 1.0 ? 1.0 : 1.0 - (1.0 - sin((1.0 - (1.0 - t)) * 1.5707964));
+    return t <= 0.0 ? 0.0 : t1;
 }
 
 vec2 ease_out_sine(vec2 t) {
-    vec2 t1 = mix(1.0 - (1.0 - sin((1.0 - (1.0 - t)) * 1.5707964)), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
-    return mix(t1, vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t1 = 1.0 - (1.0 - sin((1.0 - (1.0 - t)) * 1.5707964));
+    vec2 t2 = mix(t1, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_sine(vec3 t) {
-    vec3 t1 = mix(1.0 - (1.0 - sin((1.0 - (1.0 - t)) * 1.5707964)), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
-    return mix(t1, vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t1 = 1.0 - (1.0 - sin((1.0 - (1.0 - t)) * 1.5707964));
+    vec3 t2 = mix(t1, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_sine(vec4 t) {
-    vec4 t1 = mix(1.0 - (1.0 - sin((1.0 - (1.0 - t)) * 1.5707964)), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
-    return mix(t1, vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t1 = 1.0 - (1.0 - sin((1.0 - (1.0 - t)) * 1.5707964));
+    vec4 t2 = mix(t1, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The sine easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -343,19 +386,22 @@ float ease_in_out_sine(float t) {
 vec2 ease_in_out_sine(vec2 t) {
     bvec2 t1 = lessThan(t, vec2(0.5));
     vec2 t2 = (1.0 - sin((1.0 - 2.0 * mix(1.0 - t, t, t1)) * 1.5707964)) / 2.0;
-    return mix(mix(mix(1.0 - t2, t2, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t3 = mix(mix(1.0 - t2, t2, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t3, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_sine(vec3 t) {
     bvec3 t1 = lessThan(t, vec3(0.5));
     vec3 t2 = (1.0 - sin((1.0 - 2.0 * mix(1.0 - t, t, t1)) * 1.5707964)) / 2.0;
-    return mix(mix(mix(1.0 - t2, t2, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t3 = mix(mix(1.0 - t2, t2, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t3, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_sine(vec4 t) {
     bvec4 t1 = lessThan(t, vec4(0.5));
     vec4 t2 = (1.0 - sin((1.0 - 2.0 * mix(1.0 - t, t, t1)) * 1.5707964)) / 2.0;
-    return mix(mix(mix(1.0 - t2, t2, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t3 = mix(mix(1.0 - t2, t2, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t3, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The expo easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -364,15 +410,18 @@ float ease_in_expo(float t) {
 }
 
 vec2 ease_in_expo(vec2 t) {
-    return mix(mix(exp2(10.0 * (t - 1.0)), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t1 = mix(exp2(10.0 * (t - 1.0)), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t1, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_expo(vec3 t) {
-    return mix(mix(exp2(10.0 * (t - 1.0)), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t1 = mix(exp2(10.0 * (t - 1.0)), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t1, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_expo(vec4 t) {
-    return mix(mix(exp2(10.0 * (t - 1.0)), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t1 = mix(exp2(10.0 * (t - 1.0)), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t1, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The expo easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
@@ -405,19 +454,22 @@ float ease_in_out_expo(float t) {
 vec2 ease_in_out_expo(vec2 t) {
     bvec2 t1 = lessThan(t, vec2(0.5));
     vec2 t2 = exp2(10.0 * (2.0 * mix(1.0 - t, t, t1) - 1.0)) / 2.0;
-    return mix(mix(mix(1.0 - t2, t2, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t3 = mix(mix(1.0 - t2, t2, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t3, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_expo(vec3 t) {
     bvec3 t1 = lessThan(t, vec3(0.5));
     vec3 t2 = exp2(10.0 * (2.0 * mix(1.0 - t, t, t1) - 1.0)) / 2.0;
-    return mix(mix(mix(1.0 - t2, t2, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t3 = mix(mix(1.0 - t2, t2, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t3, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_expo(vec4 t) {
     bvec4 t1 = lessThan(t, vec4(0.5));
     vec4 t2 = exp2(10.0 * (2.0 * mix(1.0 - t, t, t1) - 1.0)) / 2.0;
-    return mix(mix(mix(1.0 - t2, t2, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t3 = mix(mix(1.0 - t2, t2, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t3, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The circ easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -448,20 +500,23 @@ float ease_out_circ(float t) {
 
 vec2 ease_out_circ(vec2 t) {
     vec2 t1 = 1.0 - t;
-    vec2 t2 = mix(1.0 - (1.0 - sqrt(max(1.0 - t1 * t1, 0.0))), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
-    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t2 = 1.0 - (1.0 - sqrt(max(1.0 - t1 * t1, 0.0)));
+    vec2 t3 = mix(t2, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t3, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_circ(vec3 t) {
     vec3 t1 = 1.0 - t;
-    vec3 t2 = mix(1.0 - (1.0 - sqrt(max(1.0 - t1 * t1, 0.0))), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
-    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t2 = 1.0 - (1.0 - sqrt(max(1.0 - t1 * t1, 0.0)));
+    vec3 t3 = mix(t2, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t3, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_circ(vec4 t) {
     vec4 t1 = 1.0 - t;
-    vec4 t2 = mix(1.0 - (1.0 - sqrt(max(1.0 - t1 * t1, 0.0))), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
-    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t2 = 1.0 - (1.0 - sqrt(max(1.0 - t1 * t1, 0.0)));
+    vec4 t3 = mix(t2, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t3, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The circ easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -476,21 +531,24 @@ vec2 ease_in_out_circ(vec2 t) {
     bvec2 t1 = lessThan(t, vec2(0.5));
     vec2 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec2 t3 = (1.0 - sqrt(max(1.0 - t2 * t2, 0.0))) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t4 = mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t4, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_circ(vec3 t) {
     bvec3 t1 = lessThan(t, vec3(0.5));
     vec3 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec3 t3 = (1.0 - sqrt(max(1.0 - t2 * t2, 0.0))) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t4 = mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t4, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_circ(vec4 t) {
     bvec4 t1 = lessThan(t, vec4(0.5));
     vec4 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec4 t3 = (1.0 - sqrt(max(1.0 - t2 * t2, 0.0))) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t4 = mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t4, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The back easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -516,25 +574,29 @@ vec4 ease_in_back(vec4 t) {
 // The back easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
 float ease_out_back(float t) {
     float t1 = 1.0 - t;
-    return t <= 0.0 ? 0.0 : (t >= 1.0 ? 1.0 : 1.0 - t1 * t1 * (t1 + 1.70158 * (t1 - 1.0)));
+    float t2 = t >= 1.0 ? 1.0 : 1.0 - t1 * t1 * (t1 + 1.70158 * (t1 - 1.0));
+    return t <= 0.0 ? 0.0 : t2;
 }
 
 vec2 ease_out_back(vec2 t) {
     vec2 t1 = 1.0 - t;
-    vec2 t2 = mix(1.0 - t1 * t1 * (t1 + 1.70158 * (t1 - 1.0)), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
-    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t2 = 1.0 - t1 * t1 * (t1 + 1.70158 * (t1 - 1.0));
+    vec2 t3 = mix(t2, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t3, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_back(vec3 t) {
     vec3 t1 = 1.0 - t;
-    vec3 t2 = mix(1.0 - t1 * t1 * (t1 + 1.70158 * (t1 - 1.0)), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
-    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t2 = 1.0 - t1 * t1 * (t1 + 1.70158 * (t1 - 1.0));
+    vec3 t3 = mix(t2, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t3, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_back(vec4 t) {
     vec4 t1 = 1.0 - t;
-    vec4 t2 = mix(1.0 - t1 * t1 * (t1 + 1.70158 * (t1 - 1.0)), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
-    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t2 = 1.0 - t1 * t1 * (t1 + 1.70158 * (t1 - 1.0));
+    vec4 t3 = mix(t2, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t3, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The back easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -549,21 +611,24 @@ vec2 ease_in_out_back(vec2 t) {
     bvec2 t1 = lessThan(t, vec2(0.5));
     vec2 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec2 t3 = t2 * t2 * (t2 + 2.5949094 * (t2 - 1.0)) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t4 = mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t4, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_back(vec3 t) {
     bvec3 t1 = lessThan(t, vec3(0.5));
     vec3 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec3 t3 = t2 * t2 * (t2 + 2.5949094 * (t2 - 1.0)) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t4 = mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t4, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_back(vec4 t) {
     bvec4 t1 = lessThan(t, vec4(0.5));
     vec4 t2 = 2.0 * mix(1.0 - t, t, t1);
     vec4 t3 = t2 * t2 * (t2 + 2.5949094 * (t2 - 1.0)) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t4 = mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t4, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The elastic easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -574,20 +639,23 @@ float ease_in_elastic(float t) {
 
 vec2 ease_in_elastic(vec2 t) {
     vec2 t1 = t - 1.0;
-    vec2 t2 = mix(exp2(10.0 * t1) * cos(t1 * 20.94395), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
-    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t2 = exp2(10.0 * t1) * cos(t1 * 20.94395);
+    vec2 t3 = mix(t2, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t3, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_elastic(vec3 t) {
     vec3 t1 = t - 1.0;
-    vec3 t2 = mix(exp2(10.0 * t1) * cos(t1 * 20.94395), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
-    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t2 = exp2(10.0 * t1) * cos(t1 * 20.94395);
+    vec3 t3 = mix(t2, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t3, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_elastic(vec4 t) {
     vec4 t1 = t - 1.0;
-    vec4 t2 = mix(exp2(10.0 * t1) * cos(t1 * 20.94395), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
-    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t2 = exp2(10.0 * t1) * cos(t1 * 20.94395);
+    vec4 t3 = mix(t2, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t3, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The elastic easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
@@ -598,20 +666,23 @@ float ease_out_elastic(float t) {
 
 vec2 ease_out_elastic(vec2 t) {
     vec2 t1 = 1.0 - t - 1.0;
-    vec2 t2 = mix(1.0 - exp2(10.0 * t1) * cos(t1 * 20.94395), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
-    return mix(t2, vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t2 = 1.0 - exp2(10.0 * t1) * cos(t1 * 20.94395);
+    vec2 t3 = mix(t2, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t3, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_elastic(vec3 t) {
     vec3 t1 = 1.0 - t - 1.0;
-    vec3 t2 = mix(1.0 - exp2(10.0 * t1) * cos(t1 * 20.94395), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
-    return mix(t2, vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t2 = 1.0 - exp2(10.0 * t1) * cos(t1 * 20.94395);
+    vec3 t3 = mix(t2, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t3, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_elastic(vec4 t) {
     vec4 t1 = 1.0 - t - 1.0;
-    vec4 t2 = mix(1.0 - exp2(10.0 * t1) * cos(t1 * 20.94395), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
-    return mix(t2, vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t2 = 1.0 - exp2(10.0 * t1) * cos(t1 * 20.94395);
+    vec4 t3 = mix(t2, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t3, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The elastic easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -626,21 +697,24 @@ vec2 ease_in_out_elastic(vec2 t) {
     bvec2 t1 = lessThan(t, vec2(0.5));
     vec2 t2 = 2.0 * mix(1.0 - t, t, t1) - 1.0;
     vec2 t3 = exp2(10.0 * t2) * cos(t2 * 13.962634) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t4 = mix(mix(1.0 - t3, t3, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t4, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_elastic(vec3 t) {
     bvec3 t1 = lessThan(t, vec3(0.5));
     vec3 t2 = 2.0 * mix(1.0 - t, t, t1) - 1.0;
     vec3 t3 = exp2(10.0 * t2) * cos(t2 * 13.962634) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t4 = mix(mix(1.0 - t3, t3, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t4, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_elastic(vec4 t) {
     bvec4 t1 = lessThan(t, vec4(0.5));
     vec4 t2 = 2.0 * mix(1.0 - t, t, t1) - 1.0;
     vec4 t3 = exp2(10.0 * t2) * cos(t2 * 13.962634) / 2.0;
-    return mix(mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t4 = mix(mix(1.0 - t3, t3, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t4, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The bounce easing, at the start. It is 0 up to t = 0, and 1 from t = 1.
@@ -649,8 +723,8 @@ float ease_in_bounce(float t) {
     float t2 = t1 - 1.5;
     float t3 = t1 - 2.25;
     float t4 = t1 - 2.625;
-    float t5 = min(min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625), 1.0 + t4 * t4 - 0.015625);
-    return t <= 0.0 ? 0.0 : (t >= 1.0 ? 1.0 : 1.0 - t5);
+    float t5 = min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625);
+    return t <= 0.0 ? 0.0 : (t >= 1.0 ? 1.0 : 1.0 - min(t5, 1.0 + t4 * t4 - 0.015625));
 }
 
 vec2 ease_in_bounce(vec2 t) {
@@ -658,8 +732,10 @@ vec2 ease_in_bounce(vec2 t) {
     vec2 t2 = t1 - 1.5;
     vec2 t3 = t1 - 2.25;
     vec2 t4 = t1 - 2.625;
-    vec2 t5 = min(min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625), 1.0 + t4 * t4 - 0.015625);
-    return mix(mix(1.0 - t5, vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t5 = min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625);
+    vec2 t6 = 1.0 - min(t5, 1.0 + t4 * t4 - 0.015625);
+    vec2 t7 = mix(t6, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t7, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_bounce(vec3 t) {
@@ -667,8 +743,10 @@ vec3 ease_in_bounce(vec3 t) {
     vec3 t2 = t1 - 1.5;
     vec3 t3 = t1 - 2.25;
     vec3 t4 = t1 - 2.625;
-    vec3 t5 = min(min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625), 1.0 + t4 * t4 - 0.015625);
-    return mix(mix(1.0 - t5, vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t5 = min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625);
+    vec3 t6 = 1.0 - min(t5, 1.0 + t4 * t4 - 0.015625);
+    vec3 t7 = mix(t6, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t7, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_bounce(vec4 t) {
@@ -676,8 +754,10 @@ vec4 ease_in_bounce(vec4 t) {
     vec4 t2 = t1 - 1.5;
     vec4 t3 = t1 - 2.25;
     vec4 t4 = t1 - 2.625;
-    vec4 t5 = min(min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625), 1.0 + t4 * t4 - 0.015625);
-    return mix(mix(1.0 - t5, vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t5 = min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625);
+    vec4 t6 = 1.0 - min(t5, 1.0 + t4 * t4 - 0.015625);
+    vec4 t7 = mix(t6, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t7, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The bounce easing, at the end. It is 0 up to t = 0, and 1 from t = 1.
@@ -686,8 +766,9 @@ float ease_out_bounce(float t) {
     float t2 = t1 - 1.5;
     float t3 = t1 - 2.25;
     float t4 = t1 - 2.625;
-    float t5 = min(min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625), 1.0 + t4 * t4 - 0.015625);
-    return t <= 0.0 ? 0.0 : (t >= 1.0 ? 1.0 : 1.0 - (1.0 - t5));
+    float t5 = min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625);
+    float t6 = t >= 1.0 ? 1.0 : 1.0 - (1.0 - min(t5, 1.0 + t4 * t4 - 0.015625));
+    return t <= 0.0 ? 0.0 : t6;
 }
 
 vec2 ease_out_bounce(vec2 t) {
@@ -695,8 +776,10 @@ vec2 ease_out_bounce(vec2 t) {
     vec2 t2 = t1 - 1.5;
     vec2 t3 = t1 - 2.25;
     vec2 t4 = t1 - 2.625;
-    vec2 t5 = min(min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625), 1.0 + t4 * t4 - 0.015625);
-    return mix(mix(1.0 - (1.0 - t5), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t5 = min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625);
+    vec2 t6 = 1.0 - (1.0 - min(t5, 1.0 + t4 * t4 - 0.015625));
+    vec2 t7 = mix(t6, vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t7, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_out_bounce(vec3 t) {
@@ -704,8 +787,10 @@ vec3 ease_out_bounce(vec3 t) {
     vec3 t2 = t1 - 1.5;
     vec3 t3 = t1 - 2.25;
     vec3 t4 = t1 - 2.625;
-    vec3 t5 = min(min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625), 1.0 + t4 * t4 - 0.015625);
-    return mix(mix(1.0 - (1.0 - t5), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t5 = min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625);
+    vec3 t6 = 1.0 - (1.0 - min(t5, 1.0 + t4 * t4 - 0.015625));
+    vec3 t7 = mix(t6, vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t7, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_out_bounce(vec4 t) {
@@ -713,8 +798,10 @@ vec4 ease_out_bounce(vec4 t) {
     vec4 t2 = t1 - 1.5;
     vec4 t3 = t1 - 2.25;
     vec4 t4 = t1 - 2.625;
-    vec4 t5 = min(min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625), 1.0 + t4 * t4 - 0.015625);
-    return mix(mix(1.0 - (1.0 - t5), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t5 = min(min(t1 * t1, 1.0 + t2 * t2 - 0.25), 1.0 + t3 * t3 - 0.0625);
+    vec4 t6 = 1.0 - (1.0 - min(t5, 1.0 + t4 * t4 - 0.015625));
+    vec4 t7 = mix(t6, vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t7, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 // The bounce easing, at both ends. It is 0 up to t = 0, and 1 from t = 1.
@@ -724,8 +811,8 @@ float ease_in_out_bounce(float t) {
     float t3 = t2 - 1.5;
     float t4 = t2 - 2.25;
     float t5 = t2 - 2.625;
-    float t6 = min(min(min(t2 * t2, 1.0 + t3 * t3 - 0.25), 1.0 + t4 * t4 - 0.0625), 1.0 + t5 * t5 - 0.015625);
-    float t7 = (1.0 - t6) / 2.0;
+    float t6 = min(min(t2 * t2, 1.0 + t3 * t3 - 0.25), 1.0 + t4 * t4 - 0.0625);
+    float t7 = (1.0 - min(t6, 1.0 + t5 * t5 - 0.015625)) / 2.0;
     return t <= 0.0 ? 0.0 : (t >= 1.0 ? 1.0 : (t1 ? t7 : 1.0 - t7));
 }
 
@@ -735,9 +822,10 @@ vec2 ease_in_out_bounce(vec2 t) {
     vec2 t3 = t2 - 1.5;
     vec2 t4 = t2 - 2.25;
     vec2 t5 = t2 - 2.625;
-    vec2 t6 = min(min(min(t2 * t2, 1.0 + t3 * t3 - 0.25), 1.0 + t4 * t4 - 0.0625), 1.0 + t5 * t5 - 0.015625);
-    vec2 t7 = (1.0 - t6) / 2.0;
-    return mix(mix(mix(1.0 - t7, t7, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0))), vec2(0.0), lessThanEqual(t, vec2(0.0)));
+    vec2 t6 = min(min(t2 * t2, 1.0 + t3 * t3 - 0.25), 1.0 + t4 * t4 - 0.0625);
+    vec2 t7 = (1.0 - min(t6, 1.0 + t5 * t5 - 0.015625)) / 2.0;
+    vec2 t8 = mix(mix(1.0 - t7, t7, t1), vec2(1.0), greaterThanEqual(t, vec2(1.0)));
+    return mix(t8, vec2(0.0), lessThanEqual(t, vec2(0.0)));
 }
 
 vec3 ease_in_out_bounce(vec3 t) {
@@ -746,9 +834,10 @@ vec3 ease_in_out_bounce(vec3 t) {
     vec3 t3 = t2 - 1.5;
     vec3 t4 = t2 - 2.25;
     vec3 t5 = t2 - 2.625;
-    vec3 t6 = min(min(min(t2 * t2, 1.0 + t3 * t3 - 0.25), 1.0 + t4 * t4 - 0.0625), 1.0 + t5 * t5 - 0.015625);
-    vec3 t7 = (1.0 - t6) / 2.0;
-    return mix(mix(mix(1.0 - t7, t7, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0))), vec3(0.0), lessThanEqual(t, vec3(0.0)));
+    vec3 t6 = min(min(t2 * t2, 1.0 + t3 * t3 - 0.25), 1.0 + t4 * t4 - 0.0625);
+    vec3 t7 = (1.0 - min(t6, 1.0 + t5 * t5 - 0.015625)) / 2.0;
+    vec3 t8 = mix(mix(1.0 - t7, t7, t1), vec3(1.0), greaterThanEqual(t, vec3(1.0)));
+    return mix(t8, vec3(0.0), lessThanEqual(t, vec3(0.0)));
 }
 
 vec4 ease_in_out_bounce(vec4 t) {
@@ -757,9 +846,10 @@ vec4 ease_in_out_bounce(vec4 t) {
     vec4 t3 = t2 - 1.5;
     vec4 t4 = t2 - 2.25;
     vec4 t5 = t2 - 2.625;
-    vec4 t6 = min(min(min(t2 * t2, 1.0 + t3 * t3 - 0.25), 1.0 + t4 * t4 - 0.0625), 1.0 + t5 * t5 - 0.015625);
-    vec4 t7 = (1.0 - t6) / 2.0;
-    return mix(mix(mix(1.0 - t7, t7, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0))), vec4(0.0), lessThanEqual(t, vec4(0.0)));
+    vec4 t6 = min(min(t2 * t2, 1.0 + t3 * t3 - 0.25), 1.0 + t4 * t4 - 0.0625);
+    vec4 t7 = (1.0 - min(t6, 1.0 + t5 * t5 - 0.015625)) / 2.0;
+    vec4 t8 = mix(mix(1.0 - t7, t7, t1), vec4(1.0), greaterThanEqual(t, vec4(1.0)));
+    return mix(t8, vec4(0.0), lessThanEqual(t, vec4(0.0)));
 }
 
 #endif

@@ -105,22 +105,24 @@ vec4 sk_log2(vec4 x) {
 
 // The angle of the point (x, y), above -pi and up to pi. At the origin it is 0.
 float atan2(float y, float x) {
-    float on_axis = (x < 0.0 ? 3.1415927 : 0.0) + (x == 0.0 ? 0.0 : y / x);
-    return y == 0.0 ? on_axis : atan(y, x);
+    return y == 0.0 ? (x < 0.0 ? 3.1415927 : 0.0) + (x == 0.0 ? 0.0 : y / x) : atan(y, x);
 }
 
 vec2 atan2(vec2 y, vec2 x) {
-    vec2 on_axis = mix(vec2(0.0), vec2(3.1415927), lessThan(x, vec2(0.0))) + mix(y / x, vec2(0.0), equal(x, vec2(0.0)));
+    vec2 t1 = mix(vec2(0.0), vec2(3.1415927), lessThan(x, vec2(0.0)));
+    vec2 on_axis = t1 + mix(y / x, vec2(0.0), equal(x, vec2(0.0)));
     return mix(atan(y, x), on_axis, equal(y, vec2(0.0)));
 }
 
 vec3 atan2(vec3 y, vec3 x) {
-    vec3 on_axis = mix(vec3(0.0), vec3(3.1415927), lessThan(x, vec3(0.0))) + mix(y / x, vec3(0.0), equal(x, vec3(0.0)));
+    vec3 t1 = mix(vec3(0.0), vec3(3.1415927), lessThan(x, vec3(0.0)));
+    vec3 on_axis = t1 + mix(y / x, vec3(0.0), equal(x, vec3(0.0)));
     return mix(atan(y, x), on_axis, equal(y, vec3(0.0)));
 }
 
 vec4 atan2(vec4 y, vec4 x) {
-    vec4 on_axis = mix(vec4(0.0), vec4(3.1415927), lessThan(x, vec4(0.0))) + mix(y / x, vec4(0.0), equal(x, vec4(0.0)));
+    vec4 t1 = mix(vec4(0.0), vec4(3.1415927), lessThan(x, vec4(0.0)));
+    vec4 on_axis = t1 + mix(y / x, vec4(0.0), equal(x, vec4(0.0)));
     return mix(atan(y, x), on_axis, equal(y, vec4(0.0)));
 }
 
@@ -161,29 +163,29 @@ vec4 sk_acos(vec4 x) {
 // The hyperbolic sine.
 float sk_sinh(float x) {
     float square = x * x;
-    float t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0) / 42.0;
-    float series = 1.0 + square * (1.0 + square * (1.0 + t1) / 20.0) / 6.0;
+    float t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0);
+    float series = 1.0 + square * (1.0 + square * (1.0 + t1 / 42.0) / 20.0) / 6.0;
     return abs(x) < 0.25 ? x * series : (exp(x) - exp(-x)) / 2.0;
 }
 
 vec2 sk_sinh(vec2 x) {
     vec2 square = x * x;
-    vec2 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0) / 42.0;
-    vec2 series = 1.0 + square * (1.0 + square * (1.0 + t1) / 20.0) / 6.0;
+    vec2 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0);
+    vec2 series = 1.0 + square * (1.0 + square * (1.0 + t1 / 42.0) / 20.0) / 6.0;
     return mix((exp(x) - exp(-x)) / 2.0, x * series, lessThan(abs(x), vec2(0.25)));
 }
 
 vec3 sk_sinh(vec3 x) {
     vec3 square = x * x;
-    vec3 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0) / 42.0;
-    vec3 series = 1.0 + square * (1.0 + square * (1.0 + t1) / 20.0) / 6.0;
+    vec3 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0);
+    vec3 series = 1.0 + square * (1.0 + square * (1.0 + t1 / 42.0) / 20.0) / 6.0;
     return mix((exp(x) - exp(-x)) / 2.0, x * series, lessThan(abs(x), vec3(0.25)));
 }
 
 vec4 sk_sinh(vec4 x) {
     vec4 square = x * x;
-    vec4 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0) / 42.0;
-    vec4 series = 1.0 + square * (1.0 + square * (1.0 + t1) / 20.0) / 6.0;
+    vec4 t1 = square * (1.0 + square * (1.0 + square * (1.0 + square / 156.0) / 110.0) / 72.0);
+    vec4 series = 1.0 + square * (1.0 + square * (1.0 + t1 / 42.0) / 20.0) / 6.0;
     return mix((exp(x) - exp(-x)) / 2.0, x * series, lessThan(abs(x), vec4(0.25)));
 }
 

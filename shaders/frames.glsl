@@ -14,10 +14,15 @@ mat2 adjugate(mat2 m) {
 }
 
 mat3 adjugate(mat3 m) {
-    vec3 t1 = vec3(m[1][1] * m[2][2] + m[2][1] * -m[1][2], -(m[0][1] * m[2][2] + m[2][1] * -m[0][2]), m[0][1] * m[1][2] + m[1][1] * -m[0][2]);
-    vec3 t2 = vec3(-(m[1][0] * m[2][2] + m[2][0] * -m[1][2]), m[0][0] * m[2][2] + m[2][0] * -m[0][2], -(m[0][0] * m[1][2] + m[1][0] * -m[0][2]));
-    vec3 t3 = vec3(m[1][0] * m[2][1] + m[2][0] * -m[1][1], -(m[0][0] * m[2][1] + m[2][0] * -m[0][1]), m[0][0] * m[1][1] + m[1][0] * -m[0][1]);
-    return mat3(t1, t2, t3);
+    float t1 = -(m[0][1] * m[2][2] + m[2][1] * -m[0][2]);
+    float t2 = m[1][1] * m[2][2] + m[2][1] * -m[1][2];
+    float t3 = -(m[1][0] * m[2][2] + m[2][0] * -m[1][2]);
+    float t4 = -(m[0][0] * m[1][2] + m[1][0] * -m[0][2]);
+    float t5 = -(m[0][0] * m[2][1] + m[2][0] * -m[0][1]);
+    float t6 = m[1][0] * m[2][1] + m[2][0] * -m[1][1];
+    vec3 t7 = vec3(t2, t1, m[0][1] * m[1][2] + m[1][1] * -m[0][2]);
+    vec3 t8 = vec3(t3, m[0][0] * m[2][2] + m[2][0] * -m[0][2], t4);
+    return mat3(t7, t8, vec3(t6, t5, m[0][0] * m[1][1] + m[1][0] * -m[0][1]));
 }
 
 mat4 adjugate(mat4 m) {
@@ -39,11 +44,23 @@ mat4 adjugate(mat4 m) {
     float t16 = -(m[0][1] * m[3][2] + m[3][1] * -m[0][2]);
     float t17 = m[0][1] * m[2][2] + m[2][1] * -m[0][2];
     float t18 = m[0][1] * m[1][2] + m[1][1] * -m[0][2];
-    vec4 t19 = vec4(m[1][1] * t1 + m[2][1] * -t2 + m[3][1] * t3, -(m[0][1] * t1 + m[2][1] * t4 + m[3][1] * t5), m[0][1] * t2 + m[1][1] * t4 + m[3][1] * t6, -(m[0][1] * t3 + m[1][1] * -t5 + m[2][1] * t6));
-    vec4 t20 = vec4(-(m[1][0] * t1 + m[2][0] * -t2 + m[3][0] * t3), m[0][0] * t1 + m[2][0] * t4 + m[3][0] * t5, -(m[0][0] * t2 + m[1][0] * t4 + m[3][0] * t6), m[0][0] * t3 + m[1][0] * -t5 + m[2][0] * t6);
-    vec4 t21 = vec4(m[1][0] * t7 + m[2][0] * -t8 + m[3][0] * t9, -(m[0][0] * t7 + m[2][0] * t10 + m[3][0] * t11), m[0][0] * t8 + m[1][0] * t10 + m[3][0] * t12, -(m[0][0] * t9 + m[1][0] * -t11 + m[2][0] * t12));
-    vec4 t22 = vec4(-(m[1][0] * t13 + m[2][0] * -t14 + m[3][0] * t15), m[0][0] * t13 + m[2][0] * t16 + m[3][0] * t17, -(m[0][0] * t14 + m[1][0] * t16 + m[3][0] * t18), m[0][0] * t15 + m[1][0] * -t17 + m[2][0] * t18);
-    return mat4(t19, t20, t21, t22);
+    float t19 = -(m[0][1] * t3 + m[1][1] * -t5 + m[2][1] * t6);
+    float t20 = -(m[0][1] * t1 + m[2][1] * t4 + m[3][1] * t5);
+    float t21 = m[1][1] * t1 + m[2][1] * -t2 + m[3][1] * t3;
+    float t22 = -(m[1][0] * t1 + m[2][0] * -t2 + m[3][0] * t3);
+    float t23 = -(m[0][0] * t2 + m[1][0] * t4 + m[3][0] * t6);
+    float t24 = m[0][0] * t3 + m[1][0] * -t5 + m[2][0] * t6;
+    float t25 = -(m[0][0] * t9 + m[1][0] * -t11 + m[2][0] * t12);
+    float t26 = -(m[0][0] * t7 + m[2][0] * t10 + m[3][0] * t11);
+    float t27 = m[1][0] * t7 + m[2][0] * -t8 + m[3][0] * t9;
+    float t28 = -(m[1][0] * t13 + m[2][0] * -t14 + m[3][0] * t15);
+    float t29 = -(m[0][0] * t14 + m[1][0] * t16 + m[3][0] * t18);
+    float t30 = m[0][0] * t15 + m[1][0] * -t17 + m[2][0] * t18;
+    vec4 t31 = vec4(t21, t20, m[0][1] * t2 + m[1][1] * t4 + m[3][1] * t6, t19);
+    vec4 t32 = vec4(t22, m[0][0] * t1 + m[2][0] * t4 + m[3][0] * t5, t23, t24);
+    vec4 t33 = vec4(t27, t26, m[0][0] * t8 + m[1][0] * t10 + m[3][0] * t12, t25);
+    vec4 t34 = vec4(t28, m[0][0] * t13 + m[2][0] * t16 + m[3][0] * t17, t29, t30);
+    return mat4(t31, t32, t33, t34);
 }
 
 // The inverse of m. For a singular m the result is the zero matrix.
@@ -83,18 +100,21 @@ vec4 coordinates_in_basis(vec4 v, mat4 basis) {
 // A right-handed basis whose third column lies along direction. Zero gives the identity.
 mat3 orthonormal_basis(vec3 direction) {
     vec3 z = normalize_or(direction, vec3(0.0, 0.0, 1.0));
-    vec3 x = sk_normalize(cross(abs(z.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(0.0, 0.0, -1.0), z));
+    vec3 t1 = cross(abs(z.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(0.0, 0.0, -1.0), z);
+    vec3 x = sk_normalize(t1);
     return mat3(x, cross(z, x), z);
 }
 
 // The homogeneous matrix that applies linear, then moves by translation.
 mat4 affine_matrix(mat3 linear, vec3 translation) {
-    return mat4(vec4(linear[0], 0.0), vec4(linear[1], 0.0), vec4(linear[2], 0.0), vec4(translation, 1.0));
+    vec4 t1 = vec4(translation, 1.0);
+    return mat4(vec4(linear[0], 0.0), vec4(linear[1], 0.0), vec4(linear[2], 0.0), t1);
 }
 
 // The matrix that scales each axis.
 mat3 scale_matrix(vec3 factors) {
-    return mat3(vec3(factors.x, 0.0, 0.0), vec3(0.0, factors.y, 0.0), vec3(0.0, 0.0, factors.z));
+    vec3 t1 = vec3(factors.x, 0.0, 0.0);
+    return mat3(t1, vec3(0.0, factors.y, 0.0), vec3(0.0, 0.0, factors.z));
 }
 
 // Transforms a point by a homogeneous matrix, and divides by w.
@@ -167,7 +187,9 @@ vec3 quat_rotate(vec4 q, vec3 v) {
 
 // The rotation matrix of a quaternion.
 mat3 quat_to_matrix(vec4 q) {
-    return mat3(quat_rotate(q, vec3(1.0, 0.0, 0.0)), quat_rotate(q, vec3(0.0, 1.0, 0.0)), quat_rotate(q, vec3(0.0, 0.0, 1.0)));
+    vec3 t1 = quat_rotate(q, vec3(1.0, 0.0, 0.0));
+    vec3 t2 = quat_rotate(q, vec3(0.0, 1.0, 0.0));
+    return mat3(t1, t2, quat_rotate(q, vec3(0.0, 0.0, 1.0)));
 }
 
 // The matrix that turns by angle about axis. A zero axis gives the identity.
@@ -182,7 +204,7 @@ vec4 slerp(vec4 q0, vec4 q1, float t) {
     vec4 end = dot(start, target) < 0.0 ? -target : target;
     float arc = angle_between(start, end);
     vec4 along_arc = start * sin((1.0 - t) * arc) + end * sin(t * arc);
-    return quat_normalize(arc < 1e-05 ? lerp(start, end, t) : along_arc);
+    return quat_normalize(arc < 1e-5 ? lerp(start, end, t) : along_arc);
 }
 
 struct AxisAngle {
@@ -220,12 +242,11 @@ vec4 quat_from_matrix(mat3 m) {
     float zx = m[0][2] + m[2][0];
     vec3 spin = vec3(m[1][2] - m[2][1], m[2][0] - m[0][2], m[0][1] - m[1][0]);
     float t1 = 1.0 + xx;
-    vec4 by_x = vec4(t1 - yy - zz, xy, zx, spin.x);
     float t2 = 1.0 - xx;
-    vec4 by_y = vec4(xy, t2 + yy - zz, yz, spin.y);
-    vec4 by_z = vec4(zx, yz, t2 - yy + zz, spin.z);
-    vec4 by_w = vec4(spin, t1 + yy + zz);
-    return quat_normalize(zz < 0.0 ? (xx > yy ? by_x : by_y) : (xx < -yy ? by_z : by_w));
+    vec4 by_x = vec4(t1 - yy - zz, xy, zx, spin.x);
+    vec4 t3 = xx < -yy ? vec4(zx, yz, t2 - yy + zz, spin.z) : vec4(spin, t1 + yy + zz);
+    vec4 t4 = zz < 0.0 ? (xx > yy ? by_x : vec4(xy, t2 + yy - zz, yz, spin.y)) : t3;
+    return quat_normalize(t4);
 }
 
 // The rotation by Euler angles about the fixed x, then y, then z axis: SciPy's "xyz".
@@ -250,8 +271,8 @@ vec3 quat_to_euler(vec4 q) {
     vec2 of_difference = vec2(w + y, x - z);
     vec2 half_sum = to_polar(of_sum);
     vec2 half_difference = to_polar(of_difference);
-    float a = half_sum.x < 1e-07 ? half_difference.y : half_sum.y;
-    float b = half_difference.x < 1e-07 ? half_sum.y : half_difference.y;
+    float a = half_sum.x < 1e-7 ? half_difference.y : half_sum.y;
+    float b = half_difference.x < 1e-7 ? half_sum.y : half_difference.y;
     float pitch = 2.0 * atan2(half_difference.x, half_sum.x) - 1.5707964;
     return vec3(wrap_angle(a + b), pitch, wrap_angle(a - b));
 }
@@ -271,9 +292,9 @@ vec3 quat_to_yaw_pitch_roll(vec4 q) {
 // A zero forward is -z. Where forward lies along up, +x stays as near to +x as it can.
 mat3 look_axes(vec3 forward, vec3 up) {
     vec3 back = normalize_or(-forward, vec3(0.0, 0.0, 1.0));
-    vec3 spare = normalize_or(reject(vec3(1.0, 0.0, 0.0), back), vec3(0.0, 0.0, 1.0));
     vec3 side = cross(sk_normalize(up), back);
-    vec3 right = sk_normalize(reject(length(side) < 1e-06 ? spare : side, back));
+    vec3 spare = normalize_or(reject(vec3(1.0, 0.0, 0.0), back), vec3(0.0, 0.0, 1.0));
+    vec3 right = sk_normalize(reject(length(side) < 1e-6 ? spare : side, back));
     return mat3(right, cross(back, right), back);
 }
 
@@ -361,7 +382,9 @@ mat3 frame_matrix(vec2 position, mat2 axes, float scale) {
 }
 
 mat4 frame_matrix(vec3 position, mat3 axes, float scale) {
-    return mat4(vec4(axes[0] * scale, 0.0), vec4(axes[1] * scale, 0.0), vec4(axes[2] * scale, 0.0), vec4(position, 1.0));
+    vec4 t1 = vec4(axes[0] * scale, 0.0);
+    vec4 t2 = vec4(axes[1] * scale, 0.0);
+    return mat4(t1, t2, vec4(axes[2] * scale, 0.0), vec4(position, 1.0));
 }
 
 // The view matrix, from the world to a camera that looks along its -z. See `look_axes`.
@@ -383,7 +406,8 @@ mat4 perspective(float fov, float aspect, float near, float far) {
     float per_depth = t3 == 0.0 ? 0.0 : 1.0 / t3;
     vec4 x = vec4(aspect == 0.0 ? 0.0 : zoom / aspect, 0.0, 0.0, 0.0);
     vec4 y = vec4(0.0, zoom, 0.0, 0.0);
-    return mat4(x, y, vec4(0.0, 0.0, (near + far) * per_depth, -1.0), vec4(0.0, 0.0, 2.0 * near * far * per_depth, 0.0));
+    vec4 t4 = vec4(0.0, 0.0, 2.0 * near * far * per_depth, 0.0);
+    return mat4(x, y, vec4(0.0, 0.0, (near + far) * per_depth, -1.0), t4);
 }
 
 // The projection of a box in front of the camera. An axis with no extent collapses to 0.
@@ -417,7 +441,8 @@ struct Ray {
 
 // The ray through a pixel, from the near plane. A singular matrix gives a zero ray.
 Ray screen_to_ray(vec2 pixel, mat4 view_projection, vec2 size) {
-    vec2 clip = (2.0 * mix(pixel / size, vec2(0.0), equal(size, vec2(0.0))) - 1.0) * vec2(1.0, -1.0);
+    vec2 t1 = 2.0 * mix(pixel / size, vec2(0.0), equal(size, vec2(0.0))) - 1.0;
+    vec2 clip = t1 * vec2(1.0, -1.0);
     mat4 undo = sk_inverse(view_projection);
     vec3 origin = matrix_transform_point(undo, vec3(clip, -1.0));
     vec4 deeper = undo[2];
@@ -466,8 +491,7 @@ PlaneHit3 intersect_plane(vec4 origin, vec4 direction, vec4 point, vec4 normal) 
 // The point of a plane that lies under a pixel. See `intersect_plane`.
 PlaneHit2 screen_to_plane(vec2 pixel, mat4 view_projection, vec2 size, vec3 point, vec3 normal) {
     Ray screen_to_ray_of = screen_to_ray(pixel, view_projection, size);
-    PlaneHit2 intersect_plane_of = intersect_plane(screen_to_ray_of.origin, screen_to_ray_of.direction, point, normal);
-    return PlaneHit2(intersect_plane_of.hit, intersect_plane_of.point);
+    return intersect_plane(screen_to_ray_of.origin, screen_to_ray_of.direction, point, normal);
 }
 
 #endif

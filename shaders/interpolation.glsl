@@ -384,52 +384,56 @@ vec4 chamfer_min(vec4 a, vec4 b, vec4 k) {
 float stairs_min(float a, float b, float k, int steps) {
     float rise = k / float(steps + 1);
     float t1 = 2.0 * rise;
-    float height = rise * min(max(roundEven(t1 == 0.0 ? 0.0 : (a - b + k) / t1), 1.0), float(steps));
+    float t2 = min(max(roundEven(t1 == 0.0 ? 0.0 : (a - b + k) / t1), 1.0), float(steps));
+    float height = rise * t2;
     return min(min(a, b), max(a - height, b - (k - height)));
 }
 
 vec2 stairs_min(vec2 a, vec2 b, float k, int steps) {
     float rise = k / float(steps + 1);
     float t1 = 2.0 * rise;
-    vec2 height = rise * min(max(roundEven(t1 == 0.0 ? vec2(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    vec2 t2 = min(max(roundEven(t1 == 0.0 ? vec2(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    vec2 height = rise * t2;
     return min(min(a, b), max(a - height, b - (k - height)));
 }
 
 vec2 stairs_min(vec2 a, vec2 b, vec2 k, int steps) {
     vec2 rise = k / float(steps + 1);
     vec2 t1 = 2.0 * rise;
-    vec2 t2 = min(max(roundEven(mix((a - b + k) / t1, vec2(0.0), equal(t1, vec2(0.0)))), 1.0), float(steps));
-    vec2 height = rise * t2;
+    vec2 t2 = max(roundEven(mix((a - b + k) / t1, vec2(0.0), equal(t1, vec2(0.0)))), 1.0);
+    vec2 height = rise * min(t2, float(steps));
     return min(min(a, b), max(a - height, b - (k - height)));
 }
 
 vec3 stairs_min(vec3 a, vec3 b, float k, int steps) {
     float rise = k / float(steps + 1);
     float t1 = 2.0 * rise;
-    vec3 height = rise * min(max(roundEven(t1 == 0.0 ? vec3(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    vec3 t2 = min(max(roundEven(t1 == 0.0 ? vec3(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    vec3 height = rise * t2;
     return min(min(a, b), max(a - height, b - (k - height)));
 }
 
 vec3 stairs_min(vec3 a, vec3 b, vec3 k, int steps) {
     vec3 rise = k / float(steps + 1);
     vec3 t1 = 2.0 * rise;
-    vec3 t2 = min(max(roundEven(mix((a - b + k) / t1, vec3(0.0), equal(t1, vec3(0.0)))), 1.0), float(steps));
-    vec3 height = rise * t2;
+    vec3 t2 = max(roundEven(mix((a - b + k) / t1, vec3(0.0), equal(t1, vec3(0.0)))), 1.0);
+    vec3 height = rise * min(t2, float(steps));
     return min(min(a, b), max(a - height, b - (k - height)));
 }
 
 vec4 stairs_min(vec4 a, vec4 b, float k, int steps) {
     float rise = k / float(steps + 1);
     float t1 = 2.0 * rise;
-    vec4 height = rise * min(max(roundEven(t1 == 0.0 ? vec4(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    vec4 t2 = min(max(roundEven(t1 == 0.0 ? vec4(0.0) : (a - b + k) / t1), 1.0), float(steps));
+    vec4 height = rise * t2;
     return min(min(a, b), max(a - height, b - (k - height)));
 }
 
 vec4 stairs_min(vec4 a, vec4 b, vec4 k, int steps) {
     vec4 rise = k / float(steps + 1);
     vec4 t1 = 2.0 * rise;
-    vec4 t2 = min(max(roundEven(mix((a - b + k) / t1, vec4(0.0), equal(t1, vec4(0.0)))), 1.0), float(steps));
-    vec4 height = rise * t2;
+    vec4 t2 = max(roundEven(mix((a - b + k) / t1, vec4(0.0), equal(t1, vec4(0.0)))), 1.0);
+    vec4 height = rise * min(t2, float(steps));
     return min(min(a, b), max(a - height, b - (k - height)));
 }
 
@@ -483,105 +487,111 @@ vec2 exp_lerp(vec2 a, vec2 b, float t) {
     bool t1 = t < 0.5;
     vec2 nearer = t1 ? a : b;
     vec2 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t1 ? t : t - 1.0), -60.0, 60.0);
-    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec2(0.0)));
+    bvec2 t2 = greaterThan(sign(a) * sign(b), vec2(0.0));
+    return mix(lerp(a, b, t), nearer * exp(growth), t2);
 }
 
 vec2 exp_lerp(vec2 a, vec2 b, vec2 t) {
     bvec2 t1 = lessThan(t, vec2(0.5));
     vec2 nearer = mix(b, a, t1);
     vec2 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, t1), -60.0, 60.0);
-    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec2(0.0)));
+    bvec2 t2 = greaterThan(sign(a) * sign(b), vec2(0.0));
+    return mix(lerp(a, b, t), nearer * exp(growth), t2);
 }
 
 vec3 exp_lerp(vec3 a, vec3 b, float t) {
     bool t1 = t < 0.5;
     vec3 nearer = t1 ? a : b;
     vec3 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t1 ? t : t - 1.0), -60.0, 60.0);
-    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec3(0.0)));
+    bvec3 t2 = greaterThan(sign(a) * sign(b), vec3(0.0));
+    return mix(lerp(a, b, t), nearer * exp(growth), t2);
 }
 
 vec3 exp_lerp(vec3 a, vec3 b, vec3 t) {
     bvec3 t1 = lessThan(t, vec3(0.5));
     vec3 nearer = mix(b, a, t1);
     vec3 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, t1), -60.0, 60.0);
-    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec3(0.0)));
+    bvec3 t2 = greaterThan(sign(a) * sign(b), vec3(0.0));
+    return mix(lerp(a, b, t), nearer * exp(growth), t2);
 }
 
 vec4 exp_lerp(vec4 a, vec4 b, float t) {
     bool t1 = t < 0.5;
     vec4 nearer = t1 ? a : b;
     vec4 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * (t1 ? t : t - 1.0), -60.0, 60.0);
-    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec4(0.0)));
+    bvec4 t2 = greaterThan(sign(a) * sign(b), vec4(0.0));
+    return mix(lerp(a, b, t), nearer * exp(growth), t2);
 }
 
 vec4 exp_lerp(vec4 a, vec4 b, vec4 t) {
     bvec4 t1 = lessThan(t, vec4(0.5));
     vec4 nearer = mix(b, a, t1);
     vec4 growth = clamp((sk_log(abs(b)) - sk_log(abs(a))) * mix(t - 1.0, t, t1), -60.0, 60.0);
-    return mix(lerp(a, b, t), nearer * exp(growth), greaterThan(sign(a) * sign(b), vec4(0.0)));
+    bvec4 t2 = greaterThan(sign(a) * sign(b), vec4(0.0));
+    return mix(lerp(a, b, t), nearer * exp(growth), t2);
 }
 
 // The t at which `exp_lerp(a, b, t)` gives value.
 //
 // Unless all three have the same sign, it gives `inverse_lerp`.
 float inverse_exp_lerp(float a, float b, float value) {
-    float by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     float t1 = sign(a);
     bool has_one_sign = t1 * sign(b) > 0.0 && t1 * sign(value) > 0.0;
+    float by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     return has_one_sign ? by_ratio : inverse_lerp(a, b, value);
 }
 
 vec2 inverse_exp_lerp(float a, float b, vec2 value) {
-    vec2 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     float t1 = sign(a);
     bool t2 = t1 * sign(b) > 0.0;
     bvec2 t3 = greaterThan(t1 * sign(value), vec2(0.0));
     bvec2 has_one_sign = bvec2(t2 && t3.x, t2 && t3.y);
+    vec2 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec2 inverse_exp_lerp(vec2 a, vec2 b, vec2 value) {
-    vec2 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     vec2 t1 = sign(a);
     bvec2 t2 = greaterThan(t1 * sign(b), vec2(0.0));
     bvec2 t3 = greaterThan(t1 * sign(value), vec2(0.0));
     bvec2 has_one_sign = bvec2(t2.x && t3.x, t2.y && t3.y);
+    vec2 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec3 inverse_exp_lerp(float a, float b, vec3 value) {
-    vec3 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     float t1 = sign(a);
     bool t2 = t1 * sign(b) > 0.0;
     bvec3 t3 = greaterThan(t1 * sign(value), vec3(0.0));
     bvec3 has_one_sign = bvec3(t2 && t3.x, t2 && t3.y, t2 && t3.z);
+    vec3 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec3 inverse_exp_lerp(vec3 a, vec3 b, vec3 value) {
-    vec3 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     vec3 t1 = sign(a);
     bvec3 t2 = greaterThan(t1 * sign(b), vec3(0.0));
     bvec3 t3 = greaterThan(t1 * sign(value), vec3(0.0));
     bvec3 has_one_sign = bvec3(t2.x && t3.x, t2.y && t3.y, t2.z && t3.z);
+    vec3 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec4 inverse_exp_lerp(float a, float b, vec4 value) {
-    vec4 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     float t1 = sign(a);
     bool t2 = t1 * sign(b) > 0.0;
     bvec4 t3 = greaterThan(t1 * sign(value), vec4(0.0));
     bvec4 has_one_sign = bvec4(t2 && t3.x, t2 && t3.y, t2 && t3.z, t2 && t3.w);
+    vec4 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
 vec4 inverse_exp_lerp(vec4 a, vec4 b, vec4 value) {
-    vec4 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     vec4 t1 = sign(a);
     bvec4 t2 = greaterThan(t1 * sign(b), vec4(0.0));
     bvec4 t3 = greaterThan(t1 * sign(value), vec4(0.0));
     bvec4 has_one_sign = bvec4(t2.x && t3.x, t2.y && t3.y, t2.z && t3.z, t2.w && t3.w);
+    vec4 by_ratio = inverse_lerp(sk_log(abs(a)), sk_log(abs(b)), sk_log(abs(value)));
     return mix(inverse_lerp(a, b, value), by_ratio, has_one_sign);
 }
 
@@ -627,7 +637,8 @@ vec2 floor_divide(vec2 a, vec2 b) {
     vec2 t1 = low + 1.0;
     bvec2 is_short = equal(t1 * b, a);
     bvec2 is_over = lessThan((a - mix(b * low, vec2(0.0), equal(low, vec2(0.0)))) * b, vec2(0.0));
-    return mix(mix(mix(low, low - 1.0, is_over), t1, is_short), vec2(0.0), equal(b, vec2(0.0)));
+    vec2 t2 = mix(mix(low, low - 1.0, is_over), t1, is_short);
+    return mix(t2, vec2(0.0), equal(b, vec2(0.0)));
 }
 
 vec2 sk_mod(vec2 x, vec2 y) {
@@ -661,7 +672,8 @@ vec3 floor_divide(vec3 a, vec3 b) {
     vec3 t1 = low + 1.0;
     bvec3 is_short = equal(t1 * b, a);
     bvec3 is_over = lessThan((a - mix(b * low, vec3(0.0), equal(low, vec3(0.0)))) * b, vec3(0.0));
-    return mix(mix(mix(low, low - 1.0, is_over), t1, is_short), vec3(0.0), equal(b, vec3(0.0)));
+    vec3 t2 = mix(mix(low, low - 1.0, is_over), t1, is_short);
+    return mix(t2, vec3(0.0), equal(b, vec3(0.0)));
 }
 
 vec3 sk_mod(vec3 x, vec3 y) {
@@ -695,7 +707,8 @@ vec4 floor_divide(vec4 a, vec4 b) {
     vec4 t1 = low + 1.0;
     bvec4 is_short = equal(t1 * b, a);
     bvec4 is_over = lessThan((a - mix(b * low, vec4(0.0), equal(low, vec4(0.0)))) * b, vec4(0.0));
-    return mix(mix(mix(low, low - 1.0, is_over), t1, is_short), vec4(0.0), equal(b, vec4(0.0)));
+    vec4 t2 = mix(mix(low, low - 1.0, is_over), t1, is_short);
+    return mix(t2, vec4(0.0), equal(b, vec4(0.0)));
 }
 
 vec4 sk_mod(vec4 x, vec4 y) {

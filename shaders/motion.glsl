@@ -14,15 +14,18 @@ float damp_factor(float half_life, float dt) {
 }
 
 vec2 damp_factor(vec2 half_life, vec2 dt) {
-    return mix(vec2(1.0), 1.0 - exp2(-max(dt, 0.0) / half_life), greaterThan(half_life, vec2(0.0)));
+    vec2 t1 = 1.0 - exp2(-max(dt, 0.0) / half_life);
+    return mix(vec2(1.0), t1, greaterThan(half_life, vec2(0.0)));
 }
 
 vec3 damp_factor(vec3 half_life, vec3 dt) {
-    return mix(vec3(1.0), 1.0 - exp2(-max(dt, 0.0) / half_life), greaterThan(half_life, vec3(0.0)));
+    vec3 t1 = 1.0 - exp2(-max(dt, 0.0) / half_life);
+    return mix(vec3(1.0), t1, greaterThan(half_life, vec3(0.0)));
 }
 
 vec4 damp_factor(vec4 half_life, vec4 dt) {
-    return mix(vec4(1.0), 1.0 - exp2(-max(dt, 0.0) / half_life), greaterThan(half_life, vec4(0.0)));
+    vec4 t1 = 1.0 - exp2(-max(dt, 0.0) / half_life);
+    return mix(vec4(1.0), t1, greaterThan(half_life, vec4(0.0)));
 }
 
 // Moves current toward target, halving the gap every half_life at any frame rate.
@@ -92,7 +95,7 @@ struct Motion {
 
 // An exact step of a critically damped spring. With smooth_time 0 it rests at target.
 Motion smooth_damp(float position, float velocity, float target, float smooth_time, float dt) {
-    float rate = 2.0 / max(smooth_time, 1e-09);
+    float rate = 2.0 / max(smooth_time, 1e-9);
     float elapsed = min(rate * max(dt, 0.0), 80.0);
     float gap = position - target;
     float drift = (velocity / rate + gap) * elapsed;
@@ -106,7 +109,7 @@ struct Motion2 {
 };
 
 Motion2 smooth_damp(vec2 position, vec2 velocity, vec2 target, float smooth_time, float dt) {
-    float rate = 2.0 / max(smooth_time, 1e-09);
+    float rate = 2.0 / max(smooth_time, 1e-9);
     float elapsed = min(rate * max(dt, 0.0), 80.0);
     vec2 gap = position - target;
     vec2 drift = (velocity / rate + gap) * elapsed;
@@ -115,7 +118,7 @@ Motion2 smooth_damp(vec2 position, vec2 velocity, vec2 target, float smooth_time
 }
 
 Motion2 smooth_damp(vec2 position, vec2 velocity, vec2 target, vec2 smooth_time, vec2 dt) {
-    vec2 rate = 2.0 / max(smooth_time, 1e-09);
+    vec2 rate = 2.0 / max(smooth_time, 1e-9);
     vec2 elapsed = min(rate * max(dt, 0.0), 80.0);
     vec2 gap = position - target;
     vec2 drift = (velocity / rate + gap) * elapsed;
@@ -129,7 +132,7 @@ struct Motion3 {
 };
 
 Motion3 smooth_damp(vec3 position, vec3 velocity, vec3 target, float smooth_time, float dt) {
-    float rate = 2.0 / max(smooth_time, 1e-09);
+    float rate = 2.0 / max(smooth_time, 1e-9);
     float elapsed = min(rate * max(dt, 0.0), 80.0);
     vec3 gap = position - target;
     vec3 drift = (velocity / rate + gap) * elapsed;
@@ -138,7 +141,7 @@ Motion3 smooth_damp(vec3 position, vec3 velocity, vec3 target, float smooth_time
 }
 
 Motion3 smooth_damp(vec3 position, vec3 velocity, vec3 target, vec3 smooth_time, vec3 dt) {
-    vec3 rate = 2.0 / max(smooth_time, 1e-09);
+    vec3 rate = 2.0 / max(smooth_time, 1e-9);
     vec3 elapsed = min(rate * max(dt, 0.0), 80.0);
     vec3 gap = position - target;
     vec3 drift = (velocity / rate + gap) * elapsed;
@@ -152,7 +155,7 @@ struct Motion4 {
 };
 
 Motion4 smooth_damp(vec4 position, vec4 velocity, vec4 target, float smooth_time, float dt) {
-    float rate = 2.0 / max(smooth_time, 1e-09);
+    float rate = 2.0 / max(smooth_time, 1e-9);
     float elapsed = min(rate * max(dt, 0.0), 80.0);
     vec4 gap = position - target;
     vec4 drift = (velocity / rate + gap) * elapsed;
@@ -161,7 +164,7 @@ Motion4 smooth_damp(vec4 position, vec4 velocity, vec4 target, float smooth_time
 }
 
 Motion4 smooth_damp(vec4 position, vec4 velocity, vec4 target, vec4 smooth_time, vec4 dt) {
-    vec4 rate = 2.0 / max(smooth_time, 1e-09);
+    vec4 rate = 2.0 / max(smooth_time, 1e-9);
     vec4 elapsed = min(rate * max(dt, 0.0), 80.0);
     vec4 gap = position - target;
     vec4 drift = (velocity / rate + gap) * elapsed;

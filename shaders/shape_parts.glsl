@@ -63,7 +63,8 @@ float tapered_distance(vec2 p, vec2 a, vec2 b, float radius_a, float radius_b) {
     float along = projection_factor(t1, t2);
     float aside = length(t1 - t2 * along);
     float slant = size * sqrt(max(size * size - shrink * shrink, 0.0));
-    float t = slant > 0.0 ? clamp(along - aside * shrink / slant, 0.0, 1.0) : (shrink < 0.0 ? 1.0 : 0.0);
+    float t3 = clamp(along - aside * shrink / slant, 0.0, 1.0);
+    float t = slant > 0.0 ? t3 : (shrink < 0.0 ? 1.0 : 0.0);
     return length(t1 - t2 * t) - (radius_a - shrink * t);
 }
 
@@ -75,7 +76,8 @@ float tapered_distance(vec3 p, vec3 a, vec3 b, float radius_a, float radius_b) {
     float along = projection_factor(t1, t2);
     float aside = length(t1 - t2 * along);
     float slant = size * sqrt(max(size * size - shrink * shrink, 0.0));
-    float t = slant > 0.0 ? clamp(along - aside * shrink / slant, 0.0, 1.0) : (shrink < 0.0 ? 1.0 : 0.0);
+    float t3 = clamp(along - aside * shrink / slant, 0.0, 1.0);
+    float t = slant > 0.0 ? t3 : (shrink < 0.0 ? 1.0 : 0.0);
     return length(t1 - t2 * t) - (radius_a - shrink * t);
 }
 
@@ -87,7 +89,8 @@ float tapered_distance(vec4 p, vec4 a, vec4 b, float radius_a, float radius_b) {
     float along = projection_factor(t1, t2);
     float aside = length(t1 - t2 * along);
     float slant = size * sqrt(max(size * size - shrink * shrink, 0.0));
-    float t = slant > 0.0 ? clamp(along - aside * shrink / slant, 0.0, 1.0) : (shrink < 0.0 ? 1.0 : 0.0);
+    float t3 = clamp(along - aside * shrink / slant, 0.0, 1.0);
+    float t = slant > 0.0 ? t3 : (shrink < 0.0 ? 1.0 : 0.0);
     return length(t1 - t2 * t) - (radius_a - shrink * t);
 }
 
@@ -106,13 +109,13 @@ float ellipse_distance(vec2 p, vec2 radii) {
     float s = first;
     float step = 1.0;
     for (int i = 0; i < 48; i++) {
-        if (step <= 1e-06 * s) break;
+        if (step <= 1e-6 * s) break;
         vec2 t6 = s + excess;
         vec2 unit = t4 / t6;
         float size = length(unit);
         float t7 = dot(unit, unit / t6);
         float rise = max(t7 == 0.0 ? 0.0 : (size - 1.0) * size * size / t7, 0.0);
-        s = s + rise;
+        s += rise;
         step = rise;
     }
     vec2 normal = sk_normalize(q * (s / (s + excess)));
@@ -133,13 +136,13 @@ float ellipse_distance(vec3 p, vec3 radii) {
     float s = first;
     float step = 1.0;
     for (int i = 0; i < 48; i++) {
-        if (step <= 1e-06 * s) break;
+        if (step <= 1e-6 * s) break;
         vec3 t6 = s + excess;
         vec3 unit = t4 / t6;
         float size = length(unit);
         float t7 = dot(unit, unit / t6);
         float rise = max(t7 == 0.0 ? 0.0 : (size - 1.0) * size * size / t7, 0.0);
-        s = s + rise;
+        s += rise;
         step = rise;
     }
     vec3 normal = sk_normalize(q * (s / (s + excess)));
@@ -160,13 +163,13 @@ float ellipse_distance(vec4 p, vec4 radii) {
     float s = first;
     float step = 1.0;
     for (int i = 0; i < 48; i++) {
-        if (step <= 1e-06 * s) break;
+        if (step <= 1e-6 * s) break;
         vec4 t6 = s + excess;
         vec4 unit = t4 / t6;
         float size = length(unit);
         float t7 = dot(unit, unit / t6);
         float rise = max(t7 == 0.0 ? 0.0 : (size - 1.0) * size * size / t7, 0.0);
-        s = s + rise;
+        s += rise;
         step = rise;
     }
     vec4 normal = sk_normalize(q * (s / (s + excess)));

@@ -45,8 +45,7 @@ float sd_ring_sector(vec2 p, float radius, float half_angle, float thickness) {
     Edge edge_from_of = edge_from(vec2(t2, p.y), end * inner, end * outer);
     bool is_within = (thickness > 0.0 ? edge_from_of.side : t2 * end.y - p.y * end.x) < 0.0;
     float t3 = min(edge_from_of.gap, is_within ? abs(band) : edge_from_of.gap);
-    float sector = is_within && band < 0.0 ? -t3 : t3;
-    return half_angle < 3.1415927 ? sector : band;
+    return half_angle < 3.1415927 ? (is_within && band < 0.0 ? -t3 : t3) : band;
 }
 
 // The part of a disc within half_angle of +y. At 0 it is a segment, and from pi on a disc.
@@ -87,7 +86,8 @@ float sd_vesica(vec2 p, float radius, float offset) {
     float shift = min(offset, radius);
     float tip = sqrt(max(radius * radius - shift * shift, 0.0));
     bool is_past_tip = (q.y - tip) * shift > q.x * tip;
-    return is_past_tip ? distance(q, vec2(0.0, tip)) : distance(q, vec2(-shift, 0.0)) - radius;
+    float t1 = distance(q, vec2(-shift, 0.0)) - radius;
+    return is_past_tip ? distance(q, vec2(0.0, tip)) : t1;
 }
 
 // A disc minus another at x = offset. If all would be cut, its leftmost point stays.
@@ -96,14 +96,16 @@ float sd_moon(vec2 p, float radius, float cut_radius, float offset) {
     float cut = min(cut_radius, radius + offset);
     vec2 from_cut = q - vec2(offset, 0.0);
     float t1 = radius * radius;
-    float x = min(max((t1 - cut * cut + offset * offset) / max(2.0 * offset, 1e-18), -radius), radius);
+    float t2 = max((t1 - cut * cut + offset * offset) / max(2.0 * offset, 1e-18), -radius);
+    float x = min(t2, radius);
     float to_tip = distance(q, vec2(x, sqrt(max(t1 - x * x, 0.0))));
     float outer = length(q) - radius;
     float inner = cut - length(from_cut);
     float to_outer = normalize_or(q, vec2(-1.0, 0.0)).x * radius <= x ? abs(outer) : to_tip;
-    float to_inner = normalize_or(from_cut, vec2(-1.0, 0.0)).x * cut <= x - offset ? abs(inner) : to_tip;
-    float t2 = min(to_outer, to_inner);
-    return outer < 0.0 && inner < 0.0 ? -t2 : t2;
+    bool t3 = normalize_or(from_cut, vec2(-1.0, 0.0)).x * cut <= x - offset;
+    float to_inner = t3 ? abs(inner) : to_tip;
+    float t4 = min(to_outer, to_inner);
+    return outer < 0.0 && inner < 0.0 ? -t4 : t4;
 }
 
 // Half a disc under a pointed arch with a round tip.
@@ -121,8 +123,8 @@ float sd_egg(vec2 p, float radius, float tip_radius) {
 float sd_heart(vec2 p, float size) {
     vec2 q = vec2(abs(p.x), p.y);
     Edge edge_from_of = edge_from(q, vec2(0.0, -size), vec2(size, 0.0));
-    float lobe = distance(q, vec2(size / 2.0)) - size * 0.70710677;
     float t1 = min(edge_from_of.gap, distance(q, vec2(0.0, size)));
+    float lobe = distance(q, vec2(size / 2.0)) - size * 0.70710677;
     return q.x + q.y > size ? lobe : (edge_from_of.side < 0.0 ? -t1 : t1);
 }
 
@@ -196,13 +198,14 @@ float sd_chamfered_rectangle(vec2 p, vec2 half_size, float chamfer) {
     vec2 t1 = abs(p);
     vec2 t2 = vec2(w, h - cut);
     vec2 t3 = vec2(w - cut, h);
-    vec2 t4 = add_edge(add_edge(add_edge(vec2(1e+18, 1.0), t1, vec2(w, -h), t2), t1, t2, t3), t1, t3, vec2(0.0, h));
-    return t4.x * t4.y;
+    vec2 t4 = add_edge(add_edge(vec2(1e18, 1.0), t1, vec2(w, -h), t2), t1, t2, t3);
+    vec2 t5 = add_edge(t4, t1, t3, vec2(0.0, h));
+    return t5.x * t5.y;
 }
 
 // A diamond with its corners on the axes. With a size of 0 it is a segment.
 float sd_rhombus(vec2 p, vec2 half_size) {
-    vec2 t1 = add_edge(vec2(1e+18, 1.0), abs(p), vec2(half_size.x, 0.0), vec2(0.0, half_size.y));
+    vec2 t1 = add_edge(vec2(1e18, 1.0), abs(p), vec2(half_size.x, 0.0), vec2(0.0, half_size.y));
     return t1.x * t1.y;
 }
 
@@ -213,8 +216,8 @@ float sd_trapezoid(vec2 p, float bottom_half_width, float top_half_width, float 
     vec2 bottom = vec2(bottom_half_width, -half_height);
     vec2 top = vec2(top_half_width, half_height);
     vec2 t1 = vec2(abs(p.x), p.y);
-    vec2 t2 = add_edge(add_edge(vec2(1e+18, 1.0), t1, vec2(0.0, -half_height), bottom), t1, bottom, top);
-    vec2 t3 = add_edge(t2, t1, top, vec2(0.0, half_height));
+    vec2 t2 = add_edge(vec2(1e18, 1.0), t1, vec2(0.0, -half_height), bottom);
+    vec2 t3 = add_edge(add_edge(t2, t1, bottom, top), t1, top, vec2(0.0, half_height));
     return t3.x * t3.y;
 }
 
@@ -224,22 +227,23 @@ float sd_trapezoid(vec2 p, float bottom_half_width, float top_half_width, float 
 float sd_isosceles_triangle(vec2 p, float half_width, float half_height) {
     vec2 base = vec2(half_width, -half_height);
     vec2 t1 = vec2(abs(p.x), p.y);
-    vec2 t2 = add_edge(add_edge(vec2(1e+18, 1.0), t1, vec2(0.0, -half_height), base), t1, base, vec2(0.0, half_height));
-    return t2.x * t2.y;
+    vec2 t2 = add_edge(vec2(1e18, 1.0), t1, vec2(0.0, -half_height), base);
+    vec2 t3 = add_edge(t2, t1, base, vec2(0.0, half_height));
+    return t3.x * t3.y;
 }
 
 // A rectangle whose top is moved right by skew, and its bottom left. It may be flat.
 float sd_parallelogram(vec2 p, vec2 half_size, float skew) {
     vec2 right = half_size + vec2(skew, 0.0);
     vec2 left = vec2(skew - half_size.x, half_size.y);
-    vec2 t1 = add_edge(add_edge(add_edge(vec2(1e+18, 1.0), p, right, left), p, left, -right), p, -right, -left);
-    vec2 t2 = add_edge(t1, p, -left, right);
+    vec2 t1 = add_edge(add_edge(vec2(1e18, 1.0), p, right, left), p, left, -right);
+    vec2 t2 = add_edge(add_edge(t1, p, -right, -left), p, -left, right);
     return t2.x * t2.y;
 }
 
 // Any triangle, in either winding. With its corners in line it is a segment.
 float sd_triangle(vec2 p, vec2 a, vec2 b, vec2 c) {
-    vec2 t1 = add_edge(add_edge(add_edge(vec2(1e+18, 1.0), p, a, b), p, b, c), p, c, a);
+    vec2 t1 = add_edge(add_edge(add_edge(vec2(1e18, 1.0), p, a, b), p, b, c), p, c, a);
     return t1.x * t1.y;
 }
 
@@ -248,8 +252,8 @@ float sd_plus(vec2 p, float half_size, float thickness) {
     vec2 q = abs(p);
     float sk_half = min(thickness / 2.0, half_size);
     vec2 folded = vec2(max(q.x, q.y), min(q.x, q.y));
-    float to_arm = corner_distance(folded - vec2(half_size, sk_half));
-    return folded.x < sk_half ? max(-distance(folded, vec2(sk_half)), folded.x - half_size) : to_arm;
+    float t1 = max(-distance(folded, vec2(sk_half)), folded.x - half_size);
+    return folded.x < sk_half ? t1 : corner_distance(folded - vec2(half_size, sk_half));
 }
 
 // An arrow from a to b, with a head this long and wide. A short one is all head.
@@ -264,8 +268,8 @@ float sd_arrow(vec2 p, vec2 a, vec2 b, float thickness, float head_size) {
     vec2 t2 = vec2(shaft, 0.0);
     vec2 t3 = vec2(shaft, neck);
     vec2 t4 = vec2(head / 2.0, neck);
-    vec2 t5 = add_edge(add_edge(add_edge(vec2(1e+18, 1.0), local, vec2(0.0), t2), local, t2, t3), local, t3, t4);
-    vec2 t6 = add_edge(t5, local, t4, vec2(0.0, size));
+    vec2 t5 = add_edge(add_edge(vec2(1e18, 1.0), local, vec2(0.0), t2), local, t2, t3);
+    vec2 t6 = add_edge(add_edge(t5, local, t3, t4), local, t4, vec2(0.0, size));
     return t6.x * t6.y;
 }
 
@@ -280,20 +284,23 @@ float sd_stairs(vec2 p, vec2 step_size, int steps) {
     vec2 t4 = step_size * (min(t2, t3) + vec2(0.0, 1.0));
     float t5 = max(nearer + 1.0, 0.0);
     vec2 t6 = step_size * (min(t5, t3) + vec2(0.0, 1.0));
-    float t7 = min(corner_distance(max(vec2(t4.x, 0.0) - p, p - vec2(top.x, t4.y))), corner_distance(max(vec2(t6.x, 0.0) - p, p - vec2(top.x, t6.y))));
+    float t7 = corner_distance(max(vec2(t4.x, 0.0) - p, p - vec2(top.x, t4.y)));
     vec2 t8 = step_size * (min(0.0, t3) + vec2(0.0, 1.0));
     vec2 t9 = step_size * (float(min(max(last, 0), last)) + vec2(0.0, 1.0));
-    float t10 = min(corner_distance(max(vec2(t8.x, 0.0) - p, p - vec2(top.x, t8.y))), corner_distance(max(vec2(t9.x, 0.0) - p, p - vec2(top.x, t9.y))));
-    float outside = min(t7, t10);
-    float t11 = corner_distance((p - step_size * min(max(nearer + 2.0, 0.0), t1)) * vec2(1.0, -1.0));
-    float t12 = min(corner_distance((p - step_size * min(t2, t1)) * vec2(1.0, -1.0)), min(corner_distance((p - step_size * min(t5, t1)) * vec2(1.0, -1.0)), t11));
-    float air = min(t12, min(p.x, top.y - p.y));
+    float t10 = corner_distance(max(vec2(t8.x, 0.0) - p, p - vec2(top.x, t8.y)));
+    float t11 = min(t7, corner_distance(max(vec2(t6.x, 0.0) - p, p - vec2(top.x, t6.y))));
+    float t12 = min(t10, corner_distance(max(vec2(t9.x, 0.0) - p, p - vec2(top.x, t9.y))));
+    float outside = min(t11, t12);
+    vec2 t13 = (p - step_size * min(max(nearer + 2.0, 0.0), t1)) * vec2(1.0, -1.0);
+    float t14 = corner_distance((p - step_size * min(t5, t1)) * vec2(1.0, -1.0));
+    float t15 = corner_distance((p - step_size * min(t2, t1)) * vec2(1.0, -1.0));
+    float air = min(min(t15, min(t14, corner_distance(t13))), min(p.x, top.y - p.y));
     return outside > 0.0 ? outside : max(-air, max(p.x - top.x, -p.y));
 }
 
 // Any polygon, in either winding, filled by the even-odd rule. Vertices may repeat.
 float sd_polygon(vec2 p, vec2 vertices[3]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     vec2 previous = vertices[2];
     for (int i = 0; i < 3; i++) {
         vec2 t1 = vertices[i];
@@ -304,7 +311,7 @@ float sd_polygon(vec2 p, vec2 vertices[3]) {
 }
 
 float sd_polygon(vec2 p, vec2 vertices[4]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     vec2 previous = vertices[3];
     for (int i = 0; i < 4; i++) {
         vec2 t1 = vertices[i];
@@ -315,7 +322,7 @@ float sd_polygon(vec2 p, vec2 vertices[4]) {
 }
 
 float sd_polygon(vec2 p, vec2 vertices[5]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     vec2 previous = vertices[4];
     for (int i = 0; i < 5; i++) {
         vec2 t1 = vertices[i];
@@ -326,7 +333,7 @@ float sd_polygon(vec2 p, vec2 vertices[5]) {
 }
 
 float sd_polygon(vec2 p, vec2 vertices[6]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     vec2 previous = vertices[5];
     for (int i = 0; i < 6; i++) {
         vec2 t1 = vertices[i];
@@ -337,7 +344,7 @@ float sd_polygon(vec2 p, vec2 vertices[6]) {
 }
 
 float sd_polygon(vec2 p, vec2 vertices[7]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     vec2 previous = vertices[6];
     for (int i = 0; i < 7; i++) {
         vec2 t1 = vertices[i];
@@ -348,7 +355,7 @@ float sd_polygon(vec2 p, vec2 vertices[7]) {
 }
 
 float sd_polygon(vec2 p, vec2 vertices[8]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     vec2 previous = vertices[7];
     for (int i = 0; i < 8; i++) {
         vec2 t1 = vertices[i];
@@ -360,7 +367,7 @@ float sd_polygon(vec2 p, vec2 vertices[8]) {
 
 // Closed loops, filled by the even-odd rule, from rows of (x0, y0, x1, y1) in any order.
 float sd_outline(vec2 p, vec4 edges[3]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     for (int i = 0; i < 3; i++) {
         vec4 t1 = edges[i];
         outline = add_edge(outline, p, t1.xy, t1.zw);
@@ -369,7 +376,7 @@ float sd_outline(vec2 p, vec4 edges[3]) {
 }
 
 float sd_outline(vec2 p, vec4 edges[4]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     for (int i = 0; i < 4; i++) {
         vec4 t1 = edges[i];
         outline = add_edge(outline, p, t1.xy, t1.zw);
@@ -378,7 +385,7 @@ float sd_outline(vec2 p, vec4 edges[4]) {
 }
 
 float sd_outline(vec2 p, vec4 edges[5]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     for (int i = 0; i < 5; i++) {
         vec4 t1 = edges[i];
         outline = add_edge(outline, p, t1.xy, t1.zw);
@@ -387,7 +394,7 @@ float sd_outline(vec2 p, vec4 edges[5]) {
 }
 
 float sd_outline(vec2 p, vec4 edges[6]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     for (int i = 0; i < 6; i++) {
         vec4 t1 = edges[i];
         outline = add_edge(outline, p, t1.xy, t1.zw);
@@ -396,7 +403,7 @@ float sd_outline(vec2 p, vec4 edges[6]) {
 }
 
 float sd_outline(vec2 p, vec4 edges[7]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     for (int i = 0; i < 7; i++) {
         vec4 t1 = edges[i];
         outline = add_edge(outline, p, t1.xy, t1.zw);
@@ -405,7 +412,7 @@ float sd_outline(vec2 p, vec4 edges[7]) {
 }
 
 float sd_outline(vec2 p, vec4 edges[8]) {
-    vec2 outline = vec2(1e+18, 1.0);
+    vec2 outline = vec2(1e18, 1.0);
     for (int i = 0; i < 8; i++) {
         vec4 t1 = edges[i];
         outline = add_edge(outline, p, t1.xy, t1.zw);
@@ -498,9 +505,9 @@ float sd_segment(vec2 p, vec2 a, vec2 b) {
 
 // An open chain of segments with round joints. Vertices may repeat.
 float sd_polyline(vec2 p, vec2 vertices[3], float thickness) {
-    float nearest = 1e+18;
+    float nearest = 1e18;
     for (int i = 0; i < 2; i++) {
-        int t1 = min(max(i + 1, 0), 2);
+        int t1 = clamp(i + 1, 0, 2);
         nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
     }
     return nearest - thickness / 2.0;
@@ -511,9 +518,9 @@ float sd_polyline(vec2 p, vec2 vertices[3]) {
 }
 
 float sd_polyline(vec2 p, vec2 vertices[4], float thickness) {
-    float nearest = 1e+18;
+    float nearest = 1e18;
     for (int i = 0; i < 3; i++) {
-        int t1 = min(max(i + 1, 0), 3);
+        int t1 = clamp(i + 1, 0, 3);
         nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
     }
     return nearest - thickness / 2.0;
@@ -524,9 +531,9 @@ float sd_polyline(vec2 p, vec2 vertices[4]) {
 }
 
 float sd_polyline(vec2 p, vec2 vertices[5], float thickness) {
-    float nearest = 1e+18;
+    float nearest = 1e18;
     for (int i = 0; i < 4; i++) {
-        int t1 = min(max(i + 1, 0), 4);
+        int t1 = clamp(i + 1, 0, 4);
         nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
     }
     return nearest - thickness / 2.0;
@@ -537,9 +544,9 @@ float sd_polyline(vec2 p, vec2 vertices[5]) {
 }
 
 float sd_polyline(vec2 p, vec2 vertices[6], float thickness) {
-    float nearest = 1e+18;
+    float nearest = 1e18;
     for (int i = 0; i < 5; i++) {
-        int t1 = min(max(i + 1, 0), 5);
+        int t1 = clamp(i + 1, 0, 5);
         nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
     }
     return nearest - thickness / 2.0;
@@ -550,9 +557,9 @@ float sd_polyline(vec2 p, vec2 vertices[6]) {
 }
 
 float sd_polyline(vec2 p, vec2 vertices[7], float thickness) {
-    float nearest = 1e+18;
+    float nearest = 1e18;
     for (int i = 0; i < 6; i++) {
-        int t1 = min(max(i + 1, 0), 6);
+        int t1 = clamp(i + 1, 0, 6);
         nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
     }
     return nearest - thickness / 2.0;
@@ -563,9 +570,9 @@ float sd_polyline(vec2 p, vec2 vertices[7]) {
 }
 
 float sd_polyline(vec2 p, vec2 vertices[8], float thickness) {
-    float nearest = 1e+18;
+    float nearest = 1e18;
     for (int i = 0; i < 7; i++) {
-        int t1 = min(max(i + 1, 0), 7);
+        int t1 = clamp(i + 1, 0, 7);
         nearest = min(nearest, sd_segment(p, vertices[i], vertices[t1], 0.0));
     }
     return nearest - thickness / 2.0;
@@ -596,7 +603,7 @@ float nearest_on_bezier(vec2 p, vec2 a, vec2 b, vec2 c) {
     vec2 t = vec2(0.0, 1.0);
     float change = 1.0;
     for (int i = 0; i < 24; i++) {
-        if (change < 1e-07) break;
+        if (change < 1e-7) break;
         vec2 slope = k0 + t * (k1 + t * (k2 + t * k3));
         vec2 following = clamp(t - slope / max(k1 + t * (2.0 * k2 + 3.0 * t * k3), 1e-30), 0.0, 1.0);
         vec2 t1 = abs(following - t);
@@ -611,7 +618,8 @@ float nearest_on_bezier(vec2 p, vec2 a, vec2 b, vec2 c) {
 
 // The Bezier curve from a to c with control point b. The points may be in line, or coincide.
 float sd_quadratic_bezier(vec2 p, vec2 a, vec2 b, vec2 c, float thickness) {
-    return distance(p, bezier_quadratic(a, b, c, nearest_on_bezier(p, a, b, c))) - thickness / 2.0;
+    float t1 = distance(p, bezier_quadratic(a, b, c, nearest_on_bezier(p, a, b, c)));
+    return t1 - thickness / 2.0;
 }
 
 float sd_quadratic_bezier(vec2 p, vec2 a, vec2 b, vec2 c) {
@@ -630,7 +638,7 @@ float sd_parabola(vec2 p, float half_width, float height) {
     float side = cross_2d(normalize_or(heading, vec2(1.0, 0.0)), q - point);
     Edge edge_from_of = edge_from(q, vec2(-half_width, 0.0), t3);
     float gap = distance(q, point);
-    bool is_on_curve = gap < 1e-04 * half_width && t > 0.0 && t < 1.0;
+    bool is_on_curve = gap < 1e-4 * half_width && t > 0.0 && t < 1.0;
     bool is_inside = side < 0.0 && p.y > 0.0 && q.x < half_width;
     float t4 = min(edge_from_of.gap, is_on_curve ? abs(side) : gap);
     return is_inside ? -t4 : t4;

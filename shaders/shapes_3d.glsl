@@ -163,7 +163,8 @@ float sd_box_frame(vec3 p, vec3 half_size, float thickness) {
 
 // A regular polygon extruded along y, with a corner at +z. It may be flat, or a segment.
 float sd_prism(vec3 p, float radius, float half_height, int sides) {
-    return corner_distance(vec2(sd_regular_polygon(p.xz, radius, sides), abs(p.y) - half_height));
+    vec2 t1 = vec2(sd_regular_polygon(p.xz, radius, sides), abs(p.y) - half_height);
+    return corner_distance(t1);
 }
 
 // A `prism` with three sides. It may be flat, or a segment.
@@ -191,11 +192,11 @@ Edge face_from(vec3 p, vec3 a, vec3 b, vec3 c) {
     vec3 normal = sk_normalize(cross(sk_normalize(t1), sk_normalize(c - a)));
     vec3 t2 = p - a;
     float side = dot(t2, normal);
-    float t3 = min(min(dot(cross(t1, t2), normal), dot(cross(c - b, p - b), normal)), dot(cross(a - c, p - c), normal));
-    bool is_over = t3 > 0.0;
-    float t4 = min(distance(p, project_on_segment(p, a, b)), distance(p, project_on_segment(p, b, c)));
-    float rim = min(t4, distance(p, project_on_segment(p, c, a)));
-    return Edge(is_over ? abs(side) : rim, side);
+    float t3 = min(dot(cross(t1, t2), normal), dot(cross(c - b, p - b), normal));
+    bool is_over = min(t3, dot(cross(a - c, p - c), normal)) > 0.0;
+    float t4 = distance(p, project_on_segment(p, a, b));
+    float t5 = min(t4, distance(p, project_on_segment(p, b, c)));
+    return Edge(is_over ? abs(side) : min(t5, distance(p, project_on_segment(p, c, a))), side);
 }
 
 // A triangle in space, with a round rim. With its corners in line it is a capsule.
@@ -237,10 +238,12 @@ float sd_tetrahedron(vec3 p, float radius) {
     float t9 = dot(t8, vec3(1.0, 0.0, 0.0));
     vec3 t10 = t9 < 0.0 ? t8 - vec3(2.0, 0.0, 0.0) * t9 : t8;
     float t11 = dot(t10, vec3(-0.5, 0.0, 0.8660254));
-    vec3 t12 = (t11 < 0.0 ? t10 - vec3(-1.0, 0.0, 1.7320508) * t11 : t10) - vec3(0.0, 1.0, 0.0) * radius;
-    float t13 = dot(t12, vec3(0.8164966, 0.33333334, 0.47140452));
-    float t14 = dot(t12, vec3(-0.57735026, 0.47140452, 0.6666667));
-    return t14 > 0.0 ? length(vec3(t13, t14, max(dot(t12, vec3(0.0, 0.8164966, -0.57735026)), 0.0))) : t13;
+    vec3 t12 = t11 < 0.0 ? t10 - vec3(-1.0, 0.0, 1.7320508) * t11 : t10;
+    vec3 t13 = t12 - vec3(0.0, 1.0, 0.0) * radius;
+    float t14 = dot(t13, vec3(0.8164966, 0.33333334, 0.47140452));
+    float t15 = dot(t13, vec3(-0.57735026, 0.47140452, 0.6666667));
+    float t16 = length(vec3(t14, t15, max(dot(t13, vec3(0.0, 0.8164966, -0.57735026)), 0.0)));
+    return t15 > 0.0 ? t16 : t14;
 }
 
 // A regular octahedron with its corners on the axes, at this radius.
@@ -264,10 +267,12 @@ float sd_octahedron(vec3 p, float radius) {
     float t15 = dot(t14, vec3(1.0, 0.0, 0.0));
     vec3 t16 = t15 < 0.0 ? t14 - vec3(2.0, 0.0, 0.0) * t15 : t14;
     float t17 = dot(t16, vec3(-0.70710677, 0.0, 0.70710677));
-    vec3 t18 = (t17 < 0.0 ? t16 - vec3(-1.4142135, 0.0, 1.4142135) * t17 : t16) - vec3(0.0, 1.0, 0.0) * radius;
-    float t19 = dot(t18, vec3(0.57735026));
-    float t20 = dot(t18, vec3(-0.8164966, 0.4082483, 0.4082483));
-    return t20 > 0.0 ? length(vec3(t19, t20, max(dot(t18, vec3(0.0, 0.70710677, -0.70710677)), 0.0))) : t19;
+    vec3 t18 = t17 < 0.0 ? t16 - vec3(-1.4142135, 0.0, 1.4142135) * t17 : t16;
+    vec3 t19 = t18 - vec3(0.0, 1.0, 0.0) * radius;
+    float t20 = dot(t19, vec3(0.57735026));
+    float t21 = dot(t19, vec3(-0.8164966, 0.4082483, 0.4082483));
+    float t22 = length(vec3(t20, t21, max(dot(t19, vec3(0.0, 0.70710677, -0.70710677)), 0.0)));
+    return t21 > 0.0 ? t22 : t20;
 }
 
 // A regular dodecahedron with its corners at this radius. With radius 0 it is a point.
@@ -301,10 +306,12 @@ float sd_dodecahedron(vec3 p, float radius) {
     float t27 = dot(t26, vec3(0.5, -0.809017, 0.309017));
     vec3 t28 = t27 < 0.0 ? t26 - vec3(1.0, -1.618034, 0.618034) * t27 : t26;
     float t29 = dot(t28, vec3(-0.809017, 0.309017, 0.5));
-    vec3 t30 = (t29 < 0.0 ? t28 - vec3(-1.618034, 0.618034, 1.0) * t29 : t28) - vec3(0.57735026) * radius;
-    float t31 = dot(t30, vec3(0.5257311, 0.0, 0.8506508));
-    float t32 = dot(t30, vec3(-0.26286554, 0.95105654, 0.16245985));
-    return t32 > 0.0 ? length(vec3(t31, t32, max(dot(t30, vec3(0.809017, 0.309017, -0.5)), 0.0))) : t31;
+    vec3 t30 = t29 < 0.0 ? t28 - vec3(-1.618034, 0.618034, 1.0) * t29 : t28;
+    vec3 t31 = t30 - vec3(0.57735026) * radius;
+    float t32 = dot(t31, vec3(0.5257311, 0.0, 0.8506508));
+    float t33 = dot(t31, vec3(-0.26286554, 0.95105654, 0.16245985));
+    float t34 = length(vec3(t32, t33, max(dot(t31, vec3(0.809017, 0.309017, -0.5)), 0.0)));
+    return t33 > 0.0 ? t34 : t32;
 }
 
 // A regular icosahedron with its corners at this radius. With radius 0 it is a point.
@@ -338,15 +345,16 @@ float sd_icosahedron(vec3 p, float radius) {
     float t27 = dot(t26, vec3(1.0, 0.0, 0.0));
     vec3 t28 = t27 < 0.0 ? t26 - vec3(2.0, 0.0, 0.0) * t27 : t26;
     float t29 = dot(t28, vec3(-0.809017, -0.5, 0.309017));
-    vec3 t30 = (t29 < 0.0 ? t28 - vec3(-1.618034, -1.0, 0.618034) * t29 : t28) - vec3(0.0, 0.5257311, 0.8506508) * radius;
-    float t31 = dot(t30, vec3(0.3568221, -0.0, 0.93417233));
-    float t32 = dot(t30, vec3(-0.93417233, 0.0, 0.3568221));
-    return t32 > 0.0 ? length(vec3(t31, t32, max(dot(t30, vec3(0.0, 1.0, -0.0)), 0.0))) : t31;
+    vec3 t30 = t29 < 0.0 ? t28 - vec3(-1.618034, -1.0, 0.618034) * t29 : t28;
+    vec3 t31 = t30 - vec3(0.0, 0.5257311, 0.8506508) * radius;
+    float t32 = dot(t31, vec3(0.3568221, -0.0, 0.93417233));
+    float t33 = dot(t31, vec3(-0.93417233, 0.0, 0.3568221));
+    return t33 > 0.0 ? length(vec3(t32, t33, max(dot(t31, vec3(0.0, 1.0, -0.0)), 0.0))) : t32;
 }
 
 // An endless wall along the gyroid, at least this thick. With period 0 it fills all space.
 float sd_gyroid(vec3 p, float period, float thickness) {
-    float per_radian = max(period, 1e-09) / 6.2831855;
+    float per_radian = max(period, 1e-9) / 6.2831855;
     vec3 q = p / per_radian;
     return abs(dot(sin(q), cos(q.yzx))) * per_radian / 1.7320508 - thickness / 2.0;
 }
@@ -354,14 +362,15 @@ float sd_gyroid(vec3 p, float period, float thickness) {
 // A cube with square tunnels, for at most 12 levels. With half_size 0 it is a point.
 float sd_menger_sponge(vec3 p, float half_size, int levels) {
     float cube = sd_box(p, vec3(half_size), 0.0);
+    int t1 = min(levels, 12);
     float distance = cube;
-    float cell = max(2.0 * half_size, 1e-09);
-    for (int i = 0; i < min(levels, 12); i++) {
+    float cell = max(2.0 * half_size, 1e-9);
+    for (int i = 0; i < t1; i++) {
         vec3 q = abs(p - cell * roundEven(p / cell));
-        vec3 t1 = max(q, q.yzx);
-        float tunnels = min(min(t1.x, t1.y), t1.z) - cell / 6.0;
+        vec3 t2 = max(q, q.yzx);
+        float tunnels = min(min(t2.x, t2.y), t2.z) - cell / 6.0;
         distance = max(distance, -tunnels);
-        cell = cell / 3.0;
+        cell /= 3.0;
     }
     return distance;
 }
@@ -402,7 +411,7 @@ float sd_mandelbulb(vec3 p, float exponent, int iterations) {
         float stretch = sk_pow(radius, n - 1.0);
         vec3 following = from_spherical(vec3(stretch * radius, polar * n, azimuth * n)) + start;
         z = following;
-        growth = min(n * stretch * growth + 1.0, 1e+09);
+        growth = min(n * stretch * growth + 1.0, 1e9);
     }
     float size = max(length(z), 0.3);
     return max(0.5 * size * sk_log(size) / growth, length(p) - mandelbulb_radius(n));

@@ -91,22 +91,19 @@ vec4 normalize_or(vec4 v, vec4 fallback) {
 float angle_between(vec2 a, vec2 b) {
     vec2 u = sk_normalize(a);
     vec2 v = sk_normalize(b);
-    float angle = 2.0 * atan2(length(u - v), length(u + v));
-    return dot(u, u) * dot(v, v) == 0.0 ? 0.0 : angle;
+    return dot(u, u) * dot(v, v) == 0.0 ? 0.0 : 2.0 * atan2(length(u - v), length(u + v));
 }
 
 float angle_between(vec3 a, vec3 b) {
     vec3 u = sk_normalize(a);
     vec3 v = sk_normalize(b);
-    float angle = 2.0 * atan2(length(u - v), length(u + v));
-    return dot(u, u) * dot(v, v) == 0.0 ? 0.0 : angle;
+    return dot(u, u) * dot(v, v) == 0.0 ? 0.0 : 2.0 * atan2(length(u - v), length(u + v));
 }
 
 float angle_between(vec4 a, vec4 b) {
     vec4 u = sk_normalize(a);
     vec4 v = sk_normalize(b);
-    float angle = 2.0 * atan2(length(u - v), length(u + v));
-    return dot(u, u) * dot(v, v) == 0.0 ? 0.0 : angle;
+    return dot(u, u) * dot(v, v) == 0.0 ? 0.0 : 2.0 * atan2(length(u - v), length(u + v));
 }
 
 // The t for which t * onto is nearest to v. For a zero onto the result is 0.
@@ -205,8 +202,9 @@ vec2 sk_refract(vec2 v, vec2 normal, float eta) {
     vec2 unit = sk_normalize(normal);
     vec2 sideways = eta * reject(incoming, unit);
     float forward = 1.0 - dot(sideways, sideways);
-    vec2 bent = sideways + unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
-    return forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0 ? vec2(0.0) : bent;
+    vec2 t1 = unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
+    bool t2 = forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0;
+    return t2 ? vec2(0.0) : sideways + t1;
 }
 
 vec3 sk_refract(vec3 v, vec3 normal, float eta) {
@@ -214,8 +212,9 @@ vec3 sk_refract(vec3 v, vec3 normal, float eta) {
     vec3 unit = sk_normalize(normal);
     vec3 sideways = eta * reject(incoming, unit);
     float forward = 1.0 - dot(sideways, sideways);
-    vec3 bent = sideways + unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
-    return forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0 ? vec3(0.0) : bent;
+    vec3 t1 = unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
+    bool t2 = forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0;
+    return t2 ? vec3(0.0) : sideways + t1;
 }
 
 vec4 sk_refract(vec4 v, vec4 normal, float eta) {
@@ -223,8 +222,9 @@ vec4 sk_refract(vec4 v, vec4 normal, float eta) {
     vec4 unit = sk_normalize(normal);
     vec4 sideways = eta * reject(incoming, unit);
     float forward = 1.0 - dot(sideways, sideways);
-    vec4 bent = sideways + unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
-    return forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0 ? vec4(0.0) : bent;
+    vec4 t1 = unit * (dot(incoming, unit) > 0.0 ? 1.0 : -1.0) * sqrt(max(forward, 0.0));
+    bool t2 = forward < 0.0 || dot(incoming, incoming) * dot(unit, unit) == 0.0;
+    return t2 ? vec4(0.0) : sideways + t1;
 }
 
 // The turn from a to b, counter-clockwise, above -pi and up to pi.

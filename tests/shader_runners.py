@@ -150,7 +150,7 @@ def _on_gl(gl, language, text, size, params, tables, source):
     if language == "godot":  # no hints, initial values as constants, and y down
         text = re.sub(r"^(uniform [\w ]+) : [^=;]+", r"\1", text, flags=re.MULTILINE)
         text = re.sub(r"^uniform (\w+ (\w+)) ?=", _godot_uniform(params), text, flags=re.MULTILINE)
-        text = text.replace("dFdy(", "(0.0 - 1.0) * dFdy(")
+        text = re.sub(r"\bdFdy\(", "(-1.0) * dFdy(", text)
     try:
         program = gl.program(vertex_shader=header + _GL_TRIANGLE, fragment_shader=header + text)
     except Exception as error:
@@ -188,14 +188,12 @@ def _godot_uniform(params):
 
 
 def _uniform_buffer(language, params):
-    """The Params in the layout of a WGSL struct or of HLSL's globals, with matrices by column."""
+    """The Params in the layout of a WGSL struct, which glslang shares. HLSL's matrices go by row."""
     words = []
     for value in map(np.asarray, params.values()):
         own = value.astype(np.uint32 if value.dtype == bool else np.float32).view(np.uint32)
-        for column in own.T if own.ndim == 2 else [own.ravel()]:
+        for column in np.atleast_2d(own if language == "hlsl" else own.T):
             alignment = 4 if len(column) == 3 else len(column)
-            if language == "hlsl":  # nothing crosses from one register of four to the next
-                alignment = 4 if own.ndim == 2 or len(words) % 4 + len(column) > 4 else 1
             words += [0] * (-len(words) % alignment) + column.tolist()
         words += [0] * (own.shape == (3, 3))
     return np.array(words + [0] * (4 - len(words) % 4), np.uint32)
@@ -211,7 +209,9 @@ def _on_vulkan(language, text, size, params, tables, source):
             return f"[[vk::binding({bindings[match[2]]})]] {match[0]}"
 
         # wgpu refuses SPIR-V that has an infinite constant, so the compiler must not fold one.
-        text = "static uint zero_;\n" + text.replace("asfloat(0x", "asfloat(zero_ + 0x")
+        # It also ignores the decoration by which glslang stores a matrix by column.
+        header = "#pragma pack_matrix(row_major)\nstatic uint zero_;\n"
+        text = header + text.replace("asfloat(0x", "asfloat(zero_ + 0x")
         code = spirv(re.sub(pattern, bind, text, flags=re.MULTILINE))
     else:
         code = text

@@ -83,10 +83,10 @@ def _vertex_shader(module: HostedModule, program: Program, varying: Sequence[boo
         )
     results = [f"sk_result_.{field}" for field in module.record_fields(routine)] or ["sk_result_"]
     statements = [f"{module.result_name(routine)} sk_result_ = {name}({', '.join(arguments)});"]
-    is_complete = "sk_loops_finished_() && sk_one_ == 1.0"
+    is_complete = f"{module.is_finished} && sk_one_ == 1.0"
     outputs = zip([*program.result_types, BOOL], [*results, is_complete], strict=True)
     for index, (type, result) in enumerate(outputs):
         declarations.append(f"flat out {_interface_type(type)} sk_out{index}_;")
         statements.append(f"sk_out{index}_ = {_interface_type(type)}({result});")
-    parts = ["#version 330 core", module.text(), gl.LOOP_CHECK, *declarations]
+    parts = ["#version 330 core", module.text(), *declarations]
     return "\n".join([*parts, "void main() {", *statements, "}"])

@@ -33,7 +33,7 @@ class LoopLimitError(GLError):
     def __init__(self) -> None:
         super().__init__(
             "this OpenGL driver cut a long loop short (llvmpipe allows 65,535 passes for each "
-            "element): use the 'native' back end"
+            "element), or a `while` met its limit: use the 'native' back end"
         )
 
 

@@ -16,7 +16,7 @@ from .hints import FACTOR, FIXED, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR, Fam
 from .inputs import Table
 from .opcodes import CALL, ITEM
 from .scope import run_body
-from .types import Type, vector
+from .types import FLOAT, Type, vector
 from .value import Value, is_symbolic
 
 REQUIRED = inspect.Parameter.empty
@@ -156,8 +156,9 @@ class FormulaTracer:
         captures = tuple(filter(captured, reachable(results, captured)))
         graph = without_dead_state(Graph([*variables, *captures], results))
         doc = inspect.cleandoc(self.body.__doc__ or "")
-        families = [each.hint.family for each in self.parameters]
-        generic = [t for t, f in zip(types, families, strict=True) if f not in (FIXED, Family.ANY)]
+        given = {each.hint.family: t for each, t in zip(self.parameters, types, strict=True)}
+        families = (FLOATS, VECTOR if VECTOR in given else MATRIX, FACTOR, ROWS)
+        generic = [given[each] for each in families if given.get(each, FLOAT) != FLOAT]
         return Routine(
             self.name,
             doc,

@@ -180,7 +180,7 @@ class Routine(NamedTuple):
     captures: tuple[ExprNode, ...]
     record: type | None  # None for one result, else `tuple` or the NamedTuple that holds them
     builtin: bool  # shading languages have a function of this name and meaning
-    generic_types: tuple[Type, ...] = ()  # of the parameters whose hints allow several
+    generic_types: tuple[Type, ...] = ()  # what each family of hints stands for, if not a float
     is_strict: bool = False  # a NaN in any argument voids its results, as `nan.py` explains
     # Gives a routine with the same value that suits a derivative by so many components of Params.
     derivable: "Callable[[int], Routine] | None" = None

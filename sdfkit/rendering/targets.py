@@ -34,7 +34,7 @@ _MAIN = """
 out vec4 color_;
 void main() {{
     color_ = {name}(gl_FragCoord.xy);
-    if (!sk_loops_finished_()) discard;
+    if (!{is_finished}) discard;
 }}
 """
 # Pixels go into SIMD lanes block by block, since the rays of near pixels take like paths.
@@ -50,8 +50,9 @@ class FragmentShader:
 
     def __init__(self, routine: Routine) -> None:
         module = HostedModule()
-        main = _MAIN.format(name=module.function(without_samplers(routine), is_root=True))
-        self.source = "\n".join(["#version 330 core", module.text(), gl.LOOP_CHECK, main])
+        name = module.function(without_samplers(routine), is_root=True)
+        main = _MAIN.format(name=name, is_finished=module.is_finished)
+        self.source = "\n".join(["#version 330 core", module.text(), main])
         self.uniforms = module.uniforms
 
 

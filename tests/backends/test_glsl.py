@@ -26,7 +26,7 @@ def test_it_reads_like_the_python():
         "    float total = 0.0;\n"
         "    for (int i = 0; i < count; i++) {\n"
         "        if (total > 1.0) break;\n"
-        "        total = total + sin(radius * float(i + 1)) * gain;\n"
+        "        total += sin(radius * float(i + 1)) * gain;\n"
         "    }\n"
         "    return -total;\n"
         "}\n\n"

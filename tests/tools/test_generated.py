@@ -15,7 +15,7 @@ def test_no_generated_file_is_stale(generator):
 
 
 def test_every_shader_file_is_generated():
-    assert set(ROOT.glob("shaders/*.glsl")) == set(shader_library.texts())
+    assert set(ROOT.glob("shaders/*.*sl")) == set(shader_library.texts())
 
 
 def test_editors_see_every_name_with_its_real_signature():

@@ -48,7 +48,8 @@ class ShaderExpr(NamedTuple):
 
     text: str
     precedence: int = ATOM
-    symbol: str = ""  # of an infix operator
+    symbol: str = ""  # an operator; "?" for a choice; or ".y" for a vector with a new y
+    operands: tuple["ShaderExpr", ...] = ()
 
     def as_operand(self, precedence: int) -> str:
         """The source, in parentheses if it binds more loosely than `precedence`."""
@@ -64,7 +65,16 @@ def call(name: str, args: Sequence[ShaderExpr]) -> ShaderExpr:
 
 
 def prefix(symbol: str, operand: ShaderExpr) -> ShaderExpr:
-    return ShaderExpr(symbol + operand.as_operand(ATOM), UNARY)
+    return ShaderExpr(symbol + operand.as_operand(ATOM), UNARY, symbol, (operand,))
+
+
+def negation(condition: ShaderExpr) -> ShaderExpr:
+    if condition.symbol == "!":
+        return condition.operands[0]
+    if condition.symbol in ("==", "!="):
+        left, right = condition.operands
+        return infix(left, "!=" if condition.symbol == "==" else "==", right)
+    return prefix("!", condition)
 
 
 def infix(left: ShaderExpr, symbol: str, right: ShaderExpr) -> ShaderExpr:
@@ -82,7 +92,7 @@ def infix(left: ShaderExpr, symbol: str, right: ShaderExpr) -> ShaderExpr:
         first = left.text if is_chain else left.as_operand(least)
     is_chain = right.symbol == symbol and precedence is Precedence.LOGICAL
     second = right.text if is_chain else right.as_operand(least)
-    return ShaderExpr(f"{first} {symbol} {second}", precedence, symbol)
+    return ShaderExpr(f"{first} {symbol} {second}", precedence, symbol, (left, right))
 
 
 def swizzle(indices: Sequence[int]) -> str:

@@ -1,14 +1,14 @@
 """Assembles a shader's source, in which each function comes after everything that it uses."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ...gl.program import LONGEST_ARRAY
+from ...gl.program import LONGEST_ARRAY, LOOP_CHECK
 from ...lang.graph import Graph, Routine
 from ...lang.inputs import Input, TextureInput, params_by_name
 from ...lang.opcodes import CALL
-from ...lang.types import FLOAT, Type, vector
+from ...lang.types import Type, vector
 from .body import FunctionBody
 from .dialects import DIALECTS, Language
 from .expressions import ShaderExpr
@@ -31,6 +31,9 @@ class ShaderModule:
     and textures are uniforms, whose names are in `uniforms`. With `passes_inputs` they are the
     last arguments of each function that needs them.
     """
+
+    is_for_people = True  # whether it repays the time to tidy its statements
+    overrun_flag = ""  # a global that a `while` sets when it meets its limit
 
     def __init__(
         self,
@@ -56,6 +59,7 @@ class ShaderModule:
         self._defined: dict[str, tuple[str, int]] = {}  # each name and position, by a key
         self._written: dict[Graph, _Overload] = {}
         self._overloads: dict[str, dict[tuple[Type | str, ...], _Overload]] = {}  # by name, types
+        self._roots: dict[str, set[Graph]] = {}  # by the name that is kept for them
         self._read: dict[Graph, list[Input]] = {}
 
     def text(self) -> str:
@@ -131,8 +135,10 @@ class ShaderModule:
             return []
         return sorted(filter(self.is_passed, self.inputs_of(routine)), key=lambda spec: spec.name)
 
-    def declare_params(self, routines: Iterable[Routine]) -> None:
-        """Gives the Params their names before any function or variable can take one."""
+    def declare_roots(self, routines: Sequence[Routine]) -> None:
+        """Lets these routines and their Params have their names before any helper takes one."""
+        for routine in routines:
+            self._roots.setdefault(next(self._names(routine)), set()).add(routine.graph)
         for spec in (each for routine in routines for each in self.inputs_of(routine)):
             if is_param(spec) or self.is_passed(spec):
                 self.input(spec)
@@ -215,7 +221,7 @@ class ShaderModule:
             return routine.name
         if routine.graph not in self._written:
             if is_root:
-                self.declare_params([routine])
+                self.declare_roots([routine])
             self._written[routine.graph] = self._add(routine, FunctionBody(self, routine))
         overload = self._written[routine.graph]
         self.called.add(overload.position)
@@ -226,10 +232,11 @@ class ShaderModule:
         lines = [*body.parameters, *body.lines]
         types = body.types if self.dialect.has_overloads else ()
         for name in self._names(routine):
-            known = self._overloads.get(name)
-            if name not in self._taken or (
-                known is not None and (types not in known or known[types].lines == lines)
-            ):
+            known = self._overloads.get(name, {})
+            if types in known and known[types].lines == lines:
+                break
+            is_free = types not in known and (known or name not in self._taken)
+            if is_free and routine.graph in self._roots.get(name, [routine.graph]):
                 break
         overloads = self._overloads.setdefault(name, {})
         if types not in overloads:
@@ -244,11 +251,11 @@ class ShaderModule:
         """A function's possible names. Without overloads, its types tell it from its siblings."""
         name = self.prefix + routine.name
         if not self.dialect.has_overloads:
-            if set(routine.generic_types) - {FLOAT}:
+            if routine.generic_types:
                 name += _suffix(routine.generic_types)
             else:
                 yield self.dialect.global_name(name)
-                name += _suffix(node.type for node in routine.graph.arguments)
+                name += _suffix(dict.fromkeys(node.type for node in routine.graph.arguments))
         name = self.dialect.global_name(name)
         yield name
         separator = "_" if name[-1].isdigit() else ""
@@ -260,15 +267,20 @@ def is_param(spec: Input) -> bool:
 
 
 def _suffix(types: Iterable[Type]) -> str:
-    """Such as `_vec3_float`. A table counts by its length."""
-    return "".join(dict.fromkeys(f"_{type.rows or type}" for type in types))
+    """Such as `_vec3`. A table counts by its length."""
+    return "".join(f"_{type.rows or type}" for type in types)
 
 
 class HostedModule(ShaderModule):
     """GLSL for sdfkit itself to run. The caller sets the inputs in `uniforms`."""
 
+    is_for_people = False
+    overrun_flag = "sk_has_overrun_"
+    is_finished = f"(sk_loops_finished_() && !{overrun_flag})"  # no loop was cut short
+
     def __init__(self) -> None:
         super().__init__(longest_array=LONGEST_ARRAY)
+        self.declarations += [f"bool {self.overrun_flag} = false;", LOOP_CHECK]
 
     def declare_input(self, spec: Input) -> ShaderExpr:
         if spec.type.rows and not self.is_texture(spec.type):

@@ -5,12 +5,13 @@ results stay those of the other back ends. No operation on constants is left, wh
 refuses one that overflows or divides by zero.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
 from ...lang import build
-from ...lang.graph import ExprNode, Graph, Payload, make_loop, reachable, variable
+from ...lang.graph import ExprNode, Graph, Payload, Routine, make_loop, reachable, variable
 from ...lang.opcodes import CALL, CONSTANT, CONVERT, ITEM, LOOP, PICK, SELECT, VARIABLE, Op
 from ...lang.operations import OPERATIONS
 from ...lang.types import BOOL, DOUBLE, Type, cast_number, vector
@@ -28,6 +29,8 @@ _OPPOSITES = {
     Op.EQUAL: Op.NOT_EQUAL, Op.NOT_EQUAL: Op.EQUAL, Op.LESS: Op.GREATER_EQUAL,
     Op.GREATER_EQUAL: Op.LESS, Op.GREATER: Op.LESS_EQUAL, Op.LESS_EQUAL: Op.GREATER,
 }  # fmt: skip
+_ROUNDS_TO_ONE = 2.0**-25  # a float32 literal shows no smaller difference from 1
+_DEPTH = 4  # how far a rule looks into an expression, which keeps its time bounded
 _ARITHMETIC = frozenset({Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE})
 
 
@@ -36,7 +39,8 @@ def is_all(node: ExprNode, number: float) -> bool:
     if node.op is not CONSTANT:
         return False
     wanted = cast_number(number, node.type.kind)
-    return all(each == wanted for each in node.numbers)
+    slack = _ROUNDS_TO_ONE * abs(wanted) if node.type.kind == "float" else 0
+    return all(abs(each - wanted) <= slack for each in node.numbers)
 
 
 class GraphSimplifier:
@@ -178,8 +182,12 @@ class GraphSimplifier:
             )
             if is_negation and type.kind != "uint":
                 return self.widened(self.make(Op.NEGATE, other.type, [other]), type)
-        if op in (Op.AND, Op.OR) and a is b:
-            return a
+        if op in (Op.AND, Op.OR) and type == BOOL:
+            # Each side matters only where the other is true, or for `or` where it is false.
+            if (right := self._assuming(a, op is Op.AND, b)) is not b:
+                return self.make(op, type, [a, right])
+            if (left := self._assuming(b, op is Op.AND, a)) is not a:
+                return self.make(op, type, [left, b])
         if op in (Op.ADD, Op.SUBTRACT) and (positive := self._without_sign(b)):
             return self.make(Op.SUBTRACT if op is Op.ADD else Op.ADD, type, [a, positive])
         if op in _ARITHMETIC and type.is_vector and a.type == b.type:
@@ -193,7 +201,7 @@ class GraphSimplifier:
         """x, if the node is written as -x."""
         if node.name:
             return None
-        if node.op is CONSTANT and all(-(2**31) < each < 0 for each in node.numbers):
+        if node.op is CONSTANT and all(0 > each != -(2**31) for each in node.numbers):
             return self.constant(node.type, [-each for each in node.numbers])
         return node.args[0] if node.op is Op.NEGATE else None
 
@@ -224,17 +232,34 @@ class GraphSimplifier:
             return b
         if test.op is Op.NOT:
             return self.make(SELECT, type, [test.args[0], b, a])
-        if a.op is SELECT and a.args[0] is test:
-            return self.make(SELECT, type, [test, a.args[1], b])
-        if b.op is SELECT and b.args[0] is test:
-            return self.make(SELECT, type, [test, a, b.args[2]])
+        if test.type != BOOL:
+            return None
+        sides = [self._assuming(test, True, a), self._assuming(test, False, b)]
+        if sides != [a, b]:
+            return self.make(SELECT, type, [test, *sides])
         return self._logic(test, a, b) if type == BOOL else None
+
+    def _assuming(self, condition: ExprNode, truth: bool, node: ExprNode) -> ExprNode:
+        """The node without its choices and its terms that a known condition settles."""
+        if node.op is not SELECT and node.type != BOOL:
+            return node
+        facts = dict(_facts(condition, truth, _DEPTH))
+        while node.op is SELECT and (known := _truth(node.args[0], facts, _DEPTH)) is not None:
+            node = node.args[1 if known else 2]
+        if node.type != BOOL or node.op is CONSTANT:
+            return node
+        if (known := _truth(node, facts, _DEPTH)) is not None:
+            return self.constant(BOOL, [known])
+        if node.op in (Op.AND, Op.OR):
+            terms = [each for each in node.args if _truth(each, facts, _DEPTH) is None]
+            return terms[0] if len(terms) == 1 else node
+        return node
 
     def _logic(self, test: ExprNode, a: ExprNode, b: ExprNode) -> ExprNode | None:
         """A choice between bools as `and` or `or`, if one of them is known."""
-        if a is test or is_all(a, True):
+        if is_all(a, True):
             return self.make(Op.OR, BOOL, [test, b])
-        if b is test or is_all(b, False):
+        if is_all(b, False):
             return self.make(Op.AND, BOOL, [test, a])
         if is_all(a, False):
             return self.make(Op.AND, BOOL, [self.negated(test), b])
@@ -280,11 +305,40 @@ class GraphSimplifier:
         keeps_bits = {node.type.kind, inner.type.kind} == {"int", "uint"}
         return inner.args[0] if is_round_trip and keeps_bits else None
 
+    def _product(self, node: ExprNode) -> ExprNode | None:
+        """Of a matrix."""
+        for known, other in (node.args, node.args[::-1]):
+            if is_all(known, 0):
+                return self.constant(node.type, [0.0] * node.type.size)
+            is_fixed = known.op is CONSTANT and known.type.is_matrix
+            if is_fixed and known.numbers == tuple(np.eye(known.type.shape[0]).flat):
+                return other
+        return None
+
+    def _strict_order(self, node: ExprNode) -> ExprNode | None:
+        a, b = node.args
+        return self.constant(node.type, [False] * node.type.size) if a is b else None
+
     def _maximum(self, node: ExprNode) -> ExprNode | None:
         """Drops the guard of a square root from what cannot be negative."""
         value, floor = node.args
         is_needless = is_all(floor, 0) and value.type == node.type and _is_never_negative(value)
-        return value if is_needless else None
+        return value if is_needless or value is floor else None
+
+    def _minimum(self, node: ExprNode) -> ExprNode | None:
+        """`clamp` is defined only where its limits are in order."""
+        inner, high = node.args
+        if inner is high:
+            return inner
+        if inner.op is not Op.MAX or inner.name or inner.args[0].type != node.type:
+            return None
+        args = [*inner.args, high]
+        low = args[1]
+        if not (low.op is high.op is CONSTANT and low.type == high.type):
+            return None
+        routine = _clamp(tuple(arg.type for arg in args))
+        is_ordered = max(low.numbers) <= min(high.numbers)
+        return self.node(CALL, node.type, args, routine) if is_ordered else None
 
     def _call(self, node: ExprNode) -> ExprNode | None:
         routine = node.routine
@@ -305,12 +359,41 @@ _RULES: dict[Op, Callable[[GraphSimplifier, ExprNode], ExprNode | None]] = {
     PICK: GraphSimplifier._pick,
     Op.CONSTRUCT: GraphSimplifier._construct,
     CONVERT: GraphSimplifier._convert,
+    **dict.fromkeys((Op.LESS, Op.GREATER), GraphSimplifier._strict_order),
+    Op.MATMUL: GraphSimplifier._product,
+    Op.MIN: GraphSimplifier._minimum,
     Op.MAX: GraphSimplifier._maximum,
     CALL: GraphSimplifier._call,
 }
 
 
-def _is_never_negative(node: ExprNode, depth: int = 4) -> bool:
+def _facts(condition: ExprNode, truth: bool, depth: int) -> Iterator[tuple[ExprNode, bool]]:
+    """The conditions whose truth follows from that of this one."""
+    yield condition, truth
+    if depth and condition.op in (Op.NOT, Op.AND if truth else Op.OR):
+        for arg in condition.args:
+            yield from _facts(arg, truth != (condition.op is Op.NOT), depth - 1)
+
+
+def _truth(condition: ExprNode, facts: Mapping[ExprNode, bool], depth: int) -> bool | None:
+    """Whether a condition holds, or None if the facts leave that open."""
+    if condition in facts or not depth or condition.op not in (Op.NOT, Op.AND, Op.OR):
+        return facts.get(condition)
+    terms = [_truth(arg, facts, depth - 1) for arg in condition.args]
+    if condition.op is Op.NOT:
+        return None if terms[0] is None else not terms[0]
+    decisive = condition.op is Op.OR
+    return decisive if decisive in terms else None if None in terms else not decisive
+
+
+@cache
+def _clamp(types: tuple[Type, ...]) -> Routine:
+    value, low, high = arguments = [variable(type) for type in types]
+    result = build.apply(Op.MIN, build.apply(Op.MAX, value, low), high)
+    return Routine("clamp", "", Graph(arguments, [result]), (), None, True)
+
+
+def _is_never_negative(node: ExprNode, depth: int = _DEPTH) -> bool:
     if node.type.kind != "float" or not depth:
         return False
     if node.op is CONSTANT:

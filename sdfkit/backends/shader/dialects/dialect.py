@@ -200,7 +200,12 @@ class Dialect(ABC):
                 single = np.float32(number)
             if not self.has_literal(float(single)):
                 return self.float_from_bits(ShaderExpr(f"0x{single.view(np.uint32):08X}u"))
-            text = str(single)
+            is_plain = single == 0 or 1e-4 <= abs(float(single)) < 1e9
+            text = (
+                np.format_float_positional(single, trim="0")
+                if is_plain
+                else np.format_float_scientific(single, trim="-", exp_digits=1).replace("+", "")
+            )
         elif kind == "int" and number == -(2**31):  # the literal without its sign would overflow
             return infix(self.number(kind, number + 1), "-", ShaderExpr("1"))
         elif kind == "uint":
@@ -270,10 +275,6 @@ class Dialect(ABC):
         if op in SYMBOLS:
             return infix(args[0], (is_logic and _LOGICAL.get(op)) or SYMBOLS[op], args[1])
         return self.call(self.renamed.get(op, op), args)
-
-    def negate_unsigned(self, operand: ShaderExpr) -> ShaderExpr:
-        """For a language whose minus sign takes no unsigned number: the two's complement."""
-        return infix(prefix("~", operand), "+", self.number("uint", 1))
 
     def builtin(self, node: ExprNode, args: Exprs) -> ShaderExpr:
         """A call of a formula that the language has built in."""

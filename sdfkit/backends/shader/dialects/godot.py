@@ -3,16 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from ....lang.graph import ExprNode
+import numpy as np
+
 from ....lang.inputs import Input, TextureInput
-from ....lang.opcodes import Op
 from ....lang.types import FLOAT, ScalarKind, Type, vector
 from ..expressions import ShaderExpr
 from .dialect import Exprs
 from .glsl import GLSL
 
-# Godot writes a literal into its GLSL with 14 decimal places, too few for a smaller float.
-_SMALLEST_LITERAL = 1e-6
+_DECIMALS = 14  # with which Godot writes a literal into its GLSL; a tiny float needs more
 
 
 class Godot(GLSL):
@@ -51,7 +50,7 @@ class Godot(GLSL):
         return "highp sampler2D"
 
     def has_literal(self, number: float) -> bool:
-        return super().has_literal(number) and not 0 < abs(number) < _SMALLEST_LITERAL
+        return super().has_literal(number) and np.float32(round(number, _DECIMALS)) == number
 
     def global_literal(self, type: Type, components: Sequence[float]) -> str:
         plain = GLSL(self.define)
@@ -60,8 +59,3 @@ class Godot(GLSL):
     def matrix(self, type: Type, rows: Sequence[Exprs]) -> ShaderExpr:
         columns = [self.construct(vector(len(rows)), each) for each in zip(*rows, strict=True)]
         return self.from_columns(type, columns)
-
-    def operation(self, node: ExprNode, args: Exprs) -> ShaderExpr:
-        if node.op is Op.NEGATE and node.type.kind == "uint":
-            return self.negate_unsigned(args[0])
-        return super().operation(node, args)

@@ -25,7 +25,7 @@ class HLSL(Dialect):
     sampler_prefix = "sampler"  # by which Unity gives it the texture's own settings
     texture_types = "Texture2D", "SamplerState"
     lookups = "Sample", "SampleLevel", "SampleGrad"
-    # From Microsoft's reference, with DXC's additions and the types that Unity defines.
+    # From Microsoft's reference, with DXC's additions and what Unity and Unreal define.
     keywords = frozenset(
         """asm asm_fragment auto break case catch cbuffer centroid char class column_major compile
         compile_fragment const const_cast continue decl default defined delete discard do
@@ -43,7 +43,8 @@ class HLSL(Dialect):
     reserved_pattern = re.compile(
         r"(bool|u?int|dword|half|float|double|fixed|real|min1[026](float|u?int)|(u?int|float)\d+_t)"
         r"([1-4](x[1-4])?)?|(RW)?([Tt]exture|[Ss]ampler)([123]D|Cube|CUBE|RECT)\w*"
-        r"|\w*Buffer|\w+(State|Shader|Stream|Patch)|Pass|Sampler|Technique|Texture|(unity|gl)_\w*"
+        r"|\w*Buffer|\w+(State|Shader|Stream|Patch)|Pass|Sampler|"
+        r"Light|Material|Parameters|Primitive|View|Technique|Texture|(unity|gl)_\w*"
         r"|sampler\w+|[A-Z][A-Z0-9_]+"
     )
     builtins = frozenset(

@@ -11,7 +11,7 @@ from ....lang.inputs import Input
 from ....lang.opcodes import SELECT, Op
 from ....lang.operations import OPERATIONS
 from ....lang.types import BOOL, UINT, ScalarKind, Type, vector
-from ..expressions import ATOM, SYMBOLS, ShaderExpr, infix
+from ..expressions import ATOM, SYMBOLS, ShaderExpr, infix, prefix
 from .dialect import Dialect, Exprs
 
 _SCALARS = {"float": "f32", "int": "i32", "uint": "u32", "bool": "bool"}
@@ -130,7 +130,7 @@ class WGSL(Dialect):
     def number(self, kind: ScalarKind, number: float) -> ShaderExpr:
         """The shortest decimal for the largest float lies above it, and would be refused."""
         code = super().number(kind, number)
-        return code._replace(text=code.text.replace("3.4028235e+38", "3.4028234e+38"))
+        return code._replace(text=code.text.replace("3.4028235e38", "3.4028234e38"))
 
     def float_from_bits(self, bits: ShaderExpr) -> ShaderExpr:
         def write(name: str) -> str:
@@ -162,8 +162,8 @@ class WGSL(Dialect):
         op, type = node.op, node.type
         if op is SELECT:
             return self.call("select", args[::-1])
-        if op is Op.NEGATE and type.kind == "uint":
-            return self.negate_unsigned(args[0])
+        if op is Op.NEGATE and type.kind == "uint":  # it has no minus sign
+            return infix(prefix("~", args[0]), "+", ShaderExpr("1u"))
         if op in _SHIFTS and type.kind == "int":
             value = self.construct(type, args[:1]) if node.args[0].op is Op.CONSTANT else args[0]
             return infix(value, SYMBOLS[op], self.construct(type._replace(kind="uint"), args[1:]))

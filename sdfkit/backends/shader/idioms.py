@@ -1,0 +1,112 @@
+"""Rearranges statements into the forms that a person would write, once variables are shared."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from ...lang.types import BOOL
+from .expressions import ShaderExpr, negation
+from .statements import (
+    TOKEN,
+    Assignment,
+    Conditional,
+    CountedLoop,
+    Departure,
+    LocalVariable,
+    Statement,
+    blocks,
+    count_reads,
+    walk,
+)
+
+
+def renamed(code: ShaderExpr, rename: Callable[[str], str]) -> ShaderExpr:
+    if "$" not in code.text:
+        return code
+    text = TOKEN.sub(lambda match: rename(match[0]), code.text)
+    return code._replace(text=text, operands=tuple(renamed(each, rename) for each in code.operands))
+
+
+def rename_variables(body: list[Statement], rename: Callable[[str], str]) -> None:
+    for statement in walk(body):
+        match statement:
+            case Assignment(target, value):
+                statement.target, statement.value = rename(target), renamed(value, rename)
+            case Conditional(condition):
+                statement.condition = renamed(condition, rename)
+            case CountedLoop(count=count):
+                statement.count = renamed(count, rename)
+            case Departure(values):
+                statement.values = [renamed(each, rename) for each in values]
+
+
+def tidied(body: list[Statement], variables: Mapping[str, LocalVariable]) -> list[Statement]:
+    """`x = c ? y : x` becomes an `if`, and neighbouring `if`s on one condition become one."""
+    body = _with_conditionals(body)
+    writes = Counter(each.target for each in walk(body) if isinstance(each, Assignment))
+    once = {token for token, count in count_reads(body).items() if count == writes[token] == 1}
+    _inline_conditions(body, {token for token in once if variables[token][:2] == ("", BOOL)})
+    return body
+
+
+def _with_conditionals(block: list[Statement]) -> list[Statement]:
+    result: list[Statement] = []
+    for statement in block:
+        if isinstance(statement, Assignment):
+            if statement.value.text == statement.target:
+                continue
+            statement = _as_conditional(statement)
+        for inner in blocks(statement):
+            inner[:] = _with_conditionals(inner)
+        last = result[-1] if result else None
+        if isinstance(last, Assignment) and statement == Departure([ShaderExpr(last.target)]):
+            result[-1] = Departure([last.value])
+        elif not (isinstance(last, Conditional) and _absorb(last, statement)):
+            result.append(statement)
+    return result
+
+
+def _as_conditional(assignment: Assignment) -> Statement:
+    target, value = assignment.target, assignment.value
+    if value.symbol == "?":
+        test, if_true, if_false = value.operands
+        if if_false.text == target:
+            return Conditional(test, [Assignment(target, if_true)])
+        if if_true.text == target:
+            return Conditional(negation(test), [Assignment(target, if_false)])
+    return assignment
+
+
+def _absorb(first: Conditional, second: Statement) -> bool:
+    """Moves the second statement into the first, if it tests the same condition or its opposite."""
+    if not isinstance(second, Conditional) or second.otherwise:
+        return False
+    written = {each.target for each in walk([first]) if isinstance(each, Assignment)}
+    if written.intersection(TOKEN.findall(first.condition.text)):
+        return False
+    sides = {first.condition.text: first.body, negation(first.condition).text: first.otherwise}
+    if second.condition.text not in sides:
+        return False
+    sides[second.condition.text] += second.body
+    return True
+
+
+def _inline_conditions(block: list[Statement], temporaries: set[str]) -> None:
+    """Moves each temporary that only an `if` reads into that, unless its operands change first."""
+    pending: dict[str, Assignment] = {}
+    moved: set[int] = set()
+    for statement in block:
+        if isinstance(statement, Assignment):
+            stale = statement.target
+            pending = {k: v for k, v in pending.items() if stale not in TOKEN.findall(v.value.text)}
+            if statement.target in temporaries:
+                pending[statement.target] = statement
+            continue
+        if isinstance(statement, Conditional):
+            test = statement.condition
+            if source := pending.get(test.text.removeprefix("!")):
+                statement.condition = negation(source.value) if test.symbol == "!" else source.value
+                moved.add(id(source))
+        pending = {}
+        for inner in blocks(statement):
+            _inline_conditions(inner, temporaries)
+    block[:] = [each for each in block if id(each) not in moved]
