@@ -188,7 +188,7 @@ def _godot_uniform(params):
 
 
 def _uniform_buffer(language, params):
-    """The Params in the layout of a WGSL struct, which glslang shares. HLSL's matrices go by row."""
+    """The Params laid out as a WGSL struct, as glslang does too. HLSL's matrices go by row."""
     words = []
     for value in map(np.asarray, params.values()):
         own = value.astype(np.uint32 if value.dtype == bool else np.float32).view(np.uint32)
