@@ -12,7 +12,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from ..export import to_glsl
+from ..export import to_shader
 from ..rendering import scene_files
 from ..rendering.image import render
 from ..rendering.scene import Scene, as_scene
@@ -94,8 +94,8 @@ def _template_fields(name: str, path: Path, scene: Scene) -> dict[str, str]:
 def _glsl(scene: Scene) -> str:
     parts = [p for p in scene.parts if not (isinstance(p, Shape) and has_long_tables(p))]
     if len(parts) < len(scene.parts):
-        return "// Shapes that are mostly tables of numbers are left out here.\n" + to_glsl(*parts)
-    return to_glsl(*parts)
+        return "// Shapes that are mostly tables of numbers are left out here.\n" + to_shader(*parts)
+    return to_shader(*parts)
 
 
 def _highlighted(source: str, language: str) -> str:
