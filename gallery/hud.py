@@ -100,7 +100,7 @@ def health_bar(p: sk.Vec2, width: sk.Float, color: sk.Vec3) -> sk.Vec3:
 
 @sk.function
 def scene(p: sk.Vec2) -> sk.Vec3:
-    charge = sk.fract(0.62 + sk.time / recharge)
+    charge = sk.fract(0.7 + sk.time / recharge)
     burnt = sk.smoothstep(0, 0.15, charge) * sk.smoothstep(1, 0.15, charge)
     color = sk.lerp(sk.rgb("#23294d"), INK, sk.smoothstep(0, 1.9, sk.distance(p, (0, 0.3))))
 

@@ -26,7 +26,6 @@ from .lang.function import REQUIRED, FormulaTracer
 from .lang.graph import Routine
 from .lang.hints import FLOATS, MATRIX, VECTOR
 from .lang.inputs import Input, Params, check_settings, params_by_name
-from .lang.pixels import as_pixel_formula, without_mipmaps
 from .lang.scope import is_tracing
 from .lang.types import Type, vector
 from .lang.value import is_symbolic
@@ -121,7 +120,9 @@ class Specialization:
 
     def __init__(self, evaluator: "Evaluator", routine: Routine) -> None:
         self.evaluator = evaluator
-        if evaluator.is_pixel_formula(routine):
+        if routine.graph.reads_pixel and evaluator.is_pixel_formula(routine):
+            from .lang.pixels import as_pixel_formula, without_mipmaps  # few formulas need it
+
             routine = as_pixel_formula(without_mipmaps(routine))
         program = Program(routine, keeps_nan=evaluator.keeps_nan)
         self.runner = Runner(program, evaluator.stacked_shape if routine.record else None)

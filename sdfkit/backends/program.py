@@ -16,7 +16,6 @@ from ..lang.inputs import Input
 from ..lang.nan import void_if_nan
 from ..lang.opcodes import CONSTANT, INVOKE, LOOP
 from ..lang.operations import TRANSCENDENTAL
-from ..lang.pixels import without_pixel, without_samplers
 from ..lang.scalars import ScalarBuilder
 from ..lang.specialize import KnownProcedure, specialized
 from ..lang.types import Type
@@ -51,7 +50,11 @@ class Program:
                 "called inside that formula. A loft, a displacement, a warp or a field is measured "
                 "outside it: give such a shape Params, and take derivatives with wrt="
             )
-        self.routine = routine = without_samplers(without_pixel(routine))
+        if routine.graph.pixel_nodes:
+            from ..lang.pixels import without_pixel, without_samplers  # few formulas need it
+
+            routine = without_samplers(without_pixel(routine))
+        self.routine = routine
         self.keeps_nan = keeps_nan
         self.inputs = routine.graph.inputs
         self.operand_types = [node.type for node in routine.graph.arguments]

@@ -94,7 +94,9 @@ def _template_fields(name: str, path: Path, scene: Scene) -> dict[str, str]:
 def _glsl(scene: Scene) -> str:
     parts = [p for p in scene.parts if not (isinstance(p, Shape) and has_long_tables(p))]
     if len(parts) < len(scene.parts):
-        return "// Shapes that are mostly tables of numbers are left out here.\n" + to_shader(*parts)
+        return "// Shapes that are mostly tables of numbers are left out here.\n" + to_shader(
+            *parts
+        )
     return to_shader(*parts)
 
 
