@@ -73,7 +73,9 @@ def require(language):
 @cache
 def device():
     import wgpu
+    from wgpu.backends.wgpu_native.extras import set_instance_extras
 
+    set_instance_extras(backends=["Vulkan"])  # so that it leaves OpenGL's contexts alone
     found = [a for a in wgpu.gpu.enumerate_adapters_sync() if a.info["backend_type"] == "Vulkan"]
     return found[0].request_device_sync(required_features=["float32-filterable"]) if found else None
 
