@@ -15,7 +15,7 @@ from ..lang.hints import Family, Hint, Vec
 from ..lang.inputs import DerivedInput, Input, Param, Settings, Table, params_by_name
 from ..lang.opcodes import Op
 from ..lang.pixels import without_pixel
-from ..lang.scope import traceable, untraced
+from ..lang.scope import run_body, untraced
 from ..lang.types import DOUBLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
 
@@ -84,8 +84,9 @@ def trace_point_formula(
     """
     if not callable(formula):
         raise TypeError(f"{owner} takes a function of a point, got {formula!r}")
-    body = traceable(formula)
-    function = FormulaTracer(lambda p: as_value(body(p)), name=f"{owner}_formula")
+    function = FormulaTracer(
+        lambda p: as_value(run_body(formula, [p], {})), name=f"{owner}_formula"
+    )
     routine = function.trace((vector(dim),))
     if not is_paint:
         routine = without_pixel(routine, f"the formula of a shape's {owner}")

@@ -55,7 +55,7 @@ class FormulaTracer:
         self._routines: dict[tuple[Type, ...], Routine] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        from ..support.main_sources import MainSources, functions_behind
+        from ..support.source_text import MainSources, functions_behind
 
         return {**vars(self), "_sources": MainSources(functions_behind(self.body))}
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from .errors import formula_error, is_library, users_frame
 from .graph import NodeRef, next_serial
-from .straight_line import is_straight_line
+from .purity import is_pure
 
 MAX_NESTING = 64  # reports runaway recursion before Python's own limit is reached
 
@@ -21,8 +21,9 @@ class _TraceScope:
     """One running body: its code object, and its frame once `capture_frame` has found it."""
 
     def __init__(self, body: Callable[..., Any]) -> None:
-        self.code = getattr(body, "__code__", None)
+        self.body, self.code = body, getattr(body, "__code__", None)
         self.frame: FrameType | None = None
+        self.needs_rewriting = False
 
 
 # The stack of bodies that each thread is tracing, by thread id. The dictionary is empty when no
@@ -46,15 +47,10 @@ def untraced() -> Iterator[None]:
             scopes[get_ident()] = paused
 
 
-def traceable(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A user's function of symbolic values, rewritten so that its control flow takes them."""
-    if isinstance(function, FunctionType) and (
-        is_library(function.__globals__) or is_straight_line(function)
-    ):
-        return function
-    from .flow.conversion import converted  # it builds on the values that need this module
-
-    return converted(function)
+def ask_for_rewriting() -> None:
+    """Notes that the running body has met something that only its rewritten form can do."""
+    for scope in scopes.get(get_ident(), ())[-1:]:
+        scope.needs_rewriting = True
 
 
 def why_not_rewritten() -> str:
@@ -63,6 +59,7 @@ def why_not_rewritten() -> str:
         return "outside a formula"
     from .flow.conversion import has_source
 
+    ask_for_rewriting()
     if has_source(users_frame()):
         return (
             "here: in a filter, a generator, a constructor, a property, `match`, `assert`, another "
@@ -90,17 +87,35 @@ def run_for_locals(
     body: Callable[..., Any], args: Sequence[Any], keywords: dict[str, Any]
 ) -> tuple[Any, Mapping[str, Any]]:
     """Like `run_body`. It also gives the body's variables, if that made any symbolic value."""
+    if isinstance(body, FunctionType) and is_library(body.__globals__):
+        return _run(_TraceScope(body), args, keywords)
+    if isinstance(body, FunctionType) and is_pure(body):
+        scope = _TraceScope(body)
+        try:
+            outcome = _run(scope, args, keywords)
+        except Exception:
+            if not scope.needs_rewriting:
+                raise
+        if not scope.needs_rewriting:
+            return outcome
+    from .flow.conversion import converted  # it builds on the values that need this module
+
+    return _run(_TraceScope(converted(body)), args, keywords)
+
+
+def _run(
+    scope: _TraceScope, args: Sequence[Any], keywords: dict[str, Any]
+) -> tuple[Any, Mapping[str, Any]]:
     stack = scopes.setdefault(get_ident(), [])
     if len(stack) >= MAX_NESTING:
         raise formula_error(
             f"calls and loops nest more than {MAX_NESTING} deep. "
-            "A formula cannot call itself: write sk.loop(...)"
+            "A formula cannot call itself: write a loop, such as sk.loop(...)"
         )
-    body = traceable(body)
-    scope, start = _TraceScope(body), next_serial()
+    start = next_serial()
     stack.append(scope)
     try:
-        result = body(*args, **keywords)
+        result = scope.body(*args, **keywords)
     finally:
         stack.pop()
         if not stack:

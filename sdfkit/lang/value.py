@@ -13,7 +13,7 @@ from .build import Operand
 from .errors import formula_error
 from .graph import ExprNode, NodeRef
 from .opcodes import VARIABLE, Op
-from .scope import capture_frame, why_not_rewritten
+from .scope import ask_for_rewriting, capture_frame, why_not_rewritten
 from .types import Type
 
 _SWIZZLES = ("xyzw", "rgba")
@@ -160,6 +160,7 @@ class Value(NodeRef):
         )
 
     def __float__(self) -> float:
+        ask_for_rewriting()
         raise formula_error(
             "a symbolic value is not a Python number. Write sk.sin(x) for math.sin(x), and so on"
         )

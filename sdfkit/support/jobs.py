@@ -13,7 +13,7 @@ from types import FunctionType
 from typing import Any, Generic, TypeVar
 from uuid import UUID, uuid4
 
-from .main_sources import MainSources
+from .source_text import MainSources
 from .threads import share
 
 A = TypeVar("A")

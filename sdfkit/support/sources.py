@@ -7,14 +7,13 @@ of those files. So code that was compiled from them is current for as long as th
 import hashlib
 import os
 import re
-import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from . import IMPORT_TIME
+from .source_text import is_modified
 
 _PACKAGE, _PACKAGE_ROOT = __name__.partition(".")[0], Path(__file__).parents[2]
 
@@ -59,12 +58,6 @@ def source_digest(module: ModuleType, *, check_again: bool = False) -> bytes | N
         return None
     parts = (name.encode() + sources[name].digest for name in sorted(sources))
     return hashlib.sha256(b"".join(parts)).digest()
-
-
-def is_modified(path: str) -> bool:
-    """Whether a file has changed since sdfkit was imported."""
-    status, now = os.stat(path), time.time()
-    return any(IMPORT_TIME <= moment <= now for moment in (status.st_mtime, status.st_ctime))
 
 
 @cache

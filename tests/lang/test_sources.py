@@ -83,13 +83,29 @@ def test_a_reloaded_module(tmp_path, monkeypatch):
         del sys.modules["reloaded"]
 
 
-def test_a_formula_without_control_flow_is_not_rewritten():
+def test_a_formula_without_symbolic_conditions_is_not_rewritten():
     code = """
 import sys, sdfkit as sk
-assert sk.function(lambda x: abs(sk.sin(x)) + 1)(0.0) == 1
+helper = lambda x, k: abs(sk.sin(x)) if k else 1
+assert sk.function(lambda x: sum(helper(x, k) for k in range(3)))(0.0) == 1
 print("sdfkit.lang.flow" in sys.modules)
 """
     assert python("-c", code).stdout.strip() == "False"
+
+
+def test_a_body_with_effects_runs_once(capsys):
+    calls = []
+
+    def noting(x):
+        calls.append(x)
+        return 1 if x > 0 else 2
+
+    def printing(x):
+        print("traced")
+        return 1 if x > 0 else 2
+
+    assert sk.function(noting)(1.0) == sk.function(printing)(1.0) == len(calls)
+    assert capsys.readouterr().out == "traced\n"
 
 
 def mirrored(p):

@@ -10,8 +10,7 @@ from functools import lru_cache, partial
 from types import CellType, CodeType, FrameType, FunctionType, MethodType
 from typing import Any
 
-from ...support.main_sources import NAMELESS, nested_code, original_code, source_lines
-from ...support.sources import is_modified
+from ...support.source_text import NAMELESS, is_modified, nested_code, original_code, source_lines
 from ..errors import is_library
 from .rewrite import FLOW, NEW_FLOW, Function, can_rewrite, rewritten
 from .runtime import Flow

@@ -1,16 +1,20 @@
-"""Sends the source of a script's or a notebook's functions along with their pickles.
+"""Finds the source text of users' functions, and sends that of the main module to workers.
 
-cloudpickle sends such functions as bytecode, but a worker needs their source to trace them.
+cloudpickle sends its functions as bytecode, but a worker needs their source to trace them.
 It also takes the file's name out of the bytecode, so the original comes along too.
 """
 
 import gc
 import linecache
 import marshal
+import os
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
+
+from . import IMPORT_TIME
 
 NAMELESS = "<dynamic-code>"  # cloudpickle's name for every file
 
@@ -33,6 +37,12 @@ def _remember(codes: bytes, sources: dict[str, list[str]]) -> None:
     for file, lines in sources.items():
         if lines:
             linecache.cache[file] = sum(map(len, lines)), None, lines, file
+
+
+def is_modified(path: str) -> bool:
+    """Whether a file has changed since sdfkit was imported."""
+    status, now = os.stat(path), time.time()
+    return any(IMPORT_TIME <= moment <= now for moment in (status.st_mtime, status.st_ctime))
 
 
 def source_lines(file: str, globals: dict[str, Any] | None = None) -> list[str]:
