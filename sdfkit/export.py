@@ -10,7 +10,7 @@ from .backends.shader.dialects import DIALECTS, Language
 from .backends.shader.module import LONGEST_CONSTANT, ShaderModule
 from .backends.shader.source import ShaderSource
 from .fields.analysis.closest_point import closest_point
-from .fields.standalone import standalone_field
+from .fields.standalone import check_fits_in_source, standalone_field
 from .formula import as_formula
 from .lang import build
 from .lang.errors import FormulaError
@@ -56,6 +56,8 @@ def to_shader(
         longest_array=LONGEST_CONSTANT if tables_as == "textures" else math.inf,
         passes_inputs=params_as == "arguments",
     )
+    for shape in (each for each in things if isinstance(each, Shape) and tables_as == "arrays"):
+        check_fits_in_source(shape.node)
     tracers = [each.evaluator.function for thing in things for each in _formulas(thing, queries)]
     follow_params = Substitution(in_params)
     traces = [each for tracer in tracers for each in overloads(tracer, module)]

@@ -58,7 +58,12 @@ class Shape(Convertible, GuardedAttributes):
 
     @cached_property
     def field(self) -> Field:
-        return Field(self.node) if self._is_pruned else Field(self.node, many_parts=None)
+        if self._is_pruned:
+            return Field(self.node)
+        from .fields.standalone import check_fits_in_source  # only an export needs it
+
+        check_fits_in_source(self.node)
+        return Field(self.node, many_parts=None)
 
     @property
     def dim(self) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+import trimesh
 from helpers import assert_close, uniform
 from PIL import Image
 from shader_runners import LANGUAGES, draw, evaluate, require, spirv
@@ -327,3 +328,17 @@ def test_the_library_runs(name):
     source = ShaderSource(library(f"sdfkit.{name}"), {}, {}, {})
     function = "gradient_noise" + "_vec3" * (name == "wgsl")
     assert_close(result_of(name, source, function, (VEC3, POINTS)), sk.gradient_noise(POINTS), "gl")
+
+
+@pytest.mark.parametrize("kind", ["voxels", "mesh"])
+def test_what_is_too_large_for_source_goes_in_textures(language, kind):
+    if kind == "voxels":
+        shape = sk.torus(0.8, 0.3).bake(resolution=32)
+    else:
+        ball = trimesh.creation.icosphere(3)
+        shape = sk.from_mesh(ball.vertices, ball.faces)
+    source = sk.to_shader(shape, language=language)
+    assert source.tables and "const " not in source
+    assert_close(result_of(language, source, "scene", (VEC3, POINTS)), shape(POINTS), "gl")
+    with pytest.raises(ValueError, match="too many for a shader's source"):
+        sk.to_shader(shape, language=language, tables_as="arrays")

@@ -151,7 +151,7 @@ class FunctionBody:
     def short_value(self, node: ExprNode) -> ShaderExpr:
         """A node's expression, after its longest operands have gone into variables if need be."""
         code = self.value(node)
-        while self.length(code) > _LONGEST_EXPRESSION and node.args:
+        while node.args and self.length(code) > _LONGEST_EXPRESSION:
             longest = max(node.args, key=lambda arg: self.length(self.code[arg]))
             part = self.code[longest]
             if self.length(part) < _SHORTEST_HOISTED or _SIMPLE.fullmatch(part.text):

@@ -35,7 +35,6 @@ from ..node import Node, Sample
 from ..sampler import Sampler
 from .deform import extrapolate
 
-MAX_EXPORTED_SAMPLES = 2**12  # drivers take minutes over a longer constant array
 _SUPPORT_CELLS = 16  # a side; between its directions, a ball then reaches 0.4% too far
 
 
@@ -75,10 +74,6 @@ class Voxels(_Sampled):
         return Table(self.values.ravel())
 
     def sample_with(self, sampler: Sampler, p: Vec, *arguments: Any) -> Sample:
-        if not sampler.prune and self.values.size > MAX_EXPORTED_SAMPLES:
-            raise ValueError(
-                f"{self.values.size:,} samples are too many for GLSL source. Use save_texture"
-            )
         lattice, table, shape = self.lattice, self.derived(Voxels._value_table), self.values.shape
         lo, hi = np.array([axis[[0, -1]] for axis in lattice.axes]).T
         clamped, is_continued = clamp(p, lo, hi), self.derived(Voxels._is_distance_outside)

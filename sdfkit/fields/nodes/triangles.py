@@ -24,8 +24,6 @@ from ..sampler import Sampler
 from ..search.surface import is_double
 from ..triangle_search import TriangleSearch
 
-MAX_EXPORTED_TRIANGLES = 2**9  # drivers take minutes over a longer constant array
-
 _SINGLE_ROUNDING = 2.0**-21  # `ROUNDING`, for float32
 
 
@@ -63,11 +61,6 @@ class Triangles(Node):
             distance, *gradient = invoke(self.derived(_procedures), 0, [*raw(Op.DETACH, p)], 4)
             return Sample(
                 with_gradient(distance, gradient, p) if sampler.with_gradient else distance
-            )
-        if not sampler.prune and len(self.mesh.min_cosines) > MAX_EXPORTED_TRIANGLES:
-            raise ValueError(
-                f"{len(self.mesh.min_cosines):,} triangles are too many for GLSL source, where the "
-                f"most is {MAX_EXPORTED_TRIANGLES}. Use save_texture"
             )
         # A search cannot run on intervals. So it runs at their middle. At a point `change` is 0: it
         # brings in the gradient, and in a box a slope of 1 along each axis.
