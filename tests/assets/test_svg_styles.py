@@ -78,6 +78,10 @@ SAME = [
     ("<path style=\"d:path('M30 20h40v10H30z')\"/>", SHOWN),
     (LINE % 'stroke="red" stroke-linecap="Round"', LINE % 'stroke="red" stroke-linecap="round"'),
     (BAR % 'display="NONE"', HIDDEN),
+    ("<style>svg{background:red}</style>", '<rect width="100" height="100"/>'),
+    ("<style>svg{background:none;border:0;border-radius:0}*{outline:none}</style>" + SHOWN, SHOWN),
+    (BAR % 'style="border:1px solid;background:url(a.png)" filter="var(--f,none)"', SHOWN),
+    (LINE % 'stroke="red" vector-effect="non-scaling-stroke"', RED),
     (BAR % 'style="display:contents"', HIDDEN),
     (BAR % 'style="width:-5px;height:-.5em"', SHOWN),
     (LINE % 'style="stroke:red;stroke-width:-2;stroke-dasharray:3 -1"', RED),
@@ -100,6 +104,15 @@ REFUSED = [
     (BAR % 'style="transform:rotateX(60deg)"', "rotatex"),
     (BAR % 'style="transform:rotate(9deg);transform-box:fill-box"', "fill-box"),
     (BAR % 'style="clip-path:circle(5px)"', "circle"),
+    (BAR % 'style="--d:drop-shadow(9px 9px red)" filter="var(--d)"', "drop-shadow"),
+    (BAR % 'style="filter:drop-shadow(9px 9px oklch(50% 0.1 20))"', "drop-shadow"),
+    ("<style>svg{background:linear-gradient(red,blue)}</style>", "background"),
+    ("<style>svg{border-radius:50%}</style>", "border-radius"),
+    ("<style>svg{border:5px solid}</style>", "border"),
+    (BAR % 'style="outline:5px SOLID red;fill:none"', "outline"),
+    (BAR % 'style="all:unset"', "'all'"),
+    ("<style>@property --o{initial-value:0}</style>" + BAR % 'style="opacity:var(--o)"', "--o"),
+    (LINE % 'style="stroke:red;vector-effect:non-scaling-stroke" transform="scale(.5)"', "non-sc"),
     (f'<g style="display:contents">{SHOWN}</g>', "display: contents"),
     (
         f'<symbol id="s" viewBox="0 0 99 99">{SHOWN}</symbol><use href="#s" style="width:9px"/>',
@@ -128,6 +141,14 @@ def test_styles_match_the_plain_drawing(tmp_path, styled, plain):
 def test_styles_that_are_refused(tmp_path, body, message):
     with pytest.raises(sk.AssetError, match=message):
         drawing(tmp_path, body)
+
+
+def test_a_drawing_that_only_its_animation_shows(tmp_path):
+    (tmp_path / "a.svg").write_text(
+        '<svg><circle><animate attributeName="r" to="9"/></circle></svg>'
+    )
+    with pytest.raises(sk.AssetError, match="nothing without its animation"):
+        sk.load_svg(tmp_path / "a.svg")
 
 
 def test_a_plain_icon_imports_no_css_library(tmp_path):

@@ -1,5 +1,6 @@
 """Turns all of a drawing's CSS into plain attributes, as usvg knows only a part of CSS."""
 
+import re
 from collections import ChainMap
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import tinycss2
 from .doubts import Doubt
 from .elements import addresses, name_of
 from .properties import GEOMETRY, PROPERTIES
-from .values import TRANSFORM_PROPERTIES, Token, font_size_in, plain_value, significant
+from .values import TRANSFORM_PROPERTIES, Token, color_in, font_size_in, plain_value, significant
 
 MAX_SUBSTITUTED_CHARACTERS = 100_000
 _LONGHANDS = {
@@ -22,7 +23,13 @@ _LONGHANDS = {
 }
 _ONLY_CSS = (
     *TRANSFORM_PROPERTIES,
-    *"all d filter mask-mode mix-blend-mode offset offset-path".split(),
+    *"all d mask-mode mix-blend-mode offset offset-path".split(),
+)
+# Declarations that paint or hide an element's box. Only the root has a border and a background.
+_LINE = r".*\b(auto|solid|dashed|dotted|double|groove|ridge|inset|outset)\b"
+_OF_ANY_BOX = re.compile(rf"outline(-style)?:{_LINE}|content-visibility:hidden")
+_OF_THE_ROOT_BOX = re.compile(
+    rf"border[\w-]*:{_LINE}|(border[\w-]*-radius|box-shadow):.*[1-9]|background(-image)?:(?!none$)"
 )
 _TRANSFORM_ATTRIBUTES = {
     "linearGradient": "gradientTransform",
@@ -69,6 +76,10 @@ def _declarations(block: str, condition: str) -> list[_Declaration]:
             text = tinycss2.serialize(node.value).strip()
             if key == "font":
                 key, text = "font-size", font_size_in(text)
+            elif key == "background" and (color := color_in(text)):
+                key, text = "background-color", color
+            if any(box.match(f"{key}:{text.lower()}") for box in (_OF_ANY_BOX, _OF_THE_ROOT_BOX)):
+                found.append(_Declaration(key, text, node.important, "a CSS box"))
             for each in _LONGHANDS.get(key, (key,)):
                 if (
                     each in PROPERTIES
@@ -153,6 +164,8 @@ class _Cascade:
                 applies = is_page and "viewBox" not in element.attrib
             elif each.key in GEOMETRY:
                 applies = name in GEOMETRY[each.key]
+            elif each.key.startswith(("border", "box-", "background")):
+                applies = is_page
             elif each.key == "d":
                 applies = name == "path"
             else:
@@ -188,6 +201,8 @@ def _doubt(element: Element, key: str, feature: str) -> Doubt:
     feature = f"{feature} in '{key}'"
     if key == "transform-box":  # like the origin, it matters unless the transform only translates
         return Doubt(feature, element, "transform-origin", "0 0", "8 8")
+    if key.startswith("outline"):  # which shows even if the element has no paint
+        return Doubt(feature, element, "style", "display:none", "fill:white")
     if key == "d":
         return Doubt(feature, element, key, "", "M0 0H1V1Z")
     if key in PROPERTIES and PROPERTIES[key].kind != "link" and key != "stroke-linejoin":

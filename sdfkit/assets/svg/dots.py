@@ -5,14 +5,7 @@ from xml.etree.ElementTree import Element
 
 from .areas import ROUNDING
 from .document import add_style
-from .elements import name_of
-
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-
-
-def numbers_in(text: str) -> list[float]:
-    """The numbers in an attribute."""
-    return [float(each) for each in _NUMBER.findall(text)]
+from .elements import NUMBER, name_of, numbers_in
 
 
 def keep_dot(element: Element) -> None:
@@ -22,7 +15,7 @@ def keep_dot(element: Element) -> None:
         ends = [element.get(key, "0") for key in ("x1", "y1", "x2", "y2")]
         numbers = numbers_in(" ".join(ends))
         if len(numbers) == 4 and numbers[:2] == numbers[2:]:
-            element.set("x2", _NUMBER.sub(str(numbers[2] + _nudge(numbers)), ends[2]))
+            element.set("x2", NUMBER.sub(str(numbers[2] + _nudge(numbers)), ends[2]))
     elif name in ("polyline", "polygon"):
         numbers = numbers_in(element.get("points", ""))
         if len(numbers) >= 4 and numbers[2:] == numbers[:-2]:

@@ -1,11 +1,12 @@
 """Refuses a feature that usvg lacks, but only where it changes what is drawn."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from .elements import addresses, links_in, name_of
+from .elements import addresses, links_in, name_of, numbers_in
 
 _PAINT_SERVERS = {
     "meshgradient": "a mesh gradient",
@@ -33,12 +34,28 @@ def doubts_in(root: Element) -> Iterator[Doubt]:
         if (feature := _PAINT_SERVERS.get(name_of(each).lower()))
     }
     has_dashes = any(each.get("stroke-dasharray", "none") != "none" for each in root.iter())
+    unscaled = root.findall(".//*[@vector-effect='non-scaling-stroke']")
+    if unscaled and _is_scaled(root):
+        yield from (Doubt("a non-scaling stroke", each, "stroke") for each in unscaled)
     for element in root.iter():
         if has_dashes and "pathLength" in element.attrib:
             yield Doubt("dashes with a pathLength", element, "stroke-dasharray")
         for key in ("fill", "stroke") if servers else ():
             for name in servers.keys() & links_in(element.get(key, "")):
                 yield Doubt(servers[name], element, key, "none", "white")
+
+
+def _is_scaled(root: Element) -> bool:
+    """Whether any part may be drawn in other units than the screen's pixels."""
+    size = numbers_in(root.get("viewBox", ""))[2:]
+    stated = [root.get(side, "100%").removesuffix("px") for side in ("width", "height")]
+    return any(
+        text != "100%" and text != f"{length:g}" for text, length in zip(stated, size, strict=False)
+    ) or any(
+        re.search("scale|matrix|skew", each.get("transform", ""))
+        or (each is not root and "viewBox" in each.attrib)
+        for each in root.iter()
+    )
 
 
 def refuse_if_drawn(root: Element, doubts: list[Doubt]) -> None:

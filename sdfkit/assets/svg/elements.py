@@ -1,9 +1,10 @@
-"""An element's name, and what it refers to."""
+"""An element's name, what it refers to, and the numbers in its attributes."""
 
 import re
 from xml.etree.ElementTree import Element
 
 _LINK = re.compile(r"url\(#([^)]+)\)")
+NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
 def name_of(element: Element) -> str:
@@ -19,3 +20,8 @@ def addresses(element: Element) -> dict[str, str]:
 def links_in(value: str) -> list[str]:
     """The ids that a plain value names."""
     return _LINK.findall(value)
+
+
+def numbers_in(text: str) -> list[float]:
+    """The numbers in an attribute."""
+    return [float(each) for each in NUMBER.findall(text)]

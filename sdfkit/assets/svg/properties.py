@@ -61,7 +61,7 @@ PROPERTIES = {
     **dict.fromkeys(("x", "y", "cx", "cy", "x1", "y1", "x2", "y2"), _length()),
     **dict.fromkeys(("width", "height", "r", "rx", "ry"), _size()),
     **dict.fromkeys(("marker-start", "marker-mid", "marker-end"), _link("none")),
-    **dict.fromkeys(("clip-path", "mask"), _link()),
+    **dict.fromkeys(("clip-path", "mask", "filter"), _link()),
     **dict.fromkeys(("fill-rule", "clip-rule"), _keywords("nonzero|evenodd", "nonzero")),
     **dict.fromkeys(("fill-opacity", "stroke-opacity"), _number("1")),
     **dict.fromkeys(("opacity", "stop-opacity"), _number()),
@@ -82,6 +82,7 @@ PROPERTIES = {
     "display": _keywords(r"none|inline|(inline-)?(block|flex|grid|table)|list-item"),
     "visibility": _keywords("hidden|visible|collapse", "visible"),
     "overflow": _keywords("hidden|visible|scroll|auto"),
+    "vector-effect": _keywords("none|non-scaling-stroke"),
     "mask-type": _keywords("luminance|alpha"),
 }
 

@@ -57,6 +57,9 @@ def _rules(
             address = significant(getattr(tokens[-1], "arguments", tokens))[-1:]
             prefix = tokens[0].serialize() if tokens[1:] else None
             namespaces[prefix] = "".join(str(getattr(each, "value", "")) for each in address)
+        elif name == "property":  # it changes what a variable starts as, and how it is inherited
+            rule = f"{tinycss2.serialize(node.prelude)}:0", "@property"
+            yield from ((each, rule) for each in compile_selector_list("*"))
         elif name in ("media", "supports", "layer", "container", "scope") and node.content:
             holds = _media_holds(tinycss2.serialize(node.prelude)) if name == "media" else None
             if holds is not False:

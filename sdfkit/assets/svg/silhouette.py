@@ -13,8 +13,8 @@ from ...fields.nodes.sampled import Contours
 from ...kernels import Array
 from .areas import ROUNDING, box
 from .document import SVG, add_style
-from .dots import keep_dot, numbers_in
-from .elements import addresses, name_of
+from .dots import keep_dot
+from .elements import addresses, name_of, numbers_in
 from .painting import Painter
 from .pdf import PdfObject, operations, page_of
 
@@ -41,7 +41,8 @@ def silhouette(root: Element, crop: bool) -> Contours:
         keep_dot(element)
     area = Painter(spreads != {"pad"}).lit_area(_vector_page(root, size)).translate((left, -top))
     if area.is_empty():
-        raise ValueError("it paints nothing")
+        is_animated = any(name_of(each).startswith(("animate", "set")) for each in root.iter())
+        raise ValueError("it paints nothing" + " without its animation" * is_animated)
     if crop and window is not None and not (box(*area.bounds()) - window).is_empty():
         area ^= window
     if not (loops := _without_slivers(area, (left, top))):

@@ -68,6 +68,8 @@ def plain_value(key: str, text: str, is_dark: bool) -> str | None:
     if not (tokens := significant(tinycss2.parse_component_value_list(text))):
         return None
     word = tokens[0].lower_value if len(tokens) == 1 and tokens[0].type == "ident" else ""
+    if key == "all":
+        raise NotImplementedError(text)
     if word == "initial":
         return (rule and rule.initial) or ""
     if word in ("unset", "revert", "revert-layer") or (word == "inherit" and rule and rule.initial):
@@ -108,9 +110,17 @@ def font_size_in(font: str) -> str:
     return next(sizes, "unset")
 
 
+def color_in(background: str) -> str | None:
+    """The colour that the shorthand `background` sets, or None if it sets more."""
+    tokens = significant(tinycss2.parse_component_value_list(background))
+    words = [each.serialize() for each in tokens if each.serialize().lower() != "none"]
+    is_image = any(map(_link, tokens)) or "gradient(" in background.lower()
+    return None if is_image or words[1:] else "".join(words) or "transparent"
+
+
 def _other(key: str, tokens: list[Token], word: str) -> str | None:
-    if key in ("filter", "mix-blend-mode"):  # usvg reads these
-        return word or " ".join(_link(each) or each.serialize() for each in tokens)
+    if key == "mix-blend-mode":  # usvg reads it
+        return word or None
     if word in ("none", "normal", "auto"):
         return ""
     if key == "transform":
