@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .preprocessor import Preprocessed
 from .program import LOOP_CHECK
 from .source import ShaderError, SourceLine, text_of, with_text
 from .zeroing import Zeroed, zero_variables
+
+Blend = Literal["float", "clamped"]  # GL clamps a colour before it blends into 8 bits
 
 RENAMED = "sk_user_"  # goes before a name of the user's that core GLSL has taken
 
@@ -65,13 +67,13 @@ def to_core(
     header: Sequence[str],
     entry: str | None,
     *,
-    blends: bool,
+    blend: Blend | None,
 ) -> CoreShader:
     """`uniforms` has the types of those that the shader may use without declaring them.
 
     `header` goes first. `entry` is code that sets `sk_color_`, in a shader with no `main`.
 
-    The shader takes `sk_offset_`, its tile's place in the picture. One that `blends` is laid over
+    The shader takes `sk_offset_`, its tile's place in the picture. One with a `blend` is laid over
     black while `sk_blend_` is set. One that has no `discard` discards the pixels whose loops the
     driver cut short. Any other keeps just those, while `sk_is_checking_` is set.
     """
@@ -98,7 +100,8 @@ def to_core(
         "void main() {",
         *zeroed.startup,
         entry or "sk_main_();",
-        f"if (sk_blend_) {color} *= clamp({color}.a, 0.0, 1.0);" * blends,
+        f"{color} = clamp({color}, 0.0, 1.0);" * (blend == "clamped"),
+        f"if (sk_blend_) {color} *= clamp({color}.a, 0.0, 1.0);" * bool(blend),
         check,
         "}",
     ]

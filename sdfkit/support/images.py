@@ -16,7 +16,9 @@ _PACKED_MAXIMA = {"1": 1, "L;2": 3, "L;4": 15}  # grey of so few bits is widened
 _limit_lock = threading.Lock()
 
 
-def read_image(file: BinaryIO, *, is_grey_enough: bool = False) -> Image.Image:
+def read_image(
+    file: BinaryIO, *, is_grey_enough: bool = False, obeys_exif: bool = True
+) -> Image.Image:
     """The picture in a file, turned as its EXIF says. It raises ValueError or OSError.
 
     One that has transparency comes as LA or RGBA, and any other in the file's own mode.
@@ -31,7 +33,9 @@ def read_image(file: BinaryIO, *, is_grey_enough: bool = False) -> Image.Image:
             opened.draft("L", None)
         is_keyed = opened.mode in _KEYED_MODES and "transparency" in opened.info
         image = _with_key_as_alpha(opened, file) if is_keyed and opened.format == "PNG" else opened
-        ImageOps.exif_transpose(image, in_place=True)
+        image.load()
+        if obeys_exif:
+            ImageOps.exif_transpose(image, in_place=True)
     if image.has_transparency_data and image.mode not in ("LA", "RGBA"):
         return image.convert("RGBA")
     return image

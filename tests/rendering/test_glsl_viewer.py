@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 from helpers import assert_close
+from PIL import ExifTags, Image
 from shader_files import assert_color, png
 
 import sdfkit as sk
@@ -77,6 +78,31 @@ def test_older_names_of_a_pyramid(draw):
         CONVOLUTION_PYRAMID_0="vec4(0.2, 0.4, 0.6, 1)",
     )
     assert_color(draw(source, (16, 16)), (0.2, 0.4, 0.6))
+    source = viewer(
+        "uniform sampler2D u_convolutionPyramid0, u_convolutionPyramidTex0; uniform bool u_convolutionPyramidUpscaling;",
+        "texture2D(u_convolutionPyramid0, v_texcoord)",
+        CONVOLUTION_PYRAMID_0="vec4(0.2, 0.4, 0.6, 1)",
+        CONVOLUTION_PYRAMID_ALGORITHM="u_convolutionPyramidUpscaling ? texture2D(u_convolutionPyramidTex0, v_texcoord).bgra : vec4(0)",
+    )
+    assert_color(draw(source, (16, 16)), (0.6, 0.4, 0.2))
+
+
+def test_the_scene_is_clamped_before_it_is_blended(draw):
+    source = viewer(
+        "uniform sampler2D u_scene;",
+        "vec4(3, 1, -1, 0.8)",
+        POSTPROCESSING="vec4(texture2D(u_scene, v_texcoord).rgb * 0.25 + 0.2, 1)",
+    )
+    assert_color(draw(source), (0.4, 0.4, 0.2))
+
+
+@pytest.mark.parametrize("suffix", ["png", "tga"])
+def test_a_texture_has_no_mipmaps_and_is_not_turned(draw, tmp_path, suffix):
+    stripes, exif = Image.fromarray(np.uint8([[255, 0] * 16] * 32)), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 3  # upside down
+    stripes.save(tmp_path / f"a.{suffix}", exif=exif)
+    value = "texture2D(u_tex0, (floor(gl_FragCoord.xy) * 8.0 + 0.5) / 32.0)"
+    assert_close(draw(viewer(f"uniform sampler2D u_tex0; // a.{suffix}", value)), 1)
 
 
 def test_the_camera(draw):
@@ -110,6 +136,7 @@ def test_textures_reach_every_pass(draw, tmp_path):
     ("declaration", "value", "message"),
     [
         ("varying vec4 v_color;", "v_color", "v_color needs a 3D model"),
+        ("#ifdef MODEL_VERTEX_NORMAL\nvarying vec3 v_normal;\n#endif", "v_normal.xyzz", "v_normal needs a 3D model"),
         ("uniform sampler2D u_sceneDepth;", "texture2D(u_sceneDepth, v_texcoord)", "u_sceneDepth needs a 3D model"),
         ("uniform sampler2D u_flood0;", "texture2D(u_flood0, v_texcoord)", "u_flood0 needs .* jump flooding"),
     ],

@@ -248,6 +248,11 @@ def test_a_buffer_keeps_the_pixels_that_it_discards(draw):
     assert_close(draw(source, files=files, time=1), 0.2)
 
 
+def test_a_buffer_that_is_not_sampled_has_a_resolution(draw):
+    source = "#iChannel0 file://a.glsl\n" + toy("c.rgb = iChannelResolution[0] / iResolution;")
+    assert_close(draw(source, files={"a.glsl": toy("c = vec4(0);")}), 1)
+
+
 def test_main_image_may_be_a_macro(draw):
     assert_close(draw("#define mainImage(O, U) U /= U * 5.; O += U.x"), 0.2)
 

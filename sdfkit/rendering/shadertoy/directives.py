@@ -12,7 +12,7 @@ GLSL_SUFFIXES = (".glsl", ".frag", ".fs", ".fsh", ".shader")
 
 _CHANNEL = re.compile(r"""(?:::\s*(\w+))?\s*["']?(.+?)["']?""")
 _NAMED_TEXTURE = re.compile(
-    r"\s*uniform\s+sampler(?:2D|Cube)\s+(\w+)\s*;\s*//\s*(\S.*\.(?:png|jpe?g|gif|bmp|webp))\s*",
+    r"\s*uniform\s+sampler(?:2D|Cube)\s+(\w+)\s*;\s*//\s*(\S.*\.(?:png|jpe?g|gif|bmp|webp|tga|tiff?|psd))\s*",
     re.IGNORECASE,
 )
 _FILTERS = ("nearest", "linear")
@@ -43,13 +43,15 @@ class Binding:
     origin: SourceLine | None = None
     settings: dict[str, str] = field(default_factory=dict)
 
-    def channel(self) -> Channel:
-        """By default only an image repeats and has mipmaps."""
+    def channel(self, is_for_viewer: bool) -> Channel:
+        """By default only an image repeats and has mipmaps. glslViewer gives a flat one none."""
         source = self._source()
-        is_image = isinstance(source, ImageFile | CubeFiles)
+        is_image = has_mipmaps = isinstance(source, ImageFile | CubeFiles)
+        if is_for_viewer and isinstance(source, ImageFile):
+            source, has_mipmaps = source._replace(obeys_exif=False), False
         smooth = "nearest" if isinstance(source, KeyStates) else "linear"
         sampling = Sampling(
-            self.settings.get("minfilter", "linearmipmaplinear" if is_image else smooth),
+            self.settings.get("minfilter", "linearmipmaplinear" if has_mipmaps else smooth),
             self.settings.get("magfilter", smooth),
             self.settings.get("wrapmode", "repeat" if is_image else "clamp") == "repeat",
         )

@@ -12,7 +12,7 @@ from ...gl.source import ShaderError, SourceLine, read_lines, text_of
 from .directives import Binding, read_bindings
 from .glsl_viewer import VIEWER_DEFINES, viewer_passes
 from .passes import MAX_PASSES, Channel, PassOutput, ShaderPass
-from .toy_passes import make_pass, preprocess_toy
+from .toy_passes import is_for_shadertoy, make_pass, preprocess_toy
 
 _MAIN = re.compile(r"\bvoid\s+main\s*\(")
 
@@ -84,7 +84,9 @@ def _read(path: Path, textures: Mapping[str, Path]) -> _File:
     bindings = read_bindings(source, path)
     for sampler, file in textures.items():
         bindings[sampler] = replace(bindings.get(sampler, Binding()), target=file, origin=None)
-    return _File(lines, source, entry, {name: each.channel() for name, each in bindings.items()})
+    is_for_viewer = not is_for_shadertoy(source)
+    channels = {name: each.channel(is_for_viewer) for name, each in bindings.items()}
+    return _File(lines, source, entry, channels)
 
 
 def _with_main(lines: list[SourceLine]) -> Preprocessed | None:

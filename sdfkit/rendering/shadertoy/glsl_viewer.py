@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from ...gl.dialect import Blend
 from ...gl.preprocessor import Preprocessed, preprocess
 from ...gl.source import ShaderError, SourceLine, read_lines
 from .passes import MAX_PASSES, Channel, PassOutput, Sampling, ShaderPass
@@ -27,6 +28,7 @@ _PASS_DEFINE = re.compile(rf"({'|'.join(_SAMPLERS)})_(\d+)")
 _BUFFER_SIZE = re.compile(r"uniform\s+sampler2D\s+(\w+)\s*;\s*//+\s*(?:(\d+)x(\d+)|(\d*\.?\d+)\b)")
 _OF_A_MODEL = re.compile(
     r"u_scene(?:Depth|Normal|Position|Buffer\d+)?|u_light(?:ShadowMap|Matrix)|u_normalMatrix"
+    r"|v_(?:normal|color|tangent|tangentToWorld|lightCoord)"
 )
 _REPEATING = Sampling(repeats=True)
 
@@ -50,32 +52,36 @@ def viewer_passes(
     has_post = "POSTPROCESSING" in tested
     samplers = [sampler for _, _, sampler, _ in buffers] + ["u_scene"] * has_post
     channels = {s: Channel(PassOutput(f"{name}: {s}"), _REPEATING) for s in samplers} | channels
-    for sampler in (each for each in samplers if each.startswith("u_pyramid")):
-        channels[sampler.replace("u_pyramid", "u_convolutionPyramid")] = channels[sampler]
 
-    def variant(label: str, define: str | None, *, blends: bool) -> ShaderPass:
+    def variant(label: str, define: str | None, blend: Blend | None) -> ShaderPass:
         own = preprocess(lines, {**VIEWER_DEFINES, define: "1"}) if define else source
-        made = make_pass(label, own, channels, "main", cube_passes=cube_passes, blends=blends)
+        made = make_pass(label, own, channels, "main", cube_passes=cube_passes, blend=blend)
         return replace(made, is_cleared=bool(samplers))
 
     passes = []
     for _, _, sampler, define in buffers:
-        passes.append(each := variant(f"{name}: {sampler}", define, blends=False))
+        passes.append(each := variant(f"{name}: {sampler}", define, None))
         each.size = _buffer_size(source, sampler)
         if sampler.startswith("u_pyramid"):
             algorithm = define.rpartition("_")[0] + "_ALGORITHM"
             label = f"{each.name}'s levels"
             each.pyramid = (
-                variant(label, algorithm, blends=True) if algorithm in tested else _fill(label)
+                variant(label, algorithm, "float") if algorithm in tested else _fill(label)
             )
     if has_post:
-        passes.append(variant(f"{name}: u_scene", None, blends=True))
-    blends = bool(passes) or not is_for_shadertoy(source)  # whose players ignore alpha
-    return [*passes, variant(name, "POSTPROCESSING" if has_post else None, blends=blends)]
+        passes.append(variant(f"{name}: u_scene", None, "clamped"))
+    is_opaque = not passes and is_for_shadertoy(source)  # whose players ignore alpha
+    last = variant(name, "POSTPROCESSING" if has_post else None, None if is_opaque else "clamped")
+    return [*passes, last]
+
+
+def current_name(uniform: str) -> str:
+    """What glslViewer calls a uniform today."""
+    return uniform.replace("u_convolutionPyramid", "u_pyramid")
 
 
 def unsupported(name: str) -> str:
-    """Why one of glslViewer's uniforms cannot be had, or "" if this is no such uniform."""
+    """Why one of glslViewer's inputs cannot be had, or "" if this is no such input."""
     if _OF_A_MODEL.fullmatch(name.partition("[")[0]):
         return f"{name} needs a 3D model, which glslViewer takes from a second file"
     if name.partition("[")[0] == "u_SH":

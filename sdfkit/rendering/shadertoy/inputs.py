@@ -38,7 +38,7 @@ VIEWER_DEFAULTS = {
     "u_cameraNearClip": _NEAR, "u_cameraFarClip": _FAR, "u_cameraAperture": 16,
     "u_cameraShutterSpeed": 1 / 125, "u_cameraSensitivity": 100, "u_cameraExposure": _EXPOSURE,
     "u_cameraEv100": math.log2(16**2 * 125), "u_iblLuminance": 30_000 * _EXPOSURE,
-    "u_pixelDensity": 1, "u_play": 1,
+    "u_model": (1, 1, 1), "u_pixelDensity": 1, "u_play": 1,
 }  # fmt: skip
 _MODEL_MATRICES = "u_modelMatrix u_viewMatrix u_projectionMatrix u_modelViewProjectionMatrix"
 _CONSTANTS = {

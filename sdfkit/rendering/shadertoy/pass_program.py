@@ -14,7 +14,7 @@ from ...lang.inputs import Input, Param
 from ..filling import fill
 from ..tiles import Viewport
 from .buffers import Bound
-from .glsl_viewer import unsupported
+from .glsl_viewer import current_name, unsupported
 from .inputs import CAMERA_UNIFORMS, VIEWER_DEFAULTS, standard_uniforms
 from .passes import Sampling, ShaderPass
 from .toy_passes import CHANNEL_COUNT
@@ -53,7 +53,7 @@ class PassProgram:
         self._triangle = context.vertex_array(program, [])
         # Those that the pass really uses, by the names that they have in its file.
         self.uniforms = {
-            name.replace(RENAMED, ""): program[name]
+            current_name(name.replace(RENAMED, "")): program[name]
             for name in program
             if hasattr(type(program[name]), "value")
         }
@@ -84,6 +84,9 @@ class PassProgram:
             return self._context.program(vertex_shader=VERTEX_SHADER, fragment_shader=source)
         except moderngl.Error as error:
             log = explain_log(str(error), [code.lines[0], *code.lines])
+        for name in re.findall(r"\bv_\w+", log):  # its declaration may be under an #ifdef
+            if problem := unsupported(name):
+                raise ShaderError(f"{self.file}: {problem}")
         unbound = sorted(filter(_CHANNEL.fullmatch, code.words - self._pass.channels.keys()))
         if unbound and "texture" in log:
             log += f'\nIf {unbound[0]} is a cube map, add #{unbound[0]} "file://sky_{{}}.png"'

@@ -14,6 +14,7 @@ class ImageFile(NamedTuple):
     path: Path
     is_flipped: bool = True  # so that v is up
     is_red_only: bool = False  # as a texture of one channel is
+    obeys_exif: bool = True
 
 
 class CubeFiles(NamedTuple):

@@ -94,7 +94,10 @@ class ShaderPlayer:
         for index, reader, sampler, name in reads:
             source = passes[order[name]]
             keeps_pixels = "discard" in source.code.words and not source.is_cleared
-            if keeps_pixels or sampler in self._programs[reader.name].samplers:
+            program = self._programs[reader.name]
+            if program.uniforms.keys() & {"iChannelResolution", f"{sampler}Resolution"}:
+                read.add(name)
+            if keeps_pixels or sampler in program.samplers:
                 read.add(name)
                 self._has_feedback |= keeps_pixels or order[name] >= index
                 if "mipmap" in reader.channels[sampler].sampling.min_filter:

@@ -84,12 +84,12 @@ class Shader(Memoizing, GuardedAttributes):
     def _read_images(self, sampler: str, channel: Channel) -> None:
         source = channel.source
         faces = source.faces if isinstance(source, CubeFiles) else ()
-        for path, _, _ in [source] if isinstance(source, ImageFile) else faces:
+        for path, _, _, obeys_exif in [source] if isinstance(source, ImageFile) else faces:
             note_use(path)
             try:
                 if path not in self.images:
                     with path.open("rb") as file:
-                        self.images[path] = to_rgba8(read_image(file))
+                        self.images[path] = to_rgba8(read_image(file, obeys_exif=obeys_exif))
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
                 problem = f"cannot read the texture {path} for {sampler}: {cause}"

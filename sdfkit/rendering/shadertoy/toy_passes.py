@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ...gl.dialect import to_core, words_of
+from ...gl.dialect import Blend, to_core, words_of
 from ...gl.preprocessor import Preprocessed, preprocess
 from ...gl.source import SourceLine
 from .keyboard import keyboard_glsl
@@ -53,7 +53,7 @@ def make_pass(
     entry: str,
     *,
     cube_passes: Collection[str] = (),
-    blends: bool = False,
+    blend: Blend | None = None,
 ) -> ShaderPass:
     """`entry` is the function that draws. A shader with `main` may use Shadertoy's uniforms too."""
     types = dict(_UNIFORMS)
@@ -67,6 +67,6 @@ def make_pass(
     if any(directive == "iKeyboard" for directive, _, _ in source.directives):
         header += keyboard_glsl()
         channels = {**channels, "iKeyboard": Channel(KeyStates(4), Sampling("nearest", "nearest"))}
-    code = to_core(source, types, header, _ENTRIES.get(entry), blends=blends)
+    code = to_core(source, types, header, _ENTRIES.get(entry), blend=blend)
     is_cube = entry == "mainCubemap"  # its faces share one target, which must be cleared
     return ShaderPass(name, code, channels, source.ranges, source.colors, is_cube, is_cube)
