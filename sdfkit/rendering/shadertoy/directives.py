@@ -43,7 +43,7 @@ class Binding:
     origin: SourceLine | None = None
     settings: dict[str, str] = field(default_factory=dict)
 
-    def channel(self, is_for_viewer: bool) -> Channel:
+    def channel(self, *, is_for_viewer: bool = False) -> Channel:
         """By default only an image repeats and has mipmaps. glslViewer gives a flat one none."""
         source = self._source()
         is_image = has_mipmaps = isinstance(source, ImageFile | CubeFiles)

@@ -85,7 +85,7 @@ def _read(path: Path, textures: Mapping[str, Path]) -> _File:
     for sampler, file in textures.items():
         bindings[sampler] = replace(bindings.get(sampler, Binding()), target=file, origin=None)
     is_for_viewer = not is_for_shadertoy(source)
-    channels = {name: each.channel(is_for_viewer) for name, each in bindings.items()}
+    channels = {name: each.channel(is_for_viewer=is_for_viewer) for name, each in bindings.items()}
     return _File(lines, source, entry, channels)
 
 
