@@ -49,6 +49,12 @@ def test_buffers_run_from_a_to_d_after_common(draw, saved):
     assert_color(draw(saved(shader), name="a.JSON", time=5 / 60) * 255, (14, 15, 0))
 
 
+def test_a_texture_may_be_given_from_outside(draw, tmp_path):
+    shader = export(tab("image", toy("c = texture(iChannel1, p);"), given(1, "texture")))
+    files, textures = {"a.png": png(np.full((1, 1, 3), 51))}, {"iChannel1": tmp_path / "a.png"}
+    assert_close(draw(json.dumps(shader), files=files, textures=textures, name="a.json"), 0.2)
+
+
 @pytest.mark.parametrize("vflip", ["true", "false"])
 def test_textures_lie_beside_the_export(draw, vflip):
     picture = np.random.default_rng(0).integers(0, 256, (2, 4, 3))
