@@ -17,6 +17,7 @@ NAMES = [
     "edits",
     "first_run",
     "pictures",
+    "exports",
     "gpu",
     "pixel_shaders",
     "physics",

@@ -138,12 +138,13 @@ def _sampling(source, name):
     return "linear" in settings, "repeat" if is_repeated else re.findall("mirror|$", settings)[0]
 
 
-def _mipmaps(image, is_filtered):
-    """The levels of an image whose sides are powers of two, as floats."""
+def mipmaps(image, is_filtered):
+    """The levels of an image, as floats. An odd side loses its last texel."""
     levels = [(image / 255 if image.dtype == np.uint8 else image).astype(np.float32)]
     while is_filtered and max(shape := levels[-1].shape[:2]) > 1:
         height, width = (max(side // 2, 1) for side in shape)
-        levels.append(levels[-1].reshape(height, -1, width, shape[1] // width, 4).mean(axis=(1, 3)))
+        even = levels[-1][: 2 * height, : 2 * width]
+        levels.append(even.reshape(height, -1, width, even.shape[1] // width, 4).mean(axis=(1, 3)))
     return levels
 
 
@@ -169,7 +170,7 @@ def _on_gl(gl, language, text, size, params, tables, source):
     for name, image in source.images.items():
         is_filtered, wrap = _sampling(source, name)
         assert wrap != "mirror", "moderngl cannot mirror a texture"
-        [texels] = _mipmaps(image if language == "godot" else image[::-1], False)
+        [texels] = mipmaps(image if language == "godot" else image[::-1], False)
         texture = textures[name] = gl.texture(texels.shape[1::-1], 4, texels.tobytes(), dtype="f4")
         texture.repeat_x = texture.repeat_y = wrap == "repeat"
         texture.filter = (gl.NEAREST, gl.NEAREST)
@@ -226,7 +227,9 @@ def _on_vulkan(language, text, size, params, tables, source):
         entries.append((0, {"buffer": {}}, {"buffer": buffer}))
     for name, texels in tables.items():
         kind = {"f": "float", "i": "sint", "u": "uint"}[texels.dtype.kind]
-        entries.append((bindings[name], {"texture": {"sample_type": kind}}, _view([texels], kind)))
+        entries.append(
+            (bindings[name], {"texture": {"sample_type": kind}}, texture_view([texels], kind))
+        )
     for name, image in source.images.items():
         is_filtered, wrap = _sampling(source, name)
         filter = "linear" if is_filtered else "nearest"
@@ -235,13 +238,13 @@ def _on_vulkan(language, text, size, params, tables, source):
             address_mode_u=mode, address_mode_v=mode,
             mag_filter=filter, min_filter=filter, mipmap_filter=filter,
         )  # fmt: skip
-        levels = _mipmaps(image[::-1] if language == "hlsl" else image, is_filtered)  # as Unity
-        entries.append((bindings[name], {"texture": {}}, _view(levels, "float")))
+        levels = mipmaps(image[::-1] if language == "hlsl" else image, is_filtered)  # as Unity
+        entries.append((bindings[name], {"texture": {}}, texture_view(levels, "float")))
         entries.append((bindings[name] + 1, {"sampler": {}}, sampler))
     return _render(code, entries, size)
 
 
-def _view(levels, kind):
+def texture_view(levels, kind):
     height, width, channels = levels[0].shape
     texture = device().create_texture(
         size=(width, height, 1),
@@ -275,12 +278,20 @@ def _render(code, entries, size):
         vertex=_triangle(),
         fragment={"module": module, "entry_point": "main", "targets": [{"format": format}]},
     )
+    return draw_triangle(
+        pipeline, gpu.create_bind_group(layout=layout, entries=resources), format, size
+    )
+
+
+def draw_triangle(pipeline, bind_group, format, size):
+    """The four words of each pixel, with the top row first."""
+    gpu = device()
     target = gpu.create_texture(size=(*size, 1), format=format, usage="RENDER_ATTACHMENT|COPY_SRC")
     encoder = gpu.create_command_encoder()
     attachment = {"view": target.create_view(), "load_op": "clear", "store_op": "store"}
     render_pass = encoder.begin_render_pass(color_attachments=[attachment])
     render_pass.set_pipeline(pipeline)
-    render_pass.set_bind_group(0, gpu.create_bind_group(layout=layout, entries=resources))
+    render_pass.set_bind_group(0, bind_group)
     render_pass.draw(3)
     render_pass.end()
     gpu.queue.submit([encoder.finish()])

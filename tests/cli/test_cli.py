@@ -32,7 +32,7 @@ def test_render_a_file_as_windows_saves_it(tmp_path):
             [],
             "scene.py, line 2: ValueError: sphere: radius",
         ),
-        ("\n\nscene = lambda p: 1 if p.x else 0", [], "scene.py, line 3: Python cannot branch"),
+        ("\n\nscene = lambda p: float(p.x)", [], "scene.py, line 3: a symbolic value is not"),
         (TINTED, ["--size", "big"], "--size must be like"),
         (TINTED, ["--set", "tnt=1"], "no Param named 'tnt'"),
         (TINTED, ["--set", "gain"], "NAME=VALUE"),

@@ -25,6 +25,7 @@ from ..image import DEFAULT_SIZE
 from ..scene import Scene, Subject, as_scene
 from ..shading import uniforms
 from .engines import ENGINES, Engine, Target
+from .float_tables import with_float_tables
 from .inputs import Hoisted, HostValue
 from .manifest import DescribedSource
 from .standalone import StandaloneScene
@@ -81,7 +82,10 @@ def to_material(
         engine.is_linear = color_space == "linear"
     elif color_space:
         raise ValueError(f"a shader for {language!r} finds its colour space itself")
-    color = engine.module.call(_Bindings(engine, standalone).routine, engine.uv)
+    routine = _Bindings(engine, standalone).routine
+    if engine.has_properties:
+        routine = with_float_tables(routine, longest_array)
+    color = engine.module.call(routine, engine.uv)
     source = engine.module.source(*engine.around(color))
     return source if engine.has_properties else DescribedSource.of(source, engine.module)
 

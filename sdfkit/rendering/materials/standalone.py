@@ -155,7 +155,13 @@ class StandaloneScene:
         if all(each.name in self.constants for each in spec.params):
             value = spec.value(self.settings)
             return Table(value) if spec.type.rows else value
-        expression = spec.expression()
+        try:
+            expression = spec.expression()
+        except ValueError as error:
+            if not any(each.is_control for each in spec.params):
+                raise
+            advice = "Or make it a plain number, with constants= or --constant"
+            raise ValueError(f"{error}. {advice}") from None
         return Hoisted(spec.name, expression).read() if is_symbolic(expression) else expression
 
     def _view_input(self, spec: Input) -> Any:
