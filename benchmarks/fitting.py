@@ -13,7 +13,7 @@ COUNTS, BLEND, RADIUS = (1, 10, 100), 0.1, 0.2
 
 
 def _centers(count):
-    return np.random.default_rng(0).uniform(-1, 1, (count, 3)).astype(np.float32)
+    return np.random.default_rng(0).uniform(-1, 1, (count + 1, 3)).astype(np.float32)
 
 
 def _points(count):
@@ -24,7 +24,8 @@ def _points(count):
 def _ours(count):
     """The Jacobian, and the same by forward differences. Both take the radii and the points."""
     radii = [sk.Param(f"r{k}", RADIUS) for k in range(count)]
-    balls = [sk.sphere(r).translate(at) for r, at in zip(radii, _centers(count), strict=True)]
+    places = zip([RADIUS, *radii], _centers(count), strict=True)
+    balls = [sk.sphere(r).translate(at) for r, at in places]
     shape, names = sk.union(*balls, k=BLEND), [each.name for each in radii]
 
     def named(x):
@@ -48,13 +49,13 @@ def _jax(count):
 
     centers = _centers(count)
 
+    def blend(total, other):
+        overlap = jnp.maximum(BLEND - abs(total - other), 0)
+        return jnp.minimum(total, other) - overlap**2 / (4 * BLEND), None
+
     def field(radii, p):
-        total = jnp.linalg.norm(p - centers[0]) - radii[0]
-        for k in range(1, count):
-            other = jnp.linalg.norm(p - centers[k]) - radii[k]
-            overlap = jnp.maximum(BLEND - abs(total - other), 0)
-            total = jnp.minimum(total, other) - overlap**2 / (4 * BLEND)
-        return total
+        gaps = jnp.linalg.norm(p - centers, axis=-1) - jnp.append(RADIUS, radii)
+        return jax.lax.scan(blend, gaps[0], gaps[1:])[0]
 
     one, many = jax.jit(jax.grad(field)), jax.jit(jax.vmap(jax.grad(field), (None, 0)))
     return lambda x, points: np.asarray((many if points.ndim > 1 else one)(x, points))
@@ -74,7 +75,7 @@ def run():
             assert np.allclose(exact(x, _points(100)), peer(x, _points(100)), atol=0.02), name
         for size in (1, 10**6):
             works = [partial(each, x, _points(size)) for each in (exact, *peers.values())]
-            ours, *theirs = side_by_side(*works, rounds=2, patience=0.2)
+            ours, *theirs = side_by_side(*works, rounds=1, patience=0.2)
             for name, time in zip(peers, theirs, strict=True):
                 compare(f"Jacobian by {count} Params, {size:,} points", ours, name, time)
         if "JAX" in peers:

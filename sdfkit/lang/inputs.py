@@ -1,5 +1,6 @@
 """Values that reach a formula from outside when it runs: Params, tables and textures."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
@@ -13,7 +14,7 @@ from ..support.pyglm import as_array
 from .graph import ExprNode, Routine
 from .opcodes import INPUT
 from .scope import untraced
-from .types import DOUBLE, ScalarKind, Type
+from .types import DOUBLE, FLOAT, ScalarKind, Type
 from .value import Value
 
 MAX_TABLE_ROWS = 2**24  # float32 holds every row number up to here exactly
@@ -85,6 +86,8 @@ class Input:
 
     def check(self, value: ArrayLike) -> NDArray[Any]:
         """Validates a new value for this Param, and returns it as an array of the Param's type."""
+        if isinstance(value, float) and self.type == FLOAT and math.isfinite(value):
+            return np.array(value)  # an optimizer sets many of these for each call
         if isinstance(value, str) and self.type.shape == (3,):
             return parse_color(value, f"Param {self.name!r}")
         array = as_array(value, f"Param {self.name!r}")

@@ -1,9 +1,8 @@
 """Derivatives and ranges of formulas."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from ..formula import Evaluator, Formula, as_formula, define
 from ..lang.derivative import value_and_gradient
@@ -17,20 +16,11 @@ from ..lang.value import Value, raw
 
 def checked_wrt(owner: str, wrt: object) -> Input | tuple[Input, ...]:
     """The Params of a `wrt=`, in a form that can be a key: one alone, or several."""
-    if isinstance(wrt, Param):
-        spec = wrt.node.input
-        if spec.type.kind != "float":
-            raise ValueError(f"{owner}: there is no derivative by the flag {spec.name!r}")
-        return spec
-    given: list[Any] = (
-        [*wrt] if isinstance(wrt, Iterable) and not isinstance(wrt, str | Value) else [wrt]
-    )
-    if not given or not all(isinstance(each, Param) for each in given):
+    is_list = isinstance(wrt, Iterable) and not isinstance(wrt, str | Value)
+    given: list[Any] = [*wrt] if is_list else [wrt]  # type: ignore[misc]
+    if {*map(type, given)} != {Param}:
         raise TypeError(f"{owner}: wrt must be a Param or a list of Params, got {wrt!r}")
-    names = Counter(each.name for each in given)
-    if len(names) < len(given):
-        raise ValueError(f"{owner}: wrt names the Param {names.most_common(1)[0][0]!r} twice")
-    return tuple(cast("Input", checked_wrt(owner, each)) for each in given)
+    return tuple([each.node.input for each in given]) if is_list else given[0].node.input
 
 
 def _evaluator_of(thing: Any) -> Evaluator:

@@ -1,5 +1,6 @@
 """Makes the formula for a derivative by Params."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from inspect import Signature
 from itertools import chain
@@ -24,6 +25,11 @@ def jacobian(
 ) -> Formula[..., Any]:
     """A formula with the arguments of `original`, that gives its derivatives by `wrt`."""
     params = [wrt] if isinstance(wrt, Input) else wrt
+    for each, count in Counter(each.name for each in params).items():
+        if count > 1:
+            raise ValueError(f"{name}: wrt names the Param {each!r} twice")
+    if flags := [each.name for each in params if each.type.kind != "float"]:
+        raise ValueError(f"{name}: there is no derivative by the flag {flags[0]!r}")
     shape = wrt.type.shape if isinstance(wrt, Input) else (sum(each.type.size for each in wrt),)
     inputs: set[Input] = set()
 
