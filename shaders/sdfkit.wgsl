@@ -5019,8 +5019,8 @@ fn nearest_on_bezier(p: vec2f, a: vec2f, b: vec2f, c: vec2f) -> f32 {
 // The Bezier curve from a to c with control point b. The points may be in line, or coincide.
 // Defaults: thickness = 0.
 fn sd_quadratic_bezier(p: vec2f, a: vec2f, b: vec2f, c: vec2f, thickness: f32) -> f32 {
-    let t1 = distance(p, bezier_quadratic_vec2(a, b, c, nearest_on_bezier(p, a, b, c)));
-    return t1 - thickness / 2.0;
+    let t = nearest_on_bezier(p, a, b, c);
+    return distance(p, bezier_quadratic_vec2(a, b, c, t)) - thickness / 2.0;
 }
 
 // The area under a parabola that stands on the x axis. With a size of 0 it is a segment.

@@ -620,8 +620,8 @@ float nearest_on_bezier(float2 p, float2 a, float2 b, float2 c) {
 
 // The Bezier curve from a to c with control point b. The points may be in line, or coincide.
 float sd_quadratic_bezier(float2 p, float2 a, float2 b, float2 c, float thickness) {
-    float t1 = distance(p, bezier_quadratic(a, b, c, nearest_on_bezier(p, a, b, c)));
-    return t1 - thickness / 2.0;
+    float t = nearest_on_bezier(p, a, b, c);
+    return distance(p, bezier_quadratic(a, b, c, t)) - thickness / 2.0;
 }
 
 float sd_quadratic_bezier(float2 p, float2 a, float2 b, float2 c) {

@@ -19,12 +19,27 @@ if TYPE_CHECKING:
     import moderngl
 
 _FIRST_BATCH = 1024  # a GPU runs so many side by side, in the time of one
+_MAX_SLOTS = 15  # of the 16 output vectors that GL promises; one more says whether loops finished
 
 
 def make_kernel(program: Program, precision: np.dtype[Any], varying: Sequence[bool]) -> Kernel:
+    """Results that do not fit in one shader's outputs are spread over several shaders."""
+    widest = max(type.shape[0] if type.is_matrix else 1 for type in program.result_types)
+    count, step = len(program.result_types), _MAX_SLOTS // widest
+    spans = [slice(start, start + step) for start in range(0, count, step)]
+    kernels = [_kernel_for(program, varying, span) for span in spans]
+
+    def kernel(operands: Sequence[Array], outputs: Sequence[Array], count: int) -> None:
+        for each, span in zip(kernels, spans, strict=True):
+            each(operands, outputs[span], count)
+
+    return kernel
+
+
+def _kernel_for(program: Program, varying: Sequence[bool], span: slice) -> Kernel:
     module = HostedModule()
-    source = _vertex_shader(module, program, varying)
-    types = [*program.result_types, BOOL]  # the last output says whether every loop finished
+    source = _vertex_shader(module, program, varying, span)
+    types = [*program.result_types[span], BOOL]  # the last says whether every loop finished
     record = np.dtype([(f"sk_out{i}_", gl.gl_dtype(t), t.shape) for i, t in enumerate(types)])
     shader = with_context(
         lambda context: gl.GLProgram(
@@ -69,7 +84,9 @@ def _interface_type(type: Type) -> Type:
     return type._replace(kind="int") if type.kind == "bool" else type
 
 
-def _vertex_shader(module: HostedModule, program: Program, varying: Sequence[bool]) -> str:
+def _vertex_shader(
+    module: HostedModule, program: Program, varying: Sequence[bool], span: slice
+) -> str:
     routine = program.routine
     name = module.function(routine, is_root=True)
     # Apple's driver is reported to give zeros for a shader that reads no attribute.
@@ -84,7 +101,7 @@ def _vertex_shader(module: HostedModule, program: Program, varying: Sequence[boo
     results = [f"sk_result_.{field}" for field in module.record_fields(routine)] or ["sk_result_"]
     statements = [f"{module.result_name(routine)} sk_result_ = {name}({', '.join(arguments)});"]
     is_complete = f"{module.is_finished} && sk_one_ == 1.0"
-    outputs = zip([*program.result_types, BOOL], [*results, is_complete], strict=True)
+    outputs = zip([*program.result_types[span], BOOL], [*results[span], is_complete], strict=True)
     for index, (type, result) in enumerate(outputs):
         declarations.append(f"flat out {_interface_type(type)} sk_out{index}_;")
         statements.append(f"sk_out{index}_ = {_interface_type(type)}({result});")

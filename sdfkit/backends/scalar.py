@@ -29,6 +29,7 @@ _TEMPLATES = {
     Op.QUOTIENT: "{0} // {1}",
     Op.NEGATE: "-{0}",
     Op.DETACH: "{0}",
+    Op.STATIONARY: "{0}",
     Op.MIDPOINT: "{0}",
     Op.ABS: "{0} if {0} > 0 else 0 - {0}",
     Op.MIN: "{0} if {0} < {1} else {1}",

@@ -20,7 +20,17 @@ from .types import FLOAT
 from .value import Value, as_value, raw
 
 ZERO_DERIVATIVE = frozenset(
-    {CONSTANT, Op.FLOOR, Op.ROUND, Op.CONVERT, Op.DETACH, Op.MIDPOINT, Op.DFDX, Op.DFDY}
+    {
+        CONSTANT,
+        Op.FLOOR,
+        Op.ROUND,
+        Op.CONVERT,
+        Op.DETACH,
+        Op.STATIONARY,
+        Op.MIDPOINT,
+        Op.DFDX,
+        Op.DFDY,
+    }
 )
 
 Emit = Callable[..., ExprNode]  # makes the node for an opcode and its operands
@@ -57,6 +67,15 @@ def with_gradient(value: Value, gradient: Sequence[Value], at: Value) -> Value:
     return sum((slope * part for slope, part in zip(gradient, change, strict=True)), value)
 
 
+def stationary(x: Any) -> Value:
+    """x, where the result is stationary in it, as a distance is in its nearest point.
+
+    A first derivative skips it, by the envelope theorem. A derivative of that derivative, such as
+    a normal's by a Param, does not.
+    """
+    return raw(Op.STATIONARY, x)
+
+
 class Differentiator(GraphTransform[Dual]):
     def __init__(self, directions: int) -> None:
         super().__init__()
@@ -68,7 +87,7 @@ class Differentiator(GraphTransform[Dual]):
 
     def step(self, node: ExprNode, args: list[Dual]) -> Dual:
         values = tuple(arg.value for arg in args)
-        value = self.rebuild(node, values)
+        value = values[0] if node.op is Op.STATIONARY else self.rebuild(node, values)
         if node.type != FLOAT or node.op is READ or node.op in ZERO_DERIVATIVE:
             return self.constant(value)
         return Dual(

@@ -31,7 +31,17 @@ FULL_RANGES: dict[ScalarKind, tuple[float, float]] = {
     "bool": (False, True),
 }
 # These never decrease when an operand increases, so they map bounds to bounds.
-_MONOTONIC = {Op.MIN, Op.MAX, Op.FLOOR, Op.ROUND, Op.SQRT, Op.EXP, Op.EXP2, Op.DETACH}
+_MONOTONIC = {
+    Op.MIN,
+    Op.MAX,
+    Op.FLOOR,
+    Op.ROUND,
+    Op.SQRT,
+    Op.EXP,
+    Op.EXP2,
+    Op.DETACH,
+    Op.STATIONARY,
+}
 # Bounds may never show that a `while` ends. After so many iterations, its state may be anything.
 _MOST_WHILE_ITERATIONS = 1000
 _TINY = 1e-37  # just above the smallest normal float32; a logarithm below it is unbounded

@@ -47,6 +47,7 @@ class Op(StrEnum):
     QUOTIENT = auto()  # unsigned integer division
     NEGATE = auto()
     DETACH = auto()  # the identity, with a derivative of zero (JAX's stop_gradient)
+    STATIONARY = auto()  # the same, but only to first order, as `derivative.stationary` explains
     MIDPOINT = auto()  # the same, but of an interval it gives the middle alone
     ABS = auto()
     MIN = auto()

@@ -33,6 +33,7 @@ OPERATIONS = {
     Op.QUOTIENT: OperationSpec(np.floor_divide, ("uint",)),
     Op.NEGATE: OperationSpec(np.negative, _NUMBERS),
     Op.DETACH: OperationSpec(np.positive, _FLOAT),
+    Op.STATIONARY: OperationSpec(np.positive, _FLOAT),
     Op.MIDPOINT: OperationSpec(np.positive, _FLOAT),
     Op.ABS: OperationSpec(np.abs, ("float", "int")),
     Op.MIN: OperationSpec(np.minimum, _NUMBERS),

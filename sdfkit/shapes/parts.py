@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from ..formula import function
 from ..lang.control import loop
+from ..lang.derivative import stationary
 from ..lang.hints import Bool, Float, Int, Vec, Vec2, Vec3
 from ..lang.value import as_value
-from ..math.calculus import detach
 from ..math.construct import vec2
 from ..math.elementary import (
     atan2,
@@ -125,7 +125,7 @@ def tapered_distance(p: Vec, a: Vec, b: Vec, radius_a: Float, radius_b: Float) -
     aside = length(p - a - (b - a) * along)
     slant = size * sqrt(size * size - shrink * shrink)
     t = where(slant > 0, saturate(along - aside * shrink / slant), where(shrink < 0, 1, 0))
-    nearest = detach(t)  # t minimizes the distance, so its derivative contributes nothing
+    nearest = stationary(t)  # t minimizes the distance
     return length(p - a - (b - a) * nearest) - (radius_a - shrink * nearest)
 
 
@@ -133,7 +133,7 @@ def tapered_distance(p: Vec, a: Vec, b: Vec, radius_a: Float, radius_b: Float) -
 def ellipse_distance(p: Vec, radii: Vec) -> Float:
     """The signed distance to an ellipse or ellipsoid, as the farthest of its tangent planes."""
     scale = maximum(max_component(maximum(abs(p), radii)), 1e-30)
-    q, r = detach(maximum(abs(p) / scale, 1e-15)), detach(radii / scale)
+    q, r = stationary(maximum(abs(p) / scale, 1e-15)), stationary(radii / scale)
     excess = r * r - min_component(r * r)
 
     # The nearest point is r * r * q / (s + excess), for the one s > 0 that puts it on the surface.

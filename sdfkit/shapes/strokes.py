@@ -4,8 +4,8 @@ from ..fields.box import Box
 from ..formula import function
 from ..lang.aliases import FloatArray
 from ..lang.control import loop
+from ..lang.derivative import stationary
 from ..lang.hints import Float, Int, Points2, Size, Vec2
-from ..math.calculus import detach
 from ..math.construct import vec2
 from ..math.curves import bezier_quadratic, bezier_quadratic_tangent
 from ..math.elementary import maximum, minimum, saturate, where
@@ -68,7 +68,7 @@ saltire = exact(
 @function
 def nearest_on_bezier(p: Vec2, a: Vec2, b: Vec2, c: Vec2) -> Float:
     """The t of the point on a quadratic Bezier curve that is nearest to p."""
-    offset, lead, bend = detach(a - p), detach(b - a), detach(a - 2 * b + c)
+    offset, lead, bend = a - p, b - a, a - 2 * b + c
     k0, k1 = dot(offset, lead), 2 * dot(lead, lead) + dot(offset, bend)
     k2, k3 = 3 * dot(lead, bend), dot(bend, bend)
 
@@ -88,7 +88,8 @@ def nearest_on_bezier(p: Vec2, a: Vec2, b: Vec2, c: Vec2) -> Float:
 @function
 def sd_quadratic_bezier(p: Vec2, a: Vec2, b: Vec2, c: Vec2, *, thickness: Size = 0) -> Float:
     """The Bezier curve from a to c with control point b. The points may be in line, or coincide."""
-    return distance(p, bezier_quadratic(a, b, c, nearest_on_bezier(p, a, b, c))) - thickness / 2
+    t = nearest_on_bezier(*map(stationary, (p, a, b, c)))
+    return distance(p, bezier_quadratic(a, b, c, t)) - thickness / 2
 
 
 def _bezier_box(a: FloatArray, b: FloatArray, c: FloatArray, thickness: float) -> Box:
@@ -103,7 +104,7 @@ def sd_parabola(p: Vec2, half_width: Size, height: Size) -> Float:
     """The area under a parabola that stands on the x axis. With a size of 0 it is a segment."""
     q = mirrored(p)
     curve = vec2(0, height), vec2(half_width / 2, height), vec2(half_width, 0)
-    t = nearest_on_bezier(q, *curve)
+    t = nearest_on_bezier(*map(stationary, (q, *curve)))
     point, heading = bezier_quadratic(*curve, t), bezier_quadratic_tangent(*curve, t)
     side = cross_2d(normalize_or(heading, (1, 0)), q - point)
     base = edge_from(q, vec2(-half_width, 0), curve[2]).gap

@@ -279,6 +279,31 @@ def test_every_operation():
     )
 
 
+@pytest.mark.parametrize(
+    "compute",
+    [
+        lambda p: sk.ellipsoid((A, B, 0.5)).closest_point(p),
+        lambda p: sk.round_cone((0, 0, 0), (0, 1, 0), A, B).normal(p),
+        lambda p: sk.quadratic_bezier((0, 0), (A, B), (1, -1)).normal(p.xy),
+        lambda p: A * sk.nearest_on_bezier(p.xy, (0, 0), (A, B), (1, -1)),
+        lambda p: sk.min(sk.raycast(sk.torus(A, B), p + sk.vec3(0, 3, 0), (0, -1, 0)).distance, 9),
+    ],
+)
+def test_a_formula_that_queries_a_shape(compute):
+    @sk.function
+    def query(p: sk.Vec3):
+        return compute(p)
+
+    error = abs(sk.gradient(query, wrt=[A, B])(POINTS) - by_differences(query, POINTS, [A, B]))
+    assert np.quantile(error, 0.98) < 1e-4
+
+
+def test_more_columns_than_a_shader_has_outputs(gl):
+    radii = [sk.Param(f"r{k}", 0.1) for k in range(40)]
+    shape = sk.union(*[sk.sphere(r).translate(at) for r, at in zip(radii, PLACES, strict=False)])
+    assert_close(shape.gradient(POINTS, wrt=radii, backend="gl"), shape.gradient(POINTS, wrt=radii))
+
+
 def test_nan_on_the_side_not_taken_does_no_harm(route):
     @sk.function
     def guarded(x):

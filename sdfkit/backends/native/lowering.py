@@ -30,6 +30,7 @@ _INSTRUCTIONS: dict[Op, Callable[..., IRVector]] = {
     Op.QUOTIENT: lambda a, b: a.binary("udiv", b),
     Op.NEGATE: operator.neg,
     Op.DETACH: lambda a: a,
+    Op.STATIONARY: lambda a: a,
     Op.MIDPOINT: lambda a: a,
     Op.ABS: operator.abs,
     Op.FLOOR: lambda a: a.intrinsic("floor"),

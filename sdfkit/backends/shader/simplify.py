@@ -354,7 +354,7 @@ class GraphSimplifier:
 _RULES: dict[Op, Callable[[GraphSimplifier, ExprNode], ExprNode | None]] = {
     **dict.fromkeys(_IDENTITIES, GraphSimplifier._binary),
     **dict.fromkeys((Op.NEGATE, Op.NOT), GraphSimplifier._involution),
-    **dict.fromkeys((Op.DETACH, Op.MIDPOINT), lambda _, node: node.args[0]),
+    **dict.fromkeys((Op.DETACH, Op.STATIONARY, Op.MIDPOINT), lambda _, node: node.args[0]),
     SELECT: GraphSimplifier._select,
     PICK: GraphSimplifier._pick,
     Op.CONSTRUCT: GraphSimplifier._construct,
