@@ -173,6 +173,13 @@ def test_a_large_union_stays_on_its_tape():
     assert_close(found, np.c_[np.full(200, -0.25), -sk.normalize(nearest)], 1e-8)
 
 
+def test_many_params_of_a_few_parts_in_a_large_union():
+    centers = [sk.Param(f"c{k}", at) for k, at in enumerate(PLACES[:4])]
+    parts = [sk.sphere(0.3).translate(each) for each in centers]
+    shape = sk.union(*parts, *[sk.box(0.02).translate(at) for at in PLACES], k=C)
+    assert errors(shape, [C, *centers]).max() < 1e-6
+
+
 def test_the_code_grows_in_step_with_the_params():
     def size(count):
         radii = [sk.Param(f"r{k}", 0.1) for k in range(count)]

@@ -170,6 +170,14 @@ def test_a_foreign_name_points_to_ours(name, advice):
         getattr(sk, name)
 
 
+@pytest.mark.parametrize("export", [sk.to_fragment_shader, sk.to_shadertoy])
+@pytest.mark.parametrize("name", ["iTime", "iResolution", "iMouse", "main", "mainImage"])
+def test_a_param_may_have_a_name_that_the_wrapper_declares(export, name):
+    source = export(sk.sphere(1 + sk.time + sk.Param(name, 0.375)))
+    [declared] = re.findall(r"float (\w+) = 0\.375;", source)
+    assert declared != name and len(re.findall(rf"\b{declared}\b", source)) > 1
+
+
 def test_the_advice_names_only_what_exists():
     advised = {name for text in _ADVICE.values() for name in re.findall(r"sk\.(\w+)", text)}
     assert advised - set(dir(sk)) == set()
