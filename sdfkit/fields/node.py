@@ -132,6 +132,7 @@ class Node(Memoizing):
         """A copy, for children that have the same solids and traits."""
         other = copy(self)
         other.children = tuple(children)
+        other.last_bounds = other.last_finite_bounds = None
         return other
 
     def for_export(self) -> "Node":

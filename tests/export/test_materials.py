@@ -9,6 +9,7 @@ from engine_runners import SUFFIXES, draw, unity_properties
 from helpers import sdfkit
 
 import sdfkit as sk
+from sdfkit.fields.analysis.flush_cuts import without_needless_checks
 from sdfkit.rendering import scene_files
 
 SIZE = (96, 54)
@@ -258,3 +259,27 @@ def test_a_failed_export_says_why_and_keeps_the_old_file(tmp_path, options, mess
     assert message in result.stderr
     assert (tmp_path / "old.txt").read_text() == "old"
     assert len([*tmp_path.glob("*.*")]) == 2
+
+
+PLATE = sk.box((1, 0.1, 1))
+
+
+@pytest.mark.parametrize(
+    ("shape", "is_clean"),
+    [
+        ((sk.sphere(1) & sk.box(0.75)) - sk.cylinder(0.5, 2), True),
+        ((PLATE - sk.cylinder(0.3, 2)).rotate(sk.time, (0, 1, 0)).color(TINT), True),
+        (PLATE - sk.cylinder(0.3, 0.1), False),
+        (PLATE - sk.cylinder(0.3, 0.11), False),
+        (PLATE - sk.cylinder(0.005, 0.1).translate((0.7, 0, 0.2)), False),
+        ((PLATE - sk.box((1, 0.1, 1)).translate((1.8, 0, 1.8))).scale(1e3), False),
+        (PLATE - sk.cylinder(0.3, RADIUS), False),
+    ],
+)
+def test_only_a_shape_that_can_have_a_skin_is_checked_for_one(shape, is_clean):
+    assert without_needless_checks(shape.node).has_cuts != is_clean
+
+
+def test_clean_cuts_look_the_same_without_the_checks(tmp_path):
+    scene = (sk.sphere(1) & sk.box(0.75)) - sk.cylinder(0.5, 2)
+    assert_alike(drawn("glsl", scene, tmp_path), rendered(scene), 0.01)

@@ -80,7 +80,8 @@ class Slice(Node):
         solid, index = (yield self.child, level), "xyz".index(self.axis)
         if surely(solid.lo[index] > offset) or surely(solid.hi[index] < offset):
             return Box.nothing(2)
-        return Box(*([end[axis] for axis in self.plane] for end in (solid.lo, solid.hi)))
+        lo, hi = ([end[axis] for axis in self.plane] for end in (solid.lo, solid.hi))
+        return Box(lo, hi)
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return f"{children[0]}.slice({arguments[0]}, axis={self.axis!r})"

@@ -47,7 +47,7 @@ class Engine:
 
 
 class OpenGL(Engine):
-    language = "glsl"
+    language: ClassVar[Language] = "glsl"
     uv = reserved = "vUv"  # three.js's name for it
     header = "#version 330 core\n"
 

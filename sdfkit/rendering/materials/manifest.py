@@ -24,7 +24,7 @@ class DescribedSource(ShaderSource):
     def of(cls, source: ShaderSource, module: ShaderModule) -> Self:
         described = cls(source, source.params, source.tables, source.images)
         described.manifest = _manifest(module, source)
-        return described  # type: ignore[return-value]
+        return described
 
     def save(self, path: PathLike) -> list[Path]:
         """Also writes the manifest: for `hud.wgsl`, to `hud.wgsl.json`."""
@@ -41,7 +41,8 @@ class DescribedSource(ShaderSource):
 
 def _manifest(module: ShaderModule, source: ShaderSource) -> dict[str, Any]:
     """The uniforms and the textures as JSON data, by their names in the source."""
-    params, textures = {}, {}
+    params: dict[str, Any] = {}
+    textures: dict[str, Any] = {}
     is_wgsl, offset, binding = isinstance(module.dialect, WGSL), 0, 1
     for spec, name in module.uniforms.items():
         if name in source.params:

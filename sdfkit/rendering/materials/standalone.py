@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...fields.analysis.flush_cuts import without_needless_checks
 from ...fields.arguments import is_fixed
 from ...fields.node import Node
 from ...fields.nodes.placement import Rotate, Translate
@@ -91,7 +92,7 @@ class StandaloneScene:
             screen = (2 * pixel - uniforms.SIZE) / uniforms.SIZE.y
             if scene.is_plain and not scene.shapes:  # a lone formula needs no compositing
                 p = screen * uniforms.HALF_HEIGHT + uniforms.TARGET.xy
-                color = as_value(as_formula(scene.layers[0])(p))
+                color = as_value(as_formula(scene.subject[0])(p))
                 if color.type.shape in ((), (3,)):
                     return vec4(saturate(vec3(color)), 1)
                 if color.type.shape == (4,) and transparent:
@@ -201,7 +202,8 @@ def _standalone(item: Any) -> Any:
     if isinstance(item, Layer):
         return replace(item, shape=_standalone(item.shape))
     if isinstance(item, Shape):
-        return Shape(rewritten(item.node, _for_export), is_pruned=False)
+        root = without_needless_checks(item.node) if item.dim == 3 else item.node
+        return Shape(rewritten(root, _for_export), is_pruned=False)
     return item
 
 

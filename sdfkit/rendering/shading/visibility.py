@@ -81,7 +81,7 @@ def march_shadow(
     """
     slope = trusted_slope(solid, ray.slope)
 
-    def march(start: Float, steps: Int, is_checked: Bool) -> tuple[Float, Float]:
+    def march(start: Float, steps: Int, is_checked: bool) -> tuple[Float, Float]:
         """The clearance, and the t of the darkest sample."""
 
         def advance(i: Int, t: Float, least: Float, darkest: Float) -> tuple[Float, ...]:
@@ -89,8 +89,8 @@ def march_shadow(
             if max_penumbra is not None:
                 width = minimum(width, max_penumbra)
             gap = distance(point)
-            if solid:
-                gap = checked_gap(solid, point, gap, width, slope, only_if=is_checked)
+            if solid and is_checked:
+                gap = checked_gap(solid, point, gap, width, slope)
             step = gap * lerp(sampling.penumbra_step, 1, smoothstep(width, 3 * width, gap))
             free = gap / (slope * width)
             darkest = where(free < least, t, darkest)
@@ -110,16 +110,20 @@ def march_shadow(
         return march(near, sampling.max_steps, True)[0]
 
     def next_pass(i: Int, least: Float, darkest: Float, _: Bool) -> tuple[Float, Float, Bool]:
-        """The ray unchecked, its darkest sample checked, and the ray checked.
+        """The darkest sample checked, and then the whole ray.
 
         They share a loop, since a driver inlines the field at each place that reads it.
         """
-        is_trial = i == 1
+        is_trial = i == 0
         steps = where(is_trial, to_int(1), sampling.max_steps)
-        free, darkest = march(where(is_trial, darkest, near), steps, i > 0)
-        return free, darkest, where(is_trial, free < least + _VISIBLE, free >= _FAINT * clearance)
+        free, darkest = march(where(is_trial, darkest, near), steps, True)
+        return free, darkest, free < least + _VISIBLE
 
-    return loop(3, next_pass, clearance, near, False, until=lambda *state: state[-1])[0]
+    # This march has a loop of its own, since a software driver runs the code of a check at every
+    # step, whether or not a pixel needs it.
+    least, darkest = march(near, sampling.max_steps, False)
+    is_faint = least >= _FAINT * clearance
+    return loop(2, next_pass, least, darkest, is_faint, until=lambda *state: state[-1])[0]
 
 
 def trusted_slope(solid: Solid | None, slope: Float) -> Float:
@@ -127,12 +131,10 @@ def trusted_slope(solid: Solid | None, slope: Float) -> Float:
     return 1 if solid and solid.is_very_shallow else slope
 
 
-def checked_gap(
-    solid: Solid, p: Vec3, gap: Float, reach: Float, slope: Float, only_if: Bool = True
-) -> Float:
+def checked_gap(solid: Solid, p: Vec3, gap: Float, reach: Float, slope: Float) -> Float:
     """The field's value `gap` at p, or `true_gap` if it tells of a surface within `reach`."""
     resolution = resolution_at(p, 4 * RADIUS)  # as for the rays of a camera that frames the scene
-    is_doubtful = (gap < _FAINT * reach * slope) & ~solid.is_inside(gap, resolution) & only_if
+    is_doubtful = (gap < _FAINT * reach * slope) & ~solid.is_inside(gap, resolution)
     return branch(is_doubtful, lambda: true_gap(solid, p, gap, reach, resolution), gap)
 
 
