@@ -23,9 +23,9 @@ from .statements import (
     TOKEN,
     Assignment,
     Coalescer,
-    Conditional,
     CountedLoop,
     Departure,
+    IfBlock,
     LocalVariable,
     Statement,
 )
@@ -115,9 +115,9 @@ class FunctionBody:
             test, skipped = self.condition(last), Departure([self.code[initial[0]]])
             self.code[last.loop.state[0]] = self.code[initial[0]]
             if test.symbol == "!":
-                self.block.append(Conditional(negation(test), [skipped]))
+                self.block.append(IfBlock(negation(test), [skipped]))
             else:
-                self.block += [conditional := Conditional(test, []), skipped]
+                self.block += [conditional := IfBlock(test, []), skipped]
                 self.block = conditional.body
             graph, results = last.loop.graph, last.loop.next_state
         self.write(graph.nodes, graph)
@@ -233,7 +233,7 @@ class FunctionBody:
         self.code.update(zip(loop.state, variables, strict=True))
         self.block = []
         if loop.is_branch:
-            outer_block.append(Conditional(self.condition(node), self.block))
+            outer_block.append(IfBlock(self.condition(node), self.block))
         else:
             counter = self.code[loop.counter] = self.declare(loop.counter.name or "i", INT, True)
             outer_block.append(CountedLoop(counter.text, count, self.block))
@@ -242,13 +242,13 @@ class FunctionBody:
         test, update = loop.test_and_update()
         self.write(test, loop.graph)
         if not is_number(loop.stop, False):
-            self.block.append(Conditional(self.code[loop.stop], [Departure()]))
+            self.block.append(IfBlock(self.code[loop.stop], [Departure()]))
         self.write(update, loop.graph)
         self.update(loop.state, [self.code[result] for result in loop.next_state])
         if loop.is_while and self.module.overrun_flag:
             is_last = infix(infix(counter, "+", ShaderExpr("1")), "==", count)
             raised = Assignment(self.module.overrun_flag, ShaderExpr("true"))
-            self.block.append(Conditional(is_last, [raised]))
+            self.block.append(IfBlock(is_last, [raised]))
         self.block = outer_block
         while len(self.code) > outer_nodes:
             self.code.popitem()

@@ -8,9 +8,9 @@ from .expressions import ShaderExpr, negation
 from .statements import (
     TOKEN,
     Assignment,
-    Conditional,
     CountedLoop,
     Departure,
+    IfBlock,
     LocalVariable,
     Statement,
     blocks,
@@ -31,7 +31,7 @@ def rename_variables(body: list[Statement], rename: Callable[[str], str]) -> Non
         match statement:
             case Assignment(target, value):
                 statement.target, statement.value = rename(target), renamed(value, rename)
-            case Conditional(condition):
+            case IfBlock(condition):
                 statement.condition = renamed(condition, rename)
             case CountedLoop(count=count):
                 statement.count = renamed(count, rename)
@@ -60,7 +60,7 @@ def _with_conditionals(block: list[Statement]) -> list[Statement]:
         last = result[-1] if result else None
         if isinstance(last, Assignment) and statement == Departure([ShaderExpr(last.target)]):
             result[-1] = Departure([last.value])
-        elif not (isinstance(last, Conditional) and _absorb(last, statement)):
+        elif not (isinstance(last, IfBlock) and _absorb(last, statement)):
             result.append(statement)
     return result
 
@@ -70,15 +70,15 @@ def _as_conditional(assignment: Assignment) -> Statement:
     if value.symbol == "?":
         test, if_true, if_false = value.operands
         if if_false.text == target:
-            return Conditional(test, [Assignment(target, if_true)])
+            return IfBlock(test, [Assignment(target, if_true)])
         if if_true.text == target:
-            return Conditional(negation(test), [Assignment(target, if_false)])
+            return IfBlock(negation(test), [Assignment(target, if_false)])
     return assignment
 
 
-def _absorb(first: Conditional, second: Statement) -> bool:
+def _absorb(first: IfBlock, second: Statement) -> bool:
     """Moves the second statement into the first, if it tests the same condition or its opposite."""
-    if not isinstance(second, Conditional) or second.otherwise:
+    if not isinstance(second, IfBlock) or second.otherwise:
         return False
     written = {each.target for each in walk([first]) if isinstance(each, Assignment)}
     if written.intersection(TOKEN.findall(first.condition.text)):
@@ -101,7 +101,7 @@ def _inline_conditions(block: list[Statement], temporaries: set[str]) -> None:
             if statement.target in temporaries:
                 pending[statement.target] = statement
             continue
-        if isinstance(statement, Conditional):
+        if isinstance(statement, IfBlock):
             test = statement.condition
             if source := pending.get(test.text.removeprefix("!")):
                 statement.condition = negation(source.value) if test.symbol == "!" else source.value

@@ -8,9 +8,9 @@ from .expressions import ShaderExpr
 from .idioms import renamed
 from .statements import (
     Assignment,
-    Conditional,
     CountedLoop,
     Departure,
+    IfBlock,
     LocalVariable,
     Statement,
     walk,
@@ -75,7 +75,7 @@ class FunctionListing:
                 text = self._code(value._replace(operands=())).text
                 type, is_mutable = self._variables[token].type, self._writes[token] > 1
                 return [dialect.variable(type, self.declare(token), text, is_mutable)]
-            case Conditional():
+            case IfBlock():
                 return self._conditional(statement)
             case CountedLoop(counter, count, body):
                 outer = len(self._in_scope)
@@ -87,10 +87,10 @@ class FunctionListing:
             return dialect.return_struct(self._record, values, lambda: self._unused("result"))
         return [f"return {values[0].text};" if values else "break;"]
 
-    def _conditional(self, statement: Conditional) -> list[str]:
+    def _conditional(self, statement: IfBlock) -> list[str]:
         test = self._code(statement.condition)
         body, otherwise = self._block(statement.body), self._block(statement.otherwise)
-        if len(body) == 1 and not otherwise and not isinstance(statement.body[0], Conditional):
+        if len(body) == 1 and not otherwise and not isinstance(statement.body[0], IfBlock):
             line = self._dialect.guard(test, body[0])
             if len(line) <= _LONGEST_LINE:
                 return [line]

@@ -32,7 +32,7 @@ class Assignment:
 
 
 @dataclass
-class Conditional:
+class IfBlock:
     condition: ShaderExpr
     body: list["Statement"]
     otherwise: list["Statement"] = field(default_factory=list)
@@ -52,11 +52,11 @@ class Departure:
     values: Sequence[ShaderExpr] = ()
 
 
-Statement: TypeAlias = Assignment | Conditional | CountedLoop | Departure
+Statement: TypeAlias = Assignment | IfBlock | CountedLoop | Departure
 
 
 def blocks(statement: Statement) -> list[list[Statement]]:
-    if isinstance(statement, Conditional):
+    if isinstance(statement, IfBlock):
         return [statement.body, statement.otherwise]
     return [statement.body] if isinstance(statement, CountedLoop) else []
 
@@ -71,7 +71,7 @@ def walk(statements: Sequence[Statement]) -> Iterator[Statement]:
 def reads(statement: Statement) -> list[str]:
     """The tokens that a statement reads, apart from those in its blocks."""
     match statement:
-        case Assignment(value=code) | Conditional(condition=code) | CountedLoop(count=code):
+        case Assignment(value=code) | IfBlock(condition=code) | CountedLoop(count=code):
             return TOKEN.findall(code.text)
     return [token for each in statement.values for token in TOKEN.findall(each.text)]
 
@@ -133,7 +133,7 @@ class Coalescer:
                 case Assignment(target, value):
                     live.discard(target)
                     self._conflict(target, live - {value.text})
-                case Conditional(_, body, otherwise):
+                case IfBlock(_, body, otherwise):
                     live = self._liveness(body, live, after_loop) | self._liveness(
                         otherwise, live, after_loop
                     )
