@@ -125,7 +125,8 @@ class _ArrayLoop:
         self._loop, arguments = loop, loop.graph.arguments
         test, update = loop.test_and_update()
         read = {*loop.next_state, *(arg for node in update for arg in node.args)}
-        shared = [node for node in test if node in read and node.op is not CONSTANT]
+        shared = [node for node in test if node in read and node.op not in (CONSTANT, Op.LOOP)]
+        shared += [node for node in update if node.op is Op.ITEM and node.args[0] in test]
         self._tests_going = loop.stop.op is Op.NOT  # as a `while` does, which spares a negation
         decider = loop.stop.args[0] if self._tests_going else loop.stop
         self._test = _RegisterTape(Graph(arguments, [decider, *shared]), precision)

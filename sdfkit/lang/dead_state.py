@@ -66,7 +66,7 @@ def _rebuilt(graph: Graph, results: Sequence[ExprNode], outer: Copies) -> list[E
             made = copy(node)
             made.args = tuple(copies[arg] for arg in node.args)
             if node.op is ITEM and node.args[0].op is LOOP:
-                made.index = sorted(state[node.args[0]]).index(node.index)
+                made.payload = sorted(state[node.args[0]]).index(node.index)
         else:
             made = node
         made.serial, copies[node] = node.serial, made

@@ -5,8 +5,8 @@ so most formulas never wait for their source to be read.
 """
 
 import builtins
-from dis import opmap
-from types import FunctionType, ModuleType
+from dis import get_instructions, opmap
+from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
 
@@ -24,6 +24,7 @@ _OPERATIONS = frozenset(
 _PURE_BUILTINS = """abs all any bool dict enumerate float int isinstance len list map max min pow
     range reversed round sorted sum tuple zip""".split()
 _NAMES = vars(builtins).keys() - _PURE_BUILTINS | {"random", "fill", "sort"}  # those are NumPy's
+_BACK_JUMPS = frozenset(number for name, number in opmap.items() if "BACKWARD" in name)
 _SCALARS = (int, float, bool, str, type(None), np.generic)
 
 
@@ -40,6 +41,13 @@ def is_pure(thing: object, seen: set[object] | None = None) -> bool:
     )
 
 
+def _has_while(code: CodeType) -> bool:
+    """Such a loop may never end, and only its rewritten form has a limit."""
+    instructions = list(get_instructions(code))
+    heads = {each.offset for each in instructions if each.opname == "FOR_ITER"}
+    return any(each.opcode in _BACK_JUMPS and each.argval not in heads for each in instructions)
+
+
 def _has_pure_body(function: FunctionType, seen: set[object]) -> bool:
     seen.add(function)
     try:
@@ -51,6 +59,8 @@ def _has_pure_body(function: FunctionType, seen: set[object]) -> bool:
         operations = set(code.co_code[::2])
         sets_nonlocal = function.__closure__ and opmap["STORE_DEREF"] in operations
         if sets_nonlocal or operations & _OPERATIONS or _NAMES.intersection(code.co_names):
+            return False
+        if operations & _BACK_JUMPS and _has_while(code):
             return False
         used += map(function.__globals__.get, code.co_names)
     return all(is_pure(each, seen) for each in used)

@@ -5,13 +5,14 @@ It also takes the file's name out of the bytecode, so the original comes along t
 """
 
 import gc
+import inspect
 import linecache
 import marshal
 import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from . import IMPORT_TIME
@@ -28,7 +29,7 @@ class MainSources:
         self._codes = [original_code(each.__code__) for each in functions if _is_in_main(each)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        sources = {code.co_filename: source_lines(code.co_filename) for code in self._codes}
+        sources = {code.co_filename: source_lines(code) for code in self._codes}
         return _remember, (marshal.dumps(self._codes), sources)
 
 
@@ -45,12 +46,18 @@ def is_modified(path: str) -> bool:
     return any(IMPORT_TIME <= moment <= now for moment in (status.st_mtime, status.st_ctime))
 
 
-def source_lines(file: str, globals: dict[str, Any] | None = None) -> list[str]:
-    """Like `linecache.getlines`. For "<string>" it may give the program of `python -c`."""
-    lines, words = linecache.getlines(file, globals), sys.orig_argv[:-1]
-    if not lines and file == "<string>" and "-c" in words:
+def source_lines(code: CodeType, globals: dict[str, Any] | None = None) -> list[str]:
+    """The lines of the code's file. For "<string>" they may be the program of `python -c`."""
+    words = sys.orig_argv[:-1]
+    if lines := linecache.getlines(code.co_filename, globals):
+        return lines
+    if code.co_filename == "<string>" and "-c" in words:
         return sys.orig_argv[words.index("-c") + 1].splitlines(keepends=True)
-    return lines
+    function = FunctionType(code, {}, closure=tuple(CellType() for _ in code.co_freevars))
+    try:
+        return inspect.findsource(function)[0]  # only this finds the lines of Python's prompt
+    except OSError:
+        return []
 
 
 def original_code(code: CodeType) -> CodeType:

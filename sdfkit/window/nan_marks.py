@@ -55,4 +55,6 @@ class _MarkedPaint(Paint):
 
     def sample(self, p: Vec) -> Sampling:
         sample = yield self.child, p
+        if sample.color is None:
+            return sample
         return sample._replace(color=_marked_color(as_value(sample.color)))

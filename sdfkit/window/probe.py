@@ -1,6 +1,6 @@
 """`PixelProbe`: what a scene's formulas and shapes compute at one pixel."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from itertools import chain, count, filterfalse
 from typing import Any
@@ -65,7 +65,7 @@ class PixelProbe:
             if isinstance(layer, Layer):
                 distance = layer.shape(p, params=_own(layer.shape, params))
                 yield "shape", {"p": p, "distance": distance}
-            formula: Callable[..., Any] = layer.fill if isinstance(layer, Layer) else layer
+            formula = layer.fill if isinstance(layer, Layer) else layer
             if callable(formula):
                 values = self._debugger(formula)(p, width, params=params, backend="native")
                 yield as_formula(formula).evaluator.function.name, values

@@ -199,6 +199,18 @@ def resumes_an_inner_loop(n: int) -> int:
     return total
 
 
+def shares_a_loop_with_its_test(n: int) -> int:
+    total = 0
+    for i in range(n):
+        a, b = i, 0
+        for k in range(n & 3):
+            a, b = a + k, b + a
+        if a > 9:
+            break
+        total += b
+    return total
+
+
 def quantifies(n: int) -> int:
     largest = functools.reduce(lambda a, b: a if a > b else b, [n, 7, 30 - n])
     return largest + any(n % k == 0 for k in (3, 5)) - all([n > 3, True, n < 9])
@@ -215,6 +227,7 @@ def calls_methods(n: int) -> int:
         *(swaps_in_a_tuple, counts_through_a_closure, builds_a_list_inside, draws_numbers),
         *(calls_methods, returns_early_from_a_closure, skips_an_endless_loop),
         *(searches_a_table, sets_before_each_exit, resumes_an_inner_loop, quantifies),
+        shares_a_loop_with_its_test,
     ],
 )
 def test_as_python_runs_it(body, backend):

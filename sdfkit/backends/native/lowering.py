@@ -239,7 +239,7 @@ class Lowering:
         # An update that waited for a long test would lengthen each iteration by that wait. So there
         # a lane stops one step late, and a copy of the state keeps what it was to end with.
         stops_late = bool(loop.source) and len(test) > 2 * len(update)
-        first = [out.constant("i32", 0), active, *initial * (1 + stops_late)]
+        first = [out.constant("i32", 0), active, *initial, *(initial if stops_late else ())]
         carried = [IRVector(out, each.element, "%" + out.fresh()) for each in first]
         counter, running, *state = carried[: 2 + len(initial)]
         out.lines.append(f"br label %{head}")

@@ -52,7 +52,7 @@ def converted(function: Any, caller: str | None = None, *, flow: Callable[..., F
 def has_source(frame: FrameType) -> bool:
     """Whether Python still has the source of the code that a frame runs."""
     code = frame.f_code
-    source = _source(code.co_filename, frame.f_globals)
+    source = _source(code, frame.f_globals)
     return FLOW in frame.f_locals or (bool(source) and _is_current(code, source))
 
 
@@ -65,8 +65,8 @@ def _is_users(function: FunctionType, caller: str | None) -> bool:
     return caller is None or not is_installed or package == caller.partition(".")[0]
 
 
-def _source(file: str, globals: dict[str, Any]) -> str:
-    return "".join(source_lines(file, globals))
+def _source(code: CodeType, globals: dict[str, Any]) -> str:
+    return "".join(source_lines(code, globals))
 
 
 def _converted_code(code: CodeType, globals: dict[str, Any]) -> CodeType | None:
@@ -75,10 +75,10 @@ def _converted_code(code: CodeType, globals: dict[str, Any]) -> CodeType | None:
     key = code, (file := code.co_filename)
     if key in _cache:
         return _cache[key]
-    found = _definition(code, _source(file, globals))
+    found = _definition(code, _source(code, globals))
     if not found:
         linecache.checkcache(file)  # its module may have been reloaded since
-        found = _definition(code, _source(file, globals))
+        found = _definition(code, _source(code, globals))
     if not found:
         return None
     try:
@@ -96,7 +96,7 @@ def _with_its_file(code: CodeType, globals: dict[str, Any]) -> CodeType:
     code, file = original_code(code), globals.get("__file__")
     if code.co_filename != NAMELESS or not isinstance(file, str):
         return code
-    return _compiled(_source(file, globals), file).get(code, code)
+    return _compiled("".join(linecache.getlines(file)), file).get(code, code)
 
 
 def _compiled_anew(code: CodeType, function: Function, owner: str) -> CodeType:
