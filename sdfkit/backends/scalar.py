@@ -93,6 +93,7 @@ class PythonWriter:
         self.lines: list[str] = []
         self.fresh = (f"_{number}" for number in count())
         self.arguments: list[str] = []
+        self.finals: dict[ExprNode, list[str]] = {}  # the variables of each loop's final state
 
     def new_argument(self) -> str:
         """A variable name for the next argument of the flat graph."""
@@ -117,15 +118,14 @@ class PythonWriter:
         return function
 
     def write(self, nodes: Sequence[ExprNode], names: dict[ExprNode, str], indent: str) -> None:
-        finals: dict[ExprNode, list[str]] = {}
         for node in nodes:
             args = [names.get(arg, "") for arg in node.args]
             if node.op is CONSTANT:
                 names[node] = f"({node.numbers[0]!r})".replace("inf", "_inf").replace("nan", "_nan")
             elif node.op is ITEM:
-                names[node] = finals[node.args[0]][node.index]
+                names[node] = self.finals[node.args[0]][node.index]
             elif node.op is LOOP:
-                finals[node] = self.loop(node, args, indent)
+                self.finals[node] = self.loop(node, args, indent)
             else:
                 names[node] = next(self.fresh)
                 self.lines.append(f"{indent}{names[node]} = {_expression(node, args)}")

@@ -53,7 +53,11 @@ def source_lines(code: CodeType, globals: dict[str, Any] | None = None) -> list[
         return lines
     if code.co_filename == "<string>" and "-c" in words:
         return sys.orig_argv[words.index("-c") + 1].splitlines(keepends=True)
-    function = FunctionType(code, {}, closure=tuple(CellType() for _ in code.co_freevars))
+    function = FunctionType(
+        code,
+        globals or {"__name__": "__main__"},
+        closure=tuple(CellType() for _ in code.co_freevars),
+    )
     try:
         return inspect.findsource(function)[0]  # only this finds the lines of Python's prompt
     except OSError:
