@@ -12,7 +12,7 @@ import pytest
 import sdfkit as sk
 
 # These take `**keywords` whose names the user has chosen, such as those of Params.
-USER_NAMED_KEYWORDS = {"Window.set"}
+USER_NAMED_KEYWORDS = {"Window.set", "debug"}
 
 # NumPy calls these with keywords of its own choosing. Users do not call them.
 NUMPY_PROTOCOL = {"__array_ufunc__"}
