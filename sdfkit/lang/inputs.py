@@ -145,8 +145,9 @@ class DerivedInput(Input):
         with untraced():
             written = self._written if isinstance(self._written, str) else self._written()
         if isinstance(written, str):
-            names = " and ".join(repr(each.name) for each in self._params)
-            raise ValueError(f"a shader cannot follow the Param {names}: {written}")
+            names = ", ".join(repr(each.name) for each in self._params)
+            noun = "Param" if len(self._params) == 1 else "Params"
+            raise ValueError(f"a shader cannot follow the {noun} {names}: {written}")
         return written
 
     def computed(self, settings: Settings) -> Any:
