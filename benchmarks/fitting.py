@@ -67,6 +67,12 @@ def _first_call(peer, count):
     return seconds(lambda: jacobian(x, points))
 
 
+def _time(work):
+    """Work that takes seconds runs only twice."""
+    is_long = seconds(work) > 1
+    return seconds(work) if is_long else side_by_side(work, rounds=3, patience=0.2)[0]
+
+
 def run():
     for count in COUNTS:
         x, (exact, differences) = np.full(count, RADIUS, np.float32), _ours(count)
@@ -74,8 +80,8 @@ def run():
         for name, peer in peers.items():
             assert np.allclose(exact(x, _points(100)), peer(x, _points(100)), atol=0.02), name
         for size in (1, 10**6):
-            works = [partial(each, x, _points(size)) for each in (exact, *peers.values())]
-            ours, *theirs = side_by_side(*works, rounds=1, patience=0.2)
+            points = _points(size)
+            ours, *theirs = (_time(partial(each, x, points)) for each in (exact, *peers.values()))
             for name, time in zip(peers, theirs, strict=True):
                 compare(f"Jacobian by {count} Params, {size:,} points", ours, name, time)
         if "JAX" in peers:
