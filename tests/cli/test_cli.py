@@ -32,7 +32,7 @@ def test_render_a_file_as_windows_saves_it(tmp_path):
             [],
             "scene.py, line 2: ValueError: sphere: radius",
         ),
-        ("\n\nscene = lambda p: float(p.x)", [], "scene.py, line 3: a symbolic value is not"),
+        ("\n\nscene = lambda p: p.z", [], "scene.py, line 3: a vec2 has no .z"),
         (TINTED, ["--size", "big"], "--size must be like"),
         (TINTED, ["--set", "tnt=1"], "no Param named 'tnt'"),
         (TINTED, ["--set", "gain"], "NAME=VALUE"),
