@@ -42,7 +42,7 @@ _MONOTONIC = {
     Op.DETACH,
     Op.STATIONARY,
 }
-# Bounds may never show that a `while` ends. After so many iterations, its state may be anything.
+# Bounds may never show that a user's loop ends. After so many iterations, all is possible.
 _MOST_WHILE_ITERATIONS = 1000
 _TINY = 1e-37  # just above the smallest normal float32; a logarithm below it is unbounded
 
@@ -343,18 +343,22 @@ class IntervalTransform(GraphTransform[Interval]):
             ]
             may_have_exited = emit(Op.OR, bounds.may_have_exited, may_stop)
             following = _LoopBounds(may_have_exited, next_state, exits).nodes()
-            if loop.is_while:
+            if may_give_up:
                 following.append(emit(Op.EQUAL, counter, most))
             return [stop.lo, *following]
 
         loop, no = node.loop, emit.constant(False, "bool")
         first = _LoopBounds(no, initial, initial).nodes()
         kind = loop._replace(is_branch=False, is_while=False).kind
-        if not loop.is_while:
+        is_count_unsure = trip_count.lo is not trip_count.hi and not loop.is_branch
+        may_give_up = loop.is_while or (bool(loop.source) and is_count_unsure)
+        if not may_give_up:
             final = emit.loop(trip_count.hi, first, iteration, *kind)
             return if_stopped_now(_LoopBounds.from_nodes(final))
         most, count = (emit.constant(_MOST_WHILE_ITERATIONS + k, "int") for k in (0, 1))
-        *final, is_given_up = emit.loop(count, [*first, no], iteration, *kind)
+        *final, is_given_up = emit.loop(
+            emit(Op.MIN, count, trip_count.hi), [*first, no], iteration, *kind
+        )
         return [
             self.select(is_given_up, self.anything(each.lo), each)
             for each in if_stopped_now(_LoopBounds.from_nodes(final))

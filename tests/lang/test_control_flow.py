@@ -362,6 +362,16 @@ def test_bounds_on_a_loop_that_they_cannot_end_are_still_bounds():
     assert lo <= 1 <= hi
 
 
+def test_bounds_on_a_range_whose_count_they_do_not_know():
+    def total(x):
+        for i in range(1, int(x) + 1):
+            x += i
+        return x
+
+    lo, hi = sk.interval(total)(2, 4)
+    assert lo <= 5 and hi >= 14
+
+
 CHAINS = {
     "elif": lambda arms: [
         "if x < -9: y = 0",
