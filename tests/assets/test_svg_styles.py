@@ -78,6 +78,7 @@ SAME = [
     ("<path style=\"d:path('M30 20h40v10H30z')\"/>", SHOWN),
     (LINE % 'stroke="red" stroke-linecap="Round"', LINE % 'stroke="red" stroke-linecap="round"'),
     (BAR % 'display="NONE"', HIDDEN),
+    (BAR % 'opacity="0mm"', SHOWN),
     ("<style>svg{background:red}</style>", '<rect width="100" height="100"/>'),
     ("<style>svg{background:none;border:0;border-radius:0}*{outline:none}</style>" + SHOWN, SHOWN),
     (BAR % 'style="border:1px solid;background:url(a.png)" filter="var(--f,none)"', SHOWN),

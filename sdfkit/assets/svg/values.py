@@ -97,6 +97,8 @@ def plain_value(key: str, text: str, is_dark: bool) -> str | None:
         return f"{link} {plain_value(key, fallback, is_dark) or ''}".strip()
     if rule.kind == "color":
         return _color(tokens, is_dark)
+    if rule.kind == "number" and tokens[0].type == "dimension":
+        return None
     if key == "transform-origin":
         tokens = tokens[:2]  # depth changes nothing without perspective
     text = " ".join(map(_plain_token, tokens))
