@@ -56,6 +56,7 @@ class Node(Memoizing):
     has_color = False  # whether this node or one below it sets a colour
     has_finish = False  # whether this node or one below it sets roughness, metal and emission
     has_pattern = False  # whether paint here or below is a formula
+    is_searched = False  # whether a search here or below gives the gradient, with no curvature
     reads_pixel = False  # whether paint here or below has screen derivatives or mipmaps
     is_flattenable = False  # whether a pruning tape absorbs the node, or treats it as a leaf
     has_safe_step = False  # whether it or one below it gives rays a step other than the distance
@@ -107,6 +108,7 @@ class Node(Memoizing):
             self.has_color |= child.has_color
             self.has_finish |= child.has_finish
             self.has_pattern |= child.has_pattern
+            self.is_searched |= child.is_searched
             self.reads_pixel |= child.reads_pixel
             self.has_safe_step |= child.has_safe_step
             self.has_thin_parts |= child.has_thin_parts

@@ -17,6 +17,7 @@ from sdfkit.fields.nodes.primitive import Primitive
 A, B, C = sk.Param("a", 0.8), sk.Param("b", 0.23), sk.Param("c", 0.11)
 V = sk.Param("v", (0.1, 0.25, 0.3))
 POINTS = uniform(-1.1, 1.1, 200, 3)
+TETRAHEDRON = sk.from_mesh(np.eye(4)[:, 1:], [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)])
 
 
 @pytest.fixture(autouse=True)
@@ -303,6 +304,26 @@ def test_a_formula_that_queries_a_shape(compute):
 
     error = abs(sk.gradient(query, wrt=[A, B])(POINTS) - by_differences(query, POINTS, [A, B]))
     assert np.quantile(error, 0.98) < 1e-4
+
+
+@pytest.mark.parametrize(
+    "compute",
+    [
+        lambda p: sk.sphere(A).scale((1, 2, 1)).closest_point(p),
+        lambda p: sk.collide(sk.sphere(A).scale((1, 2, 1)), p, 0.5).depth,
+        lambda p: sk.sphere(A).scale((1, 2, 1)).offset(0.1).normal(p),
+        lambda p: TETRAHEDRON.scale(A).normal(p),
+        lambda p: TETRAHEDRON.scale(A).gradient(p),
+        lambda p: TETRAHEDRON.scale(A).closest_point(p),
+    ],
+)
+def test_what_a_search_finds_has_no_derivative(compute):
+    @sk.function
+    def query(p: sk.Vec3):
+        return compute(p)
+
+    with pytest.raises(sk.FormulaError, match="that is searched for"):
+        sk.gradient(query, wrt=[A])(POINTS)
 
 
 def test_more_columns_than_a_shader_has_outputs(gl):

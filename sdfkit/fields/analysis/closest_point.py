@@ -11,7 +11,7 @@ from ..field import Field, default_size
 from ..search.nearest import Nearest, search
 from ..search.surface import Effort, Surface, trust_in
 from .blend_width import narrowest_blend
-from .normals import linearization
+from .normals import linearization, underivable_if
 from .solid import thin_distance
 
 # Both are shares of the shape's radius.
@@ -36,7 +36,7 @@ def nearest(field: Field, is_quick: bool = False) -> Formula[..., Nearest]:
         effort = _effort(field, is_quick)
         return search(surface, p, minimum(outside, FAR), inside, effort)
 
-    return field.formula(scene_nearest)
+    return underivable_if(field.root.quality != "exact", field.formula(scene_nearest))
 
 
 def _effort(field: Field, is_quick: bool) -> Effort:

@@ -1,15 +1,32 @@
 """Gradients and normals of a field, as formulas."""
 
-from typing import Any
+from typing import Any, NoReturn, TypeVar
 
 from ...formula import Formula
 from ...lang.control import loop
+from ...lang.errors import formula_error
 from ...lang.hints import Float, Int, Vec
 from ...lang.value import as_value
 from ...math.elementary import maximum, to_float, where
 from ...math.vectors import length, normalize_or
 from ..field import Field, method_formula
 from ..search.surface import Linearization, rounding
+
+F = TypeVar("F", bound=Formula[..., Any])
+
+
+def underivable_if(is_searched: bool, formula: F) -> F:
+    """Refuses derivatives by Params of a point or a direction that a search finds."""
+    if is_searched:
+        formula.evaluator.function.derivable = _refuse_derivative
+    return formula
+
+
+def _refuse_derivative(column_count: int) -> NoReturn:
+    raise formula_error(
+        "there is no derivative by Params of a normal or a closest point that is searched for, as "
+        "on a mesh or on a field that is only a bound. The shape's distance has one"
+    )
 
 
 def linearization(field: Field) -> Formula[..., Linearization]:
@@ -33,11 +50,12 @@ def linearization(field: Field) -> Formula[..., Linearization]:
         )
         return Linearization(distance, normalize_or(gradient, up), length(gradient))
 
-    return field.formula(scene_linearization)
+    return underivable_if(field.root.is_searched, field.formula(scene_linearization))
 
 
 def gradient_at(field: Field) -> Formula[..., Any]:
-    return method_formula(field, "gradient", lambda p: field.value_and_gradient(p)[1])
+    formula = method_formula(field, "gradient", lambda p: field.value_and_gradient(p)[1])
+    return underivable_if(field.root.is_searched, formula)
 
 
 def normal_at(field: Field) -> Formula[..., Any]:

@@ -47,7 +47,7 @@ class Redistanced(Node):
     """Its arguments are the reaches outside and inside, and the child's size."""
 
     best_quality = "bound"
-    keeps_slope = True
+    keeps_slope = is_searched = True
     has_cuts = True  # a seam leaves a low ridge, which a coarse tolerance takes for a skin
     user_argument_count = 0
 

@@ -46,6 +46,7 @@ class MeshSurface(NamedTuple):
 class Triangles(Node):
     name, quality, dim = "from_mesh", "exact", 3
     is_convex = False
+    is_searched = True
     is_large = True  # so native queries invoke the kernel
 
     def __init__(self, mesh: MeshSurface) -> None:
