@@ -29,10 +29,8 @@ def bands_twin(p: sk.Vec2):
 
 def clouds(p: sk.Vec2):
     if sk.length(p) < 1:
-        shade = sk.fbm(p, octaves=3)
-    else:
-        shade = sk.gradient_noise(p)
-    return shade
+        return sk.fbm(p, octaves=3)
+    return sk.gradient_noise(p)
 
 
 def clouds_twin(p: sk.Vec2):

@@ -75,9 +75,13 @@ def measure(formula):
     return *small, *large
 
 
+def _takes_numbers(thing):
+    return hasattr(thing, "evaluator") and thing not in (sk.Texture, sk.dfdx, sk.dfdy, sk.fwidth)
+
+
 def run():
     chosen = os.environ.get("SWEEP", "").split()
-    names = chosen or [name for name in sk.__all__ if hasattr(getattr(sk, name), "evaluator")]
+    names = chosen or [name for name in sk.__all__ if _takes_numbers(getattr(sk, name))]
     times = {name: measure(getattr(sk, name)) for name in names}
     by_ratio = sorted(times, key=lambda name: times[name][3] / times[name][2])
     for name in chosen or [

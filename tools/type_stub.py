@@ -40,6 +40,8 @@ def _definition(name: str, made: Callable[..., object]) -> str:
 
 def _is_built_at_run_time(thing: object) -> bool:
     """Whether `thing` is a callable whose signature an editor cannot read from source."""
+    if inspect.isclass(thing):
+        return False
     if inspect.isfunction(thing):
         return thing.__code__.co_name != thing.__name__
     return callable(thing) and (hasattr(thing, "evaluator") or hasattr(thing, "__signature__"))

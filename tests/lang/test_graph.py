@@ -15,6 +15,7 @@ from sdfkit.lang.subgroup import first_lane, lane_index, subgroup_min
 from sdfkit.lang.types import INT, vector
 
 ROWS = sk.Table([(1, 2), (3, 4), (5, 6)])
+IMAGE = sk.Texture([[0.0, 1.0]])
 
 PAYLOAD_TYPES = {
     Op.CONSTANT: tuple,
@@ -26,12 +27,14 @@ PAYLOAD_TYPES = {
     Op.LOOP: Loop,
     Op.INVOKE: int,
     Op.ITEM: int,
+    Op.SAMPLE: Input,
 }
 
 
 def every_structural_opcode(p, row, scratch):
     total = sk.loop(3, lambda i, total: total + ROWS[i] * sk.to_float(i), sk.vec2(p.x, 1))
     turned = sk.rotation_2d(sk.time) @ total
+    turned += IMAGE(sk.dfdx(p.xy) + sk.dfdy(p.xy)).xy
     across = subgroup_min(turned.y) + first_lane(lane_index())
     [invoked] = invoke(scratch, row, [across], 1)
     return tables.after(invoked, tables.store(scratch, row, 0, turned.x))

@@ -245,9 +245,9 @@ def test_numpy_values_mix_with_symbolic_ones():
 
 
 def test_it_needs_no_source_file():
-    code = "import sdfkit as sk\n@sk.function\ndef f(x):\n  half_x = x / 2\n  return half_x\n\n"
+    code = "import sdfkit as sk\n@sk.function\ndef f(x):\n  half_x = x / 2\n  return half_x * x\n\n"
     result = python("-i", input=code + "print(f(3), sk.to_glsl(f))\n")
-    assert "1.5 float f(float x)" in result.stdout
+    assert "4.5 float f(float x)" in result.stdout
     assert "float half_x = x / 2.0;" in result.stdout
 
 

@@ -15,6 +15,7 @@ FORMULAS = {
     name: formula
     for name in sk.__all__
     if hasattr(formula := getattr(sk, name), "evaluator")
+    and not isinstance(formula, type)
     and not name.startswith(("sd_", "to_int", "to_uint"))
     and name not in ("dfdx", "dfdy", "fwidth")  # they need a pixel: see test_screen_derivatives.py
 }
