@@ -16,8 +16,8 @@ from .lang import build
 from .lang.errors import FormulaError
 from .lang.function import REQUIRED, FormulaTracer, Parameter, call
 from .lang.graph import Graph, Routine, variable
+from .lang.hardware import for_hardware
 from .lang.hints import FACTOR, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR
-from .lang.pixels import for_hardware
 from .lang.substitution import Substitution, in_params
 from .lang.types import FLOAT, Type, vector
 from .query.contacts import scene_collide, scene_push_out

@@ -9,7 +9,7 @@ a call, and as further state of a loop. No pixel reads another, so control flow 
 from collections import defaultdict, namedtuple
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from . import build
 from .derivative import ZERO_DERIVATIVE, Dual, chain_rule
@@ -25,11 +25,15 @@ _SUFFIXES = ("_dx", "_dy")
 _DIFFERENTIABLE = {*OPERATIONS, Op.CONSTRUCT, Op.MATMUL, PICK, READ, SAMPLE} - ZERO_DERIVATIVE
 
 
-class _Demand(NamedTuple):
+class TangentDemand:
     """Which tangents a graph must compute."""
 
-    nodes: set[ExprNode]
-    results: dict[ExprNode, set[int]]  # of each call, and the state of each loop
+    def __init__(self) -> None:
+        self.nodes: set[ExprNode] = set()
+        self.results = defaultdict[ExprNode, set[int]](set)  # of calls, and the state of loops
+
+    def need(self, nodes: Iterable[ExprNode]) -> None:
+        self.nodes.update(each for each in nodes if each.type.kind == "float")
 
 
 def constant(node: ExprNode) -> Dual:
@@ -47,7 +51,7 @@ class PixelDifferentiator:
     """Its methods add nodes to the graph that their arguments are in."""
 
     def __init__(self) -> None:
-        self._demands: dict[tuple[Graph, frozenset[int]], _Demand] = {}
+        self._demands: dict[tuple[Graph, frozenset[int]], TangentDemand] = {}
         self._routines: dict[tuple[Graph, tuple[int, ...], tuple[int, ...]], Routine] = {}
 
     def call(
@@ -55,6 +59,10 @@ class PixelDifferentiator:
     ) -> list[Dual]:
         """The results of a call. Those with an index in `wanted` have their tangents."""
         graph = routine.graph
+        if routine.builtin and routine.record is None:  # its rule is short enough to stand in place
+            [dual] = self._run(graph, args, wanted)
+            whole = ExprNode(CALL, dual.value.type, tuple(arg.value for arg in args), routine)
+            return [dual if graph.reads_pixel else Dual(whole, dual.tangents)]
         needed = self._demand(graph, wanted).nodes
         active = tuple(
             index
@@ -110,47 +118,50 @@ class PixelDifferentiator:
         made = dict(zip(graph.arguments, arguments, strict=True))
         finals: dict[ExprNode, list[Dual]] = {}
         for node in graph.nodes:
-            if node.op is ITEM and node.args[0] in finals:
+            if node.op is ITEM and node.args[0].op in (CALL, LOOP):
                 dual = finals[node.args[0]][node.index]
             else:
-                args = [made[arg] for arg in node.args]
+                finals[node] = self._advance(node, [made[arg] for arg in node.args], demand)
                 if node.op is LOOP:
-                    finals[node] = self.loop(node.loop, args, demand.results[node])
                     continue
-                if node.op is CALL:
-                    finals[node] = self.call(node.routine, args, demand.results[node])
-                    dual = finals[node][0]
-                else:
-                    dual = _step(node, args, node in demand.nodes)
+                dual = finals[node][0]
             made[node] = named_dual(node, dual)
         return [made[result] for result in graph.results]
 
-    def _demand(self, graph: Graph, wanted: Collection[int]) -> _Demand:
+    def _advance(self, node: ExprNode, args: list[Dual], demand: TangentDemand) -> list[Dual]:
+        """The dual numbers of a node's results."""
+        if node.op is LOOP:
+            return self.loop(node.loop, args, demand.results[node])
+        if node.op is CALL:
+            return self.call(node.routine, args, demand.results[node])
+        return [_step(node, args, node in demand.nodes)]
+
+    def _demand(self, graph: Graph, wanted: Collection[int]) -> TangentDemand:
         key = (graph, frozenset(wanted))
-        if key in self._demands:
-            return self._demands[key]
-        nodes, results = self._demands[key] = _Demand(set(), defaultdict(set))
-
-        def need(some: Iterable[ExprNode]) -> None:
-            nodes.update(each for each in some if each.type.kind == "float")
-
-        need(graph.results[index] for index in wanted)
-        for node in reversed(graph.nodes):
-            if node in nodes and node.op in (ITEM, CALL):
-                owner, index = (node.args[0], node.index) if node.op is ITEM else (node, 0)
-                results[owner].add(index)
-            if node.op is CALL and (results[node] or node.routine.graph.reads_pixel):
-                inner = self._demand(node.routine.graph, results[node]).nodes
-                pairs = zip(node.args, node.routine.graph.arguments, strict=True)
-                need(arg for arg, own in pairs if own in inner)
-            elif node.op is LOOP:
-                _, initial, captures = node.loop.split_args(node.args)
-                carried = self._carried(node.loop, results[node])
-                inner = self._demand(node.loop.graph, [index + 1 for index in carried]).nodes
-                need([*(initial[index] for index in carried), *inner.intersection(captures)])
-            elif node.reads_pixel or (node in nodes and node.op in _DIFFERENTIABLE):
-                need(node.args[:1] if node.op is SAMPLE else node.args)
+        if key not in self._demands:
+            demand = self._demands[key] = TangentDemand()
+            demand.need(graph.results[index] for index in wanted)
+            for node in reversed(graph.nodes):
+                self._spread(node, demand)
         return self._demands[key]
+
+    def _spread(self, node: ExprNode, demand: TangentDemand) -> None:
+        """Adds the tangents that a node needs of its arguments."""
+        nodes, results, need = demand.nodes, demand.results, demand.need
+        if node in nodes and node.op in (ITEM, CALL):
+            owner, index = (node.args[0], node.index) if node.op is ITEM else (node, 0)
+            results[owner].add(index)
+        if node.op is CALL and (results[node] or node.routine.graph.reads_pixel):
+            inner = self._demand(node.routine.graph, results[node]).nodes
+            pairs = zip(node.args, node.routine.graph.arguments, strict=True)
+            need(arg for arg, own in pairs if own in inner)
+        elif node.op is LOOP:
+            _, initial, captures = node.loop.split_args(node.args)
+            carried = self._carried(node.loop, results[node])
+            inner = self._demand(node.loop.graph, [index + 1 for index in carried]).nodes
+            need([*(initial[index] for index in carried), *inner.intersection(captures)])
+        elif node.reads_pixel or (node in nodes and node.op in _DIFFERENTIABLE):
+            need(node.args[:1] if node.op is SAMPLE else node.args)
 
     def _carried(self, loop: Loop, wanted: Collection[int]) -> set[int]:
         """The parts of the state that need tangents: those wanted, and all that the body needs."""

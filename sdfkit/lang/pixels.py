@@ -1,7 +1,8 @@
 """Resolves the operations that read the pixel: screen derivatives and mipmapped lookups.
 
 A picture knows how its point changes from pixel to pixel, and so computes them exactly. A function
-that is exported alone does not, and asks the hardware. Anywhere else there is no pixel.
+that is exported alone does not, and asks the hardware, as `hardware.py` arranges. Anywhere else
+there is no pixel.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,12 +11,12 @@ from typing import Any
 
 from . import build
 from .derivative import Dual
-from .differentials import PixelDifferentiator, constant, named_dual
+from .differentials import PixelDifferentiator, constant
 from .errors import formula_error
 from .function import FormulaTracer
 from .graph import ExprNode, Graph, Routine, variable
 from .inputs import resolution
-from .opcodes import CALL, CONSTANT, LOOP, READ, SAMPLE, Op
+from .opcodes import CALL, READ, SAMPLE, Op
 from .rewriting import GraphRewriter, copied
 from .types import FLOAT, INT, Type
 from .value import Value, as_value, raw
@@ -118,37 +119,3 @@ def without_samplers(routine: Routine) -> Routine:
         return [ExprNode(CALL, node.type, tuple(args), node.texture.lookup(args))]
 
     return GraphRewriter(lambda graph: bool(graph.pixel_nodes), rule).routine(routine)
-
-
-def for_hardware(routine: Routine) -> Routine:
-    """The routine for a fragment shader, with no screen derivative in divergent control flow.
-
-    The hardware's derivatives are differences between neighbouring pixels, and are undefined if
-    those took other paths. So they are taken before a branch or a loop, and the chain rule
-    carries them into it.
-    """
-    inline: set[ExprNode] = set()  # nodes whose expression in the source asks the hardware
-
-    def rule(node: ExprNode, args: list[ExprNode]) -> list[ExprNode] | None:
-        for arg in args:
-            asks = arg.reads_pixel or (arg.op is CALL and arg.routine.graph.reads_pixel)
-            if not arg.name and (asks or not inline.isdisjoint(arg.args)):
-                inline.add(arg)
-        if node.op in (Op.SELECT, Op.AND, Op.OR):  # ?:, && and || skip operands: name those
-            for arg in inline.intersection(args[1:]):
-                arg.name = "choice"
-                inline.remove(arg)
-        if node.op is not LOOP or not node.loop.graph.reads_pixel:
-            return None
-        if not node.args[0].varies and node.loop.stop.op is CONSTANT:
-            return None
-        return [each.value for each in PixelDifferentiator().loop(node.loop, [*map(seeded, args)])]
-
-    def seeded(node: ExprNode) -> Dual:
-        is_in_memory = node.type.rows and not node.type.is_computed
-        if node.type.kind != "float" or not node.varies or is_in_memory:
-            return constant(node)
-        tangents = tuple(screen_derivative(op, node).node for op in (Op.DFDX, Op.DFDY))
-        return named_dual(node, Dual(node, tangents))
-
-    return GraphRewriter(_reads_pixel, rule).routine(routine)

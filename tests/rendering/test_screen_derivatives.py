@@ -11,8 +11,8 @@ from PIL import Image
 import sdfkit as sk
 from sdfkit.fields.linking.tapes import _Tiers
 from sdfkit.lang.function import call
+from sdfkit.lang.hardware import for_hardware
 from sdfkit.lang.opcodes import CALL, LOOP
-from sdfkit.lang.pixels import for_hardware
 from sdfkit.lang.types import vector
 
 PIXEL = 2 / 540

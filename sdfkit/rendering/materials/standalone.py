@@ -15,10 +15,11 @@ from ...fields.standalone import rewritten
 from ...formula import as_formula
 from ...lang.function import FormulaTracer
 from ...lang.graph import Graph, Routine
+from ...lang.hardware import for_hardware
 from ...lang.hints import Vec2, Vec4
 from ...lang.inputs import DerivedInput, Input, Params, Table
 from ...lang.opcodes import CALL, INPUT, Op
-from ...lang.pixels import as_pixel_formula, for_hardware
+from ...lang.pixels import as_pixel_formula
 from ...lang.substitution import Substitution, as_routine, in_params
 from ...lang.types import vector
 from ...lang.value import Value, as_value, is_symbolic
