@@ -458,11 +458,11 @@ def mandelbulb(*, exponent: Float = 8, iterations: Count = 8) -> Shape:
 
     The exponent is clamped from 2 to 16, and the iterations to 20."""
 def mat2(*columns: VectorLike) -> Any:
-    """A matrix from its 2 columns."""
+    """A matrix from its 2 columns, or its 4 numbers column by column."""
 def mat3(*columns: VectorLike) -> Any:
-    """A matrix from its 3 columns."""
+    """A matrix from its 3 columns, or its 9 numbers column by column."""
 def mat4(*columns: VectorLike) -> Any:
-    """A matrix from its 4 columns."""
+    """A matrix from its 4 columns, or its 16 numbers column by column."""
 def matrix_transform_direction(m: Mat4, v: Vec3, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Vec3:
     """Transforms a vector by a homogeneous matrix, without its translation."""
 def matrix_transform_normal(m: Mat4, normal: Vec3, *, backend: Backend | None = None, params: Params | None = None, time: float | None = None) -> Vec3:

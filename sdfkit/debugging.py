@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from inspect import signature
+from inspect import Signature, signature
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from .lang.errors import FormulaError
 from .lang.flow.choice import leaf_node, map_leaves
 from .lang.flow.conversion import converted
 from .lang.flow.runtime import Flow
-from .lang.hints import Float, Vec2
+from .lang.hints import UNANNOTATED, Float, Vec2, Vec3, Vec4, as_hint
 from .lang.inputs import Input
 from .lang.pixels import at_pixel
 from .lang.scope import run_for_locals
@@ -27,17 +27,51 @@ def debug(formula: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> d
 
     It takes what the formula takes, with `params=`, `time=` and `backend=`. A variable that the
     call has not set is left out, and is masked if only some elements of an array have set it.
+
+    An unannotated parameter that is given 2 to 4 numbers is a vector, as in a pixel formula, if the
+    body can take one. A formula made with `@function` takes them as floats if it can.
     """
     if not callable(formula):
         raise TypeError(f"debug takes a formula and its arguments, got {formula!r}")
-    original, recorder = as_formula(formula).evaluator.function, Recorder()
+    original = as_formula(formula).evaluator.function
+    declared = original.signature.replace(return_annotation=Signature.empty)
 
-    def body(*args: Any, **named: Any) -> Any:
-        return recorder.trace(_run(original.body, args, named)[1])
+    def run(signature: Signature) -> dict[str, Any]:
+        recorder = Recorder()
 
-    body.__signature__ = original.signature.replace(return_annotation=original.signature.empty)  # type: ignore[attr-defined]
-    recording = define(body, name=original.name, dim=original.dim)
-    return recorder.read(recording(*arguments, **keywords))
+        def body(*args: Any, **named: Any) -> Any:
+            return recorder.trace(_run(original.body, args, named)[1])
+
+        body.__signature__ = signature  # type: ignore[attr-defined]
+        recording = define(body, name=original.name, dim=original.dim)
+        return recorder.read(recording(*arguments, **keywords))
+
+    guessed = _with_vectors(declared, arguments, keywords)
+    if guessed is declared:
+        return run(declared)
+    try:
+        return run(declared if hasattr(formula, "evaluator") else guessed)
+    except FormulaError as error:
+        try:
+            return run(guessed if hasattr(formula, "evaluator") else declared)
+        except FormulaError:
+            raise error from None
+
+
+def _with_vectors(
+    declared: Signature, arguments: Sequence[Any], keywords: dict[str, Any]
+) -> Signature:
+    """The signature with a vector for each unannotated parameter whose argument could be one."""
+    parameters = dict(declared.parameters)
+    given = dict(zip(parameters, arguments, strict=False)) | keywords
+    vectors = {(2,): Vec2, (3,): Vec3, (4,): Vec4}
+    guesses = {
+        name: each.replace(annotation=hint)
+        for name, each in parameters.items()
+        if as_hint(each.annotation) is UNANNOTATED
+        and (hint := vectors.get(np.shape(given.get(name, each.default))[-1:]))
+    }
+    return declared.replace(parameters=[*(parameters | guesses).values()]) if guesses else declared
 
 
 def pixel_debugger(

@@ -86,3 +86,25 @@ def test_screen_derivatives():
     assert sk.debug(pixel, (0, 0), params={"resolution": (200, 100)})["width"] == pytest.approx(
         0.06
     )
+
+
+def test_an_unannotated_parameter_may_be_a_vector():
+    def ring(p, gain=2):
+        radius = gain * sk.length(p)
+        return radius - 1
+
+    def offset(p):  # it could take a float too
+        d = sk.length(p - sk.mouse)
+        return d - 1
+
+    def size(x):
+        y = x if x > 0 else -x
+        return y - 1
+
+    for formula in ring, sk.function(ring):
+        assert sk.debug(formula, (3, 4))["radius"] == 10
+        assert sk.debug(formula, p=[(0, 3, 4), (1, 0, 0)], gain=1)["radius"].tolist() == [5, 1]
+    assert sk.debug(offset, (3, 4))["d"] == 5
+    assert sk.debug(size, (-1, 2))["y"].tolist() == [1, 2]
+    with pytest.raises(sk.FormulaError, match=r"has no \.z"):
+        sk.debug(lambda p: p.z, (1, 2))

@@ -233,9 +233,10 @@ def apply(op: Op, *operands: Operand) -> ExprNode:
     nodes = unify(operands, literals)
     if nodes[0].type.kind not in operation.kinds:
         if "float" not in operation.kinds:
+            power = "For a power write x ** y. " if op is Op.XOR else ""
             raise formula_error(
                 f"the operator '{op}' takes {' or '.join(operation.kinds)}, not {nodes[0].type}. "
-                "Comparisons need parentheses: (a < b) & (c < d)"
+                f"{power}Comparisons need parentheses: (a < b) & (c < d)"
             )
         nodes = [convert(node, "float") for node in nodes]
     kind: ScalarKind = "bool" if operation.is_comparison else nodes[0].type.kind

@@ -6,6 +6,7 @@ from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
 MAX_WHILE_ITERATIONS = 1_000_000
+SYMBOLIC_KEY = "a dict cannot look up a symbolic key. Write sk.Table(rows)[i], or `if` and `elif`"
 _LIBRARIES = ("sdfkit", "numpy", "functools", "contextlib")
 
 

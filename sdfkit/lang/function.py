@@ -50,6 +50,7 @@ class FormulaTracer:
     ) -> None:
         self.body, self.dim, self.builtin, self.inline = body, dim, builtin, inline
         self.name = name or getattr(body, "__name__", "<lambda>").replace("<lambda>", "formula")
+        self.advice = ""  # for a call whose arguments do not fit the parameters
         self.is_strict = False  # this and the next are fields of `Routine`
         self.derivable: Callable[[int], Routine] | None = None
         self._routines: dict[tuple[Type, ...], Routine] = {}
@@ -93,7 +94,7 @@ class FormulaTracer:
         try:
             given = self.signature.bind(*args, **keywords).arguments
         except TypeError as error:
-            raise TypeError(f"{self.name}(): {error}") from None
+            raise TypeError(f"{self.name}(): {error}{self.advice and '. '}{self.advice}") from None
         return [given.get(each.name, each.default) for each in parameters]
 
     def resolve(self, given: Sequence[Type]) -> tuple[Type, ...]:

@@ -6,12 +6,14 @@ so most formulas never wait for their source to be read.
 
 import builtins
 from dis import get_instructions, opmap
+from functools import partial
 from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
 
 from ..support.source_text import nested_code
 from .errors import is_library
+from .graph import NodeRef
 
 # These may change an object. `in` is among them since a set would pass over a symbolic value.
 _OPERATIONS = frozenset(
@@ -23,21 +25,59 @@ _OPERATIONS = frozenset(
 )
 _PURE_BUILTINS = """abs all any bool dict enumerate float int isinstance len list map max min pow
     range reversed round sorted sum tuple zip""".split()
-_NAMES = vars(builtins).keys() - _PURE_BUILTINS | {"random", "fill", "sort"}  # those are NumPy's
+# The first three are NumPy's, and a dict's `get` would pass over a symbolic key.
+_NAMES = vars(builtins).keys() - _PURE_BUILTINS | {"random", "fill", "sort", "get"}
 _BACK_JUMPS = frozenset(number for name, number in opmap.items() if "BACKWARD" in name)
 _SCALARS = (int, float, bool, str, type(None), np.generic)
 
 
-def is_pure(thing: object, seen: set[object] | None = None) -> bool:
-    seen = set() if seen is None else seen
+# The arguments of BINARY_OP that stand for `+=` and the like.
+_IN_PLACE = frozenset(
+    each.arg
+    for operator in "+ - * / // % ** @ & | ^ << >>".split()
+    for each in get_instructions(compile(f"a {operator}= b", "", "exec"))
+    if each.opname == "BINARY_OP"
+)
+
+
+def is_pure(body: FunctionType) -> bool:
+    """`+=` and the like count as changes only if there is an array that they could meet."""
+    reached: dict[int, object] = {}
+    if not _is_pure(body, reached):
+        return False
+    functions = (each for each in reached.values() if isinstance(each, FunctionType))
+    return not (
+        any(map(_may_give_array, reached.values())) and any(map(_works_in_place, functions))
+    )
+
+
+def _is_pure(thing: object, reached: dict[int, object]) -> bool:
+    if id(thing) in reached:
+        return True
+    reached[id(thing)] = thing
     if isinstance(thing, FunctionType):
-        return thing in seen or is_library(thing.__globals__) or _has_pure_body(thing, seen)
+        return is_library(thing.__globals__) or _has_pure_body(thing, reached)
     if isinstance(thing, ModuleType):
         return thing.__name__ in ("sdfkit", "numpy", "math")
     if type(thing) is tuple:
-        return all(is_pure(each, seen) for each in thing)
+        return all(_is_pure(each, reached) for each in thing)
     return isinstance(thing, (*_SCALARS, np.ndarray)) or type(thing).__module__.startswith(
         "sdfkit."
+    )
+
+
+def _may_give_array(thing: object) -> bool:
+    """For a pure thing. One such as a `Frame` has arrays for attributes, and a formula has none."""
+    if isinstance(thing, ModuleType):
+        return thing is np
+    return not isinstance(thing, (*_SCALARS, tuple, FunctionType, NodeRef, partial))
+
+
+def _works_in_place(function: FunctionType) -> bool:
+    return not is_library(function.__globals__) and any(
+        operation == opmap["BINARY_OP"] and argument in _IN_PLACE
+        for code in nested_code(function.__code__)
+        for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True)
     )
 
 
@@ -48,8 +88,7 @@ def _has_while(code: CodeType) -> bool:
     return any(each.opcode in _BACK_JUMPS and each.argval not in heads for each in instructions)
 
 
-def _has_pure_body(function: FunctionType, seen: set[object]) -> bool:
-    seen.add(function)
+def _has_pure_body(function: FunctionType, reached: dict[int, object]) -> bool:
     try:
         used = [cell.cell_contents for cell in function.__closure__ or ()]
     except ValueError:
@@ -63,4 +102,4 @@ def _has_pure_body(function: FunctionType, seen: set[object]) -> bool:
         if operations & _BACK_JUMPS and _has_while(code):
             return False
         used += map(function.__globals__.get, code.co_names)
-    return all(is_pure(each, seen) for each in used)
+    return all(_is_pure(each, reached) for each in used)

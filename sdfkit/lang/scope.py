@@ -5,12 +5,12 @@ The names carry over into GLSL, so that exported source reads like the Python th
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from threading import get_ident
 from types import FrameType, FunctionType
 from typing import Any
 
-from .errors import formula_error, is_library, users_frame
+from .errors import SYMBOLIC_KEY, formula_error, is_library, users_frame
 from .graph import NodeRef, next_serial
 from .purity import is_pure
 
@@ -24,6 +24,7 @@ class _TraceScope:
         self.body, self.code = body, getattr(body, "__code__", None)
         self.frame: FrameType | None = None
         self.needs_rewriting = False
+        self.outer: dict[int, object] | None = None  # see `flow/outer.py`
 
 
 # The stack of bodies that each thread is tracing, by thread id. The dictionary is empty when no
@@ -34,6 +35,11 @@ scopes: dict[int, list[_TraceScope]] = {}
 def is_tracing() -> bool:
     """Whether this thread is inside the body of a formula that is being traced."""
     return get_ident() in scopes
+
+
+def running_scope() -> _TraceScope | None:
+    """That of the innermost body that this thread is tracing."""
+    return scopes.get(get_ident(), [None])[-1]
 
 
 @contextmanager
@@ -49,7 +55,7 @@ def untraced() -> Iterator[None]:
 
 def ask_for_rewriting() -> None:
     """Notes that the running body has met something that only its rewritten form can do."""
-    for scope in scopes.get(get_ident(), ())[-1:]:
+    if scope := running_scope():
         scope.needs_rewriting = True
 
 
@@ -99,8 +105,12 @@ def run_for_locals(
         if not scope.needs_rewriting:
             return outcome
     from .flow.conversion import converted  # it builds on the values that need this module
+    from .flow.outer import keeping_vectors
 
-    return _run(_TraceScope(converted(body)), args, keywords)
+    rewritten = converted(body)
+    is_rewritten = getattr(rewritten, "__code__", None) is not getattr(body, "__code__", body)
+    with nullcontext() if is_rewritten else keeping_vectors(body):
+        return _run(_TraceScope(rewritten), args, keywords)
 
 
 def _run(
@@ -116,6 +126,10 @@ def _run(
     stack.append(scope)
     try:
         result = scope.body(*args, **keywords)
+    except KeyError as error:
+        if error.args and isinstance(error.args[0], NodeRef):
+            raise formula_error(SYMBOLIC_KEY, error.__traceback__) from None
+        raise
     finally:
         stack.pop()
         if not stack:

@@ -84,6 +84,12 @@ class Value(NodeRef):
     def __ne__(self, other: Operand) -> "Value":  # type: ignore[override]
         return Value(build.apply(Op.NOT_EQUAL, self, other))
 
+    def __divmod__(self, other: Operand) -> tuple["Value", "Value"]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Operand) -> tuple["Value", "Value"]:
+        return self.__rfloordiv__(other), self.__rmod__(other)
+
     def __pos__(self) -> "Value":
         return self
 
@@ -189,6 +195,14 @@ class Value(NodeRef):
         name = ufunc.__name__
         ours = name.replace("arc", "a").replace("absolute", "abs").replace("power", "pow")
         raise formula_error(f"NumPy cannot work on a symbolic value. Write sk.{ours} for np.{name}")
+
+    def __format__(self, spec: str) -> str:
+        if spec:
+            raise formula_error(
+                "a symbolic value has no digits to format, as a body runs before there are "
+                "numbers. To see them write sk.debug(formula, *arguments)"
+            )
+        return repr(self)
 
     def __repr__(self) -> str:
         return f"<symbolic {self.type}>"

@@ -39,7 +39,7 @@ def _constructor(type: Type) -> Callable[..., Any]:
     make: Any = make_matrix if type.is_matrix else make_vector
     make.__name__ = make.__qualname__ = str(type)
     make.__doc__ = (
-        f"A matrix from its {type.shape[0]} columns."
+        f"A matrix from its {type.shape[0]} columns, or its {type.size} numbers column by column."
         if type.is_matrix
         else f"The {type} made of these scalars and shorter vectors. One scalar fills it."
     )
@@ -53,8 +53,11 @@ def _constructor(type: Type) -> Callable[..., Any]:
 
 def _construct(type: Type, router: Router, parts: tuple[Any, ...]) -> Any:
     size = type.shape[0]
+    if type.is_matrix and len(parts) == type.size:
+        column = (vec2, vec3, vec4)[size - 2]
+        parts = tuple(column(*parts[k : k + size]) for k in range(0, type.size, size))
     if type.is_matrix and len(parts) != size:
-        raise ValueError(f"a {type} takes {size} columns, not {len(parts)}")
+        raise ValueError(f"a {type} takes {size} columns or {type.size} numbers, not {len(parts)}")
     if is_tracing() or any(map(is_symbolic, parts)):
         return Value(_node(type, parts))
     arrays, precision = list(map(as_array, parts)), _precision(parts)

@@ -229,6 +229,9 @@ def atan(x: Floats) -> Floats:
     return raw(Op.ATAN2, x, 1)
 
 
+atan.evaluator.function.advice = "For GLSL's atan(y, x) write sk.atan2(y, x)"
+
+
 @function
 def asin(x: Floats) -> Floats:
     """The inverse sine. x is clamped from -1 to 1, and at those ends the slope is 0."""

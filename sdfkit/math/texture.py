@@ -13,6 +13,7 @@ from ..backends.runner import Backend
 from ..formula import Evaluator, Formula, define
 from ..lang import build
 from ..lang.aliases import FloatLike, VectorLike
+from ..lang.errors import formula_error
 from ..lang.graph import ExprNode
 from ..lang.hints import Float, Vec2, Vec4
 from ..lang.inputs import TextureFilter, TextureWrap
@@ -90,6 +91,10 @@ class Texture:
     @cached_property
     def _formulas(self) -> list[Formula[..., Any]]:
         def sample(uv: Any, *level: Any) -> Vec4:
+            if not build.as_node(uv).type.shape:  # it would fill a Vec2
+                raise formula_error(
+                    "a texture's uv must be a vec2, not one number. Write texture(sk.vec2(u, v))"
+                )
             has_mipmaps = self._input.filter == "linear"
             levels = [
                 build.coerce(each, FLOAT, "level") for each in (level if has_mipmaps else [0])

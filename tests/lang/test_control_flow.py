@@ -447,6 +447,21 @@ ERRORS = {
     "try: #\n  if x > 0:\n   return 1\n finally:\n  x = 0": "through `finally`",
     "return sk.vec2(x)[x] #": "an index must be of type int",
     "y = 1\n if x > 0:\n  y = 'red'\n return y #": "y is of type str on one path and of type int",
+    "return 'red' if x > 0 else 'blue' #": "'red' on one path and 'blue' on another.*no strings",
+    "import dataclasses\n H = dataclasses.make_dataclass('H', 't')\n h = H(x) if x else H(1) #": (
+        "a different H on each path.*Make H a NamedTuple"
+    ),
+    "y = (x, 1) if x else (x, 1, 2, 3, 4) #": "2 items on one path and 5",
+    "return min((x, 'a'), (1, 'b')) #": "the result of min is 'b' on one path",
+    "return min(x, 1, key=sk.vec2) #": "not a bvec2",
+    "return x ^ 2 #": r"write x \*\* y",
+    "def g(y): #\n  return y if y < 1 else g(y / 2)\n return g(x)": "cannot end a recursion",
+    "def g(y): #\n  if y < 2:\n   return y\n  return g(y-1) + g(y-2)\n return g(x)": "recursion",
+    "return {0: 1, 1: 2}[int(x)] #": "symbolic key.*sk.Table",
+    "return {0: 1, 1: 2}.get(sk.to_int(x), 0) #": "symbolic key",
+    "return len(f'{x:.2f}') #": "no digits.*sk.debug",
+    "for i in range(sk.Param('N', 4)): #\n  x += i": r"Param is a float.*range\(int\(",
+    "return sk.Texture([[0.5]])(x, x) #": "uv must be a vec2",
     "if sk.vec2(x) > 0: #\n  return 1\n return 2": "not a bvec2",
     "ys = []\n if x > 0:\n  ys.append(x) #\n return sum(ys)": "a list cannot change",
     "ys = [1]\n while x > 0:\n  ys[0] = x #\n return ys[0]": "a list cannot change",
@@ -466,6 +481,48 @@ def test_errors_point_at_the_users_line(tmp_path, body):
     line = source[: source.index("#")].count("\n") + 1
     with pytest.raises(sk.FormulaError, match=rf"program.py, line {line}: .*{ERRORS[body]}"):
         sk.function(load(tmp_path, source)["f"])(1.0)
+
+
+def nearest_pair(a: int, b: int):
+    return min((a, 1), (b, 0), (4, a - b))
+
+
+def farthest_pair(a: int, b: int):
+    return max([(a // 2, (b % 2, 7)), (b // 2, (a % 2, 8))])[1]
+
+
+def distance_from_four(pair):
+    return pair[0] - 4 if pair[0] > 4 else 4 - pair[0]
+
+
+def by_key(a: int, b: int):
+    pairs = (a, 1), (b, 2), (6, 3)
+    return min(pairs, key=distance_from_four)[1], max(a, b, key=lambda x: x % 3)
+
+
+def quotients(a: int, b: int):
+    return *divmod(a - 4, b + 1), *divmod(-7, b + 1), min([], default=a)
+
+
+@pytest.mark.parametrize("body", [nearest_pair, farthest_pair, by_key, quotients])
+def test_builtins_give_what_python_gives(body, backend):
+    results = sk.function(body)(*PAIRS.T, backend=backend)
+    assert np.array_equal(np.transpose(results), [body(a, b) for a, b in PAIRS.tolist()])
+
+
+def test_the_nearest_hit_keeps_its_colour():
+    @sk.function
+    def nearest(x):
+        return min(Hit(x, sk.vec3(1, 0, 0)), Hit(1, sk.vec3(0, 0, 1)))
+
+    assert nearest([0, 1, 2]).color.tolist() == [[1, 0, 0], [1, 0, 0], [0, 0, 1]]
+
+
+def test_recursion_to_a_plain_depth():
+    def halved(x, depth):
+        return x if depth == 0 or x < 1 else halved(x / 2, depth - 1)
+
+    assert sk.function(lambda x: halved(x, 20))([3, 2**21]).tolist() == [0.75, 2]
 
 
 def test_a_path_without_a_return_is_named():

@@ -208,3 +208,17 @@ def test_a_branch_takes_a_function_for_each_side(route):
     x = np.array([4.0, -3.0])
     first, second = run(route, sk.function(sides), x)
     assert first.tolist() == [2, 3] and second.tolist() == [[4, 4], [0, 1]]
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_a_matrix_takes_its_numbers_column_by_column(size):
+    make, numbers = getattr(sk, f"mat{size}"), range(size * size)
+    truth = np.array(getattr(glm, f"mat{size}")(*numbers))
+    assert np.array_equal(make(*numbers), truth)
+    assert np.array_equal(sk.function(lambda x: make(x, *numbers[1:]))(0), truth)
+    assert np.array_equal(make(np.zeros(5), *numbers[1:]), [truth] * 5)
+
+
+def test_atan_of_two_points_to_atan2():
+    with pytest.raises(TypeError, match=r"sk\.atan2\(y, x\)"):
+        sk.atan(1, 2)

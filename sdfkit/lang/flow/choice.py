@@ -1,6 +1,7 @@
 """Merges the values that the two sides of a symbolic condition leave: SSA's phi function."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import is_dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,7 +85,7 @@ def pair_leaves(
     try:
         return join(*_unified(a, b))
     except FormulaError:
-        return Unmerged(f"is {_described(a)} on one path and {_described(b)} on another")
+        return Unmerged(_difference(a, b))
 
 
 def leaf_node(leaf: Any) -> ExprNode:
@@ -232,6 +233,25 @@ def _like(tree: Any, parts: list[Any]) -> Any:
     if isinstance(tree, dict):
         return dict(zip(tree, parts, strict=True))
     return type(tree)(*parts) if hasattr(tree, "_fields") else type(tree)(parts)
+
+
+def _difference(a: Any, b: Any) -> str:
+    """Why two values cannot be merged."""
+    name = type(a).__name__
+    if isinstance(a, str) and isinstance(b, str):
+        advice = "A formula has no strings: choose a number, or a colour as sk.rgb(...)"
+        return f"is {a!r} on one path and {b!r} on another. {advice}"
+    if isinstance(a, tuple | list) and isinstance(b, tuple | list) and len(a) != len(b):
+        return f"has {len(a)} items on one path and {len(b)} on another"
+    if isinstance(a, dict) and isinstance(b, dict):
+        return f"has the keys {list(a)} on one path and {list(b)} on another"
+    if _described(a) != _described(b):
+        return f"is {_described(a)} on one path and {_described(b)} on another"
+    advice = f"Make {name} a NamedTuple" if is_dataclass(a) else "Use each one on its own path"
+    return (
+        f"is a different {name} on each path, but a symbolic condition can choose only numbers, "
+        f"vectors, and tuples, NamedTuples, lists or dicts of them. {advice}"
+    )
 
 
 def _described(thing: Any) -> str:

@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 from .. import build
 from ..errors import MAX_WHILE_ITERATIONS, formula_error, users_line
 from ..graph import ExprNode, make_loop, next_serial, reachable, variable
+from ..inputs import Param
 from ..opcodes import CALL, CONSTANT, LOOP, VARIABLE
-from ..types import INT
+from ..types import FLOAT, INT
 from ..value import Value, as_value
 from .blocks import Activation, OpenBlock
 from .choice import ANY, Unmerged, leaf_node, map_leaves, negated, new_start, pair_leaves, zero
@@ -58,6 +59,13 @@ class SymbolicRange:
 def _bound(bound: Any) -> Any:
     if not isinstance(bound, Value):
         return range(bound).stop
+    if bound.type == FLOAT:
+        why = (
+            ", and a Param is a float even if its default is whole"
+            if isinstance(bound, Param)
+            else ""
+        )
+        raise formula_error(f"a bound of a range must be of type int{why}. Write range(int(...))")
     return Value(build.as_index(bound, "a bound of a range"))
 
 

@@ -16,6 +16,11 @@ FLOW = "_sk"  # and of each lambda inside one
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _BOUND_TO_SCOPE = (ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Await)
 _PASS_ON = "if _sk.jump: continue"
+_OPERATORS = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.MatMult: "matmul", ast.Div: "truediv",
+    ast.FloorDiv: "floordiv", ast.Mod: "mod", ast.Pow: "pow", ast.BitAnd: "and", ast.BitOr: "or",
+    ast.BitXor: "xor", ast.LShift: "lshift", ast.RShift: "rshift",
+}  # fmt: skip
 
 Function = ast.FunctionDef | ast.Lambda
 
@@ -316,12 +321,12 @@ for TARGET in {loop}:
         return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.AST]:
-        check = (
-            _code(f"_sk.augmented({node.target.id})", node)
-            if isinstance(node.target, ast.Name)
-            else []
-        )
-        return [*check, self.generic_visit(node)]
+        target, operator = self.visit(node.target), _OPERATORS[type(node.op)]
+        parts = {"OPERAND": self.visit(node.value)}
+        if isinstance(target, ast.Name):
+            template = f"{target.id} = _sk.updated({target.id}, {operator!r}, OPERAND)"
+            return _code(template, node, **parts)
+        return _code(f"PLACE.updater({operator!r})(OPERAND)", node, PLACE=target.value, **parts)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
         node.target, node.value = self.visit(node.target), node.value and self.visit(node.value)

@@ -5,34 +5,31 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
 from operator import and_, or_
+from traceback import walk_stack
 from types import CellType
 from typing import Any
 
 from .. import build
-from ..errors import formula_error
-from ..opcodes import Op
-from ..value import Value, is_symbolic, raw
+from ..errors import SYMBOLIC_KEY, formula_error
+from ..value import Value, is_symbolic
 from .blocks import Activation
 from .choice import Unmerged, as_condition, negated, new_start
 from .effects import changed_by, check_assignment, check_change, regions
+from .extrema import extremum
 from .loops import LoopStatement, SymbolicRange
 from .outcomes import RESULT, Jump, Side, merged, redirected
-from .targets import AccessPath, AssignmentTarget
+from .targets import AccessPath, AssignmentTarget, updated
 
 _UNSET = "has no value yet in the first iteration. Give it one before the loop"
+_FEW_CALLS = 16
+_SPARE_FRAMES = 150  # for the library's own calls, below the deepest of the user's
 
 Thunk = Callable[[], Any]
-
-
-def _extremum(op: Op, *values: Any) -> Value:
-    return reduce(partial(raw, op), values if values[1:] else values[0])
 
 
 # What a built-in function does when an argument is symbolic.
 _SYMBOLIC_BUILTINS: dict[Any, Callable[..., Any]] = {
     builtins.range: SymbolicRange,
-    builtins.min: partial(_extremum, Op.MIN),
-    builtins.max: partial(_extremum, Op.MAX),
     builtins.float: lambda x: Value(build.convert(x.node, "float")),
     builtins.int: lambda x: Value(build.convert(x.node, "int")),
     builtins.bool: as_condition,
@@ -40,14 +37,15 @@ _SYMBOLIC_BUILTINS: dict[Any, Callable[..., Any]] = {
 
 
 def _call_builtin(function: Any, *args: Any, **keywords: Any) -> Any:
-    if function in (min, max) and len(args) == 1 and isinstance(args[0], Iterator | list | tuple):
-        args = (values := list(args[0]),)
-        has_symbols = any(isinstance(each, Value) for each in values)
-    else:
-        has_symbols = any(isinstance(each, Value) for each in args)
-    if has_symbols and not keywords:
+    if any(isinstance(each, Value) for each in args) and not keywords:
         return _SYMBOLIC_BUILTINS[function](*args)
     return function(*args, **keywords)
+
+
+def _looked_up(get: Callable[..., Any], key: Any, *default: Any) -> Any:
+    if is_symbolic(key):
+        raise formula_error(SYMBOLIC_KEY)
+    return get(key, *default)
 
 
 def _quantified(decisive: bool, items: Iterable[Any], /) -> Any:
@@ -84,6 +82,8 @@ class Flow(Activation):
 
     def function(self) -> Iterator[None]:
         self._arguments = self.variables()
+        if regions.open and regions.calls[_FEW_CALLS:]:
+            _check_depth()
         regions.calls.append(self)
         try:
             with self.block() as block:
@@ -128,17 +128,16 @@ class Flow(Activation):
     def target(self, root: Any, name: str | None, route: AccessPath) -> AssignmentTarget:
         """`name` is that of the root, if it is one of the function's own variables."""
 
-        def rebind(value: Value) -> None:
+        def rebind(value: Any) -> None:
             if name is None:
                 raise formula_error("only a function's own variable can be changed. Copy it first")
             self.cells[name].cell_contents = value
 
         return AssignmentTarget(root, route, rebind, self._check_change)
 
-    def augmented(self, value: Any) -> None:
-        """Comes before `+=` and the like, which change a list or an array in place."""
-        if hasattr(value, "__iadd__") or hasattr(value, "__ior__"):
-            self._check_change(value)
+    def updated(self, old: Any, operator: str, operand: Any) -> Any:
+        """For `+=` and the like on a variable."""
+        return updated(old, operator, operand, self._check_change)
 
     def assigning(self, name: str) -> None:
         """Comes before an assignment to a global or a nonlocal."""
@@ -185,6 +184,12 @@ class Flow(Activation):
     def callee(self, function: Any) -> Any:
         if id(function) in _REPLACEMENTS:
             return _REPLACEMENTS[id(function)]
+        if function is min or function is max:
+            return lambda *args, key=None, **rest: extremum(
+                function, *args, key=key and self.callee(key), **rest
+            )
+        if isinstance(getattr(function, "__self__", None), dict) and function.__name__ == "get":
+            return partial(_looked_up, function)
         if function is map or function is reduce:
             return lambda first, *rest, **keywords: function(self.callee(first), *rest, **keywords)
         if regions.open and (changed := changed_by(function)) is not None:
@@ -257,6 +262,14 @@ class Flow(Activation):
             return item in items
         tests = (self.truth(item == each) for each in items)
         return reduce(lambda found, test: self.either(found, lambda: test), tests, False)
+
+
+def _check_depth() -> None:
+    if sum(1 for _ in walk_stack(sys._getframe())) > sys.getrecursionlimit() - _SPARE_FRAMES:
+        raise formula_error(
+            "a symbolic condition cannot end a recursion, as both of its sides are traced. "
+            "Write a `while`, or count the depth in a plain integer"
+        )
 
 
 def _is_bool(value: Any) -> bool:
