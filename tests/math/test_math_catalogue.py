@@ -1,6 +1,5 @@
 """One suite for every public function: the back ends agree, and nothing gives NaN."""
 
-import inspect
 import pickle
 
 import numpy as np
@@ -73,7 +72,7 @@ def test_one_value_has_a_short_route_with_the_same_bits(name):
 
 def total_slope(formula, name):
     """The gradient, by one argument, of the sum of all that the formula gives."""
-    signature = inspect.signature(formula)
+    signature = formula.evaluator.function.signature
 
     def total(value, given):
         results = map(as_value, parts(formula(**{**given, name: value})))
