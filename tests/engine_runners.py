@@ -99,8 +99,10 @@ def _on_webgpu(text, manifest, size):
     gpu, words = shader_runners.device(), np.zeros(manifest["buffer_size"] // 4, "f4")
     for each in manifest["params"].values():
         value = each["value"]
-        if each["type"] == "mat3":
-            value = np.pad(value.reshape(3, 3), [(0, 0), (0, 1)]).ravel()
+        if "column_stride" in each:
+            side = int(each["type"][-1])
+            padding = each["column_stride"] // 4 - side
+            value = np.pad(value.reshape(side, side), [(0, 0), (0, padding)]).ravel()
         view = words.view("u4") if each["type"] == "bool" else words
         view[each["offset"] // 4 :][: len(value)] = value
     resources = {0: {"buffer": gpu.create_buffer_with_data(data=words, usage="UNIFORM")}}

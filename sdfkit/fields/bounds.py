@@ -1,7 +1,8 @@
 """`TreeBounds`: what is known of a tree without tracing it, namely its Params and its bounds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -117,12 +118,16 @@ def bounds_of(root: Node, value_of: Callable[[Any], Any], finite_parts: bool = F
 
 
 @untraced()
-def symbolic_bounds(root: Node, finite_parts: bool = False) -> Box:
+def symbolic_bounds(
+    root: Node,
+    finite_parts: bool = False,
+    arguments_of: Callable[[Node], Sequence[Any]] = attrgetter("arguments"),
+) -> Box:
     """A box around a tree, whose corners are expressions in its Params where they depend on any."""
 
     def visit(node: Node, level: float) -> Box | Bounding:
         bounds = node.finite_bounds if finite_parts else node.bounds
-        return bounds(level, *map(_number_or_expression, node.arguments))
+        return bounds(level, *map(_number_or_expression, arguments_of(node)))
 
     return walk(visit, root, 0.0)
 

@@ -125,6 +125,28 @@ def test_bounds_shadows_and_ground_follow_the_params_far_from_their_defaults(tmp
     )
 
 
+@pytest.mark.parametrize("params", [{"twist": 2.0}, {"blend": 0.35}, {"blend": 0.01}])
+def test_the_ground_stays_under_a_solid_whose_blend_widens_its_box(tmp_path, params):
+    """These blends do not reach the foot of the post, so its lowest point stays."""
+    post = sk.box((0.3, 0.8, 0.3)).twist(sk.Param("twist", 1.0))
+    solid = sk.union(post, sk.sphere(0.5).translate((0.7, 0, 0)), k=sk.Param("blend", 0.2))
+    scene = sk.Scene(solid, camera=sk.Camera((2, 1.5, 3)))
+    found = drawn("glsl", scene, tmp_path, params=params)[..., :3]
+    assert (abs(found - rendered(scene, params=params)).max(axis=-1) > 0.02).mean() < 0.002
+
+
+@pytest.mark.parametrize(("side", "stride"), [(2, 8), (3, 16), (4, 16)])
+def test_the_manifest_says_how_a_matrix_lies_in_the_buffer(tmp_path, side, stride):
+    matrix = sk.Param("matrix", np.arange(side**2).reshape(side, side) / 16)
+
+    def last_column(p):
+        return sk.vec3(matrix[0, side - 1], matrix[1, side - 1], matrix[1, 0])
+
+    manifest = sk.to_material(last_column, language="wgsl").manifest
+    assert manifest["params"]["matrix"]["column_stride"] == stride
+    assert_alike(drawn("wgsl", last_column, tmp_path), rendered(last_column))
+
+
 def test_time_takes_a_shape_far_from_where_it_started(tmp_path):
     ball = sk.sphere(0.4).translate((sk.time - 2, 0, 0))
     scene = sk.Scene(ball, camera=CAMERA, ground=False)

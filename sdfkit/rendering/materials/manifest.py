@@ -49,6 +49,8 @@ def _manifest(module: ShaderModule, source: ShaderSource) -> dict[str, Any]:
             params[name] = _param(spec)
             if is_wgsl:
                 params[name]["offset"], offset = _placed(spec.type, offset)
+            if is_wgsl and spec.type.is_matrix:
+                params[name]["column_stride"] = _alignment(spec.type.shape[0])
             continue
         texels, is_image = (source.tables | source.images)[name], isinstance(spec, TextureInput)
         format = "RGBA8" if texels.itemsize == 1 else describe_texels(texels).split()[-1]
@@ -71,11 +73,16 @@ def _param(spec: Input) -> dict[str, Any]:
 
 
 def _placed(type: Type, offset: int) -> tuple[int, int]:
-    """Where a field of a WGSL uniform buffer starts and ends. A vec3 is aligned as a vec4 is."""
+    """Where a field of a WGSL uniform buffer starts and ends."""
     length = type.shape[0] if type.shape else 1
-    alignment = _WORD * (4 if length == 3 else length)
+    alignment = _alignment(length)
     start = _aligned(offset, alignment)
     return start, start + (alignment * length if type.is_matrix else _WORD * length)
+
+
+def _alignment(length: int) -> int:
+    """That of a vector or a matrix's column, in bytes. A vec3 is aligned as a vec4 is."""
+    return _WORD * (4 if length == 3 else length)
 
 
 def _aligned(offset: int, alignment: int) -> int:

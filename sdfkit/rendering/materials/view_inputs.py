@@ -4,6 +4,7 @@ The camera stays where it is, as in a film, or else a Param that moves the subje
 nothing. The bounds follow the Params and the time. The ground follows the Params alone.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,8 @@ import numpy as np
 from ...fields.arguments import Expressions
 from ...fields.bounds import symbolic_bounds
 from ...fields.box import FAR, Box
+from ...fields.node import Node, bottom_up
+from ...fields.nodes.booleans import Union
 from ...fields.symbolic_box import finite
 from ...lang.inputs import Input, Param, Settings
 from ...lang.substitution import Substitution, as_routine, in_params
@@ -75,8 +78,9 @@ def _following_the_solid(
     margin = _MARGIN * uniforms.RADIUS
     following = {uniforms.BOUNDS_MIN: lo - margin, uniforms.BOUNDS_MAX: hi + margin}
     at_start = Substitution(_without_time)
-    if "time" in solid.field.params or not box.is_finite:
-        box = symbolic_bounds(solid.node, finite_parts=True)
+    has_blends = any(map(_is_blend, bottom_up(solid.node)))
+    if "time" in solid.field.params or has_blends or not box.is_finite:
+        box = symbolic_bounds(solid.node, finite_parts=True, arguments_of=_without_blend)
         if not (is_symbolic(box.lo) and box.is_finite and solid.field.params.keys() - {"time"}):
             return following
         lo, hi = _hoisted_corners(box, "first_bounds", at_start)
@@ -93,6 +97,15 @@ def _following_the_solid(
     if (ground := found[uniforms.GROUND_HEIGHT.name]) > -FAR:
         following[uniforms.GROUND_HEIGHT] = bottom + (ground - known[bottom.node]) * scale
     return following
+
+
+def _is_blend(node: Node) -> bool:
+    return isinstance(node, Union) and not node.is_hard
+
+
+def _without_blend(node: Node) -> Sequence[Any]:
+    """A box allows for a blend on every side, but the solid grows only between its parts."""
+    return [0.0] if _is_blend(node) else node.arguments
 
 
 def _hoisted_corners(box: Box, name: str, substitute: Substitution) -> list[Value]:
