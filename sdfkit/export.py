@@ -96,7 +96,8 @@ def overloads(function: FormulaTracer, module: ShaderModule) -> Iterator[Routine
     Optional arguments become overloads where the language has those, and else a comment.
     """
     optional = [each for each in function.parameters if each.default is not REQUIRED]
-    for routine in _traces(function):
+    is_bare = [each.hint for each in function.parameters] == [UNANNOTATED]
+    for routine in (_bare_traces if is_bare else _traces)(function):
         if module.dialect.has_overloads and not module.passed_inputs(routine):
             yield routine
             yield from _with_defaults(routine, function.parameters)
@@ -125,19 +126,31 @@ def _traces(function: FormulaTracer) -> Iterator[Routine]:
     parameters = function.parameters
     failures: list[FormulaError] = []
     choices = dict.fromkeys(_signatures(parameters))
-    # If a single unannotated parameter cannot be a float, it is the point of a pixel formula or a
-    # field. Each guess is tried only if everything before it has failed.
-    is_bare = [each.hint for each in parameters] == [UNANNOTATED]
-    guesses = [(vector(2),), (vector(3),)] if is_bare else []
-    for tried, types in enumerate([*choices, *guesses]):
-        if tried >= len(choices) and len(failures) < tried:
-            return
+    for types in choices:
         try:
             yield function.trace(types)
         except FormulaError as error:  # a formula on `Vec` may not suit every size
             failures.append(error)
-    if len(failures) == len(choices) + len(guesses):
+    if len(failures) == len(choices):
         raise failures[0]
+
+
+def _bare_traces(function: FormulaTracer) -> list[Routine]:
+    """A lone unannotated parameter is a float and a pixel formula's point, or else a field's."""
+    routines: list[Routine] = []
+    failures: list[Exception] = []
+    for size in (1, 2, 3):
+        if size == 3 and routines:
+            break
+        try:
+            routines.append(function.trace((vector(size),)))
+        except Exception as error:  # once it has worked as a float, any refusal of a vec2 is fine
+            if not (routines or isinstance(error, FormulaError)):
+                raise
+            failures.append(error)
+    if not routines:
+        raise failures[0]
+    return routines
 
 
 def _signatures(parameters: list[Parameter]) -> Iterator[tuple[Type, ...]]:

@@ -70,27 +70,12 @@ vec3 hsv_to_rgb(vec3 hsv) {
     return hsv.z * (1.0 - hsv.y * clamp(6.0 * turns_away - 1.0, 0.0, 1.0));
 }
 
-// x to the power y. A negative x counts as 0 unless y is a whole number.
-vec3 sk_pow(vec3 x, vec3 y) {
-    vec3 magnitude = pow(abs(x), y);
-    bvec3 is_odd = equal(y - 2.0 * floor(y / 2.0), vec3(1.0));
-    bvec3 t1 = greaterThan(x, vec3(0.0));
-    bvec3 t2 = lessThan(x, vec3(0.0));
-    bvec3 t3 = equal(floor(y), y);
-    bool t4 = t1.x || (t2.x && t3.x);
-    bvec3 is_real = bvec3(t4, t1.y || (t2.y && t3.y), t1.z || (t2.z && t3.z));
-    vec3 t5 = mix(vec3(uintBitsToFloat(0x7F800000u)), vec3(1.0), equal(y, vec3(0.0)));
-    bvec3 t6 = bvec3(t2.x && is_odd.x, t2.y && is_odd.y, t2.z && is_odd.z);
-    vec3 at_zero = mix(mix(t5, vec3(0.0), greaterThan(y, vec3(0.0))), x, equal(y, vec3(1.0)));
-    return mix(at_zero, mix(magnitude, -magnitude, t6), is_real);
-}
-
 // An sRGB colour in OKLab, a perceptually uniform space: lightness and two colour axes.
 vec3 rgb_to_oklab(vec3 color) {
     mat3 t1 = mat3(0.41222146, 0.2119035, 0.08830246, 0.53633255, 0.6806995, 0.28171885, 0.051445995, 0.10739696, 0.6299787);
     vec3 cones = t1 * srgb_to_linear(color);
     mat3 t2 = mat3(0.21045426, 1.9779985, 0.025904037, 0.7936178, -2.4285922, 0.78277177, -0.004072047, 0.4505937, -0.80867577);
-    return t2 * (sign(cones) * sk_pow(abs(cones), vec3(0.33333334)));
+    return t2 * (sign(cones) * pow(abs(cones), vec3(0.33333334)));
 }
 
 // An OKLab colour in sRGB. A colour out of gamut has channels outside 0 to 1.

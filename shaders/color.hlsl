@@ -65,27 +65,12 @@ float3 hsv_to_rgb(float3 hsv) {
     return hsv.z * (1.0 - hsv.y * clamp(6.0 * turns_away - 1.0, 0.0, 1.0));
 }
 
-// x to the power y. A negative x counts as 0 unless y is a whole number.
-float3 sk_pow(float3 x, float3 y) {
-    float3 magnitude = pow(abs(x), y);
-    bool3 is_odd = y - 2.0 * floor(y / 2.0) == 1.0;
-    bool3 t1 = x > 0.0;
-    bool3 t2 = x < 0.0;
-    bool3 t3 = floor(y) == y;
-    bool t4 = t1.x || (t2.x && t3.x);
-    bool3 is_real = bool3(t4, t1.y || (t2.y && t3.y), t1.z || (t2.z && t3.z));
-    float3 t5 = choose(y == 0.0, (float3)1.0, (float3)asfloat(0x7F800000u));
-    float3 at_zero = choose(y == 1.0, x, choose(y > 0.0, (float3)0.0, t5));
-    bool3 t6 = bool3(t2.x && is_odd.x, t2.y && is_odd.y, t2.z && is_odd.z);
-    return choose(is_real, choose(t6, -magnitude, magnitude), at_zero);
-}
-
 // An sRGB colour in OKLab, a perceptually uniform space: lightness and two colour axes.
 float3 rgb_to_oklab(float3 color) {
     float3x3 t1 = float3x3(0.41222146, 0.53633255, 0.051445995, 0.2119035, 0.6806995, 0.10739696, 0.08830246, 0.28171885, 0.6299787);
     float3 cones = mul(t1, srgb_to_linear(color));
     float3x3 t2 = float3x3(0.21045426, 0.7936178, -0.004072047, 1.9779985, -2.4285922, 0.4505937, 0.025904037, 0.78277177, -0.80867577);
-    return mul(t2, float3(sign(cones)) * sk_pow(abs(cones), (float3)0.33333334));
+    return mul(t2, float3(sign(cones)) * pow(abs(cones), (float3)0.33333334));
 }
 
 // An OKLab colour in sRGB. A colour out of gamut has channels outside 0 to 1.

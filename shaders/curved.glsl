@@ -51,8 +51,9 @@ float spherical_distance(vec3 a, vec3 b) {
 // Between opposite points it follows one fixed arc.
 vec3 spherical_geodesic(vec3 a, vec3 b, float t) {
     AxisAngle quat_to_axis_angle_of = quat_to_axis_angle(quat_between(a, b));
-    vec4 t1 = quat_from_axis_angle(quat_to_axis_angle_of.axis, quat_to_axis_angle_of.angle * t);
-    return quat_rotate(t1, sk_normalize(a));
+    vec3 axis = quat_to_axis_angle_of.axis;
+    float angle = quat_to_axis_angle_of.angle;
+    return quat_rotate(quat_from_axis_angle(axis, angle * t), sk_normalize(a));
 }
 
 // The area of a triangle on the unit sphere, by Van Oosterom and Strackee's formula.

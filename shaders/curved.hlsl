@@ -51,8 +51,9 @@ float spherical_distance(float3 a, float3 b) {
 // Between opposite points it follows one fixed arc.
 float3 spherical_geodesic(float3 a, float3 b, float t) {
     AxisAngle quat_to_axis_angle_of = quat_to_axis_angle(quat_between(a, b));
-    float4 t1 = quat_from_axis_angle(quat_to_axis_angle_of.axis, quat_to_axis_angle_of.angle * t);
-    return quat_rotate(t1, sk_normalize(a));
+    float3 axis = quat_to_axis_angle_of.axis;
+    float angle = quat_to_axis_angle_of.angle;
+    return quat_rotate(quat_from_axis_angle(axis, angle * t), sk_normalize(a));
 }
 
 // The area of a triangle on the unit sphere, by Van Oosterom and Strackee's formula.

@@ -3608,28 +3608,12 @@ fn hsv_to_rgb(hsv: vec3f) -> vec3f {
     return hsv.z * (1.0 - hsv.y * clamp(6.0 * turns_away - 1.0, vec3f(0.0), vec3f(1.0)));
 }
 
-// A constant expression may not be infinite or NaN, but a call's result may.
-fn float_from_bits(bits: u32) -> f32 {
-    return bitcast<f32>(bits);
-}
-
-// x to the power y. A negative x counts as 0 unless y is a whole number.
-fn pow_vec3(x: vec3f, y: vec3f) -> vec3f {
-    let magnitude = pow(abs(x), y);
-    let is_odd = y - 2.0 * floor(y / 2.0) == vec3f(1.0);
-    let t1 = x < vec3f(0.0);
-    let is_real = (x > vec3f(0.0)) | (t1 & (floor(y) == y));
-    let t2 = select(vec3f(float_from_bits(0x7F800000u)), vec3f(1.0), y == vec3f(0.0));
-    let at_zero = select(select(t2, vec3f(0.0), y > vec3f(0.0)), x, y == vec3f(1.0));
-    return select(at_zero, select(magnitude, -magnitude, t1 & is_odd), is_real);
-}
-
 // An sRGB colour in OKLab, a perceptually uniform space: lightness and two colour axes.
 fn rgb_to_oklab(color: vec3f) -> vec3f {
     let t1 = mat3x3f(0.41222146, 0.2119035, 0.08830246, 0.53633255, 0.6806995, 0.28171885, 0.051445995, 0.10739696, 0.6299787);
     let cones = t1 * srgb_to_linear_vec3(color);
     let t2 = mat3x3f(0.21045426, 1.9779985, 0.025904037, 0.7936178, -2.4285922, 0.78277177, -0.004072047, 0.4505937, -0.80867577);
-    return t2 * (sign(cones) * pow_vec3(abs(cones), vec3f(0.33333334)));
+    return t2 * (sign(cones) * pow(abs(cones), vec3f(0.33333334)));
 }
 
 // An OKLab colour in sRGB. A colour out of gamut has channels outside 0 to 1.
@@ -4136,8 +4120,9 @@ fn spherical_distance(a: vec3f, b: vec3f) -> f32 {
 // Between opposite points it follows one fixed arc.
 fn spherical_geodesic(a: vec3f, b: vec3f, t: f32) -> vec3f {
     let quat_to_axis_angle_of = quat_to_axis_angle(quat_between(a, b));
-    let t1 = quat_from_axis_angle(quat_to_axis_angle_of.axis, quat_to_axis_angle_of.angle * t);
-    return quat_rotate(t1, normalize_vec3(a));
+    let axis = quat_to_axis_angle_of.axis;
+    let angle = quat_to_axis_angle_of.angle;
+    return quat_rotate(quat_from_axis_angle(axis, angle * t), normalize_vec3(a));
 }
 
 // The area of a triangle on the unit sphere, by Van Oosterom and Strackee's formula.
@@ -4287,8 +4272,10 @@ fn add_edge(outline: vec2f, p: vec2f, a: vec2f, b: vec2f) -> vec2f {
     let start = select(a, b, t1);
     let end = select(b, a, t1);
     let edge_from_of = edge_from(p, start, end);
-    let crosses = (a.y <= p.y) != (b.y <= p.y) && (edge_from_of.side < 0.0) == (end.y > start.y);
-    return vec2f(min(outline.x, edge_from_of.gap), select(outline.y, -outline.y, crosses));
+    let gap = edge_from_of.gap;
+    let side = edge_from_of.side;
+    let crosses = (a.y <= p.y) != (b.y <= p.y) && (side < 0.0) == (end.y > start.y);
+    return vec2f(min(outline.x, gap), select(outline.y, -outline.y, crosses));
 }
 
 // The unit vector at this angle clockwise of +y. The angle is clamped from 0 to pi.
@@ -4496,8 +4483,9 @@ fn sd_cut_disk(p: vec2f, radius: f32, height: f32) -> f32 {
     let corner = vec2f(sqrt(max(radius * radius - level * level, 0.0)), level);
     let rim = length(p) - radius;
     let edge_from_of = edge_from(vec2f(abs(p.x), p.y), vec2f(-corner.x, level), corner);
+    let chord = edge_from_of.gap;
     let is_under_arc = normalize_or_vec2(p, vec2f(0.0, 1.0)).y * radius >= level;
-    let t1 = min(edge_from_of.gap, select(edge_from_of.gap, abs(rim), is_under_arc));
+    let t1 = min(chord, select(chord, abs(rim), is_under_arc));
     return select(t1, -t1, rim < 0.0 && p.y > level);
 }
 
@@ -4544,9 +4532,11 @@ fn sd_egg(p: vec2f, radius: f32, tip_radius: f32) -> f32 {
 fn sd_heart(p: vec2f, size: f32) -> f32 {
     let q = vec2f(abs(p.x), p.y);
     let edge_from_of = edge_from(q, vec2f(0.0, -size), vec2f(size, 0.0));
-    let t1 = min(edge_from_of.gap, distance(q, vec2f(0.0, size)));
+    let gap = edge_from_of.gap;
+    let side = edge_from_of.side;
+    let t1 = min(gap, distance(q, vec2f(0.0, size)));
     let lobe = distance(q, vec2f(size / 2.0)) - size * 0.70710677;
-    return select(select(t1, -t1, edge_from_of.side < 0.0), lobe, q.x + q.y > size);
+    return select(select(t1, -t1, side < 0.0), lobe, q.x + q.y > size);
 }
 
 // Half a disc on walls that reach down to y = -depth. With radius 0 it is a segment.
@@ -4855,7 +4845,9 @@ fn sd_half_plane(p: vec2f, normal: vec2f, offset: f32) -> f32 {
 fn sd_star(p: vec2f, radius: f32, inner_radius: f32, points: i32) -> f32 {
     let notch = from_top(3.1415927 / f32(points)) * inner_radius;
     let edge_from_of = edge_from(fold_polar(p, points), notch, vec2f(0.0, radius));
-    return select(edge_from_of.gap, -edge_from_of.gap, edge_from_of.side < 0.0);
+    let gap = edge_from_of.gap;
+    let side = edge_from_of.side;
+    return select(gap, -gap, side < 0.0);
 }
 
 // A regular polygon with its corners at this radius. With radius 0 it is a point.
@@ -5034,10 +5026,11 @@ fn sd_parabola(p: vec2f, half_width: f32, height: f32) -> f32 {
     let heading = bezier_quadratic_tangent_vec2(t1, t2, t3, t);
     let side = cross_2d(normalize_or_vec2(heading, vec2f(1.0, 0.0)), q - point);
     let edge_from_of = edge_from(q, vec2f(-half_width, 0.0), t3);
+    let base = edge_from_of.gap;
     let gap = distance(q, point);
     let is_on_curve = gap < 1e-4 * half_width && t > 0.0 && t < 1.0;
     let is_inside = side < 0.0 && p.y > 0.0 && q.x < half_width;
-    let t4 = min(edge_from_of.gap, select(gap, abs(side), is_on_curve));
+    let t4 = min(base, select(gap, abs(side), is_on_curve));
     return select(t4, -t4, is_inside);
 }
 
@@ -5239,10 +5232,12 @@ fn sd_pyramid(p: vec3f, half_width: f32, half_height: f32) -> f32 {
     let q = vec3f(max(t1.x, t1.y), p.y, min(t1.x, t1.y));
     let corner = vec3f(half_width, -half_height, half_width);
     let face_from_of = face_from(q, corner, corner * vec3f(1.0, 1.0, -1.0), vec3f(0.0, half_height, 0.0));
+    let gap = face_from_of.gap;
+    let side = face_from_of.side;
     let below = -half_height - p.y;
-    let to_base = select(face_from_of.gap, abs(below), q.x <= half_width);
-    let t2 = min(face_from_of.gap, to_base);
-    return select(t2, -t2, face_from_of.side < 0.0 && below < 0.0);
+    let to_base = select(gap, abs(below), q.x <= half_width);
+    let t2 = min(gap, to_base);
+    return select(t2, -t2, side < 0.0 && below < 0.0);
 }
 
 // A regular tetrahedron with its corners at this radius, one at +y.
@@ -5397,6 +5392,11 @@ fn sd_menger_sponge(p: vec3f, half_size: f32, levels: i32) -> f32 {
         cell /= 3.0;
     }
     return distance;
+}
+
+// A constant expression may not be infinite or NaN, but a call's result may.
+fn float_from_bits(bits: u32) -> f32 {
+    return bitcast<f32>(bits);
 }
 
 // x to the power y. A negative x counts as 0 unless y is a whole number.

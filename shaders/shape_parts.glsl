@@ -35,8 +35,10 @@ vec2 add_edge(vec2 outline, vec2 p, vec2 a, vec2 b) {
     vec2 start = t1 ? b : a;
     vec2 end = t1 ? a : b;
     Edge edge_from_of = edge_from(p, start, end);
-    bool crosses = (a.y <= p.y) != (b.y <= p.y) && (edge_from_of.side < 0.0) == (end.y > start.y);
-    return vec2(min(outline.x, edge_from_of.gap), crosses ? -outline.y : outline.y);
+    float gap = edge_from_of.gap;
+    float side = edge_from_of.side;
+    bool crosses = (a.y <= p.y) != (b.y <= p.y) && (side < 0.0) == (end.y > start.y);
+    return vec2(min(outline.x, gap), crosses ? -outline.y : outline.y);
 }
 
 // The unit vector at this angle clockwise of +y. The angle is clamped from 0 to pi.

@@ -36,8 +36,10 @@ float2 add_edge(float2 outline, float2 p, float2 a, float2 b) {
     float2 start = t1 ? b : a;
     float2 end = t1 ? a : b;
     Edge edge_from_of = edge_from(p, start, end);
-    bool crosses = (a.y <= p.y) != (b.y <= p.y) && (edge_from_of.side < 0.0) == (end.y > start.y);
-    return float2(min(outline.x, edge_from_of.gap), crosses ? -outline.y : outline.y);
+    float gap = edge_from_of.gap;
+    float side = edge_from_of.side;
+    bool crosses = (a.y <= p.y) != (b.y <= p.y) && (side < 0.0) == (end.y > start.y);
+    return float2(min(outline.x, gap), crosses ? -outline.y : outline.y);
 }
 
 // The unit vector at this angle clockwise of +y. The angle is clamped from 0 to pi.

@@ -75,8 +75,9 @@ float sd_cut_disk(vec2 p, float radius, float height) {
     vec2 corner = vec2(sqrt(max(radius * radius - level * level, 0.0)), level);
     float rim = length(p) - radius;
     Edge edge_from_of = edge_from(vec2(abs(p.x), p.y), vec2(-corner.x, level), corner);
+    float chord = edge_from_of.gap;
     bool is_under_arc = normalize_or(p, vec2(0.0, 1.0)).y * radius >= level;
-    float t1 = min(edge_from_of.gap, is_under_arc ? abs(rim) : edge_from_of.gap);
+    float t1 = min(chord, is_under_arc ? abs(rim) : chord);
     return rim < 0.0 && p.y > level ? -t1 : t1;
 }
 
@@ -123,9 +124,11 @@ float sd_egg(vec2 p, float radius, float tip_radius) {
 float sd_heart(vec2 p, float size) {
     vec2 q = vec2(abs(p.x), p.y);
     Edge edge_from_of = edge_from(q, vec2(0.0, -size), vec2(size, 0.0));
-    float t1 = min(edge_from_of.gap, distance(q, vec2(0.0, size)));
+    float gap = edge_from_of.gap;
+    float side = edge_from_of.side;
+    float t1 = min(gap, distance(q, vec2(0.0, size)));
     float lobe = distance(q, vec2(size / 2.0)) - size * 0.70710677;
-    return q.x + q.y > size ? lobe : (edge_from_of.side < 0.0 ? -t1 : t1);
+    return q.x + q.y > size ? lobe : (side < 0.0 ? -t1 : t1);
 }
 
 // Half a disc on walls that reach down to y = -depth. With radius 0 it is a segment.
@@ -437,7 +440,9 @@ float sd_half_plane(vec2 p) {
 float sd_star(vec2 p, float radius, float inner_radius, int points) {
     vec2 notch = from_top(3.1415927 / float(points)) * inner_radius;
     Edge edge_from_of = edge_from(fold_polar(p, points), notch, vec2(0.0, radius));
-    return edge_from_of.side < 0.0 ? -edge_from_of.gap : edge_from_of.gap;
+    float gap = edge_from_of.gap;
+    float side = edge_from_of.side;
+    return side < 0.0 ? -gap : gap;
 }
 
 // A regular polygon with its corners at this radius. With radius 0 it is a point.
@@ -637,10 +642,11 @@ float sd_parabola(vec2 p, float half_width, float height) {
     vec2 heading = bezier_quadratic_tangent(t1, t2, t3, t);
     float side = cross_2d(normalize_or(heading, vec2(1.0, 0.0)), q - point);
     Edge edge_from_of = edge_from(q, vec2(-half_width, 0.0), t3);
+    float base = edge_from_of.gap;
     float gap = distance(q, point);
     bool is_on_curve = gap < 1e-4 * half_width && t > 0.0 && t < 1.0;
     bool is_inside = side < 0.0 && p.y > 0.0 && q.x < half_width;
-    float t4 = min(edge_from_of.gap, is_on_curve ? abs(side) : gap);
+    float t4 = min(base, is_on_curve ? abs(side) : gap);
     return is_inside ? -t4 : t4;
 }
 

@@ -217,10 +217,12 @@ float sd_pyramid(vec3 p, float half_width, float half_height) {
     vec3 q = vec3(max(t1.x, t1.y), p.y, min(t1.x, t1.y));
     vec3 corner = vec3(half_width, -half_height, half_width);
     Edge face_from_of = face_from(q, corner, corner * vec3(1.0, 1.0, -1.0), vec3(0.0, half_height, 0.0));
+    float gap = face_from_of.gap;
+    float side = face_from_of.side;
     float below = -half_height - p.y;
-    float to_base = q.x <= half_width ? abs(below) : face_from_of.gap;
-    float t2 = min(face_from_of.gap, to_base);
-    return face_from_of.side < 0.0 && below < 0.0 ? -t2 : t2;
+    float to_base = q.x <= half_width ? abs(below) : gap;
+    float t2 = min(gap, to_base);
+    return side < 0.0 && below < 0.0 ? -t2 : t2;
 }
 
 // A regular tetrahedron with its corners at this radius, one at +y.
@@ -379,6 +381,7 @@ float sd_menger_sponge(vec3 p, float half_size) {
     return sd_menger_sponge(p, half_size, 3);
 }
 
+// x to the power y. A negative x counts as 0 unless y is a whole number.
 float sk_pow(float x, float y) {
     float magnitude = pow(abs(x), y);
     bool is_odd = y - 2.0 * floor(y / 2.0) == 1.0;

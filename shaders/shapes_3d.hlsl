@@ -220,10 +220,12 @@ float sd_pyramid(float3 p, float half_width, float half_height) {
     float3 corner = float3(half_width, -half_height, half_width);
     float3 t2 = corner * float3(1.0, 1.0, -1.0);
     Edge face_from_of = face_from(q, corner, t2, float3(0.0, half_height, 0.0));
+    float gap = face_from_of.gap;
+    float side = face_from_of.side;
     float below = -half_height - p.y;
-    float to_base = q.x <= half_width ? abs(below) : face_from_of.gap;
-    float t3 = min(face_from_of.gap, to_base);
-    return face_from_of.side < 0.0 && below < 0.0 ? -t3 : t3;
+    float to_base = q.x <= half_width ? abs(below) : gap;
+    float t3 = min(gap, to_base);
+    return side < 0.0 && below < 0.0 ? -t3 : t3;
 }
 
 // A regular tetrahedron with its corners at this radius, one at +y.
@@ -383,6 +385,7 @@ float sd_menger_sponge(float3 p, float half_size) {
     return sd_menger_sponge(p, half_size, 3);
 }
 
+// x to the power y. A negative x counts as 0 unless y is a whole number.
 float sk_pow(float x, float y) {
     float magnitude = pow(abs(x), y);
     bool is_odd = y - 2.0 * floor(y / 2.0) == 1.0;

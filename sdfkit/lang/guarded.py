@@ -28,7 +28,7 @@ def _as(kind: ScalarKind, value: Value) -> Value:
 
 
 @partial(FormulaTracer, name="pow")
-def _float_power(x: Floats, y: Floats) -> Floats:
+def float_power(x: Floats, y: Floats) -> Floats:
     """x to the power y. A negative x counts as 0 unless y is a whole number."""
     magnitude = raw(Op.POW, abs(x), y)
     is_odd = y - 2 * raw(Op.FLOOR, y / 2) == 1
@@ -40,7 +40,7 @@ def _float_power(x: Floats, y: Floats) -> Floats:
 def power(x: Operand, y: Operand) -> Value:
     """`x ** y`. A small literal integer y uses exponentiation by squaring."""
     if not (isinstance(y, int | float) and abs(y) <= _LARGEST_MULTIPLIED_POWER and y == int(y)):
-        return _float_power(x, y)
+        return float_power(x, y)
     base = as_value(x)
     if y < 0:
         return 1 / power(_as("float", base), -y)
@@ -51,7 +51,7 @@ def power(x: Operand, y: Operand) -> Value:
 
 
 @partial(FormulaTracer, name="floor_divide")
-def _integer_quotient(a: Value, b: Value) -> Value:
+def integer_quotient(a: Value, b: Value) -> Value:
     """a / b rounded down, as in Python. Division by 0 gives 0."""
     size, step = _as("uint", abs(a)), _as("uint", abs(b))
     quotient = raw(Op.QUOTIENT, size, raw(Op.MAX, step, 1))
@@ -63,7 +63,7 @@ def _integer_quotient(a: Value, b: Value) -> Value:
 
 
 @partial(FormulaTracer, name="floor_divide")
-def _float_quotient(a: Floats, b: Factor) -> Floats:
+def float_quotient(a: Floats, b: Factor) -> Floats:
     """a / b rounded down. Division by 0 gives 0."""
     low = raw(Op.FLOOR, a / b)
     # The division rounds, twice on a GPU, and so may end on the wrong side of a whole number.
@@ -80,17 +80,17 @@ def _left_over(a: Value, b: Value, times: Value) -> Value:
 def floor_divide(a: Operand, b: Operand) -> Value:
     left, right = map(Value, build.unify([a, b]))
     is_integer = left.type.kind in ("int", "uint")
-    return (_integer_quotient if is_integer else _float_quotient)(left, right)
+    return (integer_quotient if is_integer else float_quotient)(left, right)
 
 
 @partial(FormulaTracer, name="mod")
-def _remainder(x: Value, y: Value) -> Value:
+def any_remainder(x: Value, y: Value) -> Value:
     """The remainder of x / y, with the sign of y. Where y is 0 it is x."""
     return _left_over(x, y, x // y) if x.type.kind == "float" else x - y * (x // y)
 
 
 def remainder(x: Operand, y: Operand) -> Value:
-    return _remainder(*build.unify([x, y]))
+    return any_remainder(*build.unify([x, y]))
 
 
 def _shift(op: Op, value: Operand, count: Any) -> Value:

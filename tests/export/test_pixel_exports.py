@@ -134,6 +134,13 @@ def test_only_what_follows_a_jump_gets_the_chain_rule():
     assert "texture(noise, p + float(i))" in source
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_language_picks_the_same_side_between_two_texels(language):
+    image = sk.Texture(TEXELS, filter="nearest", color=False)
+    found, exact = exported_and_exact(language, lambda pixel: image((pixel - 0.5) / 16))
+    np.testing.assert_allclose(found, exact, atol=1e-3)
+
+
 def test_a_sprite_is_a_sampler():
     sprite = sk.Texture(np.tile(TEXELS | 1, (4, 8, 1)), name="sprite")
     source = sk.to_shader(lambda p: sprite(p))

@@ -6,9 +6,10 @@ import re
 import runpy
 import textwrap
 
+import numpy as np
 import pytest
 from helpers import assert_close, uniform
-from shader_runners import evaluate
+from shader_runners import LANGUAGES, evaluate
 
 import sdfkit as sk
 from sdfkit.lang.types import vector
@@ -75,6 +76,51 @@ def test_two_costly_sides_are_if_and_else():
         return 2 * height
 
     assert re.search(r"if p.x > 0.0 \{\n.*fbm.*\n\} else \{\n.*fbm.*\n\}", body_of(either, "wgsl"))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_plain_literals_need_no_helper(language):
+    @sk.function
+    def integers(p: sk.Vec2) -> sk.Vec4:
+        n = sk.to_int(sk.floor(p))
+        return sk.vec4(n.x % 8, n.y // 4, n.y % 1 + n.x // 1, sk.to_uint(n.x + 99) % 16)
+
+    @sk.function
+    def floats(p: sk.Vec2) -> sk.Vec4:
+        return sk.vec4(p**0.4545, p.x % 2, p.y // 4)
+
+    points = np.vstack([uniform(-40, 40, 60, 2), [(0, 0), (-8, -4), (8, 4)]]).astype(np.float32)
+    for formula in (integers, floats):
+        source = sk.to_shader(formula, language=language)
+        [found] = evaluate(language, source, formula.__name__, [(vector(2), points)], vector(4))
+        assert "\n\n" not in source
+        assert_close(found, formula(points), 1e-4)
+
+
+def test_unpacked_results_keep_their_names():
+    @sk.function
+    def world(p: sk.Vec2):
+        return sk.length(p), p.x
+
+    def shade(p: sk.Vec2):
+        d, m = world(p)
+        return d * m
+
+    assert body_of(shade).endswith("return d * m;\n")
+
+
+def test_an_unannotated_argument_is_a_float_and_a_point():
+    def stripes(p):
+        return sk.fract(p * 3)
+
+    def only_a_float(x):
+        assert not x.type.shape
+        return x
+
+    assert "float stripes(float p)" in sk.to_glsl(stripes)
+    assert "vec2 stripes(vec2 p)" in sk.to_glsl(stripes)
+    assert "fn stripes_vec2(p: vec2f)" in sk.to_shader(stripes, language="wgsl")
+    assert "vec2" not in sk.to_glsl(only_a_float)
 
 
 def random_statements(draw, depth, in_loop=False):

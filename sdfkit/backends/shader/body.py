@@ -136,6 +136,8 @@ class FunctionBody:
                 self.code[node] = final = self.finals[node.args[0]][node.index]
                 if (variable := self.variables.get(final.text)) and not variable.name:
                     self.variables[final.text] = variable._replace(name=node.name)
+                elif node.name and node.args[0].op is CALL:  # it was unpacked
+                    self.code[node] = self.assign(node.type, node.name, final)
             elif node.op is CALL and node.routine.record:
                 type_name, name = self.module.result_name(node.routine), f"{node.routine.name}_of"
                 record = self.assign(type_name, name, self.short_value(node))
@@ -257,14 +259,20 @@ class FunctionBody:
     def update(self, state: Sequence[ExprNode], updates: list[ShaderExpr]) -> None:
         """Assigns a loop's next state, as if all at once.
 
-        An update that reads a variable which is assigned before it goes through a temporary.
+        A variable is assigned after the updates that read it. A cycle needs a temporary.
         """
-        tokens = [self.code[each].text for each in state]
-        for index, update in enumerate(updates):
-            if set(TOKEN.findall(update.text)).intersection(tokens[:index]):
-                name = state[index].name and f"next_{state[index].name}"
-                updates[index] = self.assign(state[index].type, name, update)
-        self.block += map(Assignment, tokens, updates)
+        pending = {self.code[each].text: new for each, new in zip(state, updates, strict=True)}
+        reads = {token: set(TOKEN.findall(new.text)) - {token} for token, new in pending.items()}
+        readers = Counter(token for each in reads.values() for token in each)
+        while pending:
+            token = next((each for each in pending if not readers[each]), "")
+            if token:
+                self.block.append(Assignment(token, pending.pop(token)))
+            else:
+                token = next(each for each in reversed(pending) if each in reads)
+                name, type, _ = self.variables[token]
+                pending[token] = self.assign(type, name and f"next_{name}", pending[token])
+            readers.subtract(reads.pop(token, ()))
 
 
 def _test(node: ExprNode) -> ExprNode | None:

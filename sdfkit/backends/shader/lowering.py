@@ -11,6 +11,9 @@ from ...lang.types import FLOAT, Type, vector
 from ...lang.value import Value, raw
 from .dialects.dialect import Dialect
 from .simplify import GraphSimplifier, Nodes
+from .unguarded import without_guards
+
+_JUST_BELOW_ONE = 1 - 2.0**-23
 
 
 class DialectLowering(GraphSimplifier):
@@ -22,6 +25,8 @@ class DialectLowering(GraphSimplifier):
 
     def node(self, op: Op, type: Type, args: Nodes, payload: Payload = None) -> ExprNode:
         dialect = self._dialect
+        if isinstance(payload, Routine) and (short := without_guards(self, payload, type, args)):
+            return short
         if op is Op.DFDY and not dialect.y_is_up:
             return self.make(Op.NEGATE, type, [super().node(op, type, args)])
         if isinstance(payload, TextureInput):
@@ -50,7 +55,9 @@ class DialectLowering(GraphSimplifier):
             uv = self.node(CALL, uv.type, [uv], _mirrored())
         if self._dialect.v_is_up:
             return uv
-        v = self.make(Op.SUBTRACT, FLOAT, [self.constant(FLOAT, [1.0]), self.pick(uv, [1])])
+        # Between two texels "nearest" takes the later one, which the flip would make the lower one.
+        top = self.constant(FLOAT, [_JUST_BELOW_ONE if texture.filter == "nearest" else 1.0])
+        v = self.make(Op.SUBTRACT, FLOAT, [top, self.pick(uv, [1])])
         return self.make(Op.CONSTRUCT, uv.type, [self.pick(uv, [0]), v])
 
     def _by_parts(self, op: Op, type: Type, args: Nodes, parts: list[list[int]]) -> ExprNode:
