@@ -18,7 +18,7 @@ from ..lang.types import DOUBLE
 from . import scalar, vectorized
 from .batch import OperandBatch
 from .program import Array, Kernel, Program, cast_input
-from .single.vector import with_swizzles
+from .single.vector import as_single, with_swizzles
 
 if TYPE_CHECKING:
     from .native import NativeCode
@@ -116,12 +116,10 @@ class Runner:
             return np.array(results, precision).reshape(self.stacked_shape)
         pairs = zip(results, self.program.result_types, strict=True)
         if precision == DOUBLE:
-            values = [
-                with_swizzles(np.array(r, t.dtype(DOUBLE))) if t.shape else r for r, t in pairs
-            ]
+            values = [as_single(np.array(r, t.dtype(DOUBLE))) if t.shape else r for r, t in pairs]
         else:
             with np.errstate(over="ignore"):
-                values = [with_swizzles(np.array(r, t.dtype(precision)))[()] for r, t in pairs]
+                values = [as_single(np.array(r, t.dtype(precision)))[()] for r, t in pairs]
         return self.program.routine.pack(values)
 
     def _inputs(self, settings: Settings, count: int) -> list[Array]:

@@ -13,7 +13,7 @@ from ..backends.program import Program
 from ..backends.runner import Runner
 from ..backends.single.dispatcher import dispatcher_of
 from ..backends.single.route import ArgumentRule, CallingForm, Route, Router, Shapes
-from ..backends.single.vector import with_swizzles
+from ..backends.single.vector import as_single, with_swizzles
 from ..lang import build
 from ..lang.aliases import ColorLike, VectorLike
 from ..lang.build import Operand
@@ -81,7 +81,8 @@ def _construct(type: Type, router: Router, parts: tuple[Any, ...]) -> Any:
     if array.shape[-1] not in (1, size):
         raise ValueError(f"a {type} takes 1 or {size} components, not {array.shape[-1]}")
     whole = np.broadcast_to(array, (*array.shape[:-1], size))
-    return with_swizzles(whole.astype(type.dtype(precision)))
+    result = whole.astype(type.dtype(precision))
+    return as_single(result) if result.shape == type.shape else result
 
 
 def _node(type: Type, parts: Sequence[Operand]) -> ExprNode:

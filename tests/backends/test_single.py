@@ -407,4 +407,4 @@ def test_a_vector_still_behaves_as_an_array():
     same = v
     v += 1
     assert v is same and v.tolist() == [2, 3, 4]
-    assert type(sk.length(np.eye(3))) is type(sk.rotation_2d(1)) is np.ndarray
+    assert type(sk.length(np.eye(3))) is type(sk.rotation_2d([1, 2])) is np.ndarray

@@ -222,3 +222,17 @@ def test_a_matrix_takes_its_numbers_column_by_column(size):
 def test_atan_of_two_points_to_atan2():
     with pytest.raises(TypeError, match=r"sk\.atan2\(y, x\)"):
         sk.atan(1, 2)
+
+
+def test_a_star_is_no_matrix_product_outside_a_formula(warmed):
+    m, v = warmed(sk.rotation_2d, 1.0)(1.0), sk.vec2(1, 0)
+    made = warmed(sk.mat2, v, v)(v, v)
+    for matrix in m, made, m.T, m @ m, 2 * m, sk.inverse(m), sk.Frame(position=v).matrix[:2, :2]:
+        for a, b in (matrix, v), (v, matrix), (matrix, m), (matrix, (1, 0)):
+            with pytest.raises(ValueError, match=r"a mat2.*write a @ b"):
+                a * b
+    plain, points = np.asarray(m), np.array([(1.0, 2), (3, 4)])
+    assert (m @ v).y == math.sin(1) and type(m.sum()) is np.float64
+    assert np.array_equal(m[1] * v * m[0], plain[1] * v * plain[0])
+    for batch in points, sk.normalize(points), sk.vec2(points), points @ m.T, points.tolist() @ m:
+        assert np.array_equal(batch * v, np.asarray(batch) * [1, 0])

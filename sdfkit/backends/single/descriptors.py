@@ -14,7 +14,7 @@ from ..native.closure import address_of
 from ..program import Program
 from . import reading
 from .route import ArgumentRule, CallingForm
-from .vector import Vector
+from .vector import Matrix, Vector
 
 KINDS = get_args(ScalarKind)
 NO_MINIMUM, NO_MAXIMUM = -(2**63), 2**63 - 1
@@ -118,7 +118,7 @@ def _result(type: Type) -> ResultEntry:
         len(type.shape),
         length,
         length,
-        id(Vector if type.is_vector else np.ndarray),
+        id(Vector if type.is_vector else Matrix),
         id(type.dtype(DOUBLE)),
         id(type.dtype(SINGLE)),
     )

@@ -41,7 +41,7 @@ def read_value(out: WordWriter, symbols: Word, value: Word, numbers: Word, axes:
 
     with out.when(cls == api.float):
         give_float()
-    with out.when((cls == api.vector) | (cls == api.ndarray)):
+    with out.when((cls == api.vector) | (cls == api.ndarray) | (cls == api.matrix)):
         out.give(out.call(read_array, value, numbers, axes))
     with out.when((cls == api.tuple) | (cls == api.list)):
         out.give(out.call(read_sequence, symbols, value, numbers, axes))

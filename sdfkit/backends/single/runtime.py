@@ -17,7 +17,7 @@ from ..program import Array
 from ..scalar import log2
 from .dispatcher import Dispatcher
 from .readers import find_reader, readers
-from .vector import Vector
+from .vector import Matrix, Vector
 
 # Offsets in bytes, as in the headers of CPython and of NumPy 2.
 OBJECT_TYPE, FLOAT_VALUE, TUPLE_SIZE, TUPLE_ITEMS = 8, 16, 16, tuple.__basicsize__
@@ -41,8 +41,8 @@ _LIBM_FUNCTIONS = {"sin": 1, "cos": 1, "exp": 1, "log": 1, "log2": 1, "pow": 2, 
 _LIBM_PROBES = 64  # two libraries differ in a last bit much more often than once in this many
 _OBJECTS = {
     "none": None, "type": type, "float": float, "int": int, "bool": bool, "tuple": tuple,
-    "list": list, "ndarray": np.ndarray, "vector": Vector, "readers": readers,
-    "find_reader": find_reader, "scopes": scopes,
+    "list": list, "ndarray": np.ndarray, "vector": Vector, "matrix": Matrix,
+    "readers": readers, "find_reader": find_reader, "scopes": scopes,
 }  # fmt: skip
 
 SYMBOLS = (*_PYTHON_FUNCTIONS, *_NUMPY_FUNCTIONS, *_LIBM_FUNCTIONS, *_OBJECTS)
