@@ -139,6 +139,22 @@ def test_a_method_may_fill_a_cache_but_not_change_its_numbers():
     assert sky.color.tolist() == [1, 1, 1]
 
 
+def test_a_constructor_changes_only_its_own_vectors():
+    class Point:
+        def __init__(self, origin):
+            origin.y += 1
+            self.origin = origin
+
+    class Ray(Point):
+        def __init__(self, origin, *, length):
+            super().__init__(origin)
+            self.origin *= length if length > 0 else 0
+
+    eye = sk.vec2(1, 2)
+    start = sk.function(lambda x: Ray(eye, length=x).origin)
+    assert start([2, -1]).tolist() == [[2, 6], [0, 0]] and eye.tolist() == [1, 2]
+
+
 @pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
 def test_without_source_a_change_is_undone_and_refused(make):
     exec("def f(x):\n c = V\n c *= 2\n return x", names := {"V": make()})

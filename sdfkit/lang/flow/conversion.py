@@ -33,6 +33,10 @@ def converted(function: Any, caller: str | None = None, *, flow: Callable[..., F
         return partial(
             converted(function.func, caller, flow=flow), *function.args, **function.keywords
         )
+    if _is_plain_class(function) and caller is not None:
+        initialize = converted(function.__init__, caller, flow=flow)
+        is_rewritten = initialize is not function.__init__
+        return partial(_instance, function, initialize) if is_rewritten else function
     if not isinstance(function, FunctionType):
         method = getattr(type(function), "__call__", None)  # noqa: B004
         is_users = isinstance(method, FunctionType) and _is_users(method, caller)
@@ -54,6 +58,19 @@ def has_source(frame: FrameType) -> bool:
     code = frame.f_code
     source = _source(code, frame.f_globals)
     return FLOW in frame.f_locals or (bool(source) and _is_current(code, source))
+
+
+def _is_plain_class(thing: Any) -> bool:
+    """Whether calling it does no more than run an `__init__` on a new object."""
+    is_plain = thing.__class__ is type and thing.__new__ is object.__new__
+    return is_plain and isinstance(thing.__init__, FunctionType)
+
+
+def _instance(
+    cls: type[object], initialize: Callable[..., None], /, *args: Any, **keywords: Any
+) -> Any:
+    initialize(made := object.__new__(cls), *args, **keywords)
+    return made
 
 
 def _is_users(function: FunctionType, caller: str | None) -> bool:
