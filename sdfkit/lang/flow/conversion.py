@@ -62,7 +62,7 @@ def has_source(frame: FrameType) -> bool:
 
 def _is_plain_class(thing: Any) -> bool:
     """Whether calling it does no more than run an `__init__` on a new object."""
-    is_plain = thing.__class__ is type and thing.__new__ is object.__new__
+    is_plain = type(thing) is type and thing.__new__ is object.__new__  # type: ignore[comparison-overlap]
     return is_plain and isinstance(thing.__init__, FunctionType)
 
 
