@@ -132,6 +132,11 @@ def test_constants_that_overflow(language, constant):
     np.testing.assert_array_equal(found, truth)
 
 
+def give_name(value, name):
+    """As if a variable of that name held it. In a formula, `=` would mean a new value."""
+    setattr(value.node, "name", name)  # noqa: B010
+
+
 def test_every_reserved_word_can_name_a_variable_a_param_and_a_function(language):
     words = {word for each in DIALECTS.values() for word in each.keywords | each.builtins}
     words |= {"float3", "vec3f", "f32", "half2x2", "UV", "PI", "params", "sampler_x", "größe", "大"}
@@ -140,7 +145,7 @@ def test_every_reserved_word_can_name_a_variable_a_param_and_a_function(language
     def named(word):
         def body(x: sk.Float):
             local = sk.sin(x) * 0.5
-            local.node.name = word
+            give_name(local, word)
             return sk.max(local, 0) + local * local
 
         body.__name__ = word
@@ -161,7 +166,7 @@ def test_numbered_variables_never_become_type_names(language):
     def numbered(x: sk.Float):
         values = [sk.sin(x + k) for k in range(40) for _ in "uv"]
         for value, name in zip(values, ["f", "vec"] * 40, strict=True):
-            value.node.name = name
+            give_name(value, name)
         return sum(values) * sum(values[::-1])
 
     source = sk.to_shader(numbered, language=language)
