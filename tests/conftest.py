@@ -34,7 +34,11 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Windows has one desktop, so with `--dist loadgroup` one worker opens all windows."""
+    """Windows has one desktop, so with `--dist loadgroup` one worker opens all windows.
+
+    The gallery takes longest by far. It goes first, so that no worker waits for it at the end.
+    """
+    items.sort(key=lambda item: item.path.name != "test_gallery.py")
     for item in items:
         if "display" in item.fixturenames or "window.md" in item.name:
             item.add_marker(pytest.mark.xdist_group("desktop"))

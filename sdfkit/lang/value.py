@@ -146,6 +146,8 @@ class Value(NodeRef):
 
     def __setattr__(self, name: str, value: object) -> None:
         if name != "node":
+            if not set(name) <= set("xyzwrgba"):
+                raise AttributeError(f"cannot set .{name}, which is no component of a {self.type}")
             self[name] = value
         _set_node(self, value)
 

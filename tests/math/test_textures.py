@@ -226,7 +226,7 @@ def test_a_later_change_to_the_array_has_no_effect():
 def test_wild_coordinates_read_within_the_texture(backend):
     uv = np.array([(np.nan, 0), (np.inf, -np.inf), (1e30, -1e30), (3e9, 0.5)])
     for wrap in SCIPY_MODES:
-        image = sk.Texture(np.full((40, 3), 51, np.uint8), wrap)
+        image = sk.Texture(np.full((100, 3), 51, np.uint8), wrap)
         for found in (image(uv, backend=backend), image(uv, uv[:, 0], backend=backend)):
             assert (np.isnan(found[:, 0]) | np.isclose(found[:, 0], 0.2)).all()
 
