@@ -6,6 +6,7 @@ The names carry over into GLSL, so that exported source reads like the Python th
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from threading import get_ident
 from types import FrameType, FunctionType
 from typing import Any
@@ -93,7 +94,8 @@ def run_for_locals(
     body: Callable[..., Any], args: Sequence[Any], keywords: dict[str, Any]
 ) -> tuple[Any, Mapping[str, Any]]:
     """Like `run_body`. It also gives the body's variables, if that made any symbolic value."""
-    if isinstance(body, FunctionType) and is_library(body.__globals__):
+    function = body.func if type(body) is partial else body
+    if is_library(getattr(function, "__globals__", {})):  # a method gives those of its function
         return _run(_TraceScope(body), args, keywords)
     if isinstance(body, FunctionType) and is_pure(body):
         scope = _TraceScope(body)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from ..backends.program import Program
 from ..backends.runner import Runner
-from ..backends.shader.module import HostedModule
 from ..gl import program as gl
 from ..lang.function import FormulaTracer, call
 from ..lang.graph import Routine
@@ -49,6 +48,8 @@ class FragmentShader:
     """The GLSL of a pixel's formula, and the name of the uniform for each of its inputs."""
 
     def __init__(self, routine: Routine) -> None:
+        from ..backends.shader.module import HostedModule  # native pictures do without it
+
         module = HostedModule()
         name = module.function(without_samplers(routine), is_root=True)
         main = _MAIN.format(name=name, is_finished=module.is_finished)

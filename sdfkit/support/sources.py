@@ -16,6 +16,8 @@ from typing import NamedTuple
 from .source_text import is_modified
 
 _PACKAGE, _PACKAGE_ROOT = __name__.partition(".")[0], Path(__file__).parents[2]
+# It has no part in the library's code, and that of a user's formula is keyed by its graph.
+_FOR_USERS_FORMULAS = f"{_PACKAGE}.lang.flow"
 
 # Patterns find imports many times faster than parsing does. A false match only widens the digest.
 _NAMES = r"(\((?:[^)#]|#.*)*\)|(?:.*\\\n)*.*)"
@@ -62,9 +64,9 @@ def source_digest(module: ModuleType, *, check_again: bool = False) -> bytes | N
 
 @cache
 def _find(name: str, own_root: Path | None) -> _SourceFile | None:
-    """None for a name that is another library's, or that is not a module's at all."""
+    """None for a name that is another library's, that is no module's, or that cannot matter."""
     root = _PACKAGE_ROOT if name.partition(".")[0] == _PACKAGE else own_root
-    if root is None:
+    if root is None or name.startswith(_FOR_USERS_FORMULAS):
         return None
     stem = os.path.join(root, *name.split("."))
     for path, package in ((f"{stem}/__init__.py", name), (f"{stem}.py", name.rpartition(".")[0])):
