@@ -1,7 +1,7 @@
 """Bounding boxes that may be empty or infinite."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import gt
 from typing import Any
@@ -63,21 +63,15 @@ class Box:
             return cls(reduce(minimum, points), reduce(maximum, points))
         return cls(np.min(points, axis=0), np.max(points, axis=0))
 
-    @classmethod
-    def hull(cls, boxes: Sequence["Box"]) -> "Box":
-        if {*map(type, boxes)} != {Box}:
-            return _symbolic().hull(boxes)
-        return cls(
-            reduce(np.minimum, [b.lo for b in boxes]), reduce(np.maximum, [b.hi for b in boxes])
-        )
+    @staticmethod
+    def hull(boxes: Sequence["Box"]) -> "Box":
+        kind, lows, highs = _corners(boxes)
+        return kind(reduce(kind._lower, lows), reduce(kind._higher, highs))
 
-    @classmethod
-    def overlap(cls, boxes: Sequence["Box"]) -> "Box":
-        if {*map(type, boxes)} != {Box}:
-            return _symbolic().overlap(boxes)
-        return cls(
-            reduce(np.maximum, [b.lo for b in boxes]), reduce(np.minimum, [b.hi for b in boxes])
-        )
+    @staticmethod
+    def overlap(boxes: Sequence["Box"]) -> "Box":
+        kind, lows, highs = _corners(boxes)
+        return kind(reduce(kind._higher, lows), reduce(kind._lower, highs))
 
     @property
     def is_finite(self) -> bool:
@@ -90,7 +84,12 @@ class Box:
     @property
     def radius(self) -> float:
         """The radius of a bounding sphere about the centre."""
-        return min(self.ball_radius, math.dist(self.lo.tolist(), self.hi.tolist()) / 2)
+        around = self._diagonal() / 2
+        return self._least(self.ball_radius, around) if self._is_cut else around
+
+    @property
+    def _is_cut(self) -> bool:
+        return not (isinstance(self.ball_radius, float) and self.ball_radius == math.inf)
 
     def padded(self, margin: float) -> "Box":
         if self.is_empty:
@@ -106,16 +105,47 @@ class Box:
         """A box around this one's image under a matrix whose norm is at most `stretch`."""
         if self.is_empty:
             return self
-        if is_symbolic(matrix):
+        if type(self) is Box and type(matrix) is not np.ndarray and is_symbolic(matrix):
             return _symbolic()(self.lo, self.hi, self.ball_radius).transformed(matrix, stretch)
-        matrix = np.asarray(matrix)
-        if not self.is_finite:
-            with np.errstate(invalid="ignore"):
-                ends = np.where(matrix == 0, 0, [matrix * self.lo, matrix * self.hi])
-            return Box(ends.min(axis=0).sum(axis=1), ends.max(axis=0).sum(axis=1))
-        center, ball_radius = self.center, self.radius * stretch
-        middle, half = matrix @ center, np.minimum(abs(matrix) @ (self.hi - center), ball_radius)
-        return Box(middle - half, middle + half, ball_radius)
+        rising, falling = self._by_sign(matrix)
+        times, radius = self._product(), self.radius * stretch
+        lo = times(rising, self.lo) + times(falling, self.hi)
+        hi = times(rising, self.hi) + times(falling, self.lo)
+        if self._is_cut:
+            # Rounding moves an endless box's centre, so there the ball is twice as large.
+            middle, reach = (lo + hi) * 0.5, radius - self._least(FAR - radius, 0)
+            lo, hi = self._higher(lo, middle - reach), self._lower(hi, middle + reach)
+        return type(self)(lo, hi, radius)
+
+    # The arithmetic, which `SymbolicBox` replaces. These forms are the quickest on a few numbers.
+    _lower: Any = staticmethod(np.minimum)
+    _higher: Any = staticmethod(np.maximum)
+    _least: Any = staticmethod(min)
+
+    def _diagonal(self) -> Any:
+        return math.dist(self.lo.tolist(), self.hi.tolist())
+
+    def _by_sign(self, matrix: Any) -> tuple[Any, Any]:
+        """A matrix with only the positive entries, and one with only the negative ones."""
+        rising = np.maximum(matrix := np.asarray(matrix), 0.0)
+        return rising, matrix - rising
+
+    def _product(self) -> Callable[[Any, Any], Any]:
+        """How to multiply a matrix with one of its corners."""
+        return np.ndarray.dot if self.is_finite else _endless_product
+
+
+def _endless_product(matrix: FloatArray, corner: FloatArray) -> FloatArray:
+    """The product in which 0 times infinity is 0."""
+    return (matrix * np.where(matrix == 0, 0, corner)).sum(axis=1)
+
+
+def _corners(boxes: Sequence[Box]) -> tuple[type[Box], list[Any], list[Any]]:
+    """The kind of box that joins these, and their corners. Numbers come first, so they fold."""
+    kind = Box
+    if {*map(type, boxes)} != {Box}:
+        kind, boxes = _symbolic(), sorted(boxes, key=lambda each: type(each) is not Box)
+    return kind, [each.lo for each in boxes], [each.hi for each in boxes]
 
 
 def _symbolic() -> type[Box]:

@@ -24,7 +24,6 @@ from ...lang.opcodes import Op
 from ...lang.value import raw
 from ...math.elementary import maximum, minimum, where
 from ..analysis.solid import thin_tree
-from ..arguments import is_fixed
 from ..bounds import TreeBounds, symbolic_bounds
 from ..box import FAR, Box, surely
 from ..node import Bounding, Node, Sample, bottom_up
@@ -111,21 +110,15 @@ class Redistanced(Node):
         )
 
     def bounds(self, level: float, outside: float, inside: float, size: float) -> Bounding:
-        if not all(map(is_fixed, (level, outside, inside))):  # the same cases, as one expression
-            solid = yield self.child, 0.0
-            if surely(level == 0):
-                return solid
-            on_ramp = minimum(maximum(level - outside * _MARGIN, 0) / _RAMP, maximum(level, 0))
-            if self.quality == "estimate" or surely(inside == 0):
-                level = maximum(level, 0)
-            return Box.hull([solid.padded(level), (yield self.child, on_ramp)])
-        if not (outside if level > 0 else inside):
-            return (yield self.child, level)
-        solid = yield self.child, 0.0
-        if level <= outside * _MARGIN:
-            return solid if level < 0 and self.quality == "estimate" else solid.padded(level)
-        on_ramp = yield self.child, min((level - outside * _MARGIN) / _RAMP, level)
-        return Box.hull([solid.padded(level), on_ramp])
+        if self.quality == "estimate":  # its solid may be larger inside than its field tells
+            level = maximum(level, 0)
+        solid, beyond = (yield self.child, 0.0), level - outside * _MARGIN
+        if surely(level == 0):
+            return solid
+        if surely(beyond <= 0):
+            return solid.padded(level)
+        on_ramp = yield self.child, maximum(minimum(beyond / _RAMP, level), 0)
+        return Box.hull([solid.padded(level), on_ramp.padded(minimum(level, 0))])
 
     def describe(self, children: Sequence[str], arguments: Sequence[str]) -> str:
         return children[0]
