@@ -31,6 +31,7 @@ from .fields.nodes import (
     surface,
 )
 from .fields.nodes.booleans import Join, JoinStyle
+from .fields.portable import from_values, portable
 from .lang import hints
 from .lang.aliases import ColorLike, FloatArray, FloatLike, VectorLike
 from .lang.inputs import Param, Params
@@ -65,6 +66,14 @@ class Shape(Convertible, GuardedAttributes):
         check_fits_in_source(self.node)
         return Field(self.node, many_parts=None)
 
+    @cached_property
+    def _portable_field(self) -> Field:
+        return Field(self.node.derived(portable).node, many_parts=self.field.many_parts)
+
+    def _field_at(self, points: VectorLike) -> Field:
+        """A formula may do anything with a value, and must do the same once it is exported."""
+        return self._portable_field if self.node.is_measured and is_symbolic(points) else self.field
+
     @property
     def dim(self) -> int:
         return self.node.dim
@@ -93,7 +102,7 @@ class Shape(Convertible, GuardedAttributes):
         time: float | None = None,
     ) -> Any:
         """The signed distance at each point: negative inside."""
-        return self.field.distances(points, backend=backend, params=params, time=time)
+        return self._field_at(points).distances(points, backend=backend, params=params, time=time)
 
     def gradient(
         self,
@@ -111,7 +120,7 @@ class Shape(Convertible, GuardedAttributes):
         """
         formula: Callable[..., Any]
         if wrt is None:
-            formula = self.field.query(normals.gradient_at)
+            formula = self._field_at(points).query(normals.gradient_at)
         else:
             from .fields.param_gradients import gradient_by  # few programs need it
 
@@ -227,9 +236,8 @@ class Shape(Convertible, GuardedAttributes):
 
     def morph(self, other: "Shape", t: FloatLike) -> "Shape":
         """Interpolated toward another shape by t, which is clamped from 0 to 1."""
-        return Shape(
-            booleans.Morph(_nodes("morph", (self, other)), checked("morph", "t", hints.Float, t))
-        )
+        nodes, share = _nodes("morph", (self, other)), checked("morph", "t", hints.Float, t)
+        return Shape(from_values(lambda *parts: booleans.Morph(parts, share), *nodes))
 
     def twist(self, rate: FloatLike) -> "Shape":
         """Turned about y, counter-clockwise by this many radians for each unit of height."""
@@ -251,7 +259,10 @@ class Shape(Convertible, GuardedAttributes):
         `lipschitz` is the formula's steepest slope. Left out, it is measured. A formula that falls
         faster than the distance rises gives an unbounded shape.
         """
-        return Shape(distortions.Displace(self.node, formula, _slope("displace", lipschitz)))
+        slope = _slope("displace", lipschitz)
+        return Shape(
+            from_values(lambda node: distortions.Displace(node, formula, slope), self.node)
+        )
 
     def warp(self, formula: PointFormula, *, lipschitz: FloatLike | None = None) -> "Shape":
         """The shape that holds p if this one holds the point formula(p), as in a shader.
@@ -308,7 +319,8 @@ class Shape(Convertible, GuardedAttributes):
         the scales may be given once, or for each copy.
         """
         placed = copies.checked_arrays(self.dim, positions, rotations, scales, colors)
-        return Shape(copies.Copies(self.node, *placed, checked("copies", "k", hints.Size, k)))
+        width = checked("copies", "k", hints.Size, k)
+        return _joined(lambda node: copies.Copies(node, *placed, width), width, self.node)
 
     def extrude(self, half_height: FloatLike) -> "Shape":
         """A 2D shape, extruded along z from -half_height to half_height."""
@@ -483,7 +495,15 @@ def _boolean(
         raise ValueError(f"{kind.name}: join must be 'smooth', 'chamfer' or 'stairs', got {join!r}")
     count = int(checked(kind.name, "steps", hints.Count, steps)) if join == "stairs" else 0
     style = JoinStyle[join.upper()]
-    return Shape(kind(nodes, width, style, count)) if len(nodes) > 1 else shapes[0]
+    if len(nodes) == 1:
+        return shapes[0]
+    return _joined(lambda *parts: kind(parts, width, style, count), width, *nodes)
+
+
+def _joined(make: Callable[..., Node], width: Any, *nodes: Node) -> Shape:
+    """A hard join needs only the signs of its operands' fields, and a blend their values."""
+    is_hard = is_fixed(width) and not width
+    return Shape(make(*nodes) if is_hard else from_values(make, *nodes))
 
 
 def union(*shapes: Shape, k: FloatLike = 0, join: Join = "smooth", steps: int = 3) -> Shape:

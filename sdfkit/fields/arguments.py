@@ -16,6 +16,7 @@ from ..lang.inputs import DerivedInput, Input, Param, Settings, Table, params_by
 from ..lang.opcodes import Op
 from ..lang.pixels import without_pixel
 from ..lang.scope import run_body, untraced
+from ..lang.substitution import Substitution, as_routine
 from ..lang.types import DOUBLE, Type, vector
 from ..lang.value import Value, as_value, is_symbolic
 
@@ -73,6 +74,11 @@ def default_of(argument: Any) -> Any:
     if argument.node.varies:
         return np.full(argument.type.shape, np.nan)
     return Expressions([argument]).compute({})[argument.node]
+
+
+def substituted(substitute: Substitution, expression: Value) -> Value:
+    """An expression in Params, with some of its inputs replaced."""
+    return Value(substitute(as_routine(expression)).graph.results[0])
 
 
 def trace_point_formula(

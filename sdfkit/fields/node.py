@@ -70,6 +70,9 @@ class Node(Memoizing):
     is_large = False  # whether this node or one below it is too large to be written out natively
     has_interval = False  # whether it defines `interval`, which bounds its field in a cube
     is_lipschitz = True  # whether its field is continuous, with a slope of at most 1
+    is_measured = False  # whether a shader's field for it may be scaled otherwise; see `portable`
+    reads_box = False  # whether its field depends on its child's box, as `corners_of` gives it
+    has_rough_box = False  # whether its `bounds` are larger as expressions than as numbers
     last_bounds: tuple[float, Box] | None = None  # a level, and its `bounds` there
     last_finite_bounds: tuple[float, Box] | None = None
 
@@ -117,6 +120,11 @@ class Node(Memoizing):
             self.is_very_shallow |= child.is_very_shallow
             self.is_large |= child.is_large
             self.is_lipschitz &= child.is_lipschitz
+        if self.depends_on_params:
+            self.is_measured |= any(child.is_measured for child in children)
+            if self.reads_box and not self.is_measured and self.child.depends_on_params:
+                # A cut may leave an empty box, which only numbers can tell.
+                self.is_measured = any(n.has_rough_box or n.has_cuts for n in bottom_up(self))
         if self.has_thin_parts and self.thickening_argument is not None:
             growth = arguments[self.thickening_argument]
             self.has_thin_parts = not is_fixed(growth) or is_zero(growth)
@@ -140,6 +148,13 @@ class Node(Memoizing):
     def for_export(self) -> "Node":
         """A node for the same solid, all of whose arguments a shader can compute."""
         return self
+
+    def portable(self) -> tuple["Node", Any]:
+        """A node whose field `for_export` keeps, and by how much that may be too steep, or None.
+
+        It is called on a copy, which it may change.
+        """
+        return self, None
 
     def thin_parts(self) -> "Node":
         """For a leaf that sets `has_thin_parts` itself: a node for those parts alone."""

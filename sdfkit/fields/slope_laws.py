@@ -1,4 +1,4 @@
-"""How a measured slope depends on Params, as an expression that a shader can compute.
+"""How a measured slope depends on Params, as a law that Python and a shader can both compute.
 
 A slope is measured from thousands of samples, which a shader cannot repeat. But it mostly goes as a
 power of each Param: the first of an amplitude or a frequency, and none of a phase or a position.
@@ -7,84 +7,152 @@ So it is measured at multiples of each Param's default, and the law is
     slope = slope at the defaults * product of max(r ** a, r ** b), where r = |Param / default|
 
 with the exponents that cover the slopes found above and below the default. For a sum of products
-of powers, that is an upper bound. The slope only scales a field, so the solid never depends on it.
+of powers, that is an upper bound.
+
+A flag, and a default of 0, have no multiples. As those leave their defaults, the first factor moves
+to the slope at the *reference*, where they are at work. The time is fixed at its steepest moment.
 """
 
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..lang.inputs import Input, Settings
-from ..lang.value import Value
-from ..math.elementary import maximum
+from ..math.elementary import maximum, minimum, where
+from .arguments import precomputed
+from .box import surely
 from .formula_bounds import rounded_up
 
 SLOPE_GROWS = (
-    "a formula calls a shape whose slope grows without end, so that Python finds a region for each "
-    "value. Give that shape lipschitz=, or export it by itself"
+    "a smooth join, a formula or the like reads the values of a displace, warp or field whose "
+    "slope grows without end or has a spike, which Python must search for each setting. Give that "
+    "shape lipschitz="
 )
 
 _MULTIPLES = (1 / 16, 1 / 4, 4, 16)
-_SECONDS = (0.4, 1.1, 2.6, 5.3, 17, 59)  # spread over the phases of quick and slow motions
+_SECONDS = (0, 0.4, 1.1, 2.6, 5.3, 17, 59)  # spread over the phases of quick and slow motions
 _LUCK = 0.15  # an exponent may be this far off, since samples miss the steepest place
 _SMALLEST_RATIO = 1e-3  # keeps a slope finite and above 0 where a Param passes through 0
 
-
-def reference_settings(params: Iterable[Input]) -> Settings:
-    """The defaults, but for those that are 0 and so have no multiples."""
-    return {
-        each.name: np.where(each.default == 0, max(each.slider_range, key=abs) / 2, each.default)
-        for each in params
-        if each.type.kind == "float"
-    }
+_Index = tuple[int, ...]
 
 
-def slope_law(measure: Callable[[Settings], Any], params: Iterable[Input]) -> Any:
-    """An expression for `measure(settings)`, which gives a slope that depends on these Params."""
-    params = list(params)
-    reference = dict(reference_settings(params))
-
-    def slope_with(name: str, value: Any) -> float:
-        with suppress(ValueError):  # the formula has no value there
-            return float(measure({**reference, name: np.asarray(value)}))
-        return 0.0
-
-    # A flag or the time has no scale. The law starts from its steepest case.
-    for each in params:
-        cases = (0.0, *_SECONDS) if each.name == "time" else (False, True)
-        if each.name == "time" or each.type.kind == "bool":
-            slopes = [slope_with(each.name, case) for case in cases]
-            reference[each.name] = np.asarray(cases[np.argmax(slopes)])
-    law: Any = (base := float(measure(reference)))
-    for each in params:
-        if each.name == "time" or each.type.kind == "bool" or not base:
-            continue
-        for index in np.ndindex(each.type.shape):
-            unit, exponents = reference[each.name][index], []
-            for multiple in _MULTIPLES:
-                value = reference[each.name].copy()
-                value[index] *= multiple
-                ratio = max(slope_with(each.name, value) / base, _SMALLEST_RATIO)
-                exponents.append(math.log(ratio, multiple))
-            part = each.read()[index if len(index) > 1 else index[0]] if index else each.read()
-            law = _times_power(law, part, float(unit), min(exponents[:2]), max(exponents[2:]))
-            if each.slider_range[0] * unit < 0 or each.slider_range[1] * unit < 0:
-                value[index] = -unit
-                excess = slope_with(each.name, value) / base
-                law = law * rounded_up(excess) if excess > 4**_LUCK else law
-    return law
+class _Exponents(NamedTuple):
+    below: float
+    above: float
 
 
-def _times_power(law: Any, param: Value, unit: float, below: float, above: float) -> Any:
-    """The law with a factor for one Param. Exponents are rounded to halves, to the safe side."""
-    below, above = math.floor(2 * (below + _LUCK)) / 2, math.ceil(2 * (above - _LUCK)) / 2
-    if below != above:  # a sum, whose other terms keep the slope from falling
-        below, above = min(below, 0), max(above, 0)
-    if not (below or above):
-        return law
-    ratio = maximum(abs(param) / abs(unit), _SMALLEST_RATIO)
-    powers = [ratio if each == 1 else ratio**each if each else 1 for each in {below, above}]
-    return law * (maximum(*powers) if len(powers) > 1 else powers[0])
+def without_law(slope: Any) -> Any:
+    """The argument for a measured slope, but such that an export is refused."""
+    source = slope.node.input
+    return precomputed("slope", source.value, source.params, SLOPE_GROWS)
+
+
+class SlopeLaw:
+    """The law for `measure(settings)`, a slope that depends on these Params.
+
+    It measures only what is asked for, so a Param that stays at its default costs nothing.
+    """
+
+    def __init__(
+        self, measure: Callable[[Settings], Any], params: Iterable[Input], at_defaults: float
+    ) -> None:
+        self._measure, self._params = measure, list(params)
+        self._slopes = {self._key({}): float(at_defaults)}
+
+    def argument(self) -> Any:
+        """The slope, as the argument of a node."""
+        return precomputed("slope", self._number, self._params, self.expression)
+
+    def expression(self) -> Any:
+        return self._evaluate(Input.read)
+
+    def _number(self, settings: Settings) -> Any:
+        return np.array(self._evaluate(lambda each: each.value(settings)), float)
+
+    @cached_property
+    def reference(self) -> Settings:
+        """The defaults, but that a 0 is well within its range, and flags and the time are steep."""
+        reference = {
+            each.name: np.where(
+                each.default == 0, max(each.slider_range, key=abs) / 2, each.default
+            )
+            for each in self._params
+            if each.type.kind == "float" and each.name != "time"
+        }
+        for name in [each.name for each in self._params if each.name not in reference]:
+            cases = map(np.asarray, _SECONDS if name == "time" else (False, True))
+            slopes = [(self._slope(reference | {name: each}), each) for each in cases]
+            reference[name] = max(slopes, key=lambda each: each[0])[1]
+        return reference
+
+    def _key(self, settings: Settings) -> tuple[float, ...]:
+        return tuple(x for each in self._params for x in each.value(settings).ravel().tolist())
+
+    @property
+    def has_other_reference(self) -> bool:
+        return self._key(self.reference) != self._key({})
+
+    def _slope(self, settings: Settings) -> float:
+        key = self._key(settings)
+        if key not in self._slopes:
+            self._slopes[key] = 0.0
+            with suppress(ValueError):  # the formula has no value there
+                self._slopes[key] = float(self._measure(settings))
+        return self._slopes[key]
+
+    def _evaluate(self, read: Callable[[Input], Any]) -> Any:
+        """`read` gives a Param's array, or its symbolic value."""
+        shares, factors, start = [], [], {}
+        for param in self._params:
+            if param.name == "time":
+                start["time"] = self.reference["time"]
+            elif param.type.kind == "bool":
+                shares.append(where(read(param), *((0.0, 1.0) if param.default else (1.0, 0.0))))
+            else:
+                for index in np.ndindex(param.type.shape):
+                    part = read(param)
+                    part = part[index if len(index) > 1 else index[0]] if index else part
+                    if surely(part == param.default[index]):
+                        continue
+                    ratio = part / float(self.reference[param.name][index])
+                    if param.default[index] == 0:
+                        shares.append(minimum(abs(ratio), 1.0))
+                    factors += self._factors(param, index, ratio)
+        slope: Any = self._slope(start)
+        if shares and (rise := self._slope(self.reference) - slope) > 0:
+            slope = slope + rise * reduce(maximum, shares)
+        return math.prod(factors, start=slope)
+
+    def _factors(self, param: Input, index: _Index, ratio: Any) -> list[Any]:
+        """What one component of a Param adds to the product, at this multiple of its reference."""
+        below, above = self._exponents(param, index)
+        size = maximum(abs(ratio), _SMALLEST_RATIO if param.default[index] else 1.0)
+        powers = [size if each == 1 else size**each if each else 1.0 for each in {below, above}]
+        factors = [reduce(maximum, powers)] if below or above else []
+        if not surely(ratio >= 0) and (excess := self._gain(param, index, -1)) > 4**_LUCK:
+            factors.append(1 + (rounded_up(excess) - 1) * minimum(maximum(-16 * ratio, 0.0), 1.0))
+        return factors
+
+    def _exponents(self, param: Input, index: _Index) -> _Exponents:
+        """They are rounded to halves, to the safe side."""
+        found = [math.log(self._gain(param, index, each), each) for each in _MULTIPLES]
+        below = math.floor(2 * (min(found[:2]) + _LUCK)) / 2
+        above = math.ceil(2 * (max(found[2:]) - _LUCK)) / 2
+        if below == above:
+            return _Exponents(below, above)
+        return _Exponents(min(below, 0), max(above, 0))  # a sum, whose other terms hold the slope
+
+    def _gain(self, param: Input, index: _Index, multiple: float) -> float:
+        """By how much the slope grows if one component is at this multiple of its reference."""
+        value = self.reference[param.name].copy()
+        value[index] *= multiple
+        base, slope = (
+            self._slope(self.reference),
+            self._slope({**self.reference, param.name: value}),
+        )
+        return max(slope / base, _SMALLEST_RATIO) if base else 1.0

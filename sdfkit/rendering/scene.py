@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..fields.arguments import checked
+from ..fields.portable import portable
 from ..lang import hints
 from ..lang.aliases import ColorLike, FloatLike, VectorLike
 from ..lang.value import is_symbolic
@@ -91,6 +92,9 @@ class Layer:
             raise ValueError(f"Layer: shape must be a 2D shape, got {self.shape!r}")
         sizes = dict.fromkeys(("stroke_width", "glow_width", "shadow_blur", "opacity"), hints.Size)
         _check_fields(self, ["fill", "stroke", "glow", "shadow"], shadow_offset=hints.Vec2, **sizes)
+        # These fade by the field's value, so that must be the one that an export has.
+        if self.shape.node.is_measured and (self.glow is not None or self.shadow is not None):
+            object.__setattr__(self, "shape", Shape(self.shape.node.derived(portable).node))
 
 
 @dataclass(frozen=True, eq=False, init=False)

@@ -173,12 +173,93 @@ def test_a_measured_field_keeps_its_solid_and_stays_a_bound(gl, source):
         assert np.median(found / expected) > 0.2  # nor is it needlessly shallow
 
 
+WAVY = "circle(R).displace(lambda p: A * sin(F * p.x + time) * sin(F * p.y))"
+SETTINGS = [
+    {},
+    {"r": 0.9, "amplitude": 0.15, "frequency": 9, "time": 3, "zero": 0.2, "flag": 1},
+    {"r": 0.3, "amplitude": -0.02, "frequency": 1.5, "time": 0.7, "zero": -0.9},
+]
+NAMES |= {"Z": sk.Param("zero", 0.0), "FLAG": sk.Param("flag", False)}
+NAMES |= {"BALL": sk.circle(0.4).translate((0.7, 0.2)), "WAVY": eval(WAVY, NAMES)}
+
+
+def assert_same_solid(shape, size=1):
+    """The fields may differ by a factor, but by the same one everywhere."""
+    run, points = exported(shape), uniform(-2, 2, 2000, shape.dim) * size
+    for values in SETTINGS:
+        params = {
+            name: values.get(name, each.default.item()) for name, each in shape.field.params.items()
+        }
+        found, expected = run(points, params) / size, shape(points, params=params) / size
+        factor = np.median(found / expected)
+        assert 0.999 < factor < 1.5
+        assert_close(found, expected * factor, 1e-4)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "union(WAVY, BALL, k=0.3)",
+        "difference(BALL, WAVY.rotate(R) | BALL.translate((0.5, 0)), k=0.2, join='chamfer')",
+        "union(union(WAVY, BALL, k=0.3).translate((0.2, 0)), WAVY.scale(0.5), k=R)",
+        "rectangle(R).warp(lambda p: p + Z * sin(F * p.yx)).morph(BALL, 0.4)",
+        "field(lambda p: F * p.y + A * sin(p.x / R), dim=2).offset(0.2, exact=False)",
+        "circle(1).displace(lambda p: where(FLAG, 3, 1) * A * fbm(p * F)).shell(0.1, exact=False)",
+        "WAVY.copies([(0, 0), (1, 0.2)], k=0.3)",
+        "field(lambda p: dot(p, p) - R, dim=2, bounds=((-1, -1), (1, 1))).morph(BALL, 0.5)",
+        # The boxes of these are larger in a shader.
+        "union(circle(R).displace(lambda p: sin(p.x), lipschitz=1).bend(0.7), BALL, k=0.3)",
+        "union(circle(R).copies([(x / 9, 0) for x in range(9)], rotations=range(9)).taper(0.2), "
+        "BALL, k=0.3)",
+        "union(rectangle((R, 0.1)).extrude_along([(-1, 0, 1), (-1, 0, 0), (1, 0.5, 0), (1, 1, 1)], "
+        "up=(0, 1, 0)).twist(0.5), sphere(0.7), k=0.3)",
+        "union((BALL | circle(R) & circle(0.2).translate((-3, 0))).bend(1), circle(0.3), k=0.3)",
+    ],
+)
+def test_a_solid_made_from_the_values_of_fields_is_the_same(gl, source):
+    assert_same_solid(eval(source, NAMES))
+
+
+@pytest.mark.parametrize("size", [1e-3, 1e3])
+def test_a_blend_is_the_same_at_any_scale(gl, size):
+    wavy = sk.sphere(R * size).displace(lambda p: A * size * sk.sin(F * p.x / size))
+    assert_same_solid(sk.union(wavy, sk.box(0.4 * size).translate((size, 0, 0)), k=size / 3), size)
+
+
+def test_a_formula_reads_the_same_values_of_a_measured_shape(gl):
+    def glow(p: sk.Vec2):
+        return sk.exp(-NAMES["WAVY"](p))
+
+    points, params = uniform(-2, 2, 300, 2), {"r": 1, "amplitude": 0.2, "frequency": 7, "time": 1}
+    found = exported(glow, "glow")(points, params)
+    assert_close(found, sk.function(glow)(points, params=params), "gl")
+
+
+def test_a_blend_at_its_defaults_is_that_of_plain_numbers():
+    def blend(amplitude, shift):
+        warped = sk.circle(0.5).warp(lambda p: p + amplitude * sk.sin(4 * p.yx) + shift * p.y)
+        return sk.union(warped, NAMES["BALL"], k=0.3)
+
+    points = uniform(-2, 2, 300, 2)
+    assert_close(blend(A, NAMES["Z"])(points), blend(0.05, 0)(points), 1e-12)
+
+
+def test_a_blend_stays_a_bound_where_the_law_is_too_low():
+    """No multiple of its default shows what this Param does near 1."""
+    steep = 0.3 * sk.exp(-(((R - 1) * 20) ** 2))
+    wavy = sk.circle(1).displace(lambda p: steep * sk.sin(12 * p.x))
+    shape, points = sk.union(wavy, NAMES["BALL"], k=0.3), uniform(-2, 2, 3000, 2)
+    assert sk.length(shape.gradient(points, params={"r": 1})).max() <= 1
+
+
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
         ("circle(R).loft(rectangle(1), 1)", "outlines of a loft"),
         ("field(lambda p: length(p) - R, dim=2).repeat(2)", "Intersect that shape with a box"),
         ("lambda p: ROW(p)", "many parts"),
+        ("field(lambda p: dot(p, p) - R, dim=2).morph(BALL, 0.5)", "lipschitz="),
+        ("union(circle(1).displace(lambda p: R * p.x**4), BALL, k=0.2)", "lipschitz="),
     ],
 )
 def test_what_a_shader_cannot_follow_is_refused_by_name(source, reason):

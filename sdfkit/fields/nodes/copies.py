@@ -34,7 +34,7 @@ class Copies(Node):
     """
 
     name = "copies"
-    keeps_slope = True
+    keeps_slope = has_rough_box = True
     best_quality = "bound"
 
     def __init__(

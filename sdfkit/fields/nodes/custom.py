@@ -28,7 +28,7 @@ from ..formula_bounds import (
 from ..formula_kind import formula_kind
 from ..node import Node, Sample
 from ..sampler import Sampler
-from ..slope_laws import SLOPE_GROWS, slope_law
+from ..slope_laws import SLOPE_GROWS, SlopeLaw, without_law
 from .deform import extrapolate
 
 
@@ -44,6 +44,7 @@ class Implicit(Node):
 
     has_cuts = True
     divides_locally = False  # see `for_export`
+    _is_portable = False
 
     def __init__(self, formula: PointFormula, dim: int, lipschitz: Any, box: Box | None) -> None:
         routine, params = trace_point_formula("field", formula, dim)
@@ -60,11 +61,13 @@ class Implicit(Node):
         region: list[Any] = []
         if lipschitz is None:
             measure = partial(_estimated_lipschitz, self.analysis)
-            lipschitz = precomputed("slope", measure, inputs, partial(slope_law, measure, inputs))
             with untraced():
+                self._law = SlopeLaw(measure, inputs, measure({}))
                 ends = ("lo", "hi") if _slope_grows(self.analysis, {}) else ()
+            lipschitz = precomputed("slope", measure, inputs, self._law.expression)
+            self.is_measured, movers = bool(inputs), () if box else inputs
             region = [
-                precomputed(end, partial(_region_corner, self.analysis, end), inputs, SLOPE_GROWS)
+                precomputed(end, partial(_region_corner, self.analysis, end), movers, SLOPE_GROWS)
                 for end in ends
             ]
         self.is_clamped = bool(region)
@@ -75,9 +78,19 @@ class Implicit(Node):
     def structure_key(self) -> object:
         return self
 
+    @property
+    def _region_moves(self) -> bool:
+        return self.is_clamped and not is_fixed(self.arguments[1])
+
+    def portable(self) -> tuple[Node, Any]:
+        measured, *rest = self.arguments
+        slope = without_law(measured) if self._region_moves else self._law.argument()
+        self.arguments, self._is_portable = (slope, *rest), True
+        return self, None if self._region_moves else maximum(measured / slope, 1)
+
     def for_export(self) -> "Implicit":
         """Where a region would have to follow Params, the field is divided by its own slope."""
-        if not (self.is_clamped and self.param_names):
+        if not self._region_moves or self._is_portable:
             return self
         other = self.with_children(())
         other.arguments = (self.arguments[0], *self.arguments[3:])

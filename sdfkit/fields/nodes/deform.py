@@ -33,6 +33,7 @@ def extrapolate(at_boundary: Float, beyond: Float) -> Float:
 class _Deformation(Node):
     best_quality = "bound"
     user_argument_count = 1
+    reads_box = True
     axis = 1  # of the cylinder
 
     @untraced()

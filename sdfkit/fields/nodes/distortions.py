@@ -8,7 +8,7 @@ field is divided by less away from there.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +41,7 @@ from ..node import Bounding, Node, Sample, Sampling
 from ..point_maps import PointMap
 from ..precomputation import Precomputation
 from ..sampler import Sampler
-from ..slope_laws import SLOPE_GROWS, reference_settings, slope_law
+from ..slope_laws import SLOPE_GROWS, SlopeLaw, without_law
 from .deform import extrapolate
 from .level_sets import Offset
 
@@ -64,6 +64,20 @@ class Measures(NamedTuple):
     hi: Any
     needs_proof: bool = False  # whether rays should take only steps that intervals prove clear
 
+    @classmethod
+    def everywhere(cls, slope: Any, dim: int) -> "Measures":
+        """One slope for all of space."""
+        slope, far = np.array(slope) if is_fixed(slope) else slope, np.full(dim, FAR)
+        return cls(slope, slope, far, -far, -far, far)
+
+    @property
+    def has_region(self) -> bool:
+        return bool(abs(np.array([self.lo, self.hi])).min() < FAR)
+
+    @property
+    def has_steep_box(self) -> bool:
+        return not _box(self.steep_lo, self.steep_hi).is_empty
+
 
 _MEASURES = Measures._fields[:-1]
 
@@ -75,6 +89,7 @@ def _box(lo: FloatArray, hi: FloatArray) -> Box:
 
 class _Distortion(Node):
     user_arguments = (...,)
+    has_rough_box = True
     base_slope: int  # what the raw field's slope has beyond the formula's
     divides_locally = False  # see `for_export`
 
@@ -86,15 +101,16 @@ class _Distortion(Node):
         self.params = params_by_name([*self.inner.params.values(), *self.formula.params.values()])
         self._latest_searches = {True: Latest[Box](), False: Latest[Box]()}
         self.best_quality = "estimate" if lipschitz is None else "bound"
-        params, far = self.params.values(), np.full(child.dim, FAR)
-        measures = Measures(lipschitz, lipschitz, far, -far, -far, far)
+        params, measures = self.params.values(), Measures.everywhere(lipschitz, child.dim)
         arguments = list(measures[:-1])
         if lipschitz is None:
             source = Precomputation(self._measure, params, self._written_measures)
             measures, arguments = source.computed({}), [*map(source.argument, _MEASURES)]
-        may_change = self._is_remeasured = lipschitz is None and bool(params)
-        self.is_clamped = may_change or bool(abs(np.array([measures.lo, measures.hi])).min() < FAR)
-        self.has_steep_box = may_change or not _box(measures.steep_lo, measures.steep_hi).is_empty
+            self._law = SlopeLaw(self._slope, self.formula.params.values(), measures.slope)
+        self._at_defaults = measures
+        self.is_measured = self._is_remeasured = lipschitz is None and bool(params)
+        self.is_clamped = self._is_remeasured or measures.has_region
+        self.has_steep_box = self._is_remeasured or measures.has_steep_box
         self.proves_steps = measures.needs_proof
         super().__init__([child], *arguments, *(each.read() for each in params))
         self.has_safe_step |= self.proves_steps
@@ -108,27 +124,39 @@ class _Distortion(Node):
         if not self._is_remeasured:
             return self
         other = self.with_children(self.children)
-        measures = self.derived(_Distortion._measures_without_region)
-        other.arguments = (*measures[:-1], *self.arguments[len(_MEASURES) :])
-        other.is_clamped = other.has_steep_box = False
-        other.divides_locally = self.derived(_Distortion._slope_grows)
+        other._divide_by(self._law.expression())
+        other.divides_locally = self._at_reference.has_region
         return other
 
-    @untraced()
-    def _slope_grows(self) -> bool:
-        measures = self._measure(reference_settings(self.params.values()))
-        return bool(abs(np.array([measures.lo, measures.hi])).min() < FAR)
+    def portable(self) -> tuple[Node, Any]:
+        if not self._is_remeasured:
+            return self, None
+        measured, self._is_remeasured = self.arguments[0], False
+        if any(m.has_region or m.has_steep_box for m in (self._at_defaults, self._at_reference)):
+            self.arguments = (without_law(measured), *self.arguments[1:])
+            return self, None
+        self._divide_by(slope := self._law.argument())
+        return self, maximum((measured + self.base_slope) / (slope + self.base_slope), 1)
 
+    def _divide_by(self, slope: Any) -> None:
+        """Changes a copy, so that it has one slope for all of space."""
+        measures = Measures.everywhere(slope, self.dim)
+        self.arguments = (*measures[:-1], *self.arguments[len(_MEASURES) :])
+        self.is_clamped = self.has_steep_box = False
+
+    def _slope(self, settings: Settings) -> Any:
+        return self._measure(settings).slope
+
+    @cached_property
     @untraced()
-    def _measures_without_region(self) -> Measures:
-        slope = slope_law(lambda each: self._measure(each).slope, self.formula.params.values())
-        slope, far = np.array(slope) if is_fixed(slope) else slope, np.full(self.dim, FAR)
-        return Measures(slope, slope, far, -far, -far, far)
+    def _at_reference(self) -> Measures:
+        law = self._law
+        return self._measure(law.reference) if law.has_other_reference else self._at_defaults
 
     def _written_measures(self) -> Measures | str:
-        if self.derived(_Distortion._slope_grows):
+        if self._at_reference.has_region:
             return SLOPE_GROWS
-        return self.derived(_Distortion._measures_without_region)
+        return Measures.everywhere(self._law.expression(), self.dim)
 
     def raw(self, sampler: Sampler, p: Vec) -> Sampling:
         raise NotImplementedError

@@ -8,6 +8,7 @@ import numpy as np
 from ...math.elementary import maximum
 from ..arguments import is_fixed
 from ..node import Node, walk
+from ..portable import from_values
 from .booleans import Boolean, Difference, Intersection, Union
 from .copies import Copies
 from .level_sets import OUTER_SHARES, Offset, Shell, Side
@@ -24,7 +25,7 @@ class _Exactness(NamedTuple):
 
 def offset(child: Node, amount: Any, is_exact: bool) -> Node:
     if not _is_flag("offset", is_exact):
-        return Offset(child, amount, ["exact=False"])
+        return from_values(lambda node: Offset(node, amount, ["exact=False"]), child)
     if is_fixed(amount) and isinstance(child, Offset) and isinstance(child.child, Redistanced):
         earlier = child.arguments[0]
         if not child.options and is_fixed(earlier) and earlier * amount >= 0:  # one search will do
@@ -37,7 +38,8 @@ def shell(child: Node, thickness: Any, side: Side, is_exact: bool) -> Node:
         raise ValueError(f"shell: side must be 'center', 'inside' or 'outside', got {side!r}")
     options = [] if side == "center" else [f"side={side!r}"]
     if not _is_flag("shell", is_exact):
-        return Shell(child, thickness, side, [*options, "exact=False"])
+        options.append("exact=False")
+        return from_values(lambda node: Shell(node, thickness, side, options), child)
     share = OUTER_SHARES[side]
     reaches = (thickness * each if each else 0 for each in (share, 1 - share))
     return Shell(_redistanced("shell", child, *reaches), thickness, side, options)

@@ -61,6 +61,7 @@ class PathExtrusion(Node):
     name = "extrude_along"
     best_quality = "bound"
     user_argument_count = 0
+    reads_box = has_rough_box = True
 
     def __init__(self, profile: Node, path: FramedPath) -> None:
         lo, hi = corners_of(profile)

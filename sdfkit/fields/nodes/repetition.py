@@ -40,7 +40,7 @@ MAX_COPIES_AT_A_POINT = 4096
 
 class _Repetition(Node):
     best_quality = "bound"
-    keeps_slope = True
+    keeps_slope = reads_box = True
 
     def __init__(self, child: Node, *arguments: Any) -> None:
         # If the child is only a bound, a copy that is not sampled may have the lowest value. The

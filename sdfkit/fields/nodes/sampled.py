@@ -57,7 +57,7 @@ class Voxels(_Sampled):
     name = "voxels"
     quality = "estimate"
     is_lipschitz = False
-    has_safe_step = True
+    has_safe_step = has_rough_box = True
 
     def __init__(self, values: FloatArray, lattice: Lattice) -> None:
         self.dim, self.values, self.lattice = values.ndim, np.asarray(values, np.float32), lattice
