@@ -1,9 +1,11 @@
 """Finds the nearest edge of an outline, as a formula.
 
 Grids answer soonest, but cost several microseconds an edge to build. A tree costs next to nothing
-to build, and lets the copies of a letter share its edges. So large outlines have a tree.
+to build, and lets the copies of a letter share its edges. So large outlines have a tree. So does
+exported source, since a grid's table is many times as long as the outline.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -88,17 +90,25 @@ class EdgeGrids(Memoizing):
     def _table(self) -> Value:
         return Table(self.candidates)
 
-    def nearest(self, p: Vec2, edges: Value, *, is_exported: bool) -> tuple[Int, Vec2]:
+    def nearest(self, p: Vec2, edges: Value) -> tuple[Int, Vec2]:
         """The index of the nearest edge, and p in its frame."""
-        count = to_int(edges.node.type.rows)
-        if not is_exported:  # exported source has no grid, and tries every edge
-            candidates, cell = self.derived(EdgeGrids._table), self.grids.cell_of(p)
-            first, count = candidates[cell], candidates[cell + 1] - candidates[cell]
+        candidates, cell = self.derived(EdgeGrids._table), self.grids.cell_of(p)
+        first, count = candidates[cell], candidates[cell + 1] - candidates[cell]
+        return _nearest_of(p, edges, count, lambda i: candidates[first + i]), p
 
-        def try_candidate(i: Int, least: Float, nearest: Int) -> tuple[Float, Int]:
-            return try_edge(p, edges, i if is_exported else candidates[first + i], least, nearest)
 
-        return loop(count, try_candidate, float("inf"), to_int(0))[1], p
+class EveryEdge:
+    """It needs no table, and is as quick as any search if the edges are few."""
+
+    def nearest(self, p: Vec2, edges: Value) -> tuple[Int, Vec2]:
+        return _nearest_of(p, edges, to_int(edges.node.type.rows), lambda i: i), p
+
+
+def _nearest_of(p: Vec2, edges: Value, count: Int, index: Callable[[Int], Int]) -> Int:
+    def try_candidate(i: Int, least: Float, nearest: Int) -> tuple[Float, Int]:
+        return try_edge(p, edges, index(i), least, nearest)
+
+    return loop(count, try_candidate, float("inf"), to_int(0))[1]
 
 
 class EdgeTree(Memoizing):
@@ -117,7 +127,7 @@ class EdgeTree(Memoizing):
         tables[0].node.input.is_heavy = True  # it takes native code to search in good time
         return tables
 
-    def nearest(self, p: Vec2, edges: Value, *, is_exported: bool) -> tuple[Int, Vec2]:
+    def nearest(self, p: Vec2, edges: Value) -> tuple[Int, Vec2]:
         """The index of the nearest edge, and p in its frame."""
         boxes, links, offsets = self.derived(EdgeTree._tables)
         end = len(self.links)

@@ -29,7 +29,7 @@ from ...math.interpolation import lerp
 from ...math.vectors import cross_2d, distance, dot, max_component
 from ..arguments import is_fixed
 from ..box import Box
-from ..edge_search import EdgeGrids, EdgeTree, project_on_edge
+from ..edge_search import EdgeGrids, EdgeTree, EveryEdge, project_on_edge
 from ..lattice import Lattice, flat_index
 from ..node import Node, Sample
 from ..sampler import Sampler
@@ -198,9 +198,11 @@ class Contours(_Sampled):
         edges: FloatArray,
         pseudonormals: FloatArray,
         search: EdgeGrids | EdgeTree,
+        exported_search: EveryEdge | EdgeTree,
         box: Box,
     ) -> None:
-        self.edges, self.pseudonormals, self.search, self.box = edges, pseudonormals, search, box
+        self.edges, self.pseudonormals, self.box = edges, pseudonormals, box
+        self.search, self.exported_search = search, exported_search
         super().__init__(())
 
     def _edge_table(self) -> Value:
@@ -211,7 +213,7 @@ class Contours(_Sampled):
 
     def sample_with(self, sampler: Sampler, p: Vec2, *arguments: Any) -> Sample:
         edges = self.derived(Contours._edge_table)
-        nearest, p = self.search.nearest(p, edges, is_exported=not sampler.prune)
+        nearest, p = (self.search if sampler.prune else self.exported_search).nearest(p, edges)
         edge = edges[nearest]
         t, offset = project_on_edge(p, edge)
         unsigned = sqrt(dot(offset, offset))
