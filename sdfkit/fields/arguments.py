@@ -76,6 +76,13 @@ def default_of(argument: Any) -> Any:
     return Expressions([argument]).compute({})[argument.node]
 
 
+def values_of(expressions: Iterable[Any], settings: Settings) -> list[Any]:
+    """The number or array for each of these expressions in Params."""
+    values = [*map(as_value, expressions)]
+    numbers = Expressions(values).compute(settings)
+    return [numbers[each.node] for each in values]
+
+
 def substituted(substitute: Substitution, expression: Value) -> Value:
     """An expression in Params, with some of its inputs replaced."""
     return Value(substitute(as_routine(expression)).graph.results[0])

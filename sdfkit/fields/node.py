@@ -123,8 +123,7 @@ class Node(Memoizing):
         if self.depends_on_params:
             self.is_measured |= any(child.is_measured for child in children)
             if self.reads_box and not self.is_measured and self.child.depends_on_params:
-                # A cut may leave an empty box, which only numbers can tell.
-                self.is_measured = any(n.has_rough_box or n.has_cuts for n in bottom_up(self))
+                self.is_measured = has_rough_bounds(self)
         if self.has_thin_parts and self.thickening_argument is not None:
             growth = arguments[self.thickening_argument]
             self.has_thin_parts = not is_fixed(growth) or is_zero(growth)
@@ -230,6 +229,14 @@ def bottom_up(root: Node, *, with_params: bool = False) -> Iterator[Node]:
             seen.add(node)
             pending.append((node, True))
             pending += [(child, False) for child in reversed(node.children)]
+
+
+def has_rough_bounds(root: Node) -> bool:
+    """Whether a shader's box for a tree may be larger than Python's.
+
+    A cut may leave an empty box, which only numbers can tell.
+    """
+    return root.has_cuts or any(node.has_rough_box for node in bottom_up(root))
 
 
 def describe_tree(root: Node) -> str:

@@ -12,6 +12,7 @@ from ..lang.inputs import Settings, fingerprint
 from ..support.memo import Latest
 from .camera import Camera
 from .drawable import Framing, Size
+from .lighting_scale import Ball, ball_of_parts
 from .scene import Scene
 
 _UNIT_SQUARE = np.array([(-1, -1, 0), (1, 1, 0)])
@@ -23,11 +24,33 @@ def frame_scene(scene: Scene, camera: Camera | None, size: Size, settings: Setti
         camera = _facing_xy_plane(camera)
     if scene.has_pixel_formula or not scene.shapes:  # a pixel formula's scale holds for all layers
         return Framing(camera.framing(_UNIT_SQUARE, aspect, fill=1), Box.around(*_UNIT_SQUARE))
-    key = fingerprint(
-        (each for shape in scene.shapes for each in shape.field.params.values()), settings
-    )
-    points, extent = scene.derived(_latest_measurement).get(key, lambda: _measure(scene, settings))
-    return Framing(camera.framing(points, aspect), extent)
+    points, extent = _measured(scene, settings)
+    return Framing(camera.framing(points, aspect), extent, _lit_ball(scene, settings))
+
+
+def extent_of(scene: Scene, settings: Settings) -> Box:
+    """A box around the finite parts of a scene's shapes, which rests on the ground."""
+    return _measured(scene, settings)[1]
+
+
+def _measured(scene: Scene, settings: Settings, slot: str = "") -> tuple[FloatArray, Box]:
+    params = (each for shape in scene.shapes for each in shape.field.params.values())
+    latest = scene.derived(_latest_measurement, slot)
+    return latest.get(fingerprint(params, settings), lambda: _measure(scene, settings))
+
+
+def _lit_ball(scene: Scene, settings: Settings) -> Ball | None:
+    """None at the defaults, and for a solid whose box a shader cannot compute."""
+    if scene.solid is None:
+        return None
+    field = scene.solid.field
+    params, defaults = field.params.values(), {n: x for n, x in settings.items() if n == "time"}
+    if fingerprint(params, settings) == fingerprint(params, defaults):
+        return None
+    before, after = ball_of_parts(field, defaults), ball_of_parts(field, settings)
+    if not (before and after):
+        return None
+    return Ball.around(_measured(scene, defaults, "defaults")[1]).following(before, after)
 
 
 def frame_points(scene: Scene, points: FloatArray, camera: Camera | None, size: Size) -> Framing:
@@ -38,7 +61,7 @@ def frame_points(scene: Scene, points: FloatArray, camera: Camera | None, size: 
     return Framing(camera.framing(points, size[0] / size[1]), _bounding_box(points))
 
 
-def _latest_measurement(scene: Scene) -> Latest[tuple[FloatArray, Box]]:
+def _latest_measurement(scene: Scene, slot: str) -> Latest[tuple[FloatArray, Box]]:
     return Latest()
 
 

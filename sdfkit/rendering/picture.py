@@ -15,6 +15,7 @@ from ..shape import Shape
 from .camera import Camera
 from .drawable import Framing, Size, StillDrawable, View
 from .framing import frame_scene
+from .lighting_scale import Ball
 from .linking import LinkedScene
 from .scene import Scene
 from .shading import uniforms
@@ -87,7 +88,8 @@ class Picture(StillDrawable):
         return frame_scene(self.scene, camera, size, settings)
 
     def values(self, framing: Framing, size: Size, samples: int, settings: Settings) -> Settings:
-        camera, extent = framing
+        camera, extent, lit = framing
+        center, radius = lit or Ball.around(extent)
         right, up, back = camera.axes
         values = {
             uniforms.SIZE: size,
@@ -100,14 +102,12 @@ class Picture(StillDrawable):
             uniforms.HALF_HEIGHT: camera.half_height,
             uniforms.DISTANCE: camera.distance,
             uniforms.ORTHOGRAPHIC: camera.orthographic,
-            uniforms.CENTER: extent.center,
-            uniforms.RADIUS: extent.radius,
+            uniforms.CENTER: center,
+            uniforms.RADIUS: radius,
         }
         if self.scene.solid is not None:
             box, ground = self.scene.solid.field.bounds(settings), self.scene.ground
-            values[uniforms.BOUNDS_MIN], values[uniforms.BOUNDS_MAX] = corners(
-                box, extent.radius * 0.01
-            )
+            values[uniforms.BOUNDS_MIN], values[uniforms.BOUNDS_MAX] = corners(box, radius * 0.01)
             if ground is None:
                 ground = box.is_finite and not self.transparent
             values[uniforms.GROUND_HEIGHT] = -FAR if ground is False else extent.lo[1]

@@ -135,6 +135,44 @@ def test_the_ground_stays_under_a_solid_whose_blend_widens_its_box(tmp_path, par
     assert (abs(found - rendered(scene, params=params)).max(axis=-1) > 0.02).mean() < 0.002
 
 
+AMOUNT = sk.Param("amount", 0.5, min=0, max=1.5)
+PAIR = [sk.sphere(0.5).translate((x, 0, 0)) for x in (-0.4, 0.4)]
+
+
+@pytest.mark.parametrize(
+    ("solid", "size", "language"),
+    [
+        (sk.union(*PAIR, k=AMOUNT), 1, "glsl"),
+        (sk.torus(0.8, 0.2).rotate(AMOUNT + sk.time, (1, 0, 0.3)), 1e-2, "wgsl"),
+        (sk.box((1, 0.1, 0.2)).bend(-AMOUNT), 1e3, "godot"),
+        (sk.field(lambda p: sk.length(p - (0, AMOUNT / 3, 0)) - AMOUNT), 1, "glsl-es"),
+    ],
+    ids=["bulge", "turn", "bend", "field"],
+)
+def test_the_ground_follows_a_solid_within_its_box(tmp_path, solid, size, language):
+    scene = sk.Scene(solid.scale(size), camera=sk.Camera(np.array([2.4, 1.2, 3.6]) * size))
+    params = {"amount": 1.2}
+    found = drawn(language, scene, tmp_path, params=params)
+    assert_alike(found, rendered(scene, params=params))
+
+
+def test_only_a_solid_that_needs_it_searches_for_its_ground():
+    searching, plain = (
+        sk.to_material(each, language="glsl")
+        for each in (sk.torus(1, 0.2).rotate(AMOUNT, (1, 0, 0)), sk.torus(1, AMOUNT))
+    )
+    assert searching.count("for (") == plain.count("for (") + 2
+
+
+def test_long_outlines_stay_within_the_loops_that_mesa_allows(tmp_path):
+    scene = sk.Scene(sk.text("Sphinx of quartz").extrude(0.1), camera=sk.Camera((0.5, 1, 3)))
+    assert_alike(
+        drawn("glsl", scene, tmp_path, (48, 27), export={"samples": 4}),
+        rendered(scene, (48, 27), samples=4),
+        0.005,
+    )
+
+
 @pytest.mark.parametrize(("side", "stride"), [(2, 8), (3, 16), (4, 16)])
 def test_the_manifest_says_how_a_matrix_lies_in_the_buffer(tmp_path, side, stride):
     matrix = sk.Param("matrix", np.arange(side**2).reshape(side, side) / 16)

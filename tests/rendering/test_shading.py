@@ -10,6 +10,7 @@ from PIL import Image
 from scipy.ndimage import binary_fill_holes
 
 import sdfkit as sk
+from sdfkit.rendering.framing import extent_of
 
 FRONT = sk.Camera((0, 0, 8), (0, 0, 0))
 DARK = {"sky": "black", "ground": False, "camera": FRONT}
@@ -161,3 +162,19 @@ print(*peak, *image.getpixel((10_000, 1_000)))
     peak, red, _, blue = map(int, python("-c", code).stdout.split())
     assert peak * 1024 < 20_000 * 2_000 * 4 + 256e6
     assert red > blue
+
+
+@pytest.mark.parametrize("size", [1e-3, 1, 1e3])
+@pytest.mark.parametrize(
+    ("solid", "lowest"),
+    [
+        (sk.box(1).rotate(np.arccos(3**-0.5), (1, 0, 1)), -(3**0.5)),
+        (sk.field(lambda p: p.x**4 + p.y**4 + p.z**4 - 1).rotate(np.pi / 4, (1, 0, 0)), -(2**0.25)),
+        (sk.sphere(1) - sk.box(1).translate((0, -0.7, 0)), 0.3),
+        (sk.box((1, 0.1, 1)) - sk.sphere(0.3) | sk.capsule((1, 0, 1), (1, -1, 1), 1e-3), -1.001),
+    ],
+    ids=["corner", "shallow", "skin", "wire"],
+)
+def test_the_ground_touches_the_lowest_point(solid, lowest, size):
+    extent = extent_of(sk.Scene(solid.scale(size)), {})
+    assert extent.lo[1] / size == pytest.approx(lowest, abs=2e-3)

@@ -75,10 +75,11 @@ class StandaloneScene:
                 f"constants: there is no Param named {unknown[0]!r}. There are: {names}"
             )
         self.constants = set(constants)
-        self._view = view_inputs(picture, checked_size(size), self.settings)
+        solid = scene.solid and _standalone(scene.solid)
+        self._view = view_inputs(picture, checked_size(size), self.settings, solid, constants)
         samples = checked_samples(samples, picture)
         self._view[uniforms.SAMPLES.name] = np.array(samples)
-        subject = _standalone(scene.solid) if scene.solid else [*map(_standalone, scene.layers)]
+        subject = solid or [*map(_standalone, scene.layers)]
         plain = replace(scene, subject=subject, overlays=[*map(_standalone, scene.overlays)])
         if samples > 1:
             self.traced = trace_pixel(plain, view, transparent)
