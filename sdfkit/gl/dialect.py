@@ -52,13 +52,9 @@ class CoreShader(NamedTuple):
     inputs: list[str]  # the varyings that it reads
 
 
-def words_of(lines: list[SourceLine]) -> set[str]:
-    return set(re.findall(r"\w+", text_of(lines)))
-
-
 def global_signatures(source: Preprocessed) -> set[str]:
     """The names that a shader declares. A function's has the types of its parameters too."""
-    return _rewritten(source.lines, words_of(source.lines)).signatures if source.lines else set()
+    return _rewritten(source.lines, source.words).signatures if source.lines else set()
 
 
 def to_core(
@@ -77,7 +73,7 @@ def to_core(
     black while `sk_blend_` is set. One that has no `discard` discards the pixels whose loops the
     driver cut short. Any other keeps just those, while `sk_is_checking_` is set.
     """
-    words = words_of(source.lines)
+    words = source.words
     zeroed = _rewritten(source.lines, words)
     first, last = source.lines[0], source.lines[-1]
     prologue = ["uniform vec2 sk_offset_;", "uniform bool sk_blend_;", LOOP_CHECK, *header]

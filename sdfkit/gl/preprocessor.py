@@ -6,12 +6,13 @@ It runs here, and not in the driver, since a macro can hide a variable that must
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ..support.files import note_use, shipped
 from .conditions import evaluate
 from .macros import MacroTable
-from .source import SourceLine, read_lines, resolve_relative
+from .source import SourceLine, read_lines, resolve_relative, words_of
 
 MAX_DEPTH, MAX_LINES = 32, 500_000  # limits on nested includes, and on what they expand to
 
@@ -38,6 +39,10 @@ class Preprocessed:
     files: set[Path] = field(default_factory=set)  # those that were included
     defined: set[str] = field(default_factory=set)  # the names that `#define` gave
     tested: set[str] = field(default_factory=set)  # those in any `#if`, even one that was skipped
+
+    @cached_property
+    def words(self) -> set[str]:
+        return words_of(self.lines)
 
 
 @dataclass

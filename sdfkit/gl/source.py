@@ -32,6 +32,10 @@ class SourceLine(NamedTuple):
         return ShaderError(f"{self.place}: {problem}")
 
 
+def words_of(lines: list[SourceLine]) -> set[str]:
+    return set(re.findall(r"\w+", text_of(lines)))
+
+
 def text_of(lines: list[SourceLine]) -> str:
     return "\n".join([line.code for line in lines])
 

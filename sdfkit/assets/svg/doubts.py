@@ -6,7 +6,7 @@ from copy import deepcopy
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from .elements import addresses, links_in, name_of, numbers_in
+from .elements import NUMBER, addresses, links_in, name_of, numbers_in
 
 _PAINT_SERVERS = {
     "meshgradient": "a mesh gradient",
@@ -50,7 +50,8 @@ def _is_scaled(root: Element) -> bool:
     size = numbers_in(root.get("viewBox", ""))[2:]
     stated = [root.get(side, "100%").removesuffix("px") for side in ("width", "height")]
     return any(
-        text != "100%" and text != f"{length:g}" for text, length in zip(stated, size, strict=False)
+        text != "100%" and not (NUMBER.fullmatch(text) and float(text) == length)
+        for text, length in zip(stated, size, strict=False)
     ) or any(
         re.search("scale|matrix|skew", each.get("transform", ""))
         or (each is not root and "viewBox" in each.attrib)

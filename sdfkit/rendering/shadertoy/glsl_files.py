@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ...gl.dialect import global_signatures, words_of
+from ...gl.dialect import global_signatures
 from ...gl.preprocessor import Preprocessed, preprocess
-from ...gl.source import ShaderError, SourceLine, read_lines, text_of
+from ...gl.source import ShaderError, SourceLine, read_lines, text_of, words_of
 from .directives import Binding, read_bindings
 from .glsl_viewer import VIEWER_DEFINES, viewer_passes
 from .passes import MAX_PASSES, Channel, PassOutput, ShaderPass
@@ -76,7 +76,7 @@ def _in_order(files: Mapping[str, _File], last: str) -> list[str]:
 def _read(path: Path, textures: Mapping[str, Path]) -> _File:
     lines = read_lines(path)
     source = _with_main(lines) or _with_common(lines, path)
-    words, entry = words_of(source.lines), "main"
+    words, entry = source.words, "main"
     if not _MAIN.search(text_of(source.lines)):
         entry = "mainImage" if "mainImage" in words else "mainCubemap"
         if entry not in words:
@@ -122,7 +122,7 @@ def _belongs(common_lines: list[SourceLine], alone: Preprocessed, written: set[s
     common = preprocess_toy(common_lines)
     theirs, ours = global_signatures(common), global_signatures(alone)
     their_names, our_names = ({each.partition("(")[0] for each in s} for s in (theirs, ours))
-    shared = (their_names | common.defined) & (written | words_of(alone.lines))
+    shared = (their_names | common.defined) & (written | alone.words)
     # A common file may well wrap mainImage in a macro.
     clashes = (theirs & ours) | (common.defined & our_names - {"mainImage"})
     return bool(shared - our_names - alone.defined or (shared and not clashes))

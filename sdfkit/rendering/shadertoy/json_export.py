@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ...gl.dialect import words_of
 from ...gl.source import ShaderError, split_lines
 from ...support.files import note_use
 from .directives import Binding
@@ -84,7 +83,7 @@ def _passes(path: Path, tabs: list[Any], textures: Mapping[str, Path]) -> list[S
             for line in split_lines("\n".join(each["code"].splitlines()), path, _tab_name(each))
         ]
         source = preprocess_toy(lines)
-        entry, words = "mainCubemap" if name in cubes else "mainImage", words_of(source.lines)
+        entry, words = "mainCubemap" if name in cubes else "mainImage", source.words
         if entry not in words:
             raise ShaderError(f"{path}, {name}: the pass must define {entry}")
         given = textures if name == "Image" else {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ...gl.dialect import Blend, to_core, words_of
+from ...gl.dialect import Blend, to_core
 from ...gl.preprocessor import Preprocessed, preprocess
 from ...gl.source import SourceLine
 from .keyboard import keyboard_glsl
@@ -33,7 +33,7 @@ _ENTRIES = {
 def preprocess_toy(lines: list[SourceLine]) -> Preprocessed:
     """A `mainImage` that is only a macro, as in code golf, gets a function around it."""
     source = preprocess(lines, _WEBGL_DEFINES)
-    if "mainImage" in source.defined and "mainImage" not in words_of(source.lines):
+    if "mainImage" in source.defined and "mainImage" not in source.words:
         wrapper = "void sk_image_(out vec4 sk_c_, vec2 sk_p_) { mainImage(sk_c_, sk_p_); }"
         source = preprocess([*lines, lines[-1]._replace(code=wrapper)], _WEBGL_DEFINES)
         last = source.lines[-1]
@@ -43,7 +43,7 @@ def preprocess_toy(lines: list[SourceLine]) -> Preprocessed:
 
 def is_for_shadertoy(source: Preprocessed) -> bool:
     """Whether a shader uses Shadertoy's names, or the directives of VS Code's Shader Toy."""
-    return bool(source.directives or words_of(source.lines) & {*_UNIFORMS, *_ENTRIES})
+    return bool(source.directives or source.words & {*_UNIFORMS, *_ENTRIES})
 
 
 def make_pass(
