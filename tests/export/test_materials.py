@@ -283,18 +283,21 @@ def test_a_failed_export_says_why_and_keeps_the_old_file(tmp_path, options, mess
     assert len([*tmp_path.glob("*.*")]) == 2
 
 
-PLATE = sk.box((1, 0.1, 1))
+PLATE, DRILL = sk.box((1, 0.1, 1)), sk.cylinder(0.5, 2)
 
 
 @pytest.mark.parametrize(
     ("shape", "is_clean"),
     [
         ((sk.sphere(1) & sk.box(0.75)) - sk.cylinder(0.5, 2), True),
+        (sk.box(0.75) - sk.union(*(DRILL.rotate(np.pi / 2, axis) for axis in np.eye(3))), True),
         ((PLATE - sk.cylinder(0.3, 2)).rotate(sk.time, (0, 1, 0)).color(TINT), True),
         (PLATE - sk.cylinder(0.3, 0.1), False),
         (PLATE - sk.cylinder(0.3, 0.11), False),
         (PLATE - sk.cylinder(0.005, 0.1).translate((0.7, 0, 0.2)), False),
         ((PLATE - sk.box((1, 0.1, 1)).translate((1.8, 0, 1.8))).scale(1e3), False),
+        (PLATE - sk.box((1, 0.1, 1)).translate((1.99, 0, 1.99)), False),
+        (PLATE - sk.box((1, 0.1, 2)).translate((1.995, 0, 0)), False),
         (PLATE - sk.cylinder(0.3, RADIUS), False),
     ],
 )

@@ -1,8 +1,9 @@
 """Finds out whether a small tree of cuts has any skin, so that its shader can leave out the checks.
 
-A skin lies on the surface of a leaf, and so does the rim of the valley above a cutter that barely
-overshoots. So each leaf's surface is sampled, at the leaf's own scale, and the check that shading
-would make is made beside every sample. If it corrects no value, the cuts are clean.
+A skin lies where the surfaces of two leaves meet, and the valley above a cutter that barely
+overshoots lies where they nearly do. Subdivision cannot pass over such a place. So each leaf's box
+is subdivided toward them, and the check that shading would make is made in the cells of every
+level. If it corrects no value, the cuts are clean.
 """
 
 from collections.abc import Iterator
@@ -13,19 +14,19 @@ from ...formula import Formula
 from ...lang.aliases import FloatArray
 from ...lang.hints import Bool, Float, Vec
 from ..field import Field
-from ..formula_bounds import random_points
 from ..node import LARGE_PARTS, Node
 from ..nodes.booleans import Boolean
 from ..nodes.placement import AffineNode
 from ..nodes.primitive import Primitive
 from ..nodes.surface import Paint
-from .normals import gradient_at
 from .solid_search import Solid, resolution_at
+from .subdivide import OctreeLevel, subdivide
 from .true_gap import true_gap
 
 _MAX_LEAVES = 4 * LARGE_PARTS
-_SAMPLES = 2**13  # on each leaf, so that a skin of a thousandth of its area is all but sure of one
-_NUDGE = 1e-3  # of a leaf's radius: how far beside its surface the samples lie
+_LEVELS = 11  # so that the last cells are under a pixel, even if one leaf fills the picture
+_MAX_CELLS = 2**21  # Surfaces that cross need far fewer. Those that coincide keep the checks.
+_OFF_CENTER = np.sqrt([2, 3, 5]) / 16  # keeps cells off planes of symmetry, where normals tie
 _REACH = 0.5  # of the tree's radius: the highest probe of ambient occlusion
 _CORRECTED = 1.05  # a value that the check raises by less darkens nothing
 
@@ -56,9 +57,17 @@ def _has_clean_cuts(root: Node) -> bool:
     leaves = [Field(each) for each in _placed_leaves(root)]
     if len(leaves) > _MAX_LEAVES or not all(each.bounds({}).is_finite for each in leaves):
         return False
-    points = np.vstack([*map(_beside_surface, leaves)])
-    gaps, reach = field.distances(points), _REACH * field.size({})
-    return not field.query(_is_corrected)(points[(gaps > 0) & (gaps < reach)], reach).any()
+    reach = _REACH * field.size({})
+    for leaf in leaves:
+        for depth, level in enumerate(_meeting_cells(field, leaf, leaves)):
+            points = level.surface[field.distances(level.surface) > 0]
+            if field.query(_is_corrected)(points, reach).any():
+                return False
+            if depth == _LEVELS or not len(level.surface):
+                break
+        else:
+            return False
+    return True
 
 
 def _placed_leaves(node: Node) -> Iterator[Node]:
@@ -69,12 +78,20 @@ def _placed_leaves(node: Node) -> Iterator[Node]:
         yield node.with_children([leaf]) if isinstance(node, AffineNode) else leaf
 
 
-def _beside_surface(leaf: Field) -> FloatArray:
-    """Points just outside and just inside a leaf's surface, in turn."""
+def _meeting_cells(field: Field, leaf: Field, leaves: list[Field]) -> Iterator[OctreeLevel]:
+    """The cells in which the surfaces of the whole, of this leaf and of another leaf may meet."""
     box = leaf.bounds({})
-    points = random_points(box.padded(0.1 * box.radius))[:_SAMPLES]
-    sides = np.resize([1, -1], _SAMPLES) * _NUDGE * box.radius
-    return points - (leaf.distances(points) - sides)[:, None] * leaf.query(gradient_at)(points)
+    others = [each for each in leaves if each is not leaf]
+
+    def gap_to_meeting(points: FloatArray) -> FloatArray:
+        to_other = np.min([abs(each.distances(points)) for each in others], axis=0)
+        return np.max([abs(field.distances(points)), abs(leaf.distances(points)), to_other], axis=0)
+
+    shift = _OFF_CENTER * box.radius
+    half_size = box.radius + shift
+    return subdivide(
+        gap_to_meeting, box.center + shift, half_size, levels=_LEVELS, max_cells=_MAX_CELLS
+    )
 
 
 def _is_corrected(field: Field) -> Formula[..., Bool]:
