@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..fields.box import Box
-from ..fields.edge_search import EdgeTree, EveryEdge
+from ..fields.edge_search import EdgeTree
 from ..fields.nodes.sampled import Contours
 from ..kernels import Array, Rows, all_less_equal, as_vecs, kernel
 from ..kernels.bvh import BVHNode, build_bvh
@@ -31,7 +31,6 @@ from .surface_search import EmptyShapeError
 
 MAX_EDGES = 2**22  # counting a repeated cluster once
 _MAX_PLACED_EDGES = MAX_TABLE_ROWS  # counting each copy; the nodes of the tree then fit a table
-_MAX_LISTED_EDGES = 64  # a shader tries so many in the time that it takes to search a tree
 _MAX_GRID_EDGES = 2**17  # grids for more would take over a second to build
 _EDGES_AT_ONCE = 2**16  # bounds the memory that a thread takes
 _RELATIVE_TOLERANCE = 1e-9  # of the outline's size; points that are nearer than this touch
@@ -190,14 +189,15 @@ def _contours(
         placed = edges[rows] + np.repeat(offsets, counts, axis=0)[:, None]
         if grids := edge_grids(placed):
             box = Box(placed.min(axis=(0, 1)), placed.max(axis=(0, 1)))
-            exported: EveryEdge | EdgeTree = EveryEdge()
-            if len(placed) > _MAX_LISTED_EDGES:
-                whole = np.array([0, len(placed)])
-                exported = _edge_tree(placed, whole, np.zeros(1, int), np.zeros((1, 2)))
-            return Contours(placed.reshape(-1, 4), pseudonormals[rows], grids, exported, box)
+            return Contours(placed.reshape(-1, 4), pseudonormals[rows], grids, box, _plain_tree)
     tree = _edge_tree(edges, starts, kinds, offsets)
-    box = Box(*tree.boxes[0].reshape(2, 2))
-    return Contours(edges.reshape(-1, 4), pseudonormals, tree, tree, box)
+    return Contours(edges.reshape(-1, 4), pseudonormals, tree, Box(*tree.boxes[0].reshape(2, 2)))
+
+
+def _plain_tree(edges: Array) -> EdgeTree:
+    """A tree over edges (x, y, x, y) that are all in their places."""
+    starts, kinds = np.array([0, len(edges)]), np.zeros(1, int)
+    return _edge_tree(edges.reshape(-1, 2, 2), starts, kinds, np.zeros((1, 2)))
 
 
 def _edge_tree(edges: Array, starts: Array, kinds: Array, offsets: Array) -> EdgeTree:

@@ -61,6 +61,7 @@ class Field(TreeBounds, Memoizing):
             return native_sampler(quantity, self.many_parts or MANY_PARTS)(self.root, p)
         many_parts = None if self.is_in_formula else self.many_parts
         sampler = Sampler(
+            dim=self.dim,
             with_materials=quantity is Quantity.MATERIAL,
             safe_steps=quantity is Quantity.SAFE_STEP,
             prune=partial(sample_pruned, many_parts) if many_parts else None,

@@ -26,12 +26,13 @@ class Sampler:
     `prune` is offered each node, and may return its sample. Without it, every node is written out.
     `is_native` lets nodes invoke procedures, which only native code can. Those have no derivative,
     unless `with_gradient` asks for it, and their paint has no pixel unless `with_pixel` does.
-    With `by_params`, the sample suits a derivative by Params.
+    With `by_params`, the sample suits a derivative by Params. `dim` is that of the whole tree.
     """
 
     def __init__(
         self,
         *,
+        dim: int = 2,
         with_materials: bool = False,
         safe_steps: bool = False,
         is_native: bool = False,
@@ -42,7 +43,7 @@ class Sampler:
     ) -> None:
         self.with_materials, self.safe_steps, self.prune = with_materials, safe_steps, prune
         self.is_native, self.with_gradient, self.with_pixel = is_native, with_gradient, with_pixel
-        self.by_params = by_params
+        self.by_params, self.dim = by_params, dim
 
     def __call__(self, root: Node, p: Vec) -> Sample:
         return walk(self._visit, root, p)

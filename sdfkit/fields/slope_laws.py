@@ -59,7 +59,7 @@ class SlopeLaw:
     """
 
     def __init__(
-        self, measure: Callable[[Settings], Any], params: Iterable[Input], at_defaults: float
+        self, measure: Callable[[Settings], Any], params: Iterable[Input], at_defaults: Any
     ) -> None:
         self._measure, self._params = measure, list(params)
         self._slopes = {self._key({}): float(at_defaults)}

@@ -12,6 +12,7 @@ from ..lang.opcodes import CONSTANT, VARIABLE
 from ..lang.rewriting import GraphRewriter
 from ..lang.substitution import as_routine
 from ..lang.value import Value, as_value
+from ..math.construct import mat2, mat3
 from ..math.elementary import maximum, minimum
 from ..math.vectors import distance
 from .arguments import default_of
@@ -44,9 +45,10 @@ class SymbolicBox(Box):
         return distance(self.lo, self.hi)
 
     def _by_sign(self, matrix: Any) -> tuple[Any, Any]:
-        rows = as_value(matrix)
-        rising, falling = ([pick(row, 0) for row in rows] for pick in (maximum, minimum))
-        return as_value(rising), as_value(falling)
+        matrix, axes = as_value(matrix), range(len(self.lo))
+        of_columns = mat2 if len(axes) == 2 else mat3
+        rising, falling = ([pick(matrix[:, k], 0) for k in axes] for pick in (maximum, minimum))
+        return of_columns(*rising), of_columns(*falling)
 
     def _product(self) -> Callable[[Any, Any], Any]:
         return matmul

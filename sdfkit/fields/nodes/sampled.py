@@ -3,7 +3,7 @@
 Each table is made once, through `derived`, so that all of a shape's formulas share it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
@@ -35,6 +35,9 @@ from ..node import Node, Sample
 from ..sampler import Sampler
 from .deform import extrapolate
 
+# Exported source tries every edge, up to so many in a shape of each dimension. That is far shorter
+# than a tree, and a 2D picture samples its field once for a pixel, but a ray at each step.
+_MAX_LISTED_EDGES = {2: 2048, 3: 64}
 _SUPPORT_CELLS = 16  # a side; between its directions, a ball then reaches 0.4% too far
 
 
@@ -189,6 +192,7 @@ class Contours(_Sampled):
 
     `search` finds the nearest, and may place several copies of an edge. `pseudonormals` holds the
     outward direction at both ends of each edge, which gives the sign where a vertex is nearest.
+    If `search` has grids, `make_tree` gives what exported source has instead.
     """
 
     name, quality, dim = "contours", "exact", 2
@@ -198,12 +202,23 @@ class Contours(_Sampled):
         edges: FloatArray,
         pseudonormals: FloatArray,
         search: EdgeGrids | EdgeTree,
-        exported_search: EveryEdge | EdgeTree,
         box: Box,
+        make_tree: Callable[[FloatArray], EdgeTree] | None = None,
     ) -> None:
-        self.edges, self.pseudonormals, self.box = edges, pseudonormals, box
-        self.search, self.exported_search = search, exported_search
+        self.edges, self.pseudonormals, self.search, self.box = edges, pseudonormals, search, box
+        self._make_tree = make_tree
         super().__init__(())
+
+    def _search_for(self, sampler: Sampler) -> EdgeGrids | EdgeTree | EveryEdge:
+        if sampler.prune or self._make_tree is None:
+            return self.search
+        if len(self.edges) <= _MAX_LISTED_EDGES[sampler.dim]:
+            return EveryEdge()
+        return self.derived(Contours._tree)
+
+    def _tree(self) -> EdgeTree:
+        assert self._make_tree
+        return self._make_tree(self.edges)
 
     def _edge_table(self) -> Value:
         return Table(self.edges)
@@ -213,7 +228,7 @@ class Contours(_Sampled):
 
     def sample_with(self, sampler: Sampler, p: Vec2, *arguments: Any) -> Sample:
         edges = self.derived(Contours._edge_table)
-        nearest, p = (self.search if sampler.prune else self.exported_search).nearest(p, edges)
+        nearest, p = self._search_for(sampler).nearest(p, edges)
         edge = edges[nearest]
         t, offset = project_on_edge(p, edge)
         unsigned = sqrt(dot(offset, offset))

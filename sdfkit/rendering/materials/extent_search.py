@@ -66,4 +66,5 @@ def rough_box(distance: Callable[[Vec3], Float], box: Box) -> Box:
         turn = sign * np.roll(np.eye(3), 1 - axis, axis=0)  # it takes that axis to y
         return sign * lowest_height(lambda p: distance(p @ turn), box.transformed(turn), _ROUGH)
 
-    return Box(*([side(axis, sign) for axis in range(3)] for sign in (1, -1)))
+    lo, hi = ([side(axis, sign) for axis in range(3)] for sign in (1, -1))
+    return Box(lo, hi)

@@ -87,7 +87,7 @@ class SolidMeasures:
         box = self._field.root.derived(box_of_parts)
         if not is_symbolic(box.lo):
             return box
-        radius = substituted(self._at_start, finite(box.ball_radius))
+        radius: Any = substituted(self._at_start, finite(box.ball_radius))
         is_same = bounds.is_finite and not (
             "time" in self._field.params or any(map(is_blend, self._field.nodes))
         )
@@ -148,11 +148,13 @@ def _spread(param: Input, rng: np.random.Generator) -> Any:
 
 
 def _hoisted(name: str, box: Box, substitute: Substitution | None = None) -> Box:
-    ends = {"lo": box.lo, "hi": box.hi}
-    ends = {end: clamp(finite(corner), -FAR, FAR) for end, corner in ends.items()}
-    if substitute:
-        ends = {end: substituted(substitute, corner) for end, corner in ends.items()}
-    return Box(*(Hoisted(f"{name}_{end}", corner).read() for end, corner in ends.items()))
+    def corner(end: str) -> Any:
+        value = clamp(finite(getattr(box, end)), -FAR, FAR)
+        return Hoisted(
+            f"{name}_{end}", substituted(substitute, value) if substitute else value
+        ).read()
+
+    return Box(corner("lo"), corner("hi"))
 
 
 def _without_time(spec: Input) -> Any:
