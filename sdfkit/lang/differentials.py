@@ -8,7 +8,7 @@ a call, and as further state of a loop. No pixel reads another, so control flow 
 
 from collections import defaultdict, namedtuple
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from . import build
@@ -16,7 +16,7 @@ from .derivative import ZERO_DERIVATIVE, Dual, chain_rule
 from .graph import ExprNode, Graph, Loop, Routine, make_loop, variable
 from .opcodes import CALL, ITEM, LOOP, PICK, READ, SAMPLE, SELECT, Op
 from .operations import OPERATIONS
-from .rewriting import copied, fresh_variables, named_like
+from .rewriting import copied, fresh_variables, interpret, named_like
 from .types import FLOAT, Type
 
 _ZERO = build.constant(FLOAT, [0])  # the tangent of a value of any type that all pixels share
@@ -115,26 +115,18 @@ class PixelDifferentiator:
 
     def _run(self, graph: Graph, arguments: Sequence[Dual], wanted: Collection[int]) -> list[Dual]:
         demand = self._demand(graph, wanted)
-        made = dict(zip(graph.arguments, arguments, strict=True))
-        finals: dict[ExprNode, list[Dual]] = {}
-        for node in graph.nodes:
-            if node.op is ITEM and node.args[0].op in (CALL, LOOP):
-                dual = finals[node.args[0]][node.index]
-            else:
-                finals[node] = self._advance(node, [made[arg] for arg in node.args], demand)
-                if node.op is LOOP:
-                    continue
-                dual = finals[node][0]
-            made[node] = named_dual(node, dual)
-        return [made[result] for result in graph.results]
+        return interpret(graph, arguments, partial(self._advance, demand), named_dual)
 
-    def _advance(self, node: ExprNode, args: list[Dual], demand: TangentDemand) -> list[Dual]:
-        """The dual numbers of a node's results."""
+    def _advance(
+        self, demand: TangentDemand, node: ExprNode, args: list[Dual]
+    ) -> Dual | list[Dual]:
+        """The dual number of a node's result, or those of its items."""
         if node.op is LOOP:
             return self.loop(node.loop, args, demand.results[node])
         if node.op is CALL:
-            return self.call(node.routine, args, demand.results[node])
-        return [_step(node, args, node in demand.nodes)]
+            results = self.call(node.routine, args, demand.results[node])
+            return results if node.routine.record else results[0]
+        return _step(node, args, node in demand.nodes)
 
     def _demand(self, graph: Graph, wanted: Collection[int]) -> TangentDemand:
         key = (graph, frozenset(wanted))

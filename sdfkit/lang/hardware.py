@@ -6,14 +6,15 @@ before a jump, a branch or a loop, and the chain rule carries its answers on.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from .continuity import CONTINUOUS, JUMPING, UNIFORM, ContinuityAnalysis, Variation, Variations
 from .derivative import Dual
 from .differentials import PixelDifferentiator, TangentDemand, constant, named_dual
-from .graph import ExprNode, Graph, Routine, make_loop
-from .opcodes import CALL, CONSTANT, ITEM, LOOP, Op
+from .graph import ExprNode, Graph, Routine
+from .opcodes import CALL, CONSTANT, LOOP, Op
 from .pixels import screen_derivative
-from .rewriting import copied, fresh_variables, named_like
+from .rewriting import copied, copied_loop, interpret, named_like
 
 
 def for_hardware(routine: Routine) -> Routine:
@@ -57,29 +58,23 @@ class _HardwareDifferentiator(PixelDifferentiator):
             tangents = (screen_derivative(op, value).node for op in (Op.DFDX, Op.DFDY))
             return named_dual(node, Dual(value, tuple(tangents)))
 
-        made = {own: seeded(own, new) for own, new in zip(graph.arguments, arguments, strict=True)}
-        finals: dict[ExprNode, list[Dual]] = {}
-        for node in graph.nodes:
-            if node.op is ITEM and node.args[0] in finals:
-                dual = finals[node.args[0]][node.index]
-            elif node in exact:
-                finals[node] = self._advance(node, [made[arg] for arg in node.args], demand)
-                if node.op is LOOP:
-                    continue
-                dual = finals[node][0]
-            else:
-                args = [made[arg].value for arg in node.args]
-                if node.op is LOOP:
-                    finals[node] = [*map(constant, self._uniform_loop(node, args, passed[node]))]
-                    continue
-                dual = constant(copied(node, args))
-                if node.op is CALL:
-                    dual.value.payload = self.routine(node.routine, passed[node])
+        def step(node: ExprNode, args: list[Dual]) -> Dual | list[Dual]:
             if node in exact:
-                made[node] = named_dual(node, dual)
-            else:
-                made[node] = seeded(node, named_like(node, dual.value))
-        return [made[result].value for result in graph.results]
+                return self._advance(demand, node, args)
+            values = [each.value for each in args]
+            if node.op is LOOP:  # all pixels run it alike, or it does not read the pixel
+                run = partial(self._rewritten, variations=passed[node])
+                return [*map(constant, copied_loop(node.loop, values, run))]
+            callee = self.routine(node.routine, passed[node]) if node.op is CALL else None
+            return constant(copied(node, values, callee))
+
+        def finish(node: ExprNode, dual: Dual) -> Dual:
+            if node in exact:
+                return named_dual(node, dual)
+            return seeded(node, named_like(node, dual.value))
+
+        given = list(map(seeded, graph.arguments, arguments))
+        return [each.value for each in interpret(graph, given, step, finish)]
 
     def _misleads_hardware(
         self, node: ExprNode, varies: Mapping[ExprNode, Variation], passed: Variations
@@ -95,12 +90,3 @@ class _HardwareDifferentiator(PixelDifferentiator):
         needed = self._demand(graph, ()).nodes
         pairs = zip(graph.arguments, passed, strict=True)
         return any(own in needed and variation is JUMPING for own, variation in pairs)
-
-    def _uniform_loop(
-        self, node: ExprNode, args: Sequence[ExprNode], passed: Variations
-    ) -> list[ExprNode]:
-        """The final state of a loop that all pixels run alike, or that does not read the pixel."""
-        trip_count, initial, captures = node.loop.split_args(args)
-        variables = fresh_variables(node.loop)
-        results = self._rewritten(node.loop.graph, [*variables, *captures], passed)
-        return make_loop(trip_count, initial, variables, results, *node.loop.kind)
