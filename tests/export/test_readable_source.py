@@ -66,6 +66,143 @@ def test_control_flow_keeps_its_variables():
         """)
 
 
+def march(origin: sk.Vec3, ray: sk.Vec3) -> sk.Float:
+    t = 0.0
+    for _ in range(64):
+        h = sk.length(origin + ray * t) - 1
+        if h < 0.001:
+            return t
+        t += h
+        if t > 20:
+            break
+    return -1.0
+
+
+def escape(c: sk.Vec3, z: sk.Vec3) -> sk.Float:
+    n = 0
+    while n < 9:
+        z = z * z.yzx + c
+        if sk.dot(z, z) > 4 or z.x < -1:
+            break
+        n += 1
+    return n
+
+
+def search(p: sk.Vec3, step: sk.Vec3) -> sk.Float:
+    best = 9.0
+    for i in range(8):  # noqa: B007
+        p += step
+        if p.x < 0:
+            continue
+        d = sk.length(p)
+        if d < 1:
+            break
+        best = min(best, d)
+    return best + i
+
+
+def first_cell(p: sk.Vec3, size: sk.Vec3) -> sk.Float:
+    for y in range(4):
+        for x in range(4):
+            if sk.length(p.xy - size.xy * sk.vec2(x, y)) < 1:
+                return x - y
+            if x > y:
+                break
+    return 9.0
+
+
+def root(a: sk.Vec3, b: sk.Vec3) -> sk.Float:
+    r = 1.0
+    while True:
+        better = (r + abs(a.x * b.x) / r) / 2
+        if abs(better - r) < 0.01:
+            return better
+        r = better
+
+
+LOOPS = {
+    march: """\
+        float t = 0.0;
+        for (int i = 0; i < 64; i++) {
+            float h = length(origin + ray * t) - 1.0;
+            if (h < 0.001) return t;
+            t += h;
+            if (t > 20.0) break;
+        }
+        return -1.0;
+        """,
+    escape: """\
+        int n = 0;
+        for (int i = 0; i < 1000000; i++) {
+            if (n >= 9) break;
+            z = z * z.yzx + c;
+            if (dot(z, z) > 4.0 || z.x < -1.0) break;
+            n += 1;
+        }
+        return float(n);
+        """,
+    search: """\
+        float best = 9.0;
+        int i = 0;
+        for (int i2 = 0; i2 < 8; i2++) {
+            i = i2;
+            p += step;
+            if (p.x < 0.0) continue;
+            float d = length(p);
+            if (d < 1.0) break;
+            best = min(best, d);
+        }
+        return best + float(i);
+        """,
+    first_cell: """\
+        for (int y = 0; y < 4; y++) {
+            for (int x = 0; x < 4; x++) {
+                if (length(p.xy - size.xy * vec2(float(x), float(y))) < 1.0) return float(x - y);
+                if (x > y) break;
+            }
+        }
+        return 9.0;
+        """,
+    root: """\
+        float r = 1.0;
+        for (int i = 0; i < 1000000; i++) {
+            float better = (r + abs(a.x * b.x) / r) / 2.0;
+            if (abs(better - r) < 0.01) return better;
+            r = better;
+        }
+        return 0.0;
+        """,
+}
+
+
+@pytest.mark.parametrize("formula", LOOPS)
+def test_jumps_stand_where_the_python_has_them(formula):
+    assert body_of(formula) == textwrap.dedent(LOOPS[formula])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_jumps_compute_what_flags_do(language):
+    def all_loops(a: sk.Vec3, b: sk.Vec3) -> sk.Vec4:
+        t, n, best, cell, r = (sk.function(each)(a, b) for each in LOOPS)
+        written_out = march(b, a)  # its `return` does not leave this function
+        return sk.vec4(t + 100 * n, best + 100 * cell, r, sk.sin(written_out))
+
+    source, (a, b) = sk.to_shader(all_loops, language=language), uniform(-2, 2, 2, 90, 3)
+    [found] = evaluate(language, source, "all_loops", [(vector(3), a), (vector(3), b)], vector(4))
+    assert_close(found, sk.function(all_loops)(a, b, backend="numpy"), 2e-3)
+
+
+def test_no_pixel_returns_before_a_screen_derivative():
+    def edge(p: sk.Vec2) -> sk.Float:
+        width = sk.fwidth(p.x)
+        for i in range(9):
+            if p.x < i * width:
+                return p.y
+        return sk.fwidth(p.y)
+
+    assert body_of(edge).count("return ") == 1
+
+
 def test_two_costly_sides_are_if_and_else():
     @sk.function
     def either(p: sk.Vec2) -> sk.Float:

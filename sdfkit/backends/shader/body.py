@@ -15,10 +15,11 @@ from ...lang.inputs import Input
 from ...lang.opcodes import CALL, CONSTANT, INPUT, ITEM, LOOP, PICK, READ, SAMPLE, SELECT, Op
 from ...lang.scalars import is_number
 from ...lang.types import BOOL, INT, Type
-from .expressions import ShaderExpr, infix, negation, swizzle
+from .expressions import SYMBOLS, ShaderExpr, infix, negation, swizzle
+from .facts import opposite
 from .idioms import rename_variables, tidied
 from .listing import FunctionListing
-from .lowering import DialectLowering
+from .lowering import DialectLowering, OrientedLowering
 from .statements import (
     TOKEN,
     Assignment,
@@ -29,6 +30,7 @@ from .statements import (
     LocalVariable,
     Statement,
 )
+from .structure import JumpStatement, branch_test, jump_of
 
 if TYPE_CHECKING:
     from .module import ShaderModule
@@ -54,7 +56,11 @@ class FunctionBody:
         self.code: dict[ExprNode, ShaderExpr] = {}
         self.finals: dict[ExprNode, list[ShaderExpr]] = {}
         self.block: list[Statement] = []  # the innermost that is being written
-        graph = DialectLowering(self.dialect).simplified(routine.graph)
+        graph = OrientedLowering(self.dialect).simplified(routine.graph)
+        if module.is_for_people and any(map(_is_python_loop, graph.all_nodes())):
+            from .jumps import with_jumps
+
+            graph = with_jumps(graph, lambda: DialectLowering(self.dialect))
         taken = self._globals_in_use(routine, graph)
         is_fixed = not self.dialect.has_mutable_parameters
         for node in graph.arguments:
@@ -112,12 +118,12 @@ class FunctionBody:
         while last := _final_branch(graph, results):
             self.write([node for node in graph.nodes if node.serial < last.serial], graph)
             _, initial, _ = last.loop.split_args(last.args)
-            test, skipped = self.condition(last), Departure([self.code[initial[0]]])
+            skipped = Departure([self.code[initial[0]]])
             self.code[last.loop.state[0]] = self.code[initial[0]]
-            if test.symbol == "!":
-                self.block.append(IfBlock(negation(test), [skipped]))
+            if failure := self.plain_negation(last):
+                self.block.append(IfBlock(failure, [skipped]))
             else:
-                self.block += [conditional := IfBlock(test, []), skipped]
+                self.block += [conditional := IfBlock(self.condition(last), []), skipped]
                 self.block = conditional.body
             graph, results = last.loop.graph, last.loop.next_state
         self.write(graph.nodes, graph)
@@ -219,9 +225,16 @@ class FunctionBody:
         return row if len(columns) == width else row.part(swizzle(columns))
 
     def condition(self, branch: ExprNode) -> ShaderExpr:
-        if test := _test(branch):
+        if test := branch_test(branch):
             return self.code[test]
         return infix(self.code[branch.args[0]], ">", ShaderExpr("0"))
+
+    def plain_negation(self, branch: ExprNode) -> ShaderExpr | None:
+        """The condition on which a branch is skipped, if that needs no `!`."""
+        code, test = self.condition(branch), branch_test(branch)
+        if test and code.operands and (other := opposite(test)):
+            return infix(code.operands[0], SYMBOLS[other], code.operands[1])
+        return negation(code) if code.symbol == "!" else None
 
     def loop(self, node: ExprNode) -> list[ShaderExpr]:
         """Writes a `for`, or an `if` for a branch, and returns the variables of its state."""
@@ -237,16 +250,20 @@ class FunctionBody:
         if loop.is_branch:
             outer_block.append(IfBlock(self.condition(node), self.block))
         else:
-            counter = self.code[loop.counter] = self.declare(loop.counter.name or "i", INT, True)
+            name = loop.counter.name.strip("_") or "i"
+            counter = self.code[loop.counter] = self.declare(name, INT, is_fixed=True)
             outer_block.append(CountedLoop(counter.text, count, self.block))
         # The test stays at the top. After one at the bottom, llvmpipe goes on changing the results
         # of a lane that has left, for as long as its neighbours run.
         test, update = loop.test_and_update()
         self.write(test, loop.graph)
         if not is_number(loop.stop, False):
-            self.block.append(IfBlock(self.code[loop.stop], [Departure()]))
+            self.block.append(IfBlock(self.code[loop.stop], [Departure(keyword="break")]))
         self.write(update, loop.graph)
-        self.update(loop.state, [self.code[result] for result in loop.next_state])
+        if jump := jump_of(loop.graph):
+            self.jump(jump)
+        else:
+            self.update(loop.state, [self.code[result] for result in loop.next_state])
         if loop.is_while and self.module.overrun_flag:
             is_last = infix(infix(counter, "+", ShaderExpr("1")), "==", count)
             raised = Assignment(self.module.overrun_flag, ShaderExpr("true"))
@@ -255,6 +272,14 @@ class FunctionBody:
         while len(self.code) > outer_nodes:
             self.code.popitem()
         return variables
+
+    def jump(self, jump: JumpStatement) -> None:
+        values = [self.code[each] for each in jump.values]
+        if jump.keyword == "return":
+            self.block.append(Departure(values))
+        else:
+            self.update(jump.targets, values)
+            self.block.append(Departure(keyword=jump.keyword))
 
     def update(self, state: Sequence[ExprNode], updates: list[ShaderExpr]) -> None:
         """Assigns a loop's next state, as if all at once.
@@ -275,11 +300,13 @@ class FunctionBody:
             readers.subtract(reads.pop(token, ()))
 
 
-def _test(node: ExprNode) -> ExprNode | None:
-    """The bool from which a branch has its trip count."""
-    count = node.args[0]
-    has_test = node.loop.is_branch and count.op is Op.CONVERT and count.args[0].type == BOOL
-    return count.args[0] if has_test else None
+def _is_python_loop(node: ExprNode) -> bool:
+    return node.op is LOOP and bool(node.loop.source) and not node.loop.is_branch
+
+
+def _is_last(node: ExprNode, graph: Graph) -> bool:
+    """Whether no loop comes after it. One with a `return` is needed although no result reads it."""
+    return not any(each.op is LOOP and each.serial > node.serial for each in graph.nodes)
 
 
 def _only_call(graph: Graph) -> ExprNode | None:
@@ -287,7 +314,7 @@ def _only_call(graph: Graph) -> ExprNode | None:
     if not all(node.op is ITEM and node.index == at for at, node in enumerate(graph.results)):
         return None
     first, *others = {node.args[0] for node in graph.results}
-    return first if first.op is CALL and not others else None
+    return first if first.op is CALL and not others and _is_last(first, graph) else None
 
 
 def _final_branch(graph: Graph, results: Sequence[ExprNode]) -> ExprNode | None:
@@ -296,7 +323,7 @@ def _final_branch(graph: Graph, results: Sequence[ExprNode]) -> ExprNode | None:
         return None
     [source] = results[0].args
     is_branch = source.op is LOOP and source.loop.is_branch
-    return source if is_branch and len(source.loop.state) == 1 else None
+    return source if is_branch and len(source.loop.state) == 1 and _is_last(source, graph) else None
 
 
 def _changed_component(node: ExprNode) -> tuple[ExprNode, ExprNode, int] | None:
@@ -316,13 +343,13 @@ def _changed_component(node: ExprNode) -> tuple[ExprNode, ExprNode, int] | None:
 
 def _needs_variable(graph: Graph) -> set[ExprNode]:
     """The nodes that are not to be written in place, unless they are as short as a name."""
-    uses = Counter(graph.results)
+    uses = Counter([*graph.results, *(jump.values if (jump := jump_of(graph)) else ())])
     sides: set[ExprNode] = set()  # of a choice that has no other name
     skippable: set[ExprNode] = set()  # what `?:`, `&&` or an `if` might not evaluate
     for node in reversed(graph.nodes):
         if node.op is LOOP:
             count, initial, captures = node.loop.split_args(node.args)
-            test = _test(node)
+            test = branch_test(node)
             uses.update([*initial, *captures, *captures, *([test] if test else [count, count])])
             skippable.update(initial)
         elif uses[node]:

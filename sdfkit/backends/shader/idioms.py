@@ -1,7 +1,7 @@
 """Rearranges statements into the forms that a person would write, once variables are shared."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from ...lang.types import BOOL
 from .expressions import ShaderExpr, negation
@@ -42,6 +42,8 @@ def rename_variables(body: list[Statement], rename: Callable[[str], str]) -> Non
 def tidied(body: list[Statement], variables: Mapping[str, LocalVariable]) -> list[Statement]:
     """`x = c ? y : x` becomes an `if`, and neighbouring `if`s on one condition become one."""
     body = _with_conditionals(body)
+    for loop in [each for each in walk(body) if isinstance(each, CountedLoop)]:
+        _keep_counter_once(loop)
     writes = Counter(each.target for each in walk(body) if isinstance(each, Assignment))
     once = {token for token, count in count_reads(body).items() if count == writes[token] == 1}
     _inline_conditions(body, {token for token in once if variables[token][:2] == ("", BOOL)})
@@ -88,6 +90,31 @@ def _absorb(first: IfBlock, second: Statement) -> bool:
         return False
     sides[second.condition.text] += second.body
     return True
+
+
+def _keep_counter_once(loop: CountedLoop) -> None:
+    """A copy of the counter that is made at each end of an iteration moves to its start."""
+    ends = [loop.body, *_jumping_blocks(loop.body)]
+    for copy in [each for each in loop.body if isinstance(each, Assignment)]:
+        if (
+            copy.value.text != loop.counter
+            or len(ends) == 1
+            or not all(copy in end for end in ends)
+        ):
+            continue
+        writes = sum(getattr(each, "target", "") == copy.target for each in walk(loop.body))
+        if writes == len(ends) and not count_reads([loop])[copy.target]:
+            for end in ends:
+                end.remove(copy)
+            loop.body.insert(0, copy)
+
+
+def _jumping_blocks(block: list[Statement]) -> Iterator[list[Statement]]:
+    """The blocks inside an iteration that end it by `break` or `continue`."""
+    for inner in (inner for each in block if isinstance(each, IfBlock) for inner in blocks(each)):
+        yield from _jumping_blocks(inner)
+        if any(isinstance(each, Departure) and not each.values for each in inner):
+            yield inner
 
 
 def _inline_conditions(block: list[Statement], temporaries: set[str]) -> None:

@@ -85,7 +85,7 @@ class FunctionListing:
         values = [self._code(each) for each in statement.values]
         if values and self._record:
             return dialect.return_struct(self._record, values, lambda: self._unused("result"))
-        return [f"return {values[0].text};" if values else "break;"]
+        return [f"return {values[0].text};" if values else f"{statement.keyword};"]
 
     def _conditional(self, statement: IfBlock) -> list[str]:
         test = self._code(statement.condition)

@@ -27,10 +27,6 @@ class DialectLowering(GraphSimplifier):
         dialect = self._dialect
         if isinstance(payload, Routine) and (short := without_guards(self, payload, type, args)):
             return short
-        if op is Op.DFDY and not dialect.y_is_up:
-            return self.make(Op.NEGATE, type, [super().node(op, type, args)])
-        if isinstance(payload, TextureInput):
-            args = [self._texture_point(payload, args[0]), *args[1:]]
         if op is SELECT and args[0].type.shape and type.kind not in dialect.selectable_kinds:
             return self.node(CALL, type, args, _select_components(type))
         if op is Op.XOR and type.kind == "bool":
@@ -49,17 +45,6 @@ class DialectLowering(GraphSimplifier):
                 return self.node(Op.CONSTRUCT, type, cells)
         return super().node(op, type, args, payload)
 
-    def _texture_point(self, texture: TextureInput, uv: ExprNode) -> ExprNode:
-        """The coordinates at which the language's sampler finds what ours does at `uv`."""
-        if texture.wrap == "mirror" and not self._dialect.has_mirrored_wrap:
-            uv = self.node(CALL, uv.type, [uv], _mirrored())
-        if self._dialect.v_is_up:
-            return uv
-        # Between two texels "nearest" takes the later one, which the flip would make the lower one.
-        top = self.constant(FLOAT, [_JUST_BELOW_ONE if texture.filter == "nearest" else 1.0])
-        v = self.make(Op.SUBTRACT, FLOAT, [top, self.pick(uv, [1])])
-        return self.make(Op.CONSTRUCT, uv.type, [self.pick(uv, [0]), v])
-
     def _by_parts(self, op: Op, type: Type, args: Nodes, parts: list[list[int]]) -> ExprNode:
         """The operation on each part of its operands, with the results put together again."""
         results = [
@@ -71,6 +56,28 @@ class DialectLowering(GraphSimplifier):
             for indices in parts
         ]
         return self.make(Op.CONSTRUCT, type, results)
+
+
+class OrientedLowering(DialectLowering):
+    """It also turns the screen and textures the dialect's way, so a graph takes it only once."""
+
+    def node(self, op: Op, type: Type, args: Nodes, payload: Payload = None) -> ExprNode:
+        if op is Op.DFDY and not self._dialect.y_is_up:
+            return self.make(Op.NEGATE, type, [super().node(op, type, args)])
+        if isinstance(payload, TextureInput):
+            args = [self._texture_point(payload, args[0]), *args[1:]]
+        return super().node(op, type, args, payload)
+
+    def _texture_point(self, texture: TextureInput, uv: ExprNode) -> ExprNode:
+        """The coordinates at which the language's sampler finds what ours does at `uv`."""
+        if texture.wrap == "mirror" and not self._dialect.has_mirrored_wrap:
+            uv = self.node(CALL, uv.type, [uv], _mirrored())
+        if self._dialect.v_is_up:
+            return uv
+        # Between two texels "nearest" takes the later one, which the flip would make the lower one.
+        top = self.constant(FLOAT, [_JUST_BELOW_ONE if texture.filter == "nearest" else 1.0])
+        v = self.make(Op.SUBTRACT, FLOAT, [top, self.pick(uv, [1])])
+        return self.make(Op.CONSTRUCT, uv.type, [self.pick(uv, [0]), v])
 
 
 def _needs_columns(op: Op, args: Nodes) -> bool:

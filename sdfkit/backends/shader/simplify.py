@@ -5,7 +5,7 @@ results stay those of the other back ends. No operation on constants is left, wh
 refuses one that overflows or divides by zero.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -15,6 +15,7 @@ from ...lang.graph import ExprNode, Graph, Payload, Routine, make_loop, reachabl
 from ...lang.opcodes import CALL, CONSTANT, CONVERT, ITEM, LOOP, PICK, SELECT, VARIABLE, Op
 from ...lang.operations import OPERATIONS
 from ...lang.types import BOOL, DOUBLE, Type, cast_number, vector
+from .facts import DEPTH, facts_of, known_truth, opposite
 
 Nodes = Sequence[ExprNode]
 
@@ -25,12 +26,7 @@ _IDENTITIES = {
     Op.SHIFT_LEFT: (0, False), Op.SHIFT_RIGHT: (0, False),
 }  # fmt: skip
 _ABSORBING = {Op.MULTIPLY: 0, Op.AND: 0, Op.OR: -1}
-_OPPOSITES = {
-    Op.EQUAL: Op.NOT_EQUAL, Op.NOT_EQUAL: Op.EQUAL, Op.LESS: Op.GREATER_EQUAL,
-    Op.GREATER_EQUAL: Op.LESS, Op.GREATER: Op.LESS_EQUAL, Op.LESS_EQUAL: Op.GREATER,
-}  # fmt: skip
 _ROUNDS_TO_ONE = 2.0**-25  # a float32 literal shows no smaller difference from 1
-_DEPTH = 4  # how far a rule looks into an expression, which keeps its time bounded
 _ARITHMETIC = frozenset({Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE})
 
 
@@ -217,11 +213,8 @@ class GraphSimplifier:
         [inner] = node.args
         if inner.op is node.op:
             return inner.args[0]
-        if node.op is Op.NOT and inner.op in _OPPOSITES and not inner.name:
-            # With NaN, `not a < b` holds where `a >= b` does not.
-            is_ordered = inner.args[0].type.kind != "float"
-            if is_ordered or inner.op in (Op.EQUAL, Op.NOT_EQUAL):
-                return self.make(_OPPOSITES[inner.op], node.type, inner.args)
+        if node.op is Op.NOT and not inner.name and (other := opposite(inner)):
+            return self.make(other, node.type, inner.args)
         return None
 
     def _select(self, node: ExprNode) -> ExprNode | None:
@@ -243,15 +236,15 @@ class GraphSimplifier:
         """The node without its choices and its terms that a known condition settles."""
         if node.op is not SELECT and node.type != BOOL:
             return node
-        facts = dict(_facts(condition, truth, _DEPTH))
-        while node.op is SELECT and (known := _truth(node.args[0], facts, _DEPTH)) is not None:
+        facts = facts_of(condition, truth)
+        while node.op is SELECT and (known := known_truth(node.args[0], facts)) is not None:
             node = node.args[1 if known else 2]
         if node.type != BOOL or node.op is CONSTANT:
             return node
-        if (known := _truth(node, facts, _DEPTH)) is not None:
+        if (known := known_truth(node, facts)) is not None:
             return self.constant(BOOL, [known])
         if node.op in (Op.AND, Op.OR):
-            terms = [each for each in node.args if _truth(each, facts, _DEPTH) is None]
+            terms = [each for each in node.args if known_truth(each, facts) is None]
             return terms[0] if len(terms) == 1 else node
         return node
 
@@ -367,25 +360,6 @@ _RULES: dict[Op, Callable[[GraphSimplifier, ExprNode], ExprNode | None]] = {
 }
 
 
-def _facts(condition: ExprNode, truth: bool, depth: int) -> Iterator[tuple[ExprNode, bool]]:
-    """The conditions whose truth follows from that of this one."""
-    yield condition, truth
-    if depth and condition.op in (Op.NOT, Op.AND if truth else Op.OR):
-        for arg in condition.args:
-            yield from _facts(arg, truth != (condition.op is Op.NOT), depth - 1)
-
-
-def _truth(condition: ExprNode, facts: Mapping[ExprNode, bool], depth: int) -> bool | None:
-    """Whether a condition holds, or None if the facts leave that open."""
-    if condition in facts or not depth or condition.op not in (Op.NOT, Op.AND, Op.OR):
-        return facts.get(condition)
-    terms = [_truth(arg, facts, depth - 1) for arg in condition.args]
-    if condition.op is Op.NOT:
-        return None if terms[0] is None else not terms[0]
-    decisive = condition.op is Op.OR
-    return decisive if decisive in terms else None if None in terms else not decisive
-
-
 @cache
 def _clamp(types: tuple[Type, ...]) -> Routine:
     value, low, high = arguments = [variable(type) for type in types]
@@ -393,7 +367,7 @@ def _clamp(types: tuple[Type, ...]) -> Routine:
     return Routine("clamp", "", Graph(arguments, [result]), (), None, True)
 
 
-def _is_never_negative(node: ExprNode, depth: int = _DEPTH) -> bool:
+def _is_never_negative(node: ExprNode, depth: int = DEPTH) -> bool:
     if node.type.kind != "float" or not depth:
         return False
     if node.op is CONSTANT:

@@ -47,9 +47,10 @@ class CountedLoop:
 
 @dataclass
 class Departure:
-    """A `return` of these values, or a `break` if there are none."""
+    """A `return` of these values, a `break` or a `continue`."""
 
     values: Sequence[ShaderExpr] = ()
+    keyword: str = "return"
 
 
 Statement: TypeAlias = Assignment | IfBlock | CountedLoop | Departure
@@ -94,7 +95,7 @@ class Coalescer:
         self._find_pairs(body, {variables[each][:2]: each for each in parameters})
         pairs = self._copies + self._namesakes
         self._candidates = {token for pair in pairs for token in pair}
-        live = self._liveness(body, set(), set())
+        live = self._liveness(body, set(), {"return": set()})
         for token in parameters:
             self._conflict(token, live | set(parameters))
         for pair in pairs:
@@ -125,8 +126,10 @@ class Coalescer:
                 latest[key] = token
             self._declared.setdefault(token, block)
 
-    def _liveness(self, block: list[Statement], live: set[str], after_loop: set[str]) -> set[str]:
-        """The candidates that are live before a block, from those that are live after it."""
+    def _liveness(
+        self, block: list[Statement], live: set[str], jumps: dict[str, set[str]]
+    ) -> set[str]:
+        """The candidates that are live before a block, from those after it and after each jump."""
         live = set(live)
         for statement in reversed(block):
             match statement:
@@ -134,17 +137,18 @@ class Coalescer:
                     live.discard(target)
                     self._conflict(target, live - {value.text})
                 case IfBlock(_, body, otherwise):
-                    live = self._liveness(body, live, after_loop) | self._liveness(
-                        otherwise, live, after_loop
+                    live = self._liveness(body, live, jumps) | self._liveness(
+                        otherwise, live, jumps
                     )
                 case CountedLoop(body=body):
                     inside = list(walk([statement]))
                     own = {id(inner) for each in inside for inner in blocks(each)}
                     read = self._candidates & {token for each in inside for token in reads(each)}
                     carried = live | {t for t in read if id(self._declared.get(t, body)) not in own}
-                    live = carried | self._liveness(body, carried, live)
-                case Departure(values):
-                    live = set() if values else set(after_loop)
+                    inner_jumps = jumps | {"break": live, "continue": carried}
+                    live = carried | self._liveness(body, carried, inner_jumps)
+                case Departure(keyword=keyword):
+                    live = set(jumps[keyword])
             live.update(self._candidates.intersection(reads(statement)))
         return live
 

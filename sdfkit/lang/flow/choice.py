@@ -11,6 +11,7 @@ from ..errors import FormulaError, formula_error, users_line
 from ..graph import ExprNode, make_loop, reachable, variable
 from ..opcodes import CALL, CONSTANT, LOOP, Op
 from ..operations import TRANSCENDENTAL
+from ..scalars import is_number
 from ..types import BOOL, INT, Type
 from ..value import Value
 
@@ -191,6 +192,8 @@ def _work(nodes: Iterable[ExprNode]) -> int:
 def _select(condition: ExprNode, if_true: ExprNode | None, if_false: ExprNode | None) -> ExprNode:
     if not if_true or not if_false:
         return if_true or if_false  # type: ignore[return-value]
+    if if_false.type == BOOL and is_number(if_false, False) and if_true.op is not CONSTANT:
+        return build.apply(Op.AND, condition, if_true)
     if condition.op is Op.NOT:
         return _select(condition.args[0], if_false, if_true)
     if if_true.type.is_matrix:

@@ -16,6 +16,7 @@ from ..value import Value, as_value
 from .blocks import Activation, OpenBlock
 from .choice import ANY, Unmerged, leaf_node, map_leaves, negated, new_start, pair_leaves, zero
 from .outcomes import (
+    FLAG_NAMES,
     MISSING,
     RESULT,
     Exit,
@@ -29,7 +30,7 @@ from .outcomes import (
 )
 
 MAX_UNROLLED_ITERATIONS = 100_000  # of a `while` with a plain test, which add to the graph
-_LEAVING = (Jump.BREAK, Jump.END, Jump.RETURN)
+_LEAVING = tuple(FLAG_NAMES)
 _DEAD = Unmerged("is not kept after its loop, as no later line names it")
 
 Tracing = Generator[Any, None, Outcomes]  # it yields the loop's item for each run of the body
@@ -367,5 +368,5 @@ def _zeros_like(tree: Any) -> Any:
 
 
 def _variables_like(tree: Any, key: str | Jump) -> Any:
-    name = f"has_{key.name.lower()}" if isinstance(key, Jump) else key.removeprefix("the ")
+    name = FLAG_NAMES[key] if isinstance(key, Jump) else key.removeprefix("the ")
     return _map_values(lambda value: Value(variable(value.type, name)), tree)

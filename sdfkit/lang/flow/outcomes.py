@@ -22,6 +22,10 @@ class Jump(Enum):
     RETURN = auto()
 
 
+# The state by which a loop knows that an iteration has left it. No variable can have such a name.
+FLAG_NAMES = {Jump.BREAK: "has broken", Jump.END: "has ended", Jump.RETURN: "has returned"}
+
+
 class Exit(NamedTuple):
     is_taken: Any  # a symbolic bool, or True if there is no other
     variables: Variables
