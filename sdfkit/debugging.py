@@ -13,7 +13,7 @@ from .lang.errors import FormulaError
 from .lang.flow.choice import leaf_node, map_leaves
 from .lang.flow.conversion import converted
 from .lang.flow.runtime import Flow
-from .lang.hints import UNANNOTATED, Float, Vec2, Vec3, Vec4, as_hint
+from .lang.hints import UNANNOTATED, Vec, Vec2, Vec3, Vec4, as_hint
 from .lang.inputs import Input
 from .lang.pixels import at_pixel
 from .lang.scope import run_for_locals
@@ -77,15 +77,15 @@ def _with_vectors(
 def pixel_debugger(
     formula: Callable[..., Any], accepted: Iterable[Input]
 ) -> Callable[..., dict[str, Any]]:
-    """A function like `debug`, of a 2D point and a pixel's width. It also gives the "return"."""
+    """A function like `debug`, of a point and its two steps for a pixel. It adds the "return"."""
     original, recorder = as_formula(formula).evaluator.function, Recorder()
 
     def of_point(p: Value) -> Any:
         result, records = _run(original.body, *original.as_python_call(original.bind([p], {})))
         return recorder.trace({**records, "return": (True, result)})
 
-    def body(p: Vec2, width: Float) -> Any:
-        return at_pixel(of_point, p, (width, 0), (0, width))
+    def body(p: Vec, dx: Vec, dy: Vec) -> Any:
+        return at_pixel(of_point, p, dx, dy)
 
     recording = define(body, also_accepts=lambda: accepted)
     return lambda *arguments, **options: recorder.read(recording(*arguments, **options))

@@ -197,7 +197,8 @@ class Window(GuardedAttributes):
     def probe(self, x: int, y: int) -> dict[str, dict[str, Any]]:
         """The named values and the "return" of each pixel formula, at this pixel from the top left.
 
-        A 2D shape gives its distance there, and a 3D one the position and normal that are seen.
+        A 2D shape gives its distance there, and a 3D one the position and normal that are seen. The
+        formula that paints that point of the shape follows.
         """
         from .probe import PixelProbe
 

@@ -41,7 +41,11 @@ class Pattern(Paint):
             raise ValueError(
                 "color: the formula must give a Vec3 or a grey level. Of a Vec4, take .rgb"
             )
+        self.formula: PointFormula | None = formula  # for the window's probe
         super().__init__([child], *params)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "formula": None}  # a lambda cannot be pickled
 
     @property
     def structure_key(self) -> object:
