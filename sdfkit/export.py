@@ -20,7 +20,6 @@ from .lang.hardware import for_hardware
 from .lang.hints import FACTOR, FLOATS, MATRIX, ROWS, UNANNOTATED, VECTOR
 from .lang.substitution import Substitution, in_params
 from .lang.types import FLOAT, Type, vector
-from .query.contacts import scene_collide, scene_push_out
 from .shape import Shape
 
 _TABLE_LENGTHS = range(3, 9)  # an array's length is part of its type
@@ -83,6 +82,8 @@ def _formulas(thing: Shape | Callable[..., Any], queries: bool) -> list[Any]:
         field = standalone_field(thing.node)
         formulas = [field.distance, field.color] if field.root.has_color else [field.distance]
         if queries:
+            from .query.contacts import scene_collide, scene_push_out  # few exports need them
+
             formulas += map(field.derived, (closest_point, scene_collide, scene_push_out))
         return formulas
     if not callable(thing):

@@ -141,6 +141,10 @@ class Node(Memoizing):
         """A node for the same solid, all of whose arguments a shader can compute."""
         return self
 
+    def array_length(self) -> tuple[int, int, str]:
+        """How many items it has for a constant array, the most that drivers take, and of what."""
+        return 0, 0, ""
+
     def thin_parts(self) -> "Node":
         """For a leaf that sets `has_thin_parts` itself: a node for those parts alone."""
         return self

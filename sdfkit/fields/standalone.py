@@ -4,22 +4,12 @@ from collections.abc import Callable
 
 from .field import Field
 from .node import Node, bottom_up
-from .nodes.sampled import Voxels
-from .nodes.triangles import Triangles
-
-# Drivers take minutes over a longer constant array.
-_MAX_SAMPLES, _MAX_TRIANGLES = 2**12, 2**9
 
 
 def check_fits_in_source(root: Node) -> None:
-    """Refuses voxels and meshes whose tables are too long to write as constant arrays."""
+    """Refuses voxels and meshes whose tables a driver would take minutes over, as arrays."""
     for node in bottom_up(root):
-        if isinstance(node, Voxels):
-            count, most, what = node.values.size, _MAX_SAMPLES, "samples"
-        elif isinstance(node, Triangles):
-            count, most, what = len(node.mesh.min_cosines), _MAX_TRIANGLES, "triangles"
-        else:
-            continue
+        count, most, what = node.array_length()
         if count > most:
             raise ValueError(
                 f"{count:,} {what} are too many for a shader's source, where the most is {most:,}. "

@@ -151,6 +151,9 @@ class Voxels(_Sampled):
         gap = dot(clamped - self.lattice.lo, away) - scale * _interpolated(corners, index - cell)
         return sqrt(value * value + dot(away, away) + 2 * maximum(gap, 0))
 
+    def array_length(self) -> tuple[int, int, str]:
+        return self.values.size, 2**12, "samples"
+
     def bounds(self, level: float) -> Box:
         if not is_fixed(level):  # a shader would have to search the samples
             return Box.everything(self.dim)

@@ -72,6 +72,9 @@ class Triangles(Node):
             distance + dot(gradient, change) + raw(Op.DETACH, dot(1 - abs(gradient), change))
         )
 
+    def array_length(self) -> tuple[int, int, str]:
+        return len(self.mesh.min_cosines), 2**9, "triangles"
+
     def bounds(self, level: float) -> Box:
         origin, half_size = self.mesh.origin, self.mesh.half_size
         return Box(origin - half_size, origin + half_size).padded(level)

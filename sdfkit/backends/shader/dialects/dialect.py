@@ -42,7 +42,6 @@ class Dialect(ABC):
     extension: ClassVar[str]
     has_overloads: ClassVar[bool] = True
     has_integer_textures: ClassVar[bool] = True
-    has_array_expressions: ClassVar[bool] = True
     has_vector_logic: ClassVar[bool] = False  # `and` and `or` for each component
     has_matrix_arithmetic: ClassVar[bool] = True  # beyond sums, products and scaling
     has_mutable_parameters: ClassVar[bool] = True
@@ -60,7 +59,7 @@ class Dialect(ABC):
     lookups: ClassVar[tuple[str, str, str]]  # the plain one, at a mip level, and with gradients
 
     keywords: ClassVar[frozenset[str]]
-    reserved_pattern: ClassVar[re.Pattern[str]]  # types, and families of reserved names
+    reserved_pattern: ClassVar[str]  # a regular expression for types and for families of names
     builtins: ClassVar[frozenset[str]]
     renamed: ClassVar[Mapping[str, str]] = {}  # by opcode, or by the name of a built-in formula
     # The positions at which a function or an operator refuses a scalar beside a vector.
@@ -74,7 +73,7 @@ class Dialect(ABC):
     def local_name(self, text: str) -> str:
         """An identifier that reads like `text`, and is not reserved."""
         name = identifier(text)
-        is_reserved = name in self.keywords or self.reserved_pattern.fullmatch(name)
+        is_reserved = name in self.keywords or re.fullmatch(self.reserved_pattern, name)
         return f"sk_{name}" if is_reserved or name[0].isdigit() else name
 
     def global_name(self, text: str) -> str:

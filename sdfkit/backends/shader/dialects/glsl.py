@@ -1,6 +1,5 @@
 """GLSL 330 and GLSL ES 3.00."""
 
-import re
 from collections.abc import Container, Mapping
 from typing import ClassVar
 
@@ -35,7 +34,7 @@ class GLSL(Dialect):
         shared short sizeof smooth static struct subroutine superp switch template this true typedef
         uint uniform union unsigned using varying void volatile while writeonly""".split()
     )
-    reserved_pattern = re.compile(
+    reserved_pattern = (
         r"[biudhf]?vec[234]|d?mat[234](x[234])?|[iu]?(sampler|image|texture)([123]D|Cube|Buffer)\w*"
         r"|(gl|GL|webgl)_\w*"
     )

@@ -1,6 +1,5 @@
 """Godot 4's shading language: GLSL ES, as far as Godot's own parser takes it."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,8 +25,8 @@ class Godot(GLSL):
         color_conversion_disabled vertex""".split()
     )
     # Built-in variables, such as UV, TIME and E, are in capitals.
-    reserved_pattern = re.compile(
-        GLSL.reserved_pattern.pattern + r"|(hint|filter)_\w+|samplerExternalOES|E|[A-Z][A-Z0-9_]+"
+    reserved_pattern = (
+        GLSL.reserved_pattern + r"|(hint|filter)_\w+|samplerExternalOES|E|[A-Z][A-Z0-9_]+"
     )
     builtins = GLSL.builtins | frozenset(
         """bitfieldExtract bitfieldInsert bitfieldReverse findLSB findMSB screen_uv_to_sdf

@@ -3,7 +3,6 @@
 A matrix has the rows that it has in Python, so `m @ v` is `mul(m, v)`.
 """
 
-import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import ClassVar
 
@@ -19,7 +18,6 @@ _MOST_UNROLLED = 16  # iterations. FXC tries to unroll any loop of fixed length,
 
 class HLSL(Dialect):
     extension = ".hlsl"
-    has_array_expressions = False
     indexes_rows = True
     y_is_up = False
     sampler_prefix = "sampler"  # by which Unity gives it the texture's own settings
@@ -40,7 +38,7 @@ class HLSL(Dialect):
         vertices virtual void volatile while""".split()
     )
     # Engines define macros in capitals, such as PI.
-    reserved_pattern = re.compile(
+    reserved_pattern = (
         r"(bool|u?int|dword|half|float|double|fixed|real|min1[026](float|u?int)|(u?int|float)\d+_t)"
         r"([1-4](x[1-4])?)?|(RW)?([Tt]exture|[Ss]ampler)([123]D|Cube|CUBE|RECT)\w*"
         r"|\w*Buffer|\w+(State|Shader|Stream|Patch)|Pass|Sampler|"

@@ -1,6 +1,5 @@
 """WGSL, for WebGPU. It converts nothing implicitly, and has no overloads."""
 
-import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import ClassVar
 
@@ -50,7 +49,7 @@ class WGSL(Dialect):
         typedef typeid typename typeof union unless unorm unsafe unsized use using var varying
         virtual volatile wgsl where while with writeonly yield""".split()
     )
-    reserved_pattern = re.compile(
+    reserved_pattern = (
         r"[fiu](16|32|64)|(vec[234]|mat[234]x[234])[fhiu]?|sampler_\w+"
         r"|texture_([123]d|cube|depth|storage|multisampled|external)\w*"
     )
