@@ -164,5 +164,8 @@ class _Flattener:
             arguments = [[counter], *_regroup(state, initial), *captures]
             return [*chain(*self.run(node.loop.graph, arguments))]
 
-        final = self.emit.loop(trip_count[0], [*chain(*initial)], iteration, *node.loop.kind)
+        hoists = bool(node.loop.source) and not node.loop.is_branch
+        final = self.emit.loop(
+            trip_count[0], [*chain(*initial)], iteration, *node.loop.kind, hoists=hoists
+        )
         return _regroup(final, initial)

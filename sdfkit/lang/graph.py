@@ -5,7 +5,7 @@ earlier nodes. Control flow is structured, as in JAX, so a call or a loop is a s
 holds a graph of its own. `opcodes.py` lists the kinds of node.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 from operator import attrgetter
@@ -245,16 +245,18 @@ def make_loop(
     is_branch: bool = False,
     is_while: bool = False,
     source: str = "",
+    *,
+    hoisted: Container[ExprNode] = (),
 ) -> list[ExprNode]:
     """Makes a LOOP node from one traced iteration, and returns the nodes of its final state.
 
     `variables` are the counter and the state, and `results` are `stop` and the next state. Nodes
-    older than the counter were computed before the loop, so the loop captures them. The other
-    arguments are the further fields of `Loop`.
+    older than the counter were computed before the loop, so the loop captures them, and those in
+    `hoisted` too. The other arguments are the further fields of `Loop`.
     """
 
     def is_captured(node: ExprNode) -> bool:
-        return node.serial < variables[0].serial and node.op is not CONSTANT
+        return (node.serial < variables[0].serial or node in hoisted) and node.op is not CONSTANT
 
     captures = [node for node in reachable(results, is_captured) if is_captured(node)]
     loop = Loop(Graph([*variables, *captures], results), is_branch, is_while, source)

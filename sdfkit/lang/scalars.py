@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from .graph import ExprNode, Graph, Payload, make_loop, variable
+from .graph import ExprNode, Graph, Payload, make_loop, reachable, variable
 from .opcodes import CONSTANT, INVOKE, ITEM, LOOP, READ, SELECT, Op
 from .operations import OPERATIONS
 from .types import BOOL, DOUBLE, FLOAT, INT, SCALARS, ScalarKind, Type
@@ -103,19 +103,35 @@ class ScalarBuilder:
         return [self.node(ITEM, FLOAT, (node,), index) for index in range(like.result_count)]
 
     def loop(
-        self, trip_count: ExprNode, initial: Sequence[ExprNode], iteration: Iteration, *kind: Any
+        self,
+        trip_count: ExprNode,
+        initial: Sequence[ExprNode],
+        iteration: Iteration,
+        *kind: Any,
+        hoists: bool = False,
     ) -> list[ExprNode]:
         """Builds a loop, and returns its final state.
 
         `iteration(counter, state)` builds the body, and returns (stop, *next state). `kind` is as
-        `Loop.kind` gives it.
+        `Loop.kind` gives it. With `hoists`, what every iteration would compute alike goes before it.
         """
         outer = len(self._interned)
         variables = [variable(INT), *(variable(node.type) for node in initial)]
         results = iteration(variables[0], variables[1:])
         while len(self._interned) > outer:  # the body's nodes are out of scope after the loop
             self._interned.popitem()
-        return make_loop(trip_count, initial, variables, results, *kind)
+        hoisted = _invariants(variables[0], results) if hoists else ()
+        return make_loop(trip_count, initial, variables, results, *kind, hoisted=hoisted)
+
+
+def _invariants(counter: ExprNode, results: Sequence[ExprNode]) -> set[ExprNode]:
+    """The nodes that an iteration computes from nothing but constants and older nodes."""
+    found: set[ExprNode] = set()
+    for node in reachable(results, lambda node: node.serial < counter.serial):
+        is_arithmetic = node.op in OPERATIONS or node.op in (CONSTANT, Op.CONVERT)
+        if node.serial < counter.serial or (is_arithmetic and found.issuperset(node.args)):
+            found.add(node)
+    return found
 
 
 def fold(op: Op, type: Type, args: tuple[ExprNode, ...], precision: np.dtype[Any]) -> float:

@@ -15,6 +15,8 @@ from helpers import assert_close, uniform
 from lang.random_programs import ProgramWriter
 
 import sdfkit as sk
+from sdfkit.lang.flatten import flatten
+from sdfkit.lang.types import FLOAT
 from sdfkit.lang.value import Value
 
 PAIRS = np.array(list(itertools.product(range(9), repeat=2)))
@@ -35,6 +37,19 @@ def test_random_programs(tmp_path, backend, first_seed):
     for name, source in sources.items():
         truth = [functions[name](a, b) for a, b in PAIRS.tolist()]
         assert sk.function(functions[name])(*PAIRS.T, backend=backend).tolist() == truth, source
+
+
+def test_what_no_iteration_changes_is_computed_once():
+    @sk.function
+    def approach(x: sk.Float, target: sk.Float):
+        while x < sk.exp(target):
+            x += sk.sqrt(target) * sk.sqrt(x)
+        return x
+
+    flat = flatten(approach.evaluator.function.trace((FLOAT, FLOAT)).graph)
+    [loop] = [node.loop for node in flat.nodes if node.op == "loop"]
+    assert [node.op for node in loop.graph.nodes if node.op in ("exp", "sqrt")] == ["sqrt"]
+    assert approach(4.0, 1.5) == pytest.approx(4 + 2 * math.sqrt(1.5))
 
 
 def collatz(n: int) -> int:
