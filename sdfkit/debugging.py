@@ -10,7 +10,7 @@ import numpy as np
 
 from .formula import as_formula, define
 from .lang.errors import FormulaError
-from .lang.flow.choice import leaf_node, map_leaves
+from .lang.flow.choice import leaf_node, leaves_of, map_leaves
 from .lang.flow.conversion import converted
 from .lang.flow.runtime import Flow
 from .lang.hints import UNANNOTATED, Vec, Vec2, Vec3, Vec4, as_hint
@@ -100,8 +100,7 @@ class Recorder:
     def trace(self, records: Records) -> tuple[Any, ...]:
         results: list[Any] = [False]  # a formula needs at least one
         for name, record in records.items():
-            leaves: list[Any] = []
-            map_leaves(leaves.append, record)
+            leaves = leaves_of(record)
             if len(leaves) == 1:  # it holds no number, or is never set
                 continue
             if not (isinstance(record[1], int | float) or any(map(is_symbolic, leaves))):

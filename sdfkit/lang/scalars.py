@@ -16,7 +16,7 @@ from .operations import OPERATIONS
 from .types import BOOL, DOUBLE, FLOAT, INT, SCALARS, ScalarKind, Type
 
 # Each operation's right identity, and whether that is a left identity too.
-_IDENTITY_ELEMENTS = {
+IDENTITY_ELEMENTS = {
     Op.ADD: (0, True),
     Op.SUBTRACT: (0, False),
     Op.MULTIPLY: (1, True),
@@ -79,8 +79,8 @@ class ScalarBuilder:
         literal, other = (a, b) if a.op is CONSTANT else (b, a)
         if op is SELECT or literal.numbers[0] not in (0, 1):
             return None
-        if op in _IDENTITY_ELEMENTS:
-            identity, commutes = _IDENTITY_ELEMENTS[op]
+        if op in IDENTITY_ELEMENTS:
+            identity, commutes = IDENTITY_ELEMENTS[op]
             if is_number(b, identity):
                 return a
             if commutes and is_number(a, identity):
@@ -113,7 +113,7 @@ class ScalarBuilder:
         """Builds a loop, and returns its final state.
 
         `iteration(counter, state)` builds the body, and returns (stop, *next state). `kind` is as
-        `Loop.kind` gives it. With `hoists`, what every iteration would compute alike goes before it.
+        `Loop.kind` gives it. With `hoists`, what all iterations compute alike goes before it.
         """
         outer = len(self._interned)
         variables = [variable(INT), *(variable(node.type) for node in initial)]

@@ -52,6 +52,17 @@ def test_what_no_iteration_changes_is_computed_once():
     assert approach(4.0, 1.5) == pytest.approx(4 + 2 * math.sqrt(1.5))
 
 
+def test_a_range_with_a_step_of_0_is_refused():
+    @sk.function
+    def stuck(n: sk.Int):
+        for _ in range(0, n, 0):
+            n += 1
+        return n
+
+    with pytest.raises(sk.FormulaError, match="step of a range"):
+        stuck(3)
+
+
 def collatz(n: int) -> int:
     steps = 0
     while n != 1:

@@ -1,5 +1,5 @@
 """Writes formulas as shader source.
 
-`simplify` and `lowering` prepare a graph, `body` writes its statements, and `module` gathers the
-functions. All that differs between languages is in `dialects`.
+`simplify`, `lowering` and `jumps` prepare a graph, `body` writes its statements, and `module`
+gathers the functions. All that differs between languages is in `dialects`.
 """

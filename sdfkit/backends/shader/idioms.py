@@ -86,9 +86,10 @@ def _absorb(first: IfBlock, second: Statement) -> bool:
     if written.intersection(TOKEN.findall(first.condition.text)):
         return False
     sides = {first.condition.text: first.body, negation(first.condition).text: first.otherwise}
-    if second.condition.text not in sides:
+    side = sides.get(second.condition.text)
+    if side is None or any(isinstance(each, Departure) for each in side):
         return False
-    sides[second.condition.text] += second.body
+    side += second.body
     return True
 
 

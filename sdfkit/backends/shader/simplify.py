@@ -14,19 +14,19 @@ from ...lang import build
 from ...lang.graph import ExprNode, Graph, Payload, Routine, make_loop, reachable, variable
 from ...lang.opcodes import CALL, CONSTANT, CONVERT, ITEM, LOOP, PICK, SELECT, VARIABLE, Op
 from ...lang.operations import OPERATIONS
+from ...lang.scalars import IDENTITY_ELEMENTS
 from ...lang.types import BOOL, DOUBLE, Type, cast_number, vector
 from .facts import DEPTH, facts_of, known_truth, opposite
 
 Nodes = Sequence[ExprNode]
 
-# Each operation's right identity, and whether that is a left identity too.
-_IDENTITIES = {
-    Op.ADD: (0, True), Op.SUBTRACT: (0, False), Op.MULTIPLY: (1, True), Op.DIVIDE: (1, False),
-    Op.QUOTIENT: (1, False), Op.OR: (0, True), Op.XOR: (0, True), Op.AND: (-1, True),
+_IDENTITIES = IDENTITY_ELEMENTS | {
+    Op.QUOTIENT: (1, False), Op.AND: (-1, True),
     Op.SHIFT_LEFT: (0, False), Op.SHIFT_RIGHT: (0, False),
 }  # fmt: skip
 _ABSORBING = {Op.MULTIPLY: 0, Op.AND: 0, Op.OR: -1}
 _ROUNDS_TO_ONE = 2.0**-25  # a float32 literal shows no smaller difference from 1
+_LEAST_INT = -(2**31)  # it has no positive counterpart
 _ARITHMETIC = frozenset({Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE})
 
 
@@ -52,9 +52,6 @@ class GraphSimplifier:
     def run(self, graph: Graph, arguments: Nodes) -> list[ExprNode]:
         """The graph's results, computed from other arguments."""
         made = dict(zip(graph.arguments, arguments, strict=True))
-        return self._rebuild(graph, made)
-
-    def _rebuild(self, graph: Graph, made: dict[ExprNode, ExprNode]) -> list[ExprNode]:
         items: dict[ExprNode, list[ExprNode]] = {}
         for node in graph.nodes:
             if node.op is ITEM and node.args[0].op is LOOP:
@@ -197,7 +194,7 @@ class GraphSimplifier:
         """x, if the node is written as -x."""
         if node.name:
             return None
-        if node.op is CONSTANT and all(0 > each != -(2**31) for each in node.numbers):
+        if node.op is CONSTANT and all(each < 0 and each != _LEAST_INT for each in node.numbers):
             return self.constant(node.type, [-each for each in node.numbers])
         return node.args[0] if node.op is Op.NEGATE else None
 

@@ -34,9 +34,8 @@ def without_guards(
     if len(set(y.numbers)) > 1:
         return None
     mantissa, exponent = math.frexp(y.numbers[0])
-    if (
-        mantissa != 0.5 or exponent < 1
-    ):  # only a division by 1, 2, 4... neither rounds nor overflows
+    # Only a division by 1, 2, 4... neither rounds nor overflows.
+    if mantissa != 0.5 or exponent < 1:
         return None
     if calls(guarded.integer_quotient):
         return apply(Op.SHIFT_RIGHT, x, literal(exponent - 1))

@@ -11,7 +11,6 @@ from ..errors import FormulaError, formula_error, users_line
 from ..graph import ExprNode, make_loop, reachable, variable
 from ..opcodes import CALL, CONSTANT, LOOP, Op
 from ..operations import TRANSCENDENTAL
-from ..scalars import is_number
 from ..types import BOOL, INT, Type
 from ..value import Value
 
@@ -60,6 +59,13 @@ def map_leaves(change: Callable[[Any], Any], tree: Any) -> Any:
     return (
         tree if all(a is b for a, b in zip(parts, changed, strict=True)) else _like(tree, changed)
     )
+
+
+def leaves_of(tree: Any) -> list[Any]:
+    """What `map_leaves` would change, in its order."""
+    if isinstance(tree, tuple | list | dict):
+        return [leaf for part in _parts(tree) for leaf in leaves_of(part)]
+    return [tree] if isinstance(tree, _NUMERIC) else []
 
 
 def pair_leaves(
@@ -192,21 +198,19 @@ def _work(nodes: Iterable[ExprNode]) -> int:
 def _select(condition: ExprNode, if_true: ExprNode | None, if_false: ExprNode | None) -> ExprNode:
     if not if_true or not if_false:
         return if_true or if_false  # type: ignore[return-value]
-    if if_false.type == BOOL and is_number(if_false, False) and if_true.op is not CONSTANT:
-        return build.apply(Op.AND, condition, if_true)
+    if if_true.type == BOOL:
+        a, b = (each.numbers[0] if each.op is CONSTANT else None for each in (if_true, if_false))
+        if a is not None and b is not None:
+            return if_true if a == b else condition if a else negated(Value(condition)).node
+        if a is True:
+            return build.apply(Op.OR, condition, if_false)
+        if b is False:
+            return build.apply(Op.AND, condition, if_true)
     if condition.op is Op.NOT:
         return _select(condition.args[0], if_false, if_true)
     if if_true.type.is_matrix:
         pairs = zip(Value(if_true).T, Value(if_false).T, strict=True)
         return build.from_columns([build.select(condition, *pair) for pair in pairs])
-    if if_true.type == BOOL:
-        a, b = (each.numbers[0] if each.op is CONSTANT else None for each in (if_true, if_false))
-        if a is not None and b is not None:
-            return if_true if a == b else condition if a else build.apply(Op.NOT, condition)
-        if a is True:
-            return build.apply(Op.OR, condition, if_false)
-        if b is False:
-            return build.apply(Op.AND, condition, if_true)
     return build.select(condition, if_true, if_false)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import formula_error
 from ..opcodes import Op
 from ..value import Value, raw
-from .choice import Choice, Unmerged, as_condition, map_leaves
+from .choice import Choice, Unmerged, as_condition, leaves_of
 
 
 def extremum(
@@ -41,9 +41,7 @@ def extremum(
 
 
 def _has_symbols(tree: Any) -> bool:
-    leaves: list[Any] = []
-    map_leaves(lambda leaf: leaves.append(leaf) or leaf, tree)  # type: ignore[func-returns-value]
-    return any(isinstance(each, Value) for each in leaves)
+    return any(isinstance(each, Value) for each in leaves_of(tree))
 
 
 def _is_less(a: Any, b: Any) -> Any:

@@ -14,7 +14,17 @@ from ..opcodes import CALL, CONSTANT, LOOP, VARIABLE
 from ..types import FLOAT, INT
 from ..value import Value, as_value
 from .blocks import Activation, OpenBlock
-from .choice import ANY, Unmerged, leaf_node, map_leaves, negated, new_start, pair_leaves, zero
+from .choice import (
+    ANY,
+    Unmerged,
+    leaf_node,
+    leaves_of,
+    map_leaves,
+    negated,
+    new_start,
+    pair_leaves,
+    zero,
+)
 from .outcomes import (
     FLAG_NAMES,
     MISSING,
@@ -44,6 +54,8 @@ class SymbolicRange:
             raise formula_error(f"range takes 1 to 3 arguments, not {len(bounds)}")
         start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
         self.start, self.stop, self.step = map(_bound, (start, stop, step))
+        if _is(self.step, 0):
+            raise formula_error("the step of a range must not be 0")
 
     def count(self) -> ExprNode:
         span = self.stop if _is(self.start, 0) else self.stop - self.start
@@ -343,9 +355,7 @@ def _map_values(change: Callable[[Value], Any], tree: Any) -> Any:
 
 
 def _nodes(tree: Any) -> list[ExprNode]:
-    found: list[ExprNode] = []
-    _map_values(lambda value: found.append(value.node), tree)
-    return found
+    return [leaf.node for leaf in leaves_of(tree) if isinstance(leaf, Value)]
 
 
 def _layout(state: Variables) -> list[object]:

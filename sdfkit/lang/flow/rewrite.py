@@ -16,6 +16,11 @@ FLOW = "_sk"  # and of each lambda inside one
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _BOUND_TO_SCOPE = (ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Await)
 _PASS_ON = "if _sk.jump: continue"
+_WHILE_TEST = f"""
+for _sk_item in _sk.sides(TEST):
+    if not _sk_item:
+        _sk.leave("END")
+{_PASS_ON}"""
 _OPERATORS = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.MatMult: "matmul", ast.Div: "truediv",
     ast.FloorDiv: "floordiv", ast.Mod: "mod", ast.Pow: "pow", ast.BitAnd: "and", ast.BitOr: "or",
@@ -240,19 +245,13 @@ for _sk_item in _sk.sides(TEST):
         return _code(template, node, TEST=self._condition(node.test), BODY=body, ELSE=orelse)
 
     def visit_For(self, node: ast.For) -> list[ast.stmt]:
-        return self._loop(node, self.visit(node.iter), node.target, [])
+        return self._loop(node, self.visit(node.iter), node.target)
 
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
-        template = f"""
-for _sk_item in _sk.sides(TEST):
-    if not _sk_item:
-        _sk.leave("END")
-{_PASS_ON}"""
-        return self._loop(node, ast.Constant(None), ast.Name("_sk_item", ast.Store()), template)
+        return self._loop(node, ast.Constant(None), ast.Name("_sk_item", ast.Store()))
 
-    def _loop(
-        self, node: ast.For | ast.While, items: ast.expr, target: ast.expr, test: Any
-    ) -> list[ast.stmt]:
+    def _loop(self, node: ast.For | ast.While, items: ast.expr, target: ast.expr) -> list[ast.stmt]:
+        """`LoopStatement` explains the facts about its variables that are found here."""
         inside = list(_in_scope([node.body, getattr(node, "test", target)]))
         assigned = _bound_names(inside) | {
             getattr(_root(each), "id", "")
@@ -281,7 +280,7 @@ for TARGET in {loop}:
 {_PASS_ON}"""
         self.loops.append(node)
         head = (
-            _code(test, node, TEST=self._condition(node.test))
+            _code(_WHILE_TEST, node, TEST=self._condition(node.test))
             if isinstance(node, ast.While)
             else []
         )
@@ -324,8 +323,11 @@ for TARGET in {loop}:
         target, operator = self.visit(node.target), _OPERATORS[type(node.op)]
         parts = {"OPERAND": self.visit(node.value)}
         if isinstance(target, ast.Name):
-            template = f"{target.id} = _sk.updated({target.id}, {operator!r}, OPERAND)"
-            return _code(template, node, **parts)
+            parts |= {
+                "NEW": target,
+                "OLD": ast.copy_location(ast.Name(target.id, ast.Load()), node),
+            }
+            return _code(f"NEW = _sk.updated(OLD, {operator!r}, OPERAND)", node, **parts)
         return _code(f"PLACE.updater({operator!r})(OPERAND)", node, PLACE=target.value, **parts)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:

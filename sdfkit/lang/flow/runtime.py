@@ -221,27 +221,23 @@ class Flow(Activation):
                 test, rest = rest[1](), rest[2:]
 
     def both(self, left: Any, *others: Thunk) -> Any:
-        for right in others:
-            if not isinstance(left, Value) and not left:
-                break
-            left = self._if_else(left, right, False if _is_bool(left) else left)
-        return left
+        return self._short_circuit(False, left, others)
 
     def either(self, left: Any, *others: Thunk) -> Any:
-        for right in others:
-            if not isinstance(left, Value) and left:
-                break
-            left = self._if_else(
-                isinstance(left, Value) and self.negation(left),
-                right,
-                True if _is_bool(left) else left,
-            )
-        return left
+        return self._short_circuit(True, left, others)
 
-    def _if_else(self, test: Any, if_true: Thunk, otherwise: Any) -> Any:
-        return (
-            self.choose(test, if_true, lambda: otherwise) if isinstance(test, Value) else if_true()
-        )
+    def _short_circuit(self, decisive: bool, left: Any, others: Iterable[Thunk]) -> Any:
+        """`or` if True is decisive, and else `and`."""
+        for right in others:
+            if isinstance(left, Value):
+                goes_on = self.negation(left) if decisive else left
+                kept = decisive if left.type.kind == "bool" else left
+                left = self.choose(goes_on, right, partial(lambda kept: kept, kept))
+            elif bool(left) is decisive:
+                break
+            else:
+                left = right()
+        return left
 
     def truth(self, test: Any) -> Any:
         """For an operand of `and` and `or` in a condition, where only its truth matters."""
@@ -270,10 +266,6 @@ def _check_depth() -> None:
             "a symbolic condition cannot end a recursion, as both of its sides are traced. "
             "Write a `while`, or count the depth in a plain integer"
         )
-
-
-def _is_bool(value: Any) -> bool:
-    return isinstance(value, Value) and value.type.kind == "bool"
 
 
 def _checked(value: Any, name: str) -> Any:
