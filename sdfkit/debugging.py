@@ -10,10 +10,10 @@ import numpy as np
 
 from .formula import as_formula, define
 from .lang.errors import FormulaError
-from .lang.flow.choice import leaf_node, map_leaves
+from .lang.flow.choice import leaf_node, leaves_of, map_leaves
 from .lang.flow.conversion import converted
 from .lang.flow.runtime import Flow
-from .lang.hints import UNANNOTATED, Float, Vec2, Vec3, Vec4, as_hint
+from .lang.hints import UNANNOTATED, Vec, Vec2, Vec3, Vec4, as_hint
 from .lang.inputs import Input
 from .lang.pixels import at_pixel
 from .lang.scope import run_for_locals
@@ -77,15 +77,15 @@ def _with_vectors(
 def pixel_debugger(
     formula: Callable[..., Any], accepted: Iterable[Input]
 ) -> Callable[..., dict[str, Any]]:
-    """A function like `debug`, of a 2D point and a pixel's width. It also gives the "return"."""
+    """A function like `debug`, of a point and its two steps for a pixel. It adds the "return"."""
     original, recorder = as_formula(formula).evaluator.function, Recorder()
 
     def of_point(p: Value) -> Any:
         result, records = _run(original.body, *original.as_python_call(original.bind([p], {})))
         return recorder.trace({**records, "return": (True, result)})
 
-    def body(p: Vec2, width: Float) -> Any:
-        return at_pixel(of_point, p, (width, 0), (0, width))
+    def body(p: Vec, dx: Vec, dy: Vec) -> Any:
+        return at_pixel(of_point, p, dx, dy)
 
     recording = define(body, also_accepts=lambda: accepted)
     return lambda *arguments, **options: recorder.read(recording(*arguments, **options))
@@ -100,8 +100,7 @@ class Recorder:
     def trace(self, records: Records) -> tuple[Any, ...]:
         results: list[Any] = [False]  # a formula needs at least one
         for name, record in records.items():
-            leaves: list[Any] = []
-            map_leaves(leaves.append, record)
+            leaves = leaves_of(record)
             if len(leaves) == 1:  # it holds no number, or is never set
                 continue
             if not (isinstance(record[1], int | float) or any(map(is_symbolic, leaves))):

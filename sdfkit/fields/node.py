@@ -155,6 +155,10 @@ class Node(Memoizing):
         """
         return self, None
 
+    def array_length(self) -> tuple[int, int, str]:
+        """How many items it has for a constant array, the most that drivers take, and of what."""
+        return 0, 0, ""
+
     def thin_parts(self) -> "Node":
         """For a leaf that sets `has_thin_parts` itself: a node for those parts alone."""
         return self

@@ -61,6 +61,13 @@ def map_leaves(change: Callable[[Any], Any], tree: Any) -> Any:
     )
 
 
+def leaves_of(tree: Any) -> list[Any]:
+    """What `map_leaves` would change, in its order."""
+    if isinstance(tree, tuple | list | dict):
+        return [leaf for part in _parts(tree) for leaf in leaves_of(part)]
+    return [tree] if isinstance(tree, _NUMERIC) else []
+
+
 def pair_leaves(
     join: Callable[[ExprNode, ExprNode], Value], lone: Callable[[int, Any], Any], a: Any, b: Any
 ) -> Any:
@@ -191,19 +198,19 @@ def _work(nodes: Iterable[ExprNode]) -> int:
 def _select(condition: ExprNode, if_true: ExprNode | None, if_false: ExprNode | None) -> ExprNode:
     if not if_true or not if_false:
         return if_true or if_false  # type: ignore[return-value]
+    if if_true.type == BOOL:
+        a, b = (each.numbers[0] if each.op is CONSTANT else None for each in (if_true, if_false))
+        if a is not None and b is not None:
+            return if_true if a == b else condition if a else negated(Value(condition)).node
+        if a is True:
+            return build.apply(Op.OR, condition, if_false)
+        if b is False:
+            return build.apply(Op.AND, condition, if_true)
     if condition.op is Op.NOT:
         return _select(condition.args[0], if_false, if_true)
     if if_true.type.is_matrix:
         pairs = zip(Value(if_true).T, Value(if_false).T, strict=True)
         return build.from_columns([build.select(condition, *pair) for pair in pairs])
-    if if_true.type == BOOL:
-        a, b = (each.numbers[0] if each.op is CONSTANT else None for each in (if_true, if_false))
-        if a is not None and b is not None:
-            return if_true if a == b else condition if a else build.apply(Op.NOT, condition)
-        if a is True:
-            return build.apply(Op.OR, condition, if_false)
-        if b is False:
-            return build.apply(Op.AND, condition, if_true)
     return build.select(condition, if_true, if_false)
 
 
