@@ -7,14 +7,15 @@ So it is measured at multiples of each Param's default, and the law is
     slope = slope at the defaults * product of max(r ** a, r ** b), where r = |Param / default|
 
 with the exponents that cover the slopes found above and below the default. For a sum of products
-of powers, that is an upper bound.
+of powers, that is an upper bound. Where a Param acts on one term of a sum, as the amplitude of a
+warp does, its factor leaves out the share that the other terms have.
 
 A flag, and a default of 0, have no multiples. As those leave their defaults, the first factor moves
 to the slope at the *reference*, where they are at work. The time is fixed at its steepest moment.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
@@ -22,7 +23,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..lang.inputs import Input, Settings
-from ..math.elementary import maximum, minimum, where
+from ..math.elementary import maximum, minimum, saturate, where
 from .arguments import precomputed
 from .box import surely
 from .formula_bounds import rounded_up
@@ -36,14 +37,39 @@ SLOPE_GROWS = (
 _MULTIPLES = (1 / 16, 1 / 4, 4, 16)
 _SECONDS = (0, 0.4, 1.1, 2.6, 5.3, 17, 59)  # spread over the phases of quick and slow motions
 _LUCK = 0.15  # an exponent may be this far off, since samples miss the steepest place
+_ROUNDING = rounded_up(1.01)  # the most by which a measured slope was rounded up
 _SMALLEST_RATIO = 1e-3  # keeps a slope finite and above 0 where a Param passes through 0
 
 _Index = tuple[int, ...]
 
 
-class _Exponents(NamedTuple):
+class _Power(NamedTuple):
+    """How one component of a Param acts on the part of the slope that lies above `floor`."""
+
     below: float
     above: float
+    floor: float
+
+    @classmethod
+    def covering(cls, base: float, slopes: Sequence[float], floor: float) -> "_Power":
+        """From the slopes at `_MULTIPLES`. Exponents are rounded to halves, to the safe side."""
+        gains = [max((each - floor) / (base - floor), _SMALLEST_RATIO) for each in slopes]
+        found = [*map(math.log, gains, _MULTIPLES)]
+        below = math.floor(2 * (min(found[:2]) + _LUCK)) / 2
+        above = math.ceil(2 * (max(found[2:]) - _LUCK)) / 2
+        if below != above or floor:  # a sum, whose other terms keep the slope from falling
+            below, above = min(below, 0), max(above, 0)
+        return cls(below, above, floor)
+
+    def applied(self, slope: Any, size: Any) -> Any:
+        """The slope with the Param at this multiple of its reference."""
+        if not (self.below or self.above):
+            return slope
+        exponents = {self.below, self.above}
+        factor = reduce(maximum, [size if e == 1 else size**e if e else 1.0 for e in exponents])
+        if not self.floor:
+            return slope * factor
+        return maximum(slope, self.floor + (slope - self.floor) * factor)
 
 
 def without_law(slope: Any) -> Any:
@@ -107,7 +133,7 @@ class SlopeLaw:
 
     def _evaluate(self, read: Callable[[Input], Any]) -> Any:
         """`read` gives a Param's array, or its symbolic value."""
-        shares, factors, start = [], [], {}
+        shares, factors, powers, start = [], [], [], {}
         for param in self._params:
             if param.name == "time":
                 start["time"] = self.reference["time"]
@@ -122,37 +148,35 @@ class SlopeLaw:
                     ratio = part / float(self.reference[param.name][index])
                     if param.default[index] == 0:
                         shares.append(minimum(abs(ratio), 1.0))
-                    factors += self._factors(param, index, ratio)
+                    size = maximum(abs(ratio), _SMALLEST_RATIO if param.default[index] else 1.0)
+                    powers.append((self._power(param, index), size))
+                    if not surely(ratio >= 0):
+                        factors.append(self._factor_for_sign(param, index, ratio))
         slope: Any = self._slope(start)
         if shares and (rise := self._slope(self.reference) - slope) > 0:
             slope = slope + rise * reduce(maximum, shares)
+        for power, size in sorted(powers, key=lambda each: not each[0].floor):  # sums come first
+            slope = power.applied(slope, size)
         return math.prod(factors, start=slope)
 
-    def _factors(self, param: Input, index: _Index, ratio: Any) -> list[Any]:
-        """What one component of a Param adds to the product, at this multiple of its reference."""
-        below, above = self._exponents(param, index)
-        size = maximum(abs(ratio), _SMALLEST_RATIO if param.default[index] else 1.0)
-        powers = [size if each == 1 else size**each if each else 1.0 for each in {below, above}]
-        factors = [reduce(maximum, powers)] if below or above else []
-        if not surely(ratio >= 0) and (excess := self._gain(param, index, -1)) > 4**_LUCK:
-            factors.append(1 + (rounded_up(excess) - 1) * minimum(maximum(-16 * ratio, 0.0), 1.0))
-        return factors
+    def _power(self, param: Input, index: _Index) -> _Power:
+        """With a floor or without, whichever overestimates less."""
+        if not (base := self._slope(self.reference)):
+            return _Power(0, 0, 0)
+        slopes = [self._slope_at(param, index, each) for each in _MULTIPLES]
+        floor = min(base, *slopes) / _ROUNDING
+        powers = [_Power.covering(base, slopes, each) for each in (0, floor)]
+        return min(powers, key=lambda power: math.prod(power.applied(base, m) for m in _MULTIPLES))
 
-    def _exponents(self, param: Input, index: _Index) -> _Exponents:
-        """They are rounded to halves, to the safe side."""
-        found = [math.log(self._gain(param, index, each), each) for each in _MULTIPLES]
-        below = math.floor(2 * (min(found[:2]) + _LUCK)) / 2
-        above = math.ceil(2 * (max(found[2:]) - _LUCK)) / 2
-        if below == above:
-            return _Exponents(below, above)
-        return _Exponents(min(below, 0), max(above, 0))  # a sum, whose other terms hold the slope
+    def _factor_for_sign(self, param: Input, index: _Index, ratio: Any) -> Any:
+        """It sets in as the Param passes 0, if the slope is steeper beyond."""
+        base, opposite = self._slope(self.reference), self._slope_at(param, index, -1)
+        if not base or opposite / base < 4**_LUCK:
+            return 1.0
+        return 1 + (rounded_up(opposite / base) - 1) * saturate(-ratio / _MULTIPLES[0])
 
-    def _gain(self, param: Input, index: _Index, multiple: float) -> float:
-        """By how much the slope grows if one component is at this multiple of its reference."""
+    def _slope_at(self, param: Input, index: _Index, multiple: float) -> float:
+        """With one component at this multiple of its reference."""
         value = self.reference[param.name].copy()
         value[index] *= multiple
-        base, slope = (
-            self._slope(self.reference),
-            self._slope({**self.reference, param.name: value}),
-        )
-        return max(slope / base, _SMALLEST_RATIO) if base else 1.0
+        return self._slope({**self.reference, param.name: value})

@@ -21,7 +21,7 @@ from ..lang.aliases import FloatArray
 from ..lang.inputs import Input, Param, Params, Settings, check_settings, resolution
 from ..support.jobs import Parcel, in_order, with_progress
 from .camera import Camera, ScreenPosition
-from .lighting_scale import Ball
+from .lighting_scale import BoundingBall
 from .tiles import TILE_HEIGHT, TILE_WIDTH, Pixels, Viewport
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Framing(NamedTuple):
 
     camera: Camera  # it has an eye and a target
     extent: Box  # in 3D, around the subject's finite parts
-    lit: Ball | None = None  # the scale of shadows, if it is not the ball around that box
+    lit: BoundingBall | None = None  # the scale of shadows, if it is not the ball around that box
 
 
 class TileRenderer(Protocol):

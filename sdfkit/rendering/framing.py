@@ -12,7 +12,7 @@ from ..lang.inputs import Settings, fingerprint
 from ..support.memo import Latest
 from .camera import Camera
 from .drawable import Framing, Size
-from .lighting_scale import Ball, ball_of_parts
+from .lighting_scale import BoundingBall, ball_of_parts
 from .scene import Scene
 
 _UNIT_SQUARE = np.array([(-1, -1, 0), (1, 1, 0)])
@@ -39,7 +39,7 @@ def _measured(scene: Scene, settings: Settings, slot: str = "") -> tuple[FloatAr
     return latest.get(fingerprint(params, settings), lambda: _measure(scene, settings))
 
 
-def _lit_ball(scene: Scene, settings: Settings) -> Ball | None:
+def _lit_ball(scene: Scene, settings: Settings) -> BoundingBall | None:
     """None at the defaults, and for a solid whose box a shader cannot compute."""
     if scene.solid is None:
         return None
@@ -50,7 +50,7 @@ def _lit_ball(scene: Scene, settings: Settings) -> Ball | None:
     before, after = ball_of_parts(field, defaults), ball_of_parts(field, settings)
     if not (before and after):
         return None
-    return Ball.around(_measured(scene, defaults, "defaults")[1]).following(before, after)
+    return BoundingBall.around(_measured(scene, defaults, "defaults")[1]).following(before, after)
 
 
 def frame_points(scene: Scene, points: FloatArray, camera: Camera | None, size: Size) -> Framing:

@@ -20,18 +20,20 @@ from ..math.elementary import maximum
 _SMALLEST_SCALE = 1e-3  # of a subject that a Param shrinks to nothing
 
 
-class Ball(NamedTuple):
+class BoundingBall(NamedTuple):
     center: Any
     radius: Any
 
     @classmethod
-    def around(cls, box: Box) -> "Ball":
+    def around(cls, box: Box) -> "BoundingBall":
         return cls(box.center, box.radius)
 
-    def following(self, before: "Ball", after: "Ball") -> "Ball":
+    def following(self, before: "BoundingBall", after: "BoundingBall") -> "BoundingBall":
         """This ball, moved and scaled as the other was."""
         scale = maximum(after.radius / before.radius, _SMALLEST_SCALE)
-        return Ball(after.center + (self.center - before.center) * scale, self.radius * scale)
+        return BoundingBall(
+            after.center + (self.center - before.center) * scale, self.radius * scale
+        )
 
 
 def box_of_parts(root: Node) -> Box:
@@ -39,7 +41,7 @@ def box_of_parts(root: Node) -> Box:
     return symbolic_bounds(root, finite_parts=True, arguments_of=_without_blend)
 
 
-def ball_of_parts(tree: TreeBounds, settings: Settings) -> Ball | None:
+def ball_of_parts(tree: TreeBounds, settings: Settings) -> BoundingBall | None:
     """The ball around `box_of_parts`, under these settings. None if that is infinite or empty."""
     if tree.root.derived(has_rough_bounds):
         box = _computed(tree.root.derived(box_of_parts), settings)
@@ -47,7 +49,7 @@ def ball_of_parts(tree: TreeBounds, settings: Settings) -> Ball | None:
         number = tree.numbers(settings)
         box = symbolic_bounds(tree.root, True, lambda node: [*map(number, _without_blend(node))])
     is_usable = box.is_finite and 0 < box.radius < FAR / 2
-    return Ball.around(box) if is_usable else None
+    return BoundingBall.around(box) if is_usable else None
 
 
 def _computed(box: Box, settings: Settings) -> Box:

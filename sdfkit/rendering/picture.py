@@ -15,7 +15,7 @@ from ..shape import Shape
 from .camera import Camera
 from .drawable import Framing, Size, StillDrawable, View
 from .framing import frame_scene
-from .lighting_scale import Ball
+from .lighting_scale import BoundingBall
 from .linking import LinkedScene
 from .scene import Scene
 from .shading import uniforms
@@ -89,7 +89,7 @@ class Picture(StillDrawable):
 
     def values(self, framing: Framing, size: Size, samples: int, settings: Settings) -> Settings:
         camera, extent, lit = framing
-        center, radius = lit or Ball.around(extent)
+        center, radius = lit or BoundingBall.around(extent)
         right, up, back = camera.axes
         values = {
             uniforms.SIZE: size,

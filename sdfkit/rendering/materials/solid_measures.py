@@ -25,7 +25,7 @@ from ...math.elementary import clamp
 from ...query.sphere_tracing import corners
 from ...shape import Shape
 from ..framing import extent_of
-from ..lighting_scale import Ball, ball_of_parts, box_of_parts, is_blend
+from ..lighting_scale import BoundingBall, ball_of_parts, box_of_parts, is_blend
 from ..scene import Scene
 from ..shading import uniforms
 from .extent_search import lowest_height, rough_box
@@ -51,7 +51,7 @@ class SolidMeasures:
         assert scene.solid is not None
         self._scene, self._field, self._distance = scene, scene.solid.field, exported.field.distance
         self._settings = settings
-        self._ball = Ball(found[uniforms.CENTER.name], found[uniforms.RADIUS.name])
+        self._ball = BoundingBall(found[uniforms.CENTER.name], found[uniforms.RADIUS.name])
         self._ground = found[uniforms.GROUND_HEIGHT.name]
         used = params_by_name(as_routine(self._distance(as_value(vec3(0)))).graph.inputs)
         self._movers = [
@@ -74,8 +74,8 @@ class SolidMeasures:
         box = self._parts(bounds) if before else self._searched_box()
         ball = self._ball
         if is_symbolic(box.lo):
-            after = Ball.around(box)
-            ball = ball.following(before or Ball(*values_of(after, self._settings)), after)
+            after = BoundingBall.around(box)
+            ball = ball.following(before or BoundingBall(*values_of(after, self._settings)), after)
             following[uniforms.CENTER], following[uniforms.RADIUS] = ball
         if self._ground > -FAR:
             around = box if before else self._range
@@ -101,7 +101,7 @@ class SolidMeasures:
             return self._trials[0][1]
         return _hoisted("first_bounds", rough_box(self._distance, self._range), self._at_start)
 
-    def _ground_height(self, box: Box, ball: Ball, around: Box) -> Any:
+    def _ground_height(self, box: Box, ball: BoundingBall, around: Box) -> Any:
         bottom = box.lo[1]
         gap = self._ground - values_of([bottom], self._settings)[0]
         in_box = bottom + gap * ball.radius / self._ball.radius
