@@ -6,6 +6,7 @@ is simplified on the assumption that a condition holds. If that leaves a jump, i
 and the block goes on with the opposite assumption.
 """
 
+from bisect import bisect, bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ...lang import build
@@ -18,12 +19,14 @@ from .facts import facts_of, known_truth, with_opposites
 from .simplify import GraphSimplifier, Nodes, is_all
 from .structure import JumpingGraph, JumpStatement, branch_test, jump_of
 
-# Each loop and each `if` costs a pass over the rest of its block. Past these, flags stay.
+# Each loop and each `if` costs a pass over the rest of its block. Past these counts, flags stay,
+# and the remaining jumps share an `if`.
 _MOST_LOOPS = 64
-_MOST_GUARDS = 32
+_MOST_GUARDS = 16
 _FREE = (CONSTANT, CONVERT, PICK, Op.CONSTRUCT)  # a jump may repeat these from further on
 
 Case = tuple[ExprNode, bool]  # a condition, and whether it holds
+Results = Callable[[], Nodes]  # made on demand
 Simplifiers = Callable[[], GraphSimplifier]
 
 
@@ -52,7 +55,7 @@ class _BlockEnding:
         """Those in which the block may jump."""
         return iter(())
 
-    def guarded(self, taken: Nodes, others: Nodes, start: int) -> JumpStatement | None:
+    def guarded(self, taken: Nodes, others: Results, start: int) -> JumpStatement | None:
         """The jump for a case, from the results in it and outside it, made since `start`."""
         return self.jump(taken)
 
@@ -104,7 +107,7 @@ class _ThreadedBlock:
             return self.copy(lambda node: node.serial <= last or node in test, (condition, truth))
 
         counter = variable(INT)
-        jump = self.ending.guarded(assuming(truth), assuming(not truth), counter.serial)
+        jump = self.ending.guarded(assuming(truth), lambda: assuming(not truth), counter.serial)
         if not jump:
             return False
         inner = _ThreadedBlock(self.simplifiers, jump.values, _CertainJump(jump), counter.serial)
@@ -213,8 +216,9 @@ class _BranchEnding(_BlockEnding):
             if _is_known(first):
                 yield result, is_all(first, False)
 
-    def guarded(self, taken: Nodes, others: Nodes, start: int) -> JumpStatement | None:
-        return _unless_alike(self.jump(taken), self.jump(others))
+    def guarded(self, taken: Nodes, others: Results, start: int) -> JumpStatement | None:
+        jump = self.jump(taken)
+        return jump and _unless_alike(jump, self.jump(others()))
 
     def last_jump(self, results: Nodes) -> JumpStatement | None:
         return _unless_alike(self.jump(results), self._rest.jump(self.before, is_entered=False))
@@ -273,7 +277,7 @@ class _LoopEnding(_BlockEnding):
             if test and (each.op is SELECT or test.op is Op.NOT):
                 yield test, each.op is SELECT
 
-    def guarded(self, taken: Nodes, others: Nodes, start: int) -> JumpStatement | None:
+    def guarded(self, taken: Nodes, others: Results, start: int) -> JumpStatement | None:
         """A case is a `continue` if it does no more than the statements before it have done."""
         stop, *state = taken
         if not all(is_all(each, False) for each in (stop, *(state[at] for at in self._flags))):
@@ -281,7 +285,7 @@ class _LoopEnding(_BlockEnding):
         jump = self._storing("continue", state, self._carried)
         pairs = zip(jump.targets, jump.values, strict=True)
         is_done = all(new.name == old.name and new.serial < start for old, new in pairs)
-        return jump if is_done and any(each.args for each in _made_after(start, others)) else None
+        return jump if is_done and any(each.args for each in _made_after(start, others())) else None
 
 
 def _stores(before: Nodes, after: Nodes, needed: set[int], offset: int = 1) -> dict[int, ExprNode]:
@@ -365,6 +369,7 @@ def _without_not(condition: ExprNode, truth: bool) -> Case:
 def _earlier_cases(case: Case, nodes: Nodes) -> Iterator[Case]:
     """The tests that were made on the way to a case, and may each have had a jump of its own."""
     tests = {_without_not(test, True)[0] for test in map(_choice_test, nodes) if test}
+    statements = [node.serial for node in nodes if node.name or node.op is LOOP]
     while True:
         condition, truth = _without_not(*case)
         if test := _choice_test(condition):
@@ -374,11 +379,10 @@ def _earlier_cases(case: Case, nodes: Nodes) -> Iterator[Case]:
             return
         first, second = condition.args
         case = first, condition.op is Op.OR  # in which the first decides alone
-        between = range(_position(first) + 1, _position(second))
-        # `if a or b` stays one statement.
+        # `a or b` stays whole, unless `a` decides more than this, or a statement is between them.
         if (
             case[1] != truth
             or _without_not(*case)[0] in tests
-            or any(each.serial in between for each in nodes if each.name or each.op is LOOP)
+            or bisect(statements, _position(first)) < bisect_left(statements, _position(second))
         ):
             yield case
