@@ -192,6 +192,33 @@ def test_jumps_compute_what_flags_do(language):
     assert_close(found, sk.function(all_loops)(a, b, backend="numpy"), 2e-3)
 
 
+def test_a_test_with_and_stays_whole():
+    def settle(p: sk.Vec2) -> sk.Vec2:
+        for _ in range(9):
+            p = p * p.yx
+            if p.x < 1 and p.y < 2:
+                break
+        return p
+
+    assert "    p *= p.yx;\n    if (p.x < 1.0 && p.y < 2.0) break;\n}" in body_of(settle)
+
+
+def test_a_choice_before_the_last_jump_is_no_continue():
+    def drift(p: sk.Vec2, q: sk.Vec2) -> sk.Vec2:
+        for _ in range(9):
+            if p.x < 0 or q.y < 0:
+                return q
+            if p.y > 1:
+                q.y = p.y
+            else:
+                p.y = 1 if p.y > 0.5 else q.x
+            if p.y < 0.1 and p.y < q.x:
+                return q
+        return p + q
+
+    assert "continue" not in body_of(drift)
+
+
 def test_no_pixel_returns_before_a_screen_derivative():
     def edge(p: sk.Vec2) -> sk.Float:
         width = sk.fwidth(p.x)

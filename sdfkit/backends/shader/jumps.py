@@ -52,7 +52,11 @@ class _BlockEnding:
         return set(range(len(results)))
 
     def cases(self, results: Nodes) -> Iterator[Case]:
-        """Those in which the block may jump."""
+        """Those in which the block may jump. Each is a result, so that its guard settles it."""
+        return iter(())
+
+    def skips(self, results: Nodes) -> Iterator[Case]:
+        """Further cases, which may be a `continue`. The block is right without their guards."""
         return iter(())
 
     def guarded(self, taken: Nodes, others: Results, start: int) -> JumpStatement | None:
@@ -92,7 +96,8 @@ class _ThreadedBlock:
     def _cases(self, nodes: Nodes) -> list[Case]:
         cases = list(self.ending.cases(self.results))
         if len(self.effects) < _MOST_GUARDS:
-            cases = [*(part for case in cases for part in _earlier_cases(case, nodes)), *cases]
+            earlier = [part for case in cases for part in _earlier_cases(case, nodes)]
+            cases = [*earlier, *cases, *self.ending.skips(self.results)]
         unknown = (case for case in dict.fromkeys(cases) if case[0].op is not CONSTANT)
         return sorted(unknown, key=lambda case: _position(case[0]))
 
@@ -272,7 +277,10 @@ class _LoopEnding(_BlockEnding):
     def cases(self, results: Nodes) -> Iterator[Case]:
         stop, *state = results
         yield from ((each, True) for each in (stop, *(state[index] for index in self._flags)))
-        for each in state:  # `if test: continue` makes such a choice, or such a branch
+
+    def skips(self, results: Nodes) -> Iterator[Case]:
+        """`if test: continue` makes a choice on the test, or a branch on its negation."""
+        for each in (results[index + 1] for index in sorted(self._carried)):
             test = _choice_test(each)
             if test and (each.op is SELECT or test.op is Op.NOT):
                 yield test, each.op is SELECT
@@ -285,7 +293,14 @@ class _LoopEnding(_BlockEnding):
         jump = self._storing("continue", state, self._carried)
         pairs = zip(jump.targets, jump.values, strict=True)
         is_done = all(new.name == old.name and new.serial < start for old, new in pairs)
-        return jump if is_done and any(each.args for each in _made_after(start, others())) else None
+        if not is_done:
+            return None
+        # It must skip a statement, and not only the rest of a test such as `a and b`.
+        _, *rest = others()
+        updates = [rest[index] for index in self._carried.difference(self._flags)]
+        tests = _made_after(start, [rest[index] for index in self._flags])
+        statements = [*_made_after(start, updates), *filter(_is_statement, tests)]
+        return jump if any(each.args for each in statements) else None
 
 
 def _stores(before: Nodes, after: Nodes, needed: set[int], offset: int = 1) -> dict[int, ExprNode]:
@@ -339,6 +354,10 @@ def _may_jump(node: ExprNode) -> bool:
     return bool(loop.source and is_candidate) or any(map(_may_jump, loop.graph.nodes))
 
 
+def _is_statement(node: ExprNode) -> bool:
+    return bool(node.name) or node.op is LOOP
+
+
 def _is_known(node: ExprNode) -> bool:
     return node.op is CONSTANT and node.type == BOOL
 
@@ -369,7 +388,7 @@ def _without_not(condition: ExprNode, truth: bool) -> Case:
 def _earlier_cases(case: Case, nodes: Nodes) -> Iterator[Case]:
     """The tests that were made on the way to a case, and may each have had a jump of its own."""
     tests = {_without_not(test, True)[0] for test in map(_choice_test, nodes) if test}
-    statements = [node.serial for node in nodes if node.name or node.op is LOOP]
+    statements = [node.serial for node in filter(_is_statement, nodes)]
     while True:
         condition, truth = _without_not(*case)
         if test := _choice_test(condition):
