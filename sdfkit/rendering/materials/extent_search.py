@@ -26,13 +26,15 @@ _SPREAD = 2.0  # of a spiral, in gaps between the plane and the solid
 _SAFE_SLOPE = 0.6  # a step trusts no lower one, or it could pass a thin part
 _SHRINKING = 0.5  # of the spiral and of the gap, in each round
 _CORNER = 1.3  # of the box's half size: the first spirals reach toward its corners
+_DEPTH = 4  # of the first plane below the box, in its half sizes
+_NEAR = 0.3  # of the spiral: the size of a second one, around the best sample
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
 def lowest_height(distance: Callable[[Vec3], Float], box: Box, precision: float = _FINE) -> Float:
     """The lowest y of a solid that lies within a box."""
     middle, half = as_value(box.center), as_value(box.hi - box.center)
-    size = maximum(half.x, half.z)
+    size, bottom = maximum(half.x, half.z), middle.y - half.y
 
     def rise(
         round: Int, share: Float, place: Vec2, height: Float, step: Float, last: Float, _: Float
@@ -41,10 +43,14 @@ def lowest_height(distance: Callable[[Vec3], Float], box: Box, precision: float 
         center, spread = where(share < 1, place, middle.xz), half.xz * (_CORNER * share)
 
         def sample(i: Int, best: Vec2, least: Float, first: Float) -> tuple[Any, ...]:
-            """The first sample is above the last round's best."""
+            """The first sample is above the last round's best.
+
+            Below the box, half stay near the best, lest a lucky sample of a higher part replace it.
+            """
             angle = to_float(round * _SAMPLES + i) * _GOLDEN_ANGLE
             offset = vec2(cos(angle), sin(angle)) * sqrt(to_float(i) / _SAMPLES)
-            at = where(i == 0, place, center + spread * offset)
+            is_near = (i == 0) | ((i % 2 == 0) & (height < bottom))
+            at = where(is_near, best + spread * offset * _NEAR, center + spread * offset)
             value = distance(vec3(at.x, height, at.y))
             is_best, first = (i == 0) | (value < least), where(i == 0, value, first)
             return where(is_best, at, best), where(is_best, value, least), first
@@ -55,7 +61,7 @@ def lowest_height(distance: Callable[[Vec3], Float], box: Box, precision: float 
         share = clamp(_SPREAD * abs(gap) / size, _SHRINKING * share, minimum(2 * share, 1))
         return share, place, height + step, step, least, height + gap
 
-    start = 1, middle.xz, middle.y - half.y - size, 0, 0, 0
+    start = 1, middle.xz, bottom - _DEPTH * size, 0, 0, 0
     return loop(_MAX_ROUNDS, rise, *start, until=lambda share, *_: share < precision)[-1]
 
 
