@@ -127,7 +127,8 @@ class _ArrayLoop:
         read = {*loop.next_state, *(arg for node in update for arg in node.args)}
         shared = [node for node in test if node in read and node.op not in (CONSTANT, Op.LOOP)]
         shared += [node for node in update if node.op is Op.ITEM and node.args[0] in test]
-        self._tests_going = loop.stop.op is Op.NOT  # as a `while` does, which spares a negation
+        # A `while` tests whether to go on, which spares a negation, unless that is a capture.
+        self._tests_going = loop.stop.op is Op.NOT and loop.stop not in arguments
         decider = loop.stop.args[0] if self._tests_going else loop.stop
         self._test = _RegisterTape(Graph(arguments, [decider, *shared]), precision)
         self._body = _RegisterTape(Graph([*arguments, *shared], loop.next_state), precision)

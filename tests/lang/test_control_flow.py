@@ -52,6 +52,18 @@ def test_what_no_iteration_changes_is_computed_once():
     assert approach(4.0, 1.5) == pytest.approx(4 + 2 * math.sqrt(1.5))
 
 
+def test_a_loop_whose_test_never_changes(backend):
+    @sk.function
+    def doubled(x: sk.Float, limit: sk.Float):
+        for _ in range(3):
+            if not limit < 2:
+                break
+            x *= 2
+        return x
+
+    assert doubled(np.ones(2), np.array([1.0, 3.0]), backend=backend).tolist() == [8, 1]
+
+
 def test_a_range_with_a_step_of_0_is_refused():
     @sk.function
     def stuck(n: sk.Int):
