@@ -116,5 +116,5 @@ def run():
         for backend, count in POINTS.items():
             works = [partial(sk.function(each), grid(count), backend=backend) for each in pair]
             assert np.allclose(*(work() for work in works), atol=1e-3)
-            ours, twin = side_by_side(*works, rounds=5, span=0.03, patience=0.2)
+            ours, twin = side_by_side(*works, rounds=15, span=0.03, patience=0.2)
             compare(f"{name}, {backend}", ours, "its twin", twin, 1)

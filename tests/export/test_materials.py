@@ -144,10 +144,11 @@ PAIR = [sk.sphere(0.5).translate((x, 0, 0)) for x in (-0.4, 0.4)]
     [
         (sk.union(*PAIR, k=AMOUNT), 1, "glsl"),
         (sk.torus(0.8, 0.2).rotate(AMOUNT + sk.time, (1, 0, 0.3)), 1e-2, "wgsl"),
+        ((sk.sphere(1) & sk.box(0.75)).rotate(AMOUNT, (1, 0, 0.3)), 1, "hlsl"),
         (sk.box((1, 0.1, 0.2)).bend(-AMOUNT), 1e3, "godot"),
         (sk.field(lambda p: sk.length(p - (0, AMOUNT / 3, 0)) - AMOUNT), 1, "glsl-es"),
     ],
-    ids=["bulge", "turn", "bend", "field"],
+    ids=["bulge", "turn", "turned bound", "bend", "field"],
 )
 def test_the_ground_follows_a_solid_within_its_box(tmp_path, solid, size, language):
     scene = sk.Scene(solid.scale(size), camera=sk.Camera(np.array([2.4, 1.2, 3.6]) * size))
@@ -157,11 +158,13 @@ def test_the_ground_follows_a_solid_within_its_box(tmp_path, solid, size, langua
 
 
 def test_only_a_solid_that_needs_it_searches_for_its_ground():
-    searching, plain = (
-        sk.to_material(each, language="glsl")
-        for each in (sk.torus(1, 0.2).rotate(AMOUNT, (1, 0, 0)), sk.torus(1, AMOUNT))
-    )
-    assert searching.count("for (") == plain.count("for (") + 2
+    ring, die = sk.torus(1, 0.2), sk.sphere(1) & sk.box(0.75)
+
+    def loops(solid):
+        return sk.to_material(solid, language="glsl").count("for (")
+
+    assert loops(ring.rotate(AMOUNT, (1, 0, 0.3))) == loops(sk.torus(1, AMOUNT))
+    assert loops(die.rotate(AMOUNT, (1, 0, 0.3))) == loops(die.scale(AMOUNT + 1)) + 2
 
 
 def test_long_outlines_stay_within_the_loops_that_mesa_allows(tmp_path):

@@ -28,7 +28,14 @@ _SHRINKING = 0.5  # of the spiral and of the gap, in each round
 _CORNER = 1.3  # of the box's half size: the first spirals reach toward its corners
 _DEPTH = 4  # of the first plane below the box, in its half sizes
 _NEAR = 0.3  # of the spiral: the size of a second one, around the best sample
+_AFAR = 1000  # radii, at which the errors of float32 and of perspective are both below 0.05%
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+def height_from_afar(distance: Callable[[Vec3], Float], box: Box) -> Float:
+    """The lowest y of a solid with an exact field: from far below, that point is the nearest."""
+    below = as_value(box.center) - vec3(0, _AFAR * box.radius, 0)
+    return below.y + distance(below)
 
 
 def lowest_height(distance: Callable[[Vec3], Float], box: Box, precision: float = _FINE) -> Float:

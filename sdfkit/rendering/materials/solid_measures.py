@@ -2,7 +2,7 @@
 
 The ground lies at the solid's lowest point, which mostly keeps its place in the box of the parts.
 Python tries that at settings spread over the sliders. Where it fails, as for a torus that a Param
-turns, the shader searches for the lowest point itself.
+turns, the shader finds the lowest point from the field.
 """
 
 from collections.abc import Collection
@@ -28,7 +28,7 @@ from ..framing import extent_of
 from ..lighting_scale import BoundingBall, ball_of_parts, box_of_parts, is_blend
 from ..scene import Scene
 from ..shading import uniforms
-from .extent_search import lowest_height, rough_box
+from .extent_search import height_from_afar, lowest_height, rough_box
 from .inputs import Hoisted
 
 _MARGIN = 0.01  # of the subject's size, around its bounds, so that rounding cannot lose a hit
@@ -105,10 +105,16 @@ class SolidMeasures:
         bottom = box.lo[1]
         gap = self._ground - values_of([bottom], self._settings)[0]
         in_box = bottom + gap * ball.radius / self._ball.radius
-        if (errors := self._ground_errors(in_box)).max() < _GROUND_TOLERANCE:
-            return in_box
-        searched = substituted(self._at_start, lowest_height(self._distance, around))
-        return searched if self._ground_errors(searched).sum() < errors.sum() else in_box
+        tried = []
+        for method in (None, height_from_afar, lowest_height):  # each costs more than the last
+            height = (
+                substituted(self._at_start, method(self._distance, around)) if method else in_box
+            )
+            errors = self._ground_errors(height)
+            if errors.max() < _GROUND_TOLERANCE:
+                return height
+            tried.append((errors.sum(), height))
+        return min(tried, key=lambda each: each[0])[1]
 
     def _ground_errors(self, height: Any) -> FloatArray:
         """In each trial, as a share of the radius."""
