@@ -54,10 +54,9 @@ def run():
         theirs, shaded = side_by_side(plain, ours, rounds=3, patience=0)
         compare(f"{name}, exported and shaded", shaded, "plain tracer, shaded", theirs, 1)
     angle = sk.Param("angle", 0.5)
-    scene = sk.Scene(workloads.shape("csg", SEED).rotate(angle, (1, 0, 0.3)), camera=CAMERA)
-    fixed, following = side_by_side(
-        *(drawn(sk.to_material(scene, size=SIZE, constants=each)) for each in (["angle"], [])),
-        rounds=3,
-        patience=0,
-    )
-    compare("csg, turned by a Param", following, "turned by a constant", fixed, 0.5)
+    parts = sk.torus(1, 0.2) | sk.box((0.2, 1, 0.2))
+    for name, shape in [("a union", parts), ("csg", workloads.shape("csg", SEED))]:
+        scene = sk.Scene(shape.rotate(angle, (1, 0, 0.3)), camera=CAMERA)
+        sources = (sk.to_material(scene, size=SIZE, constants=each) for each in (["angle"], []))
+        fixed, following = side_by_side(*map(drawn, sources), rounds=3, patience=0)
+        compare(f"{name}, turned by a Param", following, "turned by a constant", fixed, 0.5)

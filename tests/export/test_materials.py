@@ -144,7 +144,7 @@ PAIR = [sk.sphere(0.5).translate((x, 0, 0)) for x in (-0.4, 0.4)]
     [
         (sk.union(*PAIR, k=AMOUNT), 1, "glsl"),
         (sk.torus(0.8, 0.2).rotate(AMOUNT + sk.time, (1, 0, 0.3)), 1e-2, "wgsl"),
-        ((sk.sphere(1) & sk.box(0.75)).rotate(AMOUNT, (1, 0, 0.3)), 1, "hlsl"),
+        (sk.octahedron(1).scale((1, 0.5, 0.7)).rotate(AMOUNT, (1, 0, 0.3)), 1, "hlsl"),
         (sk.box((1, 0.1, 0.2)).bend(-AMOUNT), 1e3, "godot"),
         (sk.field(lambda p: sk.length(p - (0, AMOUNT / 3, 0)) - AMOUNT), 1, "glsl-es"),
     ],
