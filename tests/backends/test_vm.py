@@ -118,6 +118,23 @@ def test_the_tiers_and_numpy_agree_on_random_graphs(seed, use_tier):
         np.testing.assert_equal(results["interpreted"], formula(*arguments, backend="numpy"))
 
 
+def test_a_users_loop_within_a_plain_one_keeps_its_alarm(tier):
+    def add_up(total, count):
+        for _ in range(count):
+            total += 1
+        return total
+
+    @sk.function
+    def nested(count: sk.Int):
+        def step(i, total):
+            total = add_up(total, count)
+            return sum([total * k for k in range(1, 9)][::-1]) / 36  # it takes every free register
+
+        return sk.loop(3, step, 0.0)
+
+    assert nested(np.arange(40), backend="native").tolist() == [*range(0, 120, 3)]
+
+
 def test_the_state_of_a_loop_changes_all_at_once(tier):
     @sk.function
     def rotate(count: sk.Int):

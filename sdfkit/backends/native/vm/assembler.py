@@ -294,7 +294,7 @@ class _Assembler:
             self._registers[each] = self._registers.pop(result)
         self._keep([trip_count, *captures, loop.counter, running])
         is_watched = loop in self.program.watched_loops
-        self._keep([self._alarm] if is_watched else [])
+        self._keep([self._alarm] if self.program.watched_loops else [])  # an inner loop may read it
 
         link = self._jump_back()
         self._overwrite(loop.counter, ExprNode(Op.ADD, INT, (loop.counter, _constant(1))))
