@@ -167,6 +167,14 @@ def test_only_a_solid_that_needs_it_searches_for_its_ground():
     assert loops(die.rotate(AMOUNT, (1, 0, 0.3))) == loops(die.scale(AMOUNT + 1)) + 2
 
 
+@pytest.mark.parametrize(("language", "wrap"), [("glsl", "repeat"), ("wgsl", "clamp")])
+def test_a_height_map_is_shaded_without_speckles(tmp_path, language, wrap):
+    heights = sk.Texture(np.random.default_rng(0).integers(100, 140, (8, 6), "u1"), wrap=wrap)
+    land = sk.box((1, 0.2, 1)).displace(lambda p: -0.5 * heights(p.xz * 0.6 + 0.5).r)
+    scene = sk.Scene(land, camera=sk.Camera((2, 2, 4)))
+    assert_alike(drawn(language, scene, tmp_path), rendered(scene))
+
+
 def test_long_outlines_stay_within_the_loops_that_mesa_allows(tmp_path):
     scene = sk.Scene(sk.text("Sphinx of quartz").extrude(0.1), camera=sk.Camera((0.5, 1, 3)))
     assert_alike(

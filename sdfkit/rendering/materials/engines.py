@@ -9,6 +9,7 @@ import numpy as np
 from ...backends.shader.dialects import Language
 from ...backends.shader.dialects.godot import Godot
 from ...backends.shader.dialects.wgsl import WGSL
+from ...backends.shader.expressions import ShaderExpr
 from ...backends.shader.names import identifier
 from ...lang.inputs import Input, Param, TextureInput
 from ...lang.types import BOOL, FLOAT
@@ -136,7 +137,7 @@ class GodotSpatial(GodotCanvas):
 class _UnityModule(SceneModule):
     """Properties have names such as `_Health`. Plain ones could be keywords of ShaderLab."""
 
-    def declare_input(self, spec: Input):  # type: ignore[no-untyped-def]
+    def declare_input(self, spec: Input) -> ShaderExpr:
         self._is_property = spec in spec.params or self._is_sampled(spec)
         return super().declare_input(spec)
 

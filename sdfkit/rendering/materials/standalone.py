@@ -34,6 +34,7 @@ from ..scene import Layer, Scene, Subject, as_scene
 from ..shading import uniforms
 from ..shading.pixel import trace_pixel
 from ..shading.views import sample_view
+from .height_maps import with_exact_blends
 from .inputs import Hoisted, NamedConstant
 from .view_inputs import view_inputs
 
@@ -85,6 +86,8 @@ class StandaloneScene:
             self.traced = trace_pixel(plain, view, transparent)
         else:
             self.traced = self._trace_one_sample(plain)
+        if picture.is_3d:
+            self.traced = with_exact_blends(self.traced)
 
     def _trace_one_sample(self, scene: Scene) -> Routine:
         view, transparent = self.picture.view, self.picture.transparent
