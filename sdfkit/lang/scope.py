@@ -70,7 +70,8 @@ def why_not_rewritten() -> str:
     if has_source(users_frame()):
         return (
             "here: in a filter, a generator, `__post_init__`, a property, `match`, `assert`, "
-            "another library, or a function whose blocks nest too deeply"
+            "`sorted`, a test before `:=`, another library, or a function whose blocks nest "
+            "too deeply"
         )
     return "where Python keeps no source, as at its prompt, in exec or in a file edited since"
 

@@ -504,6 +504,10 @@ ERRORS = {
     "ys = []\n if x > 0:\n  ys.append(x) #\n return sum(ys)": "a list cannot change",
     "ys = [1]\n while x > 0:\n  ys[0] = x #\n return ys[0]": "a list cannot change",
     "ys = [1]\n if x > 0:\n  ys += [2] #\n return sum(ys)": "a list cannot change",
+    "ys = iter([1, 2])\n if x > 0:\n  next(ys) #\n return next(ys)": "an iterator cannot change",
+    "ys = iter([1, 2])\n while x > 0:\n  x -= sum(ys) #\n return x": "an iterator cannot change",
+    "ys = iter([1])\n if x > 0:\n  for y in ys: x += y #\n return x": "an iterator cannot change",
+    "for y in iter(int, 1): #\n  if x > y: break\n return x": "iterator has not ended",
     "while x > 0:\n  x -= random.random() #\n return x": "a Random cannot change",
     "for i in range(x): #\n  x += i\n return x": "range must be of type int",
     "return sum(i for i in range(int(x))) #": "only in a statement",
@@ -554,6 +558,27 @@ def test_the_nearest_hit_keeps_its_colour():
         return min(Hit(x, sk.vec3(1, 0, 0)), Hit(1, sk.vec3(0, 0, 1)))
 
     assert nearest([0, 1, 2]).color.tolist() == [[1, 0, 0], [1, 0, 0], [0, 0, 1]]
+
+
+@pytest.mark.parametrize("step", [1, 3, -2])
+def test_a_symbolic_range_in_reverse(step):
+    def digits(a: sk.Int, b: sk.Int):
+        total = 0
+        for i in reversed(range(a, b, step)):
+            total = 3 * total + i
+        return total
+
+    assert sk.function(digits)(*PAIRS.T).tolist() == [digits(a, b) for a, b in PAIRS.tolist()]
+
+
+def test_an_iterator_that_is_made_under_a_condition_may_be_used():
+    def total(x):
+        if x > 0:
+            weights = iter([1, 2, 3])
+            x = x * next(weights) + sum(each for each in weights)
+        return x
+
+    assert sk.function(total)([-1, 2]).tolist() == [-1, 7]
 
 
 def test_recursion_to_a_plain_depth():

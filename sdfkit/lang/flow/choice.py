@@ -39,7 +39,7 @@ def as_condition(test: Value) -> Value:
     """A symbolic value's truth, which for a number is that it is not 0."""
     if test.type.shape or test.type.rows:
         raise formula_error(
-            f"a condition is one bool, not a {test.type}. Join its parts with `and`"
+            f"a condition is one bool, not a {test.type}. Join its parts with `all` or `any`"
         )
     return test if test.type == BOOL else test != 0
 

@@ -6,7 +6,7 @@ would happen whatever the condition, and once for all iterations. What was made 
 
 import gc
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from types import CellType, FunctionType, ModuleType
 from typing import TYPE_CHECKING
 
@@ -51,6 +51,8 @@ def check_change(thing: object, also_older: object) -> None:
         advice = (
             "Write sk.hash_uint, or draw the numbers first" if is_random else "Assign a new value"
         )
+        if isinstance(thing, Iterator):
+            raise _refusal("an iterator", "Index a sk.Table of its items by a counter")
         raise _refusal(f"a {type(thing).__name__}", advice)
 
 

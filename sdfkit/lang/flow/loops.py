@@ -1,6 +1,6 @@
 """Traces `for` and `while`. A loop is unrolled until a symbolic value decides when it ends."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from functools import reduce
 from itertools import repeat
 from operator import or_
@@ -40,6 +40,7 @@ from .outcomes import (
 )
 
 MAX_UNROLLED_ITERATIONS = 100_000  # of a `while` with a plain test, which add to the graph
+_MAX_ITERATOR_ITEMS = 10_000  # that are unrolled after a symbolic `break` or `return`
 _LEAVING = tuple(FLAG_NAMES)
 _DEAD = Unmerged("is not kept after its loop, as no later line names it")
 
@@ -64,6 +65,9 @@ class SymbolicRange:
     def item(self, counter: Value) -> Value:
         offset = counter if _is(self.step, 1) else counter * self.step
         return offset if _is(self.start, 0) else self.start + offset
+
+    def __reversed__(self) -> "SymbolicRange":
+        return SymbolicRange(self.item(Value(self.count()) - 1), self.start - self.step, -self.step)
 
     def __iter__(self) -> NoReturn:
         raise formula_error("a symbolic range works only in a statement `for i in range(...)`")
@@ -164,7 +168,12 @@ class LoopStatement:
     def _unrolled_after(self, outcomes: Outcomes, items: Iterable[Any]) -> Tracing:
         """Each further iteration is for the paths that are still in the loop."""
         activation = self._activation
-        for item in items if Jump.NEXT in outcomes else ():
+        for index, item in enumerate(items if Jump.NEXT in outcomes else ()):
+            if index == _MAX_ITERATOR_ITEMS and not isinstance(self._items, Sized):
+                raise formula_error(
+                    f"this iterator has not ended after {_MAX_ITERATOR_ITEMS:,} items, and a "
+                    "symbolic condition cannot end it. Write a `while`, or `for` over a range"
+                )
             start = new_start()
             activation.restore(outcomes[Jump.NEXT].variables)
             with activation.block(outcomes) as block:

@@ -4,6 +4,7 @@ import builtins
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
+from itertools import islice
 from operator import and_, or_
 from traceback import walk_stack
 from types import CellType
@@ -22,6 +23,7 @@ from .targets import AccessPath, AssignmentTarget, updated
 
 _UNSET = "has no value yet in the first iteration. Give it one before the loop"
 _FEW_CALLS = 16
+_CONSUMERS = {id(each) for each in (next, list, tuple, set, sum, sorted, zip, enumerate, islice)}
 _SPARE_FRAMES = 150  # for the library's own calls, below the deepest of the user's
 
 Thunk = Callable[[], Any]
@@ -111,6 +113,7 @@ class Flow(Activation):
         self.resume(merged(condition, *sides))
 
     def loop(self, items: Iterable[Any] | None, *facts: Any) -> LoopStatement:
+        self._check_iterators(items)
         return LoopStatement(self, items, *facts)
 
     def up_to(self, jump: str) -> Iterator[None]:
@@ -176,6 +179,16 @@ class Flow(Activation):
     def _check_change(self, thing: object) -> None:
         check_change(thing, [self.globals, self._arguments if self._has_returned() else None])
 
+    def _check_iterators(self, *things: object) -> None:
+        """Taking an item changes an iterator."""
+        for each in things:
+            if isinstance(each, Iterator):
+                self._check_change(each)
+
+    def _consume(self, function: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
+        self._check_iterators(*args)
+        return function(*args, **keywords)
+
     def _has_returned(self) -> bool:
         return any(block.guards for block in self.blocks)
 
@@ -192,6 +205,8 @@ class Flow(Activation):
             return partial(_looked_up, function)
         if function is map or function is reduce:
             return lambda first, *rest, **keywords: function(self.callee(first), *rest, **keywords)
+        if regions.open and id(function) in _CONSUMERS:
+            return partial(self._consume, function)
         if regions.open and (changed := changed_by(function)) is not None:
             self._check_change(changed)
         return self._convert(function, self.globals.get("__name__", ""))
