@@ -19,6 +19,7 @@ from sdfkit.fields.nodes.primitive import KINDS
 from sdfkit.fields.nodes.redistanced import Redistanced
 from sdfkit.fields.nodes.stand_in import StandIn
 from sdfkit.fields.nodes.triangles import Triangles
+from sdfkit.fields.portable import Flattened
 from sdfkit.fields.pruning.like_terms import Term
 from sdfkit.lang.hints import Family
 from sdfkit.rendering.worlds.instance_bvh import InstanceBVH
@@ -80,8 +81,8 @@ def test_every_shape_and_operator_has_a_case():
 
     nodes = [node for name in CASES for node in build(name, 0).shape.field.nodes]
     assert {kind.name for kind in KINDS.values()} <= {node.name for node in nodes}
-    # These serve queries, exact offsets and meshes, and are tested with those.
-    internal = {Node, InstanceBVH, Invoked, Redistanced, StandIn, Term, Triangles}
+    # These serve queries, exact offsets, meshes and exports, and are tested with those.
+    internal = {Node, Flattened, InstanceBVH, Invoked, Redistanced, StandIn, Term, Triangles}
     public = {cls for cls in leaves(Node) - internal if not cls.__name__.startswith("_")}
     assert public <= {type(node) for node in nodes}
     dims = [kind.dim for kind in KINDS.values()]
