@@ -170,6 +170,7 @@ class TextureInput(Input, ABC):
 
     wrap: TextureWrap
     filter: TextureFilter
+    size: tuple[int, int]  # the width and the height, in texels
 
     @abstractmethod
     def lookup(self, args: Sequence[ExprNode]) -> Routine:
