@@ -15,12 +15,12 @@ from ..support.source_text import nested_code
 from .errors import is_library
 from .graph import NodeRef
 
-# These may change an object. `in` is among them since a set would pass over a symbolic value.
+# These may change an object. `in` and `is` are among them, as they can pass over a symbolic value.
 _OPERATIONS = frozenset(
     map(
         opmap.get,
         """STORE_ATTR STORE_SUBSCR STORE_SLICE STORE_GLOBAL DELETE_ATTR DELETE_SUBSCR DELETE_GLOBAL
-        IMPORT_NAME CONTAINS_OP""".split(),
+        IMPORT_NAME CONTAINS_OP IS_OP""".split(),
     )
 )
 _PURE_BUILTINS = """abs all any bool dict enumerate float int isinstance len list map max min pow

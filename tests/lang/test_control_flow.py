@@ -581,6 +581,21 @@ def test_an_iterator_that_is_made_under_a_condition_may_be_used():
     assert sk.function(total)([-1, 2]).tolist() == [-1, 7]
 
 
+def test_is_compares_bools_as_python_does():
+    def code(x):
+        hit, same = x > 0, x
+        return (
+            (1 if hit is True else 0)
+            + (2 if False is not hit else 0)
+            + (4 if hit is (x > 1) else 0)
+            + (8 if x is True or hit is None else 0)
+            + (16 if same is x else 0)
+        )
+
+    xs = [-1.0, 0.5, 1.0, 2.0]
+    assert sk.function(code)(xs).tolist() == [*map(code, xs)]
+
+
 def test_recursion_to_a_plain_depth():
     def halved(x, depth):
         return x if depth == 0 or x < 1 else halved(x / 2, depth - 1)

@@ -26,6 +26,12 @@ _OPERATORS = {
     ast.FloorDiv: "floordiv", ast.Mod: "mod", ast.Pow: "pow", ast.BitAnd: "and", ast.BitOr: "or",
     ast.BitXor: "xor", ast.LShift: "lshift", ast.RShift: "rshift",
 }  # fmt: skip
+_COMPARISONS = {  # those that a symbolic value cannot overload
+    ast.In: "_sk.contains(A, B)",
+    ast.NotIn: "_sk.negation(_sk.contains(A, B))",
+    ast.Is: "_sk.identical(A, B)",
+    ast.IsNot: "_sk.negation(_sk.identical(A, B))",
+}
 
 Function = ast.FunctionDef | ast.Lambda
 
@@ -418,9 +424,6 @@ def _deferring(method: str, place: ast.AST, first: ast.expr, *others: ast.expr) 
 
 
 def _comparison(place: ast.AST, left: ast.expr, op: ast.cmpop, right: ast.expr) -> ast.expr:
-    if isinstance(op, ast.In | ast.NotIn):
-        template = (
-            "_sk.contains(A, B)" if isinstance(op, ast.In) else "_sk.negation(_sk.contains(A, B))"
-        )
-        return _expression(template, place, A=left, B=right)
+    if type(op) in _COMPARISONS:
+        return _expression(_COMPARISONS[type(op)], place, A=left, B=right)
     return ast.copy_location(ast.Compare(left, [op], [right]), place)

@@ -12,6 +12,7 @@ from typing import Any
 
 from .. import build
 from ..errors import SYMBOLIC_KEY, formula_error
+from ..types import BOOL
 from ..value import Value, is_symbolic
 from .blocks import Activation
 from .choice import Unmerged, as_condition, negated, new_start
@@ -266,6 +267,13 @@ class Flow(Activation):
         (compare, operand), *rest = links
         test = compare(left, right := operand())
         return self.both(test, lambda: self.chain(right, *rest)) if rest else test
+
+    def identical(self, a: Any, b: Any) -> Any:
+        """Python has one True and one False, so equal bools are the same object."""
+        are_bools = all(
+            isinstance(x, bool) or (isinstance(x, Value) and x.type == BOOL) for x in (a, b)
+        )
+        return a == b if are_bools else a is b
 
     def contains(self, item: Any, items: Any) -> Any:
         is_listed = isinstance(items, tuple | list | set | frozenset | range | dict)
