@@ -48,11 +48,11 @@ def check_change(thing: object, also_older: object) -> None:
         return
     is_random = type(thing).__module__.startswith(_RANDOM_MODULES)
     if is_random or _reaches([*(older for _, older in regions.open), also_older], thing):
+        if isinstance(thing, Iterator):
+            raise _refusal("an iterator", "Index a sk.Table of its items by a counter")
         advice = (
             "Write sk.hash_uint, or draw the numbers first" if is_random else "Assign a new value"
         )
-        if isinstance(thing, Iterator):
-            raise _refusal("an iterator", "Index a sk.Table of its items by a counter")
         raise _refusal(f"a {type(thing).__name__}", advice)
 
 

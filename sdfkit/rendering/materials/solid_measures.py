@@ -5,7 +5,7 @@ Python tries that at settings spread over the sliders. Where it fails, as for a 
 turns, the shader finds the lowest point from the field.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -102,19 +102,21 @@ class SolidMeasures:
         return _hoisted("first_bounds", rough_box(self._distance, self._range), self._at_start)
 
     def _ground_height(self, box: Box, ball: BoundingBall, around: Box) -> Any:
-        bottom = box.lo[1]
-        gap = self._ground - values_of([bottom], self._settings)[0]
-        in_box = bottom + gap * ball.radius / self._ball.radius
         tried = []
-        for method in (None, height_from_afar, lowest_height):  # each costs more than the last
-            height = (
-                substituted(self._at_start, method(self._distance, around)) if method else in_box
-            )
+        for height in self._ground_candidates(box, ball, around):
             errors = self._ground_errors(height)
             if errors.max() < _GROUND_TOLERANCE:
                 return height
             tried.append((errors.sum(), height))
         return min(tried, key=lambda each: each[0])[1]
+
+    def _ground_candidates(self, box: Box, ball: BoundingBall, around: Box) -> Iterator[Any]:
+        """Expressions for the ground's height. Each costs a shader more than the one before."""
+        bottom = box.lo[1]
+        gap = self._ground - values_of([bottom], self._settings)[0]
+        yield bottom + gap * ball.radius / self._ball.radius
+        for method in height_from_afar, lowest_height:
+            yield substituted(self._at_start, method(self._distance, around))
 
     def _ground_errors(self, height: Any) -> FloatArray:
         """In each trial, as a share of the radius."""
