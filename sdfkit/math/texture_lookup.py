@@ -156,12 +156,8 @@ class FilteredTexture(TextureInput):
 
     def _bilinear(self, table: Value, first: Int, size: Vec2, corner: Vec2, within: Vec2) -> Vec:
         low, high = self._wrapped(corner, size), self._wrapped(corner + 1, size)
-        starts = (first + y * to_int(size.x) for y in (low.y, high.y))
-        below, above = (
-            _blend(self._texel(table, start + low.x), self._texel(table, start + high.x), within.x)
-            for start in starts
-        )
-        return _blend(below, above, within.y)
+        columns, rows = (low.x, high.x), [first + y * to_int(size.x) for y in (low.y, high.y)]
+        return bilinear(lambda x, y: self._texel(table, rows[y] + columns[x]), within)
 
     def _wrapped(self, whole: Vec2, size: Vec2) -> Vec:
         """The texel that stands at these whole coordinates."""
@@ -199,6 +195,12 @@ class FilteredTexture(TextureInput):
         steepest = np.max([each.max(0, initial=0).max(0, initial=0) for each in steps], axis=0)
         extremes = texels.min(0).min(0), texels.max(0).max(0), steepest  # an axis at a time is fast
         return [each.astype(float).squeeze().tolist() for each in extremes]
+
+
+def bilinear(texel: Callable[[int, int], Vec], within: Vec2) -> Vec:
+    """Blends four texels, whose x and y are 0 or 1."""
+    below, above = (_blend(texel(0, y), texel(1, y), within.x) for y in (0, 1))
+    return _blend(below, above, within.y)
 
 
 def _blend(a: Vec, b: Vec, share: Float) -> Vec:

@@ -18,6 +18,7 @@ from typing import Any
 from . import IMPORT_TIME
 
 NAMELESS = "<dynamic-code>"  # cloudpickle's name for every file
+_CLOCK_SLACK = 2.0  # seconds: Windows' clock can lag a file's by a tick, and FAT rounds up
 
 _originals: dict[CodeType, CodeType] = {}  # code equals its copy under another file's name
 
@@ -41,8 +42,8 @@ def _remember(codes: bytes, sources: dict[str, list[str]]) -> None:
 
 
 def is_modified(path: str) -> bool:
-    """Whether a file has changed since sdfkit was imported."""
-    status, now = os.stat(path), time.time()
+    """Whether a file has changed since sdfkit was imported. A date in the future is no change."""
+    status, now = os.stat(path), time.time() + _CLOCK_SLACK
     return any(IMPORT_TIME <= moment <= now for moment in (status.st_mtime, status.st_ctime))
 
 

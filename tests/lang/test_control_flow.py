@@ -7,6 +7,8 @@ import linecache
 import math
 import random
 import runpy
+import time
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -507,6 +509,21 @@ ERRORS = {
     "ys = iter([1, 2])\n if x > 0:\n  next(ys) #\n return next(ys)": "an iterator cannot change",
     "ys = iter([1, 2])\n while x > 0:\n  x -= sum(ys) #\n return x": "an iterator cannot change",
     "ys = iter([1])\n if x > 0:\n  for y in ys: x += y #\n return x": "an iterator cannot change",
+    **{
+        f"ys = iter([1, 2])\n if x > 0:\n  {use} #\n return x": "an iterator cannot change"
+        for use in (
+            "x += max(ys)",
+            "a, b = ys",
+            "zs = [*ys]",
+            "zs = [y for y in ys]",
+            "zs = []; zs += ys",
+            "found = 2 in ys",
+            "ys.__next__()",
+            "zs = dict(enumerate(iterable=ys))",
+            "next(y for _ in [0] for y in ys)",
+            "zs = list(__import__('itertools').chain.from_iterable([ys]))",
+        )
+    },
     "for y in iter(int, 1): #\n  if x > y: break\n return x": "iterator has not ended",
     "while x > 0:\n  x -= random.random() #\n return x": "a Random cannot change",
     "for i in range(x): #\n  x += i\n return x": "range must be of type int",
@@ -579,6 +596,26 @@ def test_an_iterator_that_is_made_under_a_condition_may_be_used():
         return x
 
     assert sk.function(total)([-1, 2]).tolist() == [-1, 7]
+
+
+def test_objects_that_hold_iterators_may_be_looped_over_under_a_condition():
+    parts = [SimpleNamespace(weight=k, ids=iter(range(9))) for k in (1, 2)]
+
+    def total(x):
+        if x > 0:
+            x += sum(i * each.weight for i, each in enumerate(parts))
+        return x
+
+    assert sk.function(total)([-1, 2]).tolist() == [-1, 4]
+
+
+def test_a_fresh_edit_is_noticed_by_a_coarse_clock(tmp_path, monkeypatch):
+    edited = load(tmp_path, "f = lambda x: 1 if x > 0 else 2\n")["f"]
+    last_tick = time.time() - 1 / 64
+    monkeypatch.setattr(time, "time", lambda: last_tick)
+    (tmp_path / "program.py").write_text("f = lambda x: 1 if x < 0 else 2\n")
+    with pytest.raises(sk.FormulaError, match="source"):
+        sk.function(edited)(1.0)
 
 
 def test_is_compares_bools_as_python_does():

@@ -6,8 +6,8 @@ would happen whatever the condition, and once for all iterations. What was made 
 
 import gc
 import threading
-from collections.abc import Iterable, Iterator
-from types import CellType, FunctionType, ModuleType
+from collections.abc import Callable, Iterable, Iterator
+from types import CellType, FunctionType, GeneratorType, ModuleType
 from typing import TYPE_CHECKING
 
 from ..errors import formula_error
@@ -47,7 +47,8 @@ def check_change(thing: object, also_older: object) -> None:
     if not regions.open:
         return
     is_random = type(thing).__module__.startswith(_RANDOM_MODULES)
-    if is_random or _reaches([*(older for _, older in regions.open), also_older], thing):
+    older = _reachable([*(older for _, older in regions.open), also_older], _is_data)
+    if is_random or any(each is thing for each in older):
         if isinstance(thing, Iterator):
             raise _refusal("an iterator", "Index a sk.Table of its items by a counter")
         advice = (
@@ -72,15 +73,25 @@ def _refusal(what: str, advice: str) -> Exception:
     )
 
 
-def _reaches(roots: Iterable[object], thing: object) -> bool:
+def iterators_behind(iterator: object) -> list[object]:
+    """An iterator, and those that it may take its own items from."""
+    found = _reachable(
+        [iterator], lambda each: isinstance(each, Iterator | tuple | list | CellType)
+    )
+    return [each for each in found if isinstance(each, Iterator)]
+
+
+def _is_data(thing: object) -> bool:
+    return not isinstance(thing, NodeRef | ModuleType | FunctionType | type)
+
+
+def _reachable(roots: Iterable[object], is_followed: Callable[[object], bool]) -> Iterator[object]:
     pending, seen = list(roots), set[int]()
     while pending:
         each = pending.pop()
-        if each is thing:
-            return True
-        if id(each) not in seen and not isinstance(
-            each, NodeRef | ModuleType | FunctionType | type
-        ):
+        if id(each) not in seen and is_followed(each):
             seen.add(id(each))
+            yield each
             pending += gc.get_referents(each)
-    return False
+            if isinstance(each, GeneratorType) and each.gi_frame:
+                pending += map(each.gi_frame.f_globals.get, each.gi_code.co_names)

@@ -325,6 +325,12 @@ for TARGET in {loop}:
         node.exc = node.exc and _expression("_sk.raised(ERROR)", node, ERROR=self.visit(node.exc))
         return node
 
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        self.generic_visit(node)
+        if any(isinstance(each, ast.Tuple | ast.List) for each in node.targets):
+            node.value = _taken(node.value)
+        return node
+
     def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.AST]:
         target, operator = self.visit(node.target), _OPERATORS[type(node.op)]
         parts = {"OPERAND": self.visit(node.value)}
@@ -365,6 +371,20 @@ for TARGET in {loop}:
         if getattr(node.func, "id", "") == "super" and arguments and not node.args:
             return _expression(f"super(__class__, {arguments[0].arg})", node)  # also in a lambda
         node.func = _expression("_sk.callee(FUNCTION)", node, FUNCTION=node.func)
+        node.args = list(map(_taken, node.args))
+        return node
+
+    def visit_Starred(self, node: ast.Starred | ast.keyword) -> ast.AST:
+        if isinstance(getattr(node, "ctx", None), ast.Store):
+            return self.generic_visit(node)
+        node.value = _taken(self.visit(node.value))
+        return node
+
+    visit_keyword = visit_Starred
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = _taken(node.iter)
         return node
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
@@ -410,6 +430,13 @@ for TARGET in {loop}:
                 _expression("lambda a, b: TEST, lambda: B", node, TEST=test, B=operand)
             )
         return call
+
+
+def _taken(node: ast.expr) -> ast.expr:
+    """An expression from which items may be taken."""
+    if isinstance(node, ast.Constant | ast.Starred | ast.BinOp | ast.UnaryOp | ast.Tuple):
+        return node
+    return _expression("_sk.taken(ITEMS)", node, ITEMS=node)
 
 
 def _up_to(jump: str, place: ast.AST, body: list[ast.stmt]) -> list[ast.stmt]:

@@ -4,7 +4,6 @@ import builtins
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
-from itertools import islice
 from operator import and_, or_
 from traceback import walk_stack
 from types import CellType
@@ -16,7 +15,7 @@ from ..types import BOOL
 from ..value import Value, is_symbolic
 from .blocks import Activation
 from .choice import Unmerged, as_condition, negated, new_start
-from .effects import changed_by, check_assignment, check_change, regions
+from .effects import changed_by, check_assignment, check_change, iterators_behind, regions
 from .extrema import extremum
 from .loops import LoopStatement, SymbolicRange
 from .outcomes import RESULT, Jump, Side, merged, redirected
@@ -24,7 +23,6 @@ from .targets import AccessPath, AssignmentTarget, updated
 
 _UNSET = "has no value yet in the first iteration. Give it one before the loop"
 _FEW_CALLS = 16
-_CONSUMERS = {id(each) for each in (next, list, tuple, set, sum, sorted, zip, enumerate, islice)}
 _SPARE_FRAMES = 150  # for the library's own calls, below the deepest of the user's
 
 Thunk = Callable[[], Any]
@@ -114,8 +112,7 @@ class Flow(Activation):
         self.resume(merged(condition, *sides))
 
     def loop(self, items: Iterable[Any] | None, *facts: Any) -> LoopStatement:
-        self._check_iterators(items)
-        return LoopStatement(self, items, *facts)
+        return LoopStatement(self, self.taken(items), *facts)
 
     def up_to(self, jump: str) -> Iterator[None]:
         """Statements, at whose end the paths that left them by this jump join the others."""
@@ -141,7 +138,7 @@ class Flow(Activation):
 
     def updated(self, old: Any, operator: str, operand: Any) -> Any:
         """For `+=` and the like on a variable."""
-        return updated(old, operator, operand, self._check_change)
+        return updated(old, operator, self.taken(operand), self._check_change)
 
     def assigning(self, name: str) -> None:
         """Comes before an assignment to a global or a nonlocal."""
@@ -180,20 +177,17 @@ class Flow(Activation):
     def _check_change(self, thing: object) -> None:
         check_change(thing, [self.globals, self._arguments if self._has_returned() else None])
 
-    def _check_iterators(self, *things: object) -> None:
-        """Taking an item changes an iterator."""
-        for each in things:
-            if isinstance(each, Iterator):
-                self._check_change(each)
-
-    def _consume(self, function: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
-        self._check_iterators(*args)
-        return function(*args, **keywords)
-
     def _has_returned(self) -> bool:
         return any(block.guards for block in self.blocks)
 
     # Expressions.
+
+    def taken(self, thing: Any) -> Any:
+        """For what is iterated over, unpacked or passed on. Taking an item changes an iterator."""
+        if regions.open and isinstance(thing, Iterator):
+            for each in iterators_behind(thing):
+                self._check_change(each)
+        return thing
 
     def callee(self, function: Any) -> Any:
         if id(function) in _REPLACEMENTS:
@@ -206,10 +200,10 @@ class Flow(Activation):
             return partial(_looked_up, function)
         if function is map or function is reduce:
             return lambda first, *rest, **keywords: function(self.callee(first), *rest, **keywords)
-        if regions.open and id(function) in _CONSUMERS:
-            return partial(self._consume, function)
-        if regions.open and (changed := changed_by(function)) is not None:
-            self._check_change(changed)
+        if regions.open:
+            self.taken(getattr(function, "__self__", None))
+            if (changed := changed_by(function)) is not None:
+                self._check_change(changed)
         return self._convert(function, self.globals.get("__name__", ""))
 
     def choose(self, test: Any, *rest: Thunk) -> Any:
@@ -278,7 +272,7 @@ class Flow(Activation):
     def contains(self, item: Any, items: Any) -> Any:
         is_listed = isinstance(items, tuple | list | set | frozenset | range | dict)
         if not (is_listed and (isinstance(item, Value) or is_symbolic(items))):
-            return item in items
+            return item in self.taken(items)
         tests = (self.truth(item == each) for each in items)
         return reduce(lambda found, test: self.either(found, lambda: test), tests, False)
 

@@ -12,7 +12,7 @@ from ...lang.rewriting import GraphRewriter, copied
 from ...lang.scalars import is_number
 from ...lang.value import Value
 from ...math.elementary import floor
-from ...math.interpolation import lerp
+from ...math.texture_lookup import bilinear
 
 
 def with_exact_blends(routine: Routine) -> Routine:
@@ -25,12 +25,11 @@ def with_exact_blends(routine: Routine) -> Routine:
         size = np.array(node.texture.size, float)
         place = Value(args[0]) * size - 0.5
         corner = floor(place)
-        within = place - corner
 
-        def texel(x: float, y: float) -> Value:
-            return Value(copied(node, [((corner + np.array([x, y])) / size).node, args[1]]))
+        def texel(x: int, y: int) -> Value:
+            center = corner + np.array([x + 0.5, y + 0.5])
+            return Value(copied(node, [(center / size).node, args[1]]))
 
-        below, above = (lerp(texel(0.5, y), texel(1.5, y), within.x) for y in (0.5, 1.5))
-        return [lerp(below, above, within.y).node]
+        return [bilinear(texel, place - corner).node]
 
     return GraphRewriter(lambda graph: bool(graph.pixel_nodes), rule).routine(routine)
