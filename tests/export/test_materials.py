@@ -1,5 +1,6 @@
 """Whole shaders for engines draw what `render` draws."""
 
+import itertools
 import json
 import pickle
 
@@ -11,6 +12,7 @@ from helpers import sdfkit
 import sdfkit as sk
 from sdfkit.fields.analysis.flush_cuts import without_needless_checks
 from sdfkit.rendering import scene_files
+from sdfkit.rendering.materials.convex_hulls import lowest_on_hulls
 
 SIZE = (96, 54)
 TINT, RADIUS = sk.Param("tint", "orange"), sk.Param("radius", 0.5, min=0.1, max=2)
@@ -145,10 +147,15 @@ PAIR = [sk.sphere(0.5).translate((x, 0, 0)) for x in (-0.4, 0.4)]
         (sk.union(*PAIR, k=AMOUNT), 1, "glsl"),
         (sk.torus(0.8, 0.2).rotate(AMOUNT + sk.time, (1, 0, 0.3)), 1e-2, "wgsl"),
         (sk.octahedron(1).scale((1, 0.5, 0.7)).rotate(AMOUNT, (1, 0, 0.3)), 1, "hlsl"),
+        (
+            sk.octahedron(1).scale((1, 0.5, 0.7)).twist(AMOUNT / 9).rotate(1.2, (1, 0, 0.3)),
+            1,
+            "glsl",
+        ),
         (sk.box((1, 0.1, 0.2)).bend(-AMOUNT), 1e3, "godot"),
         (sk.field(lambda p: sk.length(p - (0, AMOUNT / 3, 0)) - AMOUNT), 1, "glsl-es"),
     ],
-    ids=["bulge", "turn", "turned bound", "bend", "field"],
+    ids=["bulge", "turn", "turned bound", "twisted bound", "bend", "field"],
 )
 def test_the_ground_follows_a_solid_within_its_box(tmp_path, solid, size, language):
     scene = sk.Scene(solid.scale(size), camera=sk.Camera(np.array([2.4, 1.2, 3.6]) * size))
@@ -157,14 +164,39 @@ def test_the_ground_follows_a_solid_within_its_box(tmp_path, solid, size, langua
     assert_alike(found, rendered(scene, params=params))
 
 
-def test_only_a_solid_that_needs_it_searches_for_its_ground():
+def test_the_ground_follows_a_turned_intersection(tmp_path):
+    """The export leaves out the checks for skins, which also move the normals on creases."""
+    die = (sk.sphere(1) & sk.box(0.75)).rotate(AMOUNT, (1, 0, 0.3))
+    camera, params = sk.Camera((2.4, 1.2, 3.6)), {"amount": 1.2}
+    unchecked = sk.Scene(sk.Shape(without_needless_checks(die.node)), camera=camera)
+    found = drawn("glsl", sk.Scene(die, camera=camera), tmp_path, params=params)
+    assert_alike(found, rendered(unchecked, params=params))
+
+
+@pytest.mark.parametrize("size", [1e-3, 1, 1e3])
+def test_hulls_give_the_lowest_corner_at_every_turn(size):
+    half, shift, stretch, axis = np.array([[1, 0.6, 0.7], [2, 1, 0], [1, -2, 0.5], [1, 0.2, 0.3]])
+    legs = sk.box(half) - sk.box((0.9, 2, 2)) - sk.box((2, 2, 0.6))
+    turned = legs.color(TINT).rotate(AMOUNT, axis).translate(shift)
+    solid = (turned | turned.flip((0, 1, 0))).scale(stretch * size)
+    lowest = sk.function(lambda unused: lowest_on_hulls(solid.node))
+    corners = half * list(itertools.product([-1, 1], repeat=3))
+    for angle in np.linspace(-7, 7, 50):
+        heights = (corners @ np.transpose(sk.rotation_3d(axis, angle)) + shift)[:, 1]
+        found = lowest(0, params={"amount": angle})
+        assert found / size == pytest.approx(-2 * abs(heights).max(), abs=4e-3)
+
+
+def test_only_a_solid_that_changes_its_form_searches_for_its_ground():
     ring, die = sk.torus(1, 0.2), sk.sphere(1) & sk.box(0.75)
+    worn = sk.sphere(1 + AMOUNT / 9) & sk.box(0.75)
 
     def loops(solid):
         return sk.to_material(solid, language="glsl").count("for (")
 
     assert loops(ring.rotate(AMOUNT, (1, 0, 0.3))) == loops(sk.torus(1, AMOUNT))
-    assert loops(die.rotate(AMOUNT, (1, 0, 0.3))) == loops(die.scale(AMOUNT + 1)) + 2
+    assert loops(die.rotate(AMOUNT, (1, 0, 0.3))) == loops(die.scale(AMOUNT + 1))
+    assert loops(worn.rotate(AMOUNT, (1, 0, 0.3))) == loops(worn) + 2
 
 
 @pytest.mark.parametrize(("language", "wrap"), [("glsl", "repeat"), ("wgsl", "clamp")])

@@ -2,7 +2,7 @@
 
 The ground lies at the solid's lowest point, which mostly keeps its place in the box of the parts.
 Python tries that at settings spread over the sliders. Where it fails, as for a torus that a Param
-turns, the shader finds the lowest point from the field.
+turns, the shader finds the lowest point from the field, or from the convex hulls of its parts.
 """
 
 from collections.abc import Collection, Iterator
@@ -28,6 +28,7 @@ from ..framing import extent_of
 from ..lighting_scale import BoundingBall, ball_of_parts, box_of_parts, is_blend
 from ..scene import Scene
 from ..shading import uniforms
+from .convex_hulls import lowest_on_hulls
 from .extent_search import height_from_afar, lowest_height, rough_box
 from .inputs import Hoisted
 
@@ -115,8 +116,12 @@ class SolidMeasures:
         bottom = box.lo[1]
         gap = self._ground - values_of([bottom], self._settings)[0]
         yield bottom + gap * ball.radius / self._ball.radius
-        for method in height_from_afar, lowest_height:
-            yield substituted(self._at_start, method(self._distance, around))
+        yield substituted(self._at_start, height_from_afar(self._distance, around))
+        try:
+            height = lowest_on_hulls(self._field.root)
+        except ValueError:
+            height = lowest_height(self._distance, around)
+        yield substituted(self._at_start, height)
 
     def _ground_errors(self, height: Any) -> FloatArray:
         """In each trial, as a share of the radius."""
