@@ -52,8 +52,14 @@ def centre_becomes(desktop, color):
 
 
 def save_by_rename(path, text):
-    path.with_suffix(".tmp").write_text(text)
-    path.with_suffix(".tmp").replace(path)
+    """Windows refuses for the instant in which any program reads the file's date."""
+    draft = path.with_suffix(".tmp")
+    draft.write_text(text)
+    try:
+        draft.replace(path)
+    except PermissionError:
+        time.sleep(0.01)
+        draft.replace(path)
 
 
 def save_slowly(path, text):
