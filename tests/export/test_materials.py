@@ -187,6 +187,15 @@ def test_hulls_give_the_lowest_corner_at_every_turn(size):
         assert found / size == pytest.approx(-2 * abs(heights).max(), abs=4e-3)
 
 
+def test_fixed_parts_share_one_hull():
+    solid = sk.box(0.5).rotate(AMOUNT, (0, 0, 1))
+    for x in range(40):
+        solid |= sk.box(0.3).translate((x / 4, -0.3 * (x == 17), 0))
+    lowest = sk.function(lambda unused: lowest_on_hulls(solid.node))
+    found = [lowest(0, params={"amount": angle}) for angle in (0, np.pi / 4)]
+    assert found == pytest.approx([-0.6, -(0.5**0.5)], abs=0.01)
+
+
 def test_only_a_solid_that_changes_its_form_searches_for_its_ground():
     ring, die = sk.torus(1, 0.2), sk.sphere(1) & sk.box(0.75)
     worn = sk.sphere(1 + AMOUNT / 9) & sk.box(0.75)

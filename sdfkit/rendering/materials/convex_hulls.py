@@ -4,8 +4,10 @@ Python finds the vertices of each part's hull. The shader turns "up" into the pa
 takes the vertex that is least in that direction: the hull's support function.
 """
 
+from collections.abc import Iterator
 from functools import reduce
-from typing import Any
+from itertools import islice
+from operator import or_
 
 import numpy as np
 
@@ -14,45 +16,64 @@ from ...fields.nodes.booleans import Union
 from ...fields.nodes.placement import Flip, Rotate, Scale, Translate
 from ...fields.nodes.surface import Paint
 from ...lang.aliases import FloatArray
-from ...lang.hints import Float
+from ...lang.hints import Float, Vec3
 from ...lang.scope import untraced
 from ...lang.value import as_value
+from ...math.construct import vec3
 from ...math.elementary import minimum
 from ...math.vectors import dot, reflect
 from ...shape import Shape
 
+_MAX_HULLS = 16
 _MAX_VERTICES = 256  # a ball needs more, and errs by 1.6% of its radius
 _TOLERANCE = 1e-3  # of the part's radius
 _DIRECTIONS = 2**12
 _BATCH = 64  # of directions, against all vertices of a mesh
 
 
-def lowest_on_hulls(node: Node, up: Any = (0.0, 1.0, 0.0)) -> Float:
-    """The least `dot(p, up)` in a solid. It is a ValueError if a part has no fixed hull."""
-    up = as_value(up)
-    if not node.depends_on_params:
-        # Unrolled, since Mesa runs a loop over an array ten times slower.
-        return reduce(minimum, (dot(each, up) for each in node.derived(_hull_vertices)))
-    match node:
-        case Translate():
-            return dot(*node.arguments, up) + lowest_on_hulls(node.child, up)
-        case Rotate():
-            return lowest_on_hulls(node.child, up @ node.arguments[0])
-        case Flip():
-            return lowest_on_hulls(node.child, reflect(up, *node.arguments))
-        case Scale():
-            return lowest_on_hulls(node.child, up * node.arguments[0])
-        case Paint():
-            return lowest_on_hulls(node.child, up)
-        case Union(is_hard=True):
-            return reduce(minimum, (lowest_on_hulls(child, up) for child in node.children))
-    raise ValueError(f"a Param changes the form of a {node.name}")
+def lowest_on_hulls(root: Node) -> Float:
+    """The lowest y of a solid. It is a ValueError if a few fixed hulls cannot give that."""
+    parts = list(islice(_moved_parts(root), _MAX_HULLS + 1))
+    if len(parts) > _MAX_HULLS:
+        raise ValueError("too many parts move on their own")
+    # Unrolled, since Mesa runs a loop over an array several times slower.
+    heights = (
+        height + reduce(minimum, (dot(each, up) for each in _hull_vertices(nodes)))
+        for nodes, up, height in parts
+    )
+    return reduce(minimum, heights)
+
+
+def _moved_parts(root: Node) -> Iterator[tuple[list[Node], Vec3, Float]]:
+    """Fixed nodes that move together, "up" in their frame, and the height of its origin."""
+    frames: list[tuple[Node, Vec3, Float]] = [(root, as_value(vec3(0, 1, 0)), 0.0)]
+    while frames:
+        first, up, height = frames.pop()
+        pending, fixed = [first], []
+        while pending:
+            match node := pending.pop():
+                case Node(depends_on_params=False):
+                    fixed.append(node)
+                case Paint() | Union(is_hard=True):
+                    pending += node.children
+                case Translate():
+                    frames.append((node.child, up, height + dot(node.arguments[0], up)))
+                case Rotate():
+                    frames.append((node.child, up @ node.arguments[0], height))
+                case Flip():
+                    frames.append((node.child, reflect(up, node.arguments[0]), height))
+                case Scale():
+                    frames.append((node.child, up * node.arguments[0], height))
+                case _:
+                    raise ValueError(f"a Param changes the form of a {node.name}")
+        if fixed:
+            yield fixed, up, height
 
 
 @untraced()
-def _hull_vertices(node: Node) -> FloatArray:
+def _hull_vertices(nodes: list[Node]) -> FloatArray:
     """Each is the lowest vertex of the mesh in the direction that those before it serve worst."""
-    shape = Shape(node)
+    shape = reduce(or_, map(Shape, nodes))
     tolerance = _TOLERANCE * shape.field.size({})
     vertices = np.asarray(shape.mesh(tolerance=tolerance).vertices, float)
     directions = np.random.default_rng(0).normal(size=(_DIRECTIONS, 3))
