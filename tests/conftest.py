@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import zlib
@@ -22,6 +23,11 @@ _BACKENDS = [None, "numpy", "native", "gl"]
 _ROUTES = ["scalar", "numpy", "numpy32", "native", "native32", "gl"]
 _EXPORTED = ["glsl-es", "hlsl", "wgsl"]
 _EXPORTED_SUITES = ("lang", "math", "shapes")
+
+
+def pytest_configure():
+    """A shell's background job ignores Ctrl-C, and the tests that send one would never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)
