@@ -13,6 +13,7 @@ from random_trees import DRIFT, leaf, tree
 import sdfkit as sk
 from sdfkit.backends.native import NativeCode, fusion
 from sdfkit.backends.program import Program
+from sdfkit.backends.runner import Runner
 from sdfkit.backends.single import builtin
 from sdfkit.fields.analysis import grid_blocks
 from sdfkit.fields.field import Field, color_at
@@ -177,7 +178,7 @@ def test_a_replaced_collider_leaves_nothing_behind():
 
 
 @pytest.mark.parametrize("count", [3, 12])
-def test_queries_on_one_value_agree_with_those_on_a_batch(count):
+def test_queries_on_one_value_take_the_short_route_and_agree_with_a_batch(count, monkeypatch):
     shape, points = reduce(crater, range(count), sk.box((1, 0.2, 1))), uniform(-1, 1, 30, 3)
     queries = [
         lambda p: [shape(p), shape.normal(p), shape.closest_point(p)],
@@ -192,6 +193,9 @@ def test_queries_on_one_value_agree_with_those_on_a_batch(count):
             np.testing.assert_array_equal(one_by_one, batch)
     with pytest.raises(ValueError, match="radius must be 0 or more"):
         sk.collide(shape, (0, 0, 0), -1.0)
+    monkeypatch.delattr(Runner, "run")
+    for ask in queries:
+        ask((0.1, 0.5, 0.2))
 
 
 @pytest.mark.parametrize("counts", [(4, 4, 4), (5, 7, 131), (66, 4, 9), (7, 70), (129, 5)])

@@ -53,7 +53,7 @@ class ArgumentEntry(NamedTuple):
     kind: int
     size: int
     minimum: int
-    maximum: int  # it counts only along with a minimum
+    maximum: int
     refused_flags: int
     precision_flags: int  # those that have a say in the results' dtype
 

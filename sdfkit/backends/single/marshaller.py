@@ -14,6 +14,7 @@ from typing import Any
 from . import reading, runtime as c
 from .descriptors import (
     KINDS,
+    NO_MAXIMUM,
     NO_MINIMUM,
     ArgumentEntry,
     CallHeader,
@@ -144,8 +145,9 @@ def convert_argument(out: WordWriter, address: Word, slot: Word) -> None:
     described = _struct(ArgumentEntry, address)
     with out.each(described.size) as index:
         number = (slot + index * WORD_BYTES).load("double")
-        with out.when(described.minimum != NO_MINIMUM):
-            for order, word in (("ult", described.minimum), ("ogt", described.maximum)):
+        limits = ("ult", described.minimum, NO_MINIMUM), ("ogt", described.maximum, NO_MAXIMUM)
+        for order, word, none in limits:
+            with out.when(word != none):
                 limit = out.emit(f"sitofp i64 {word} to double")
                 is_beyond = out.emit(f"fcmp {order} double {number}, {limit}")
                 out.give_if(out.widen("zext i1", is_beyond), 0)
